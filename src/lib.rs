@@ -1,1 +1,3 @@
+//! Long-term memory for AI agents.
 
+mod text;

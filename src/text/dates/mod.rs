@@ -1,0 +1,96 @@
+//! Dates as people write them, in English and Chinese.
+
+mod chinese;
+mod cursor;
+mod english;
+mod relative;
+#[cfg(test)]
+mod tests;
+mod written;
+
+use std::fmt;
+
+use jiff::civil::Date;
+
+use cursor::Cursor;
+pub(crate) use relative::make_absolute;
+use written::{Fault, Place};
+
+/// Why a field or flag is no date. Each holds the value as it was typed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum DateError {
+    /// Day and month could be either way round, as in `01/02/2026`.
+    Ambiguous {
+        value: String,
+        day_first: Date,
+        month_first: Date,
+    },
+    /// Spelled like a date, but not in the calendar.
+    Impossible(String),
+    Unrecognised(String),
+}
+
+impl fmt::Display for DateError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ambiguous {
+                value,
+                day_first,
+                month_first,
+            } => write!(
+                f,
+                "the date {value:?} is ambiguous: write it as {day_first} or {month_first}"
+            ),
+            Self::Impossible(value) => write!(
+                f,
+                "{value:?} is not a day in the calendar: check the month and the day, and write it as YYYY-MM-DD"
+            ),
+            Self::Unrecognised(value) => write!(
+                f,
+                "{value:?} is not a date: write it as YYYY-MM-DD, such as 2026-05-11"
+            ),
+        }
+    }
+}
+
+impl std::error::Error for DateError {}
+
+/// Reads a field or flag that holds one date. A weekday may come first, and a time or a remark
+/// may follow. A time zone is ignored: the day is the one that was written.
+pub(crate) fn parse(value: &str) -> Result<Date, DateError> {
+    const SHOWN_CHARS: usize = 60;
+    let shown = || value.trim().chars().take(SHOWN_CHARS).collect::<String>();
+
+    let mut at = Cursor::new(value);
+    at.skip_punctuation();
+    if at.weekday_label() {
+        at.skip_punctuation();
+    }
+    at.phrase("the ");
+    match written::read(&mut at, Place::Field) {
+        Some(Ok(date)) if find(at.rest()).is_none() => Ok(date),
+        Some(Err(Fault::Impossible)) => Err(DateError::Impossible(shown())),
+        Some(Err(Fault::Ambiguous {
+            day_first,
+            month_first,
+        })) => Err(DateError::Ambiguous {
+            value: shown(),
+            day_first,
+            month_first,
+        }),
+        Some(Ok(_)) | None => Err(DateError::Unrecognised(shown())),
+    }
+}
+
+/// The first unambiguous full date in a heading or line.
+pub(crate) fn find(text: &str) -> Option<Date> {
+    written::all(text, Place::Prose).next()
+}
+
+/// The date in a path: the file's name wins, then the nearest folder, then a date that is spread
+/// over folders (`2026/05/11.md`).
+pub(crate) fn in_path(path: &str) -> Option<Date> {
+    path.rsplit(['/', '\\'])
+        .find_map(|name| written::all(name, Place::Path).next())
+        .or_else(|| written::all(path, Place::Path).last())
+}

@@ -1,0 +1,169 @@
+//! Pins words such as "tomorrow" to the calendar, so that a memory is still true next year.
+
+use jiff::Span;
+use jiff::civil::{Date, Weekday};
+
+use super::cursor::{Cursor, fold};
+use super::{chinese, english, written};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Unit {
+    Day,
+    Week,
+    Month,
+    Year,
+}
+
+/// The day, week, month or year that holds a date.
+#[derive(Clone, Copy)]
+pub(super) struct Period(pub Unit, pub Date);
+
+/// The text around a phrase, which decides whether it is a date at all.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub before: &'a str,
+    pub from: &'a str,
+    pub today: Date,
+}
+
+impl Setting<'_> {
+    /// The phrase's clause up to it and from it on, in lower case.
+    pub fn clause(&self) -> (String, String) {
+        const REACH: usize = 80;
+        let inside = |c: &char| !",.;!?\n。".contains(*c);
+        let before: Vec<char> = self
+            .before
+            .chars()
+            .rev()
+            .take(REACH)
+            .map(fold)
+            .take_while(inside)
+            .collect();
+        let from = self.from.chars().take(REACH).map(fold).take_while(inside);
+        (before.iter().rev().collect(), from.collect())
+    }
+}
+
+pub(super) fn shift(date: Date, count: i32, unit: Unit) -> Option<Date> {
+    let span = match unit {
+        Unit::Day => Span::new().try_days(count),
+        Unit::Week => Span::new().try_weeks(count),
+        Unit::Month => Span::new().try_months(count),
+        Unit::Year => Span::new().try_years(count),
+    };
+    date.checked_add(span.ok()?).ok()
+}
+
+/// That weekday in the week of `date`. Weeks start on Monday.
+pub(super) fn in_week_of(date: Date, weekday: Weekday) -> Option<Date> {
+    let days = weekday.to_monday_zero_offset() - date.weekday().to_monday_zero_offset();
+    shift(date, days.into(), Unit::Day)
+}
+
+/// That weekday, today or within the next six days.
+pub(super) fn coming(today: Date, weekday: Weekday) -> Option<Date> {
+    shift(today, today.weekday().until(weekday).into(), Unit::Day)
+}
+
+/// "Three weeks ago" names a day, while "three months ago" only names a month.
+pub(super) fn counted(today: Date, count: i32, unit: Unit) -> Option<Period> {
+    let precision = if unit == Unit::Week { Unit::Day } else { unit };
+    Some(Period(precision, shift(today, count, unit)?))
+}
+
+/// Adds the date after each relative one, and keeps the writer's words: `tomorrow (2026-03-03)`,
+/// `next week (week of 2026-03-09)`, `下个月（2026-04）`. A second pass changes nothing.
+///
+/// "Next Friday" is the Friday of next week. Recurring dates, code and unclear cases are left
+/// alone, since a wrong date is worse than none.
+pub(crate) fn make_absolute(text: &str, today: Date) -> String {
+    let mut out = String::with_capacity(text.len() + 16);
+    let mut code = CodeSpans::default();
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let setting = Setting {
+            before: &text[..text.len() - rest.len()],
+            from: rest,
+            today,
+        };
+        let (length, note) = match first {
+            '`' => (code.length(rest), None),
+            _ => phrase(setting).unwrap_or((first.len_utf8(), None)),
+        };
+        out.push_str(&rest[..length]);
+        out.extend(note);
+        rest = &rest[length..];
+    }
+    out
+}
+
+/// The length of the relative date that starts here, and its note unless it has one.
+fn phrase(setting: Setting) -> Option<(usize, Option<String>)> {
+    let mut at = Cursor::new(setting.from);
+    let (period, is_chinese) = match at.attempt(|at| english::read(at, setting)) {
+        Some(period) => (period, false),
+        None => (chinese::read(&mut at, setting)?, true),
+    };
+    let note = (!is_dated(at)).then(|| note(period, is_chinese)).flatten();
+    Some((setting.from.len() - at.rest().len(), note))
+}
+
+fn note(Period(unit, date): Period, is_chinese: bool) -> Option<String> {
+    let label = match unit {
+        _ if date.year() < 1000 => return None,
+        Unit::Day => date.to_string(),
+        Unit::Week if is_chinese => format!("{} 当周", in_week_of(date, Weekday::Monday)?),
+        Unit::Week => format!("week of {}", in_week_of(date, Weekday::Monday)?),
+        Unit::Month => format!("{}-{:02}", date.year(), date.month()),
+        Unit::Year => date.year().to_string(),
+    };
+    Some(if is_chinese {
+        format!("（{label}）")
+    } else {
+        format!(" ({label})")
+    })
+}
+
+/// Whether a date follows: our own note, or the writer's, as in "next Friday, March 13".
+fn is_dated(mut at: Cursor) -> bool {
+    at.any(&[" is", "是"]);
+    at.skip(" ,:");
+    if at.one_of("(").is_some() {
+        at.phrase("week of ");
+        if at.digit_count() == 4 {
+            return true;
+        }
+    }
+    at.phrase("the ");
+    let day_and_month = |at: &mut Cursor| {
+        let name_first = at.month_name().is_some();
+        at.skip(" .");
+        at.number(1, 2)?;
+        let is_ordinal = at.any(written::ORDINALS);
+        at.skip(" ");
+        (name_first || is_ordinal || at.month_name().is_some() || at.sees(&["月"])).then_some(())
+    };
+    at.attempt(day_and_month).is_some() || written::read(&mut at, written::Place::Prose).is_some()
+}
+
+/// Finds where code ends, remembering which fences never close so as not to look for them again.
+#[derive(Default)]
+struct CodeSpans {
+    unclosed: [bool; 3],
+}
+
+impl CodeSpans {
+    fn length(&mut self, text: &str) -> usize {
+        let ticks = text
+            .bytes()
+            .take(3)
+            .take_while(|&byte| byte == b'`')
+            .count();
+        let unclosed = &mut self.unclosed[ticks - 1];
+        let end = (!*unclosed)
+            .then(|| text[ticks..].find(&text[..ticks]))
+            .flatten();
+        *unclosed = end.is_none();
+        end.map_or(ticks, |end| end + 2 * ticks)
+    }
+}
