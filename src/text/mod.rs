@@ -1,5 +1,6 @@
 //! Pure functions on text.
 
 pub(crate) mod dates;
+pub(crate) mod secrets;
 #[cfg(test)]
 pub(crate) mod seeded;

@@ -1,0 +1,203 @@
+//! Finds secrets in text and masks them.
+//!
+//! Every search masks its snippets, so the scanners are written by hand: compiling regexes for
+//! them would take longer than the search. Each looks a bounded way around a trigger, which keeps
+//! the whole linear.
+
+mod commands;
+mod label;
+mod private_key;
+mod shapes;
+mod statement;
+#[cfg(test)]
+mod tests;
+mod url;
+mod value;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+
+/// What stands in place of a secret.
+pub(crate) const MASK: &str = "[masked]";
+
+/// Byte ranges of secrets, in any order.
+type Spans = Vec<Range<usize>>;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Masked<'a> {
+    pub text: Cow<'a, str>,
+    /// How many places were masked.
+    pub count: usize,
+}
+
+/// Replaces each secret, and each repeat of its value, by [`MASK`]. Line numbers stay true, and a
+/// second pass changes nothing.
+///
+/// Mask before cutting a text: the middle of a key, or a value without its label, looks ordinary.
+pub(crate) fn mask(text: &str) -> Masked<'_> {
+    mask_known(text, &[])
+}
+
+/// As [`mask`], and also masks `known`, the [`values`] of earlier texts.
+pub(crate) fn mask_known<'a>(text: &'a str, known: &[String]) -> Masked<'a> {
+    // Masking shortens a line, which can bring a further value within reach of its label.
+    const MAX_PASSES: usize = 8;
+    let mut masked = Masked {
+        text: Cow::Borrowed(text),
+        count: 0,
+    };
+    for _ in 0..MAX_PASSES {
+        let mut spans = find(&masked.text);
+        let mut values: Vec<&str> = repeatable(&masked.text, &spans).collect();
+        values.extend(
+            known
+                .iter()
+                .map(String::as_str)
+                .filter(|value| !value.is_empty() && !MASK.contains(value)),
+        );
+        spans.extend(repeats(&masked.text, values));
+        if spans.is_empty() {
+            break;
+        }
+        let spans = merged(spans);
+        masked.count += spans.len();
+        masked.text = Cow::Owned(replace(&masked.text, &spans));
+    }
+    masked
+}
+
+pub(crate) fn holds_secret(text: &str) -> bool {
+    !find(text).is_empty()
+}
+
+/// The secrets in `text` that are distinctive enough to mask wherever they turn up again.
+pub(crate) fn values(text: &str) -> Vec<String> {
+    let mut values: Vec<String> = repeatable(text, &find(text)).map(String::from).collect();
+    values.sort_unstable();
+    values.dedup();
+    values
+}
+
+fn find(text: &str) -> Spans {
+    let mut spans = Spans::new();
+    shapes::find(text, &mut spans);
+    private_key::find(text, &mut spans);
+    url::find(text, &mut spans);
+    for (name, word) in names(text) {
+        commands::find(text, word, name.end, &mut spans);
+        if let Some(label) = label::english(text, name) {
+            statement::find(text, &label, &mut spans);
+        }
+    }
+    for label in label::chinese(text) {
+        statement::find(text, &label, &mut spans);
+    }
+    spans.retain(|span| !span.is_empty() && !text[span.clone()].starts_with(MASK));
+    merged(spans)
+}
+
+/// Words and identifiers, such as `password`, `--api-key` and `DB_PASS`.
+fn names(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    let in_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    let bytes = text.as_bytes();
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + bytes[end..].iter().position(in_name)?;
+        end = start
+            + bytes[start..]
+                .iter()
+                .take_while(|byte| in_name(byte))
+                .count();
+        Some((start..end, &text[start..end]))
+    })
+}
+
+fn repeatable<'a>(text: &'a str, spans: &[Range<usize>]) -> impl Iterator<Item = &'a str> {
+    spans
+        .iter()
+        .map(move |span| &text[span.clone()])
+        .flat_map(|value| {
+            // The `!` may be the sentence's, and `admin/hunter2` is a name and a password.
+            let password = value.split_once('/').map(|(_, password)| password.trim());
+            [
+                Some(value),
+                Some(value.trim_end_matches(['!', '?'])),
+                password,
+            ]
+        })
+        .flatten()
+        .filter(|value| value::is_distinctive(value))
+}
+
+fn repeats(text: &str, mut values: Vec<&str>) -> Spans {
+    // A value this long is no accident, even inside a longer word.
+    const UNMISTAKABLE: usize = 16;
+    if values.is_empty() {
+        return Spans::new();
+    }
+    values.sort_unstable();
+    values.dedup();
+    let searcher = AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostLongest)
+        .kind(Some(aho_corasick::AhoCorasickKind::NoncontiguousNFA))
+        .build(values)
+        .expect("building fails only past two thousand million states");
+    let in_word = |c: char| c.is_ascii_alphanumeric();
+    searcher
+        .find_iter(text)
+        .map(|found| found.range())
+        .filter(|span| {
+            span.len() >= UNMISTAKABLE
+                || !(text[..span.start].ends_with(in_word) || text[span.end..].starts_with(in_word))
+        })
+        .collect()
+}
+
+fn merged(mut spans: Spans) -> Spans {
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        let overlaps = next.start <= kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
+    spans
+}
+
+fn replace(text: &str, spans: &[Range<usize>]) -> String {
+    let mut out = String::with_capacity(text.len());
+    let mut copied = 0;
+    for span in spans {
+        out.push_str(&text[copied..span.start]);
+        out.push_str(MASK);
+        out.extend(text[span.clone()].matches(['\r', '\n']));
+        copied = span.end;
+    }
+    out + &text[copied..]
+}
+
+/// At most `reach` bytes of the line, from `start` on.
+fn ahead(text: &str, start: usize, reach: usize) -> &str {
+    let window = &text[start..text.floor_char_boundary(start + reach)];
+    window.split(['\r', '\n']).next().unwrap_or(window)
+}
+
+/// At most `reach` bytes of the line, up to `end`.
+fn behind(text: &str, end: usize, reach: usize) -> &str {
+    let window = &text[text.ceil_char_boundary(end.saturating_sub(reach))..end];
+    window.rsplit('\n').next().unwrap_or(window)
+}
+
+/// The start of `text`, for as long as its characters pass `test`.
+fn leading(text: &str, test: impl Fn(char) -> bool) -> &str {
+    &text[..text.find(|c| !test(c)).unwrap_or(text.len())]
+}
+
+/// Whether `word` is in a list of words with spaces between them, in any letter case.
+fn is_listed(list: &str, word: &str) -> bool {
+    list.split(' ')
+        .any(|listed| listed.eq_ignore_ascii_case(word))
+}

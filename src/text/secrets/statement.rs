@@ -1,0 +1,278 @@
+//! From a label to its value: `key: v`, `--key v`, "the key for the NAS is v", "密码改成 v".
+
+use std::ops::Range;
+
+use super::label::{Kind, Label};
+use super::value::{self, Link, Value};
+use super::{Spans, ahead, behind, is_listed, leading};
+
+const CHANGES: &str =
+    "change changed changing set reset update updated switch switched rotated rotate";
+/// Words that may stand between a label and its verb.
+const AUXILIARIES: &str = "has have had been be being got will should now still just also currently \
+    actually probably here there today it new one code number value phrase";
+/// These start a phrase of any words: "the password *for the NAS in the attic* is".
+const QUALIFIERS: &str = "for of on at to in i we you that";
+/// All the characters of 是, 已经改成了, 现在设置为 and their like.
+const CHINESE_LINK: &str = "码我你他她们的已经被也就还都现在暂时给先刚统一默认初始应该好像重新更修改设置定换变成为是到了叫如下為設換，";
+
+pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
+    let mut offer = |start: usize, link: Link| {
+        let secret = match label.kind {
+            Kind::Cookie if link != Link::Prose => cookies(text, start),
+            Kind::Authorization => credentials(text, start),
+            _ => None,
+        }
+        .or_else(|| Value::read(text, start)?.secret(text, label.kind, link))
+        .filter(|secret| !is_door_code(text, label, secret));
+        spans.extend(secret);
+    };
+    let start = label.span.end + closing(text, label.span.end);
+    if let Some((start, link)) = assignment(text, start) {
+        offer(start, link);
+    } else if let Some(start) = chinese_link(text, start) {
+        offer(start, Link::Prose);
+    } else {
+        let is_flag = text[label.span.clone()].starts_with('-');
+        let is_element = text[start..].starts_with('>') && ahead(text, start, 200).contains("</");
+        let next = skip(text, start + usize::from(is_element), " \t|(（,");
+        // After a comma only a quoted pair such as `("password", "x")` counts.
+        if !text[start..next].contains([',', '(']) || text[next..].starts_with(['"', '\'']) {
+            offer(
+                next,
+                if is_flag || is_element {
+                    Link::Equals
+                } else {
+                    Link::Beside
+                },
+            );
+        }
+        english_links(text, label, start, &mut offer);
+        if let Some(start) = value_before(text, label) {
+            offer(start, Link::Beside);
+        }
+    }
+}
+
+fn skip(text: &str, start: usize, set: &str) -> usize {
+    start + leading(ahead(text, start, 64), |c| set.contains(c)).len()
+}
+
+/// The length of the quotes, emphasis or short aside that end a label: `"]`, `**`, ` (prod)`.
+fn closing(text: &str, start: usize) -> usize {
+    let after = ahead(text, start, 40);
+    let marks = if after.starts_with("'s ") {
+        ""
+    } else {
+        leading(after, |c| "\"'`*]\\".contains(c))
+    };
+    let aside = after[marks.len()..]
+        .trim_start()
+        .strip_prefix(['(', '（'])
+        .and_then(|aside| aside.split_once([')', '）']))
+        .filter(|(_, rest)| rest.trim_start().starts_with([':', '：', '是', 'i']));
+    aside.map_or(marks.len(), |(_, rest)| after.len() - rest.len())
+}
+
+fn assignment(text: &str, start: usize) -> Option<(usize, Link)> {
+    let sign = skip(text, start, " \t");
+    let (symbol, link) = [
+        ("==", Link::Beside),
+        (":=", Link::Equals),
+        ("=>", Link::Equals),
+        ("=", Link::Equals),
+        ("＝", Link::Equals),
+        (":", Link::Colon),
+        ("：", Link::Colon),
+        ("->", Link::Beside),
+        ("→", Link::Beside),
+        ("- ", Link::Beside),
+        ("—", Link::Beside),
+    ]
+    .into_iter()
+    .find(|(symbol, _)| text[sign..].starts_with(symbol))?;
+    let end = sign + symbol.len();
+    let end = end + if text[end..].starts_with("** ") { 2 } else { 0 };
+    let start = skip(text, end, " \t\u{3000}");
+    // In `PASSWORD= make test`, the password is empty.
+    let link = if link == Link::Equals && start > end && !text[..sign].ends_with(' ') {
+        Link::Beside
+    } else {
+        link
+    };
+    Some(match on_next_line(text, start) {
+        Some(start) => (start, Link::Beside),
+        None => (start, link),
+    })
+}
+
+/// Where the next line starts, past a code fence, if this one ends here and that one is one word.
+fn on_next_line(text: &str, end: usize) -> Option<usize> {
+    let window = &text[end..text.floor_char_boundary(end + 40)];
+    let gap = leading(window, |c| c.is_ascii_whitespace() || c == '`');
+    let start = end + gap.len();
+    let line = ahead(text, start, 200).trim_end();
+    let is_own_field = line.trim_end_matches('=').contains([' ', '=', ':']);
+    (window.starts_with(['\r', '\n']) && !is_own_field).then_some(start)
+}
+
+fn chinese_link(text: &str, start: usize) -> Option<usize> {
+    let gap = leading(ahead(text, start, 48), |c| {
+        CHINESE_LINK.contains(c) || " :：".contains(c)
+    });
+    let verb = gap.trim_end_matches([' ', '了', '，']);
+    let end = start + gap.len();
+    verb.ends_with(['是', '为', '為', '成', '到', '叫', ':', '：'])
+        .then(|| on_next_line(text, end).unwrap_or(end))
+}
+
+/// Offers what follows each "is", or each "to" after a verb of change, in the label's sentence.
+fn english_links(text: &str, label: &Label, mut at: usize, offer: &mut impl FnMut(usize, Link)) {
+    const MAX_WORDS: usize = 10;
+    let mut changed = behind(text, label.span.start, 40)
+        .split(' ')
+        .any(|word| is_listed(CHANGES, word));
+    let (mut qualified, mut link) = (false, Link::Prose);
+    for _ in 0..MAX_WORDS {
+        at = skip(text, at, " ");
+        let token = leading(ahead(text, at, 64), |c| c != ' ');
+        let word = token.trim_end_matches([':', ',', '.', '?', '!', ';']);
+        at += token.len();
+        let is_verb = is_listed("is was 's ’s it's it’s be becomes remains =", word)
+            || (changed && is_listed("to as from", word))
+            || (qualified && token.ends_with(':'));
+        if is_verb {
+            let mut start = skip(text, at, " :");
+            let next = leading(ahead(text, start, 16), |c| c != ' ');
+            if is_listed(
+                "now still just currently actually simply",
+                next.trim_end_matches(':'),
+            ) {
+                start = skip(text, start + next.len(), " ");
+            }
+            let start = on_next_line(text, start)
+                .filter(|_| token.ends_with(':'))
+                .unwrap_or(start);
+            offer(
+                start,
+                if word == "to" || word == "from" {
+                    link.min(Link::Aim)
+                } else {
+                    link
+                },
+            );
+            qualified = changed && word != "is";
+        } else if is_listed(CHANGES, word) {
+            changed = true;
+        } else if is_listed(QUALIFIERS, word) && link == Link::Prose {
+            qualified = true;
+        } else if token.is_empty()
+            || is_listed("and but because so", word)
+            || !(qualified || word.is_empty() || is_listed(AUXILIARIES, word))
+        {
+            return;
+        }
+        if word.len() < token.len() && !token.ends_with(':') {
+            // Past the clause, only "it's hunter2" or "the new one is hunter2" still counts.
+            (qualified, changed, link) = (false, false, Link::Beside);
+            at += if ahead(text, at, 5).eq_ignore_ascii_case(" the ") {
+                4
+            } else {
+                0
+            };
+        }
+    }
+}
+
+/// The value in "hunter2 is my wifi password" and "use hunter2 as the password".
+fn value_before(text: &str, label: &Label) -> Option<usize> {
+    let after = ahead(text, label.span.end, 8);
+    let names_another_thing = after.strip_prefix(' ').is_some_and(|rest| {
+        let word = leading(rest, char::is_alphabetic);
+        !word.is_empty() && !is_listed("for now and to on btw", word)
+    });
+    let before = behind(text, label.span.start, 100);
+    let verb = [" is my ", " is the ", " is our ", " as the ", " as my "]
+        .iter()
+        .filter_map(|verb| before.rfind(verb))
+        .max()?;
+    let value = before[..verb].rsplit(' ').next()?;
+    let is_near = before[verb..].split_whitespace().count() <= 4;
+    (label.kind == Kind::Password && is_near && !names_another_thing)
+        .then(|| label.span.start - before.len() + verb - value.len())
+}
+
+/// What follows the scheme in `Authorization: Basic …`.
+fn credentials(text: &str, start: usize) -> Option<Range<usize>> {
+    let start = skip(text, start, "\"'\\");
+    let scheme = leading(ahead(text, start, 12), |c| c.is_ascii_alphabetic());
+    is_listed("basic bearer token bot apikey key", scheme).then_some(())?;
+    Value::read(text, skip(text, start + scheme.len(), " "))?.secret(
+        text,
+        Kind::Credential,
+        Link::Equals,
+    )
+}
+
+/// Every `name=value` of a cookie header.
+fn cookies(text: &str, start: usize) -> Option<Range<usize>> {
+    const LONGEST_HEADER: usize = 4096;
+    let start = skip(text, start, "\"'\\");
+    let name = leading(ahead(text, start, 64), |c| {
+        c.is_ascii_alphanumeric() || "_-.".contains(c)
+    });
+    text[start + name.len()..].starts_with('=').then_some(())?;
+    let header = leading(ahead(text, start, LONGEST_HEADER), |c| {
+        c.is_ascii() && !"\"'`\\".contains(c)
+    });
+    let mut length = 0;
+    for pair in header.split_inclusive(' ') {
+        length += pair.len();
+        if !pair.ends_with("; ") {
+            break;
+        }
+    }
+    let header = header[..length].trim_end();
+    let holds_value = |pair: &str| {
+        pair.split_once('=')
+            .is_some_and(|(_, value)| value.len() >= 6 && !value::is_placeholder(value))
+    };
+    header
+        .split(';')
+        .any(holds_value)
+        .then(|| start..start + header.len())
+}
+
+/// People save the digits that open a door or a locker on purpose, to be told them later.
+fn is_door_code(text: &str, label: &Label, secret: &Range<usize>) -> bool {
+    const LOCKS: &str = "door gate locker lockbox padlock garage building keypad";
+    let between = text.get(label.span.end..secret.start).unwrap_or("");
+    let is_lock = |words: &str| {
+        words
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .any(|word| is_listed(LOCKS, word))
+            || [
+                "门禁",
+                "门锁",
+                "大门",
+                "家门",
+                "房门",
+                "单元门",
+                "开门",
+                "门的",
+                "柜",
+                "车锁",
+                "行李箱",
+            ]
+            .iter()
+            .any(|lock| words.contains(lock))
+    };
+    let before = behind(text, label.span.start, 24)
+        .rsplit([',', '.', '，', '。'])
+        .next()
+        .unwrap_or("");
+    text[secret.clone()]
+        .chars()
+        .all(|c| c.is_ascii_digit() || "#*".contains(c))
+        && (is_lock(before) || is_lock(between))
+}
