@@ -4,3 +4,4 @@ pub(crate) mod dates;
 pub(crate) mod secrets;
 #[cfg(test)]
 pub(crate) mod seeded;
+pub(crate) mod similar;

@@ -1,0 +1,124 @@
+//! What a text says, reduced to clauses of terms.
+
+use super::tokens::{fingerprint, tokens};
+use super::{is_listed, lexicon, reader};
+
+pub(super) const NOT: &str = "<not>";
+/// Longer texts are compared by their fingerprints alone, which bounds the cost of a comparison.
+const MOST_TOKENS: usize = 400;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Class {
+    Word,
+    /// Written with a capital.
+    Name,
+    Number,
+    Character,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Term {
+    pub text: String,
+    pub class: Class,
+}
+
+impl PartialEq for Term {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Term {
+    pub fn is(&self, list: &str) -> bool {
+        is_listed(list, &self.text)
+    }
+
+    pub fn is_date(&self) -> bool {
+        self.class == Class::Number && self.text.find('-') == Some(4)
+    }
+}
+
+/// How a clause hangs on the one before.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Joint {
+    #[default]
+    Sentence,
+    Pause,
+    And,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Clause {
+    pub joint: Joint,
+    pub terms: Vec<Term>,
+    /// Where "is" stood: the subject comes before, and its value from here on.
+    pub copula: Option<usize>,
+    /// The value that was given up: the vim of "helix instead of vim".
+    pub former: Vec<Term>,
+    pub past: bool,
+    pub pending: bool,
+    pub question: bool,
+    /// A word such as "now" says that something changed.
+    pub changed: bool,
+    /// The verb itself does: "moved to".
+    pub became: bool,
+    pub moved: bool,
+}
+
+impl Clause {
+    pub fn has(&self, list: &str) -> bool {
+        self.terms.iter().any(|term| term.is(list))
+    }
+
+    pub fn sides(&self) -> Option<(&[Term], &[Term])> {
+        self.copula.map(|at| self.terms.split_at(at))
+    }
+
+    pub fn is_unsure(&self) -> bool {
+        self.question || self.has("<unsure>")
+    }
+}
+
+/// A text made ready for [`relation`](super::relation) and [`closes`](super::closes).
+#[derive(Debug, Clone)]
+pub(crate) struct Gist {
+    pub(super) fingerprint: String,
+    pub(super) clauses: Vec<Clause>,
+    terms: Vec<String>,
+}
+
+impl Gist {
+    pub(crate) fn of(text: &str) -> Self {
+        let tokens = tokens(text);
+        let clauses = if tokens.len() > MOST_TOKENS {
+            Vec::new()
+        } else {
+            reader::clauses(&tokens)
+        };
+        let fingerprint = fingerprint(text);
+        let mut terms: Vec<String> = clauses
+            .iter()
+            .flat_map(|clause| clause.terms.iter().chain(&clause.former))
+            .filter(|term| term.text != NOT)
+            .map(|term| term.text.clone())
+            .collect();
+        // A bare "moved to York" may change where someone lives.
+        if clauses.iter().any(|clause| clause.moved) {
+            terms.push(lexicon::HOME.into());
+        }
+        terms.push(fingerprint.chars().take(64).collect());
+        terms.sort_unstable();
+        terms.dedup();
+        Self {
+            fingerprint,
+            clauses,
+            terms,
+        }
+    }
+
+    /// Keys for an inverted map, sorted and distinct: stems, numbers and single Chinese characters.
+    /// Two texts that are related, or of which one closes the other, share at least one.
+    pub(crate) fn terms(&self) -> &[String] {
+        &self.terms
+    }
+}

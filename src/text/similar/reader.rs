@@ -1,0 +1,246 @@
+//! Reads tokens into clauses.
+
+use std::mem;
+
+use frostem::{Algorithm, Stemmer};
+
+use super::gist::{Class, Clause, Joint, NOT, Term};
+use super::lexicon::{self, LONGEST_PHRASE, Role};
+use super::tokens::{Shape, Token};
+use super::{is_listed, phrasing};
+
+/// Dropped before a date in brackets, which says the same and stays true.
+const RELATIVE: &str = "today tonight tomorrow yesterday next last this week month at 今 明 昨 后 前 天 上 下 这 本 周 个 月";
+
+pub(super) fn clauses(tokens: &[Token]) -> Vec<Clause> {
+    Reader::default().read(tokens)
+}
+
+#[derive(Default)]
+struct Reader {
+    clauses: Vec<Clause>,
+    clause: Clause,
+    /// Terms go to `former` for now.
+    in_former: bool,
+}
+
+impl Reader {
+    fn read(mut self, mut tokens: &[Token]) -> Vec<Clause> {
+        while let Some(token) = tokens.first() {
+            // "Plan A" and "vitamin A" hold no article.
+            let is_letter = token.capital && token.text == "a" && !self.clause.terms.is_empty();
+            let length = match phrase(tokens).filter(|_| !is_letter) {
+                Some((length, role)) => {
+                    self.apply(role, &tokens[..length]);
+                    length
+                }
+                None => self.other(token, &tokens[1..]),
+            };
+            tokens = &tokens[length..];
+        }
+        self.end_clause(Joint::Sentence);
+        self.clauses
+    }
+
+    fn apply(&mut self, role: Role, tokens: &[Token]) {
+        let at_start = self.clause.terms.is_empty() && self.clause.copula.is_none();
+        match role {
+            Role::Filler => {}
+            Role::Opener if at_start => {}
+            Role::Possessive if !at_start => {}
+            Role::Opener | Role::Possessive | Role::Plain => {
+                tokens.iter().for_each(|token| self.content(token))
+            }
+            Role::Not | Role::Ceased | Role::NotYet | Role::Dislike => {
+                self.clause.changed |= role == Role::Ceased;
+                self.clause.pending |= role == Role::NotYet;
+                self.push(NOT, Class::Word);
+                if role == Role::Dislike {
+                    self.push("like", Class::Word);
+                }
+            }
+            Role::Is | Role::Was => {
+                self.clause.past |= role == Role::Was;
+                self.copula();
+            }
+            Role::Changed => self.clause.changed = true,
+            Role::Became | Role::ChangedFrom | Role::MovedTo | Role::MovedFrom => {
+                self.became();
+                self.clause.moved = matches!(role, Role::MovedTo | Role::MovedFrom);
+                self.in_former = matches!(role, Role::ChangedFrom | Role::MovedFrom);
+            }
+            Role::InsteadOf => self.in_former = true,
+            Role::Has(attribute) | Role::Took(attribute) => {
+                self.push(attribute, Class::Word);
+                self.clause.copula = Some(self.clause.terms.len());
+                self.clause.changed |= role == Role::Took(attribute);
+                self.clause.became |= role == Role::Took(attribute);
+            }
+            Role::Past => self.clause.past = true,
+            Role::Pending => self.clause.pending = true,
+            Role::And => self.end_clause(Joint::And),
+            Role::Aside => self.end_clause(Joint::Pause),
+            Role::Term(text) => {
+                let is_number = text.starts_with(char::is_numeric);
+                self.clause.past |= text == "<finished>";
+                self.push(
+                    text,
+                    if is_number {
+                        Class::Number
+                    } else {
+                        Class::Word
+                    },
+                );
+            }
+        }
+    }
+
+    /// Takes a token that is in no phrase, and gives the number of tokens used.
+    fn other(&mut self, token: &Token, rest: &[Token]) -> usize {
+        let text = token.text.as_str();
+        let last = self.clause.terms.last();
+        let value_follows = rest
+            .first()
+            .is_some_and(|next| matches!(next.shape, Shape::Number | Shape::Word));
+        match (token.shape, rest) {
+            (Shape::Pause, [date, close, ..])
+                if text == "(" && close.text == ")" && date.text.find('-') == Some(4) =>
+            {
+                let floor = self.clause.copula.unwrap_or(0);
+                while self.clause.terms.len() > floor
+                    && self.clause.terms.pop_if(|term| term.is(RELATIVE)).is_some()
+                {
+                }
+                self.content(date);
+                return 3;
+            }
+            (Shape::Pause, _) if text == ":" && last.is_some() && self.clause.copula.is_none() => {
+                self.copula()
+            }
+            (Shape::Pause, _) => self.end_clause(Joint::Pause),
+            (Shape::Stop, _)
+                if text == "." && last.is_some_and(|term| term.is("dr mr mrs ms prof st")) => {}
+            (Shape::Stop, _) => {
+                self.clause.question |= text == "?";
+                self.end_clause(Joint::Sentence);
+            }
+            _ if text == "to" && self.in_former && self.clause.became => self.in_former = false,
+            _ if text == "为"
+                && value_follows
+                && last.is_some_and(|term| !term.is("华 因 作 认 成")) =>
+            {
+                self.copula()
+            }
+            _ => self.content(token),
+        }
+        1
+    }
+
+    fn content(&mut self, token: &Token) {
+        match token.shape {
+            Shape::Word => self.word(token),
+            Shape::Number => self.push(&token.text, Class::Number),
+            Shape::Character if "零一二三四五六七八九十百千万".contains(&token.text) => {
+                self.push(&token.text, Class::Number)
+            }
+            Shape::Character => self.push(&token.text, Class::Character),
+            Shape::Symbol | Shape::Pause | Shape::Stop => self.push(&token.text, Class::Word),
+        }
+    }
+
+    fn word(&mut self, token: &Token) {
+        let word = token.text.strip_suffix("'s").unwrap_or(&token.text);
+        if let Some(verb) = word.strip_suffix("n't") {
+            match lexicon::role(verb) {
+                Some(role) => self.apply(role, &[]),
+                None => self.push(verb, Class::Word),
+            }
+            return self.push(NOT, Class::Word);
+        }
+        if let Some(Role::Term(text)) = lexicon::role(word) {
+            return self.push(text, Class::Word);
+        }
+        let is_first = self.clause.terms.is_empty() && self.clause.copula.is_none();
+        let is_name = token.capital && !is_first;
+        let present = lexicon::present_of(word);
+        let is_regular_past = word.len() > 3 && word.ends_with("ed") && !word.ends_with("eed");
+        self.clause.past |= !is_name && (present.is_some() || is_regular_past);
+        let stem = Stemmer::new(Algorithm::English).stem(present.unwrap_or(word));
+        self.push(
+            &stem,
+            if token.capital {
+                Class::Name
+            } else {
+                Class::Word
+            },
+        );
+    }
+
+    fn push(&mut self, text: &str, class: Class) {
+        let terms = if self.in_former {
+            &mut self.clause.former
+        } else {
+            &mut self.clause.terms
+        };
+        terms.push(Term {
+            text: text.into(),
+            class,
+        });
+    }
+
+    fn copula(&mut self) {
+        self.clause.copula.get_or_insert(self.clause.terms.len());
+    }
+
+    /// Also sorts out 端口从80改成81.
+    fn became(&mut self) {
+        let clause = &mut self.clause;
+        if clause.copula.is_none()
+            && let Some(at) = clause.terms.iter().position(|term| term.is("从 由"))
+        {
+            clause.former = clause.terms.split_off(at).split_off(1);
+        }
+        if clause.copula.is_none() {
+            clause.terms.pop_if(|term| term.is("have"));
+        }
+        (clause.changed, clause.became) = (true, true);
+        self.copula();
+    }
+
+    fn end_clause(&mut self, joint: Joint) {
+        self.in_former = false;
+        if self.clause.terms.is_empty() {
+            // What "TODO:" or "Now," says is about the clause that follows.
+            self.clause.copula = None;
+            if joint != Joint::Pause && !self.clauses.is_empty() {
+                self.clause.joint = joint;
+            }
+            return;
+        }
+        let next = Clause {
+            joint,
+            ..Clause::default()
+        };
+        self.clauses
+            .push(phrasing::normalise(mem::replace(&mut self.clause, next)));
+    }
+}
+
+/// The longest listed phrase at the start of `tokens`, with its length.
+fn phrase(tokens: &[Token]) -> Option<(usize, Role)> {
+    let mut phrase = String::new();
+    let mut found = None;
+    for (token, length) in tokens.iter().zip(1..=LONGEST_PHRASE) {
+        if length > 1 && token.shape != Shape::Character {
+            phrase.push(' ');
+        }
+        phrase.push_str(&token.text);
+        // With a capital, these are a month, a man and a country.
+        let is_name = token.capital && is_listed("may will us", &phrase);
+        found = lexicon::role(&phrase)
+            .filter(|_| !is_name)
+            .map(|role| (length, role))
+            .or(found);
+    }
+    found
+}

@@ -1,0 +1,126 @@
+//! Which things have one value at a time, and whether two values are of a kind.
+
+use super::gist::{Class, Term};
+
+/// English entries are stems. Each of these takes any short value.
+const SETTINGS: &str = "name nicknam address email timezon editor shell theme languag browser branch \
+    region hostnam usernam host url domain model font birthday <home> <employer> \
+    地址 邮箱 时区 编辑器 主题 语言 浏览器 分支 域名 用户名 模型 字体 昵称 生日";
+/// These take a number or a time.
+const MEASURES: &str = "port ip version number phone budget rent salari price limit timeout deadlin size weight \
+    code extens quota dose standup locker rate interv retent target goal \
+    端口 版本 号码 电话 手机号 预算 房租 工资 价格 上限 超时 日期 时间 体重 密码 剂量 周会 例会 站会 工位 车位";
+/// These take one person.
+const ROLES: &str = "dentist doctor gp manag boss landlord landladi account therapist barber vet lawyer \
+    trainer coach owner lead maintain supervisor \
+    牙医 医生 经理 老板 房东 会计 律师 教练 负责人 导师 主管 领导";
+/// Capitalised words that are no town, firm or person, so that they can hold beside one.
+const BROAD_NAMES: &str = "england scotland wale ireland uk us usa america europ asia china japan germani franc \
+    spain itali canada australia india california texa english british american chines german french \
+    italian spanish indian irish japanes linux mac maco window ubuntu debian arch vim neovim emac helix \
+    postgr rust python android iphon firefox chrome zsh slack notion obsidian";
+const DAYS: &str = "monday tuesday wednesday thursday friday saturday sunday januari februari march april may \
+    june juli august septemb octob novemb decemb";
+const TIME_WORDS: &str =
+    "at am pm everi th st nd rd noon 周 星 期 每 点 半 号 日 月 年 天 上 下 午 早 晚";
+const SURNAMES: &str = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡蒋余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范金";
+const CITIES: &str = "北京 上海 广州 深圳 杭州 南京 成都 重庆 武汉 西安 苏州 天津 长沙 厦门 青岛 郑州 合肥 宁波 大连 \
+    沈阳 济南 福州 昆明 无锡 珠海 东莞 佛山 香港 台北 东京 伦敦 纽约 新加坡 哈尔滨";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Attribute {
+    Setting,
+    Measure,
+    Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// Holds a number, a day or a time.
+    Quantity,
+    Name,
+    City,
+    Other,
+}
+
+pub(super) fn attribute(subject: &[Term]) -> Option<Attribute> {
+    let last = subject.last()?;
+    let ending: String = subject[subject.len().saturating_sub(3)..]
+        .iter()
+        .map(|term| term.text.as_str())
+        .collect();
+    let ends_in = |list: &str| {
+        last.is(list)
+            || list
+                .split(' ')
+                .any(|word| !word.is_ascii() && ending.ends_with(word))
+    };
+    if subject.iter().any(|term| term.is("favorit default prefer")) || ends_in(SETTINGS) {
+        Some(Attribute::Setting)
+    } else if ends_in(MEASURES) {
+        Some(Attribute::Measure)
+    } else {
+        ends_in(ROLES).then_some(Attribute::Role)
+    }
+}
+
+pub(super) fn kind(value: &[Term]) -> Kind {
+    let spelled: String = value.iter().map(|term| term.text.as_str()).collect();
+    let surname = value
+        .iter()
+        .find(|term| !term.is("老 小"))
+        .filter(|term| term.class == Class::Character);
+    if CITIES.split(' ').any(|city| city == spelled) {
+        Kind::City
+    } else if value.len() <= 4
+        && surname.is_some_and(|term| SURNAMES.contains(&term.text))
+        && !value.get(1).is_some_and(is_quantity)
+    {
+        Kind::Name
+    } else if value.iter().any(is_quantity) {
+        Kind::Quantity
+    } else if value
+        .iter()
+        .all(|term| (term.class == Class::Name || term.is("dr mr mrs ms")) && !term.is(BROAD_NAMES))
+    {
+        Kind::Name
+    } else {
+        Kind::Other
+    }
+}
+
+pub(super) fn is_person(subject: &[Term]) -> bool {
+    const PEOPLE: &str = "he she they you son daughter sister brother mother father mum mom dad wife husband partner friend";
+    matches!(subject, [only] if only.class == Class::Name)
+        || subject
+            .last()
+            .is_some_and(|term| term.is(PEOPLE) || term.is(ROLES))
+}
+
+pub(super) fn is_quantity(term: &Term) -> bool {
+    term.class == Class::Number || term.is(DAYS)
+}
+
+/// Whether two quantities measure the same thing: "9 am" and "10:30", but not "3 km" and "3 kg",
+/// nor a day and an hour.
+pub(super) fn same_unit(new: &[Term], old: &[Term]) -> bool {
+    fn units(value: &[Term]) -> impl Iterator<Item = &Term> {
+        value
+            .iter()
+            .filter(|term| !is_quantity(term) && !term.is(TIME_WORDS) && !term.is("元 块 $ £ € ¥"))
+    }
+    let names_day = |value: &[Term]| {
+        value
+            .iter()
+            .any(|term| term.is(DAYS) || term.is_date() || term.is("周 期 月"))
+    };
+    let names_hour = |value: &[Term]| {
+        value
+            .iter()
+            .any(|term| term.is("am pm 点") || term.text.contains(':'))
+    };
+    // A new day alone would lose the old hour.
+    units(new).eq(units(old))
+        && names_day(new) == names_day(old)
+        && (!names_day(old) || names_hour(new) >= names_hour(old))
+}
