@@ -90,6 +90,10 @@ fn is_past(setting: Setting) -> bool {
 
 fn named_day(at: &mut Cursor, setting: Setting) -> Option<Period> {
     let is_last = at.sees(&["last"]);
+    // "Edge of Tomorrow" is a title.
+    if setting.before.ends_with(" of ") && setting.from.starts_with(char::is_uppercase) {
+        return None;
+    }
     let days = at.lookup(NAMED_DAYS)?;
     (!is_last || counts_from_today(setting)).then(|| counted(setting.today, days, Unit::Day))?
 }

@@ -134,7 +134,7 @@ fn chinese_dates_are_pinned() {
 fn habits_code_and_other_words_are_left_alone() {
     let texts = "every Friday|on Fridays|on Friday nights|Every week I report by Friday|\
         Standup moved to Thursday|run `date -d tomorrow`|```\nyesterday\n```|notes/today.md|today()|\
-        the last week of March|in the last year|Built it in three days|twice in a week|\
+        the last week of March|in the last year|Built it in three days|twice in a week|Edge of Tomorrow|\
         next Friday, March 13|twenty two years ago|每周四|周报改到周四发|如今天气|说明天气|然后天黑了|\
         看一下周报|每个月月底|3月底|2030年前|服药三天后|如今年轻人|明天（3月3日）|每周五前交|这周围";
     assert_notes(texts, "", "");

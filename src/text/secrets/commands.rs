@@ -1,7 +1,7 @@
 //! Passwords behind the short flags of well-known programs.
 
-use super::value::{self, Value};
-use super::{Spans, ahead};
+use super::value::Value;
+use super::{Spans, ahead, looks};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
@@ -53,7 +53,7 @@ pub(super) fn find(text: &str, program: &str, end: usize, spans: &mut Spans) {
             return;
         }
     }
-    if !value::is_placeholder(&text[span.clone()]) {
+    if !looks::is_placeholder(&text[span.clone()]) {
         spans.push(span);
     }
 }

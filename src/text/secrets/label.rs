@@ -21,6 +21,10 @@ pub(super) enum Kind {
     Hint,
     Authorization,
     Cookie,
+    /// A name and a password together: `admin / hunter2`.
+    Login,
+    /// The dozen or more words that restore a wallet.
+    SeedPhrase,
 }
 
 pub(super) struct Label {
@@ -58,7 +62,12 @@ pub(super) fn english(text: &str, span: Range<usize>) -> Option<Label> {
             | "sshpass" => Kind::Password,
             "identified" => return sql(text, span),
             "pass" if is_compound && !name.contains('-') => Kind::Password,
+            "pass" if before.contains("user") => Kind::Password,
             "pass" => Kind::Token,
+            "code" if is_listed("backup recovery", qualifier) => Kind::Password,
+            "login" => Kind::Login,
+            "mnemonic" => Kind::SeedPhrase,
+            "phrase" if is_listed("seed recovery", qualifier) => Kind::SeedPhrase,
             "pin" | "cvv" | "cvc" => Kind::Pin,
             "authorization" => Kind::Authorization,
             "cookie" | "cookies" => Kind::Cookie,
@@ -113,6 +122,10 @@ fn may_be_label(name: &str) -> bool {
                 | b"ig"
                 | b"be"
                 | b"fi"
+                | b"gi"
+                | b"od"
+                | b"mn"
+                | b"hr"
         )
     })
 }
@@ -142,7 +155,7 @@ pub(super) fn chinese(text: &str) -> impl Iterator<Item = Label> {
         ("密码", Kind::Password), ("密碼", Kind::Password), ("口令", Kind::Password),
         ("授权码", Kind::Password), ("密钥", Kind::Credential), ("秘钥", Kind::Credential),
         ("私钥", Kind::Credential), ("金鑰", Kind::Credential), ("令牌", Kind::Credential),
-        ("凭据", Kind::Token),
+        ("凭据", Kind::Token), ("账号", Kind::Login), ("助记词", Kind::SeedPhrase),
     ];
     let labels = if text.is_ascii() { &[] } else { LABELS };
     labels.iter().flat_map(move |&(word, kind)| {

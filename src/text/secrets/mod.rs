@@ -5,7 +5,9 @@
 //! the whole linear.
 
 mod commands;
+mod compound;
 mod label;
+mod looks;
 mod private_key;
 mod shapes;
 mod statement;
@@ -128,7 +130,7 @@ fn repeatable<'a>(text: &'a str, spans: &[Range<usize>]) -> impl Iterator<Item =
             ]
         })
         .flatten()
-        .filter(|value| value::is_distinctive(value))
+        .filter(|value| looks::is_distinctive(value))
 }
 
 fn repeats(text: &str, mut values: Vec<&str>) -> Spans {
@@ -189,6 +191,11 @@ fn ahead(text: &str, start: usize, reach: usize) -> &str {
 fn behind(text: &str, end: usize, reach: usize) -> &str {
     let window = &text[text.ceil_char_boundary(end.saturating_sub(reach))..end];
     window.rsplit('\n').next().unwrap_or(window)
+}
+
+/// The first place from `start` on that holds none of `set`.
+fn skip(text: &str, start: usize, set: &str) -> usize {
+    start + leading(ahead(text, start, 64), |c| set.contains(c)).len()
 }
 
 /// The start of `text`, for as long as its characters pass `test`.

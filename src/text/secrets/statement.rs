@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::compound::{cookies, credentials, login, seed_phrase};
 use super::label::{Kind, Label};
-use super::value::{self, Link, Value};
-use super::{Spans, ahead, behind, is_listed, leading};
+use super::value::{Link, Value};
+use super::{Spans, ahead, behind, is_listed, leading, skip};
 
 const CHANGES: &str =
     "change changed changing set reset update updated switch switched rotated rotate";
@@ -14,13 +15,15 @@ const AUXILIARIES: &str = "has have had been be being got will should now still 
 /// These start a phrase of any words: "the password *for the NAS in the attic* is".
 const QUALIFIERS: &str = "for of on at to in i we you that";
 /// All the characters of 是, 已经改成了, 现在设置为 and their like.
-const CHINESE_LINK: &str = "码我你他她们的已经被也就还都现在暂时给先刚统一默认初始应该好像重新更修改设置定换变成为是到了叫如下為設換，";
+const CHINESE_LINK: &str = "码我你他她们的已经被也就还都现在暂时给先刚统一默认初始应该好像重新更修改设置定换变成为是到了叫从用如下為設換，";
 
 pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
     let mut offer = |start: usize, link: Link| {
         let secret = match label.kind {
             Kind::Cookie if link != Link::Prose => cookies(text, start),
             Kind::Authorization => credentials(text, start),
+            Kind::Login => login(text, start),
+            Kind::SeedPhrase => seed_phrase(text, start),
             _ => None,
         }
         .or_else(|| Value::read(text, start)?.secret(text, label.kind, link))
@@ -32,12 +35,22 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
         offer(start, link);
     } else if let Some(start) = chinese_link(text, start) {
         offer(start, Link::Prose);
+        // In 从 abc123 改成 def456, both are passwords.
+        let old_end = start + leading(ahead(text, start, 64), |c| c.is_ascii_graphic()).len();
+        if let Some(start) =
+            chinese_link(text, old_end).filter(|_| text[label.span.end..start].contains('从'))
+        {
+            offer(start, Link::Prose);
+        }
     } else {
         let is_flag = text[label.span.clone()].starts_with('-');
         let is_element = text[start..].starts_with('>') && ahead(text, start, 200).contains("</");
         let next = skip(text, start + usize::from(is_element), " \t|(（,");
         // After a comma only a quoted pair such as `("password", "x")` counts.
-        if !text[start..next].contains([',', '(']) || text[next..].starts_with(['"', '\'']) {
+        let is_apart = next > start || !text[label.span.clone()].is_ascii();
+        if (is_apart && !text[start..next].contains([',', '(']))
+            || text[next..].starts_with(['"', '\''])
+        {
             offer(
                 next,
                 if is_flag || is_element {
@@ -52,10 +65,6 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
             offer(start, Link::Beside);
         }
     }
-}
-
-fn skip(text: &str, start: usize, set: &str) -> usize {
-    start + leading(ahead(text, start, 64), |c| set.contains(c)).len()
 }
 
 /// The length of the quotes, emphasis or short aside that end a label: `"]`, `**`, ` (prod)`.
@@ -92,6 +101,9 @@ fn assignment(text: &str, start: usize) -> Option<(usize, Link)> {
     .into_iter()
     .find(|(symbol, _)| text[sign..].starts_with(symbol))?;
     let end = sign + symbol.len();
+    if text[sign..].starts_with("::") {
+        return None;
+    }
     let end = end + if text[end..].starts_with("** ") { 2 } else { 0 };
     let start = skip(text, end, " \t\u{3000}");
     // In `PASSWORD= make test`, the password is empty.
@@ -122,7 +134,7 @@ fn chinese_link(text: &str, start: usize) -> Option<usize> {
     });
     let verb = gap.trim_end_matches([' ', '了', '，']);
     let end = start + gap.len();
-    verb.ends_with(['是', '为', '為', '成', '到', '叫', ':', '：'])
+    verb.ends_with(['是', '为', '為', '成', '到', '叫', '从', '用', ':', '：'])
         .then(|| on_next_line(text, end).unwrap_or(end))
 }
 
@@ -192,55 +204,16 @@ fn value_before(text: &str, label: &Label) -> Option<usize> {
         !word.is_empty() && !is_listed("for now and to on btw", word)
     });
     let before = behind(text, label.span.start, 100);
-    let verb = [" is my ", " is the ", " is our ", " as the ", " as my "]
-        .iter()
-        .filter_map(|verb| before.rfind(verb))
-        .max()?;
+    let verb = [
+        " is my ", " is the ", " is our ", " as the ", " as my ", " for my ",
+    ]
+    .iter()
+    .filter_map(|verb| before.rfind(verb))
+    .max()?;
     let value = before[..verb].rsplit(' ').next()?;
     let is_near = before[verb..].split_whitespace().count() <= 4;
     (label.kind == Kind::Password && is_near && !names_another_thing)
         .then(|| label.span.start - before.len() + verb - value.len())
-}
-
-/// What follows the scheme in `Authorization: Basic …`.
-fn credentials(text: &str, start: usize) -> Option<Range<usize>> {
-    let start = skip(text, start, "\"'\\");
-    let scheme = leading(ahead(text, start, 12), |c| c.is_ascii_alphabetic());
-    is_listed("basic bearer token bot apikey key", scheme).then_some(())?;
-    Value::read(text, skip(text, start + scheme.len(), " "))?.secret(
-        text,
-        Kind::Credential,
-        Link::Equals,
-    )
-}
-
-/// Every `name=value` of a cookie header.
-fn cookies(text: &str, start: usize) -> Option<Range<usize>> {
-    const LONGEST_HEADER: usize = 4096;
-    let start = skip(text, start, "\"'\\");
-    let name = leading(ahead(text, start, 64), |c| {
-        c.is_ascii_alphanumeric() || "_-.".contains(c)
-    });
-    text[start + name.len()..].starts_with('=').then_some(())?;
-    let header = leading(ahead(text, start, LONGEST_HEADER), |c| {
-        c.is_ascii() && !"\"'`\\".contains(c)
-    });
-    let mut length = 0;
-    for pair in header.split_inclusive(' ') {
-        length += pair.len();
-        if !pair.ends_with("; ") {
-            break;
-        }
-    }
-    let header = header[..length].trim_end();
-    let holds_value = |pair: &str| {
-        pair.split_once('=')
-            .is_some_and(|(_, value)| value.len() >= 6 && !value::is_placeholder(value))
-    };
-    header
-        .split(';')
-        .any(holds_value)
-        .then(|| start..start + header.len())
 }
 
 /// People save the digits that open a door or a locker on purpose, to be told them later.

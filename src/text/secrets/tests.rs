@@ -71,6 +71,7 @@ fn settings_headers_and_commands() {
     assert_masks(
         r#"export BILLING_API_KEY=«§» and the job runs at dawn
         DB_PASS=«tiger»
+        X-Api-Key: «abcdefghijklmnop»
         PGPASSWORD=«tiger» psql
         STRIPE_KEY_PROD = "«§»"
         aws_secret_access_key = «§/+a»
@@ -115,6 +116,16 @@ fn passwords_in_prose() {
         You need the password? It's «tiger99»
         «tiger99» is my wifi password
         the login password is «admin / tiger99»
+        my password is «sunshine» by the way
+        The password is «Tiger 99»
+        user admin pass «tiger99»
+        The login is admin / «tiger99»
+        I use \"«hunter2»\" for my password
+        my backup code is «8841-2290»
+        seed phrase: «kiln ferry walnut amber otter lantern pebble quilt raven sorrel timber violet»
+        把密码从 «abc123» 改成 «def456»
+        密码就用 «tiger99» 吧
+        账号是 admin/«tiger99»
         My card PIN is «4821»
         my API key is «§»
         here's the token for the bot: «§»
@@ -163,6 +174,9 @@ fn ordinary_text_is_spared() {
         https://a.test:8080/@ines and ssh://git@a.test/x and https://user:<password>@a.test
         mysql -u root -p shop && mkdir -p out
         Cookie: chocolate chip
+        let secret_key = SecretKey::from_pem(pem)?; const SERVER: Token = Token(0);
+        http://user:password@proxy.test:9090 and the login is at shop.test/login2fa
+        密码用 bcrypt 加密
         The door code is 4821, my locker is 212, the garage PIN is 7788
         门禁密码是 4821#
         密码是错的，密码忘了，密码至少8位

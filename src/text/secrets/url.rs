@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use super::{Spans, ahead, behind, leading, value};
+use super::{Spans, ahead, behind, leading, looks};
 
 const REACH: usize = 300;
 
@@ -39,11 +39,11 @@ fn credentials(text: &str, start: usize, spans: &mut Spans) {
         Some((user, password)) if !user.contains(['/', '[', '?']) => {
             let port = leading(password, |c| c.is_ascii_digit());
             let is_port = !port.is_empty() && password[port.len()..].starts_with(['/', '?', ',']);
-            if !is_port && !value::is_placeholder(password) {
+            if !is_port && !looks::is_placeholder(password) {
                 spans.push(start + user.len() + 1..start + login.len());
             }
         }
-        None if !login.contains('/') && value::is_random(login) => {
+        None if !login.contains('/') && looks::is_random(login) => {
             spans.push(start..start + login.len())
         }
         _ => {}

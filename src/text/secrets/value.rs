@@ -3,7 +3,11 @@
 use std::ops::Range;
 
 use super::label::Kind;
-use super::{MASK, ahead, is_listed, leading};
+use super::looks::{
+    GRAMMAR, ORDINARY, has_digit, has_letter, is_code, is_opaque, is_ordinary, is_placeholder,
+    is_quantity, is_random, is_slug,
+};
+use super::{ahead, is_listed, leading};
 
 /// How firmly a value is tied to its label, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,27 +21,6 @@ pub(super) enum Link {
     Colon,
     Equals,
 }
-
-/// Words that no passphrase is taken to hold, and that end one.
-const GRAMMAR: &str = "a an the my your his her our their its this that these those it i we you he she they \
-    in on at to of for from with by as and or but so if when because not no now too very also still just \
-    is was are be been being has have what which where who how something anything nothing one same \
-    btw please thanks again here there today tomorrow yesterday though only all never always under \
-    inside over about like up out than more less much quite pretty really";
-/// What people say about a password, and what stands for one in code.
-const ORDINARY: &str = "wrong right correct incorrect invalid valid weak strong long short secure insecure safe \
-    unsafe empty blank unknown known different new old good bad fine ok okay easy hard simple complex random \
-    secret private public optional mandatory necessary important hidden forgotten lost stolen broken written \
-    set unset reset sent kept shown given taken gone done due ready fresh stale temporary unique default \
-    case-sensitive sensitive plaintext plain clear below above elsewhere somewhere none null nil true false \
-    yes undefined string str &str text bool boolean int varchar password passwd pass pwd token key value example \
-    match test fix comply stronger longer weaker shorter better enough characters chars digits letters \
-    manager see ask use enter check unchanged mine yours hers theirs ours n/a tbd todo \
-    1password bitwarden keepass keepassxc lastpass keychain vault bcrypt argon2 argon2id sha256 sha-256 md5 \
-    base64 aes-256 pbkdf2 oauth2 utf-8 wpa2 wpa3 ed25519 rsa-2048 rsa-4096";
-/// Passwords that are too common as words to mask wherever they stand.
-const DEFAULTS: &str = "postgres mysql redis oracle ubuntu docker grafana elastic raspberry guest \
-    administrator changeme welcome masked";
 
 const QUOTES: &[(&str, &str)] = &[
     ("\\\"", "\\\""),
@@ -85,11 +68,13 @@ impl Value {
     /// The range to mask, if this is a secret.
     pub fn secret(self, text: &str, kind: Kind, link: Link) -> Option<Range<usize>> {
         let value = &text[self.span.clone()];
-        if is_placeholder(value) {
+        if is_placeholder(value) || (!self.quoted && is_code(value)) {
             return None;
         }
         let is_word = value.is_ascii() && !value.contains(' ');
         let is_mixed = is_word && has_digit(value) && has_letter(value) && !is_quantity(value);
+        let is_unbroken =
+            value.len() >= 16 && value.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let is_secret = match kind {
             Kind::Password => return self.password(text, link).map(|span| whole(text, span)),
             Kind::Pin => {
@@ -102,7 +87,11 @@ impl Value {
                     && value.len() >= 6
                     && !is_ordinary(value)
                     && (has_letter(value) || value.len() >= 12)
-                    && !is_code(value)
+            }
+            Kind::Credential | Kind::Token
+                if link >= Link::Colon && is_unbroken && !is_ordinary(value) =>
+            {
+                true
             }
             Kind::Credential if link >= Link::Prose => {
                 (is_mixed && value.len() >= 6 && !is_ordinary(value)) || is_opaque(value)
@@ -114,6 +103,7 @@ impl Value {
                 (is_mixed && value.len() >= 12 && !is_slug(value)) || is_opaque(value)
             }
             Kind::Hint | Kind::Authorization | Kind::Cookie => is_random(value),
+            Kind::Login | Kind::SeedPhrase => false,
         };
         is_secret.then(|| whole(text, self.span))
     }
@@ -234,171 +224,21 @@ fn passphrase(text: &str, start: usize) -> Option<Range<usize>> {
         .sum::<usize>()
         .checked_sub(1)?;
     let next = clause[length..].split_whitespace().next();
-    let ends_well = next
-        .is_none_or(|word| is_listed("and but so if now btw for on please thanks though -", word));
+    let ends_well = next.is_none_or(|word| {
+        is_listed(
+            "and but so if now btw for on please thanks though by ok okay -",
+            word,
+        )
+    });
     let is_cut = text[start + length..].starts_with(['(', '_', '/', '[', '\'', '’', '=', ':'])
         || is_code(bare(ahead(text, start, REACH), false));
     let ordinary = words
         .iter()
-        .filter(|word| is_ordinary(word) || is_quantity(word) || word.len() < 3)
+        .filter(|word| {
+            is_ordinary(word) || is_quantity(word) || (word.len() < 3 && !has_digit(word))
+        })
         .count();
     let reads_as_prose = ordinary > usize::from(words.len() > 3);
     (ends_well && !is_cut && !reads_as_prose && length >= 4 && words.len() <= MAX_WORDS)
         .then(|| start..start + length)
-}
-
-fn has_digit(value: &str) -> bool {
-    value.contains(char::is_numeric)
-}
-
-fn has_letter(value: &str) -> bool {
-    value.contains(char::is_alphabetic)
-}
-
-fn is_ordinary(word: &str) -> bool {
-    let is_inflected = word.len() > 4
-        && word
-            .bytes()
-            .skip(1)
-            .all(|byte| byte.is_ascii_lowercase() || byte == b'-')
-        && word.matches('-').count() < 2
-        && [
-            "ed", "ing", "ly", "able", "ible", "ous", "less", "ful", "ires",
-        ]
-        .iter()
-        .any(|ending| word.ends_with(ending));
-    is_inflected || is_listed(ORDINARY, word)
-}
-
-/// `16-character`, `128k`, `2026-05-11`.
-fn is_quantity(value: &str) -> bool {
-    let number = leading(value, |c| c.is_ascii_digit());
-    let unit = value[number.len()..].trim_start_matches('-');
-    let is_date = number.len() == 4
-        && value.len() == 10
-        && value.matches('-').count() == 2
-        && !has_letter(value);
-    is_date
-        || (!number.is_empty()
-            && is_listed(
-                "k m h d bit bits byte bytes char chars character characters digit digits day days",
-                unit,
-            ))
-}
-
-/// A call, a member or a variable, rather than a value.
-fn is_code(value: &str) -> bool {
-    let name = leading(value, |c| c.is_ascii_alphabetic() || "_.".contains(c));
-    let lower = name.to_ascii_lowercase();
-    match value[name.len()..].chars().next() {
-        Some('(' | '[' | '<') => name.len() > 2 && (name.contains(['.', '_']) || !has_digit(value)),
-        None => {
-            ["password", "token", "key", "secret"]
-                .iter()
-                .any(|label| lower.ends_with(label) && name.contains(['.', '_']))
-                || ["self.", "this.", "config.", "settings.", "args."]
-                    .iter()
-                    .any(|owner| lower.starts_with(owner))
-        }
-        Some(_) => false,
-    }
-}
-
-/// Words joined by dashes, as in `billing-service-v2`.
-fn is_slug(value: &str) -> bool {
-    value.contains(['-', '_', '.', '/'])
-        && value
-            .split(['-', '_', '.', '/'])
-            .all(|part| part.len() <= 4 || !(has_digit(part) && has_letter(part)))
-}
-
-/// Too long and unbroken to be a word.
-fn is_opaque(value: &str) -> bool {
-    is_random(value)
-        || (value.len() >= 24 && value.bytes().all(|byte| byte.is_ascii_alphanumeric()))
-}
-
-/// Whether a value changes between digits, capitals and small letters as often as a generated one.
-pub(super) fn is_random(value: &str) -> bool {
-    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
-    let changes = value
-        .as_bytes()
-        .windows(2)
-        .filter(|pair| {
-            pair.iter().all(u8::is_ascii_alphanumeric) && class(&pair[0]) != class(&pair[1])
-        })
-        .count();
-    let needed = if has_digit(value) {
-        value.len() / 5
-    } else {
-        value.len() * 2 / 5
-    };
-    value.len() >= 16
-        && changes >= needed
-        && value
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-.%~".contains(&byte))
-}
-
-/// Something that stands for a secret, or says where one is kept.
-pub(super) fn is_placeholder(value: &str) -> bool {
-    let lower = value.to_ascii_lowercase();
-    let is_constant = |name: &str| {
-        !name.is_empty()
-            && name
-                .bytes()
-                .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
-    };
-    let is_variable = value.strip_prefix('$').is_some_and(|name| {
-        (is_constant(name) && !name.starts_with(char::is_numeric))
-            || name
-                .bytes()
-                .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
-    });
-    let is_wrapped = [('<', '>'), ('[', ']'), ('{', '}'), ('%', '%'), ('(', ')')]
-        .iter()
-        .any(|&(open, close)| {
-            value.starts_with(open) && (value.ends_with(close) || !has_digit(value))
-        });
-    let is_path = (value.starts_with('/') && !is_random(value)) || value.get(1..3) == Some(":\\");
-    let starts = [
-        MASK,
-        "${",
-        "$(",
-        "$env:",
-        "{{",
-        "~/",
-        "./",
-        "../",
-        "your_",
-        "your-",
-        "env:",
-        "os.environ",
-        "process.env",
-    ];
-    is_variable
-        || is_wrapped
-        || is_path
-        || value.contains("://")
-        || (is_constant(value) && value.contains('_') && !has_digit(value))
-        || starts.iter().any(|start| lower.starts_with(start))
-        || ["...", "***", "-xxx", "_xxx", "_here", "-here"]
-            .iter()
-            .any(|end| lower.ends_with(end))
-        || lower.chars().all(|c| "x*•.…-_ ".contains(c))
-        || is_listed("password pass passwd secret redacted", value)
-}
-
-/// Whether another occurrence of this value is sure to be the secret too.
-pub(super) fn is_distinctive(value: &str) -> bool {
-    let shortest = if has_digit(value) && has_letter(value) {
-        4
-    } else {
-        6
-    };
-    value.len() >= shortest
-        && !value.contains(MASK)
-        && !value.contains('\n')
-        && !is_ordinary(value)
-        && !is_listed(DEFAULTS, value)
 }

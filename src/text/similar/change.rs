@@ -28,6 +28,7 @@ pub(super) fn changes(new: &Gist, old: &Gist) -> bool {
             || revalues(first, old)
             || recounts(first, old)
             || reverses(first, old)
+            || prefers_another(first, old)
     };
     is_firm(old)
         && is_firm(first)
@@ -51,7 +52,15 @@ fn denies(new: &Clause, old: &Clause) -> bool {
             .iter()
             .filter(|term| term.text != NOT && term.text != "again")
     }
-    affirmed(new).eq(affirmed(old)) && new.has(NOT) != old.has(NOT) && affirmed(new).count() > 0
+    // Giving a thing up ends the habit too, but taking it up says nothing of how often.
+    let is_habit = |term: &Term| {
+        new.has(NOT)
+            && !new.terms.contains(term)
+            && term.is("everi day morn daili often usual 每 天 早 上 经 常")
+    };
+    affirmed(new).eq(affirmed(old).filter(|term| !is_habit(term)))
+        && new.has(NOT) != old.has(NOT)
+        && affirmed(new).count() > 0
 }
 
 /// "I use vim", then "I switched from vim to helix".
@@ -78,7 +87,19 @@ fn gives_up(new: &Clause, old: &Clause) -> bool {
 
 /// "The port is 5433", then "the port changed to 6544".
 fn revalues(new: &Clause, old: &Clause) -> bool {
-    let (Some((subject, value)), Some((old_subject, old_value))) = (sides(new), sides(old)) else {
+    let Some((subject, value)) = sides(new) else {
+        return false;
+    };
+    // 周报周五发 has no "is": 周报改到周四发 shows where its subject ends.
+    let implied = || {
+        Some((
+            subject,
+            old.terms
+                .strip_prefix(subject)
+                .filter(|rest| new.became && rest.iter().any(values::is_quantity))?,
+        ))
+    };
+    let Some((old_subject, old_value)) = sides(old).or_else(implied) else {
         return false;
     };
     let moved_house = new.moved
@@ -187,11 +208,10 @@ fn holds(whole: &[Term], part: &[Term]) -> bool {
 
 /// "The API runs on port 80", then "the API now runs on port 81".
 fn recounts(new: &Clause, old: &Clause) -> bool {
-    if !new.changed || new.past || new.copula.is_some() || new.terms.len() != old.terms.len() {
-        return false;
-    }
-    let mut differences = (0..new.terms.len()).filter(|&at| new.terms[at] != old.terms[at]);
-    let (Some(at), None) = (differences.next(), differences.next()) else {
+    let is_exclusive = new.changed || (new.has("run") && new.has("port"));
+    let Some(at) =
+        only_difference(new, old).filter(|_| is_exclusive && !new.past && new.copula.is_none())
+    else {
         return false;
     };
     let before = &new.terms[..at];
@@ -204,6 +224,49 @@ fn recounts(new: &Clause, old: &Clause) -> bool {
         && values::is_quantity(&new.terms[at])
         && values::is_quantity(&old.terms[at])
         && !new.has(NOT)
+}
+
+/// Where two clauses differ, if that is in one term.
+fn only_difference(new: &Clause, old: &Clause) -> Option<usize> {
+    let mut differences = new
+        .terms
+        .iter()
+        .zip(&old.terms)
+        .enumerate()
+        .filter(|(_, (new, old))| new != old);
+    let (at, _) = differences
+        .next()
+        .filter(|_| new.terms.len() == old.terms.len())?;
+    differences.next().is_none().then_some(at)
+}
+
+/// "I prefer dark mode", then "I prefer light mode".
+fn prefers_another(new: &Clause, old: &Clause) -> bool {
+    const RIVALS: &[&str] = &[
+        "dark light",
+        "tab space",
+        "metric imperi",
+        "celsius fahrenheit",
+        "aisl window",
+        "formal casual",
+        "short long",
+        "concis detail",
+        "english chines japanes german french spanish",
+        "深 浅",
+        "中 英 日",
+    ];
+    let Some(at) = only_difference(new, old) else {
+        return false;
+    };
+    let is_choice = new.terms[..at]
+        .iter()
+        .any(|term| term.is("prefer repli respond answer"))
+        || (new.changed && new.has("use"));
+    is_choice
+        && !new.has(NOT)
+        && RIVALS
+            .iter()
+            .any(|rivals| new.terms[at].is(rivals) && old.terms[at].is(rivals))
 }
 
 /// "I prefer tea to coffee", then "I prefer coffee to tea".

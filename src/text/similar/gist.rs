@@ -1,6 +1,6 @@
 //! What a text says, reduced to clauses of terms.
 
-use super::tokens::{fingerprint, tokens};
+use super::tokens::{fingerprint_of, tokens};
 use super::{is_listed, lexicon, reader};
 
 pub(super) const NOT: &str = "<not>";
@@ -95,7 +95,7 @@ impl Gist {
         } else {
             reader::clauses(&tokens)
         };
-        let fingerprint = fingerprint(text);
+        let fingerprint = fingerprint_of(text, &tokens);
         let mut terms: Vec<String> = clauses
             .iter()
             .flat_map(|clause| clause.terms.iter().chain(&clause.former))

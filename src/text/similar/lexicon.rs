@@ -53,10 +53,10 @@ pub(super) const EMPLOYER: &str = "<employer>";
 #[rustfmt::skip]
 const ROLES: &[(Role, &str)] = &[
     (Role::Filler, "a|an|the|i|me|my|we|our|us|do|does|really|very|just|still|currently|actually|please|that|\
-        quite|definitely|successfully|i've|we've|yet|的|我|我们|咱们|很|非常|挺|真的|特别|比较|目前|其实|呢|啊|吧|\
+        quite|always|recently|最近|刚|刚刚|definitely|successfully|i've|we've|yet|的|我|我们|咱们|很|非常|挺|真的|特别|比较|目前|其实|呢|啊|吧|\
         呀|哦|把|请|一下|一个|一只|成功|仍然"),
     (Role::Opener, "noted|note|remember|fyi|btw|by the way|ok|okay|got it|sure|so|well|oh|saved|\
-        preference|fact|for the record|keep in mind|as i said|user|user's|owner|owner's|记住|记一下|记下了|\
+        preference :|fact :|update :|correction :|更新 :|更正|for the record|keep in mind|as i said|user|user's|owner|owner's|记住|记一下|记下了|\
         记住了|已记录|已记住|好的|收到|对了|备注|用户|主人"),
     (Role::Possessive, "his|her|their|its"),
     (Role::Not, "not|no|never|don't|dont|doesn't|doesnt|不|没|没有|从不|从来不|不要|不用"),
@@ -73,13 +73,15 @@ const ROLES: &[(Role, &str)] = &[
     (Role::MovedTo, "moved to|moved back to|moved house to"),
     (Role::MovedFrom, "moved from"),
     (Role::InsteadOf, "instead of|rather than|而不是"),
-    (Role::Has(HOME), "live in|lives in|living in|based in|reside in|resides in|住在|家在|家住|定居在"),
+    (Role::Has(HOME), "live in|lives in|living in|based in|reside in|resides in|住在|我住|我住在|家在|家住|定居在"),
     (Role::Has(EMPLOYER), "work at|works at|working at|work for|works for|working for|就职于|任职于"),
-    (Role::Took(HOME), "relocated to|搬到|搬去|搬家到"),
+    (Role::Has("name"), "is called|is named|am called"),
+    (Role::Has("<called>"), "call me|叫我"),
+    (Role::Took(HOME), "relocated to|现在住|现在住在|搬到|搬去|搬家到"),
     (Role::Took(EMPLOYER), "started working at|跳槽到|跳槽去|入职"),
     (Role::Past, "did|already|了|已|已经"),
     (Role::Pending, "need to|needs to|needs|have to|has to|must|should|will|i'll|we'll|going to|todo|pending|\
-        plan to|plans to|want to|wants to|remember to|remind me to|don't forget to|yet to|waiting to|\
+        plan to|plans to|want to|wants to|remember to|remind me to|don't forget to|yet to|waiting to|waiting for|\
         要|需要|还要|还得|还需|还需要|待|待办|记得|别忘了|提醒我|打算|计划|准备"),
     (Role::NotYet, "haven't|hasn't|not yet|have not|has not|还没|还没有|尚未|还未"),
     (Role::And, "and|&|和|并|并且|而且"),

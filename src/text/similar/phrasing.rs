@@ -1,11 +1,13 @@
 //! Brings different ways to build a clause into one order.
 
 use super::gist::{Class, Clause, NOT, Term};
-use super::lexicon::EMPLOYER;
+use super::lexicon::{EMPLOYER, HOME};
+use super::values::{self, Kind};
 
 pub(super) fn normalise(mut clause: Clause) -> Clause {
     changed_it_to(&mut clause);
     works_at(&mut clause);
+    moved_house(&mut clause);
     if let Some(copula) = clause.copula {
         let mut value = clause.terms.split_off(copula);
         owner_first(&mut clause.terms);
@@ -73,6 +75,35 @@ fn changed_it_to(clause: &mut Clause) {
     clause.copula = Some(clause.terms.len());
     clause.terms.extend(value);
     (clause.changed, clause.became) = (true, true);
+}
+
+/// "I moved to York last month" is "I live in York".
+fn moved_house(clause: &mut Clause) {
+    let Some(copula) = clause
+        .copula
+        .filter(|_| clause.moved || clause.became && clause.has(HOME))
+    else {
+        return;
+    };
+    let mut undated = clause.clone();
+    while let Some(at) = undated.terms.iter().position(Term::is_date) {
+        remove(&mut undated, at);
+    }
+    let is_town =
+        copula == 0 && !undated.terms.is_empty() && values::kind(&undated.terms) == Kind::Name;
+    if is_town {
+        undated.terms.insert(
+            0,
+            Term {
+                text: HOME.into(),
+                class: Class::Word,
+            },
+        );
+        undated.copula = Some(1);
+    }
+    if undated.has(HOME) {
+        *clause = undated;
+    }
 }
 
 /// 在北斗工作 is "works at 北斗".

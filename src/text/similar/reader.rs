@@ -13,7 +13,11 @@ use super::{is_listed, phrasing};
 const RELATIVE: &str = "today tonight tomorrow yesterday next last this week month at 今 明 昨 后 前 天 上 下 这 本 周 个 月";
 
 pub(super) fn clauses(tokens: &[Token]) -> Vec<Clause> {
-    Reader::default().read(tokens)
+    let reader = Reader {
+        lower_case: !tokens.iter().any(|token| token.capital),
+        ..Reader::default()
+    };
+    reader.read(tokens)
 }
 
 #[derive(Default)]
@@ -22,6 +26,9 @@ struct Reader {
     clause: Clause,
     /// Terms go to `former` for now.
     in_former: bool,
+    /// The writer uses no capitals, so a name shows only by its place.
+    lower_case: bool,
+    name_is_due: bool,
 }
 
 impl Reader {
@@ -32,6 +39,7 @@ impl Reader {
             let length = match phrase(tokens).filter(|_| !is_letter) {
                 Some((length, role)) => {
                     self.apply(role, &tokens[..length]);
+                    self.name_is_due = matches!(role, Role::Has(_) | Role::Took(_) | Role::MovedTo);
                     length
                 }
                 None => self.other(token, &tokens[1..]),
@@ -166,9 +174,10 @@ impl Reader {
         let is_regular_past = word.len() > 3 && word.ends_with("ed") && !word.ends_with("eed");
         self.clause.past |= !is_name && (present.is_some() || is_regular_past);
         let stem = Stemmer::new(Algorithm::English).stem(present.unwrap_or(word));
+        let is_due = mem::replace(&mut self.name_is_due, is_listed("dr mr mrs ms", word));
         self.push(
             &stem,
-            if token.capital {
+            if token.capital || (self.lower_case && is_due) {
                 Class::Name
             } else {
                 Class::Word

@@ -25,10 +25,14 @@ pub(super) struct Token {
 /// A form under which the same text saved twice is equal. Width, letter case, spacing, list markers
 /// and sentence punctuation go; words, their order, numbers, signs and symbols stay.
 pub(crate) fn fingerprint(text: &str) -> String {
-    let words: Vec<String> = tokens(text)
-        .into_iter()
+    fingerprint_of(text, &tokens(text))
+}
+
+pub(super) fn fingerprint_of(text: &str, tokens: &[Token]) -> String {
+    let words: Vec<&str> = tokens
+        .iter()
         .filter(|token| !matches!(token.shape, Shape::Pause | Shape::Stop))
-        .map(|token| token.text)
+        .map(|token| token.text.as_str())
         .collect();
     if words.is_empty() {
         // ":)" and ":(" are all punctuation.

@@ -12,13 +12,13 @@ const MEASURES: &str = "port ip version number phone budget rent salari price li
     端口 版本 号码 电话 手机号 预算 房租 工资 价格 上限 超时 日期 时间 体重 密码 剂量 周会 例会 站会 工位 车位";
 /// These take one person.
 const ROLES: &str = "dentist doctor gp manag boss landlord landladi account therapist barber vet lawyer \
-    trainer coach owner lead maintain supervisor \
+    trainer coach owner lead maintain supervisor <called> \
     牙医 医生 经理 老板 房东 会计 律师 教练 负责人 导师 主管 领导";
 /// Capitalised words that are no town, firm or person, so that they can hold beside one.
 const BROAD_NAMES: &str = "england scotland wale ireland uk us usa america europ asia china japan germani franc \
     spain itali canada australia india california texa english british american chines german french \
     italian spanish indian irish japanes linux mac maco window ubuntu debian arch vim neovim emac helix \
-    postgr rust python android iphon firefox chrome zsh slack notion obsidian";
+    postgr rust python android iphon firefox chrome zsh slack notion obsidian home night town";
 const DAYS: &str = "monday tuesday wednesday thursday friday saturday sunday januari februari march april may \
     june juli august septemb octob novemb decemb";
 const TIME_WORDS: &str =
