@@ -1,3 +1,32 @@
-//! Long-term memory for AI agents.
+//! Long-term memory for AI agents: Markdown that its owner keeps, and a fast search over it.
+//!
+//! [`Workspace`] is the way in. The library never prints, reads the environment or looks at the
+//! clock: the caller hands it a [`Config`] and the time.
+//!
+//! What is documented here keeps working in later releases. Hidden items serve the `otolith`
+//! binary and are no part of that promise.
 
+mod access;
+mod audit;
+mod config;
+mod context;
+mod environment;
+mod error;
+mod judge;
+mod limits;
+mod progress;
+mod store;
 mod text;
+mod workspace;
+
+pub use config::Config;
+pub use context::{Context, ContextRequest, Mode, Omission};
+pub use environment::Environment;
+pub use error::{Error, ErrorKind, Result};
+pub use progress::Progress;
+pub use store::daily_log::Category;
+pub use store::item::{Confidence, Item, ItemFields, Kind, Status};
+pub use workspace::{Excerpt, ItemFilter, ItemList, Link, Noted, Saved, Span, Workspace};
+
+#[doc(hidden)]
+pub mod internal;

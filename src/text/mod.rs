@@ -1,7 +1,14 @@
 //! Pure functions on text.
 
 pub(crate) mod dates;
+pub(crate) mod fence;
+pub(crate) mod front_matter;
+pub(crate) mod language;
+pub(crate) mod markdown;
+pub(crate) mod marks;
+pub(crate) mod passages;
 pub(crate) mod secrets;
 #[cfg(test)]
 pub(crate) mod seeded;
 pub(crate) mod similar;
+pub(crate) mod vocabulary;

@@ -4,9 +4,5 @@ use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run, so that a failure is the change's fault and not the dice's.
 pub(crate) fn seeded() -> Config {
-    Config {
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..Config::default()
-    }
+    Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }

@@ -14,13 +14,8 @@ const NAMED_DAYS: &[(&str, i32)] = &[
     ("明天", 1), ("明日", 1), ("明晚", 1), ("明早", 1), ("后天", 2), ("後天", 2), ("昨天", -1),
     ("昨日", -1), ("昨晚", -1), ("昨夜", -1), ("前天", -2),
 ];
-const NAMED_YEARS: &[(&str, i32)] = &[
-    ("今年", 0),
-    ("明年", 1),
-    ("后年", 2),
-    ("去年", -1),
-    ("前年", -2),
-];
+const NAMED_YEARS: &[(&str, i32)] =
+    &[("今年", 0), ("明年", 1), ("后年", 2), ("去年", -1), ("前年", -2)];
 #[rustfmt::skip]
 const STEPS: &[(&str, i32)] = &[
     ("下下", 2), ("上上", -2), ("下", 1), ("上", -1), ("这", 0), ("這", 0), ("本", 0),
@@ -62,14 +57,8 @@ fn is_bound(first: char, before: &str) -> bool {
 }
 
 fn named_day(at: &mut Cursor, today: Date) -> Option<Period> {
-    let is_other_word = at.sees(&[
-        "后天性",
-        "后天的努力",
-        "后天努力",
-        "后天形成",
-        "后天培养",
-        "今日头条",
-    ]);
+    let is_other_word =
+        at.sees(&["后天性", "后天的努力", "后天努力", "后天形成", "后天培养", "今日头条"]);
     let days = at.lookup(NAMED_DAYS).filter(|_| !is_other_word)?;
     counted(today, days, Unit::Day)
 }
@@ -83,8 +72,7 @@ fn named_year(at: &mut Cursor, today: Date) -> Option<Period> {
         at.skip(" ");
         let month = at.chinese_number()?;
         at.skip(" ");
-        at.any(&["月份", "月"])
-            .then(|| Date::new(date.year(), month.try_into().ok()?, 1).ok())?
+        at.any(&["月份", "月"]).then(|| Date::new(date.year(), month.try_into().ok()?, 1).ok())?
     });
     at.phrase("初");
     match month {
@@ -124,9 +112,7 @@ fn stepped(at: &mut Cursor, today: Date) -> Option<Period> {
     let weekday = at.attempt(|at| {
         at.phrase("的");
         at.any(CHINESE_WEEK);
-        at.phrase("末")
-            .then_some(Weekday::Saturday)
-            .or_else(|| weekday(at))
+        at.phrase("末").then_some(Weekday::Saturday).or_else(|| weekday(at))
     });
     Some(match weekday {
         Some(weekday) => Period(Unit::Day, in_week_of(week, weekday)?),
@@ -161,9 +147,8 @@ fn unanchored(at: &mut Cursor, setting: Setting) -> Option<Period> {
             .then(|| coming(today, weekday))??
     };
     let (before, from) = setting.clause();
-    let has_own_anchor = before
-        .trim_end()
-        .ends_with(|c| is_numeral(c) || "个個月年上下周".contains(c));
+    let has_own_anchor =
+        before.trim_end().ends_with(|c| is_numeral(c) || "个個月年上下周".contains(c));
     let recurs = ["每", "通常", "一般", "总是", "都"]
         .iter()
         .any(|word| before.contains(word) || from.contains(word));
@@ -195,14 +180,7 @@ fn distance(at: &mut Cursor, setting: Setting) -> Option<Period> {
     at.skip(" ");
     let unit = at.lookup(UNITS)?;
     at.one_of("之以");
-    let sign = if at.one_of("前后後")? == '前' {
-        -1
-    } else {
-        1
-    };
-    let is_anchored = setting
-        .before
-        .trim_end_matches(' ')
-        .ends_with(|c| OTHER_ANCHORS.contains(c));
+    let sign = if at.one_of("前后後")? == '前' { -1 } else { 1 };
+    let is_anchored = setting.before.trim_end_matches(' ').ends_with(|c| OTHER_ANCHORS.contains(c));
     (!is_anchored).then(|| counted(setting.today, sign * count, unit))?
 }

@@ -84,10 +84,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn skip_punctuation(&mut self) {
-        while self
-            .take(|c| (!c.is_alphanumeric()).then_some(()))
-            .is_some()
-        {}
+        while self.take(|c| (!c.is_alphanumeric()).then_some(())).is_some() {}
     }
 
     /// Takes lower-case `words`. If they end in a Latin letter, so must the text's word.
@@ -112,27 +109,19 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn lookup<T: Copy>(&mut self, table: &[(&str, T)]) -> Option<T> {
-        table
-            .iter()
-            .find_map(|&(words, value)| self.phrase(words).then_some(value))
+        table.iter().find_map(|&(words, value)| self.phrase(words).then_some(value))
     }
 
     /// Takes exactly `count` digits, whatever follows.
     pub fn digits(&mut self, count: usize) -> Option<i32> {
         self.attempt(|at| {
-            (0..count).try_fold(0, |sum, _| {
-                Some(sum * 10 + at.take(|c| c.to_digit(10))? as i32)
-            })
+            (0..count).try_fold(0, |sum, _| Some(sum * 10 + at.take(|c| c.to_digit(10))? as i32))
         })
     }
 
     /// The length of the run of digits here, counted no further than any date needs.
     pub fn digit_count(self) -> usize {
-        self.0
-            .chars()
-            .take(20)
-            .take_while(|&c| fold(c).is_ascii_digit())
-            .count()
+        self.0.chars().take(20).take_while(|&c| fold(c).is_ascii_digit()).count()
     }
 
     /// Takes a whole number of `min` to `max` digits.
@@ -154,20 +143,12 @@ impl<'a> Cursor<'a> {
 
     /// Takes a word that is `name`, or its first three letters or more.
     fn abbreviation(&mut self, name: &str) -> bool {
-        let length = self
-            .0
-            .chars()
-            .take(10)
-            .take_while(|&c| fold(c).is_ascii_alphabetic())
-            .count();
+        let length = self.0.chars().take(10).take_while(|&c| fold(c).is_ascii_alphabetic()).count();
         length >= 3 && name.get(..length).is_some_and(|start| self.phrase(start))
     }
 
     pub fn month_name(&mut self) -> Option<i32> {
-        MONTHS
-            .iter()
-            .zip(1..)
-            .find_map(|(name, month)| self.abbreviation(name).then_some(month))
+        MONTHS.iter().zip(1..).find_map(|(name, month)| self.abbreviation(name).then_some(month))
     }
 
     /// Takes a weekday's full name: in prose, "sat" and "sun" are other words.
@@ -187,8 +168,6 @@ impl<'a> Cursor<'a> {
     /// Takes a weekday in either language, short or long.
     pub fn weekday_label(&mut self) -> bool {
         WEEKDAYS.iter().any(|(name, _)| self.abbreviation(name))
-            || self
-                .attempt(|at| at.any(CHINESE_WEEK).then(|| at.chinese_weekday())?)
-                .is_some()
+            || self.attempt(|at| at.any(CHINESE_WEEK).then(|| at.chinese_weekday())?).is_some()
     }
 }

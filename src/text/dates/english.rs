@@ -63,10 +63,7 @@ fn is_listed(list: &str, word: &str) -> bool {
 
 fn counts_from_today(setting: Setting) -> bool {
     let (before, _) = setting.clause();
-    !before
-        .split_whitespace()
-        .next_back()
-        .is_some_and(|word| is_listed(NOT_FROM_TODAY, word))
+    !before.split_whitespace().next_back().is_some_and(|word| is_listed(NOT_FROM_TODAY, word))
 }
 
 fn clause_has(setting: Setting, test: impl Fn(&str) -> bool) -> bool {
@@ -164,9 +161,7 @@ fn stepped(at: &mut Cursor, setting: Setting) -> Option<Period> {
         Period(Unit::Day, shift(saturday, -i32::from(is_over), Unit::Week)?)
     } else {
         let is_plural = at.sees(&["weeks", "months", "years"]);
-        let unit = at
-            .lookup(UNITS)
-            .filter(|&unit| unit != Unit::Day && !is_plural)?;
+        let unit = at.lookup(UNITS).filter(|&unit| unit != Unit::Day && !is_plural)?;
         let weekday = at
             .attempt(|at| (unit == Unit::Week && at.any(&[" on ", " "])).then(|| at.weekday())?);
         match weekday {

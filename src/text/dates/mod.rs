@@ -33,11 +33,7 @@ pub(crate) enum DateError {
 impl fmt::Display for DateError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Ambiguous {
-                value,
-                day_first,
-                month_first,
-            } => write!(
+            Self::Ambiguous { value, day_first, month_first } => write!(
                 f,
                 "the date {value:?} is ambiguous: write it as {day_first} or {month_first}"
             ),
@@ -45,10 +41,9 @@ impl fmt::Display for DateError {
                 f,
                 "{value:?} is not a day in the calendar: check the month and the day, and write it as YYYY-MM-DD"
             ),
-            Self::Unrecognised(value) => write!(
-                f,
-                "{value:?} is not a date: write it as YYYY-MM-DD, such as 2026-05-11"
-            ),
+            Self::Unrecognised(value) => {
+                write!(f, "{value:?} is not a date: write it as YYYY-MM-DD, such as 2026-05-11")
+            }
         }
     }
 }
@@ -70,14 +65,9 @@ pub(crate) fn parse(value: &str) -> Result<Date, DateError> {
     match written::read(&mut at, Place::Field) {
         Some(Ok(date)) if find(at.rest()).is_none() => Ok(date),
         Some(Err(Fault::Impossible)) => Err(DateError::Impossible(shown())),
-        Some(Err(Fault::Ambiguous {
-            day_first,
-            month_first,
-        })) => Err(DateError::Ambiguous {
-            value: shown(),
-            day_first,
-            month_first,
-        }),
+        Some(Err(Fault::Ambiguous { day_first, month_first })) => {
+            Err(DateError::Ambiguous { value: shown(), day_first, month_first })
+        }
         Some(Ok(_)) | None => Err(DateError::Unrecognised(shown())),
     }
 }

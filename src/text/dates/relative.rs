@@ -31,14 +31,8 @@ impl Setting<'_> {
     pub fn clause(&self) -> (String, String) {
         const REACH: usize = 80;
         let inside = |c: &char| !",.;!?\n。".contains(*c);
-        let before: Vec<char> = self
-            .before
-            .chars()
-            .rev()
-            .take(REACH)
-            .map(fold)
-            .take_while(inside)
-            .collect();
+        let before: Vec<char> =
+            self.before.chars().rev().take(REACH).map(fold).take_while(inside).collect();
         let from = self.from.chars().take(REACH).map(fold).take_while(inside);
         (before.iter().rev().collect(), from.collect())
     }
@@ -81,11 +75,7 @@ pub(crate) fn make_absolute(text: &str, today: Date) -> String {
     let mut code = CodeSpans::default();
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
-        let setting = Setting {
-            before: &text[..text.len() - rest.len()],
-            from: rest,
-            today,
-        };
+        let setting = Setting { before: &text[..text.len() - rest.len()], from: rest, today };
         let (length, note) = match first {
             '`' => (code.length(rest), None),
             _ => phrase(setting).unwrap_or((first.len_utf8(), None)),
@@ -117,11 +107,7 @@ fn note(Period(unit, date): Period, is_chinese: bool) -> Option<String> {
         Unit::Month => format!("{}-{:02}", date.year(), date.month()),
         Unit::Year => date.year().to_string(),
     };
-    Some(if is_chinese {
-        format!("（{label}）")
-    } else {
-        format!(" ({label})")
-    })
+    Some(if is_chinese { format!("（{label}）") } else { format!(" ({label})") })
 }
 
 /// Whether a date follows: our own note, or the writer's, as in "next Friday, March 13".
@@ -154,15 +140,9 @@ struct CodeSpans {
 
 impl CodeSpans {
     fn length(&mut self, text: &str) -> usize {
-        let ticks = text
-            .bytes()
-            .take(3)
-            .take_while(|&byte| byte == b'`')
-            .count();
+        let ticks = text.bytes().take(3).take_while(|&byte| byte == b'`').count();
         let unclosed = &mut self.unclosed[ticks - 1];
-        let end = (!*unclosed)
-            .then(|| text[ticks..].find(&text[..ticks]))
-            .flatten();
+        let end = (!*unclosed).then(|| text[ticks..].find(&text[..ticks])).flatten();
         *unclosed = end.is_none();
         end.map_or(ticks, |end| end + 2 * ticks)
     }

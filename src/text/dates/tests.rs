@@ -36,14 +36,7 @@ fn other_values_are_refused_with_the_cause() {
     for value in ["2026-02-30", "2026-13-01", "31/31/2026", "Feb 29, 2026"] {
         assert_eq!(parse(value), Err(DateError::Impossible(value.into())));
     }
-    for value in [
-        "",
-        "soon",
-        "2026-05",
-        "5/11/26",
-        "2026-05-111",
-        "2026-05-11 to 2026-05-20",
-    ] {
+    for value in ["", "soon", "2026-05", "5/11/26", "2026-05-111", "2026-05-11 to 2026-05-20"] {
         assert_eq!(parse(value), Err(DateError::Unrecognised(value.into())));
     }
 }
@@ -88,11 +81,7 @@ fn finds_the_date_anywhere_in_a_path() {
     ] {
         assert_eq!(in_path(path), Some(MAY_11), "{path}");
     }
-    for path in [
-        "MEMORY.md",
-        "memory/2026-05.md",
-        "memory/2026-05/3-ideas.md",
-    ] {
+    for path in ["MEMORY.md", "memory/2026-05.md", "memory/2026-05/3-ideas.md"] {
         assert_eq!(in_path(path), None, "{path}");
     }
 }

@@ -56,12 +56,7 @@ pub(super) fn read(at: &mut Cursor, place: Place) -> Option<Reading> {
 }
 
 fn date(year: i32, month: i32, day: i32) -> Option<Date> {
-    Date::new(
-        year.try_into().ok()?,
-        month.try_into().ok()?,
-        day.try_into().ok()?,
-    )
-    .ok()
+    Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
 }
 
 fn checked(year: i32, month: i32, day: i32) -> Option<Reading> {
@@ -166,15 +161,10 @@ fn year_last(at: &mut Cursor) -> Option<Reading> {
     let second = at.number(1, 2)?;
     at.take(|c| (c == separator).then_some(()))?;
     let year = at.number(4, 4)?;
-    Some(
-        match (date(year, second, first), date(year, first, second)) {
-            (Some(day_first), Some(month_first)) if day_first != month_first => {
-                Err(Fault::Ambiguous {
-                    day_first,
-                    month_first,
-                })
-            }
-            (day_first, month_first) => day_first.or(month_first).ok_or(Fault::Impossible),
-        },
-    )
+    Some(match (date(year, second, first), date(year, first, second)) {
+        (Some(day_first), Some(month_first)) if day_first != month_first => {
+            Err(Fault::Ambiguous { day_first, month_first })
+        }
+        (day_first, month_first) => day_first.or(month_first).ok_or(Fault::Impossible),
+    })
 }

@@ -27,10 +27,7 @@ pub(super) fn find(text: &str, program: &str, end: usize, spans: &mut Spans) {
         _ => return,
     };
     let line = arguments(text, end);
-    let Some(flag_end) = flags
-        .iter()
-        .find_map(|flag| Some(line.find(flag)? + flag.len()))
-    else {
+    let Some(flag_end) = flags.iter().find_map(|flag| Some(line.find(flag)? + flag.len())) else {
         return;
     };
     let after = &line[flag_end..];
@@ -66,17 +63,10 @@ fn arguments(text: &str, start: usize) -> &str {
         && text[..end].ends_with('\\')
         && text[end..].starts_with(['\r', '\n'])
     {
-        end += if text[end..].starts_with("\r\n") {
-            2
-        } else {
-            1
-        };
+        end += if text[end..].starts_with("\r\n") { 2 } else { 1 };
         end += ahead(text, end, REACH).len();
     }
     let command = &text[start..end];
-    let end = [" && ", " | ", "; "]
-        .iter()
-        .filter_map(|stop| command.find(stop))
-        .min();
+    let end = [" && ", " | ", "; "].iter().filter_map(|stop| command.find(stop)).min();
     &command[..end.unwrap_or(command.len())]
 }

@@ -22,13 +22,10 @@ pub(super) fn credentials(text: &str, start: usize) -> Option<Range<usize>> {
 pub(super) fn cookies(text: &str, start: usize) -> Option<Range<usize>> {
     const LONGEST_HEADER: usize = 4096;
     let start = skip(text, start, "\"'\\");
-    let name = leading(ahead(text, start, 64), |c| {
-        c.is_ascii_alphanumeric() || "_-.".contains(c)
-    });
+    let name = leading(ahead(text, start, 64), |c| c.is_ascii_alphanumeric() || "_-.".contains(c));
     text[start + name.len()..].starts_with('=').then_some(())?;
-    let header = leading(ahead(text, start, LONGEST_HEADER), |c| {
-        c.is_ascii() && !"\"'`\\".contains(c)
-    });
+    let header =
+        leading(ahead(text, start, LONGEST_HEADER), |c| c.is_ascii() && !"\"'`\\".contains(c));
     let mut length = 0;
     for pair in header.split_inclusive(' ') {
         length += pair.len();
@@ -41,21 +38,14 @@ pub(super) fn cookies(text: &str, start: usize) -> Option<Range<usize>> {
         pair.split_once('=')
             .is_some_and(|(_, value)| value.len() >= 6 && !looks::is_placeholder(value))
     };
-    header
-        .split(';')
-        .any(holds_value)
-        .then(|| start..start + header.len())
+    header.split(';').any(holds_value).then(|| start..start + header.len())
 }
 
 /// The password of `admin / hunter2` or `admin:hunter2`.
 pub(super) fn login(text: &str, start: usize) -> Option<Range<usize>> {
-    let name = leading(ahead(text, start, 64), |c| {
-        c.is_ascii_alphanumeric() || "_-.@".contains(c)
-    });
+    let name = leading(ahead(text, start, 64), |c| c.is_ascii_alphanumeric() || "_-.@".contains(c));
     let after = &text[start + name.len()..];
-    let separator = [" / ", "/", ":"]
-        .into_iter()
-        .find(|separator| after.starts_with(separator))?;
+    let separator = [" / ", "/", ":"].into_iter().find(|separator| after.starts_with(separator))?;
     let value = Value::read(text, start + name.len() + separator.len())?;
     let password = &text[value.span.clone()];
     let is_address = password.contains(['/', '.']) || name.contains('.') && !name.contains('@');
@@ -66,16 +56,13 @@ pub(super) fn login(text: &str, start: usize) -> Option<Range<usize>> {
 pub(super) fn seed_phrase(text: &str, start: usize) -> Option<Range<usize>> {
     const FEWEST_WORDS: usize = 12;
     let start = skip(text, start, "\"'`“");
-    let phrase = leading(ahead(text, start, 300), |c| {
-        c.is_ascii_lowercase() || c == ' '
-    })
-    .trim_end();
+    let phrase =
+        leading(ahead(text, start, 300), |c| c.is_ascii_lowercase() || c == ' ').trim_end();
     // The standard's words have three to eight letters.
     let words = phrase
         .split(' ')
         .take_while(|word| (3..=8).contains(&word.len()) && !is_listed("the and for was", word));
-    let (count, length) = words.fold((0, 0), |(count, length), word| {
-        (count + 1, length + word.len() + 1)
-    });
+    let (count, length) =
+        words.fold((0, 0), |(count, length), word| (count + 1, length + word.len() + 1));
     (count >= FEWEST_WORDS).then(|| start..start + length - 1)
 }

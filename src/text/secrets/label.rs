@@ -55,54 +55,48 @@ pub(super) fn english(text: &str, span: Range<usize>) -> Option<Label> {
     let qualifier = earlier.last().copied().or(word_before).unwrap_or("");
     let in_query = before.ends_with(['?', '&']);
     let is_compound = !earlier.is_empty();
-    let kind =
-        match last.to_ascii_lowercase().as_str() {
-            word if word.ends_with("password") && name != "1Password" => Kind::Password,
-            "passwd" | "passphrase" | "passcode" | "pwd" | "pw" | "psk" | "requirepass"
-            | "sshpass" => Kind::Password,
-            "identified" => return sql(text, span),
-            "pass" if is_compound && !name.contains('-') => Kind::Password,
-            "pass" if before.contains("user") => Kind::Password,
-            "pass" => Kind::Token,
-            "code" if is_listed("backup recovery", qualifier) => Kind::Password,
-            "login" => Kind::Login,
-            "mnemonic" => Kind::SeedPhrase,
-            "phrase" if is_listed("seed recovery", qualifier) => Kind::SeedPhrase,
-            "pin" | "cvv" | "cvc" => Kind::Pin,
-            "authorization" => Kind::Authorization,
-            "cookie" | "cookies" => Kind::Cookie,
-            "key" | "token" if is_listed(ORDINARY_KEYS, qualifier) => return None,
-            "key" if in_query || is_listed(CREDENTIAL_KEYS, qualifier) => Kind::Credential,
-            "key" if name.ends_with("_KEY") => Kind::Token,
-            "apikey" | "appkey" | "accesskey" | "secretkey" | "appsecret" | "authtoken"
-            | "accesstoken" => Kind::Credential,
-            "token" | "secret" if is_compound || in_query => Kind::Credential,
-            "sig" | "signature" | "sign" if in_query || name.starts_with("X-") => Kind::Credential,
-            "token" | "secret" | "bearer" | "credential" | "credentials" | "creds"
-            | "sessionid" => Kind::Token,
-            "key" | "auth" | "sk" => Kind::Hint,
-            _ if !is_listed(DESCRIPTIONS, last)
-                && earlier
-                    .iter()
-                    .any(|part| is_listed("password secret token apikey key", part)) =>
-            {
-                Kind::Hint
-            }
-            _ => return None,
-        };
+    let kind = match last.to_ascii_lowercase().as_str() {
+        word if word.ends_with("password") && name != "1Password" => Kind::Password,
+        "passwd" | "passphrase" | "passcode" | "pwd" | "pw" | "psk" | "requirepass" | "sshpass" => {
+            Kind::Password
+        }
+        "identified" => return sql(text, span),
+        "pass" if is_compound && !name.contains('-') => Kind::Password,
+        "pass" if before.contains("user") => Kind::Password,
+        "pass" => Kind::Token,
+        "code" if is_listed("backup recovery", qualifier) => Kind::Password,
+        "login" => Kind::Login,
+        "mnemonic" => Kind::SeedPhrase,
+        "phrase" if is_listed("seed recovery", qualifier) => Kind::SeedPhrase,
+        "pin" | "cvv" | "cvc" => Kind::Pin,
+        "authorization" => Kind::Authorization,
+        "cookie" | "cookies" => Kind::Cookie,
+        "key" | "token" if is_listed(ORDINARY_KEYS, qualifier) => return None,
+        "key" if in_query || is_listed(CREDENTIAL_KEYS, qualifier) => Kind::Credential,
+        "key" if name.ends_with("_KEY") => Kind::Token,
+        "apikey" | "appkey" | "accesskey" | "secretkey" | "appsecret" | "authtoken"
+        | "accesstoken" => Kind::Credential,
+        "token" | "secret" if is_compound || in_query => Kind::Credential,
+        "sig" | "signature" | "sign" if in_query || name.starts_with("X-") => Kind::Credential,
+        "token" | "secret" | "bearer" | "credential" | "credentials" | "creds" | "sessionid" => {
+            Kind::Token
+        }
+        "key" | "auth" | "sk" => Kind::Hint,
+        _ if !is_listed(DESCRIPTIONS, last)
+            && earlier.iter().any(|part| is_listed("password secret token apikey key", part)) =>
+        {
+            Kind::Hint
+        }
+        _ => return None,
+    };
     Some(Label { span, kind })
 }
 
 /// SQL's `IDENTIFIED BY 'password'`.
 fn sql(text: &str, span: Range<usize>) -> Option<Label> {
     let end = span.end + " by".len();
-    let follows = text
-        .get(span.end..end + " '".len())?
-        .eq_ignore_ascii_case(" by '");
-    follows.then_some(Label {
-        span: span.start..end,
-        kind: Kind::Password,
-    })
+    let follows = text.get(span.end..end + " '".len())?.eq_ignore_ascii_case(" by '");
+    follows.then_some(Label { span: span.start..end, kind: Kind::Password })
 }
 
 /// A quick way past the ordinary words: every label holds one of these pairs of letters.
@@ -133,10 +127,7 @@ fn may_be_label(name: &str) -> bool {
 /// Splits `DB_PASSWORD_2` and `clientSecret` into words, without the numbering.
 fn parts(name: &str) -> Vec<&str> {
     let mut parts = Vec::new();
-    for piece in name
-        .split(|c: char| !c.is_ascii_alphabetic())
-        .filter(|piece| !piece.is_empty())
-    {
+    for piece in name.split(|c: char| !c.is_ascii_alphabetic()).filter(|piece| !piece.is_empty()) {
         let mut start = 0;
         for (at, pair) in piece.as_bytes().windows(2).enumerate() {
             if pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase() {
@@ -159,9 +150,7 @@ pub(super) fn chinese(text: &str) -> impl Iterator<Item = Label> {
     ];
     let labels = if text.is_ascii() { &[] } else { LABELS };
     labels.iter().flat_map(move |&(word, kind)| {
-        memmem::find_iter(text.as_bytes(), word).map(move |at| Label {
-            span: at..at + word.len(),
-            kind,
-        })
+        memmem::find_iter(text.as_bytes(), word)
+            .map(move |at| Label { span: at..at + word.len(), kind })
     })
 }

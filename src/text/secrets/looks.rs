@@ -33,16 +33,11 @@ pub(super) fn has_letter(value: &str) -> bool {
 
 pub(super) fn is_ordinary(word: &str) -> bool {
     let is_inflected = word.len() > 4
-        && word
-            .bytes()
-            .skip(1)
-            .all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+        && word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase() || byte == b'-')
         && word.matches('-').count() < 2
-        && [
-            "ed", "ing", "ly", "able", "ible", "ous", "less", "ful", "ical", "ires",
-        ]
-        .iter()
-        .any(|ending| word.ends_with(ending));
+        && ["ed", "ing", "ly", "able", "ible", "ous", "less", "ful", "ical", "ires"]
+            .iter()
+            .any(|ending| word.ends_with(ending));
     is_inflected || is_listed(ORDINARY, word)
 }
 
@@ -108,16 +103,10 @@ pub(super) fn is_random(value: &str) -> bool {
             pair.iter().all(u8::is_ascii_alphanumeric) && class(&pair[0]) != class(&pair[1])
         })
         .count();
-    let needed = if has_digit(value) {
-        value.len() / 5
-    } else {
-        value.len() * 2 / 5
-    };
+    let needed = if has_digit(value) { value.len() / 5 } else { value.len() * 2 / 5 };
     value.len() >= 16
         && changes >= needed
-        && value
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-.%~".contains(&byte))
+        && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-.%~".contains(&byte))
 }
 
 /// Something that stands for a secret, or says where one is kept.
@@ -131,15 +120,11 @@ pub(super) fn is_placeholder(value: &str) -> bool {
     };
     let is_variable = value.strip_prefix('$').is_some_and(|name| {
         (is_constant(name) && !name.starts_with(char::is_numeric))
-            || name
-                .bytes()
-                .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+            || name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
     });
-    let is_wrapped = [('<', '>'), ('[', ']'), ('{', '}'), ('%', '%'), ('(', ')')]
-        .iter()
-        .any(|&(open, close)| {
-            value.starts_with(open) && (value.ends_with(close) || !has_digit(value))
-        });
+    let is_wrapped = [('<', '>'), ('[', ']'), ('{', '}'), ('%', '%'), ('(', ')')].iter().any(
+        |&(open, close)| value.starts_with(open) && (value.ends_with(close) || !has_digit(value)),
+    );
     let is_path = (value.starts_with('/') && !is_random(value)) || value.get(1..3) == Some(":\\");
     let starts = [
         MASK,
@@ -162,20 +147,14 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         || value.contains("://")
         || (is_constant(value) && value.contains('_') && !has_digit(value))
         || starts.iter().any(|start| lower.starts_with(start))
-        || ["...", "***", "-xxx", "_xxx", "_here", "-here"]
-            .iter()
-            .any(|end| lower.ends_with(end))
+        || ["...", "***", "-xxx", "_xxx", "_here", "-here"].iter().any(|end| lower.ends_with(end))
         || lower.chars().all(|c| "x*•.…-_ ".contains(c))
         || is_listed("password pass passwd secret redacted", value)
 }
 
 /// Whether another occurrence of this value is sure to be the secret too.
 pub(super) fn is_distinctive(value: &str) -> bool {
-    let shortest = if has_digit(value) && has_letter(value) {
-        4
-    } else {
-        6
-    };
+    let shortest = if has_digit(value) && has_letter(value) { 4 } else { 6 };
     value.len() >= shortest
         && !value.contains(MASK)
         && !value.contains('\n')

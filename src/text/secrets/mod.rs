@@ -46,10 +46,7 @@ pub(crate) fn mask(text: &str) -> Masked<'_> {
 pub(crate) fn mask_known<'a>(text: &'a str, known: &[String]) -> Masked<'a> {
     // Masking shortens a line, which can bring a further value within reach of its label.
     const MAX_PASSES: usize = 8;
-    let mut masked = Masked {
-        text: Cow::Borrowed(text),
-        count: 0,
-    };
+    let mut masked = Masked { text: Cow::Borrowed(text), count: 0 };
     for _ in 0..MAX_PASSES {
         let mut spans = find(&masked.text);
         let mut values: Vec<&str> = repeatable(&masked.text, &spans).collect();
@@ -107,11 +104,7 @@ fn names(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + bytes[end..].iter().position(in_name)?;
-        end = start
-            + bytes[start..]
-                .iter()
-                .take_while(|byte| in_name(byte))
-                .count();
+        end = start + bytes[start..].iter().take_while(|byte| in_name(byte)).count();
         Some((start..end, &text[start..end]))
     })
 }
@@ -123,11 +116,7 @@ fn repeatable<'a>(text: &'a str, spans: &[Range<usize>]) -> impl Iterator<Item =
         .flat_map(|value| {
             // The `!` may be the sentence's, and `admin/hunter2` is a name and a password.
             let password = value.split_once('/').map(|(_, password)| password.trim());
-            [
-                Some(value),
-                Some(value.trim_end_matches(['!', '?'])),
-                password,
-            ]
+            [Some(value), Some(value.trim_end_matches(['!', '?'])), password]
         })
         .flatten()
         .filter(|value| looks::is_distinctive(value))
@@ -205,6 +194,5 @@ fn leading(text: &str, test: impl Fn(char) -> bool) -> &str {
 
 /// Whether `word` is in a list of words with spaces between them, in any letter case.
 fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ')
-        .any(|listed| listed.eq_ignore_ascii_case(word))
+    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }

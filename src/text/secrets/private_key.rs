@@ -15,9 +15,7 @@ pub(super) fn find(text: &str, spans: &mut Spans) {
     while let Some(marker) = markers.next() {
         let is_body = |body: &str| {
             body.len() < LONGEST_BLOCK
-                && body
-                    .split(|c| !is_base64(c))
-                    .any(|run| run.len() >= SHORTEST_LINE)
+                && body.split(|c| !is_base64(c)).any(|run| run.len() >= SHORTEST_LINE)
         };
         let span = if !marker.begins {
             marker.start - body_before(&text[floor..marker.start])..marker.end
@@ -26,14 +24,10 @@ pub(super) fn find(text: &str, spans: &mut Spans) {
         }) {
             marker.start..end.end
         } else {
-            let ceiling = markers
-                .peek()
-                .map_or(text.len(), |next| next.start.max(marker.end));
+            let ceiling = markers.peek().map_or(text.len(), |next| next.start.max(marker.end));
             marker.start..marker.end + body_after(&text[marker.end..ceiling])
         };
-        floor = markers
-            .peek()
-            .map_or(span.end, |next| next.start.min(span.end));
+        floor = markers.peek().map_or(span.end, |next| next.start.min(span.end));
         // A marker with no key beside it is someone talking about keys.
         if span.len() > marker.end - marker.start {
             spans.push(span);
@@ -55,18 +49,9 @@ fn markers(text: &str) -> impl Iterator<Item = Marker> {
             .into_iter()
             .filter_map(|(verb, begins)| Some((before.rfind(verb)?, begins)))
             .max()?;
-        let dashes = before[..verb]
-            .bytes()
-            .rev()
-            .take(5)
-            .take_while(|&byte| byte == b'-')
-            .count();
+        let dashes = before[..verb].bytes().rev().take(5).take_while(|&byte| byte == b'-').count();
         let after = ahead(text, at + TITLE.len(), 16);
-        let block = if after.starts_with(" BLOCK") {
-            " BLOCK".len()
-        } else {
-            0
-        };
+        let block = if after.starts_with(" BLOCK") { " BLOCK".len() } else { 0 };
         let closing = leading(&after[block..], |c| c == '-').len().min(5);
         Some(Marker {
             start: at - before.len() + verb - dashes,
@@ -86,10 +71,7 @@ fn body_after(text: &str) -> usize {
     let mut rest = text;
     loop {
         rest = rest.trim_start_matches([' ', '\t', '\r', '\n', '>']);
-        if let Some(next) = ["\\n", "\\r"]
-            .iter()
-            .find_map(|escape| rest.strip_prefix(escape))
-        {
+        if let Some(next) = ["\\n", "\\r"].iter().find_map(|escape| rest.strip_prefix(escape)) {
             rest = next;
         } else if ["Proc-Type:", "DEK-Info:", "Version:", "Comment:"]
             .iter()

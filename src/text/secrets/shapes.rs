@@ -29,13 +29,8 @@ const PREFIXED: &[(&[&str], usize, &str)] = &[
 ];
 
 /// Access key IDs of AWS, Aliyun, Tencent and Volcano Engine: a prefix, then letters and digits.
-const KEY_IDS: &[(&str, usize)] = &[
-    ("AKIA", 16),
-    ("ASIA", 16),
-    ("LTAI", 12),
-    ("AKID", 28),
-    ("AKLT", 28),
-];
+const KEY_IDS: &[(&str, usize)] =
+    &[("AKIA", 16), ("ASIA", 16), ("LTAI", 12), ("AKID", 28), ("AKLT", 28)];
 
 /// What comes before the secret part of a webhook's address.
 const WEBHOOKS: &[&str] = &[
@@ -90,14 +85,7 @@ fn shape(text: &str, at: usize) -> Option<(usize, &'static str)> {
             && is_generated(body(&text[prefix.len()..], punctuation), min)
         {
             // The prefix's own punctuation has to be read past too.
-            return Some((
-                0,
-                if prefix.contains('/') {
-                    "./="
-                } else {
-                    punctuation
-                },
-            ));
+            return Some((0, if prefix.contains('/') { "./=" } else { punctuation }));
         }
     }
     if is_key_id(text) {
@@ -110,21 +98,15 @@ fn shape(text: &str, at: usize) -> Option<(usize, &'static str)> {
 }
 
 fn body<'a>(text: &'a str, punctuation: &str) -> &'a str {
-    leading(text, |c| {
-        c.is_ascii_alphanumeric() || c == '_' || c == '-' || punctuation.contains(c)
-    })
-    .trim_end_matches('.')
+    leading(text, |c| c.is_ascii_alphanumeric() || c == '_' || c == '-' || punctuation.contains(c))
+        .trim_end_matches('.')
 }
 
 /// Tells a token from a name such as `sk-learn-pipeline-for-text`.
 fn is_generated(body: &str, min: usize) -> bool {
     let count = |test: fn(&u8) -> bool| body.bytes().filter(test).count();
     let (digits, capitals) = (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase));
-    let longest = body
-        .split(['_', '-', '.', '/'])
-        .map(str::len)
-        .max()
-        .unwrap_or(0);
+    let longest = body.split(['_', '-', '.', '/']).map(str::len).max().unwrap_or(0);
     body.len() >= min
         && (longest >= 16 || digits >= 10 || (longest >= 8 && capitals > 2 && digits > 0))
 }
@@ -138,9 +120,7 @@ fn is_key_id(text: &str) -> bool {
 
 fn is_telegram(text: &str) -> bool {
     let bot = leading(text, |c| c.is_ascii_digit());
-    let secret = text[bot.len()..]
-        .strip_prefix(':')
-        .map_or("", |rest| body(rest, ""));
+    let secret = text[bot.len()..].strip_prefix(':').map_or("", |rest| body(rest, ""));
     (6..=12).contains(&bot.len())
         && (30..=45).contains(&secret.len())
         && secret.contains(|c: char| c.is_ascii_uppercase())

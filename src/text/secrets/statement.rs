@@ -51,14 +51,7 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
         if (is_apart && !text[start..next].contains([',', '(']))
             || text[next..].starts_with(['"', '\''])
         {
-            offer(
-                next,
-                if is_flag || is_element {
-                    Link::Equals
-                } else {
-                    Link::Beside
-                },
-            );
+            offer(next, if is_flag || is_element { Link::Equals } else { Link::Beside });
         }
         english_links(text, label, start, &mut offer);
         if let Some(start) = value_before(text, label) {
@@ -70,11 +63,8 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
 /// The length of the quotes, emphasis or short aside that end a label: `"]`, `**`, ` (prod)`.
 fn closing(text: &str, start: usize) -> usize {
     let after = ahead(text, start, 40);
-    let marks = if after.starts_with("'s ") {
-        ""
-    } else {
-        leading(after, |c| "\"'`*]\\".contains(c))
-    };
+    let marks =
+        if after.starts_with("'s ") { "" } else { leading(after, |c| "\"'`*]\\".contains(c)) };
     let aside = after[marks.len()..]
         .trim_start()
         .strip_prefix(['(', '（'])
@@ -129,9 +119,7 @@ fn on_next_line(text: &str, end: usize) -> Option<usize> {
 }
 
 fn chinese_link(text: &str, start: usize) -> Option<usize> {
-    let gap = leading(ahead(text, start, 48), |c| {
-        CHINESE_LINK.contains(c) || " :：".contains(c)
-    });
+    let gap = leading(ahead(text, start, 48), |c| CHINESE_LINK.contains(c) || " :：".contains(c));
     let verb = gap.trim_end_matches([' ', '了', '，']);
     let end = start + gap.len();
     verb.ends_with(['是', '为', '為', '成', '到', '叫', '从', '用', ':', '：'])
@@ -141,9 +129,8 @@ fn chinese_link(text: &str, start: usize) -> Option<usize> {
 /// Offers what follows each "is", or each "to" after a verb of change, in the label's sentence.
 fn english_links(text: &str, label: &Label, mut at: usize, offer: &mut impl FnMut(usize, Link)) {
     const MAX_WORDS: usize = 10;
-    let mut changed = behind(text, label.span.start, 40)
-        .split(' ')
-        .any(|word| is_listed(CHANGES, word));
+    let mut changed =
+        behind(text, label.span.start, 40).split(' ').any(|word| is_listed(CHANGES, word));
     let (mut qualified, mut link) = (false, Link::Prose);
     for _ in 0..MAX_WORDS {
         at = skip(text, at, " ");
@@ -156,23 +143,11 @@ fn english_links(text: &str, label: &Label, mut at: usize, offer: &mut impl FnMu
         if is_verb {
             let mut start = skip(text, at, " :");
             let next = leading(ahead(text, start, 16), |c| c != ' ');
-            if is_listed(
-                "now still just currently actually simply",
-                next.trim_end_matches(':'),
-            ) {
+            if is_listed("now still just currently actually simply", next.trim_end_matches(':')) {
                 start = skip(text, start + next.len(), " ");
             }
-            let start = on_next_line(text, start)
-                .filter(|_| token.ends_with(':'))
-                .unwrap_or(start);
-            offer(
-                start,
-                if word == "to" || word == "from" {
-                    link.min(Link::Aim)
-                } else {
-                    link
-                },
-            );
+            let start = on_next_line(text, start).filter(|_| token.ends_with(':')).unwrap_or(start);
+            offer(start, if word == "to" || word == "from" { link.min(Link::Aim) } else { link });
             qualified = changed && word != "is";
         } else if is_listed(CHANGES, word) {
             changed = true;
@@ -187,11 +162,7 @@ fn english_links(text: &str, label: &Label, mut at: usize, offer: &mut impl FnMu
         if word.len() < token.len() && !token.ends_with(':') {
             // Past the clause, only "it's hunter2" or "the new one is hunter2" still counts.
             (qualified, changed, link) = (false, false, Link::Beside);
-            at += if ahead(text, at, 5).eq_ignore_ascii_case(" the ") {
-                4
-            } else {
-                0
-            };
+            at += if ahead(text, at, 5).eq_ignore_ascii_case(" the ") { 4 } else { 0 };
         }
     }
 }
@@ -204,12 +175,10 @@ fn value_before(text: &str, label: &Label) -> Option<usize> {
         !word.is_empty() && !is_listed("for now and to on btw", word)
     });
     let before = behind(text, label.span.start, 100);
-    let verb = [
-        " is my ", " is the ", " is our ", " as the ", " as my ", " for my ",
-    ]
-    .iter()
-    .filter_map(|verb| before.rfind(verb))
-    .max()?;
+    let verb = [" is my ", " is the ", " is our ", " as the ", " as my ", " for my "]
+        .iter()
+        .filter_map(|verb| before.rfind(verb))
+        .max()?;
     let value = before[..verb].rsplit(' ').next()?;
     let is_near = before[verb..].split_whitespace().count() <= 4;
     (label.kind == Kind::Password && is_near && !names_another_thing)
@@ -221,9 +190,7 @@ fn is_door_code(text: &str, label: &Label, secret: &Range<usize>) -> bool {
     const LOCKS: &str = "door gate locker lockbox padlock garage building keypad";
     let between = text.get(label.span.end..secret.start).unwrap_or("");
     let is_lock = |words: &str| {
-        words
-            .split(|c: char| !c.is_ascii_alphabetic())
-            .any(|word| is_listed(LOCKS, word))
+        words.split(|c: char| !c.is_ascii_alphabetic()).any(|word| is_listed(LOCKS, word))
             || [
                 "门禁",
                 "门锁",
@@ -240,12 +207,8 @@ fn is_door_code(text: &str, label: &Label, secret: &Range<usize>) -> bool {
             .iter()
             .any(|lock| words.contains(lock))
     };
-    let before = behind(text, label.span.start, 24)
-        .rsplit([',', '.', '，', '。'])
-        .next()
-        .unwrap_or("");
-    text[secret.clone()]
-        .chars()
-        .all(|c| c.is_ascii_digit() || "#*".contains(c))
+    let before =
+        behind(text, label.span.start, 24).rsplit([',', '.', '，', '。']).next().unwrap_or("");
+    text[secret.clone()].chars().all(|c| c.is_ascii_digit() || "#*".contains(c))
         && (is_lock(before) || is_lock(between))
 }

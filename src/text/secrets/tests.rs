@@ -6,20 +6,14 @@ use super::*;
 use crate::text::seeded::seeded;
 
 fn noise(length: usize) -> String {
-    "q7Zk2Vb9XmT4rLw8Hc3NpY6dFs5Gj1Ue"
-        .chars()
-        .cycle()
-        .take(length)
-        .collect()
+    "q7Zk2Vb9XmT4rLw8Hc3NpY6dFs5Gj1Ue".chars().cycle().take(length).collect()
 }
 
 /// In each line, secrets stand between `«` and `»`, and `§` is 40 random characters.
 fn assert_masks(lines: &str) {
     let mut wrong = Vec::new();
-    for marked in lines
-        .trim()
-        .lines()
-        .map(|line| line.trim().replace('§', &noise(40)).replace('¶', "\n"))
+    for marked in
+        lines.trim().lines().map(|line| line.trim().replace('§', &noise(40)).replace('¶', "\n"))
     {
         let pieces: Vec<&str> = marked.split(['«', '»']).collect();
         let expected: Vec<&str> = pieces.iter().copied().step_by(2).collect();
@@ -41,9 +35,7 @@ fn tokens_are_known_by_their_shape() {
     let prefixes = "sk- sk-proj- sk-ant-api03- ghp_ github_pat_ glpat- xoxb-12-34- sk_live_ AIza ya29. npm_ \
         pypi- hf_ SG.a. AGE-SECRET-KEY-1 AKIA LTAI AKID 1//0 7012345678: eyJhbGciOiJI.eyJzdWIiOiIx.";
     for prefix in prefixes.split(' ') {
-        assert_masks(&format!(
-            "Try «{prefix}§». Then retry\n用这个«{prefix}§»试试"
-        ));
+        assert_masks(&format!("Try «{prefix}§». Then retry\n用这个«{prefix}§»试试"));
     }
     assert_masks(&format!("«M{}.{}.{}»", noise(25), noise(6), noise(38)));
     assert_masks(&format!("api_key=\"«{}»\" ok", noise(900)));
@@ -191,22 +183,10 @@ fn a_private_key_goes_and_its_line_breaks_stay() {
     let marker = |verb: &str| format!("-----{verb} RSA {} KEY-----", "PRIVATE");
     let (begin, end, line) = (marker("BEGIN"), marker("END"), noise(64));
     for (text, expected) in [
-        (
-            format!("a\r\n{begin}\r\n{line}\r\nAb==\r\n{end}\r\nb"),
-            "a\r\n[masked]\r\n\r\n\r\n\r\nb",
-        ),
-        (
-            format!("{begin}\n{line}\n{line}\nThat is all"),
-            "[masked]\n\n\nThat is all",
-        ),
-        (
-            format!("The end:\n{line}\nAb==\n{end}"),
-            "The end:\n[masked]\n\n",
-        ),
-        (
-            format!(r#"{{"pem": "{begin}\n{line}\n{end}"}}"#),
-            r#"{"pem": "[masked]"}"#,
-        ),
+        (format!("a\r\n{begin}\r\n{line}\r\nAb==\r\n{end}\r\nb"), "a\r\n[masked]\r\n\r\n\r\n\r\nb"),
+        (format!("{begin}\n{line}\n{line}\nThat is all"), "[masked]\n\n\nThat is all"),
+        (format!("The end:\n{line}\nAb==\n{end}"), "The end:\n[masked]\n\n"),
+        (format!(r#"{{"pem": "{begin}\n{line}\n{end}"}}"#), r#"{"pem": "[masked]"}"#),
         (format!(r"{begin}\n{line}\n{line}…"), "[masked]…"),
     ] {
         assert_eq!(mask(&text).text, expected);
@@ -216,10 +196,7 @@ fn a_private_key_goes_and_its_line_breaks_stay() {
 #[test]
 fn a_value_from_an_earlier_message_is_masked() {
     let known = values("the NAS password is tiger99!");
-    assert_eq!(
-        mask_known("Logged in with tiger99.", &known).text,
-        "Logged in with [masked]."
-    );
+    assert_eq!(mask_known("Logged in with tiger99.", &known).text, "Logged in with [masked].");
     assert!(values("DB_PASSWORD=postgres").is_empty());
 }
 

@@ -12,17 +12,13 @@ pub(super) fn find(text: &str, spans: &mut Spans) {
     }
     // Go's MySQL driver has no scheme: `user:password@tcp(host)/name`.
     for at in memmem::find_iter(text.as_bytes(), "@tcp(") {
-        let login = behind(text, at, REACH)
-            .rsplit([' ', '"', '\'', '`', '='])
-            .next();
+        let login = behind(text, at, REACH).rsplit([' ', '"', '\'', '`', '=']).next();
         credentials(text, at - login.map_or(0, str::len), spans);
     }
 }
 
 fn credentials(text: &str, start: usize, spans: &mut Spans) {
-    let url = leading(ahead(text, start, REACH), |c| {
-        c.is_ascii_graphic() && !"\"`".contains(c)
-    });
+    let url = leading(ahead(text, start, REACH), |c| c.is_ascii_graphic() && !"\"`".contains(c));
     let Some(first_at) = url.find('@') else {
         return;
     };

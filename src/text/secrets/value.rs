@@ -50,19 +50,13 @@ impl Value {
             && let Some(length) = closing_quote(&line[open.len()..], close)
         {
             let start = start + open.len();
-            return Some(Self {
-                span: start..start + length,
-                quoted: true,
-            });
+            return Some(Self { span: start..start + length, quoted: true });
         }
         let opening = quote.map_or(0, |(open, _)| open.len());
         let in_query = is_in_query(text, start);
         let word = bare(&line[opening..], in_query);
         let start = start + opening;
-        (!word.is_empty()).then(|| Self {
-            span: start..start + word.len(),
-            quoted: false,
-        })
+        (!word.is_empty()).then(|| Self { span: start..start + word.len(), quoted: false })
     }
 
     /// The range to mask, if this is a secret.
@@ -123,9 +117,7 @@ impl Value {
         }
         let word = value.trim_end_matches(['!', '?']);
         let counts_something = !has_letter(word)
-            && (after
-                .trim_start()
-                .starts_with(['年', '位', '个', '次', '天'])
+            && (after.trim_start().starts_with(['年', '位', '个', '次', '天'])
                 || is_listed(
                     "characters chars times days bytes bits",
                     leading(after.trim_start(), char::is_alphabetic),
@@ -159,11 +151,7 @@ fn closing_quote(text: &str, close: &str) -> Option<usize> {
 
 fn is_in_query(text: &str, start: usize) -> bool {
     let before = super::behind(text, start, 64);
-    before.ends_with('=')
-        && before
-            .rsplit(' ')
-            .next()
-            .is_some_and(|word| word.contains(['?', '&']))
+    before.ends_with('=') && before.rsplit(' ').next().is_some_and(|word| word.contains(['?', '&']))
 }
 
 /// An unquoted value, without the punctuation of the sentence or markup around it.
@@ -174,18 +162,11 @@ fn bare(text: &str, in_query: bool) -> &str {
             && !(in_query && "&#".contains(c))
     });
     // The next field of a connection string or form, a closing tag, or an escaped line break.
-    let next_field = word
-        .match_indices([';', '&', ','])
-        .map(|(at, _)| at)
-        .find(|&at| {
-            let name = leading(&word[at + 1..], |c| c.is_ascii_alphabetic() || c == '_');
-            name.len() > 2 && word[at + 1 + name.len()..].starts_with('=')
-        });
-    if let Some(end) = [next_field, word.find("</"), word.find("\\n")]
-        .into_iter()
-        .flatten()
-        .min()
-    {
+    let next_field = word.match_indices([';', '&', ',']).map(|(at, _)| at).find(|&at| {
+        let name = leading(&word[at + 1..], |c| c.is_ascii_alphabetic() || c == '_');
+        name.len() > 2 && word[at + 1 + name.len()..].starts_with('=')
+    });
+    if let Some(end) = [next_field, word.find("</"), word.find("\\n")].into_iter().flatten().min() {
         word = &word[..end];
     }
     let closes_nothing = |c| {
@@ -211,24 +192,16 @@ fn whole(text: &str, span: Range<usize>) -> Range<usize> {
 /// Plain words count when they fill the rest of their clause and read as no sentence would.
 fn passphrase(text: &str, start: usize) -> Option<Range<usize>> {
     const MAX_WORDS: usize = 8;
-    let clause = leading(ahead(text, start, REACH), |c| {
-        c.is_ascii_alphanumeric() || " -".contains(c)
-    });
+    let clause =
+        leading(ahead(text, start, REACH), |c| c.is_ascii_alphanumeric() || " -".contains(c));
     let words: Vec<&str> = clause
         .split(' ')
         .take_while(|word| !word.is_empty() && *word != "-" && !is_listed(GRAMMAR, word))
         .collect();
-    let length = words
-        .iter()
-        .map(|word| word.len() + 1)
-        .sum::<usize>()
-        .checked_sub(1)?;
+    let length = words.iter().map(|word| word.len() + 1).sum::<usize>().checked_sub(1)?;
     let next = clause[length..].split_whitespace().next();
     let ends_well = next.is_none_or(|word| {
-        is_listed(
-            "and but so if now btw for on please thanks though by ok okay -",
-            word,
-        )
+        is_listed("and but so if now btw for on please thanks though by ok okay -", word)
     });
     let is_cut = text[start + length..].starts_with(['(', '_', '/', '[', '\'', '’', '=', ':'])
         || is_code(bare(ahead(text, start, REACH), false));

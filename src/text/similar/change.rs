@@ -47,10 +47,7 @@ fn last(terms: &[Term]) -> &[Term] {
 /// "I drink coffee", then "I don't drink coffee any more", or the other way round.
 fn denies(new: &Clause, old: &Clause) -> bool {
     fn affirmed(clause: &Clause) -> impl Iterator<Item = &Term> {
-        clause
-            .terms
-            .iter()
-            .filter(|term| term.text != NOT && term.text != "again")
+        clause.terms.iter().filter(|term| term.text != NOT && term.text != "again")
     }
     // Giving a thing up ends the habit too, but taking it up says nothing of how often.
     let is_habit = |term: &Term| {
@@ -69,20 +66,18 @@ fn gives_up(new: &Clause, old: &Clause) -> bool {
         return false;
     }
     let is_light = |term: &&Term| term.is("use prefer at <home> <employer>");
-    old.terms
-        .strip_suffix(bare(&new.former))
-        .is_some_and(|subject| {
-            let subject: Vec<&Term> = subject.iter().filter(|term| !is_light(term)).collect();
-            let new_subject = new.sides().map_or(&new.terms[..], |(subject, _)| subject);
-            let mut new_subject = new_subject.iter().filter(|term| !is_light(term));
-            let starts_alike = subject.iter().all(|&term| new_subject.next() == Some(term));
-            // Without "is", the subject is whatever comes before the verb.
-            let has_no_more = match new.copula {
-                Some(_) => new_subject.next().is_none(),
-                None => new.terms.first() == old.terms.first(),
-            };
-            starts_alike && has_no_more
-        })
+    old.terms.strip_suffix(bare(&new.former)).is_some_and(|subject| {
+        let subject: Vec<&Term> = subject.iter().filter(|term| !is_light(term)).collect();
+        let new_subject = new.sides().map_or(&new.terms[..], |(subject, _)| subject);
+        let mut new_subject = new_subject.iter().filter(|term| !is_light(term));
+        let starts_alike = subject.iter().all(|&term| new_subject.next() == Some(term));
+        // Without "is", the subject is whatever comes before the verb.
+        let has_no_more = match new.copula {
+            Some(_) => new_subject.next().is_none(),
+            None => new.terms.first() == old.terms.first(),
+        };
+        starts_alike && has_no_more
+    })
 }
 
 /// "The port is 5433", then "the port changed to 6544".
@@ -103,9 +98,7 @@ fn revalues(new: &Clause, old: &Clause) -> bool {
         return false;
     };
     let moved_house = new.moved
-        && old_subject
-            .split_last()
-            .is_some_and(|(home, who)| home.text == HOME && who == subject);
+        && old_subject.split_last().is_some_and(|(home, who)| home.text == HOME && who == subject);
     if !(moved_house || subject == old_subject)
         || old_subject.is_empty()
         || new.has(NOT)
@@ -132,10 +125,7 @@ fn revalues(new: &Clause, old: &Clause) -> bool {
             (Some(Attribute::Setting), Kind::Other) if is_lived_or_worked(old_subject) => {
                 new.changed
                     && !moved_house
-                    && value
-                        .iter()
-                        .chain(old_value)
-                        .all(|term| term.class == Class::Character)
+                    && value.iter().chain(old_value).all(|term| term.class == Class::Character)
             }
             (Some(Attribute::Setting), Kind::Other) => {
                 is_place == was_place && is_setting(new, old_subject, value, old_value)
@@ -158,16 +148,13 @@ fn sides(clause: &Clause) -> Option<(&[Term], &[Term])> {
             .windows(2)
             .position(|pair| pair[0].class == Class::Character && pair[1].is("at"))
     };
-    let (subject, value) = clause
-        .sides()
-        .or_else(|| Some(clause.terms.split_at(chinese_at()? + 1)))?;
+    let (subject, value) =
+        clause.sides().or_else(|| Some(clause.terms.split_at(chinese_at()? + 1)))?;
     (!value.is_empty()).then_some((subject, value))
 }
 
 fn is_lived_or_worked(subject: &[Term]) -> bool {
-    subject
-        .last()
-        .is_some_and(|term| term.text == HOME || term.text == EMPLOYER)
+    subject.last().is_some_and(|term| term.text == HOME || term.text == EMPLOYER)
 }
 
 /// 搬到 can only mean a new home, whatever kind of place follows.
@@ -180,23 +167,14 @@ fn is_setting(new: &Clause, subject: &[Term], value: &[Term], old_value: &[Term]
     const DESCRIPTIONS: &str = "slow fast broken down up good bad great nice fine wrong long short old privat public \
         full empti readi hard easi expens cheap sold close open out off";
     let is_plain = |value: &[Term]| {
-        let longest = if value[0].class == Class::Character {
-            6
-        } else {
-            4
-        };
+        let longest = if value[0].class == Class::Character { 6 } else { 4 };
         value.len() <= longest
-            && !value
-                .iter()
-                .any(|term| term.is(DESCRIPTIONS) || term.is("to for with from by"))
+            && !value.iter().any(|term| term.is(DESCRIPTIONS) || term.is("to for with from by"))
     };
     let is_address = |value: &[Term]| value.iter().any(|term| term.text.contains(['@', '.', '/']));
-    let has_many = subject
-        .last()
-        .is_some_and(|term| term.is("languag model branch domain 言 型 支"))
-        && !subject
-            .iter()
-            .any(|term| term.is("favorit default prefer main 默"));
+    let has_many =
+        subject.last().is_some_and(|term| term.is("languag model branch domain 言 型 支"))
+            && !subject.iter().any(|term| term.is("favorit default prefer main 默"));
     (new.changed || !has_many)
         && is_address(value) == is_address(old_value)
         && (is_address(value) || is_plain(value) && is_plain(old_value))
@@ -216,10 +194,9 @@ fn recounts(new: &Clause, old: &Clause) -> bool {
     };
     let before = &new.terms[..at];
     // Any other number may be part of a name: "room 4".
-    let is_amount = before
-        .last()
-        .is_some_and(|term| term.is("at have cost pay take weigh everi $ £ € 周"))
-        || (at > 1 && values::attribute(before) == Some(Attribute::Measure));
+    let is_amount =
+        before.last().is_some_and(|term| term.is("at have cost pay take weigh everi $ £ € 周"))
+            || (at > 1 && values::attribute(before) == Some(Attribute::Measure));
     is_amount
         && values::is_quantity(&new.terms[at])
         && values::is_quantity(&old.terms[at])
@@ -228,15 +205,9 @@ fn recounts(new: &Clause, old: &Clause) -> bool {
 
 /// Where two clauses differ, if that is in one term.
 fn only_difference(new: &Clause, old: &Clause) -> Option<usize> {
-    let mut differences = new
-        .terms
-        .iter()
-        .zip(&old.terms)
-        .enumerate()
-        .filter(|(_, (new, old))| new != old);
-    let (at, _) = differences
-        .next()
-        .filter(|_| new.terms.len() == old.terms.len())?;
+    let mut differences =
+        new.terms.iter().zip(&old.terms).enumerate().filter(|(_, (new, old))| new != old);
+    let (at, _) = differences.next().filter(|_| new.terms.len() == old.terms.len())?;
     differences.next().is_none().then_some(at)
 }
 
@@ -258,23 +229,18 @@ fn prefers_another(new: &Clause, old: &Clause) -> bool {
     let Some(at) = only_difference(new, old) else {
         return false;
     };
-    let is_choice = new.terms[..at]
-        .iter()
-        .any(|term| term.is("prefer repli respond answer"))
+    let is_choice = new.terms[..at].iter().any(|term| term.is("prefer repli respond answer"))
         || (new.changed && new.has("use"));
     is_choice
         && !new.has(NOT)
-        && RIVALS
-            .iter()
-            .any(|rivals| new.terms[at].is(rivals) && old.terms[at].is(rivals))
+        && RIVALS.iter().any(|rivals| new.terms[at].is(rivals) && old.terms[at].is(rivals))
 }
 
 /// "I prefer tea to coffee", then "I prefer coffee to tea".
 fn reverses(new: &Clause, old: &Clause) -> bool {
     fn ranking(clause: &Clause) -> Option<[&[Term]; 3]> {
-        let (who, rest) = clause
-            .terms
-            .split_at(clause.terms.iter().position(|term| term.text == "prefer")?);
+        let (who, rest) =
+            clause.terms.split_at(clause.terms.iter().position(|term| term.text == "prefer")?);
         let over = rest.iter().position(|term| term.is("over to"))?;
         Some([who, &rest[1..over], &rest[over + 1..]])
     }

@@ -17,10 +17,7 @@ const TWO_WAY: &str = "call email pay text messag ring repli invit visit thank p
 pub(crate) fn closes(done: &Gist, pending: &Gist) -> bool {
     let is_taken_back = |clause: &Clause| {
         clause.is_unsure()
-            || clause
-                .terms
-                .first()
-                .is_some_and(|term| term.is("but except 但"))
+            || clause.terms.first().is_some_and(|term| term.is("but except 但"))
             || clause.has("fail revert 败")
     };
     let marked = pending.clauses.iter().any(|clause| clause.pending);
@@ -37,22 +34,14 @@ pub(crate) fn closes(done: &Gist, pending: &Gist) -> bool {
         })
         .peekable();
     tasks.peek().is_some()
-        && tasks.all(|(_, task)| {
-            done.clauses
-                .iter()
-                .any(|work| work.past && finishes(work, task))
-        })
+        && tasks.all(|(_, task)| done.clauses.iter().any(|work| work.past && finishes(work, task)))
         && !done.clauses.iter().any(is_taken_back)
 }
 
 fn finishes(work: &Clause, task: &Clause) -> bool {
     let wanted = essentials(without_deadline(&task.terms));
     let did = essentials(&work.terms);
-    let missing: Vec<&Term> = wanted
-        .iter()
-        .copied()
-        .filter(|term| !did.contains(term))
-        .collect();
+    let missing: Vec<&Term> = wanted.iter().copied().filter(|term| !did.contains(term)).collect();
     let extra = did.iter().filter(|term| !wanted.contains(term)).count();
     let is_covered = match missing[..] {
         [] => wanted.len() >= 2 && extra <= wanted.len() + 2,
@@ -69,10 +58,7 @@ fn finishes(work: &Clause, task: &Clause) -> bool {
 }
 
 fn essentials(terms: &[Term]) -> Vec<&Term> {
-    terms
-        .iter()
-        .filter(|term| !term.is(LIGHT) && !term.is_date())
-        .collect()
+    terms.iter().filter(|term| !term.is(LIGHT) && !term.is_date()).collect()
 }
 
 /// Drops "by Friday" from the end, and 周五前 or 明天 from the start.
@@ -84,9 +70,7 @@ fn without_deadline(terms: &[Term]) -> &[Term] {
         .position(|term| term.is("by befor until") || is_day(term))
         .filter(|&end| end > 0);
     let terms = &terms[..end.unwrap_or(terms.len())];
-    let when = terms
-        .iter()
-        .take_while(|term| term.is(WHEN) || term.is_date());
+    let when = terms.iter().take_while(|term| term.is(WHEN) || term.is_date());
     let start = when
         .enumerate()
         .filter(|(at, term)| {
@@ -97,13 +81,8 @@ fn without_deadline(terms: &[Term]) -> &[Term] {
 }
 
 fn is_unfinished(work: &Clause, task: &Clause) -> bool {
-    let spelled = |clause: &Clause| {
-        clause
-            .terms
-            .iter()
-            .map(|term| term.text.as_str())
-            .collect::<String>()
-    };
+    let spelled =
+        |clause: &Clause| clause.terms.iter().map(|term| term.text.as_str()).collect::<String>();
     let (work_text, task_text) = (spelled(work), spelled(task));
     // "Wrote a script to renew the cert" renews nothing.
     let is_purpose = work.terms.windows(3).any(|three| {
@@ -114,10 +93,7 @@ fn is_unfinished(work: &Clause, task: &Clause) -> bool {
     // "Cancel the gym" is finished by cancelling.
     work.has(NOT)
         || is_purpose
-        || work
-            .terms
-            .iter()
-            .any(|term| term.is(UNFINISHED) && !task.terms.contains(term))
+        || work.terms.iter().any(|term| term.is(UNFINISHED) && !task.terms.contains(term))
         || UNFINISHED_CHINESE
             .split(' ')
             .any(|word| work_text.contains(word) && !task_text.contains(word))
@@ -135,16 +111,12 @@ fn keeps_roles(work: &Clause, did: &[&Term], wanted: &[&Term]) -> bool {
         .iter()
         .all(|word| after(wanted, word).is_none_or(|party| Some(party) == after(did, word)));
     let is_reversed = work.copula.is_none()
-        && did
-            .first()
-            .is_some_and(|&first| first != wanted[0] && wanted.contains(&first))
+        && did.first().is_some_and(|&first| first != wanted[0] && wanted.contains(&first))
         && (wanted[0].is(TWO_WAY)
             || wanted[0].is("send give tell") && did.get(1) == wanted.first() && did.len() > 2);
     // Words may move as blocks, but scattered characters make other words.
-    let breaks = wanted
-        .windows(2)
-        .filter(|pair| !did.windows(2).any(|other| other == *pair))
-        .count();
+    let breaks =
+        wanted.windows(2).filter(|pair| !did.windows(2).any(|other| other == *pair)).count();
     let numbers = |terms: &[&Term]| {
         terms
             .iter()

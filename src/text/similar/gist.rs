@@ -90,11 +90,8 @@ pub(crate) struct Gist {
 impl Gist {
     pub(crate) fn of(text: &str) -> Self {
         let tokens = tokens(text);
-        let clauses = if tokens.len() > MOST_TOKENS {
-            Vec::new()
-        } else {
-            reader::clauses(&tokens)
-        };
+        let clauses =
+            if tokens.len() > MOST_TOKENS { Vec::new() } else { reader::clauses(&tokens) };
         let fingerprint = fingerprint_of(text, &tokens);
         let mut terms: Vec<String> = clauses
             .iter()
@@ -109,11 +106,7 @@ impl Gist {
         terms.push(fingerprint.chars().take(64).collect());
         terms.sort_unstable();
         terms.dedup();
-        Self {
-            fingerprint,
-            clauses,
-            terms,
-        }
+        Self { fingerprint, clauses, terms }
     }
 
     /// Keys for an inverted map, sorted and distinct: stems, numbers and single Chinese characters.

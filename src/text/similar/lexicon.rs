@@ -132,9 +132,7 @@ pub(super) fn role(phrase: &str) -> Option<Role> {
 pub(super) fn present_of(word: &str) -> Option<&'static str> {
     static TABLE: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
         let verbs = IRREGULAR.split('|').filter_map(|verb| verb.split_once(' '));
-        verbs
-            .flat_map(|(present, past)| past.split(' ').map(move |form| (form, present)))
-            .collect()
+        verbs.flat_map(|(present, past)| past.split(' ').map(move |form| (form, present))).collect()
     });
     TABLE.get(word).copied()
 }

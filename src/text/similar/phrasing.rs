@@ -22,19 +22,13 @@ pub(super) fn normalise(mut clause: Clause) -> Clause {
     {
         remove(&mut clause, at);
     }
-    while let Some(at) = clause
-        .terms
-        .windows(2)
-        .position(|pair| pair[0].is("at") && pair[1].is_date())
+    while let Some(at) =
+        clause.terms.windows(2).position(|pair| pair[0].is("at") && pair[1].is_date())
     {
         remove(&mut clause, at);
     }
     // 不喝咖啡了 and "moved to York" tell how things stand now.
-    let ceased = clause.has(NOT)
-        && clause
-            .terms
-            .iter()
-            .any(|term| term.class == Class::Character);
+    let ceased = clause.has(NOT) && clause.terms.iter().any(|term| term.class == Class::Character);
     clause.past &= !(clause.became || ceased);
     clause
 }
@@ -45,9 +39,7 @@ fn position(terms: &[Term], list: &str) -> Option<usize> {
 
 fn remove(clause: &mut Clause, at: usize) {
     clause.terms.remove(at);
-    clause.copula = clause
-        .copula
-        .map(|copula| copula - usize::from(at < copula));
+    clause.copula = clause.copula.map(|copula| copula - usize::from(at < copula));
 }
 
 /// "The port of the test database" is "the test database's port".
@@ -79,9 +71,7 @@ fn changed_it_to(clause: &mut Clause) {
 
 /// "I moved to York last month" is "I live in York".
 fn moved_house(clause: &mut Clause) {
-    let Some(copula) = clause
-        .copula
-        .filter(|_| clause.moved || clause.became && clause.has(HOME))
+    let Some(copula) = clause.copula.filter(|_| clause.moved || clause.became && clause.has(HOME))
     else {
         return;
     };
@@ -92,13 +82,7 @@ fn moved_house(clause: &mut Clause) {
     let is_town =
         copula == 0 && !undated.terms.is_empty() && values::kind(&undated.terms) == Kind::Name;
     if is_town {
-        undated.terms.insert(
-            0,
-            Term {
-                text: HOME.into(),
-                class: Class::Word,
-            },
-        );
+        undated.terms.insert(0, Term { text: HOME.into(), class: Class::Word });
         undated.copula = Some(1);
     }
     if undated.has(HOME) {

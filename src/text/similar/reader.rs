@@ -13,10 +13,8 @@ use super::{is_listed, phrasing};
 const RELATIVE: &str = "today tonight tomorrow yesterday next last this week month at 今 明 昨 后 前 天 上 下 这 本 周 个 月";
 
 pub(super) fn clauses(tokens: &[Token]) -> Vec<Clause> {
-    let reader = Reader {
-        lower_case: !tokens.iter().any(|token| token.capital),
-        ..Reader::default()
-    };
+    let reader =
+        Reader { lower_case: !tokens.iter().any(|token| token.capital), ..Reader::default() };
     reader.read(tokens)
 }
 
@@ -91,14 +89,7 @@ impl Reader {
             Role::Term(text) => {
                 let is_number = text.starts_with(char::is_numeric);
                 self.clause.past |= text == "<finished>";
-                self.push(
-                    text,
-                    if is_number {
-                        Class::Number
-                    } else {
-                        Class::Word
-                    },
-                );
+                self.push(text, if is_number { Class::Number } else { Class::Word });
             }
         }
     }
@@ -107,9 +98,8 @@ impl Reader {
     fn other(&mut self, token: &Token, rest: &[Token]) -> usize {
         let text = token.text.as_str();
         let last = self.clause.terms.last();
-        let value_follows = rest
-            .first()
-            .is_some_and(|next| matches!(next.shape, Shape::Number | Shape::Word));
+        let value_follows =
+            rest.first().is_some_and(|next| matches!(next.shape, Shape::Number | Shape::Word));
         match (token.shape, rest) {
             (Shape::Pause, [date, close, ..])
                 if text == "(" && close.text == ")" && date.text.find('-') == Some(4) =>
@@ -177,24 +167,13 @@ impl Reader {
         let is_due = mem::replace(&mut self.name_is_due, is_listed("dr mr mrs ms", word));
         self.push(
             &stem,
-            if token.capital || (self.lower_case && is_due) {
-                Class::Name
-            } else {
-                Class::Word
-            },
+            if token.capital || (self.lower_case && is_due) { Class::Name } else { Class::Word },
         );
     }
 
     fn push(&mut self, text: &str, class: Class) {
-        let terms = if self.in_former {
-            &mut self.clause.former
-        } else {
-            &mut self.clause.terms
-        };
-        terms.push(Term {
-            text: text.into(),
-            class,
-        });
+        let terms = if self.in_former { &mut self.clause.former } else { &mut self.clause.terms };
+        terms.push(Term { text: text.into(), class });
     }
 
     fn copula(&mut self) {
@@ -226,12 +205,8 @@ impl Reader {
             }
             return;
         }
-        let next = Clause {
-            joint,
-            ..Clause::default()
-        };
-        self.clauses
-            .push(phrasing::normalise(mem::replace(&mut self.clause, next)));
+        let next = Clause { joint, ..Clause::default() };
+        self.clauses.push(phrasing::normalise(mem::replace(&mut self.clause, next)));
     }
 }
 
@@ -246,10 +221,7 @@ fn phrase(tokens: &[Token]) -> Option<(usize, Role)> {
         phrase.push_str(&token.text);
         // With a capital, these are a month, a man and a country.
         let is_name = token.capital && is_listed("may will us", &phrase);
-        found = lexicon::role(&phrase)
-            .filter(|_| !is_name)
-            .map(|role| (length, role))
-            .or(found);
+        found = lexicon::role(&phrase).filter(|_| !is_name).map(|role| (length, role)).or(found);
     }
     found
 }

@@ -12,8 +12,7 @@ pub(super) fn repeats(new: &Gist, old: &Gist) -> bool {
 }
 
 fn sentences(gist: &Gist) -> impl Iterator<Item = &[Clause]> {
-    gist.clauses
-        .chunk_by(|_, next| next.joint != Joint::Sentence)
+    gist.clauses.chunk_by(|_, next| next.joint != Joint::Sentence)
 }
 
 /// Only the start of a sentence stands alone: its later clauses may lean on an earlier subject.
@@ -21,9 +20,7 @@ fn sentence_repeats(new: &[Clause], old: &[Clause]) -> bool {
     let Some((matched, rest)) = old.split_at_checked(new.len()) else {
         return false;
     };
-    new.iter()
-        .zip(matched)
-        .all(|(new, old)| clause_repeats(new, old))
+    new.iter().zip(matched).all(|(new, old)| clause_repeats(new, old))
         && !rest.iter().any(|clause| {
             clause.question || clause.terms.first().is_some_and(|term| term.is(LIMITS))
         })
@@ -58,10 +55,6 @@ pub(super) fn bare(value: &[Term]) -> &[Term] {
 fn same_without_copula((subject, value): (&[Term], &[Term]), other: &Clause) -> bool {
     let is_passive = other.past && value.len() == 1 && !other.has(NOT);
     // "Ines was paid" is not "Ines paid".
-    let (first, second) = if is_passive {
-        (value, subject)
-    } else {
-        (subject, value)
-    };
+    let (first, second) = if is_passive { (value, subject) } else { (subject, value) };
     other.terms.iter().eq(first.iter().chain(second))
 }

@@ -40,16 +40,12 @@ fn another_value_or_a_denial_is_a_change() {
 
 #[test]
 fn things_that_can_both_hold_are_unrelated() {
-    assert_section("unrelated", |new, old| {
-        relation(new, old) == Relation::Unrelated
-    });
+    assert_section("unrelated", |new, old| relation(new, old) == Relation::Unrelated);
 }
 
 #[test]
 fn finished_work_closes_its_task() {
-    assert_section("closes", |done, pending| {
-        closes(done, pending) && share_a_term(done, pending)
-    });
+    assert_section("closes", |done, pending| closes(done, pending) && share_a_term(done, pending));
 }
 
 #[test]

@@ -69,18 +69,12 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
 fn token(chars: &[char], shape: Shape) -> Token {
     let text: String = chars.iter().flat_map(|c| c.to_lowercase()).collect();
     let is_grouped = shape == Shape::Number
-        && text.split(',').skip(1).all(|group| {
-            group
-                .split('.')
-                .next()
-                .is_some_and(|digits| digits.len() == 3)
-        });
+        && text
+            .split(',')
+            .skip(1)
+            .all(|group| group.split('.').next().is_some_and(|digits| digits.len() == 3));
     Token {
-        text: if is_grouped {
-            text.replace(',', "")
-        } else {
-            text
-        },
+        text: if is_grouped { text.replace(',', "") } else { text },
         shape,
         capital: chars[0].is_uppercase(),
     }
@@ -95,10 +89,7 @@ fn without_markers(mut line: &str) -> &str {
             1 | 2 => &[". ", ") ", "、"],
             _ => &[],
         };
-        match markers
-            .iter()
-            .find_map(|marker| line[digits..].strip_prefix(marker))
-        {
+        match markers.iter().find_map(|marker| line[digits..].strip_prefix(marker)) {
             // "1、2号线" is a list of numbers.
             Some(rest)
                 if digits == 0 || !rest.starts_with(char::is_numeric) && !rest.is_empty() =>

@@ -45,15 +45,10 @@ pub(super) enum Kind {
 
 pub(super) fn attribute(subject: &[Term]) -> Option<Attribute> {
     let last = subject.last()?;
-    let ending: String = subject[subject.len().saturating_sub(3)..]
-        .iter()
-        .map(|term| term.text.as_str())
-        .collect();
+    let ending: String =
+        subject[subject.len().saturating_sub(3)..].iter().map(|term| term.text.as_str()).collect();
     let ends_in = |list: &str| {
-        last.is(list)
-            || list
-                .split(' ')
-                .any(|word| !word.is_ascii() && ending.ends_with(word))
+        last.is(list) || list.split(' ').any(|word| !word.is_ascii() && ending.ends_with(word))
     };
     if subject.iter().any(|term| term.is("favorit default prefer")) || ends_in(SETTINGS) {
         Some(Attribute::Setting)
@@ -66,10 +61,8 @@ pub(super) fn attribute(subject: &[Term]) -> Option<Attribute> {
 
 pub(super) fn kind(value: &[Term]) -> Kind {
     let spelled: String = value.iter().map(|term| term.text.as_str()).collect();
-    let surname = value
-        .iter()
-        .find(|term| !term.is("老 小"))
-        .filter(|term| term.class == Class::Character);
+    let surname =
+        value.iter().find(|term| !term.is("老 小")).filter(|term| term.class == Class::Character);
     if CITIES.split(' ').any(|city| city == spelled) {
         Kind::City
     } else if value.len() <= 4
@@ -92,9 +85,7 @@ pub(super) fn kind(value: &[Term]) -> Kind {
 pub(super) fn is_person(subject: &[Term]) -> bool {
     const PEOPLE: &str = "he she they you son daughter sister brother mother father mum mom dad wife husband partner friend";
     matches!(subject, [only] if only.class == Class::Name)
-        || subject
-            .last()
-            .is_some_and(|term| term.is(PEOPLE) || term.is(ROLES))
+        || subject.last().is_some_and(|term| term.is(PEOPLE) || term.is(ROLES))
 }
 
 pub(super) fn is_quantity(term: &Term) -> bool {
@@ -110,15 +101,10 @@ pub(super) fn same_unit(new: &[Term], old: &[Term]) -> bool {
             .filter(|term| !is_quantity(term) && !term.is(TIME_WORDS) && !term.is("元 块 $ £ € ¥"))
     }
     let names_day = |value: &[Term]| {
-        value
-            .iter()
-            .any(|term| term.is(DAYS) || term.is_date() || term.is("周 期 月"))
+        value.iter().any(|term| term.is(DAYS) || term.is_date() || term.is("周 期 月"))
     };
-    let names_hour = |value: &[Term]| {
-        value
-            .iter()
-            .any(|term| term.is("am pm 点") || term.text.contains(':'))
-    };
+    let names_hour =
+        |value: &[Term]| value.iter().any(|term| term.is("am pm 点") || term.text.contains(':'));
     // A new day alone would lose the old hour.
     units(new).eq(units(old))
         && names_day(new) == names_day(old)

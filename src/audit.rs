@@ -1,0 +1,95 @@
+//! The audit log: who read or changed which files, and when. It never holds text.
+
+use std::fs::{self, File};
+use std::io::Write;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::error::IoContext;
+use crate::store::files;
+use crate::store::lock::JobLock;
+use crate::store::root::{self, Root};
+
+const VERSION: u32 = 1;
+const ROTATE_AT_BYTES: u64 = 1 << 20;
+const OLD_LOGS: usize = 4;
+const MOST_PATHS: usize = 50;
+
+/// One line of the log.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct AuditEntry {
+    version: u32,
+    pub time: Timestamp,
+    pub profile: String,
+    pub operation: String,
+    pub paths: Vec<String>,
+}
+
+/// An item's file name holds its title, which is text, so only the ID is kept of it.
+fn without_title(path: &str) -> String {
+    let name = root::file_name(path);
+    match crate::store::item::id_in_name(name) {
+        Some(id) => format!("{}{id}", &path[..path.len() - name.len()]),
+        None => path.to_string(),
+    }
+}
+
+/// Not synced: a search shouldn't wait for the disk, and a lost line loses no memory.
+pub(crate) fn record(
+    root: &Root,
+    time: Timestamp,
+    profile: &str,
+    operation: &str,
+    paths: &[&str],
+) -> Result<()> {
+    let mut kept: Vec<String> = Vec::new();
+    for path in paths.iter().map(|path| without_title(path)) {
+        if kept.len() < MOST_PATHS && !kept.contains(&path) {
+            kept.push(path);
+        }
+    }
+    let entry = AuditEntry {
+        version: VERSION,
+        time,
+        profile: profile.into(),
+        operation: operation.into(),
+        paths: kept,
+    };
+    let path = root.prepare(&log_path(0))?;
+    let write = || {
+        let mut file = File::options().append(true).create(true).open(&path)?;
+        file.write_all((serde_json::to_string(&entry)? + "\n").as_bytes())?;
+        file.metadata()
+    };
+    if write().cannot("write", &path)?.len() > ROTATE_AT_BYTES { rotate(root) } else { Ok(()) }
+}
+
+/// Oldest first. A line that a crash cut short is passed over.
+pub(crate) fn entries(root: &Root) -> Result<Vec<AuditEntry>> {
+    let mut entries = Vec::new();
+    for age in (0..=OLD_LOGS).rev() {
+        let text = files::read(&root.join(&log_path(age)))?.map(|log| log.text).unwrap_or_default();
+        entries.extend(text.lines().filter_map(|line| serde_json::from_str(line).ok()));
+    }
+    Ok(entries)
+}
+
+fn rotate(root: &Root) -> Result<()> {
+    let Some(_rotating) = JobLock::try_acquire(root, "audit")? else { return Ok(()) };
+    if fs::metadata(root.join(&log_path(0))).is_ok_and(|log| log.len() > ROTATE_AT_BYTES) {
+        for age in (0..OLD_LOGS).rev() {
+            let (from, to) = (root.join(&log_path(age)), root.join(&log_path(age + 1)));
+            files::unless_missing(fs::rename(&from, to)).cannot("rotate", &from)?;
+        }
+    }
+    Ok(())
+}
+
+fn log_path(age: usize) -> String {
+    match age {
+        0 => format!("{}/audit.jsonl", root::STATE),
+        _ => format!("{}/audit.{age}.jsonl", root::STATE),
+    }
+}

@@ -1,0 +1,72 @@
+//! What every command starts from: the global flags, the environment, and a way to answer.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use jiff::ZonedDateTime;
+use otolith::{Config, Environment, Error, Result, Workspace};
+use serde::Serialize;
+
+use crate::clock::Clock;
+use crate::terminal;
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Global options")]
+pub struct Globals {
+    /// The workspace [default: $OTOLITH_WORKSPACE, the parent of $MEMORY_DIR, OpenClaw's, or ~/otolith]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub workspace: Option<PathBuf>,
+    /// Who is asking: owner, guest or a profile from the config [default: owner]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub profile: Option<String>,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Clone)]
+pub struct App {
+    pub globals: Globals,
+    pub environment: Environment,
+}
+
+impl App {
+    pub fn new(globals: Globals, environment: Environment) -> Self {
+        Self { globals, environment }
+    }
+
+    pub fn folder(&self) -> Result<PathBuf> {
+        match &self.globals.workspace {
+            Some(folder) => Ok(self.environment.expand_home(folder)),
+            None => Config::default_folder(&self.environment),
+        }
+    }
+
+    /// For a server, which asks the time at each request.
+    pub fn open_with_clock(&self) -> Result<(Workspace, Clock)> {
+        let config = Config::load(self.folder()?, self.environment.clone())?;
+        let clock = Clock::new(&config)?;
+        let workspace = match &self.globals.profile {
+            Some(profile) => Workspace::open_as(config, profile)?,
+            None => Workspace::open(config)?,
+        };
+        Ok((workspace, clock))
+    }
+
+    /// The workspace, with a progress bar at a terminal, and the time.
+    pub fn open(&self) -> Result<(Workspace, ZonedDateTime)> {
+        let (workspace, clock) = self.open_with_clock()?;
+        Ok((workspace.with_progress(Arc::new(terminal::Bar::default())), clock.now()))
+    }
+
+    /// Prints `answer` as JSON or as `text` words it.
+    pub fn answer<T: Serialize>(&self, answer: &T, text: impl FnOnce(&T) -> String) -> Result<()> {
+        if self.globals.json {
+            let json =
+                serde_json::to_string(answer).map_err(|cause| Error::invalid(cause.to_string()))?;
+            terminal::print(&json)
+        } else {
+            terminal::print(&text(answer))
+        }
+    }
+}

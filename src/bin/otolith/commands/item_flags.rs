@@ -1,0 +1,75 @@
+//! What `add` and `edit` share.
+
+use otolith::internal::parse_date;
+use otolith::{Confidence, ItemFields, Kind, Result, Saved};
+
+use crate::app::App;
+use crate::terminal;
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct ItemFlags {
+    /// preference, knowledge, relationship, task, skill, event, lesson or persona
+    #[arg(long)]
+    kind: Option<Kind>,
+    /// One line; by default, the start of the text
+    #[arg(long)]
+    title: Option<String>,
+    /// A tag; may be repeated
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<String>,
+    /// Where it came from
+    #[arg(long)]
+    source: Option<String>,
+    /// high, medium or low
+    #[arg(long)]
+    confidence: Option<Confidence>,
+    /// A related item; may be repeated
+    #[arg(long = "link", value_name = "ID")]
+    links: Vec<String>,
+    /// The first day on which it no longer holds, or `never`
+    #[arg(long, value_name = "DATE")]
+    expires: Option<String>,
+    /// The item whose place it takes
+    #[arg(long, value_name = "ID")]
+    replaces: Option<String>,
+    /// Keep it in vault/private/, which only the owner's profile reads
+    #[arg(long)]
+    private: bool,
+}
+
+impl ItemFlags {
+    pub fn into_fields(self) -> Result<ItemFields> {
+        let mut fields = ItemFields::default();
+        fields.kind = self.kind;
+        fields.title = self.title;
+        fields.tags = (!self.tags.is_empty()).then_some(self.tags);
+        fields.source = self.source;
+        fields.confidence = self.confidence;
+        fields.links = (!self.links.is_empty()).then_some(self.links);
+        fields.expires = self.expires.as_deref().map(parse_expiry).transpose()?;
+        fields.replaces = self.replaces;
+        fields.private = self.private.then_some(true);
+        Ok(fields)
+    }
+}
+
+pub fn parse_expiry(text: &str) -> Result<Option<jiff::civil::Date>> {
+    let never = text.trim().is_empty() || text.trim().eq_ignore_ascii_case("never");
+    (!never).then(|| parse_date("the expiry", text)).transpose()
+}
+
+/// `verb` is what happened, unless the item was there already.
+pub fn describe(saved: &Saved, verb: &str) -> String {
+    let verb = if saved.duplicate { "Already stored as" } else { verb };
+    format!("{verb} {} in {}{}", saved.id, saved.path, masked_note(saved.masked))
+}
+
+pub fn masked_note(masked: bool) -> &'static str {
+    if masked { "\nA secret in it was masked." } else { "" }
+}
+
+pub fn answer(app: &App, saved: &Saved, verb: &str) -> Result<()> {
+    terminal::warn(&saved.warnings);
+    app.answer(saved, |saved| describe(saved, verb))
+}

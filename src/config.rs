@@ -1,0 +1,164 @@
+//! Where the workspace is, and what `.otolith/config.toml` says.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use jiff::tz::TimeZone;
+use serde::Deserialize;
+
+use crate::access::Profile;
+use crate::error::IoContext;
+use crate::store::files;
+use crate::store::root::{self, Root};
+use crate::text::language::Language;
+use crate::{Environment, Error, Result};
+
+const VERSION: u32 = 1;
+
+/// What `init` writes. Everything is commented out, so defaults can improve under it.
+pub(crate) const TEMPLATE: &str = include_str!("config.template.toml");
+
+/// A workspace's place and settings.
+#[derive(Debug, Clone)]
+pub struct Config {
+    pub(crate) root: Root,
+    pub(crate) environment: Environment,
+    pub(crate) settings: Settings,
+    pub(crate) language: Language,
+    time_zone: Option<TimeZone>,
+}
+
+/// The file's contents. An unknown key is refused: a misspelt profile rule must not pass quietly.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    version: Option<u32>,
+    language: Option<String>,
+    timezone: Option<String>,
+    /// Senders whose messages are the owner's, as `channel:id` or a bare ID.
+    pub owners: Vec<String>,
+    /// More folders of the workspace to search.
+    pub folders: Vec<String>,
+    pub profiles: BTreeMap<String, Profile>,
+}
+
+impl Config {
+    /// Reads the settings of the workspace in `folder`. Neither has to exist yet.
+    pub fn load(folder: impl AsRef<Path>, environment: Environment) -> Result<Self> {
+        let folder = folder.as_ref();
+        let folder = std::path::absolute(folder).cannot("use the workspace", folder)?;
+        if folder.exists() && !folder.is_dir() {
+            return Err(Error::invalid(format!(
+                "the workspace {} is not a folder",
+                folder.display()
+            ))
+            .hint("name a folder with --workspace"));
+        }
+        let memory = environment
+            .path("MEMORY_DIR")
+            .and_then(|memory| std::path::absolute(memory).ok())
+            .filter(|memory| memory.parent() == Some(&folder));
+        let root = Root::new(folder, memory);
+        let path = root.join(root::CONFIG);
+        let text = files::read_text(&path)?.unwrap_or_default();
+        Self::parse(&text, root, environment).map_err(|cause| {
+            Error::damaged(format!("{} is not valid: {cause}", path.display()))
+                .hint("mend that line, or move the file away to use the defaults")
+        })
+    }
+
+    /// The workspace to use when the caller names none: `OTOLITH_WORKSPACE`, else the parent of
+    /// `MEMORY_DIR`, else OpenClaw's if there is one, else `~/otolith`.
+    pub fn default_folder(environment: &Environment) -> Result<PathBuf> {
+        let above_memory = || {
+            Some(std::path::absolute(environment.path("MEMORY_DIR")?).ok()?.parent()?.to_path_buf())
+        };
+        let openclaw = || {
+            Some(environment.home()?.join(".openclaw/workspace")).filter(|folder| folder.is_dir())
+        };
+        environment
+            .path("OTOLITH_WORKSPACE")
+            .or_else(above_memory)
+            .or_else(openclaw)
+            .or_else(|| Some(environment.home()?.join("otolith")))
+            .ok_or_else(|| {
+                Error::invalid("HOME is not set, so there is no default workspace")
+                    .hint("name one with --workspace")
+            })
+    }
+
+    fn parse(text: &str, root: Root, environment: Environment) -> Result<Self, String> {
+        let settings: Settings = toml_edit::de::from_str(text).map_err(|error| {
+            // The parser's own display quotes the line, which may hold a webhook's token.
+            let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
+            format!("line {line}: {}", error.message().trim())
+        })?;
+        if let Some(version) = settings.version.filter(|version| *version > VERSION) {
+            return Err(format!("it has version {version}, from a newer otolith"));
+        }
+        let language = match &settings.language {
+            Some(name) => Language::named(name)
+                .ok_or_else(|| format!("language is {name:?}, but must be \"en\" or \"zh\""))?,
+            None => ["LC_ALL", "LC_MESSAGES", "LANG"]
+                .into_iter()
+                .find_map(|variable| environment.get(variable))
+                .and_then(Language::named)
+                .unwrap_or_default(),
+        };
+        let time_zone = settings.timezone.as_deref().map(|name| {
+            TimeZone::get(name)
+                .map_err(|_| format!("timezone {name:?} is not a name like \"Asia/Shanghai\""))
+        });
+        Ok(Self { root, environment, language, time_zone: time_zone.transpose()?, settings })
+    }
+
+    /// The owner's time zone, if the settings name one.
+    pub fn time_zone(&self) -> Option<&TimeZone> {
+        self.time_zone.as_ref()
+    }
+
+    /// The workspace's folder, as an absolute path.
+    pub fn folder(&self) -> &Path {
+        self.root.folder()
+    }
+
+    #[doc(hidden)]
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    #[doc(hidden)]
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    /// A path that a setting names: `~` is the home, and a relative one starts at the workspace.
+    pub(crate) fn path_from_setting(&self, path: &str) -> PathBuf {
+        self.folder().join(self.environment.expand_home(path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str, variables: &[(&str, &str)]) -> Result<Config, String> {
+        Config::parse(text, Root::new("/w".into(), None), variables.iter().copied().collect())
+    }
+
+    #[test]
+    fn language_follows_the_locale_unless_set() {
+        let chinese = [("LANG", "zh_CN.UTF-8")];
+        assert_eq!(parse("", &chinese).unwrap().language, Language::Chinese);
+        assert_eq!(parse("language = 'EN'", &chinese).unwrap().language, Language::English);
+        assert_eq!(parse(TEMPLATE, &[("LANG", "C")]).unwrap().language, Language::English);
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_line() {
+        let error = parse("\n[profiles.team]\nraed = ['memory']", &[]).unwrap_err();
+        assert!(error.starts_with("line 3: unknown field `raed`"), "{error}");
+        assert!(parse("timezone = 'Mars/Base'", &[]).unwrap_err().contains("Mars/Base"));
+        assert!(parse("version = 9", &[]).unwrap_err().contains("newer otolith"));
+    }
+}

@@ -1,0 +1,214 @@
+//! Collecting the sections of a context from the files, with nothing said twice.
+
+use std::collections::HashSet;
+
+use jiff::civil::Date;
+
+use super::{Mode, Section};
+use crate::access::Access;
+use crate::store::item::{Item, Kind, Status};
+use crate::store::{daily_log, files, memory_file, root, topics, working};
+use crate::text::similar::fingerprint;
+use crate::text::{dates, markdown, marks, secrets};
+use crate::{Config, Result};
+
+const LATEST_LOGS: usize = 2;
+const LATEST_NOTES: usize = 3;
+const ITEM_CHARACTERS: usize = 400;
+
+pub(crate) struct Gatherer<'a> {
+    config: &'a Config,
+    access: &'a Access,
+    today: Date,
+    /// Fingerprints of what is in the context already, or no longer holds.
+    said: HashSet<String>,
+    pub sections: Vec<Section>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Gatherer<'a> {
+    pub fn new(config: &'a Config, access: &'a Access, today: Date) -> Self {
+        Self {
+            config,
+            access,
+            today,
+            said: HashSet::new(),
+            sections: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// `items` are those that the profile may see, masked, oldest first.
+    pub fn gather(&mut self, items: &[Item], mode: Mode, without_host_files: bool) {
+        let full = mode == Mode::Full;
+        let (current, retired): (Vec<&Item>, Vec<&Item>) =
+            items.iter().rev().partition(|item| item.holds(self.today));
+        let in_prompt = if without_host_files {
+            self.read(root::MEMORY_FILE).unwrap_or_default()
+        } else {
+            String::new()
+        };
+        if !without_host_files {
+            let files = root::CORE_FILES.into_iter().chain([root::MEMORY_FILE]);
+            files
+                .take(if full { usize::MAX } else { 1 })
+                .for_each(|path| self.add_file(path, false, 2));
+        }
+        let current: Vec<&Item> = current
+            .into_iter()
+            .filter(|item| !in_prompt.contains(&memory_file::item_hook(item)))
+            .collect();
+        for kind in [Kind::Preference, Kind::Persona, Kind::Task] {
+            self.add_items(&current, kind, 3);
+        }
+        self.add_working();
+        // A guest has no log, so its few public items are all that a light context can give.
+        if full || !self.access.is_owner() {
+            for kind in [Kind::Relationship, Kind::Knowledge, Kind::Lesson, Kind::Skill] {
+                self.add_items(&current, kind, 1);
+            }
+        }
+        let retired = retired.iter().filter(|item| item.status != Status::Completed);
+        self.said.extend(retired.map(|item| fingerprint(&item.text)));
+        if full {
+            self.add_topics(&in_prompt);
+            self.latest(root::MEMORY, LATEST_LOGS, daily_log::is_log_path)
+                .iter()
+                .for_each(|path| self.add_file(path, true, 2));
+            self.latest(root::SHORT_TERM, LATEST_NOTES, root::is_markdown)
+                .iter()
+                .for_each(|path| self.add_file(path, true, 1));
+            self.add_items(&current, Kind::Event, 1);
+        } else {
+            self.add_file(&daily_log::path_for(self.today), true, 2);
+        }
+    }
+
+    /// False if the context says this already.
+    pub fn is_new(&mut self, text: &str) -> bool {
+        self.said.insert(fingerprint(text))
+    }
+
+    fn add_items(&mut self, items: &[&Item], kind: Kind, weight: usize) {
+        let new = items
+            .iter()
+            .filter(|item| item.kind == kind && (self.is_new(&item.text) || item.has_own_title()));
+        let line = |item: &&Item| {
+            let until = item.expires.map(|date| format!(", until {date}")).unwrap_or_default();
+            format!(
+                "- {} ({}{until})",
+                markdown::shorten(&item.summary(), ITEM_CHARACTERS),
+                item.id
+            )
+        };
+        let lines = new.map(line).collect();
+        let place = format!("{}/{}", root::ITEMS, kind.folder());
+        let heading = kind.heading(self.config.language).into();
+        self.sections.push(Section { heading, place, lines, keeps_end: false, weight });
+    }
+
+    fn add_working(&mut self) {
+        if self.access.may_read(root::WORKING, &[]) {
+            let values = self.or_warn(working::read(&self.config.root));
+            let lines = values
+                .iter()
+                .map(|(key, value)| markdown::one_line(&format!("- {key}: {value}")))
+                .collect();
+            let heading = self.config.language.pick("Working memory", "工作记忆").into();
+            self.sections.push(Section {
+                heading,
+                place: root::WORKING.into(),
+                lines,
+                keeps_end: true,
+                weight: 2,
+            });
+        }
+    }
+
+    fn add_topics(&mut self, in_prompt: &str) {
+        let mut topics = self.or_warn(topics::all(&self.config.root));
+        let linked = |name: &str| {
+            in_prompt.contains(name)
+                || self
+                    .sections
+                    .iter()
+                    .flat_map(|section| &section.lines)
+                    .any(|line| line.contains(name))
+        };
+        topics.retain(|topic| {
+            self.access.may_read(&topic.path, &[]) && !linked(root::file_name(&topic.path))
+        });
+        let (heading, lines) = (
+            self.config.language.pick("Topics", "主题").into(),
+            topics.iter().map(memory_file::topic_hook).collect(),
+        );
+        self.sections.push(Section {
+            heading,
+            place: "memory/topic-*.md".into(),
+            lines,
+            keeps_end: false,
+            weight: 1,
+        });
+    }
+
+    /// A file's own words: no marks, no blank lines, no bullet that was said before, no heading over nothing.
+    pub fn add_file(&mut self, path: &str, keeps_end: bool, weight: usize) {
+        let Some(text) = self.read(path) else { return };
+        let mut source: Vec<&str> = text.lines().collect();
+        marks::blank_machinery(&mut source);
+        let mut lines: Vec<String> = Vec::new();
+        for line in source {
+            let plain = marks::split_citations(line).0;
+            if let Some((level, title)) = markdown::heading(&plain) {
+                drop_bare_headings(&mut lines, level + 1);
+                // The section's own heading names the day.
+                if !(title.is_empty() || level == 1 && keeps_end && dates::find(title).is_some()) {
+                    lines.push(format!("{} {title}", "#".repeat((level + 1).clamp(3, 6))));
+                }
+            } else if !plain.is_empty()
+                && markdown::after_list_marker(line).is_none_or(|_| self.is_new(&plain))
+            {
+                lines.push(format!("{}{plain}", &line[..line.len() - line.trim_start().len()]));
+            }
+        }
+        drop_bare_headings(&mut lines, 0);
+        self.sections.push(Section {
+            heading: path.into(),
+            place: path.into(),
+            lines,
+            keeps_end,
+            weight,
+        });
+    }
+
+    /// The newest dated files of a folder, oldest first. Notes for days to come are not the latest.
+    fn latest(&mut self, folder: &str, count: usize, wanted: fn(&str) -> bool) -> Vec<String> {
+        let mut paths = self.or_warn(self.config.root.files_in(folder));
+        paths.retain(|path| {
+            wanted(path)
+                && self.access.may_read(path, &[])
+                && dates::in_path(path).is_none_or(|day| day <= self.today)
+        });
+        paths.sort_by_cached_key(|path| dates::in_path(path));
+        paths.split_off(paths.len().saturating_sub(count))
+    }
+
+    fn read(&mut self, path: &str) -> Option<String> {
+        let real = self.config.root.resolve(path).filter(|real| self.access.may_read(real, &[]))?;
+        let decoded = self.or_warn(files::read(&self.config.root.join(&real)))?;
+        self.warnings.extend(decoded.flaw.iter().map(ToString::to_string));
+        Some(secrets::mask(&markdown::tidy(&decoded.text)).text.into_owned())
+    }
+
+    /// One file that can't be read must not cost the agent the rest.
+    fn or_warn<T: Default>(&mut self, result: Result<T>) -> T {
+        result.map_err(|error| self.warnings.push(error.to_string())).unwrap_or_default()
+    }
+}
+
+fn drop_bare_headings(lines: &mut Vec<String>, from_level: usize) {
+    while lines
+        .pop_if(|line| markdown::heading(line).is_some_and(|(level, _)| level >= from_level))
+        .is_some()
+    {}
+}

@@ -1,0 +1,56 @@
+//! The caller's environment variables, handed over as a value.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::fmt;
+use std::path::PathBuf;
+
+/// A copy of the variables that say where hosts keep their files, and that hold keys.
+#[derive(Clone, Default)]
+pub struct Environment(BTreeMap<OsString, OsString>);
+
+impl Environment {
+    /// An empty variable counts as unset, as it does for most shells' users.
+    fn raw(&self, name: &str) -> Option<&OsStr> {
+        self.0.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
+    }
+
+    #[doc(hidden)]
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.raw(name)?.to_str()
+    }
+
+    /// A variable that names a file or folder.
+    #[doc(hidden)]
+    pub fn path(&self, name: &str) -> Option<PathBuf> {
+        self.raw(name).map(|value| self.expand_home(value))
+    }
+
+    #[doc(hidden)]
+    pub fn home(&self) -> Option<PathBuf> {
+        self.raw("HOME").or_else(|| self.raw("USERPROFILE")).map(PathBuf::from)
+    }
+
+    /// Config files and MCP clients pass `~` on with no shell to expand it.
+    #[doc(hidden)]
+    pub fn expand_home(&self, path: impl Into<PathBuf>) -> PathBuf {
+        let path = path.into();
+        match (path.strip_prefix("~"), self.home()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => path,
+        }
+    }
+}
+
+impl<K: Into<OsString>, V: Into<OsString>> FromIterator<(K, V)> for Environment {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(variables: I) -> Self {
+        Self(variables.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+    }
+}
+
+/// Names only: the values include keys.
+impl fmt::Debug for Environment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.0.keys()).finish()
+    }
+}

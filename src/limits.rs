@@ -1,0 +1,23 @@
+//! The sizes past which input is refused. `docs/workspace.md` states them for users.
+
+use crate::{Error, Result};
+
+/// One Markdown or JSON file of the workspace.
+pub const FILE_BYTES: u64 = 32 << 20;
+/// The text of one item, log entry, topic entry or working value.
+pub const MEMORY_BYTES: usize = 64 << 10;
+/// A search query.
+pub const QUERY_BYTES: usize = 16 << 10;
+/// A title, tag, source, name or key.
+pub const LABEL_BYTES: usize = 1 << 10;
+/// The tags, or the links, of one item.
+pub const LABELS_PER_ITEM: usize = 100;
+
+/// `what` names the argument in the message.
+pub(crate) fn check(what: &str, text: &str, limit: usize) -> Result<()> {
+    if text.len() <= limit {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("{what} has {} bytes, and the limit is {limit}", text.len()))
+        .hint("shorten it, or split it into several"))
+}

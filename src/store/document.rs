@@ -1,0 +1,192 @@
+//! Any file of the workspace, as dated passages: what search and upkeep read.
+
+use jiff::civil::Date;
+
+use super::item::{self, Item, Kind, shelf};
+use super::{raw, root};
+use crate::text::passages::{self, Block};
+use crate::text::{dates, front_matter, markdown, marks, secrets};
+
+/// Raise it when the same file would give other passages, so that caches rebuild.
+pub(crate) const READER_VERSION: u32 = 1;
+
+/// Where a fact stands. Of copies of one fact, that in the earliest layer is the one to show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Layer {
+    Item,
+    /// Daily logs, topics, `MEMORY.md` and whatever else people write.
+    Note,
+    Raw,
+    /// Retold from other files: conversation notes and reports.
+    Digest,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Document {
+    pub layer: Layer,
+    /// From the path or the text, never the modification time, which a clone resets.
+    pub date: Option<Date>,
+    /// Set when the file is an item.
+    pub item: Option<Item>,
+    pub passages: Vec<Passage>,
+    /// What was unclear, each naming the file.
+    pub warnings: Vec<String>,
+}
+
+/// A list item, a paragraph or a piece of a long one. Secrets are masked.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Passage {
+    /// Counted from 1, as an editor does. Pieces of one long line share its number.
+    pub start_line: usize,
+    pub end_line: usize,
+    pub text: String,
+    /// The headings and outer list items above it, outermost first.
+    pub headings: Vec<String>,
+    /// Who said it, in the raw layer.
+    pub role: Option<raw::Role>,
+    /// That of a dated heading above it, else the document's.
+    pub date: Option<Date>,
+    pub kind: Option<Kind>,
+    pub tags: Vec<String>,
+    /// The raw messages that it came from or, in the raw layer, the one that it is part of.
+    pub cites: Vec<String>,
+    pub is_code: bool,
+}
+
+pub(crate) fn read(path: &str, text: &str) -> Document {
+    let text = text.replace('\0', "");
+    let text = secrets::mask(&text).text;
+    if shelf::is_item_path(path) {
+        return read_item(path, &text);
+    }
+    let under = |folder| root::is_under(path, folder);
+    let layer = match () {
+        () if under(root::RAW) || under("memory/raw") => Layer::Raw,
+        () if under(root::REPORTS) || text.starts_with(marks::DIGEST) => Layer::Digest,
+        () => Layer::Note,
+    };
+    let mut lines: Vec<&str> = text.lines().collect();
+    let mut passages = Vec::new();
+    if under(root::RAW) {
+        for stored in raw::parse(&text) {
+            lines[stored.lines.clone()].fill("");
+            passages.extend(message_passages(&stored));
+        }
+    }
+    let front = front_matter::take(&mut lines);
+    let date = dates::in_path(path).or(front.date);
+    passages.extend(front.described.iter().map(|(line, text)| Passage {
+        start_line: line + 1,
+        end_line: line + 1,
+        text: text.clone(),
+        ..Passage::default()
+    }));
+    marks::blank_machinery(&mut lines);
+    passages.extend(passages::split(&lines).into_iter().map(|block| note_passage(block, 0)));
+    passages.sort_by_key(|passage| passage.start_line);
+    for passage in &mut passages {
+        // A log's own date stands, whatever dates its headings mention.
+        let by_heading = || passage.headings.iter().rev().find_map(|heading| dates::find(heading));
+        let opening = || dates::find(&markdown::shorten(&passage.text, 16));
+        passage.date = dates::in_path(path).or_else(opening).or_else(by_heading).or(date);
+        passage.headings.splice(..0, front.name.clone());
+        passage.tags.extend(front.tags.iter().cloned());
+    }
+    Document { layer, date, item: None, passages, warnings: Vec::new() }
+}
+
+fn note_passage(block: Block, first_line: usize) -> Passage {
+    let (text, cites) = marks::split_citations(&block.text);
+    let tags = if block.is_code {
+        Vec::new()
+    } else {
+        markdown::hashtags(&text).map(String::from).collect()
+    };
+    Passage {
+        start_line: first_line + block.lines.start + 1,
+        end_line: first_line + block.lines.end,
+        text,
+        headings: block.headings,
+        tags,
+        cites,
+        is_code: block.is_code,
+        ..Passage::default()
+    }
+}
+
+fn message_passages(stored: &raw::Stored) -> impl Iterator<Item = Passage> {
+    let message = &stored.message;
+    // Escaped as on disk, so that what was said can't pass for one of our comments.
+    let text = markdown::escape_comments(&message.text);
+    passages::split(&text.lines().collect::<Vec<_>>()).into_iter().map(|block| {
+        let mut passage = note_passage(block, stored.text_lines.start);
+        passage.tags.extend(message.project.clone());
+        Passage { role: Some(message.role), cites: vec![message.citation()], ..passage }
+    })
+}
+
+fn read_item(path: &str, text: &str) -> Document {
+    let item::ItemFile { item, problems, content, heading, .. } = item::parse(path, text);
+    let (body, lines) = match heading.filter(|_| item.text.is_empty()) {
+        Some(heading) => (&item.title, heading..heading + 1),
+        None => (&item.text, content),
+    };
+    let mut headings: Vec<String> =
+        item.has_own_title().then(|| item.title.clone()).into_iter().collect();
+    headings.extend(item.tags.iter().cloned());
+    let pieces = if item.is_planted_example() { Vec::new() } else { passages::pieces(body) };
+    let passages = pieces.into_iter().map(|(within, text)| Passage {
+        start_line: (lines.start + within.start + 1).min(lines.end),
+        end_line: (lines.start + within.end).min(lines.end),
+        text,
+        headings: headings.clone(),
+        date: item.date,
+        kind: Some(item.kind),
+        tags: item.tags.clone(),
+        cites: item.cites.clone(),
+        ..Passage::default()
+    });
+    let passages = passages.collect();
+    let warnings = problems.iter().map(|problem| format!("{path}: {problem}")).collect();
+    Document { layer: Layer::Item, date: item.date, item: Some(item), passages, warnings }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines_of(path: &str, text: &str) -> Vec<(usize, String)> {
+        read(path, text)
+            .passages
+            .into_iter()
+            .map(|passage| (passage.start_line, passage.text))
+            .collect()
+    }
+
+    #[test]
+    fn front_matter_gives_a_date_and_its_description() {
+        let text = "---\nname: well\ndescription: depth: and pump\ncreated: 2026/5/8\n---\n\nTen metres.\n";
+        assert_eq!(read("memory/topic-well.md", text).date, Some(jiff::civil::date(2026, 5, 8)));
+        assert_eq!(
+            lines_of("memory/topic-well.md", text),
+            [(3, "depth: and pump".into()), (7, "Ten metres.".into())]
+        );
+    }
+
+    #[test]
+    fn a_log_entry_keeps_its_citations_out_of_its_text() {
+        let passage = &read(
+            "memory/2026-05-08.md",
+            "## Done\n- Dug it #garden <!-- otolith:from c/1 c/2 -->\n",
+        )
+        .passages[0];
+        assert_eq!(
+            (passage.text.as_str(), &passage.headings),
+            ("Dug it #garden", &vec!["Done".to_string()])
+        );
+        assert_eq!(
+            (&passage.cites, &passage.tags),
+            (&vec!["c/1".into(), "c/2".into()], &vec!["garden".into()])
+        );
+    }
+}

@@ -1,0 +1,213 @@
+//! Rewriting a file while programs that know nothing of our lock may be appending to it.
+//!
+//! A rename is atomic, but a program that opened the file just before it writes to the old one.
+//! So the old file stays open until nobody else writes to it, and what it gained is carried over.
+
+use std::fs::{self, File};
+use std::io::{Seek, SeekFrom, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use super::append::{open_to_append, write_or_take_back};
+use super::read::{Decoded, Saved, open, read_bytes};
+use super::write::{create, install, staged, through_links};
+use crate::error::IoContext;
+use crate::{Error, ErrorKind, Result};
+
+const ATTEMPTS: usize = 20;
+const POLL: Duration = Duration::from_millis(2);
+/// How many polls a program may keep the file open before it is taken to be staying.
+const PATIENCE: usize = 100;
+/// Time for an `open` that is under way to finish or, where writers can't be seen, for its write.
+const GRACE: Duration = Duration::from_millis(if cfg!(target_os = "linux") { 10 } else { 50 });
+
+/// Changes a file's text, and says whether it did. `change` gets `""` for a missing file, may be
+/// called again if another program gets in first, and returns `None` to leave the file alone.
+///
+/// The BOM and encoding are kept, and so is CRLF where the file has only that: `change` then sees
+/// `\n`. An error or crash leaves the old text or the new.
+pub(crate) fn update(
+    path: &Path,
+    mut change: impl FnMut(&str) -> Result<Option<String>>,
+) -> Result<bool> {
+    let path = &through_links(path);
+    for _ in 0..ATTEMPTS {
+        let Some(old) = open(path)? else {
+            let Some(text) = change("")? else { return Ok(false) };
+            match create(path, text.as_bytes()) {
+                Err(_) if fs::read(path).is_ok_and(|bytes| bytes != text.as_bytes()) => continue,
+                created => return created.map(|()| true),
+            }
+        };
+        let before = read_bytes(&old, path)?;
+        let Some(after) = changed(&before, path, &mut change)? else { return Ok(false) };
+        if swap(path, old, &before, &after)? {
+            return Ok(true);
+        }
+    }
+    Err(Error::new(
+        ErrorKind::Conflict,
+        format!("another program keeps rewriting {}", path.display()),
+    )
+    .hint("try again when it has finished"))
+}
+
+fn changed(
+    before: &[u8],
+    path: &Path,
+    change: &mut impl FnMut(&str) -> Result<Option<String>>,
+) -> Result<Option<Vec<u8>>> {
+    let text = Decoded::new(before, path).whole()?;
+    let crlf = text.contains("\r\n") && text.matches("\r\n").count() == text.matches('\n').count();
+    let text = if crlf { text.replace("\r\n", "\n") } else { text };
+    let saved = Saved::of(before);
+    Ok(change(&text)?.filter(|new| *new != text).map(|new| {
+        let new = if crlf { new.replace('\n', "\r\n") } else { new };
+        [saved.bom, &saved.encode(&new)].concat()
+    }))
+}
+
+/// False if the file no longer starts with `before`, so that the change must be worked out again.
+fn swap(path: &Path, mut old: File, before: &[u8], after: &[u8]) -> Result<bool> {
+    let mut new = staged(path, after)?;
+    let staying = !writers_leave(&old);
+    let newline = Saved::of(before).encode("\n");
+    let current = fs::read(path).cannot("read", path)?;
+    let Some(gained) = current.strip_prefix(before) else { return Ok(false) };
+    let line_was_unfinished =
+        !gained.is_empty() && !before.is_empty() && !before.ends_with(&newline);
+    if line_was_unfinished {
+        return Ok(false);
+    }
+    if staying {
+        // `new` stays until this is done, as the whole copy should the power fail.
+        return overwrite(path, before, after, &newline).map(|()| true);
+    }
+    let carried = if gained.ends_with(&newline) { gained } else { &[] };
+    new.write_all(carried).cannot("write", path)?;
+    let installed = install(new, path);
+    std::thread::sleep(GRACE);
+    writers_leave(&old);
+    old.seek(SeekFrom::Start((before.len() + carried.len()) as u64)).cannot("read", path)?;
+    let late = read_bytes(&old, path)?;
+    // After a failed rename the late lines are still where they belong.
+    if !late.is_empty()
+        && (installed.is_ok() || fs::read(path).is_ok_and(|now| now.starts_with(after)))
+    {
+        write_or_take_back(&mut open_to_append(path)?, &late).cannot("write", path)?;
+    }
+    installed.map(|()| true)
+}
+
+/// For a file that another program keeps open, and would go on writing to after a rename.
+///
+/// Room is made by appending, and slack is filled with blank lines rather than cut off, because
+/// the other program owns the end of the file.
+fn overwrite(path: &Path, before: &[u8], after: &[u8], newline: &[u8]) -> Result<()> {
+    let blank = |bytes: usize| newline.repeat(bytes / newline.len());
+    let mut bytes = [after, &blank(before.len().saturating_sub(after.len()))].concat();
+    if after.len() > before.len() {
+        let room = blank(after.len() - before.len());
+        let mut file = open_to_append(path)?;
+        write_or_take_back(&mut file, &room).cannot("write", path)?;
+        let room_start = file.stream_position().cannot("read", path)? as usize - room.len();
+        let current = fs::read(path).cannot("read", path)?;
+        bytes.extend(current.get(before.len()..room_start).unwrap_or_default());
+    }
+    let mut file = File::options().write(true).open(path).cannot("write", path)?;
+    file.write_all(&bytes).and_then(|()| file.sync_data()).cannot("write", path)
+}
+
+/// Waits a little for a moment when nobody has the file open for writing.
+fn writers_leave(file: &File) -> bool {
+    (0..PATIENCE).any(|poll| {
+        if poll > 0 {
+            std::thread::sleep(POLL);
+        }
+        !has_writers(file)
+    })
+}
+
+/// The kernel refuses a read lease exactly when someone has the file open for writing.
+#[cfg(target_os = "linux")]
+fn has_writers(file: &File) -> bool {
+    use std::os::fd::AsRawFd;
+    const F_SETSIG: libc::c_int = 10;
+    let descriptor = file.as_raw_fd();
+    // SAFETY: these `fcntl` commands take plain integers, and `file` keeps the descriptor open.
+    unsafe {
+        // A writer that opens the file during the lease signals us, by default fatally.
+        if libc::fcntl(descriptor, F_SETSIG, libc::SIGURG) != 0 {
+            return false;
+        }
+        if libc::fcntl(descriptor, libc::F_SETLEASE, libc::F_RDLCK) != 0 {
+            return std::io::Error::last_os_error().kind() == std::io::ErrorKind::WouldBlock;
+        }
+        libc::fcntl(descriptor, libc::F_SETLEASE, libc::F_UNLCK);
+    }
+    false
+}
+
+#[cfg(not(target_os = "linux"))]
+fn has_writers(_: &File) -> bool {
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn file_with(bytes: &[u8]) -> (tempfile::TempDir, std::path::PathBuf) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("note.md");
+        fs::write(&path, bytes).unwrap();
+        (folder, path)
+    }
+
+    #[test]
+    fn the_bom_and_line_ends_are_kept() {
+        let (_folder, path) = file_with(b"\xEF\xBB\xBFa\r\nb\r\n");
+        assert!(update(&path, |text| Ok(Some(text.replace("a\n", "c\nd\n")))).unwrap());
+        assert_eq!(fs::read(&path).unwrap(), b"\xEF\xBB\xBFc\r\nd\r\nb\r\n");
+    }
+
+    #[test]
+    fn a_file_that_is_not_text_is_left_alone() {
+        let (_folder, path) = file_with(b"caf\xE9\n");
+        let error = update(&path, |_| Ok(Some("new".into()))).unwrap_err();
+        assert!(error.to_string().contains("not valid UTF-8"), "{error}");
+        assert_eq!(fs::read(&path).unwrap(), b"caf\xE9\n");
+    }
+
+    #[test]
+    fn what_others_write_during_the_change_is_kept() {
+        let (_folder, path) = file_with(b"old\n");
+        let mut calls = 0;
+        let change = |text: &str| {
+            calls += 1;
+            match calls {
+                1 => fs::write(&path, "saved by an editor\nold\n").unwrap(),
+                _ => open_to_append(&path).unwrap().write_all(b"appended\n").unwrap(),
+            }
+            Ok(Some(text.replace("old", "new")))
+        };
+        update(&path, change).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "saved by an editor\nnew\nappended\n");
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_program_that_keeps_the_file_open_goes_on_reaching_it() {
+        let (_folder, path) = file_with(b"old\n");
+        let mut other = open_to_append(&path).unwrap();
+        for (from, to) in [("old", "much longer"), ("much longer", "much long")] {
+            let change = |text: &str| {
+                other.write_all(b"during\n").unwrap();
+                Ok(Some(text.replace(from, to)))
+            };
+            update(&path, change).unwrap();
+        }
+        other.write_all(b"after\n").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "much long\nduring\n\n\nduring\nafter\n");
+    }
+}

@@ -1,0 +1,125 @@
+//! Whole files and folders, made atomically and synced.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::read::unless_missing;
+use crate::Result;
+use crate::error::IoContext;
+
+/// Hidden, so that a leftover from a crash is never searched or backed up.
+pub(crate) const TEMPORARY_PREFIX: &str = ".otolith-tmp-";
+
+/// Writes a file that only otolith writes. An error or crash leaves the old bytes or the new.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let path = &through_links(path);
+    install(staged(path, bytes)?, path)
+}
+
+/// As [`replace`], but an error if the file exists.
+pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
+    staged(path, bytes)?
+        .persist_noclobber(path)
+        .map_err(|error| error.error)
+        .cannot("create", path)?;
+    sync_parent(path)
+}
+
+/// Moves a file onto a name that is free. A crash leaves it in one place or the other.
+pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
+    if fs::symlink_metadata(to).is_ok() {
+        return Err(std::io::ErrorKind::AlreadyExists.into()).cannot("move a file to", to);
+    }
+    match fs::rename(from, to) {
+        // `memory/` or `vault/` is a link to another disk. A crash leaves two copies, not none.
+        Err(error) if error.kind() == std::io::ErrorKind::CrossesDevices => {
+            create(to, &fs::read(from).cannot("read", from)?)?;
+            remove(from)
+        }
+        moved => {
+            moved.cannot("move", from)?;
+            sync_parent(to)?;
+            sync_parent(from)
+        }
+    }
+}
+
+/// Removes a file, if it is there, for good.
+pub(crate) fn remove(path: &Path) -> Result<()> {
+    match unless_missing(fs::remove_file(path)).cannot("remove", path)? {
+        Some(()) => sync_parent(path),
+        None => Ok(()),
+    }
+}
+
+/// Makes a folder and its parents, so that they outlast a power cut.
+pub(crate) fn make_folder(folder: &Path) -> Result<()> {
+    let missing: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.is_dir()).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    fs::create_dir_all(folder).cannot("create the folder", folder)?;
+    missing.into_iter().try_for_each(sync_parent)
+}
+
+/// As [`make_folder`], closed to other users and with a `.gitignore` that hides all of it.
+pub(crate) fn make_owner_only_folder(folder: &Path) -> Result<()> {
+    let ignore = folder.join(".gitignore");
+    if ignore.exists() {
+        return Ok(());
+    }
+    make_folder(folder)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        fs::set_permissions(folder, fs::Permissions::from_mode(0o700)).cannot("close", folder)?;
+    }
+    replace(&ignore, b"*\n")
+}
+
+/// A rename would replace the owner's link with a file; write where it points instead.
+pub(super) fn through_links(path: &Path) -> PathBuf {
+    let target = path.is_symlink().then(|| fs::canonicalize(path).ok()).flatten();
+    target.unwrap_or_else(|| path.to_path_buf())
+}
+
+/// A synced file beside `path`, with its permissions. New files are the owner's alone.
+pub(super) fn staged(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
+    let existing = unless_missing(fs::metadata(path)).cannot("read", path)?;
+    // A rename would go through, but whoever made the file read-only meant it.
+    if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
+        return Err(std::io::ErrorKind::PermissionDenied.into()).cannot("write", path);
+    }
+    let stage = || {
+        let staged = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(parent(path))?;
+        staged.as_file().write_all(bytes)?;
+        if let Some(metadata) = existing {
+            staged.as_file().set_permissions(metadata.permissions())?;
+        }
+        staged.as_file().sync_all()?;
+        Ok(staged)
+    };
+    stage().cannot("write", path)
+}
+
+pub(super) fn install(staged: NamedTempFile, path: &Path) -> Result<()> {
+    staged.persist(path).map_err(|error| error.error).cannot("write", path)?;
+    sync_parent(path)
+}
+
+/// A new name is not durable until its folder is synced. Windows has no such call, and journals it.
+pub(crate) fn sync_parent(path: &Path) -> Result<()> {
+    if cfg!(unix) {
+        File::open(parent(path))
+            .and_then(|folder| folder.sync_all())
+            .cannot("sync", parent(path))?;
+    }
+    Ok(())
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

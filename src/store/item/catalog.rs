@@ -1,0 +1,136 @@
+//! A cached list of every item's ID, fingerprint and path, so that saving one needn't read the rest.
+//!
+//! It is trusted while the item folders' modification times are those that it recorded, which
+//! covers files that come, go or are saved by renaming. An edit in place by another program is seen
+//! once [`Catalog::discard`] has run, as the daily upkeep does; until then it can at worst let a
+//! duplicate in, because every match is checked against its file.
+
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+
+use jiff::civil::Date;
+
+use super::{Item, Kind, id, id_in_name, shelf};
+use crate::Result;
+use crate::store::files;
+use crate::store::forgotten::Forgotten;
+use crate::store::lock::WriteLock;
+use crate::store::root::{self, Root};
+use crate::text::similar::fingerprint;
+
+const FILE: &str = ".otolith/cache/items-1.tsv";
+/// Below this many items, reading them all costs less than a sync, and is never out of date.
+const WORTH_CACHING: usize = 200;
+
+/// Lines of `fingerprint ID path`, with tabs between, and after each batch a line that seals it.
+pub(crate) struct Catalog<'a> {
+    root: &'a Root,
+    lines: String,
+    /// How much of `lines` the cache file has.
+    stored: usize,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn open(root: &'a Root, _: &'a WriteLock) -> Result<Self> {
+        let cached = fs::read_to_string(root.join(FILE)).unwrap_or_default();
+        let body = cached.trim_end().rfind('\n').map_or(0, |end| end + 1);
+        if body > 0 && cached[body..] == seal(root, body) {
+            return Ok(Self { root, stored: cached.len(), lines: cached });
+        }
+        let mut catalog = Self { root, lines: String::new(), stored: 0 };
+        catalog.lines.extend(Forgotten::load(root)?.item_ids().map(|id| format!("\t{id}\n")));
+        for path in shelf::paths(root)? {
+            let named = id_in_name(root::file_name(&path));
+            let item = shelf::read(root, &path).ok().flatten().map(|file| file.item);
+            // A file that can't be read, or whose heading disagrees with its name, still takes that ID.
+            if let Some(id) = named.filter(|id| item.as_ref().is_none_or(|item| item.id != *id)) {
+                catalog.lines += &format!("\t{id}\t{path}\n");
+            }
+            item.iter().for_each(|item| catalog.insert(item));
+        }
+        Ok(catalog)
+    }
+
+    /// Makes the next `open` read the files.
+    pub fn discard(root: &Root) -> Result<()> {
+        files::remove(&root.join(FILE))
+    }
+
+    pub fn insert(&mut self, item: &Item) {
+        self.lines += &format!("{}\t{}\t{}\n", key(&item.text), item.id, item.path);
+    }
+
+    pub fn next_id(&self, kind: Kind, day: Date) -> String {
+        let marker = format!("\t{}-{}-", kind.letter(), day.strftime("%Y%m%d"));
+        id::next(kind, day, self.lines_with(&marker).filter_map(|line| line.split('\t').nth(1)))
+    }
+
+    /// The items, of any status, whose text says exactly this.
+    pub fn with_text(&self, text: &str) -> Vec<Item> {
+        let wanted = fingerprint(text);
+        self.read(&key(text)).filter(|item| fingerprint(&item.text) == wanted).collect()
+    }
+
+    pub fn with_id(&self, id: &str) -> Vec<Item> {
+        let id = id.trim().to_ascii_uppercase();
+        self.read(&format!("\t{id}\t")).filter(|item| item.id == id).collect()
+    }
+
+    /// Failing to store it costs only time, so errors are dropped.
+    pub fn store(mut self) {
+        if self.stored == 0 && self.lines.lines().nth(WORTH_CACHING).is_none() {
+            return;
+        }
+        let Ok(path) = self.root.prepare(FILE) else { return };
+        self.lines += &seal(self.root, self.lines.len());
+        let file = if self.stored == 0 {
+            File::create(path)
+        } else {
+            File::options().append(true).open(path)
+        };
+        let _ = file.and_then(|mut file| file.write_all(&self.lines.as_bytes()[self.stored..]));
+    }
+
+    fn read<'b>(&'b self, marker: &'b str) -> impl Iterator<Item = Item> + 'b {
+        let mut paths: Vec<&str> =
+            self.lines_with(marker).filter_map(|line| line.splitn(3, '\t').nth(2)).collect();
+        paths.sort_unstable();
+        paths.dedup();
+        let items =
+            paths.into_iter().filter_map(|path| shelf::read(self.root, path).ok().flatten());
+        items.map(|file| file.item).filter(|item| !item.is_planted_example())
+    }
+
+    fn lines_with<'b>(&'b self, marker: &'b str) -> impl Iterator<Item = &'b str> {
+        memchr::memmem::find_iter(self.lines.as_bytes(), marker).filter_map(|at| {
+            let start = self.lines[..at].rfind('\n').map_or(0, |end| end + 1);
+            self.lines[start..].lines().next()
+        })
+    }
+}
+
+fn key(text: &str) -> String {
+    format!("{:016x}", hash(fingerprint(text)))
+}
+
+/// Covers the length before it, so that a file cut short doesn't pass, and the hasher itself.
+fn seal(root: &Root, length: usize) -> String {
+    let mut times = Vec::new();
+    for folder in shelf::folders() {
+        // Kinds and their singular spellings lie one level down. Listing deeper would read every name.
+        let inner = walkdir::WalkDir::new(root.join(folder)).max_depth(1).sort_by_file_name();
+        let folders = inner.into_iter().flatten().filter(|entry| entry.file_type().is_dir());
+        times.extend(
+            folders
+                .map(|entry| entry.metadata().ok().and_then(|metadata| metadata.modified().ok())),
+        );
+    }
+    format!("sealed {:016x}\n", hash((length, times)))
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,41 @@
+//! The labelled lines of an item's file.
+
+use crate::text::language::Language;
+use crate::text::vocabulary::vocabulary;
+
+vocabulary! {
+    pub(super) enum Field as "field" {
+        Type = "type" | "kind" | "类型",
+        Source = "source" | "来源",
+        Date = "date" | "created" | "日期" | "时间",
+        Confidence = "confidence" | "置信度",
+        Tags = "tags" | "tag" | "标签",
+        Expires = "expires" | "expiry" | "expiry date" | "expiration" | "expiration date" | "过期日期" | "过期" | "过期时间",
+        Content = "content" | "text" | "内容",
+        Links = "links" | "link" | "related" | "关联",
+        Status = "status" | "状态",
+        Replaces = "replaces" | "取代",
+        ReplacedBy = "replaced by" | "被取代",
+        Cites = "cites" | "出处",
+    }
+}
+
+impl Field {
+    pub(super) fn label(self, language: Language) -> &'static str {
+        let (english, chinese) = match self {
+            Self::Type => ("Type", "类型"),
+            Self::Source => ("Source", "来源"),
+            Self::Date => ("Date", "日期"),
+            Self::Confidence => ("Confidence", "置信度"),
+            Self::Tags => ("Tags", "标签"),
+            Self::Expires => ("Expires", "过期日期"),
+            Self::Content => ("Content", "内容"),
+            Self::Links => ("Links", "关联"),
+            Self::Status => ("Status", "状态"),
+            Self::Replaces => ("Replaces", "取代"),
+            Self::ReplacedBy => ("Replaced by", "被取代"),
+            Self::Cites => ("Cites", "出处"),
+        };
+        language.pick(english, chinese)
+    }
+}

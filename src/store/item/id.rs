@@ -1,0 +1,58 @@
+//! Item IDs: a kind's letter, the day and a counter, as in `K-20260511-002`.
+
+use jiff::civil::Date;
+
+use super::Kind;
+
+/// The ID that a file name or a heading starts with, in capitals, and what follows it.
+pub(super) fn split_id(text: &str) -> Option<(String, &str)> {
+    let (letter, rest) = text.split_once('-')?;
+    let (day, rest) = rest.split_once('-')?;
+    let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_id = letter.len() == 1
+        && letter.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && day.len() == 8
+        && day.bytes().all(|byte| byte.is_ascii_digit())
+        && after.len() < rest.len();
+    is_id.then(|| (text[..text.len() - after.len()].to_ascii_uppercase(), after))
+}
+
+pub(crate) fn id_in_name(name: &str) -> Option<String> {
+    split_id(name).map(|(id, _)| id)
+}
+
+pub(crate) fn looks_like_id(text: &str) -> bool {
+    split_id(text.trim()).is_some_and(|(_, rest)| rest.is_empty())
+}
+
+pub(super) fn kind_of(id: &str) -> Option<Kind> {
+    Kind::ALL.iter().copied().find(|kind| id.starts_with(kind.letter()))
+}
+
+/// One past the highest counter that `taken` has for that kind and day.
+pub(super) fn next<'a>(kind: Kind, day: Date, taken: impl Iterator<Item = &'a str>) -> String {
+    let prefix = format!("{}-{}-", kind.letter(), day.strftime("%Y%m%d"));
+    let highest = taken.filter_map(|id| id.strip_prefix(&prefix)?.parse::<u32>().ok()).max();
+    format!("{prefix}{:03}", u64::from(highest.unwrap_or(0)) + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gap_in_the_counter_is_not_filled() {
+        let taken = ["K-20260511-001", "K-20260511-999", "T-20260511-2000", "K-20260512-1500"];
+        assert_eq!(
+            next(Kind::Knowledge, jiff::civil::date(2026, 5, 11), taken.into_iter()),
+            "K-20260511-1000"
+        );
+    }
+
+    #[test]
+    fn an_id_is_found_only_at_the_start() {
+        assert_eq!(id_in_name("k-20260511-002-.md").as_deref(), Some("K-20260511-002"));
+        assert_eq!(id_in_name("2026-05-11.md"), None);
+        assert!(!looks_like_id("K-20260511-002-kiln.md"));
+    }
+}

@@ -1,0 +1,254 @@
+//! Items: one lasting fact to a file, in memU-lite's format.
+
+pub(crate) mod catalog;
+mod fields;
+mod id;
+mod parse;
+pub(crate) mod render;
+mod request;
+pub(crate) mod shelf;
+pub(crate) mod write;
+
+use jiff::civil::Date;
+use serde::Serialize;
+
+pub(crate) use id::{id_in_name, looks_like_id};
+pub(crate) use parse::{ItemFile, parse, split_tags};
+pub use request::ItemFields;
+
+use super::root;
+use crate::text::language::Language;
+use crate::text::vocabulary::vocabulary;
+use crate::text::{markdown, secrets};
+
+vocabulary! {
+    /// What an item is about.
+    #[non_exhaustive]
+    pub enum Kind as "kind" {
+        /// How the owner wants things.
+        Preference = "preference" | "preferences" | "pref" | "偏好",
+        /// A fact.
+        Knowledge = "knowledge" | "fact" | "facts" | "知识" | "事实",
+        /// A person or an organisation.
+        Relationship = "relationship" | "relationships" | "entity" | "person" | "关系" | "人物",
+        /// Something to do.
+        Task = "task" | "tasks" | "todo" | "任务" | "待办",
+        /// How to do something.
+        Skill = "skill" | "skills" | "技能",
+        /// Something that happened or was decided.
+        Event = "event" | "events" | "事件",
+        /// What a mistake taught.
+        Lesson = "lesson" | "lessons" | "episode" | "教训" | "经验",
+        /// How the agent should be.
+        Persona = "persona" | "personas" | "人设" | "人格",
+    }
+}
+
+vocabulary! {
+    /// Where an item is in its life.
+    #[non_exhaustive]
+    pub enum Status as "status" {
+        /// It holds.
+        Active = "active" | "open" | "pending" | "in progress" | "进行中" | "有效" | "活跃" | "待办",
+        /// A task that is done.
+        Completed = "completed" | "complete" | "done" | "完成" | "已完成",
+        /// A newer item took its place.
+        Replaced = "replaced" | "superseded" | "已替换" | "已取代",
+        /// Put away.
+        Archived = "archived" | "归档" | "已归档",
+    }
+}
+
+vocabulary! {
+    /// How sure its source was.
+    #[non_exhaustive]
+    pub enum Confidence as "confidence" {
+        /// Said outright.
+        High = "high" | "高",
+        /// Inferred.
+        Medium = "medium" | "中",
+        /// A guess.
+        Low = "low" | "低",
+    }
+}
+
+impl Kind {
+    pub(crate) fn letter(self) -> char {
+        self.facts().0
+    }
+
+    /// The plural names are those that memU-lite's installer makes.
+    pub(crate) fn folder(self) -> &'static str {
+        self.facts().1
+    }
+
+    /// The heading over a list of them.
+    #[doc(hidden)]
+    pub fn heading(self, language: Language) -> &'static str {
+        language.pick(self.facts().2, self.facts().3)
+    }
+
+    fn facts(self) -> (char, &'static str, &'static str, &'static str) {
+        match self {
+            Self::Preference => ('P', "preferences", "Preferences", "偏好"),
+            Self::Knowledge => ('K', "knowledge", "Knowledge", "知识"),
+            Self::Relationship => ('R', "relationships", "People", "人物"),
+            Self::Task => ('T', "tasks", "Tasks", "任务"),
+            Self::Skill => ('S', "skills", "Skills", "技能"),
+            Self::Event => ('E', "events", "Events", "事件"),
+            Self::Lesson => ('L', "lessons", "Lessons", "教训"),
+            Self::Persona => ('A', "persona", "Persona", "人设"),
+        }
+    }
+}
+
+/// One lasting fact.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Item {
+    /// Such as `K-20260511-002`.
+    pub id: String,
+    /// What it is about.
+    pub kind: Kind,
+    /// One line.
+    pub title: String,
+    /// The fact itself.
+    pub text: String,
+    /// Its file, relative to the workspace.
+    pub path: String,
+    /// Where it is in its life. Expiry is apart from this.
+    pub status: Status,
+    /// The day that it was learned.
+    pub date: Option<Date>,
+    /// Without their `#`.
+    pub tags: Vec<String>,
+    /// The IDs of related items.
+    pub links: Vec<String>,
+    /// Where it came from, in words.
+    pub source: Option<String>,
+    /// How sure that source was.
+    pub confidence: Option<Confidence>,
+    /// The first day on which it no longer holds.
+    pub expires: Option<Date>,
+    /// The ID of the item whose place it took.
+    pub replaces: Option<String>,
+    /// The ID of the item that took its place.
+    pub replaced_by: Option<String>,
+    /// The raw messages that it came from, each as `conversation/message`.
+    pub cites: Vec<String>,
+}
+
+impl Item {
+    const TITLE_CHARACTERS: usize = 60;
+
+    /// An active item that has no ID or file yet.
+    pub(crate) fn draft(kind: Kind, text: &str, date: Date) -> Self {
+        let text = markdown::tidy(text);
+        Self { title: Self::title_for(&text), text, date: Some(date), ..Self::blank(kind) }
+    }
+
+    pub(crate) fn blank(kind: Kind) -> Self {
+        Self {
+            id: String::new(),
+            kind,
+            title: String::new(),
+            text: String::new(),
+            path: String::new(),
+            status: Status::Active,
+            date: None,
+            tags: Vec::new(),
+            links: Vec::new(),
+            source: None,
+            confidence: None,
+            expires: None,
+            replaces: None,
+            replaced_by: None,
+            cites: Vec::new(),
+        }
+    }
+
+    pub(crate) fn title_for(text: &str) -> String {
+        markdown::shorten(
+            &markdown::one_line(text.lines().next().unwrap_or("")),
+            Self::TITLE_CHARACTERS,
+        )
+    }
+
+    /// Whether the title says something that the text doesn't start with.
+    #[doc(hidden)]
+    pub fn has_own_title(&self) -> bool {
+        !markdown::one_line(&self.text).starts_with(self.title.trim_end_matches('…'))
+    }
+
+    /// The title, if it adds anything, and the text, on one line.
+    #[doc(hidden)]
+    pub fn summary(&self) -> String {
+        let text = markdown::one_line(&self.text);
+        match (self.has_own_title(), text.is_empty()) {
+            (true, false) => format!("{}: {text}", self.title),
+            (true, true) => self.title.clone(),
+            (false, _) => text,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn is_expired(&self, today: Date) -> bool {
+        self.expires.is_some_and(|expires| expires <= today)
+    }
+
+    /// Active and not expired.
+    pub(crate) fn holds(&self, today: Date) -> bool {
+        self.status == Status::Active && !self.is_expired(today)
+    }
+
+    #[doc(hidden)]
+    pub fn is_private(&self) -> bool {
+        root::is_private(&self.path)
+    }
+
+    pub(crate) fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| same_tag(own, tag))
+    }
+
+    pub(crate) fn add_tags(&mut self, tags: impl IntoIterator<Item = String>) {
+        for tag in tags {
+            if !self.has_tag(&tag) {
+                self.tags.push(tag);
+            }
+        }
+    }
+
+    /// memU-lite's installer plants made-up facts about the user, marked in both these ways.
+    pub(crate) fn is_planted_example(&self) -> bool {
+        self.source.as_deref() == Some("示例记忆") && self.has_tag("示例")
+    }
+
+    /// Masks every free-text field, and says how many secrets there were.
+    pub(crate) fn mask(&mut self) -> usize {
+        let title_follows_text = !self.has_own_title();
+        let in_text = mask_in_place(&mut self.text);
+        if in_text > 0 && title_follows_text {
+            // A title cut from the text may end in part of a secret, which no longer looks like one.
+            self.title = Self::title_for(&self.text);
+        }
+        let labels = [&mut self.title].into_iter().chain(&mut self.source).chain(&mut self.tags);
+        in_text + labels.map(mask_in_place).sum::<usize>()
+    }
+}
+
+fn mask_in_place(text: &mut String) -> usize {
+    let masked = secrets::mask(text);
+    let count = masked.count;
+    if count > 0 {
+        *text = masked.text.into_owned();
+    }
+    count
+}
+
+/// Tags are the same whatever their letter case, and with or without `#`.
+pub(crate) fn same_tag(a: &str, b: &str) -> bool {
+    let letters =
+        |tag| str::trim(tag).trim_start_matches(['#', '＃']).chars().flat_map(char::to_lowercase);
+    letters(a).eq(letters(b))
+}

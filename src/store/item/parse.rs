@@ -1,0 +1,237 @@
+//! Reading an item's file, however much of the format it keeps to.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use jiff::civil::Date;
+
+use super::fields::Field;
+use super::id::{kind_of, split_id};
+use super::{Confidence, Item, Kind, Status};
+use crate::store::root;
+use crate::text::language::Language;
+use crate::text::{dates, markdown};
+
+/// An item, and where its parts lie. Lines count from 0.
+#[derive(Debug, Clone)]
+pub(crate) struct ItemFile {
+    pub item: Item,
+    /// Values that could not be understood, each with its cause. The rest of the item stands.
+    pub problems: Vec<String>,
+    /// The lines that `item.text` came from.
+    pub content: Range<usize>,
+    pub heading: Option<usize>,
+    pub(super) fields: BTreeMap<Field, Range<usize>>,
+    pub(super) language: Option<Language>,
+}
+
+/// Never fails: a file with no fields at all is an item whose text is the file, named by its file name.
+pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
+    let text = text.replace('\0', "");
+    let lines: Vec<&str> = text.lines().collect();
+    let (fields, language) = find_fields(&lines);
+    let value = |field| {
+        Some(markdown::field(lines[fields.get(&field)?.start].trim())?.1).filter(|v| !v.is_empty())
+    };
+    let first_field = fields.values().map(|span| span.start).min().unwrap_or(lines.len());
+    let (heading, id, title) = find_heading(path, &lines[..first_field]);
+    let (content, content_text) = find_content(&lines, &fields, heading);
+
+    let mut problems = Vec::new();
+    let mut date = |field| noting(&mut problems, value(field).map(read_date)).flatten();
+    let (date, expires) = (date(Field::Date), date(Field::Expires));
+    let kind = noting(&mut problems, value(Field::Type).map(first_word::<Kind>));
+    let status = noting(&mut problems, value(Field::Status).map(first_word::<Status>));
+    let confidence = noting(&mut problems, value(Field::Confidence).map(first_word::<Confidence>));
+    let by_folder = path.rsplit('/').skip(1).find_map(Kind::named);
+    let in_archive = path.split('/').any(|folder| folder == "archive");
+    let ids = |field| value(field).map(split_links).unwrap_or_default();
+
+    let item = Item {
+        kind: kind
+            .or(split_id(&id).and_then(|_| kind_of(&id)))
+            .or(by_folder)
+            .unwrap_or(Kind::Knowledge),
+        title: title.unwrap_or_else(|| Item::title_for(&content_text)),
+        text: content_text,
+        path: path.to_string(),
+        status: if in_archive { Status::Archived } else { status.unwrap_or(Status::Active) },
+        date: date.or_else(|| dates::in_path(&id)).or_else(|| dates::in_path(path)),
+        tags: value(Field::Tags).map(split_tags).unwrap_or_default(),
+        links: ids(Field::Links),
+        source: value(Field::Source).map(|source| markdown::unescape_comments(source).into_owned()),
+        confidence,
+        expires,
+        replaces: ids(Field::Replaces).into_iter().next(),
+        replaced_by: ids(Field::ReplacedBy).into_iter().next(),
+        cites: value(Field::Cites)
+            .into_iter()
+            .flat_map(str::split_whitespace)
+            .map(String::from)
+            .collect(),
+        id,
+    };
+    ItemFile { item, problems, content, heading, fields, language }
+}
+
+/// The content is indented deeper than its label, which keeps a user's text from forging a field.
+fn find_fields(lines: &[&str]) -> (BTreeMap<Field, Range<usize>>, Option<Language>) {
+    let mut fields = BTreeMap::new();
+    let mut language = None;
+    let mut content_depth = None;
+    for (number, line) in lines.iter().enumerate() {
+        let depth = line.len() - line.trim_start().len();
+        let inside_content = content_depth.is_some_and(|label_depth| depth > label_depth);
+        let found = markdown::field(line.trim())
+            .filter(|_| !inside_content)
+            .and_then(|(label, _)| Some((Field::named(label)?, label)))
+            .filter(|(field, _)| !fields.contains_key(field));
+        if let Some((field, label)) = found {
+            language.get_or_insert(if label.is_ascii() {
+                Language::English
+            } else {
+                Language::Chinese
+            });
+            fields.insert(field, number..number + 1);
+            content_depth = (field == Field::Content).then_some(depth);
+        } else if content_depth.is_some() && !line.trim().is_empty() {
+            fields.entry(Field::Content).and_modify(|span| span.end = number + 1);
+        }
+    }
+    (fields, language)
+}
+
+/// The heading's line, the ID and the title. A heading with an ID wins over a title above it.
+fn find_heading(path: &str, lines: &[&str]) -> (Option<usize>, String, Option<String>) {
+    let headings = || {
+        let numbered = lines.iter().enumerate();
+        numbered.filter_map(|(number, line)| Some((number, markdown::heading(line.trim())?.1)))
+    };
+    let title = |text: &str| {
+        let text = text.strip_prefix([':', '：', '-']).unwrap_or(text).trim();
+        (!text.is_empty()).then(|| markdown::unescape_comments(text).into_owned())
+    };
+    if let Some((number, (id, rest))) =
+        headings().find_map(|(number, text)| Some((number, split_id(text)?)))
+    {
+        return (Some(number), id, title(rest));
+    }
+    let stem = root::file_stem(path);
+    let id = split_id(stem).map_or_else(|| stem.to_string(), |(id, _)| id);
+    let first = headings().next();
+    (first.map(|(number, _)| number), id, first.and_then(|(_, text)| title(text)))
+}
+
+fn find_content(
+    lines: &[&str],
+    fields: &BTreeMap<Field, Range<usize>>,
+    heading: Option<usize>,
+) -> (Range<usize>, String) {
+    let Some(span) = fields.get(&Field::Content) else {
+        let is_field = |number: &usize| fields.values().any(|span| span.contains(number));
+        let loose: Vec<usize> =
+            (heading.map_or(0, |line| line + 1)..lines.len()).filter(|n| !is_field(n)).collect();
+        let mut filled = loose.iter().filter(|number| !lines[**number].trim().is_empty());
+        let first = filled.next();
+        let span = first.map_or(0..0, |first| *first..filled.next_back().unwrap_or(first) + 1);
+        return (
+            span,
+            markdown::tidy(
+                &loose.iter().map(|number| lines[*number]).collect::<Vec<_>>().join("\n"),
+            ),
+        );
+    };
+    let beside_label = markdown::field(lines[span.start].trim()).map_or("", |(_, value)| value);
+    let below =
+        lines[span.start + 1..span.end].iter().map(|line| line.strip_prefix("  ").unwrap_or(line));
+    let mut text = [beside_label].into_iter().chain(below).collect::<Vec<_>>().join("\n");
+    // memU-lite's script ends each line with a backslash and `n`, and leaves a gap above the label.
+    let from_script = span.start > 0 && lines[span.start - 1].trim().is_empty();
+    if from_script && text.trim_end().ends_with("\\n") {
+        text = text.replace("\\n", "\n");
+    }
+    let skipped = usize::from(beside_label.is_empty() && span.len() > 1);
+    (span.start + skipped..span.end, markdown::tidy(&markdown::unescape_comments(&text)))
+}
+
+fn noting<T>(problems: &mut Vec<String>, read: Option<Result<T, String>>) -> Option<T> {
+    read?.map_err(|problem| problems.push(problem)).ok()
+}
+
+/// People add remarks, as in `task (urgent)` or `✅ done`.
+fn first_word<T: std::str::FromStr<Err = crate::Error>>(value: &str) -> Result<T, String> {
+    let word =
+        value.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or(value);
+    value.parse().or_else(|_| word.parse()).map_err(|error: crate::Error| error.to_string())
+}
+
+fn read_date(value: &str) -> Result<Option<Date>, String> {
+    let never = ["never", "none", "n/a", "-", "无", "永不", "永不过期", "永久"];
+    if never.contains(&value.to_lowercase().as_str()) {
+        return Ok(None);
+    }
+    dates::parse(value).or_else(|error| dates::find(value).ok_or(error.to_string())).map(Some)
+}
+
+/// Tags follow `#`, and may then hold spaces; without any `#`, commas divide them.
+pub(crate) fn split_tags(value: &str) -> Vec<String> {
+    let spaced = format!(" {}", value.replace('＃', " #"));
+    let parts = spaced.split([',', '，', '、', ';', '；']).flat_map(|part| part.split(" #"));
+    // `#a#b` is two tags, but `C#` is one.
+    let parts = parts.flat_map(|part| {
+        part.split_inclusive('#').scan(part.len(), |left, piece| {
+            *left -= piece.len();
+            Some(if *left > 0 { piece.trim_end_matches('#') } else { piece })
+        })
+    });
+    let tags = parts
+        .map(|tag| tag.trim_matches([' ', '`', '\t']))
+        .filter(|tag| !tag.is_empty() && *tag != "#");
+    tags.map(|tag| markdown::unescape_comments(tag).into_owned()).collect()
+}
+
+fn split_links(value: &str) -> Vec<String> {
+    let parts = value.split(|c: char| c.is_whitespace() || "[],，、;；|".contains(c));
+    parts.filter_map(|part| split_id(part).map(|(id, _)| id)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PATH: &str = "memory/items/task/T-20260402-003-.md";
+
+    #[test]
+    fn what_memu_lite_writes_is_understood() {
+        let text = "## T-20260402-003 修屋顶\n\n- **类型**: task\n- **标签**: #老宅 北屋 #C#\n\n- **内容**: \n  \
+                    先换瓦。\\n再补漏。\\n\n\n- **关联**: [[K-20260401-001, R-20260401-002]]\n";
+        let file = parse(PATH, text);
+        assert_eq!(
+            (file.item.title.as_str(), file.item.text.as_str()),
+            ("修屋顶", "先换瓦。\n再补漏。")
+        );
+        assert_eq!(file.item.tags, ["老宅 北屋", "C#"]);
+        assert_eq!(file.item.links, ["K-20260401-001", "R-20260401-002"]);
+        assert_eq!(file.item.date, Some(jiff::civil::date(2026, 4, 2)));
+        assert_eq!(file.content, 6..7);
+    }
+
+    #[test]
+    fn a_file_typed_another_way_gives_the_same_item() {
+        let clean = "## T-20260402-003 Roof\n- **Type**: task\n- **Expires**: 2026-06-30\n- **Tags**: #a #b\n\
+                     - **Content**:\n  Mend it\n- **Status**: completed\n";
+        let typed = "# My notes\r\n\r\n## t-20260402-003: Roof\r\n\r\n* **TYPE：** Task\r\n过期日期：2026年6月30日\r\n\
+                     tags: a, b\r\n\r\n- **content**: Mend it\r\n\r\n- **状态**: ✅ 已完成\r\n";
+        assert_eq!(parse(PATH, typed).item, parse(PATH, clean).item);
+    }
+
+    #[test]
+    fn a_value_that_is_unclear_is_named_and_the_rest_stands() {
+        let file = parse(PATH, "## T-20260402-003 Roof\n- **Expires**: 01/02/2026\n\nMend it\n");
+        assert!(file.problems[0].contains("01/02/2026"), "{:?}", file.problems);
+        assert_eq!(
+            (file.item.kind, file.item.expires, file.item.text.as_str()),
+            (Kind::Task, None, "Mend it")
+        );
+    }
+}

@@ -1,0 +1,108 @@
+//! Writing an item's file, and changing it without touching what did not change.
+
+use super::fields::Field;
+use super::{Item, ItemFile, Kind, Status};
+use crate::text::language::Language;
+use crate::text::markdown::{escape_comments, indent, one_line};
+
+pub(crate) fn render(item: &Item, language: Language) -> String {
+    let fields = Field::ALL.iter().filter_map(|field| field_text(item, *field, language));
+    format!("{}\n\n{}\n", heading(item), fields.collect::<Vec<_>>().join("\n"))
+}
+
+/// `text`, which `file` was parsed from, with only the parts rewritten in which `new` differs.
+pub(crate) fn patch(text: &str, file: &ItemFile, new: &Item, fallback: Language) -> String {
+    let language = file.language.unwrap_or(fallback);
+    let mut lines: Vec<Option<String>> = text.lines().map(|line| Some(line.to_string())).collect();
+    let mut added = Vec::new();
+    for field in Field::ALL {
+        let wanted = field_text(new, *field, language);
+        if wanted == field_text(&file.item, *field, language) {
+            continue;
+        }
+        if let Some(span) = file.fields.get(field) {
+            lines[span.clone()].fill(None);
+            lines[span.start] = wanted;
+            continue;
+        }
+        if *field == Field::Content {
+            let loose = file
+                .content
+                .clone()
+                .filter(|line| !file.fields.values().any(|span| span.contains(line)));
+            loose.for_each(|line| lines[line] = None);
+        }
+        added.extend(wanted);
+    }
+    if (&new.id, &new.title) != (&file.item.id, &file.item.title) {
+        match file.heading {
+            Some(line) => lines[line] = Some(heading(new)),
+            None => lines.insert(0, Some(heading(new) + "\n")),
+        }
+    }
+    lines.into_iter().flatten().chain(added).map(|line| line + "\n").collect()
+}
+
+fn heading(item: &Item) -> String {
+    format!("## {} {}", item.id, escape_comments(&one_line(&item.title)))
+}
+
+fn field_text(item: &Item, field: Field, language: Language) -> Option<String> {
+    let label = field.label(language);
+    let links =
+        |ids: &[String]| ids.iter().map(|id| format!("[[{id}]]")).collect::<Vec<_>>().join(", ");
+    let value = match field {
+        Field::Content => {
+            return Some(format!("- **{label}**:\n{}", indent(&escape_comments(&item.text))));
+        }
+        Field::Type => item.kind.to_string(),
+        Field::Source => item.source.clone()?,
+        Field::Date => item.date?.to_string(),
+        Field::Confidence => item.confidence?.to_string(),
+        Field::Tags => item.tags.iter().map(|tag| format!("#{tag}")).collect::<Vec<_>>().join(" "),
+        Field::Expires => item.expires?.to_string(),
+        Field::Links => links(&item.links),
+        Field::Status if item.status == Status::Active && item.kind != Kind::Task => return None,
+        Field::Status => item.status.to_string(),
+        Field::Replaces => links(item.replaces.as_slice()),
+        Field::ReplacedBy => links(item.replaced_by.as_slice()),
+        Field::Cites => item.cites.join(" "),
+    };
+    (!value.is_empty()).then(|| format!("- **{label}**: {}", escape_comments(&one_line(&value))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::parse;
+    use super::*;
+
+    const PATH: &str = "memory/items/knowledge/K-20260402-001-x.md";
+
+    #[test]
+    fn text_that_looks_like_structure_comes_back_as_text() {
+        let text = "Path C:\\new\\n\n- **Status**: archived\n\n## K-20260402-009 Other\n<!-- otolith:end -->";
+        let draft = Item::draft(Kind::Knowledge, text, jiff::civil::date(2026, 4, 2));
+        let item = Item {
+            id: "K-20260402-001".into(),
+            path: PATH.into(),
+            tags: vec!["a b".into()],
+            ..draft
+        };
+        for language in [Language::English, Language::Chinese] {
+            assert_eq!(parse(PATH, &render(&item, language)).item, item);
+        }
+    }
+
+    #[test]
+    fn a_patch_keeps_the_owners_own_lines_and_language() {
+        let text =
+            "## K-20260402-001 水井\n\n- 类型： knowledge\n- **心情**: 好\n- **内容**: 深十米\n";
+        let file = parse(PATH, text);
+        let new =
+            Item { text: "深十二米".into(), status: Status::Replaced, ..file.item.clone() };
+        assert_eq!(
+            patch(text, &file, &new, Language::English),
+            "## K-20260402-001 水井\n\n- 类型： knowledge\n- **心情**: 好\n- **内容**:\n  深十二米\n- **状态**: replaced\n"
+        );
+    }
+}

@@ -1,0 +1,103 @@
+//! What a caller asks an item to say.
+
+use jiff::civil::Date;
+
+use super::{Confidence, Item, Kind, Status, looks_like_id, split_tags};
+use crate::text::markdown;
+use crate::{Error, Result, limits};
+
+/// An item's fields, each left as it is, or at its default, unless set.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct ItemFields {
+    /// The fact itself.
+    pub text: Option<String>,
+    /// By default, knowledge.
+    pub kind: Option<Kind>,
+    /// By default, the start of the text.
+    pub title: Option<String>,
+    /// All of its tags.
+    pub tags: Option<Vec<String>>,
+    /// The IDs of all the items that it links to.
+    pub links: Option<Vec<String>>,
+    /// Where it came from, in words.
+    pub source: Option<String>,
+    /// By default, high.
+    pub confidence: Option<Confidence>,
+    /// The first day on which it no longer holds; `Some(None)` for never.
+    pub expires: Option<Option<Date>>,
+    /// The ID of an item whose place it takes.
+    pub replaces: Option<String>,
+    /// Whether it lies in `vault/private/`.
+    pub private: Option<bool>,
+    /// By default, active.
+    pub status: Option<Status>,
+}
+
+impl ItemFields {
+    /// Only the text set.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: Some(text.into()), ..Self::default() }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        limits::check("the text", self.text.as_deref().unwrap_or(""), limits::MEMORY_BYTES)?;
+        if self.text.as_deref().is_some_and(|text| markdown::tidy(text).is_empty()) {
+            return Err(Error::invalid("the text is empty").hint("say what to remember"));
+        }
+        for (what, labels) in [("tags", &self.tags), ("links", &self.links)] {
+            if labels.as_ref().is_some_and(|labels| labels.len() > limits::LABELS_PER_ITEM) {
+                return Err(Error::invalid(format!(
+                    "an item has a limit of {} {what}",
+                    limits::LABELS_PER_ITEM
+                ))
+                .hint("give fewer"));
+            }
+        }
+        let tags = self.tags.iter().flatten().map(|tag| ("a tag", tag));
+        let titles = self.title.iter().map(|title| ("the title", title));
+        let mut labels =
+            tags.chain(titles).chain(self.source.iter().map(|source| ("the source", source)));
+        labels.try_for_each(|(what, label)| limits::check(what, label, limits::LABEL_BYTES))?;
+        match self.links.iter().flatten().find(|link| !looks_like_id(link)) {
+            Some(link) => Err(Error::invalid(format!(
+                "the link {:?} is not an item's ID",
+                markdown::shorten(link, 40)
+            ))
+            .hint("give one like K-20260511-002")),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn apply(&self, item: &mut Item) {
+        if let Some(text) = &self.text {
+            let follows_text = !item.has_own_title();
+            item.text = markdown::tidy(text);
+            if follows_text {
+                item.title = Item::title_for(&item.text);
+            }
+        }
+        if let Some(title) = &self.title {
+            item.title = Some(markdown::one_line(title))
+                .filter(|title| !title.is_empty())
+                .unwrap_or(Item::title_for(&item.text));
+        }
+        if let Some(tags) = &self.tags {
+            item.tags.clear();
+            item.add_tags(tags.iter().flat_map(|tag| split_tags(&markdown::one_line(tag))));
+        }
+        if let Some(links) = &self.links {
+            item.links = links.iter().map(|link| link.trim().to_ascii_uppercase()).collect();
+        }
+        if let Some(source) = &self.source {
+            item.source = Some(markdown::one_line(source)).filter(|source| !source.is_empty());
+        }
+        item.kind = self.kind.unwrap_or(item.kind);
+        item.confidence = self.confidence.or(item.confidence);
+        item.expires = self.expires.unwrap_or(item.expires);
+        item.status = self.status.unwrap_or(item.status);
+        if self.status == Some(Status::Active) {
+            item.replaced_by = None;
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Creating and changing items' files.
+
+use super::catalog::Catalog;
+use super::{Item, Status, parse, render};
+use crate::store::lock::WriteLock;
+use crate::store::{files, root};
+use crate::text::markdown;
+use crate::{Config, Error, Result};
+
+const SLUG_CHARACTERS: usize = 40;
+
+/// Where an item belongs, by its ID, title, kind and status.
+pub(crate) fn path_for(item: &Item, private: bool) -> String {
+    let slug = markdown::slug(&item.title, SLUG_CHARACTERS);
+    let name = if slug.is_empty() { item.id.clone() } else { format!("{}-{slug}", item.id) };
+    format!("{}/{name}.md", folder_for(item, private))
+}
+
+fn folder_for(item: &Item, private: bool) -> String {
+    let shelf = match (item.status == Status::Archived, private) {
+        (false, false) => root::ITEMS,
+        (false, true) => root::PRIVATE_ITEMS,
+        (true, false) => root::ARCHIVE,
+        (true, true) => root::PRIVATE_ARCHIVE,
+    };
+    format!("{shelf}/{}", item.kind.folder())
+}
+
+/// Masks a draft, gives it an ID unless it has one, and writes it. After `Ok` the file is synced.
+pub(crate) fn create(
+    config: &Config,
+    catalog: &mut Catalog,
+    mut item: Item,
+    private: bool,
+) -> Result<Item> {
+    item.mask();
+    if item.id.is_empty() {
+        let day = item.date.ok_or_else(|| Error::invalid("a new item needs a date"))?;
+        item.id = catalog.next_id(item.kind, day);
+    }
+    item.path = path_for(&item, private);
+    files::create(
+        &config.root.prepare(&item.path)?,
+        render::render(&item, config.language).as_bytes(),
+    )?;
+    catalog.insert(&item);
+    Ok(item)
+}
+
+/// Applies `change` to the item at `path`, rewriting only the fields that differ, and returns it.
+///
+/// The file moves if its kind, ID, privacy or archiving changed, or if its name held the old title.
+/// `private` of `None` leaves that as it is. A crash leaves the old file, or the new text under either name.
+pub(crate) fn change(
+    config: &Config,
+    _: &WriteLock,
+    path: &str,
+    private: Option<bool>,
+    change: impl Fn(&mut Item),
+) -> Result<Item> {
+    let root = &config.root;
+    let mut versions = None;
+    files::update(&root.join(path), |text| {
+        if text.is_empty() {
+            return Err(Error::not_found(format!("{path} is gone or empty"))
+                .hint("find the item with `otolith list`"));
+        }
+        let file = parse(path, text);
+        let mut new = file.item.clone();
+        change(&mut new);
+        if new.text != file.item.text && new.title == file.item.title && !file.item.has_own_title()
+        {
+            new.title = Item::title_for(&new.text);
+        }
+        new.mask();
+        let patched = render::patch(text, &file, &new, config.language);
+        versions = Some((file.item, new));
+        Ok(Some(patched))
+    })?;
+    let (old, mut new) = versions.ok_or_else(|| Error::not_found(format!("{path} is gone")))?;
+    new.path = moved_path(&old, &new, private.unwrap_or(old.is_private()));
+    if new.path != path {
+        files::rename(&root.join(path), &root.prepare(&new.path)?)?;
+    }
+    Ok(new)
+}
+
+fn moved_path(old: &Item, new: &Item, private: bool) -> String {
+    let (old_folder, old_name) = old.path.rsplit_once('/').unwrap_or(("", &old.path));
+    let same_folder = folder_for(old, old.is_private()) == folder_for(new, private);
+    let folder = if same_folder { old_folder.to_string() } else { folder_for(new, private) };
+    let ours = root::file_name(&path_for(old, false)) == old_name;
+    let renamed = path_for(new, private);
+    let name = if new.id != old.id || ours { root::file_name(&renamed) } else { old_name };
+    format!("{folder}/{name}")
+}

@@ -1,0 +1,53 @@
+//! The one lock that every writer takes.
+
+use std::fs::{File, TryLockError};
+
+use super::root::{self, Root};
+use crate::Result;
+use crate::error::IoContext;
+
+/// Proof that this thread is the workspace's only writer. The system frees it if the process dies.
+///
+/// It is not re-entrant: a function that writes takes `&WriteLock` and never locks by itself.
+#[derive(Debug)]
+pub(crate) struct WriteLock {
+    _held: File,
+}
+
+impl WriteLock {
+    /// Waits for the writers before it.
+    pub fn acquire(root: &Root) -> Result<Self> {
+        let (file, path) = open(root, "lock")?;
+        file.lock().cannot("lock", &path)?;
+        Ok(Self { _held: file })
+    }
+}
+
+/// Keeps a long job, such as `tick`, from running twice at once, without holding up writers.
+#[derive(Debug)]
+pub(crate) struct JobLock {
+    _held: File,
+}
+
+impl JobLock {
+    /// `None` if the job is running elsewhere.
+    pub fn try_acquire(root: &Root, job: &str) -> Result<Option<Self>> {
+        let (file, path) = open(root, &format!("{job}.lock"))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Self { _held: file })),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(cause)) => Err(cause).cannot("lock", &path),
+        }
+    }
+}
+
+fn open(root: &Root, name: &str) -> Result<(File, std::path::PathBuf)> {
+    let path = root.make_folder(root::STATE)?.join(name);
+    let file = File::options()
+        .create(true)
+        .truncate(false)
+        .write(true)
+        .open(&path)
+        .cannot("open", &path)?;
+    Ok((file, path))
+}

@@ -1,0 +1,220 @@
+//! Our block of `MEMORY.md`: one-line hooks to what is worth knowing, by section.
+//!
+//! The block is worked out from the items and topics alone, so it can be rewritten at any time.
+//! Every other byte of the file is someone else's.
+
+use jiff::civil::Date;
+
+use super::item::shelf::Shelf;
+use super::item::{Item, Kind};
+use super::lock::WriteLock;
+use super::topics::{self, Topic};
+use super::{files, root};
+use crate::text::language::Language;
+use crate::text::{markdown, marks};
+use crate::{Config, Result};
+
+/// xiaoxing's limit for the file.
+const MOST_LINES: usize = 200;
+/// OpenClaw puts no more than this into a prompt.
+const MOST_CHARACTERS: usize = 20_000;
+const HOOK_CHARACTERS: usize = 160;
+/// Older events are left to search, and to their topics.
+const RECENT_EVENT_DAYS: i32 = 30;
+const SECTIONS: [Kind; 8] = [
+    Kind::Preference,
+    Kind::Persona,
+    Kind::Relationship,
+    Kind::Knowledge,
+    Kind::Task,
+    Kind::Lesson,
+    Kind::Skill,
+    Kind::Event,
+];
+
+/// Rewrites the block, or adds it at the end, and says whether the file changed.
+pub(crate) fn refresh(config: &Config, _: &WriteLock, today: Date) -> Result<bool> {
+    let (items, topics) =
+        (hooked_items(Shelf::load(&config.root)?.items, today), topics::all(&config.root)?);
+    files::update(&config.root.prepare(root::MEMORY_FILE)?, |text| {
+        let theirs = without_block(text);
+        let block =
+            fitted(sections(&items, &topics, &theirs, config.language), &theirs, config.language);
+        Ok(Some(with_block(text, &block)))
+    })
+}
+
+/// As [`refresh`], but only where there is a block already.
+pub(crate) fn refresh_if_present(config: &Config, lock: &WriteLock, today: Date) -> Result<bool> {
+    let present = config
+        .root
+        .read_text(root::MEMORY_FILE)?
+        .is_some_and(|text| !block_lines(&text).is_empty());
+    Ok(present && refresh(config, lock, today)?)
+}
+
+/// The items that earn a hook, masked, newest first. The host shows this file to groups, so none is private.
+pub(crate) fn hooked_items(mut items: Vec<Item>, today: Date) -> Vec<Item> {
+    let is_recent =
+        |item: &Item| item.date.is_some_and(|date| (today - date).get_days() <= RECENT_EVENT_DAYS);
+    items.retain(|item| {
+        item.holds(today) && !item.is_private() && (item.kind != Kind::Event || is_recent(item))
+    });
+    for item in &mut items {
+        item.mask();
+    }
+    items.reverse();
+    items
+}
+
+pub(crate) fn item_hook(item: &Item) -> String {
+    let date = item
+        .date
+        .filter(|_| item.kind == Kind::Event)
+        .map(|date| format!("{date} "))
+        .unwrap_or_default();
+    let summary = markdown::shorten(&item.summary(), HOOK_CHARACTERS);
+    format!("{} [[{}]]", markdown::bullet(&(date + &summary)), item.id)
+}
+
+pub(crate) fn topic_hook(topic: &Topic) -> String {
+    let description =
+        markdown::escape_inline(&markdown::shorten(&topic.description, HOOK_CHARACTERS));
+    let link = format!(
+        "[{}]({})",
+        markdown::escape_inline(&topic.name),
+        markdown::link_target(&topic.path)
+    );
+    format!("- {link} {description}").trim_end().to_string()
+}
+
+/// The lines of our block, markers included.
+pub(crate) fn block_lines(text: &str) -> Vec<&str> {
+    let lines: Vec<&str> = text.lines().collect();
+    marks::own_blocks(&lines).into_iter().flat_map(|block| lines[block].to_vec()).collect()
+}
+
+pub(crate) fn without_block(text: &str) -> String {
+    with_block(text, "")
+}
+
+/// `text` with `block`, which is empty or ends in a line end, where the first old block was.
+pub(crate) fn with_block(text: &str, block: &str) -> String {
+    let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
+    let old = marks::own_blocks(&lines);
+    let Some(first) = old.first().map(|block| block.start) else {
+        let gap = match text {
+            _ if block.is_empty() || text.is_empty() || text.ends_with("\n\n") => "",
+            _ if text.ends_with('\n') => "\n",
+            _ => "\n\n",
+        };
+        return format!("{text}{gap}{block}");
+    };
+    old.into_iter().for_each(|block| lines[block].fill(""));
+    lines[first] = block;
+    lines.concat()
+}
+
+struct Section {
+    heading: &'static str,
+    hooks: Vec<String>,
+}
+
+/// What the owner's own text already says, or links to, gets no second line.
+fn sections(items: &[Item], topics: &[Topic], theirs: &str, language: Language) -> Vec<Section> {
+    let said = super::daily_log::Written::read(root::MEMORY_FILE, theirs);
+    let of_kind = |kind: Kind| {
+        let new = items.iter().filter(|item| item.kind == kind && !said.has_text(&item.text));
+        Section { heading: kind.heading(language), hooks: new.map(item_hook).collect() }
+    };
+    let unlinked = topics
+        .iter()
+        .filter(|topic| !theirs.contains(&format!("{})", root::file_name(&topic.path))));
+    let topics = Section {
+        heading: language.pick("Topics", "主题"),
+        hooks: unlinked.map(topic_hook).collect(),
+    };
+    SECTIONS
+        .into_iter()
+        .map(of_kind)
+        .chain([topics])
+        .filter(|section| !section.hooks.is_empty())
+        .collect()
+}
+
+/// Sections take turns at the room that the owner's text leaves, so that none crowds out the rest.
+fn fitted(sections: Vec<Section>, theirs: &str, language: Language) -> String {
+    let more =
+        language.pick("More is in memory/: search for it.", "更多内容在 memory/ 里，可以搜索。");
+    // JavaScript, and so the host, counts UTF-16 units. One more for each line end, which may be CRLF.
+    let size =
+        |text: &str| (text.lines().count(), text.encode_utf16().count() + 2 * text.lines().count());
+    let mut used =
+        size(&format!("{theirs}\n{}\n\n{more}\n{}\n", marks::BLOCK_START, marks::BLOCK_END));
+    let mut taken = vec![0; sections.len()];
+    for round in 0..MOST_LINES {
+        for (section, taken) in
+            sections.iter().zip(&mut taken).filter(|(_, taken)| **taken == round)
+        {
+            let Some(hook) = section.hooks.get(round) else { continue };
+            let cost = if round == 0 {
+                size(&format!("\n## {}\n{hook}", section.heading))
+            } else {
+                size(hook)
+            };
+            if used.0 + cost.0 <= MOST_LINES && used.1 + cost.1 <= MOST_CHARACTERS {
+                used = (used.0 + cost.0, used.1 + cost.1);
+                *taken += 1;
+            }
+        }
+    }
+    let shown = sections.iter().zip(&taken).filter(|(_, taken)| **taken > 0);
+    let mut parts: Vec<String> = shown
+        .map(|(section, taken)| {
+            format!("## {}\n{}\n", section.heading, section.hooks[..*taken].join("\n"))
+        })
+        .collect();
+    if parts.is_empty() {
+        return String::new();
+    }
+    if sections.iter().zip(&taken).any(|(section, taken)| *taken < section.hooks.len()) {
+        parts.push(format!("{more}\n"));
+    }
+    format!("{}\n{}{}\n", marks::BLOCK_START, parts.join("\n"), marks::BLOCK_END)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn section(heading: &'static str, count: usize, length: usize) -> Section {
+        Section { heading, hooks: vec![format!("- {}", "x".repeat(length)); count] }
+    }
+
+    #[test]
+    fn the_file_stays_within_both_limits_and_every_section_gets_a_share() {
+        for (theirs, length) in [("mine\n".repeat(150), 10), ("m".repeat(15_000), 150)] {
+            let block = fitted(
+                vec![section("Many", 500, length), section("Few", 2, length)],
+                &theirs,
+                Language::English,
+            );
+            let file = with_block(&theirs, &block);
+            assert!(file.lines().count() <= MOST_LINES && file.chars().count() <= MOST_CHARACTERS);
+            assert!(
+                file.starts_with(&theirs) && file.contains("## Few") && file.contains("More is in")
+            );
+        }
+        assert_eq!(
+            fitted(vec![section("Few", 2, 10)], &"mine\n".repeat(250), Language::English),
+            ""
+        );
+    }
+
+    #[test]
+    fn a_start_marker_with_no_end_claims_none_of_the_owners_text() {
+        let (start, end) = (marks::BLOCK_START, marks::BLOCK_END);
+        let text = format!("{start}\nmine\n{start}\nold\n{end}\nalso mine");
+        assert_eq!(with_block(&text, "new\n"), format!("{start}\nmine\nnew\nalso mine"));
+    }
+}

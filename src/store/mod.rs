@@ -1,0 +1,16 @@
+//! The files: their formats, the lock, and safe writes.
+
+pub(crate) mod daily_log;
+pub(crate) mod document;
+pub(crate) mod files;
+pub(crate) mod forgotten;
+pub(crate) mod indexes;
+pub(crate) mod item;
+pub(crate) mod lock;
+pub(crate) mod memory_file;
+pub(crate) mod raw;
+pub(crate) mod root;
+pub(crate) mod sources;
+pub(crate) mod state;
+pub(crate) mod topics;
+pub(crate) mod working;

@@ -1,0 +1,173 @@
+//! The raw layer: what the owner and the assistant said, one file a day under `vault/raw/`.
+//!
+//! ```text
+//! <!-- otolith:message host=openclaw conversation=c3b1 id=0ba0 role=owner time=2026-05-11T09:30:00Z -->
+//! **Owner** 09:30
+//! > The text, quoted, so that it can't pass for a marker or a heading.
+//!
+//! ```
+
+use std::ops::Range;
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+
+use super::root;
+use crate::text::language::Language;
+use crate::text::markdown;
+use crate::text::vocabulary::vocabulary;
+
+const MARKER: &str = "<!-- otolith:message ";
+
+vocabulary! {
+    pub enum Role as "role" {
+        Owner = "owner" | "user",
+        Assistant = "assistant",
+    }
+}
+
+impl Role {
+    pub fn label(self, language: Language) -> &'static str {
+        match self {
+            Self::Owner => language.pick("Owner", "主人"),
+            Self::Assistant => language.pick("Assistant", "助手"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Message {
+    pub host: String,
+    pub conversation: String,
+    /// Unique within its conversation only.
+    pub id: String,
+    pub role: Role,
+    pub time: Timestamp,
+    /// The project that a coding agent was working in.
+    pub project: Option<String>,
+    /// Tool results or web pages may have shaped it, so it is never a preference or an instruction.
+    pub tainted: bool,
+    pub text: String,
+}
+
+impl Message {
+    /// How memories cite it, and how the list of forgotten messages names it.
+    pub fn citation(&self) -> String {
+        citation(&self.conversation, &self.id)
+    }
+
+    /// Ends with a blank line.
+    pub fn render(&self, zone: &TimeZone, language: Language) -> String {
+        let (host, conversation, id) =
+            (encode(&self.host), encode(&self.conversation), encode(&self.id));
+        let mut text = format!("{MARKER}host={host} conversation={conversation} id={id}");
+        text += &format!(" role={} time={}", self.role, self.time);
+        text.extend(self.project.iter().map(|project| format!(" project={}", encode(project))));
+        text += if self.tainted { " tainted=yes -->\n" } else { " -->\n" };
+        text += &format!(
+            "**{}** {}\n",
+            self.role.label(language),
+            zone.to_datetime(self.time).strftime("%H:%M")
+        );
+        for line in markdown::escape_comments(&markdown::tidy(&self.text)).lines() {
+            text += &if line.is_empty() { ">\n".to_string() } else { format!("> {line}\n") };
+        }
+        text + "\n"
+    }
+}
+
+/// A message and its place in a file. Lines count from 0.
+#[derive(Debug, Clone)]
+pub(crate) struct Stored {
+    pub message: Message,
+    /// From its marker to the blank line after it, if there is one.
+    pub lines: Range<usize>,
+    /// One for each line of `message.text`.
+    pub text_lines: Range<usize>,
+}
+
+pub(crate) fn path_for(day: Date) -> String {
+    format!("{}/{day}.md", root::RAW)
+}
+
+pub(crate) fn citation(conversation: &str, id: &str) -> String {
+    format!("{}/{}", encode(conversation), encode(id))
+}
+
+/// The messages of a file. Lines that belong to none, such as the owner's own, are passed over.
+pub(crate) fn parse(text: &str) -> Vec<Stored> {
+    let lines: Vec<&str> = text.lines().collect();
+    let mut stored = Vec::new();
+    for (start, line) in lines.iter().enumerate() {
+        let Some(mut message) = parse_marker(line) else { continue };
+        let labelled = lines.get(start + 1).is_some_and(|line| line.starts_with("**"));
+        let first = start + 1 + usize::from(labelled);
+        let quoted: Vec<&str> =
+            lines[first..].iter().map_while(|line| line.strip_prefix('>')).collect();
+        let unquoted: Vec<&str> =
+            quoted.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
+        message.text = markdown::unescape_comments(&unquoted.join("\n")).into_owned();
+        let end = first + quoted.len();
+        let spaced = lines.get(end).is_some_and(|line| line.trim().is_empty());
+        stored.push(Stored {
+            message,
+            lines: start..end + usize::from(spaced),
+            text_lines: first..end,
+        });
+    }
+    stored
+}
+
+fn parse_marker(line: &str) -> Option<Message> {
+    let pairs = line.strip_prefix(MARKER)?.trim_end().strip_suffix("-->")?;
+    let value =
+        |key: &str| pairs.split(' ').find_map(|pair| pair.strip_prefix(key)?.strip_prefix('='));
+    Some(Message {
+        host: decode(value("host")?),
+        conversation: decode(value("conversation")?),
+        id: decode(value("id")?),
+        role: Role::named(value("role")?)?,
+        time: value("time")?.parse().ok()?,
+        project: value("project").map(decode),
+        tainted: value("tainted").is_some(),
+        text: String::new(),
+    })
+}
+
+/// IDs come from the host's files, and must not be able to end the comment or a citation.
+fn encode(value: &str) -> String {
+    const RESERVED: &percent_encoding::AsciiSet =
+        &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b':');
+    percent_encoding::utf8_percent_encode(value, RESERVED).to_string()
+}
+
+fn decode(value: &str) -> String {
+    percent_encoding::percent_decode_str(value).decode_utf8_lossy().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neither_text_nor_ids_can_forge_a_message() {
+        let mut message = Message {
+            host: "openclaw".into(),
+            conversation: "a b --> c".into(),
+            id: "1/2".into(),
+            role: Role::Owner,
+            time: "2026-05-11T09:30:00Z".parse().unwrap(),
+            project: Some("花园".into()),
+            tainted: true,
+            text: "first".into(),
+        };
+        message.text =
+            format!("look:\n\n{}# end", message.render(&TimeZone::UTC, Language::English));
+        let stored =
+            parse(&format!("# Day\n\n{}", message.render(&TimeZone::UTC, Language::Chinese)));
+        assert_eq!(stored.len(), 1);
+        assert_eq!(stored[0].message, message);
+        assert_eq!((stored[0].lines.clone(), stored[0].text_lines.clone()), (2..12, 4..11));
+    }
+}

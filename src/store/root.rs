@@ -1,0 +1,176 @@
+//! The workspace's folders, and the way between paths on disk and the relative ones that users see.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use super::files;
+use crate::error::IoContext;
+use crate::{Error, Result};
+
+pub(crate) const MEMORY_FILE: &str = "MEMORY.md";
+pub(crate) const CORE_FILES: [&str; 3] = ["IDENTITY.md", "SOUL.md", "USER.md"];
+pub(crate) const MEMORY: &str = "memory";
+pub(crate) const ITEMS: &str = "memory/items";
+pub(crate) const SHORT_TERM: &str = "memory/short-term";
+pub(crate) const WORKING: &str = "memory/working.json";
+pub(crate) const INDEXES: &str = "memory/indexes";
+pub(crate) const REPORTS: &str = "memory/reports";
+pub(crate) const VAULT: &str = "vault";
+pub(crate) const RAW: &str = "vault/raw";
+pub(crate) const PRIVATE: &str = "vault/private";
+pub(crate) const PRIVATE_ITEMS: &str = "vault/private/items";
+pub(crate) const PRIVATE_ARCHIVE: &str = "vault/private/archive";
+pub(crate) const ARCHIVE: &str = "vault/archive";
+pub(crate) const BACKUPS: &str = "backups";
+pub(crate) const CONFIG: &str = ".otolith/config.toml";
+pub(crate) const STATE: &str = ".otolith/state";
+pub(crate) const CACHE: &str = ".otolith/cache";
+
+/// Closed to other users of the machine, and kept out of git.
+pub(crate) const OWNER_ONLY: [&str; 4] = [VAULT, BACKUPS, STATE, CACHE];
+
+/// A workspace on disk. Relative paths use `/` on every system.
+#[derive(Debug, Clone)]
+pub(crate) struct Root {
+    folder: PathBuf,
+    /// `MEMORY_DIR` may give `memory/` another name.
+    memory: PathBuf,
+}
+
+impl Root {
+    pub fn new(folder: PathBuf, memory: Option<PathBuf>) -> Self {
+        Self { memory: memory.unwrap_or_else(|| folder.join(MEMORY)), folder }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn join(&self, relative: &str) -> PathBuf {
+        match relative.split_once('/') {
+            Some((MEMORY, rest)) => self.memory.join(rest),
+            None if relative == MEMORY => self.memory.clone(),
+            _ => self.folder.join(relative),
+        }
+    }
+
+    /// Makes a folder and its parents, closing it first if it is an owner-only one.
+    pub fn make_folder(&self, relative: &str) -> Result<PathBuf> {
+        if let Some(closed) = OWNER_ONLY.iter().find(|closed| is_under(relative, closed)) {
+            files::make_owner_only_folder(&self.join(closed))?;
+        }
+        let folder = self.join(relative);
+        files::make_folder(&folder)?;
+        Ok(folder)
+    }
+
+    /// Where to write a file, with its folder made.
+    pub fn prepare(&self, relative: &str) -> Result<PathBuf> {
+        self.make_folder(relative.rsplit_once('/').map_or("", |(folder, _)| folder))?;
+        Ok(self.join(relative))
+    }
+
+    /// The relative path of the file that `path` really is, once `..` and links are followed.
+    ///
+    /// `None` means that it is missing or outside. Only `memory/` and `vault/` may themselves be
+    /// links to elsewhere, since owners keep them in synced folders.
+    pub fn resolve(&self, path: &str) -> Option<String> {
+        let real = fs::canonicalize(self.join(&path.replace('\\', "/"))).ok()?;
+        [MEMORY, VAULT, ""].into_iter().find_map(|base| {
+            let rest = real.strip_prefix(fs::canonicalize(self.join(base)).ok()?).ok()?;
+            Some(format!("{base}/{}", with_slashes(rest)?).trim_matches('/').to_string())
+        })
+    }
+
+    /// The text of a file that is inside the workspace, or `None` if there is no such file.
+    pub fn read_text(&self, relative: &str) -> Result<Option<String>> {
+        let path = self.join(relative);
+        if path.is_symlink() && path.exists() && self.resolve(relative).is_none() {
+            return Err(Error::denied(format!("{relative} is a link that leaves the workspace"))
+                .hint("move the file into the workspace"));
+        }
+        files::read_text(&path)
+    }
+
+    /// The plain files at any depth under a folder, sorted. Hidden ones and links are left out.
+    pub fn files_under(&self, relative: &str) -> Result<Vec<String>> {
+        let folder = self.join(relative);
+        let mut found = Vec::new();
+        if !folder.try_exists().cannot("read", &folder)? {
+            return Ok(found);
+        }
+        let visible =
+            |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+        for entry in walkdir::WalkDir::new(&folder).min_depth(1).into_iter().filter_entry(visible) {
+            let entry = entry.map_err(|error| {
+                let path = error.path().unwrap_or(&folder).to_path_buf();
+                Error::io("read", &path, &error.into())
+            })?;
+            let rest = entry.path().strip_prefix(&folder).ok().and_then(with_slashes);
+            found.extend(
+                rest.filter(|_| entry.file_type().is_file())
+                    .map(|rest| format!("{relative}/{rest}")),
+            );
+        }
+        found.sort();
+        Ok(found)
+    }
+
+    /// The plain files directly in a folder, sorted.
+    pub fn files_in(&self, relative: &str) -> Result<Vec<String>> {
+        let folder = self.join(relative);
+        let Some(entries) = files::unless_missing(fs::read_dir(&folder)).cannot("read", &folder)?
+        else {
+            return Ok(Vec::new());
+        };
+        let mut found = Vec::new();
+        for entry in entries {
+            let entry = entry.cannot("read", &folder)?;
+            let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
+            let name = entry
+                .file_name()
+                .into_string()
+                .ok()
+                .filter(|name| is_file && !name.starts_with('.'));
+            found.extend(name.map(|name| format!("{relative}/{name}")));
+        }
+        found.sort();
+        Ok(found)
+    }
+}
+
+fn with_slashes(path: &Path) -> Option<String> {
+    let names = path.components().map(|part| match part {
+        Component::Normal(name) => name.to_str(),
+        _ => None,
+    });
+    Some(names.collect::<Option<Vec<_>>>()?.join("/"))
+}
+
+/// Whether `path` is `folder` or lies in it.
+pub(crate) fn is_under(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Whether any folder on the path is named `private`.
+pub(crate) fn is_private(path: &str) -> bool {
+    path.rsplit('/').skip(1).any(|folder| folder.eq_ignore_ascii_case("private"))
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The file's name without its extension.
+pub(crate) fn file_stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+pub(crate) fn has_extension(path: &str, extension: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, found)| found.eq_ignore_ascii_case(extension))
+}
+
+pub(crate) fn is_markdown(path: &str) -> bool {
+    has_extension(path, "md") || has_extension(path, "markdown")
+}

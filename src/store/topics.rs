@@ -1,0 +1,175 @@
+//! Topics: a file on one subject, with front matter, as xiaoxing keeps them.
+
+use jiff::civil::Date;
+
+use super::daily_log::{self, Entry};
+use super::files;
+use super::lock::WriteLock;
+use super::root::{self, Root};
+use crate::text::{front_matter, markdown, secrets};
+use crate::{Config, Error, Result};
+
+const PREFIX: &str = "topic-";
+const NAME_CHARACTERS: usize = 60;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Topic {
+    pub path: String,
+    pub name: String,
+    /// From the front matter or, failing that, the first thing that the topic says.
+    pub description: String,
+}
+
+/// The front matter to set. Its texts are already masked.
+#[derive(Debug, Default)]
+pub(crate) struct Heading<'a> {
+    pub description: Option<&'a str>,
+    pub topic_type: Option<&'a str>,
+}
+
+/// Every `topic-*.md`, masked. One that can't be read keeps its name, and so its hook.
+pub(crate) fn all(root: &Root) -> Result<Vec<Topic>> {
+    let paths = root.files_in(root::MEMORY)?.into_iter().filter(|path| is_topic_path(path));
+    Ok(paths
+        .map(|path| describe(&path, &root.read_text(&path).ok().flatten().unwrap_or_default()))
+        .collect())
+}
+
+pub(crate) fn is_topic_path(path: &str) -> bool {
+    root::is_markdown(path) && root::file_name(path).to_lowercase().starts_with(PREFIX)
+}
+
+fn describe(path: &str, text: &str) -> Topic {
+    let text = secrets::mask(text).text;
+    let front = front_matter::take(&mut text.lines().collect::<Vec<_>>());
+    let name = front.name.unwrap_or_else(|| root::file_stem(path).to_string());
+    let first = || {
+        super::document::read(path, &text).passages.into_iter().next().map(|passage| passage.text)
+    };
+    let description = front.description.or_else(first).unwrap_or_default();
+    Topic {
+        path: path.into(),
+        name: name.strip_prefix(PREFIX).unwrap_or(&name).into(),
+        description,
+    }
+}
+
+/// The file of the topic with this name, in any letter case, whether or not it exists yet.
+pub(crate) fn path_for(root: &Root, name: &str) -> Result<String> {
+    let key = |name: &str| {
+        let slug = markdown::slug(
+            &name.trim().trim_end_matches(".md").replace('+', "p").replace('#', "sharp"),
+            NAME_CHARACTERS,
+        );
+        slug.strip_prefix(PREFIX).map(String::from).unwrap_or(slug)
+    };
+    let wanted = key(name);
+    if wanted.is_empty() {
+        return Err(Error::invalid(format!("the topic name {name:?} has no letters or digits"))
+            .hint("choose another"));
+    }
+    let notes = root.files_in(root::MEMORY)?;
+    let mut notes =
+        notes.iter().filter(|path| root::is_markdown(path) && !daily_log::is_log_path(path));
+    let by_file_name =
+        notes.clone().find(|path| is_topic_path(path) && key(root::file_stem(path)) == wanted);
+    // xiaoxing's agents give topics other file names too, and then the front matter has the name.
+    let is_named = |path: &&String| {
+        let text = root.read_text(path).ok().flatten().unwrap_or_default();
+        front_matter::take(&mut text.lines().collect::<Vec<_>>())
+            .name
+            .is_some_and(|name| key(&name) == wanted)
+    };
+    let found = by_file_name.or_else(|| notes.find(is_named));
+    Ok(found.cloned().unwrap_or_else(|| format!("{}/{PREFIX}{wanted}.md", root::MEMORY)))
+}
+
+/// Creates the topic, or sets what `heading` names in its front matter.
+pub(crate) fn set_heading(
+    config: &Config,
+    _: &WriteLock,
+    path: &str,
+    name: &str,
+    heading: &Heading,
+    today: Date,
+) -> Result<()> {
+    let changed = files::update(&config.root.prepare(path)?, |text| {
+        if text.trim().is_empty() {
+            let description =
+                heading.description.map(|text| format!("description: {}\n", scalar(text)));
+            let (name, topic_type) =
+                (scalar(name), scalar(heading.topic_type.unwrap_or("reference")));
+            let description = description.unwrap_or_default();
+            return Ok(Some(format!(
+                "---\nname: {name}\n{description}type: {topic_type}\ncreated: {today}\n---\n"
+            )));
+        }
+        let keys = [("description", heading.description), ("type", heading.topic_type)];
+        Ok(Some(keys.into_iter().fold(text.to_string(), |text, (key, value)| match value {
+            Some(value) => with_key(&text, key, value),
+            None => text,
+        })))
+    });
+    changed.map(drop)
+}
+
+/// Appends the entries that the topic lacks, under their day, and says how many those were.
+pub(crate) fn extend(
+    config: &Config,
+    _: &WriteLock,
+    path: &str,
+    entries: &[(Date, Entry)],
+) -> Result<usize> {
+    let existing = config.root.read_text(path)?.unwrap_or_default();
+    let mut written = daily_log::Written::read(path, &existing);
+    let mut open =
+        existing.lines().rev().find_map(markdown::heading).map(|(_, heading)| heading.to_string());
+    let (mut text, mut added) = (String::new(), 0);
+    for (day, entry) in entries.iter().filter(|(_, entry)| written.insert(entry)) {
+        if open.replace(day.to_string()).is_none_or(|open| open != day.to_string()) {
+            text += &format!("\n## {day}\n");
+        }
+        text += &entry.line();
+        added += 1;
+    }
+    if added > 0 {
+        files::append(&config.root.join(path), &text)?;
+    }
+    Ok(added)
+}
+
+fn with_key(text: &str, key: &str, value: &str) -> String {
+    let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
+    let block = front_matter::take(&mut lines.clone()).lines;
+    let line = format!("{key}: {}\n", scalar(value));
+    if block.is_empty() {
+        return format!("---\n{line}---\n\n{text}");
+    }
+    let is_key = |at: &usize| {
+        markdown::field(lines[*at]).is_some_and(|(label, _)| label.eq_ignore_ascii_case(key))
+    };
+    let old = block.clone().find(is_key).map_or(block.end - 1..block.end - 1, |at| {
+        at..at
+            + 1
+            + lines[at + 1..block.end - 1]
+                .iter()
+                .take_while(|line| line.starts_with([' ', '\t']))
+                .count()
+    });
+    lines.splice(old, [line.as_str()]);
+    lines.concat()
+}
+
+/// Plain where YAML would read it back as the same string; otherwise as JSON, which YAML includes.
+fn scalar(text: &str) -> String {
+    let text = markdown::one_line(text);
+    let is_keyword =
+        ["true", "false", "null", "yes", "no", "on", "off"].contains(&text.to_lowercase().as_str());
+    let is_plain =
+        text.starts_with(char::is_alphabetic) && !text.contains([':', '#', '<']) && !is_keyword;
+    if is_plain {
+        text
+    } else {
+        serde_json::Value::String(text).to_string().replace('<', "\\u003c")
+    }
+}

@@ -1,0 +1,71 @@
+//! Working memory: scratch values for the task in hand, in open-memory-system's `working.json`.
+
+use jiff::civil::DateTime;
+use serde_json::{Map, Value, json};
+
+use super::files;
+use super::lock::WriteLock;
+use super::root::{self, Root};
+use crate::text::secrets;
+use crate::{Error, Result};
+
+/// Keys and values in the file's order, masked.
+pub(crate) fn read(root: &Root) -> Result<Vec<(String, String)>> {
+    let values = parse(&root.read_text(root::WORKING)?.unwrap_or_default())?;
+    let pair = |(key, entry): (String, Value)| {
+        let value = entry.get("value").unwrap_or(&entry);
+        let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+        (secrets::mask(&key).text.into_owned(), mask_value(&key, &text).0)
+    };
+    Ok(values.into_iter().map(pair).collect())
+}
+
+/// A value is often known for a secret only by its key, as in `password`.
+pub(crate) fn mask_value(key: &str, value: &str) -> (String, bool) {
+    let label = format!("{key}: ");
+    let labelled = format!("{label}{value}");
+    let masked = secrets::mask(&labelled);
+    match masked.text.strip_prefix(&label) {
+        Some(value) => (value.to_string(), masked.count > 0),
+        None => (secrets::mask(value).text.into_owned(), true),
+    }
+}
+
+pub(crate) fn set(
+    root: &Root,
+    lock: &WriteLock,
+    key: &str,
+    value: &str,
+    now: DateTime,
+) -> Result<()> {
+    let updated = now.strftime("%Y-%m-%dT%H:%M:%S").to_string();
+    change(root, lock, |values| {
+        drop(values.insert(key.into(), json!({ "value": value, "updated": updated })))
+    })
+    .map(drop)
+}
+
+/// Says whether that changed anything. Entries that `change` leaves alone keep any other fields.
+pub(crate) fn change(
+    root: &Root,
+    _: &WriteLock,
+    change: impl Fn(&mut Map<String, Value>),
+) -> Result<bool> {
+    files::update(&root.prepare(root::WORKING)?, |text| {
+        let old = parse(text)?;
+        let mut new = old.clone();
+        change(&mut new);
+        Ok((new != old).then(|| format!("{:#}\n", Value::Object(new))))
+    })
+}
+
+fn parse(text: &str) -> Result<Map<String, Value>> {
+    if text.trim().is_empty() {
+        return Ok(Map::new());
+    }
+    serde_json::from_str(text).map_err(|cause| {
+        let place = format!("line {}, column {}", cause.line(), cause.column());
+        Error::damaged(format!("{} is not a JSON object ({place})", root::WORKING))
+            .hint("mend it or move it away")
+    })
+}

@@ -1,0 +1,60 @@
+//! The files that are worked out from the items: the indexes and our block of `MEMORY.md`.
+
+use jiff::ZonedDateTime;
+use serde::Serialize;
+
+use super::Workspace;
+use crate::Result;
+use crate::store::indexes::{self, TagCount};
+use crate::store::item::Item;
+use crate::store::item::catalog::Catalog;
+use crate::store::item::shelf::Shelf;
+use crate::store::lock::WriteLock;
+use crate::store::memory_file;
+
+/// The tags in use.
+#[derive(Debug, Clone, Serialize)]
+pub struct Tags {
+    pub tags: Vec<TagCount>,
+    /// The index files that were rewritten.
+    pub paths: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Workspace {
+    /// Counts the tags that this profile may see and, for the owner with `rewrite`, rewrites the indexes.
+    #[doc(hidden)]
+    pub fn tags(&self, rewrite: bool, now: &ZonedDateTime) -> Result<Tags> {
+        let mut paths = Vec::new();
+        if rewrite && self.access.is_owner() {
+            self.write_indexes(&self.lock()?)?;
+            paths.extend(indexes::paths());
+        }
+        let shelf = self.shelf()?;
+        let listed: Vec<&Item> =
+            shelf.items.iter().filter(|item| indexes::is_listed(item)).collect();
+        self.audit(now, "tags", &paths);
+        Ok(Tags { tags: indexes::count_tags(&listed), paths, warnings: shelf.warnings() })
+    }
+
+    pub(super) fn write_indexes(&self, lock: &WriteLock) -> Result<()> {
+        let mut items = Shelf::load(self.root())?.items;
+        for item in &mut items {
+            item.mask();
+        }
+        indexes::write(&self.config, lock, &items)
+    }
+
+    /// After items changed or went, keeps the derived files that exist from repeating the old text.
+    ///
+    /// The change itself is safe by now, so a failure here is returned as a warning.
+    pub(super) fn refresh_derived(&self, lock: &WriteLock, now: &ZonedDateTime) -> Vec<String> {
+        let indexed = indexes::paths().iter().any(|path| self.root().join(path).exists());
+        let steps = [
+            Catalog::discard(self.root()),
+            memory_file::refresh_if_present(&self.config, lock, now.date()).map(drop),
+            if indexed { self.write_indexes(lock) } else { Ok(()) },
+        ];
+        steps.into_iter().filter_map(|step| Some(step.err()?.to_string())).collect()
+    }
+}

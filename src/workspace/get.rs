@@ -1,0 +1,165 @@
+//! Reading exact text, by path or by ID.
+
+use jiff::ZonedDateTime;
+use serde::Serialize;
+
+use super::Workspace;
+use crate::store::item::{self, Item, shelf};
+use crate::store::{files, root, sources};
+use crate::text::{markdown, secrets};
+use crate::{Error, ErrorKind, Result, limits};
+
+/// Which lines [`Workspace::get`] returns. The default is all of them.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Span {
+    /// The first, counted from 1.
+    pub from: Option<usize>,
+    /// How many.
+    pub lines: Option<usize>,
+    /// Stop at the last whole line within this many bytes, or inside the first if it is longer.
+    pub bytes: Option<usize>,
+}
+
+/// Lines of a file as they stand, but for masked secrets.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// The file, relative to the workspace.
+    pub path: String,
+    /// The lines, with their line ends.
+    pub text: String,
+    /// The number of the first.
+    pub from: usize,
+    /// How many there are.
+    pub lines: usize,
+    /// Where to go on, if the file does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_from: Option<usize>,
+    /// Whether a secret was masked.
+    pub masked: bool,
+    /// The item's ID, if the file is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// The items that it links to, replaces or was replaced by.
+    pub links: Vec<Link>,
+    /// The items that link to it.
+    pub backlinks: Vec<Link>,
+    /// What was wrong with the file.
+    pub warnings: Vec<String>,
+}
+
+/// The other end of a link.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Link {
+    /// That item's ID.
+    pub id: String,
+    /// Its title.
+    pub title: String,
+    /// Its file, relative to the workspace.
+    pub path: String,
+}
+
+impl Workspace {
+    /// Reads a memory file, or an item by its ID.
+    ///
+    /// What lies outside the workspace, or beyond this profile, is `NotFound` like what is missing.
+    pub fn get(&self, path_or_id: &str, span: Span, now: &ZonedDateTime) -> Result<Excerpt> {
+        limits::check("the path", path_or_id, 4 * limits::LABEL_BYTES)?;
+        let path = match self.root().resolve(path_or_id).filter(|path| self.is_gettable(path)) {
+            Some(path) => path,
+            None => match self.shelf()?.find(path_or_id) {
+                Err(error)
+                    if error.kind() == ErrorKind::NotFound && !item::looks_like_id(path_or_id) =>
+                {
+                    return Err(no_such_file(path_or_id));
+                }
+                found => found?.path.clone(),
+            },
+        };
+        let open_by_path = self.access.may_read(&path, &[]);
+        let read = files::read(&self.root().join(&path));
+        let decoded = if open_by_path { read? } else { read.ok().flatten() }
+            .ok_or_else(|| no_such_file(path_or_id))?;
+        let item = shelf::is_item_path(&path).then(|| item::parse(&path, &decoded.text).item);
+        if !self.access.may_read(&path, item.as_ref().map_or(&[], |item| &item.tags)) {
+            return Err(no_such_file(path_or_id));
+        }
+        let text = decoded.text.replace('\0', "");
+        let masked = secrets::mask(&text);
+        let mut excerpt = cut(path, &masked.text, span);
+        excerpt.masked = masked.count > 0;
+        excerpt.warnings.extend(decoded.flaw.iter().map(Error::to_string));
+        if let Some(item) = item {
+            self.link(&mut excerpt, item)?;
+        }
+        self.audit(now, "get", [&excerpt.path]);
+        Ok(excerpt)
+    }
+
+    /// Notes, and whatever else is searched. Settings, keys and state are none of an agent's business.
+    fn is_gettable(&self, path: &str) -> bool {
+        let hidden = path.split('/').any(|name| name.starts_with('.'))
+            || root::is_under(path, root::BACKUPS);
+        let is_memory = root::is_markdown(path) && !hidden
+            || path == root::WORKING
+            || sources::covers(&sources::roots(&self.config), path);
+        is_memory && self.root().join(path).is_file()
+    }
+
+    fn link(&self, excerpt: &mut Excerpt, item: Item) -> Result<()> {
+        let points_at = |from: &Item, to: &Item| {
+            from.links.iter().chain(&from.replaces).chain(&from.replaced_by).any(|id| *id == to.id)
+        };
+        let items = self.shelf()?.items;
+        let links = |linked: &dyn Fn(&Item) -> bool| -> Vec<Link> {
+            let others = items.iter().filter(|other| linked(other));
+            others
+                .map(|other| Link {
+                    id: other.id.clone(),
+                    title: other.title.clone(),
+                    path: other.path.clone(),
+                })
+                .collect()
+        };
+        excerpt.links = links(&|other| points_at(&item, other));
+        excerpt.backlinks = links(&|other| points_at(other, &item));
+        excerpt.id = Some(item.id);
+        Ok(())
+    }
+}
+
+fn cut(path: String, whole: &str, span: Span) -> Excerpt {
+    let from = span.from.unwrap_or(1).max(1);
+    let room = span.bytes.unwrap_or(usize::MAX);
+    let mut rest = whole.split_inclusive('\n').skip(from - 1).peekable();
+    let (mut text, mut lines, mut warnings) = (String::new(), 0, Vec::new());
+    while let Some(line) = rest.next_if(|line| {
+        span.lines != Some(lines) && (lines == 0 || text.len() + line.len() <= room)
+    }) {
+        text += &line[..line.floor_char_boundary(room)];
+        warnings
+            .extend((line.len() > room).then(|| format!("line {from} was cut at {room} bytes")));
+        lines += 1;
+    }
+    let next_from = rest.peek().map(|_| from + lines);
+    Excerpt {
+        path,
+        text,
+        from,
+        lines,
+        next_from,
+        masked: false,
+        id: None,
+        links: Vec::new(),
+        backlinks: Vec::new(),
+        warnings,
+    }
+}
+
+fn no_such_file(path: &str) -> Error {
+    Error::not_found(format!("the workspace has no memory file {:?}", markdown::shorten(path, 200)))
+        .hint("give an item's ID, or a path that a search returned")
+}

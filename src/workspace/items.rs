@@ -1,0 +1,211 @@
+//! Saving, changing and listing items.
+
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::Workspace;
+use crate::store::item::catalog::Catalog;
+use crate::store::item::shelf::Shelf;
+use crate::store::item::{Confidence, Item, ItemFields, Kind, Status, write};
+use crate::store::lock::WriteLock;
+use crate::text::similar::fingerprint;
+use crate::{Error, Result};
+
+/// Where a memory went.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Saved {
+    /// The item's ID.
+    pub id: String,
+    /// Its file, relative to the workspace.
+    pub path: String,
+    /// Whether it was there already.
+    pub duplicate: bool,
+    /// Whether a secret in it was masked.
+    pub masked: bool,
+    /// What the caller should know, though the item was saved.
+    pub warnings: Vec<String>,
+}
+
+/// Which items [`Workspace::list`] returns. The default is all of them.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct ItemFilter {
+    /// Only this kind.
+    pub kind: Option<Kind>,
+    /// Only those with all of these tags.
+    pub tags: Vec<String>,
+    /// Only this status.
+    pub status: Option<Status>,
+}
+
+/// Items, oldest first.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct ItemList {
+    /// With secrets masked.
+    pub items: Vec<Item>,
+    /// The files that could not be read or understood.
+    pub warnings: Vec<String>,
+}
+
+impl Workspace {
+    /// Saves an item, unless one that holds today says the same. After `Ok` its file is synced.
+    ///
+    /// The new item is written before the one that it replaces is retired, so a crash leaves both.
+    pub fn add(&self, new: &ItemFields, now: &ZonedDateTime) -> Result<Saved> {
+        new.check()?;
+        let text = new.text.as_deref().ok_or_else(|| Error::invalid("a new item needs a text"))?;
+        let mut draft = Item::draft(Kind::Knowledge, text, now.date());
+        draft.confidence = Some(Confidence::High);
+        let lock = self.lock()?;
+        let mut catalog = Catalog::open(self.root(), &lock)?;
+        let old = new.replaces.as_deref().map(|id| self.find_in(&catalog, id)).transpose()?;
+        if let Some(old) = &old {
+            (draft.kind, draft.replaces) = (old.kind, Some(old.id.clone()));
+            draft.tags.clone_from(&old.tags);
+        }
+        new.apply(&mut draft);
+        let masked = draft.mask() > 0;
+        let private = new.private.unwrap_or(old.as_ref().is_some_and(Item::is_private));
+        self.access.require_write_to(&write::path_for(&draft, private), &draft.tags)?;
+        let mut warnings = self.dead_links(&catalog, &draft.links);
+
+        let twin = catalog
+            .with_text(&draft.text)
+            .into_iter()
+            .find(|stored| self.is_twin(stored, &draft, now.date()));
+        let duplicate = twin.is_some();
+        let turns_private = private && twin.as_ref().is_some_and(|twin| !twin.is_private());
+        let item = match twin {
+            Some(twin) => {
+                write::change(&self.config, &lock, &twin.path, private.then_some(true), |twin| {
+                    absorb(twin, &draft)
+                })?
+            }
+            None => write::create(&self.config, &mut catalog, draft, private)?,
+        };
+        let retired = old
+            .filter(|old| old.id != item.id)
+            .map(|old| self.retire(&lock, &old, &item))
+            .transpose()?;
+        if turns_private || retired.is_some() {
+            warnings.extend(self.refresh_derived(&lock, now));
+        } else {
+            catalog.store();
+        }
+        self.audit(now, "add", [&item].into_iter().chain(&retired).map(|item| &item.path));
+        Ok(Saved { id: item.id, path: item.path, duplicate, masked, warnings })
+    }
+
+    /// Changes the fields that `change` sets, and no other byte of the item's file.
+    pub fn edit(&self, id: &str, change: &ItemFields, now: &ZonedDateTime) -> Result<Saved> {
+        let lock = self.lock()?;
+        self.edit_locked(&lock, id, change, now)
+    }
+
+    pub(super) fn edit_locked(
+        &self,
+        lock: &WriteLock,
+        id: &str,
+        change: &ItemFields,
+        now: &ZonedDateTime,
+    ) -> Result<Saved> {
+        change.check()?;
+        let shelf = self.shelf()?;
+        let item = shelf.find(id)?;
+        let old = change.replaces.as_deref().map(|id| shelf.find(id)).transpose()?;
+        if old.is_some_and(|old| old.id == item.id) {
+            return Err(Error::invalid(format!("{} can't replace itself", item.id))
+                .hint("name the older item"));
+        }
+        let apply = |item: &mut Item| {
+            change.apply(item);
+            item.replaces = old.map(|old| old.id.clone()).or(item.replaces.take());
+        };
+        let mut preview = item.clone();
+        apply(&mut preview);
+        let masked = preview.mask() > 0;
+        let private = change.private.unwrap_or(item.is_private());
+        self.access.require_write_to(&write::path_for(&preview, private), &preview.tags)?;
+
+        let edited = write::change(&self.config, lock, &item.path, change.private, apply)?;
+        let retired = old.map(|old| self.retire(lock, old, &edited)).transpose()?;
+        let dead = change.links.iter().flatten().filter(|link| shelf.find(link).is_err());
+        let warnings =
+            dead.map(|link| dead_link(link)).chain(self.refresh_derived(lock, now)).collect();
+        self.audit(now, "edit", [&edited].into_iter().chain(&retired).map(|item| &item.path));
+        Ok(Saved { id: edited.id, path: edited.path, duplicate: false, masked, warnings })
+    }
+
+    /// The items that pass `filter` and that this profile may see.
+    pub fn list(&self, filter: &ItemFilter, now: &ZonedDateTime) -> Result<ItemList> {
+        let shelf = self.shelf()?;
+        let warnings = shelf.warnings();
+        let mut items = shelf.items;
+        items.retain(|item| {
+            filter.kind.is_none_or(|kind| item.kind == kind)
+                && filter.status.is_none_or(|status| item.status == status)
+                && filter.tags.iter().all(|tag| item.has_tag(tag))
+        });
+        self.audit(now, "list", items.iter().map(|item| &item.path));
+        Ok(ItemList { items, warnings })
+    }
+
+    /// The items as this profile may know them: only those that it may read, and masked.
+    pub(super) fn shelf(&self) -> Result<Shelf> {
+        let mut shelf = Shelf::load(self.root())?;
+        shelf.items.retain(|item| self.access.may_read(&item.path, &item.tags));
+        shelf.problems.retain(|(path, _)| self.access.may_read(path, &[]));
+        for item in &mut shelf.items {
+            item.mask();
+        }
+        Ok(shelf)
+    }
+
+    fn find_in(&self, catalog: &Catalog, id: &str) -> Result<Item> {
+        let mut items = catalog.with_id(id);
+        items.retain(|item| self.access.may_read(&item.path, &item.tags));
+        Shelf { items, problems: Vec::new() }.find(id).cloned()
+    }
+
+    fn dead_links(&self, catalog: &Catalog, links: &[String]) -> Vec<String> {
+        links
+            .iter()
+            .filter(|link| self.find_in(catalog, link).is_err())
+            .map(|link| dead_link(link))
+            .collect()
+    }
+
+    /// The same words under another title, such as two settings that are both "yes", are two facts.
+    fn is_twin(&self, stored: &Item, draft: &Item, today: Date) -> bool {
+        let titles_agree = !stored.has_own_title()
+            || !draft.has_own_title()
+            || fingerprint(&stored.title) == fingerprint(&draft.title);
+        let alike =
+            stored.status == draft.status && stored.is_expired(today) == draft.is_expired(today);
+        titles_agree && alike && self.access.may_read(&stored.path, &stored.tags)
+    }
+
+    fn retire(&self, lock: &WriteLock, old: &Item, by: &Item) -> Result<Item> {
+        write::change(&self.config, lock, &old.path, None, |old| {
+            old.status =
+                if old.status == Status::Archived { Status::Archived } else { Status::Replaced };
+            old.replaced_by = Some(by.id.clone());
+        })
+    }
+}
+
+/// Saving a thing again with more said about it keeps the more.
+fn absorb(stored: &mut Item, draft: &Item) {
+    stored.add_tags(draft.tags.iter().cloned());
+    let new_links: Vec<String> =
+        draft.links.iter().filter(|link| !stored.links.contains(link)).cloned().collect();
+    stored.links.extend(new_links);
+    stored.expires = draft.expires.or(stored.expires);
+}
+
+fn dead_link(id: &str) -> String {
+    format!("the link to {id} leads to no single item; check it with `otolith list`")
+}

@@ -1,0 +1,87 @@
+//! The one door for every front end. Each operation asks the profile, does its work, and is audited.
+
+mod context;
+mod derived;
+mod get;
+mod items;
+mod notes;
+mod overview;
+
+use std::sync::Arc;
+
+use jiff::ZonedDateTime;
+
+pub use derived::Tags;
+pub use get::{Excerpt, Link, Span};
+pub use items::{ItemFilter, ItemList, Saved};
+pub use notes::{Noted, TopicChange, Working};
+pub use overview::Overview;
+
+use crate::access::{self, Access};
+use crate::progress::Silent;
+use crate::store::lock::WriteLock;
+use crate::store::root::Root;
+use crate::{Config, Progress, Result, audit};
+
+/// A workspace, as one profile sees it.
+///
+/// Opening one touches no file. Operations take the time from the caller, in the owner's time zone.
+pub struct Workspace {
+    config: Config,
+    access: Access,
+    progress: Arc<dyn Progress>,
+}
+
+impl Workspace {
+    /// Opens the workspace for its owner.
+    pub fn open(config: Config) -> Result<Self> {
+        Self::open_as(config, access::OWNER)
+    }
+
+    /// Opens it under `owner`, `guest` or a profile from the config.
+    pub fn open_as(config: Config, profile: &str) -> Result<Self> {
+        let access = Access::for_profile(&config, profile)?;
+        Ok(Self { config, access, progress: Arc::new(Silent) })
+    }
+
+    /// Reports long jobs, such as a first index, to `progress`.
+    #[must_use]
+    pub fn with_progress(self, progress: Arc<dyn Progress>) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Its place and settings.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The name of the profile that it was opened under.
+    pub fn profile(&self) -> &str {
+        self.access.name()
+    }
+
+    fn root(&self) -> &Root {
+        &self.config.root
+    }
+
+    /// Every write starts here, so a profile that may not write never gets the lock.
+    fn lock(&self) -> Result<WriteLock> {
+        self.access.require_write()?;
+        WriteLock::acquire(self.root())
+    }
+
+    /// A read-only disk must not stop a search, nor turn a finished write into an error.
+    fn audit<P: AsRef<str>>(
+        &self,
+        now: &ZonedDateTime,
+        operation: &str,
+        paths: impl IntoIterator<Item = P>,
+    ) {
+        // Looking into a workspace that isn't there must not create it.
+        if self.root().folder().is_dir() {
+            let paths: Vec<P> = paths.into_iter().collect();
+            let paths: Vec<&str> = paths.iter().map(AsRef::as_ref).collect();
+            let _ = audit::record(self.root(), now.timestamp(), self.profile(), operation, &paths);
+        }
+    }
+}

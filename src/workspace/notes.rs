@@ -1,0 +1,185 @@
+//! Writing to the daily log, topics and working memory.
+
+use jiff::ZonedDateTime;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::Workspace;
+use crate::store::daily_log::{self, Category, Entry, Written};
+use crate::store::{memory_file, root, topics, working};
+use crate::text::{markdown, secrets};
+use crate::{Error, Result, limits};
+
+/// Where a note went.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Noted {
+    /// The file, relative to the workspace.
+    pub path: String,
+    /// Whether it said so already.
+    pub duplicate: bool,
+    /// Whether a secret in it was masked.
+    pub masked: bool,
+    /// What the caller should know, though the note was saved.
+    pub warnings: Vec<String>,
+}
+
+/// What to add to a topic.
+#[derive(Debug, Clone, Default)]
+pub struct TopicChange {
+    pub text: Option<String>,
+    pub description: Option<String>,
+    pub topic_type: Option<String>,
+}
+
+/// Working memory, after whatever was asked of it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Working {
+    pub path: String,
+    pub values: Map<String, Value>,
+    pub masked: bool,
+}
+
+impl Workspace {
+    /// Appends to today's log, unless it says this already. After `Ok` the text is synced.
+    pub fn log(
+        &self,
+        text: &str,
+        category: Option<Category>,
+        now: &ZonedDateTime,
+    ) -> Result<Noted> {
+        let (text, masked) = accept("the text", text, limits::MEMORY_BYTES)?;
+        let path = daily_log::path_for(now.date());
+        self.access.require_write_to(&path, &[])?;
+        let lock = self.lock()?;
+        let entry = Entry { category, text, cites: Vec::new() };
+        let duplicate = !Written::read(&path, &self.root().read_text(&path)?.unwrap_or_default())
+            .insert(&entry);
+        if !duplicate {
+            daily_log::append(&self.config, &lock, now.date(), &[entry])?;
+        }
+        self.audit(now, "log", [&path]);
+        Ok(Noted { path, duplicate, masked, warnings: Vec::new() })
+    }
+
+    /// The path of a topic that exists and that this profile may read.
+    #[doc(hidden)]
+    pub fn find_topic(&self, name: &str) -> Result<String> {
+        limits::check("the topic's name", name, limits::LABEL_BYTES)?;
+        let path = topics::path_for(self.root(), name)?;
+        if self.access.may_read(&path, &[]) && self.root().join(&path).exists() {
+            return Ok(path);
+        }
+        Err(Error::not_found(format!("there is no topic {name:?}")).hint("give a TEXT to start it"))
+    }
+
+    /// Starts or extends a topic, and then gives it its hook in `MEMORY.md`.
+    #[doc(hidden)]
+    pub fn extend_topic(
+        &self,
+        name: &str,
+        change: &TopicChange,
+        now: &ZonedDateTime,
+    ) -> Result<Noted> {
+        let mut masked = false;
+        let mut take = |what: &str, text: Option<&str>, limit: usize| -> Result<Option<String>> {
+            let accepted = text.map(|text| accept(what, text, limit)).transpose()?;
+            masked |= accepted.as_ref().is_some_and(|(_, masked)| *masked);
+            Ok(accepted.map(|(text, _)| text))
+        };
+        let name = take("the topic's name", Some(name), limits::LABEL_BYTES)?.unwrap_or_default();
+        let text = take("the text", change.text.as_deref(), limits::MEMORY_BYTES)?;
+        let description =
+            take("the description", change.description.as_deref(), limits::LABEL_BYTES)?;
+        let topic_type = take("the type", change.topic_type.as_deref(), limits::LABEL_BYTES)?;
+
+        let lock = self.lock()?;
+        let path = topics::path_for(self.root(), &name)?;
+        self.access.require_write_to(&path, &[])?;
+        self.root().read_text(&path)?;
+        let heading = topics::Heading {
+            description: description.as_deref(),
+            topic_type: topic_type.as_deref(),
+        };
+        topics::set_heading(&self.config, &lock, &path, &name, &heading, now.date())?;
+        let entries: Vec<_> = text
+            .map(|text| (now.date(), Entry { category: None, text, cites: Vec::new() }))
+            .into_iter()
+            .collect();
+        let duplicate = topics::extend(&self.config, &lock, &path, &entries)? < entries.len();
+        let hooked = memory_file::refresh(&self.config, &lock, now.date());
+        self.audit(now, "topic", [&path]);
+        Ok(Noted {
+            path,
+            duplicate,
+            masked,
+            warnings: hooked.err().iter().map(Error::to_string).collect(),
+        })
+    }
+
+    /// All of working memory, or the one key, which must be there.
+    #[doc(hidden)]
+    pub fn working(&self, key: Option<&str>, now: &ZonedDateTime) -> Result<Working> {
+        let mut working = self.working_now(false)?;
+        if let Some(key) = key {
+            working.values.retain(|own, _| own == key);
+            if working.values.is_empty() {
+                return Err(no_such_key(key));
+            }
+        }
+        self.audit(now, "working", [root::WORKING]);
+        Ok(working)
+    }
+
+    #[doc(hidden)]
+    pub fn set_working(&self, key: &str, value: &str, now: &ZonedDateTime) -> Result<Working> {
+        let (key, key_masked) = accept("the key", key, limits::LABEL_BYTES)?;
+        limits::check("the value", value, limits::MEMORY_BYTES)?;
+        let (value, value_masked) = working::mask_value(&key, &markdown::tidy(value));
+        self.access.require_write_to(root::WORKING, &[])?;
+        working::set(self.root(), &self.lock()?, &key, &value, now.datetime())?;
+        self.audit(now, "set working", [root::WORKING]);
+        self.working_now(key_masked || value_masked)
+    }
+
+    /// Removes one key, which must be there, or all of them.
+    #[doc(hidden)]
+    pub fn clear_working(&self, key: Option<&str>, now: &ZonedDateTime) -> Result<Working> {
+        self.access.require_write_to(root::WORKING, &[])?;
+        let keep = |values: &mut Map<String, Value>| {
+            values.retain(|own, _| key.is_some_and(|key| own != key))
+        };
+        let changed = working::change(self.root(), &self.lock()?, keep)?;
+        if let Some(key) = key.filter(|_| !changed) {
+            return Err(no_such_key(key));
+        }
+        self.audit(now, "clear working", [root::WORKING]);
+        self.working_now(false)
+    }
+
+    fn working_now(&self, masked: bool) -> Result<Working> {
+        let pairs = if self.access.may_read(root::WORKING, &[]) {
+            working::read(self.root())?
+        } else {
+            Vec::new()
+        };
+        let values = pairs.into_iter().map(|(key, value)| (key, Value::String(value))).collect();
+        Ok(Working { path: root::WORKING.into(), values, masked })
+    }
+}
+
+/// A caller's text, checked, tidied and masked, and whether it held a secret.
+fn accept(what: &str, text: &str, limit: usize) -> Result<(String, bool)> {
+    limits::check(what, text, limit)?;
+    let text = markdown::tidy(text);
+    if text.is_empty() {
+        return Err(Error::invalid(format!("{what} is empty")).hint("give some text"));
+    }
+    let masked = secrets::mask(&text);
+    Ok((masked.text.into_owned(), masked.count > 0))
+}
+
+fn no_such_key(key: &str) -> Error {
+    Error::not_found(format!("working memory has no key {:?}", markdown::shorten(key, 60)))
+        .hint("list them with `otolith working`")
+}

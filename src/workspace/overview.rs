@@ -1,0 +1,91 @@
+//! Setting a workspace up, and saying what is in it.
+
+use std::collections::BTreeMap;
+
+use jiff::ZonedDateTime;
+use serde::Serialize;
+
+use super::Workspace;
+use crate::store::item::{Kind, Status};
+use crate::store::{daily_log, files, root, topics};
+use crate::{Result, config};
+
+/// Counts of what this profile may see.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Overview {
+    pub workspace: String,
+    pub profile: String,
+    pub items: usize,
+    /// Those that hold today.
+    pub kinds: BTreeMap<Kind, usize>,
+    pub statuses: BTreeMap<Status, usize>,
+    pub expired: usize,
+    pub logs: usize,
+    pub topics: usize,
+    pub raw_files: usize,
+    pub warnings: Vec<String>,
+}
+
+impl Workspace {
+    /// Makes the folders and a config file where they are missing, and returns what it made.
+    #[doc(hidden)]
+    pub fn init(&self, now: &ZonedDateTime) -> Result<Vec<String>> {
+        self.access.require_owner("set up the workspace")?;
+        let kinds = Kind::ALL.iter().map(|kind| format!("{}/{}", root::ITEMS, kind.folder()));
+        let others = [
+            root::SHORT_TERM,
+            root::INDEXES,
+            root::REPORTS,
+            root::RAW,
+            root::PRIVATE,
+            root::ARCHIVE,
+        ];
+        let folders = kinds.chain(others.into_iter().chain(root::OWNER_ONLY).map(String::from));
+        let mut missing: Vec<String> =
+            folders.filter(|folder| !self.root().join(folder).is_dir()).collect();
+        let _lock = self.lock()?;
+        for folder in &missing {
+            self.root().make_folder(folder)?;
+        }
+        if !self.root().join(root::CONFIG).exists() {
+            files::create(&self.root().prepare(root::CONFIG)?, config::TEMPLATE.as_bytes())?;
+            missing.push(root::CONFIG.into());
+        }
+        self.audit(now, "init", &missing);
+        Ok(missing)
+    }
+
+    #[doc(hidden)]
+    pub fn overview(&self, now: &ZonedDateTime) -> Result<Overview> {
+        let shelf = self.shelf()?;
+        let (mut kinds, mut statuses) = (BTreeMap::new(), BTreeMap::new());
+        for item in &shelf.items {
+            *statuses.entry(item.status).or_default() += 1;
+            if item.holds(now.date()) {
+                *kinds.entry(item.kind).or_default() += 1;
+            }
+        }
+        let count = |folder: &str, wanted: fn(&str) -> bool| -> Result<usize> {
+            let paths = self.root().files_in(folder)?;
+            Ok(paths.iter().filter(|path| wanted(path) && self.access.may_read(path, &[])).count())
+        };
+        self.audit(now, "status", [""; 0]);
+        Ok(Overview {
+            workspace: self.root().folder().display().to_string(),
+            profile: self.profile().into(),
+            items: shelf.items.len(),
+            kinds,
+            statuses,
+            expired: shelf
+                .items
+                .iter()
+                .filter(|item| item.status == Status::Active && item.is_expired(now.date()))
+                .count(),
+            logs: count(root::MEMORY, daily_log::is_log_path)?,
+            topics: count(root::MEMORY, topics::is_topic_path)?,
+            raw_files: count(root::RAW, root::is_markdown)?,
+            warnings: shelf.warnings(),
+        })
+    }
+}

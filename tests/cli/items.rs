@@ -1,0 +1,127 @@
+use crate::support::{Home, each};
+
+#[test]
+fn an_item_is_a_file_that_a_person_can_read() {
+    let home = Home::new();
+    let other = home.add(&["Noor has the spare key", "--kind", "relationship"]);
+    let flags = [
+        "--kind",
+        "Task",
+        "--tag",
+        "house",
+        "--source",
+        "phone call",
+        "--expires",
+        "2026/6/30",
+        "--link",
+    ];
+    let saved = home.json(&[&["add", "Oil the gate"], &flags[..], &[&other]].concat());
+    assert_eq!(saved["path"], "memory/items/tasks/T-20260304-001-oil-the-gate.md");
+    assert_eq!(
+        home.read("memory/items/tasks/T-20260304-001-oil-the-gate.md"),
+        "## T-20260304-001 Oil the gate\n\n- **Type**: task\n- **Source**: phone call\n- **Date**: 2026-03-04\n\
+         - **Confidence**: high\n- **Tags**: #house\n- **Expires**: 2026-06-30\n- **Content**:\n  Oil the gate\n\
+         - **Links**: [[R-20260304-001]]\n- **Status**: active\n"
+    );
+}
+
+#[test]
+fn the_same_thing_is_stored_once_but_a_not_or_a_number_makes_another() {
+    let home = Home::new();
+    let first = home.add(&["The kiln takes 9 hours."]);
+    let again = home.json(&["add", "the kiln  takes 9 hours", "--tag", "pottery"]);
+    assert_eq!((again["id"].as_str(), again["duplicate"].as_bool()), (Some(&*first), Some(true)));
+    home.add(&["The kiln takes 19 hours."]);
+    home.add(&["The kiln does not take 9 hours."]);
+    assert_eq!(home.files("memory/items").len(), 3);
+    assert_eq!(each(&home.json(&["list", "--tag", "#Pottery"])["items"], "id"), [first]);
+}
+
+#[test]
+fn duplicates_and_counters_hold_among_many_items_and_after_others_add_files() {
+    let home = Home::new();
+    let write = |number: usize| {
+        let id = format!("K-20260304-{number:03}");
+        home.write(
+            &format!("memory/items/knowledge/{id}.md"),
+            format!("## {id} Jar\n- Content: Jar {number} is full\n"),
+        );
+    };
+    (1..=300).for_each(write);
+    assert_eq!(home.add(&["A new jar"]), "K-20260304-301");
+    assert_eq!(home.add(&["Another jar"]), "K-20260304-302");
+    write(400);
+    assert_eq!(home.add(&["A last jar"]), "K-20260304-401");
+    assert_eq!(home.add(&["a new jar."]), "K-20260304-301");
+    assert_eq!(home.add(&["Jar 400 is full"]), "K-20260304-400");
+}
+
+#[test]
+fn a_replacement_retires_the_old_item_and_keeps_its_privacy() {
+    let home = Home::new();
+    let old = home.add(&["I see Dr Okafor", "--kind", "relationship", "--private"]);
+    let new = home.json(&["add", "I see Dr Lindqvist", "--replaces", &old]);
+    assert_eq!(
+        new["path"],
+        "vault/private/items/relationships/R-20260304-002-i-see-dr-lindqvist.md"
+    );
+    let replaced = home.json(&["list", "--status", "replaced"]);
+    assert_eq!(each(&replaced["items"], "replacedBy"), ["R-20260304-002"]);
+    assert!(home.error(&["add", "x", "--replaces", "K-20200101-001"]).contains("no item"));
+    assert_eq!(home.files("vault/private").len(), 2);
+}
+
+#[test]
+fn an_edit_leaves_no_trace_of_the_old_text_and_archiving_moves_the_file() {
+    let home = Home::new();
+    let id = home.add(&["The gate is green"]);
+    home.run(&["edit", &id, "--text", "The gate is blue"]);
+    assert_eq!(home.files_holding("green"), [""; 0]);
+    let archived = home.json(&["edit", &id, "--status", "archived"]);
+    assert_eq!(archived["path"], "vault/archive/knowledge/K-20260304-001-the-gate-is-blue.md");
+    let restored = home.json(&["edit", &id.to_lowercase(), "--status", "active"]);
+    assert_eq!(restored["path"], "memory/items/knowledge/K-20260304-001-the-gate-is-blue.md");
+    assert_eq!(each(&home.json(&["list"])["items"], "status"), ["active"]);
+}
+
+#[test]
+fn an_id_that_names_two_files_is_refused_with_both() {
+    let home = Home::new();
+    let id = home.add(&["From the laptop"]);
+    home.write(
+        "memory/items/knowledge/K-20260304-001-desk.md",
+        "## K-20260304-001 From the desktop\n",
+    );
+    let error = home.error(&["edit", &id, "--tag", "x"]);
+    assert!(error.contains("001-desk.md") && error.contains("001-from-the-laptop.md"), "{error}");
+}
+
+#[test]
+fn bad_input_is_named_and_writes_nothing() {
+    let home = Home::new();
+    assert!(home.error(&["add", " \n"]).contains("empty"));
+    assert!(home.error(&["add"]).contains("TEXT is missing"));
+    assert!(home.error(&["add", "x", "--kind", "mood"]).contains("preference, knowledge"));
+    assert!(home.error(&["add", "x", "--expires", "01/02/2027"]).contains("01/02/2027"));
+    assert!(home.error(&["add", &"x".repeat(70_000)]).contains("limit is 65536"));
+    assert!(home.files("memory").is_empty());
+}
+
+#[test]
+fn twenty_writers_at_once_all_get_in() {
+    let home = Home::new();
+    let sentences: Vec<String> =
+        (0..20).map(|number| format!("Hive {number} has a queen")).collect();
+    let spawn = |sentence: &String| {
+        home.command(&["add", sentence]).stdout(std::process::Stdio::null()).spawn().unwrap()
+    };
+    for mut writer in sentences.iter().map(spawn).collect::<Vec<_>>() {
+        assert!(writer.wait().unwrap().success());
+    }
+    let list = home.json(&["list"]);
+    let ids: std::collections::BTreeSet<_> = each(&list["items"], "id").into_iter().collect();
+    assert_eq!(ids.len(), 20);
+    assert!(
+        sentences.iter().all(|sentence| each(&list["items"], "text").contains(&sentence.as_str()))
+    );
+}
