@@ -11,7 +11,9 @@ use crate::text::{dates, front_matter, markdown, marks, secrets};
 pub(crate) const READER_VERSION: u32 = 1;
 
 /// Where a fact stands. Of copies of one fact, that in the earliest layer is the one to show.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub(crate) enum Layer {
     Item,
     /// Daily logs, topics, `MEMORY.md` and whatever else people write.

@@ -9,8 +9,10 @@ use super::markdown;
 
 /// A paragraph takes no more lines once it has this many bytes.
 const PARAGRAPH_BYTES: usize = 400;
-/// A longer line is cut between sentences, so that any passage fits in a snippet.
+/// Lines are joined only while they fit in a snippet.
 const PIECE_BYTES: usize = 1000;
+/// A longer line is cut between sentences. Cutting sooner would push its true neighbours out of view.
+const LINE_BYTES: usize = 4000;
 const HEADING_CHARACTERS: usize = 100;
 /// Outer list items past this depth add nothing to what an inner one is about.
 const DEEPEST: usize = 4;
@@ -50,7 +52,7 @@ pub(crate) fn split(lines: &[&str]) -> Vec<Block> {
     splitter.blocks
 }
 
-/// A text in pieces that each fit a snippet, with the lines that each covers.
+/// A text in pieces of about a snippet's size, with the lines that each covers.
 pub(crate) fn pieces(text: &str) -> Vec<(Range<usize>, String)> {
     let mut pieces: Vec<(Range<usize>, String)> = Vec::new();
     for (number, line) in text.lines().enumerate() {
@@ -199,12 +201,12 @@ fn opens_with_label(line: &str) -> bool {
     })
 }
 
-/// Pieces of at most `PIECE_BYTES`, ending with a sentence where possible, else with a word.
+/// Pieces of at most `LINE_BYTES`, ending with a sentence where possible, else with a word.
 fn cut(mut line: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let window = &line[..line.floor_char_boundary(PIECE_BYTES)];
+        let window = &line[..line.floor_char_boundary(LINE_BYTES)];
         let after_last = |is_end: &dyn Fn(usize, char) -> bool| {
-            let ends = window.char_indices().rev().take_while(|(at, _)| *at > PIECE_BYTES / 3);
+            let ends = window.char_indices().rev().take_while(|(at, _)| *at > LINE_BYTES / 3);
             ends.filter(|(at, c)| is_end(*at, *c)).map(|(at, c)| at + c.len_utf8()).next()
         };
         let sentence = |at: usize, c: char| {
@@ -259,7 +261,7 @@ mod tests {
         assert!(
             pieces
                 .iter()
-                .all(|piece| piece.len() <= PIECE_BYTES && piece.trim_end().ends_with(['。', '.']))
+                .all(|piece| piece.len() <= LINE_BYTES && piece.trim_end().ends_with(['。', '.']))
         );
         assert_eq!(pieces.concat().replace(' ', ""), line.replace(' ', ""));
     }

@@ -1,0 +1,223 @@
+//! The index: a cache of the files' passages, checked against the files before every use.
+
+mod cache;
+mod corpus;
+mod entry;
+pub(super) mod labels;
+mod pack;
+mod plan;
+mod segment;
+mod snapshot;
+mod stamp;
+mod sweep;
+mod update;
+mod watch;
+
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::{panic, thread};
+
+pub(crate) use corpus::{Corpus, Doc, Postings, Term};
+pub(crate) use entry::{Dates, FileEntry};
+pub(crate) use segment::Stored;
+pub(crate) use sweep::Problem;
+
+use self::cache::{Cache, CacheLock};
+use self::snapshot::Snapshot;
+use self::sweep::{Listing, sweep};
+use self::update::{QUICK_BYTES, Update};
+use self::watch::Watcher;
+use crate::store::root::Root;
+use crate::store::sources;
+use crate::{Config, Error, Progress, Result};
+
+/// The workspace that is indexed, and whom to tell when that takes a while.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub config: &'a Config,
+    pub progress: &'a dyn Progress,
+}
+
+impl Source<'_> {
+    fn root(&self) -> &Root {
+        &self.config.root
+    }
+}
+
+/// What a process remembers of the index between searches.
+#[derive(Default)]
+pub(crate) struct Index(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    last: Option<Arc<Current>>,
+    watcher: Option<Watcher>,
+}
+
+/// The index, as the files were a moment ago.
+pub(crate) struct Current {
+    snapshot: Arc<Snapshot>,
+    starts: Vec<String>,
+    /// What the sweep could not list.
+    pub problems: Vec<Problem>,
+    /// Why this is in memory only.
+    pub unsaved: Option<Error>,
+}
+
+impl Current {
+    pub fn corpus(&self, may_read: impl Fn(&FileEntry) -> bool) -> Corpus<'_> {
+        Corpus::new(&self.snapshot, may_read)
+    }
+}
+
+/// The saved index, compared with the files.
+pub(crate) struct Inspection {
+    pub files: usize,
+    pub passages: usize,
+    pub bytes: u64,
+    /// Files that are new, changed or gone.
+    pub behind: usize,
+}
+
+impl Index {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    /// From now on, asks the system about changes instead of looking at every file.
+    pub fn watch(&self) {
+        let mut state = self.state();
+        state.watcher = state.watcher.take().or_else(Watcher::new);
+    }
+
+    /// Covers every edit that ended before this call. A cache that can't be written is no error.
+    pub fn current(&self, source: Source) -> Result<Arc<Current>> {
+        let (cache, starts) = (Cache::of(source.root()), sources::roots(source.config));
+        let State { last, watcher } = &mut *self.state();
+        // Taken, so that after an error or a panic the next call starts afresh.
+        let known = last
+            .take()
+            .filter(|known| known.starts == starts && cache.still_holds(&known.snapshot));
+        let current = match known {
+            Some(known) if watcher.as_mut().is_some_and(Watcher::is_quiet) => known,
+            known => {
+                let known = known.map(|known| Arc::clone(&known.snapshot));
+                Arc::new(refresh(source, &cache, starts, known, watcher)?)
+            }
+        };
+        Ok(Arc::clone(last.insert(current)))
+    }
+
+    /// Indexes every file anew, whatever the cache holds.
+    pub fn rebuild(&self, source: Source) -> Result<Arc<Current>> {
+        let (cache, starts) = (Cache::of(source.root()), sources::roots(source.config));
+        let State { last, watcher } = &mut *self.state();
+        *last = None;
+        let (lock, unsaved) = split(cache.lock(source.root(), true));
+        let listing = sweep(source.root(), &starts, watcher.as_mut());
+        let mut snapshot =
+            Update::new(source, lock.as_ref()).apply(&Snapshot::default(), &listing, true)?;
+        let unsaved = unsaved.or_else(|| publish(lock.as_ref()?, &mut snapshot).err());
+        let current =
+            Current { snapshot: Arc::new(snapshot), starts, problems: listing.problems, unsaved };
+        Ok(Arc::clone(last.insert(Arc::new(current))))
+    }
+
+    /// After `Ok`, no file of the index holds text that has left the workspace's files.
+    pub fn purge(&self, source: Source) -> Result<()> {
+        let cache = Cache::of(source.root());
+        let mut state = self.state();
+        state.last = None;
+        if !cache.exists() {
+            return Ok(());
+        }
+        let Some(lock) = cache.lock(source.root(), true)? else {
+            unreachable!("it waits for the lock")
+        };
+        let listing = sweep(source.root(), &sources::roots(source.config), None);
+        let rewrite = || {
+            let mut snapshot =
+                Update::new(source, Some(&lock)).apply(&cache.load(), &listing, true)?;
+            lock.save(&mut snapshot)?;
+            lock.tidy(&snapshot)
+        };
+        rewrite().or_else(|_| lock.clear())
+    }
+
+    /// Changes nothing.
+    pub fn inspect(config: &Config) -> Inspection {
+        let saved = Cache::of(&config.root).load();
+        let listing = sweep(&config.root, &sources::roots(config), None);
+        let (mut listed, mut same) = (0, 0);
+        for (found, known) in saved.pair(&listing) {
+            listed += usize::from(known.is_some());
+            same += usize::from(
+                known.and_then(|known| known.confirmed(&config.root, found, None)).is_some(),
+            );
+        }
+        Inspection {
+            files: saved.files.len(),
+            passages: saved.files.iter().map(|file| file.passages as usize).sum(),
+            bytes: saved.segments.iter().map(|segment| segment.bytes.len() as u64).sum(),
+            behind: (listing.files.len() - same) + (saved.files.len() - listed),
+        }
+    }
+}
+
+fn refresh(
+    source: Source,
+    cache: &Cache,
+    starts: Vec<String>,
+    known: Option<Arc<Snapshot>>,
+    watcher: &mut Option<Watcher>,
+) -> Result<Current> {
+    let mut list = || sweep(source.root(), &starts, watcher.as_mut());
+    let (mut known, mut listing) = match known {
+        Some(known) => (known, list()),
+        None => load_beside(cache, &mut list),
+    };
+    if known.is_current(&listing) {
+        return Ok(Current { snapshot: known, starts, problems: listing.problems, unsaved: None });
+    }
+    // A little is indexed in memory sooner than another process would be done.
+    let unknown = known
+        .pair(&listing)
+        .filter(|(found, entry)| !entry.is_some_and(|entry| entry.is_same(found)));
+    let wait = unknown.map(|(found, _)| found.stamp.bytes).sum::<u64>() > QUICK_BYTES;
+    let (lock, unsaved) = split(cache.lock(source.root(), wait));
+    if lock.is_some() && cache.table_stamp() != known.origin {
+        (known, listing) = load_beside(cache, &mut list);
+    }
+    let mut snapshot = Update::new(source, lock.as_ref()).apply(&known, &listing, false)?;
+    let is_news = snapshot.files != known.files
+        || snapshot.segments.iter().any(|segment| segment.stamp.is_none());
+    let unsaved =
+        unsaved.or_else(|| publish(lock.as_ref().filter(|_| is_news)?, &mut snapshot).err());
+    Ok(Current { snapshot: Arc::new(snapshot), starts, problems: listing.problems, unsaved })
+}
+
+/// Opens the saved index on another thread while the files are listed on this one.
+fn load_beside(cache: &Cache, list: impl FnOnce() -> Listing) -> (Arc<Snapshot>, Listing) {
+    let load = || {
+        let snapshot = cache.load();
+        snapshot.layout();
+        Arc::new(snapshot)
+    };
+    thread::scope(|scope| {
+        let loading = thread::Builder::new().spawn_scoped(scope, load);
+        let listing = list();
+        let joined = loading
+            .map(|loading| loading.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+        (joined.unwrap_or_else(|_| load()), listing)
+    })
+}
+
+fn publish(lock: &CacheLock, snapshot: &mut Snapshot) -> Result<()> {
+    lock.save(snapshot)?;
+    // Windows keeps a file that is still mapped; a later save gets it.
+    let _ = lock.tidy(snapshot);
+    Ok(())
+}
+
+fn split<T>(outcome: Result<Option<T>>) -> (Option<T>, Option<Error>) {
+    outcome.map_or_else(|error| (None, Some(error)), |value| (value, None))
+}

@@ -1,0 +1,85 @@
+//! Search: filter the index's passages, rank them, and pick the hits.
+
+mod copies;
+mod day;
+mod filter;
+pub(crate) mod index;
+mod query;
+mod rank;
+mod request;
+mod results;
+mod select;
+mod snippet;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::io;
+
+use jiff::civil::Date;
+
+pub use request::SearchRequest;
+pub use results::{Hit, Retired, SearchResults};
+
+use self::index::Corpus;
+use self::query::Query;
+use self::rank::Ranking;
+use self::select::Selector;
+use crate::{Error, Result};
+
+/// How many passages are scored in full at first: this, and so many for each hit that is wanted.
+const DEPTH: usize = 100;
+const DEPTH_PER_HIT: usize = 4;
+/// About how many hits fit in the byte budget.
+const USUAL_HITS: usize = 25;
+
+/// An error means that the index is damaged.
+pub(crate) fn search(
+    corpus: &Corpus,
+    request: &SearchRequest,
+    today: Date,
+) -> io::Result<SearchResults> {
+    let query = &Query::parse(&request.query, today);
+    let eligible = &filter::eligible(corpus, request, today.into())?;
+    let selector = Selector { corpus, request, query, eligible, today: today.into() };
+    let mut depth = DEPTH
+        + DEPTH_PER_HIT
+            * request
+                .limit
+                .unwrap_or(USUAL_HITS)
+                .clamp(USUAL_HITS, corpus.doc_limit().max(USUAL_HITS));
+    let selection = loop {
+        if request.is_listing() {
+            break selector.select(&filter::newest_first(corpus, eligible))?;
+        }
+        let (only_relevant, explain) = (request.only_relevant, request.explain);
+        let ranks =
+            rank::rank(&Ranking { corpus, query, eligible, depth, only_relevant, explain })?;
+        let selection = selector.select(&ranks.hits)?;
+        // Copies and retired facts can use up the candidates; then look deeper.
+        if selection.more || selection.reached_floor || only_relevant || !ranks.cut_short {
+            break selection;
+        }
+        depth *= 4;
+    };
+    Ok(SearchResults { results: selection.hits, more: selection.more, warnings: Vec::new() })
+}
+
+/// An ID that names two files is refused, never guessed.
+pub(crate) fn check_id(corpus: &Corpus, id: &str) -> Result<()> {
+    let named = corpus.files().filter(|(_, file, _)| filter::has_id(file, id));
+    let paths: Vec<&str> = named.map(|(_, file, _)| file.path.as_str()).collect();
+    if paths.len() < 2 {
+        return Ok(());
+    }
+    Err(Error::conflict(format!("{} names more than one file: {}", id.trim(), paths.join(" and ")))
+        .hint("run `otolith doctor --fix` to renumber one"))
+}
+
+pub(crate) fn passages_by_day(corpus: &Corpus) -> BTreeMap<Date, usize> {
+    let mut counts = BTreeMap::new();
+    for day in corpus.files().flat_map(|(_, _, docs)| docs).filter_map(|doc| corpus.day(doc)) {
+        *counts.entry(day).or_default() += 1;
+    }
+    counts.into_iter().filter_map(|(day, count)| Some((day.date()?, count))).collect()
+}

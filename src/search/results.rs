@@ -1,0 +1,137 @@
+//! What a search returns, and its text form.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::{self, Write};
+
+use jiff::civil::Date;
+use serde::Serialize;
+
+use crate::store::item::Kind;
+use crate::text::vocabulary::vocabulary;
+
+vocabulary! {
+    /// Why a hit no longer holds.
+    #[non_exhaustive]
+    pub enum Retired as "status" {
+        /// A newer item took its place.
+        Replaced = "replaced",
+        /// Its expiry date has come.
+        Expired = "expired",
+        /// It was put away.
+        Archived = "archived",
+    }
+}
+
+/// A line or paragraph that was found. Secrets are masked.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Hit {
+    /// Its file, relative to the workspace.
+    pub path: String,
+    /// Counted from 1.
+    pub start_line: usize,
+    /// Its last line.
+    pub end_line: usize,
+    /// From 0 to 1, comparable within one search.
+    pub score: f64,
+    /// Its text, cut to 1,000 bytes around the match.
+    pub snippet: String,
+    /// The day that it was written, if that is known.
+    pub date: Option<Date>,
+    /// The ID, if it is an item.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// The kind, if it is an item.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Kind>,
+    /// An item's title, or the headings above a note where the query matched them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
+    /// `owner` or `assistant`, if it is a captured message.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speaker: Option<String>,
+    /// Set if it is, or is a copy of, an item that no longer holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<Retired>,
+    /// The same for as long as this text is in this file, on whichever line.
+    pub key: String,
+    /// If asked for: each signal's share of the score.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub explain: BTreeMap<&'static str, f64>,
+}
+
+/// The hits of a search, best first. Displayed, they are grouped under their file and date.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SearchResults {
+    /// The hits.
+    pub results: Vec<Hit>,
+    /// Whether more were found than the count or the byte budget allowed.
+    pub more: bool,
+    /// The files that could not be searched, or only in part.
+    pub warnings: Vec<String>,
+}
+
+impl Hit {
+    /// About what it adds to the text form.
+    pub(super) fn bytes(&self, opens_group: bool) -> usize {
+        (if opens_group { self.header().len() + 2 } else { 0 }) + self.body().len()
+    }
+
+    pub(super) fn group(&self) -> (&str, Option<Date>) {
+        (&self.path, self.date)
+    }
+
+    fn header(&self) -> String {
+        let facts: Vec<String> = [self.date.map(|date| date.to_string()), self.id.clone()]
+            .into_iter()
+            .flatten()
+            .collect();
+        let header = if facts.is_empty() {
+            self.path.clone()
+        } else {
+            format!("{} ({})", self.path, facts.join(", "))
+        };
+        header.replace(char::is_control, " ")
+    }
+
+    /// Every line is indented, so that no text can pass for a header.
+    fn body(&self) -> String {
+        let mut text = format!("  {}", self.start_line);
+        text.extend((self.end_line > self.start_line).then(|| format!("-{}", self.end_line)));
+        text += ": ";
+        text.extend(self.status.map(|status| format!("[{status}] ")));
+        text.extend(self.speaker.iter().map(|speaker| format!("({speaker}) ")));
+        text.extend(self.heading.iter().map(|heading| format!("{heading} > ")));
+        text += &self.snippet;
+        if !self.explain.is_empty() {
+            let shares: Vec<String> =
+                self.explain.iter().map(|(name, share)| format!("{name} {share:.3}")).collect();
+            text += &format!("\n= {:.3}: {}", self.score, shares.join(", "));
+        }
+        text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "")
+            .replace('\n', "\n    ")
+            + "\n"
+    }
+}
+
+/// Empty if there are no hits. Warnings are left to the caller.
+impl fmt::Display for SearchResults {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mut groups, mut places) = (Vec::<Vec<&Hit>>::new(), HashMap::new());
+        for hit in &self.results {
+            let place = *places.entry(hit.group()).or_insert(groups.len());
+            groups.resize_with(groups.len().max(place + 1), Vec::new);
+            groups[place].push(hit);
+        }
+        for (place, group) in groups.iter().enumerate() {
+            if place > 0 {
+                f.write_char('\n')?;
+            }
+            writeln!(f, "{}", group[0].header())?;
+            group.iter().try_for_each(|hit| f.write_str(&hit.body()))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,203 @@
+//! Turns ranked passages into hits: each fact once, in its best form, until the answer is full.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::copies::{self, Original};
+use super::day::Day;
+use super::index::{Corpus, Doc, Stored, labels};
+use super::query::Query;
+use super::rank::Ranked;
+use super::{Hit, Retired, SearchRequest, filter, snippet};
+use crate::store::document::Layer;
+use crate::text::words;
+
+/// What the hits may fill when the caller gives no count.
+const BUDGET_BYTES: usize = 4000;
+
+#[derive(Clone, Copy)]
+pub(super) struct Selector<'a> {
+    pub corpus: &'a Corpus<'a>,
+    pub request: &'a SearchRequest,
+    pub query: &'a Query,
+    pub eligible: &'a [bool],
+    pub today: Day,
+}
+
+#[derive(Default)]
+pub(super) struct Selection {
+    pub hits: Vec<Hit>,
+    /// Whether a further hit had no room.
+    pub more: bool,
+    /// Whether the scores fell below the caller's floor.
+    pub reached_floor: bool,
+    bytes: usize,
+    /// File and line. An item is one hit, whichever of its lines matched.
+    places: HashSet<(usize, u32)>,
+    /// By what they say: each hit's position and passage.
+    sayings: HashMap<String, Vec<(usize, Doc)>>,
+}
+
+struct Passage {
+    doc: Doc,
+    stored: Stored,
+    retired: Option<Retired>,
+}
+
+impl Selector<'_> {
+    pub fn select(&self, ranked: &[Ranked]) -> io::Result<Selection> {
+        let has_originals = self.corpus.files().any(|(_, file, _)| file.item.is_some());
+        let mut selection = Selection::default();
+        for candidate in ranked {
+            selection.reached_floor =
+                self.request.min_score.is_some_and(|floor| rounded(candidate.score) < floor);
+            if selection.reached_floor || selection.more {
+                break;
+            }
+            for passage in self.best_forms(candidate.doc, has_originals)? {
+                self.offer(&mut selection, passage, candidate);
+            }
+        }
+        Ok(selection)
+    }
+
+    fn passage(&self, doc: Doc) -> io::Result<Passage> {
+        Ok(Passage { doc, stored: self.corpus.stored(doc)?, retired: self.retired(doc) })
+    }
+
+    fn retired(&self, doc: Doc) -> Option<Retired> {
+        filter::retired(self.corpus.file(doc), self.today)
+    }
+
+    /// The passage itself, or what to show in its place: nothing, if all that it offers is retired.
+    fn best_forms(&self, doc: Doc, has_items: bool) -> io::Result<Vec<Passage>> {
+        let mut passage = self.passage(doc)?;
+        if self.corpus.file(doc).layer == Layer::Item
+            || !has_items && passage.stored.messages.is_empty()
+        {
+            return Ok(vec![passage]);
+        }
+        let parts = copies::originals(self.corpus, self.query, doc, &passage.stored)?;
+        let mut forms = Vec::new();
+        for originals in &parts {
+            let bound = originals
+                .iter()
+                .filter(|original| original.cited || !self.is_said_anew(doc, original));
+            // An item decides whether its fact holds, even if a log has the fact too.
+            let order = |&doc: &Doc| {
+                (self.corpus.file(doc).layer, self.retired(doc).is_some(), self.corpus.place(doc))
+            };
+            match bound.map(|original| original.doc).min_by_key(order) {
+                Some(original) if self.eligible[original as usize] => {
+                    forms.push(self.passage(original)?)
+                }
+                Some(original) if self.retired(original).is_some() && !self.request.all => {}
+                original => {
+                    passage.retired =
+                        original.filter(|_| parts.len() == 1).and_then(|doc| self.retired(doc));
+                    return Ok(vec![passage]);
+                }
+            }
+        }
+        Ok(if parts.is_empty() { vec![passage] } else { forms })
+    }
+
+    /// What is written again after its item was retired holds again.
+    fn is_said_anew(&self, copy: Doc, original: &Original) -> bool {
+        let Some(item) = &self.corpus.file(original.doc).item else { return false };
+        let ended = match self.retired(original.doc) {
+            Some(Retired::Expired) => item.expires,
+            Some(Retired::Replaced) => item.replaced_by.as_ref().and_then(|id| {
+                let successor = self.corpus.files().find(|(_, file, _)| filter::has_id(file, id));
+                self.corpus.day(successor?.2.next()?)
+            }),
+            Some(Retired::Archived) | None => None,
+        };
+        ended.is_some() && self.corpus.day(copy) > ended.max(self.corpus.day(original.doc))
+    }
+
+    fn offer(&self, selection: &mut Selection, passage: Passage, ranked: &Ranked) {
+        let (doc, layer) = (passage.doc, self.corpus.file(passage.doc).layer);
+        let line = if layer == Layer::Item { 0 } else { passage.stored.start_line };
+        if selection.more || !selection.places.insert((self.corpus.file_number(doc), line)) {
+            return;
+        }
+        let twins = selection.sayings.entry(labels::says(&passage.stored.text)).or_default();
+        let hit = self.hit(passage, ranked);
+        if let Some((position, twin)) =
+            twins.iter_mut().rev().find(|(_, twin)| self.is_one_fact(*twin, doc))
+        {
+            if let Some(shown) =
+                selection.hits.get_mut(*position).filter(|_| layer < self.corpus.file(*twin).layer)
+            {
+                (*shown, *twin) = (Hit { score: shown.score, ..hit }, doc);
+            }
+            return;
+        }
+        if self.request.skip.contains(&hit.key) {
+            // It has no position, but still keeps its copies out.
+            twins.push((usize::MAX, doc));
+            return;
+        }
+        selection.more = match self.request.limit {
+            Some(limit) => selection.hits.len() >= limit,
+            None => {
+                selection.bytes +=
+                    hit.bytes(!selection.hits.iter().any(|shown| shown.group() == hit.group()));
+                selection.bytes > BUDGET_BYTES && !selection.hits.is_empty()
+            }
+        };
+        if !selection.more {
+            twins.push((selection.hits.len(), doc));
+            selection.hits.push(hit);
+        }
+    }
+
+    /// For passages that say the same. On two days, or under two headings, that is two events.
+    fn is_one_fact(&self, a: Doc, b: Doc) -> bool {
+        let (file_a, file_b) = (self.corpus.file(a), self.corpus.file(b));
+        let (day_a, day_b) = (self.corpus.day(a), self.corpus.day(b));
+        let same_time = day_a == day_b || day_a.is_none() || day_b.is_none();
+        match (file_a.layer, file_b.layer) {
+            (Layer::Item, _) | (_, Layer::Item) => false,
+            (Layer::Note, Layer::Note) => day_a.is_none() != day_b.is_none(),
+            (Layer::Digest, _) | (_, Layer::Digest) => true,
+            _ => same_time,
+        }
+    }
+
+    fn hit(&self, Passage { doc, stored, retired }: Passage, ranked: &Ranked) -> Hit {
+        let file = self.corpus.file(doc);
+        let item = file.item.as_deref();
+        Hit {
+            path: file.path.clone(),
+            start_line: stored.start_line as usize,
+            end_line: stored.end_line as usize,
+            score: rounded(ranked.score),
+            snippet: snippet::around_match(&stored.text, self.query),
+            date: self.corpus.day(doc).and_then(Day::date),
+            id: item.map(|item| item.id.clone()).filter(|id| !id.is_empty()),
+            kind: item.map(|item| item.kind),
+            heading: stored.heading.filter(|heading| item.is_some() || self.matches(heading)),
+            speaker: stored.speaker,
+            status: retired,
+            key: format!(
+                "{:016x}",
+                xxh3_64_with_seed(file.path.as_bytes(), self.corpus.text_hash(doc))
+            ),
+            explain: ranked.signals.iter().map(|&(name, share)| (name, rounded(share))).collect(),
+        }
+    }
+
+    fn matches(&self, text: &str) -> bool {
+        let mut matches = false;
+        words::for_each(text, |word| matches |= self.query.position(&word).is_some());
+        matches
+    }
+}
+
+fn rounded(score: f32) -> f64 {
+    (f64::from(score) * 1e4).round() / 1e4
+}

@@ -1,0 +1,182 @@
+//! Text as the words that are indexed and searched for.
+//!
+//! English is stemmed. Chinese, Japanese and Korean become single characters and pairs, which
+//! needs no dictionary and finds a word inside unspaced text.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use frostem::{Algorithm, Stemmer};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Longer runs are hashes or encoded data, whose start identifies them well enough.
+const WORD_BYTES: usize = 64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum WordKind {
+    /// A stemmed word or a number.
+    Stem,
+    /// A stop word. It counts only in a query that has nothing else.
+    Common,
+    /// One character of an unspaced script.
+    Character,
+    /// Two neighbouring characters of an unspaced script.
+    Pair,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Word<'a> {
+    /// Never empty, and never with white space.
+    pub text: &'a str,
+    pub kind: WordKind,
+    /// Where it was written, in bytes.
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Script {
+    Spaced,
+    Unspaced,
+    Gap,
+}
+
+/// Calls `visit` with each word, in order.
+pub(crate) fn for_each(text: &str, mut visit: impl FnMut(Word<'_>)) {
+    let stemmer = Stemmer::new(Algorithm::English);
+    let mut folded = String::new();
+    for (script, span) in runs(text) {
+        if script == Script::Unspaced {
+            characters_and_pairs(text, span, &mut visit);
+            continue;
+        }
+        fold(&text[span.clone()], &mut folded);
+        if is_common(&folded) {
+            visit(Word { text: &folded, kind: WordKind::Common, span });
+        } else if !folded.is_empty() {
+            visit(Word { text: &stemmer.stem(&folded), kind: WordKind::Stem, span });
+        }
+    }
+}
+
+fn runs(text: &str) -> impl Iterator<Item = (Script, Range<usize>)> {
+    let mut characters = text.char_indices().peekable();
+    std::iter::from_fn(move || {
+        let (start, first) = characters.find(|&(_, c)| script(c) != Script::Gap)?;
+        let kind = script(first);
+        let continues = |c: char| script(c) == kind || !c.is_ascii() && is_combining_mark(c);
+        while characters.next_if(|&(_, c)| continues(c)).is_some() {}
+        Some((kind, start..characters.peek().map_or(text.len(), |&(end, _)| end)))
+    })
+}
+
+fn script(c: char) -> Script {
+    match c {
+        'a'..='z' | 'A'..='Z' | '0'..='9' => Script::Spaced,
+        '\0'..='\x7f' | '・' => Script::Gap,
+        '\u{3400}'..='\u{9fff}' // Han
+        | '\u{f900}'..='\u{faff}'
+        | '\u{20000}'..='\u{323af}'
+        | '々' | '〇'
+        | '\u{3041}'..='\u{3096}' // kana
+        | '\u{309d}'..='\u{30ff}'
+        | '\u{ff66}'..='\u{ff9f}'
+        | '\u{1100}'..='\u{11ff}' // Hangul
+        | '\u{3131}'..='\u{318e}'
+        | '\u{ac00}'..='\u{d7a3}'
+        | '\u{0e01}'..='\u{0e4e}' => Script::Unspaced, // Thai
+        _ if c.is_alphanumeric() => Script::Spaced,
+        _ => Script::Gap,
+    }
+}
+
+/// Lower case, at normal width and without accents.
+fn fold(word: &str, folded: &mut String) {
+    folded.clear();
+    if word.is_ascii() {
+        folded.push_str(word);
+        folded.make_ascii_lowercase();
+    } else {
+        folded.extend(word.nfkd().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()));
+    }
+    folded.truncate(folded.floor_char_boundary(WORD_BYTES));
+}
+
+fn characters_and_pairs(text: &str, span: Range<usize>, visit: &mut impl FnMut(Word<'_>)) {
+    let written = &text[span.clone()];
+    // Normalising costs more than all the rest, and plain Han never needs it.
+    let run: Cow<str> = if written.chars().all(|c| matches!(c, '\u{3400}'..='\u{9fff}')) {
+        written.into()
+    } else {
+        written.nfkc().collect::<String>().into()
+    };
+    let unchanged = run == written;
+    let mut emit = |part: Range<usize>, kind| {
+        let span =
+            if unchanged { span.start + part.start..span.start + part.end } else { span.clone() };
+        visit(Word { text: &run[part], kind, span });
+    };
+    let mut previous = None;
+    for (start, c) in run.char_indices() {
+        let end = start + c.len_utf8();
+        if let Some(before) = previous.replace(start) {
+            emit(before..end, WordKind::Pair);
+        }
+        emit(start..end, WordKind::Character);
+    }
+}
+
+#[rustfmt::skip]
+fn is_common(word: &str) -> bool {
+    matches!(word,
+        "a" | "an" | "the" | "and" | "or" | "but" | "if" | "of" | "at" | "by" | "for" | "with" | "about" | "to"
+        | "from" | "in" | "on" | "into" | "onto" | "as" | "is" | "am" | "are" | "was" | "were" | "be" | "been"
+        | "being" | "do" | "does" | "did" | "doing" | "have" | "has" | "had" | "having" | "i" | "me" | "my"
+        | "mine" | "myself" | "we" | "us" | "our" | "ours" | "you" | "your" | "yours" | "he" | "him" | "his"
+        | "she" | "her" | "hers" | "it" | "its" | "they" | "them" | "their" | "theirs" | "this" | "that"
+        | "these" | "those" | "there" | "here" | "what" | "which" | "who" | "whom" | "whose" | "when" | "where"
+        | "why" | "how" | "so" | "than" | "too" | "very" | "can" | "could" | "will" | "would" | "shall"
+        | "should" | "may" | "might" | "must" | "not" | "no" | "nor" | "just" | "also" | "s" | "t" | "d" | "ll"
+        | "m" | "re" | "ve" | "any" | "some" | "such" | "each" | "both" | "all" | "up" | "out" | "then" | "now"
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(text: &str) -> Vec<String> {
+        let mut found = Vec::new();
+        for_each(text, |word| {
+            found.extend((word.kind != WordKind::Common).then(|| word.text.to_string()))
+        });
+        found
+    }
+
+    #[test]
+    fn english_is_stemmed_and_folded() {
+        assert_eq!(
+            words("The Café's ovens were RUNNING at ２２０"),
+            ["cafe", "oven", "run", "220"]
+        );
+    }
+
+    #[test]
+    fn scripts_that_run_together_are_parted() {
+        assert_eq!(words("Redis缓存，v2"), ["redi", "缓", "缓存", "存", "v2"]);
+    }
+
+    #[test]
+    fn other_spellings_of_the_same_characters_give_the_same_words() {
+        assert_eq!(words("ｶﾞｽ"), words("ガス"));
+        assert_eq!(words(&"우산 ガス".nfd().collect::<String>()), words("우산 ガス"));
+    }
+
+    #[test]
+    fn a_span_points_at_the_word_as_written() {
+        let text = "two Kettles 水壶";
+        let mut written = Vec::new();
+        for_each(text, |word| written.push(&text[word.span]));
+        assert_eq!(written, ["two", "Kettles", "水", "水壶", "壶"]);
+    }
+}

@@ -1,0 +1,151 @@
+//! Searching, and looking after the index.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::Workspace;
+use crate::search::index::{Corpus, Current, Index, Source};
+use crate::search::{self, SearchRequest, SearchResults};
+use crate::{Error, Result};
+
+/// An agent reads the warnings at every search, so a folder of bad files gets a count.
+const MOST_WARNINGS: usize = 10;
+
+/// The saved index, compared with the files.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct IndexState {
+    /// Whether it has every file as that file is now. If not, the next search brings it up to date.
+    pub current: bool,
+    /// How many files are new, changed or gone since it was saved.
+    pub behind: usize,
+    /// The files in it.
+    pub files: usize,
+    /// Their lines and paragraphs.
+    pub passages: usize,
+    /// Its size on disk.
+    pub bytes: u64,
+}
+
+/// What [`Workspace::reindex`] did.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Indexed {
+    /// The files that had something to index.
+    pub files: usize,
+    /// Their lines and paragraphs.
+    pub passages: usize,
+    /// The files that could not be read, or only in part.
+    pub warnings: Vec<String>,
+}
+
+impl Workspace {
+    /// Searches what this profile may read, as the files are at this moment.
+    ///
+    /// A file that can't be read, or a cache that can't be written, is a warning and not an error.
+    pub fn search(&self, request: &SearchRequest, now: &ZonedDateTime) -> Result<SearchResults> {
+        request.check()?;
+        let found = self.read_index(|current, corpus| {
+            if let Some(Err(ambiguous)) = request.id.as_ref().map(|id| search::check_id(corpus, id))
+            {
+                return Ok(Err(ambiguous));
+            }
+            let found = search::search(corpus, request, now.date())?;
+            let mut warnings = self.warnings(current, corpus);
+            if warnings.len() > MOST_WARNINGS {
+                let rest = warnings.drain(MOST_WARNINGS..).count();
+                warnings.push(format!("and {rest} more; `otolith index` lists them all"));
+            }
+            Ok(Ok(SearchResults { warnings, ..found }))
+        })??;
+        self.audit(now, "search", found.results.iter().map(|hit| &hit.path));
+        Ok(found)
+    }
+
+    /// Makes later searches of a long-lived process faster, and no less fresh.
+    pub fn watch(&self) {
+        self.index.watch();
+    }
+
+    /// Rebuilds the search index from the files. No search needs this first.
+    #[doc(hidden)]
+    pub fn reindex(&self) -> Result<Indexed> {
+        self.access.require_owner("rebuild the index")?;
+        let current = self.index.rebuild(self.source())?;
+        if let Some(unsaved) = &current.unsaved {
+            return Err(unsaved.clone());
+        }
+        let corpus = current.corpus(|_| true);
+        Ok(Indexed {
+            files: corpus.totals.files,
+            passages: corpus.totals.passages,
+            warnings: self.warnings(&current, &corpus),
+        })
+    }
+
+    /// How the saved index stands. It changes nothing.
+    #[doc(hidden)]
+    pub fn index_state(&self) -> Result<IndexState> {
+        self.access.require_owner("look at the index")?;
+        let seen = Index::inspect(&self.config);
+        Ok(IndexState {
+            current: seen.behind == 0,
+            behind: seen.behind,
+            files: seen.files,
+            passages: seen.passages,
+            bytes: seen.bytes,
+        })
+    }
+
+    /// How many lines and paragraphs this profile may read from each day.
+    #[doc(hidden)]
+    pub fn passages_by_day(&self) -> Result<BTreeMap<Date, usize>> {
+        self.read_index(|_, corpus| Ok(search::passages_by_day(corpus)))
+    }
+
+    /// Call once text has been erased from the files: after `Ok`, no file of the index holds it.
+    pub(super) fn purge_index(&self) -> Result<()> {
+        self.index.purge(self.source())
+    }
+
+    pub(super) fn source(&self) -> Source<'_> {
+        Source { config: &self.config, progress: &*self.progress }
+    }
+
+    /// Damage that no stamp showed makes tantivy fail or panic. Then the index is rebuilt, once.
+    pub(super) fn read_index<T>(
+        &self,
+        read: impl Fn(&Current, &Corpus) -> io::Result<T>,
+    ) -> Result<T> {
+        let attempt = |current: Result<Arc<Current>>| {
+            let current = current?;
+            let corpus = current.corpus(|file| self.access.may_read(&file.path, file.item_tags()));
+            read(&current, &corpus)
+                .map_err(|cause| Error::damaged(format!("can't read the search index: {cause}")))
+        };
+        match catch_unwind(AssertUnwindSafe(|| attempt(self.index.current(self.source())))) {
+            Ok(Ok(answer)) => Ok(answer),
+            Ok(Err(_)) | Err(_) => attempt(self.index.rebuild(self.source())),
+        }
+    }
+
+    /// Only about what this profile may read: a file's name is a secret too.
+    fn warnings(&self, current: &Current, corpus: &Corpus) -> Vec<String> {
+        let unsaved = current.unsaved.iter().filter(|_| self.access.is_owner());
+        let unsaved = unsaved
+            .map(|error| format!("the index was not saved, so searches are slower: {error}"));
+        // With the slash, a folder that is itself named `private` counts as private.
+        let may_know = |path: &str| {
+            self.access.may_read(path, &[]) && self.access.may_read(&format!("{path}/"), &[])
+        };
+        let unlisted = current.problems.iter().filter(|problem| may_know(&problem.path));
+        let unread = corpus.files().flat_map(|(_, file, _)| &file.warnings);
+        unsaved.chain(unlisted.map(|problem| &problem.message).chain(unread).cloned()).collect()
+    }
+}
