@@ -9,6 +9,7 @@ use serde::Deserialize;
 use crate::access::Profile;
 use crate::error::IoContext;
 use crate::store::files;
+use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
 use crate::text::language::Language;
 use crate::{Environment, Error, Result};
@@ -39,11 +40,14 @@ pub(crate) struct Settings {
     pub owners: Vec<String>,
     /// More folders of the workspace to search.
     pub folders: Vec<String>,
+    pub backup: crate::backup::Settings,
     pub profiles: BTreeMap<String, Profile>,
 }
 
 impl Config {
     /// Reads the settings of the workspace in `folder`. Neither has to exist yet.
+    ///
+    /// A restore that a crash cut short is settled first, since it may be replacing the settings.
     pub fn load(folder: impl AsRef<Path>, environment: Environment) -> Result<Self> {
         let folder = folder.as_ref();
         let folder = std::path::absolute(folder).cannot("use the workspace", folder)?;
@@ -59,6 +63,7 @@ impl Config {
             .and_then(|memory| std::path::absolute(memory).ok())
             .filter(|memory| memory.parent() == Some(&folder));
         let root = Root::new(folder, memory);
+        WriteLock::await_restore(&root)?;
         let path = root.join(root::CONFIG);
         let text = files::read_text(&path)?.unwrap_or_default();
         Self::parse(&text, root, environment).map_err(|cause| {
@@ -110,6 +115,11 @@ impl Config {
                 .map_err(|_| format!("timezone {name:?} is not a name like \"Asia/Shanghai\""))
         });
         Ok(Self { root, environment, language, time_zone: time_zone.transpose()?, settings })
+    }
+
+    /// Whether `text` would load as the config.
+    pub(crate) fn accepts(&self, text: &str) -> bool {
+        Self::parse(text, self.root.clone(), self.environment.clone()).is_ok()
     }
 
     /// The owner's time zone, if the settings name one.

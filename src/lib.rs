@@ -8,6 +8,7 @@
 
 mod access;
 mod audit;
+mod backup;
 mod config;
 mod context;
 mod environment;

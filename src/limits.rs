@@ -12,6 +12,8 @@ pub const QUERY_BYTES: usize = 16 << 10;
 pub const LABEL_BYTES: usize = 1 << 10;
 /// The tags, or the links, of one item.
 pub const LABELS_PER_ITEM: usize = 100;
+/// The files in one backup.
+pub const BACKUP_FILES: usize = 200_000;
 
 /// `what` names the argument in the message.
 pub(crate) fn check(what: &str, text: &str, limit: usize) -> Result<()> {

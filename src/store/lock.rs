@@ -2,6 +2,7 @@
 
 use std::fs::{File, TryLockError};
 
+use super::journal;
 use super::root::{self, Root};
 use crate::Result;
 use crate::error::IoContext;
@@ -15,11 +16,19 @@ pub(crate) struct WriteLock {
 }
 
 impl WriteLock {
-    /// Waits for the writers before it.
+    /// Waits for the writers before it, and settles a restore that one of them died in.
     pub fn acquire(root: &Root) -> Result<Self> {
         let (file, path) = open(root, "lock")?;
         file.lock().cannot("lock", &path)?;
+        if journal::is_pending(root) {
+            journal::settle(root)?;
+        }
         Ok(Self { _held: file })
+    }
+
+    /// For readers, who take no lock but must not see half of a restore.
+    pub fn await_restore(root: &Root) -> Result<()> {
+        if journal::is_pending(root) { Self::acquire(root).map(drop) } else { Ok(()) }
     }
 }
 

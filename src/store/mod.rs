@@ -6,6 +6,7 @@ pub(crate) mod files;
 pub(crate) mod forgotten;
 pub(crate) mod indexes;
 pub(crate) mod item;
+pub(crate) mod journal;
 pub(crate) mod lock;
 pub(crate) mod memory_file;
 pub(crate) mod raw;

@@ -1,5 +1,6 @@
 //! The one door for every front end. Each operation asks the profile, does its work, and is audited.
 
+mod backup;
 mod context;
 mod derived;
 mod get;
@@ -11,6 +12,10 @@ use std::sync::Arc;
 
 use jiff::ZonedDateTime;
 
+pub use backup::{
+    Backup, BackupFormat, BackupKey, BackupMade, BackupOptions, BackupVerified, BackupsHolding,
+    RestorePlan,
+};
 pub use derived::Tags;
 pub use get::{Excerpt, Link, Span};
 pub use items::{ItemFilter, ItemList, Saved};

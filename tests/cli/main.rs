@@ -2,4 +2,8 @@
 
 mod support;
 
+#[cfg(unix)]
+mod backup;
+#[cfg(unix)]
+mod backup_restore;
 mod items;

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::read::Saved;
-use super::write::sync_parent;
+use super::write::{owner_only, sync_parent};
 use crate::error::IoContext;
 use crate::{Error, Result, limits};
 
@@ -31,11 +31,7 @@ pub(crate) fn append(path: &Path, lines: &str) -> Result<()> {
 }
 
 pub(super) fn open_to_append(path: &Path) -> Result<File> {
-    let mut options = File::options();
-    options.read(true).append(true).create(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.open(path).cannot("write", path)
+    owner_only().read(true).append(true).open(path).cannot("write", path)
 }
 
 fn encoded_to_follow(file: &mut File, length: u64, lines: &str) -> io::Result<Vec<u8>> {

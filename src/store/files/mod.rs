@@ -1,11 +1,18 @@
 //! Every read and write of a file. Each function says what is on disk after a crash.
 
 mod append;
+mod hash;
+mod path;
 mod read;
 mod update;
 mod write;
 
 pub(crate) use append::append;
-pub(crate) use read::{read, read_text, unless_missing};
+pub(crate) use hash::{Hasher, hash, hash_of};
+pub(crate) use path::plain_path;
+pub(crate) use read::{Decoded, read, read_text, unless_missing};
 pub(crate) use update::update;
-pub(crate) use write::{create, make_folder, make_owner_only_folder, remove, rename, replace};
+pub(crate) use write::{
+    TEMPORARY_PREFIX, create, install_new, make_folder, make_owner_only_folder, owner_only, remove,
+    remove_leftovers, rename, replace, sync_parent, temporary_in,
+};

@@ -21,11 +21,37 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// As [`replace`], but an error if the file exists.
 pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
-    staged(path, bytes)?
-        .persist_noclobber(path)
-        .map_err(|error| error.error)
-        .cannot("create", path)?;
+    install_new(staged(path, bytes)?, path)
+}
+
+/// Gives a synced temporary file a name that is free.
+pub(crate) fn install_new(staged: NamedTempFile, path: &Path) -> Result<()> {
+    staged.persist_noclobber(path).map_err(|error| error.error).cannot("create", path)?;
     sync_parent(path)
+}
+
+pub(crate) fn temporary_in(folder: &Path) -> std::io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(folder)
+}
+
+/// Removes the temporary files that a crash left in a folder. The caller holds the write lock.
+pub(crate) fn remove_leftovers(folder: &Path) -> Result<()> {
+    for entry in fs::read_dir(folder).cannot("read", folder)? {
+        let entry = entry.cannot("read", folder)?;
+        if entry.file_name().as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes()) {
+            remove(&entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// Options under which a new file is closed to other users.
+pub(crate) fn owner_only() -> fs::OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true);
+    options
 }
 
 /// Moves a file onto a name that is free. A crash leaves it in one place or the other.
@@ -94,7 +120,7 @@ pub(super) fn staged(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
         return Err(std::io::ErrorKind::PermissionDenied.into()).cannot("write", path);
     }
     let stage = || {
-        let staged = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(parent(path))?;
+        let staged = temporary_in(parent(path))?;
         staged.as_file().write_all(bytes)?;
         if let Some(metadata) = existing {
             staged.as_file().set_permissions(metadata.permissions())?;

@@ -23,6 +23,7 @@ macro_rules! commands {
 }
 
 mod add;
+mod backup;
 mod completions;
 mod context;
 mod edit;
@@ -47,6 +48,7 @@ commands! {
     Get(get),
     Context(context),
     Tags(tags),
+    Backup(backup),
     Status(status),
     Completions(completions),
 }

@@ -1,0 +1,35 @@
+//! The two archive formats behind one reader and one writer. Both stream.
+
+mod read;
+mod write;
+
+use std::fmt::Display;
+use std::path::Path;
+
+pub(super) use read::{Member, Source};
+pub(super) use write::Writer;
+
+use crate::Error;
+use crate::text::vocabulary::vocabulary;
+
+vocabulary! {
+    /// How a backup is packed. The name is also the file's extension.
+    pub enum Format as "backup format" {
+        TarGz = "tar.gz" | "tgz",
+        Zip = "zip",
+    }
+}
+
+pub(super) fn damaged(path: &Path, cause: impl Display) -> Error {
+    refused(path, format!("it is cut short or damaged ({cause})"))
+}
+
+pub(super) fn refused(path: &Path, cause: impl Display) -> Error {
+    Error::damaged(format!("can't use the backup {}: {cause}", path.display()))
+        .hint("pick another from `otolith backup -l`")
+}
+
+pub(super) fn too_large(what: impl Display, limit: u64) -> Error {
+    Error::invalid(format!("{what} more than the limit of {} MiB", limit >> 20))
+        .hint("if that is as it should be, raise limit_mib under [backup] in the config")
+}

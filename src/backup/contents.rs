@@ -1,0 +1,117 @@
+//! What an archive holds, checked against its manifest.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::archive::{Member, Source, refused};
+use super::keys::Opener;
+use super::{folder, legacy};
+use crate::store::root;
+use crate::{Config, Error, Result};
+
+/// The last member, since the hashes are known only once the files have streamed by.
+pub(super) const MANIFEST: &str = "otolith-manifest.json";
+pub(super) const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Manifest {
+    pub version: u32,
+    pub created: Timestamp,
+    /// The files and folders that were looked at: what isn't listed under them didn't exist.
+    pub roots: Vec<String>,
+    /// By path.
+    pub sha256: BTreeMap<String, String>,
+}
+
+/// An archive that was read to its end and found whole.
+pub(crate) struct Contents {
+    /// Only our own archives have a manifest, and say when they were made.
+    pub created: Option<Timestamp>,
+    pub(super) roots: Vec<String>,
+    /// By path in the workspace.
+    pub(super) files: BTreeMap<String, Packed>,
+}
+
+pub(super) struct Packed {
+    /// Its name in the archive.
+    pub member: String,
+    pub hash: String,
+}
+
+impl Contents {
+    pub fn verify(config: &Config, path: &Path, opener: &Opener) -> Result<Self> {
+        Self::read(&Source::new(config, path, opener), |member| member.stream(|_| Ok(())))
+    }
+
+    /// `hash` reads each file but the manifest, and may look at it on the way.
+    pub(super) fn read(
+        source: &Source,
+        mut hash: impl FnMut(Member) -> Result<String>,
+    ) -> Result<Self> {
+        let mut manifest = None;
+        let mut hashes = BTreeMap::new();
+        source.each(|member| {
+            if member.name == MANIFEST {
+                manifest = Some(member.whole()?.0);
+            } else {
+                hashes.insert(member.name.clone(), hash(member)?);
+            }
+            Ok(())
+        })?;
+        let contents = match manifest {
+            Some(manifest) => Self::listed(source.path, &manifest, hashes)?,
+            None if folder::is_ours(source.path) => {
+                return Err(refused(source.path, "its manifest is missing"));
+            }
+            None => legacy::contents(hashes).map_err(|cause| refused(source.path, cause))?,
+        };
+        let mut folders = contents
+            .files
+            .keys()
+            .flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
+        match folders.find(|folder| contents.files.contains_key(*folder)) {
+            Some(path) => Err(refused(source.path, format!("{path} is both a file and a folder"))),
+            None => Ok(contents),
+        }
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
+    fn listed(path: &Path, manifest: &[u8], hashes: BTreeMap<String, String>) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+        let unreadable = |cause| refused(path, format!("its manifest is damaged ({cause})"));
+        let Header { version } = serde_json::from_slice(manifest).map_err(unreadable)?;
+        if version > VERSION {
+            return Err(Error::conflict(format!("{} is from a newer otolith", path.display()))
+                .hint("upgrade otolith"));
+        }
+        let manifest: Manifest = serde_json::from_slice(manifest).map_err(unreadable)?;
+        if let Some(name) = manifest.sha256.keys().find(|name| !hashes.contains_key(*name)) {
+            return Err(refused(path, format!("{name} is in its manifest, but missing")));
+        }
+        let mut files = BTreeMap::new();
+        for (name, hash) in hashes {
+            let fault = match manifest.sha256.get(&name) {
+                None => "is not in its manifest",
+                Some(listed) if *listed != hash => "does not match its hash",
+                Some(_) if !manifest.roots.iter().any(|root| root::is_under(&name, root)) => {
+                    "is outside what a backup holds"
+                }
+                Some(_) => {
+                    files.insert(name.clone(), Packed { member: name, hash });
+                    continue;
+                }
+            };
+            return Err(refused(path, format!("{name} {fault}")));
+        }
+        Ok(Self { created: Some(manifest.created), roots: manifest.roots, files })
+    }
+}

@@ -1,0 +1,269 @@
+//! The backups on disk: their names, which are good, and which may go.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use jiff::civil::DateTime;
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+use regex::Regex;
+use serde::Serialize;
+
+use super::archive::Source;
+use super::keys::Opener;
+use super::scope::SKILL_BACKUPS;
+use super::{Contents, Format};
+use crate::error::IoContext;
+use crate::store::lock::WriteLock;
+use crate::store::{files, root};
+use crate::{Config, Error, Result, limits};
+
+const OURS: &str = "otolith";
+/// An encrypted backup has the start of its own hash in its name, so it can be checked with no key.
+const CHECK_DIGITS: usize = 8;
+
+static NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?x) ^(?<maker>otolith|memory|memory-auto-before-restore|auto-backup)
+        -(?<day>[0-9]{8}) (?:-(?<time>[0-9]{6}))? (?:_(?<turn>[0-9]+))? (?:-[a-z-]+)?
+        (?:\.(?<check>[0-9a-f]{8}))? \.(?:tar\.gz|zip) (?<age>\.age)?$";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+/// A backup on disk.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Backup {
+    pub name: String,
+    /// Relative to the workspace if it lies there.
+    pub path: String,
+    pub time: Timestamp,
+    pub bytes: u64,
+    pub encrypted: bool,
+    /// `otolith`, `memU-lite` or `Lobster`.
+    pub made_by: &'static str,
+    #[serde(skip)]
+    pub(crate) file: PathBuf,
+    /// Its place among those of the same second.
+    #[serde(skip)]
+    turn: u32,
+    #[serde(skip)]
+    check: Option<String>,
+}
+
+/// The backups that still hold a text, by path.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct BackupsHolding {
+    pub holding: Vec<String>,
+    /// Encrypted or unreadable, so they may.
+    pub unchecked: Vec<String>,
+}
+
+impl Backup {
+    fn at(config: &Config, file: PathBuf, now: &ZonedDateTime) -> Option<Self> {
+        let name = file.file_name()?.to_str()?;
+        if !is_backup_name(name) {
+            return None;
+        }
+        let parts = NAME.captures(name)?;
+        let part = |name| parts.name(name).map(|part| part.as_str());
+        let stamp = format!("{}{}", &parts["day"], part("time").unwrap_or("000000"));
+        let time = DateTime::strptime("%Y%m%d%H%M%S", stamp).ok()?;
+        Some(Self {
+            name: name.into(),
+            path: shown(config, &file),
+            time: now.time_zone().to_timestamp(time).ok()?,
+            bytes: fs::metadata(&file).ok().filter(fs::Metadata::is_file)?.len(),
+            encrypted: part("age").is_some(),
+            made_by: match &parts["maker"] {
+                OURS => OURS,
+                "auto-backup" => "Lobster",
+                _ => "memU-lite",
+            },
+            turn: part("turn").and_then(|turn| turn.parse().ok()).unwrap_or(1),
+            check: part("check").map(String::from),
+            file: file.clone(),
+        })
+    }
+
+    pub(crate) fn is_ours(&self) -> bool {
+        self.made_by == OURS
+    }
+
+    /// Reads all of it.
+    fn is_good(&self, config: &Config) -> bool {
+        match self.check.as_ref().filter(|_| self.encrypted) {
+            Some(check) => files::hash(&self.file)
+                .is_ok_and(|hash| hash.is_some_and(|hash| hash.starts_with(check))),
+            None => Contents::verify(config, &self.file, &Opener::default()).is_ok(),
+        }
+    }
+}
+
+/// Where new backups go.
+pub(super) fn path(config: &Config) -> PathBuf {
+    config.path_from_setting(config.settings.backup.folder.as_deref().unwrap_or(root::BACKUPS))
+}
+
+/// Makes the folder, and clears away what an interrupted backup left in it.
+pub(super) fn prepare(config: &Config, _: &WriteLock) -> Result<PathBuf> {
+    let folder = path(config);
+    // A folder that the owner made may be shared with other things, and stays as it is.
+    if folder == config.root.join(root::BACKUPS) || !folder.is_dir() {
+        files::make_owner_only_folder(&folder)?;
+    }
+    files::remove_leftovers(&folder)?;
+    Ok(folder)
+}
+
+pub(super) fn is_backup_name(name: &str) -> bool {
+    // The test of the ending spares most callers the regex.
+    [".gz", ".zip", ".age"].iter().any(|ending| name.ends_with(ending)) && NAME.is_match(name)
+}
+
+pub(super) fn is_ours(file: &Path) -> bool {
+    let name = file.file_name().and_then(|name| name.to_str());
+    name.is_some_and(|name| name.starts_with(OURS) && is_backup_name(name))
+}
+
+/// A free name. `sealed` is the hash of an encrypted archive.
+pub(super) fn next_name(
+    config: &Config,
+    reason: Option<&str>,
+    format: Format,
+    sealed: Option<&str>,
+    now: &ZonedDateTime,
+) -> Result<String> {
+    let start = format!("{OURS}-{}", now.strftime("%Y%m%d-%H%M%S"));
+    let same_second =
+        list(config, now)?.into_iter().filter(|backup| backup.name.starts_with(&start));
+    let turn = same_second.map(|backup| backup.turn.saturating_add(1)).max();
+    let turn = turn.map(|turn| format!("_{turn}")).unwrap_or_default();
+    let reason = reason.map(|reason| format!("-{reason}")).unwrap_or_default();
+    Ok(match sealed {
+        Some(hash) => format!("{start}{turn}{reason}.{}.{format}.age", &hash[..CHECK_DIGITS]),
+        None => format!("{start}{turn}{reason}.{format}"),
+    })
+}
+
+pub(crate) fn shown(config: &Config, file: &Path) -> String {
+    match file.strip_prefix(config.folder()) {
+        Ok(relative) => relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+        Err(_) => file.display().to_string(),
+    }
+}
+
+/// Ours and the other skills', newest first. It opens none of them.
+pub(crate) fn list(config: &Config, now: &ZonedDateTime) -> Result<Vec<Backup>> {
+    let usual =
+        [root::BACKUPS].into_iter().chain(SKILL_BACKUPS).map(|folder| config.root.join(folder));
+    let mut seen = Vec::new();
+    let mut backups = Vec::new();
+    for folder in usual.chain([path(config)]) {
+        // Listed twice, the newest good backup would be kept under one name and pruned under the other.
+        let real = files::unless_missing(fs::canonicalize(&folder)).cannot("read", &folder)?;
+        if real.is_none() || seen.contains(&real) {
+            continue;
+        }
+        seen.push(real);
+        for entry in fs::read_dir(&folder).cannot("read", &folder)? {
+            backups.extend(Backup::at(config, entry.cannot("read", &folder)?.path(), now));
+        }
+    }
+    backups.sort_by(|a, b| (b.time, b.turn, &b.name).cmp(&(a.time, a.turn, &a.name)));
+    Ok(backups)
+}
+
+/// The newest of ours that passes its checks.
+pub(crate) fn newest_good(config: &Config, now: &ZonedDateTime) -> Result<Option<Backup>> {
+    Ok(list(config, now)?.into_iter().find(|backup| backup.is_ours() && backup.is_good(config)))
+}
+
+/// A path, from the current folder or the workspace, or a listed name with or without its extension.
+pub(crate) fn find(config: &Config, wanted: &Path, now: &ZonedDateTime) -> Result<PathBuf> {
+    let given = config.environment.expand_home(wanted);
+    if let Some(file) =
+        [given.clone(), config.folder().join(&given)].iter().find(|file| file.is_file())
+    {
+        return std::path::absolute(file).cannot("read", file);
+    }
+    let name = wanted.to_string_lossy();
+    let mut named = list(config, now)?;
+    named.retain(|backup| backup.name == name || backup.name.starts_with(&format!("{name}.")));
+    match &named[..] {
+        [] => {
+            Err(Error::not_found(format!("there is no backup {name}"))
+                .hint("see `otolith backup -l`"))
+        }
+        [only] => Ok(only.file.clone()),
+        [one, other, ..] => {
+            Err(Error::conflict(format!("{name} names both {} and {}", one.path, other.path))
+                .hint("give the path"))
+        }
+    }
+}
+
+/// Removes backups older than `days`, and returns them. The newest good one stays, and so does
+/// another skill's newest good one until one of ours is newer.
+pub(crate) fn prune(
+    config: &Config,
+    _: &WriteLock,
+    days: u32,
+    may_go: impl Fn(&Backup) -> bool,
+    now: &ZonedDateTime,
+) -> Result<Vec<Backup>> {
+    let age = SignedDuration::from_hours(24 * i64::from(days));
+    let is_due =
+        |backup: &Backup| may_go(backup) && now.timestamp().duration_since(backup.time) >= age;
+    let backups = list(config, now)?;
+    let mut removed = Vec::new();
+    if !backups.iter().any(is_due) {
+        return Ok(removed);
+    }
+    let mut kept: Vec<&str> = Vec::new();
+    let mut doubtful = Vec::new();
+    for backup in backups {
+        if kept.contains(&OURS) || kept.contains(&backup.made_by) {
+            removed.push(backup);
+        } else if backup.is_good(config) {
+            kept.push(backup.made_by);
+        } else {
+            doubtful.push(backup);
+        }
+    }
+    // With no good one to fall back on, even a damaged backup is worth having.
+    removed.extend(doubtful.into_iter().filter(|backup| kept.contains(&backup.made_by)));
+    removed.retain(is_due);
+    removed.iter().try_for_each(|backup| files::remove(&backup.file))?;
+    Ok(removed)
+}
+
+/// Looks in the files' names and texts, in any letter case.
+pub(crate) fn holding(
+    config: &Config,
+    needles: &[&str],
+    now: &ZonedDateTime,
+) -> Result<BackupsHolding> {
+    let needles = needles.iter().map(|needle| needle.trim().to_lowercase());
+    let needles = aho_corasick::AhoCorasick::new(needles.filter(|needle| !needle.is_empty()))
+        .map_err(|cause| Error::invalid(format!("can't search the backups: {cause}")))?;
+    let mut answer = BackupsHolding::default();
+    for backup in list(config, now)? {
+        let (mut found, mut skipped) = (false, false);
+        let read = Source::new(config, &backup.file, &Opener::default()).each(|member| {
+            found |= needles.is_match(&member.name.to_lowercase());
+            if member.size > limits::FILE_BYTES {
+                skipped = true;
+            } else if !found {
+                let text = files::Decoded::new(&member.whole()?.0, &backup.file).text;
+                found = needles.is_match(&text.replace("\r\n", "\n").to_lowercase());
+            }
+            Ok(())
+        });
+        if found {
+            answer.holding.push(backup.path);
+        } else if skipped || read.is_err() {
+            answer.unchecked.push(backup.path);
+        }
+    }
+    Ok(answer)
+}

@@ -1,0 +1,119 @@
+//! Restoring: one pass checks the archive and writes nothing, and a second unpacks what differs.
+
+mod plan;
+mod revived;
+mod settings;
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::Write;
+use std::path::Path;
+
+pub use plan::RestorePlan;
+
+use super::Contents;
+use super::archive::{Source, refused};
+use super::keys::Opener;
+use super::snapshot::BackupMade;
+use crate::error::IoContext;
+use crate::store::journal::{self, Stage};
+use crate::store::lock::WriteLock;
+use crate::store::{files, forgotten, root};
+use crate::{Config, Error, Result, limits};
+use plan::Plan;
+use revived::Revived;
+
+/// An archive that has passed its checks.
+pub(crate) struct Restore<'a> {
+    config: &'a Config,
+    source: Source<'a>,
+    contents: Contents,
+    /// Files and folders. None means everything.
+    only: Vec<String>,
+    /// The archive's config and list of the forgotten, which are merged with the present ones.
+    texts: BTreeMap<String, String>,
+    revived: Revived,
+}
+
+impl<'a> Restore<'a> {
+    pub fn open(
+        config: &'a Config,
+        path: &'a Path,
+        opener: &'a Opener,
+        only: &[String],
+    ) -> Result<Self> {
+        let only = only.iter().map(|path| in_workspace(config, path)).collect::<Result<_>>()?;
+        let source = Source::new(config, path, opener);
+        let mut texts = BTreeMap::new();
+        let mut revived = Revived::new(&config.root);
+        let contents = Contents::read(&source, |member| {
+            let name = member.name.clone();
+            let is_merged = [root::CONFIG, forgotten::PATH].contains(&name.as_str());
+            let is_raw = root::is_under(&name, root::RAW) && member.size <= limits::FILE_BYTES;
+            if !is_merged && !is_raw {
+                return member.stream(|_| Ok(()));
+            }
+            let (bytes, hash) = member.whole()?;
+            let text = files::Decoded::new(&bytes, path).text;
+            if is_merged {
+                texts.insert(name, text);
+            } else {
+                revived.look_at_raw(&name, &text);
+            }
+            Ok(hash)
+        })?;
+        Ok(Self { config, source, contents, only, texts, revived })
+    }
+
+    pub fn preview(&self) -> Result<RestorePlan> {
+        Ok(self.plan()?.shown)
+    }
+
+    /// Calls `save_present` before the first change. An error or crash leaves every file as it was.
+    pub fn apply(
+        &self,
+        _: &WriteLock,
+        save_present: impl FnOnce() -> Result<BackupMade>,
+    ) -> Result<RestorePlan> {
+        let Plan { mut shown, steps, merged } = self.plan()?;
+        if !steps.is_empty() {
+            shown.saved = Some(save_present()?.path);
+            let set_aside =
+                journal::run(&self.config.root, steps, |stage| self.unpack(stage, &merged))?;
+            shown.warnings.extend(set_aside);
+        }
+        shown.restored = true;
+        Ok(shown)
+    }
+
+    fn unpack(&self, stage: &Stage, merged: &BTreeMap<String, String>) -> Result<()> {
+        let mut waiting = HashMap::new();
+        for (slot, path) in stage.slots() {
+            match merged.get(path) {
+                Some(text) => stage.write(slot, |mut file| {
+                    file.write_all(text.as_bytes()).cannot("restore", Path::new(path))
+                })?,
+                None => {
+                    waiting.insert(self.contents.files[path].member.as_str(), (slot, path));
+                }
+            }
+        }
+        let swapped = || refused(self.source.path, "it changed while it was being read");
+        self.source.each(|member| {
+            let Some((slot, path)) = waiting.remove(member.name.as_str()) else { return Ok(()) };
+            stage.write(slot, |mut file| {
+                let hash = member
+                    .stream(|piece| file.write_all(piece).cannot("restore", Path::new(path)))?;
+                if hash == self.contents.files[path].hash { Ok(()) } else { Err(swapped()) }
+            })
+        })?;
+        if waiting.is_empty() { Ok(()) } else { Err(swapped()) }
+    }
+}
+
+fn in_workspace(config: &Config, path: &str) -> Result<String> {
+    let relative = Path::new(path).strip_prefix(config.folder()).ok().and_then(Path::to_str);
+    files::plain_path(relative.unwrap_or(path)).filter(|path| !path.is_empty()).ok_or_else(|| {
+        Error::invalid(format!("--only {path:?} is not a file or folder of the workspace"))
+            .hint("give a path such as memory/2026-05-11.md")
+    })
+}

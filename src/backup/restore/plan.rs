@@ -1,0 +1,172 @@
+//! Working out what a restore would change.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::{Restore, revived, settings};
+use crate::backup::archive::refused;
+use crate::backup::scope::Scope;
+use crate::backup::{folder, legacy};
+use crate::store::journal::Step;
+use crate::store::{files, forgotten, root};
+use crate::{Error, Result};
+
+/// What a restore does, or would do.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RestorePlan {
+    /// The backup.
+    pub path: String,
+    pub added: Vec<String>,
+    pub changed: Vec<String>,
+    pub removed: Vec<String>,
+    /// Files in which forgotten text comes back.
+    pub revived: Vec<String>,
+    /// Settings in which the archive's config differs, and which stay as they are.
+    pub settings_left_out: Vec<String>,
+    /// Whether it was carried out.
+    pub restored: bool,
+    /// The backup of the state before it.
+    pub saved: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+impl RestorePlan {
+    pub fn changes(&self) -> impl Iterator<Item = &String> {
+        self.added.iter().chain(&self.changed).chain(&self.removed)
+    }
+}
+
+pub(super) struct Plan {
+    pub shown: RestorePlan,
+    pub steps: Vec<Step>,
+    /// The new texts that are not the archive's own, by path.
+    pub merged: BTreeMap<String, String>,
+}
+
+impl Restore<'_> {
+    pub(super) fn plan(&self) -> Result<Plan> {
+        let scope = Scope::of(self.config);
+        let shown = RestorePlan {
+            path: folder::shown(self.config, self.source.path),
+            ..Default::default()
+        };
+        let mut plan = Plan { shown, steps: Vec::new(), merged: BTreeMap::new() };
+        for path in self.wanted(&scope, &mut plan.shown.warnings)? {
+            scope.check_target(path)?;
+            let hash = match self.merge(path, &mut plan.shown)? {
+                Some(text) => {
+                    let hash = files::hash_of(text.as_bytes());
+                    plan.merged.insert(path.clone(), text);
+                    hash
+                }
+                None if path == root::CONFIG => continue,
+                None => self.contents.files[path].hash.clone(),
+            };
+            self.step(&mut plan, path, Some(hash))?;
+        }
+        if self.only.is_empty() {
+            for path in scope.walk()?.files.iter().filter(|path| self.came_later(path)) {
+                self.step(&mut plan, path, None)?;
+            }
+        }
+
+        let shown = &mut plan.shown;
+        let written = shown.added.iter().chain(&shown.changed);
+        let lobster_settings = format!("{}/CONFIG", legacy::LOBSTER);
+        if written.clone().any(|path| root::is_under(path, &lobster_settings)) {
+            shown.warnings.push(format!(
+                "this replaces Lobster's settings in {lobster_settings}/; read them before Lobster runs again"
+            ));
+        }
+        shown.revived = self.revived.among(&self.config.root, self.contents.created, written)?;
+        Ok(plan)
+    }
+
+    /// The archive's files that were asked for and that may be written.
+    fn wanted(&self, scope: &Scope, warnings: &mut Vec<String>) -> Result<Vec<&String>> {
+        let all = || self.contents.files.keys();
+        if let Some(absent) =
+            self.only.iter().find(|only| !all().any(|path| root::is_under(path, only)))
+        {
+            return Err(Error::not_found(format!(
+                "{absent} is not in {}",
+                self.source.path.display()
+            ))
+            .hint("give its path from the top of the workspace"));
+        }
+        let mut wanted = Vec::new();
+        let mut unknown = BTreeSet::new();
+        for path in all() {
+            let asked =
+                self.only.is_empty() || self.only.iter().any(|only| root::is_under(path, only));
+            if scope.covers(path) {
+                wanted.extend(Some(path).filter(|_| asked && !is_audit_log(path)));
+            } else if let Some(folder) = self.named_folder(path).filter(|_| !scope.excludes(path)) {
+                unknown.extend(Some(folder).filter(|_| asked));
+            } else if self.contents.created.is_some() {
+                return Err(refused(
+                    self.source.path,
+                    format!("{path} is outside what a backup holds"),
+                ));
+            }
+        }
+        warnings.extend(unknown.into_iter().map(|folder| {
+            format!(
+                "{folder} was left out; to have it, add it to `folders` in {} and restore again",
+                root::CONFIG
+            )
+        }));
+        Ok(wanted)
+    }
+
+    /// The folder that holds `path`, if the archive's own config had it backed up.
+    fn named_folder(&self, path: &str) -> Option<&String> {
+        let archived: toml_edit::DocumentMut = self.texts.get(root::CONFIG)?.parse().ok()?;
+        archived.get("folders")?;
+        self.contents.roots.iter().find(|folder| root::is_under(path, folder))
+    }
+
+    /// The new text of a file that is not simply replaced.
+    fn merge(&self, path: &str, shown: &mut RestorePlan) -> Result<Option<String>> {
+        let Some(archived) = self.texts.get(path) else { return Ok(None) };
+        let present =
+            files::read(&self.config.root.join(path))?.map(|file| file.text).unwrap_or_default();
+        if path == forgotten::PATH {
+            return Ok(Some(revived::union(&present, archived)));
+        }
+        let Some(merged) = settings::merge(self.config, &present, archived) else {
+            shown.warnings.push(format!("the backup's {path} was left out, as it is not valid"));
+            return Ok(None);
+        };
+        shown.settings_left_out = merged.left_out;
+        Ok(Some(merged.text).filter(|text| *text != present))
+    }
+
+    /// Whether a file was made after the backup, and goes with the rest of that time.
+    fn came_later(&self, path: &str) -> bool {
+        let stays = [root::CONFIG, forgotten::PATH].contains(&path) || is_audit_log(path);
+        !stays
+            && !self.contents.files.contains_key(path)
+            && self.contents.roots.iter().any(|folder| root::is_under(path, folder))
+    }
+
+    fn step(&self, plan: &mut Plan, path: &str, new: Option<String>) -> Result<()> {
+        let old = files::hash(&self.config.root.join(path))?;
+        let list = match (&old, &new) {
+            _ if old == new => return Ok(()),
+            (None, _) => &mut plan.shown.added,
+            (_, None) => &mut plan.shown.removed,
+            _ => &mut plan.shown.changed,
+        };
+        list.push(path.into());
+        plan.steps.push(Step { path: path.into(), old, new });
+        Ok(())
+    }
+}
+
+/// A restore is one more entry in the audit log, never a way to rewrite it.
+fn is_audit_log(path: &str) -> bool {
+    root::is_under(path, root::STATE) && root::file_name(path).to_lowercase().starts_with("audit.")
+}

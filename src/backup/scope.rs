@@ -1,0 +1,133 @@
+//! Which files a backup holds, and so which files a restore may touch.
+
+use std::fs;
+
+use super::folder;
+use crate::error::IoContext;
+use crate::store::root::{self, Root};
+use crate::store::{files, journal};
+use crate::{Config, Error, Result};
+
+/// The other skills' folders that lie outside `memory/`.
+const SKILL_FOLDERS: [&str; 3] = ["memory-system", "openclaw-kk", ".learnings"];
+/// Where the other skills keep backups of their own.
+pub(super) const SKILL_BACKUPS: [&str; 2] = ["backups/memory", "memory-system/SNAPSHOTS"];
+
+/// A restored `.git` could run commands, and both of these can be fetched again.
+const SKIPPED_FOLDERS: [&str; 2] = [".git", "node_modules"];
+/// The host's databases, of which a copy made while they are open is worthless.
+const DATABASE_ENDINGS: [&str; 4] = [".sqlite", ".sqlite-wal", ".sqlite-shm", ".sqlite-journal"];
+
+pub(super) struct Scope<'a> {
+    root: &'a Root,
+    /// Files and folders. None lies inside another.
+    pub roots: Vec<String>,
+    /// In lower case, since the disk may not tell the difference.
+    excluded: Vec<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub files: Vec<String>,
+    /// What lies in the scope but can't go into an archive.
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn of(config: &'a Config) -> Self {
+        let root = &config.root;
+        let ours = [root::MEMORY_FILE, root::MEMORY, root::VAULT, root::CONFIG, root::STATE];
+        let built_in = ours.into_iter().chain(root::CORE_FILES).chain(SKILL_FOLDERS);
+        // A folder that is gone is still in the scope: a restore is how it comes back.
+        let named = config
+            .settings
+            .folders
+            .iter()
+            .filter_map(|folder| root.resolve(folder).or_else(|| files::plain_path(folder)));
+        let mut all: Vec<String> = built_in.map(String::from).chain(named).collect();
+        all.sort();
+        let mut roots: Vec<String> = Vec::new();
+        for path in all {
+            if !path.is_empty() && !roots.iter().any(|known| root::is_under(&path, known)) {
+                roots.push(path);
+            }
+        }
+
+        let fixed = [root::BACKUPS, root::CACHE, journal::PATH].into_iter().chain(SKILL_BACKUPS);
+        let markers = root::OWNER_ONLY.map(|folder| format!("{folder}/.gitignore"));
+        let archives = folder::path(config).to_str().and_then(|path| root.resolve(path));
+        let excluded = fixed.map(String::from).chain(markers).chain(archives);
+        let excluded = excluded.filter(|path| !path.is_empty() && !roots.contains(path));
+        Self { root, excluded: excluded.map(|path| path.to_lowercase()).collect(), roots }
+    }
+
+    pub fn covers(&self, path: &str) -> bool {
+        self.roots.iter().any(|root| root::is_under(path, root)) && !self.excludes(path)
+    }
+
+    pub fn excludes(&self, path: &str) -> bool {
+        let path = path.to_lowercase();
+        let skipped = |name: &str| {
+            SKIPPED_FOLDERS.contains(&name) || name.starts_with(files::TEMPORARY_PREFIX)
+        };
+        self.excluded.iter().any(|excluded| root::is_under(&path, excluded))
+            || path.split('/').any(skipped)
+            || DATABASE_ENDINGS.iter().any(|ending| path.ends_with(ending))
+            || root::is_under(&path, root::STATE) && path.ends_with("lock")
+            || folder::is_backup_name(root::file_name(&path))
+    }
+
+    /// Sorted. A folder that can't be read is an error: a backup without it would mislead.
+    pub fn walk(&self) -> Result<Found> {
+        let mut found = Found::default();
+        let mut waiting: Vec<String> = self.roots.clone();
+        while let Some(path) = waiting.pop() {
+            let on_disk = self.root.join(&path);
+            let metadata = if may_be_link(&path) {
+                fs::metadata(&on_disk)
+            } else {
+                on_disk.symlink_metadata()
+            };
+            match files::unless_missing(metadata).cannot("read", &on_disk)? {
+                None => {}
+                Some(_) if self.excludes(&path) => {}
+                Some(metadata) if metadata.is_file() => found.files.push(path),
+                Some(metadata) if metadata.is_dir() => {
+                    for entry in fs::read_dir(&on_disk).cannot("read", &on_disk)? {
+                        let name = entry.cannot("read", &on_disk)?.file_name();
+                        match name.to_str().filter(|name| !name.contains('\\')) {
+                            Some(name) => waiting.push(format!("{path}/{name}")),
+                            None => found.warnings.push(format!(
+                                "{path}/{} was left out, as other systems can't use its name; rename it",
+                                name.display()
+                            )),
+                        }
+                    }
+                }
+                Some(_) => found
+                    .warnings
+                    .push(format!("{path} was left out, as it is a link or a special file")),
+            }
+        }
+        found.files.sort();
+        Ok(found)
+    }
+
+    /// Refuses a path where writing would go through a link, or take a folder's place.
+    pub fn check_target(&self, path: &str) -> Result<()> {
+        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        let mut parts = folders.chain([path]).filter(|part| !may_be_link(part));
+        let obstacle = match parts.find(|part| self.root.join(part).is_symlink()) {
+            Some(link) => format!("{link} is a link"),
+            None if self.root.join(path).is_dir() => "it is a folder now".into(),
+            None => return Ok(()),
+        };
+        Err(Error::conflict(format!("can't restore {path}: {obstacle}"))
+            .hint("move that away and restore again"))
+    }
+}
+
+/// Owners keep these two in synced folders.
+fn may_be_link(path: &str) -> bool {
+    [root::MEMORY, root::VAULT].contains(&path)
+}

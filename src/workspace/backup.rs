@@ -1,0 +1,192 @@
+//! Making, checking, pruning and restoring backups. All of it is the owner's alone.
+
+use std::path::{Path, PathBuf};
+
+use jiff::ZonedDateTime;
+use serde::Serialize;
+
+use super::Workspace;
+pub use crate::backup::Format as BackupFormat;
+pub use crate::backup::folder::{Backup, BackupsHolding};
+pub use crate::backup::keys::BackupKey;
+use crate::backup::keys::{self, Opener, Seal};
+use crate::backup::restore::Restore;
+pub use crate::backup::restore::RestorePlan;
+pub use crate::backup::snapshot::BackupMade;
+use crate::backup::snapshot::Snapshot;
+use crate::backup::{Contents, folder};
+use crate::store::item::catalog::Catalog;
+use crate::store::lock::WriteLock;
+use crate::{Error, Result};
+
+/// How to make a backup. What is left open comes from the config.
+#[derive(Default)]
+pub struct BackupOptions {
+    pub format: Option<BackupFormat>,
+    /// Encrypt so that this opens it.
+    pub key: Option<BackupKey>,
+    /// Encrypt to these `age` public keys.
+    pub recipients: Vec<String>,
+}
+
+/// A backup that is whole.
+#[derive(Debug, Clone, Serialize)]
+pub struct BackupVerified {
+    pub path: String,
+    pub files: usize,
+    /// Whether it has a manifest. Other skills' backups have only their format's checksums.
+    pub hashes: bool,
+}
+
+#[doc(hidden)]
+impl Workspace {
+    /// Writes a backup, reads it back and syncs it.
+    pub fn backup(&self, options: &BackupOptions, now: &ZonedDateTime) -> Result<BackupMade> {
+        self.access.require_owner("use backups")?;
+        if !self.root().folder().is_dir() {
+            let folder = self.root().folder().display();
+            return Err(Error::not_found(format!("there is no workspace at {folder} to back up"))
+                .hint("name one with --workspace"));
+        }
+        self.snapshot(&self.lock()?, None, options, now)
+    }
+
+    /// A backup as the config has them made. `reason`, such as `before-import`, goes into its name.
+    pub(super) fn backup_locked(
+        &self,
+        lock: &WriteLock,
+        reason: &'static str,
+        now: &ZonedDateTime,
+    ) -> Result<BackupMade> {
+        self.snapshot(lock, Some(reason), &BackupOptions::default(), now)
+    }
+
+    /// Whether the config names public keys, so that every backup is encrypted.
+    pub fn encrypts_backups(&self) -> bool {
+        !self.config.settings.backup.recipients.is_empty()
+    }
+
+    /// Ours and the other skills', newest first. None is opened.
+    pub fn backups(&self, now: &ZonedDateTime) -> Result<Vec<Backup>> {
+        self.access.require_owner("use backups")?;
+        folder::list(&self.config, now)
+    }
+
+    /// The newest of ours that is whole. It reads that archive to its end.
+    pub fn newest_good_backup(&self, now: &ZonedDateTime) -> Result<Option<Backup>> {
+        self.access.require_owner("use backups")?;
+        folder::newest_good(&self.config, now)
+    }
+
+    /// The backups in whose files, or their names, one of the texts occurs in any letter case.
+    pub fn backups_holding(&self, needles: &[&str], now: &ZonedDateTime) -> Result<BackupsHolding> {
+        self.access.require_owner("use backups")?;
+        folder::holding(&self.config, needles, now)
+    }
+
+    /// Removes the backups older than `days`, the other skills' too, but never the newest good one.
+    pub fn prune_backups(&self, days: u32, now: &ZonedDateTime) -> Result<Vec<Backup>> {
+        self.access.require_owner("use backups")?;
+        self.prune(&self.lock()?, days, |_| true, now)
+    }
+
+    /// Unasked pruning: only our own backups, after the config's `keep_days`.
+    pub(super) fn prune_backups_locked(
+        &self,
+        lock: &WriteLock,
+        now: &ZonedDateTime,
+    ) -> Result<Vec<Backup>> {
+        self.prune(lock, self.config.settings.backup.keep_days, Backup::is_ours, now)
+    }
+
+    /// The file that a name or path means, and whether it takes a passphrase.
+    pub fn find_backup(&self, wanted: &Path, now: &ZonedDateTime) -> Result<(PathBuf, bool)> {
+        self.access.require_owner("use backups")?;
+        let file = folder::find(&self.config, wanted, now)?;
+        let needs_passphrase = keys::needs_passphrase(&file);
+        Ok((file, needs_passphrase))
+    }
+
+    /// An error names what is wrong with it.
+    pub fn verify_backup(
+        &self,
+        file: &Path,
+        key: Option<&BackupKey>,
+        now: &ZonedDateTime,
+    ) -> Result<BackupVerified> {
+        self.access.require_owner("use backups")?;
+        let contents = Contents::verify(&self.config, file, &Opener::new(key)?)?;
+        let path = folder::shown(&self.config, file);
+        self.audit(now, "verify", [&path]);
+        Ok(BackupVerified {
+            path,
+            files: contents.file_count(),
+            hashes: contents.created.is_some(),
+        })
+    }
+
+    /// Restores a backup, or the `only` paths of it, if `agree` returns true for the preview.
+    ///
+    /// The present state is backed up first, under the same key. It is all or nothing.
+    pub fn restore(
+        &self,
+        file: &Path,
+        key: Option<BackupKey>,
+        only: &[String],
+        agree: impl FnOnce(&RestorePlan) -> Result<bool>,
+        now: &ZonedDateTime,
+    ) -> Result<RestorePlan> {
+        self.access.require_owner("use backups")?;
+        let opener = Opener::new(key.as_ref())?;
+        let restore = Restore::open(&self.config, file, &opener, only)?;
+        // No lock is held while a person reads the preview.
+        let preview = restore.preview()?;
+        if !agree(&preview)? {
+            return Ok(preview);
+        }
+        let lock = self.lock()?;
+        let options = BackupOptions { key, ..BackupOptions::default() };
+        let mut done =
+            restore.apply(&lock, || self.snapshot(&lock, Some("before-restore"), &options, now))?;
+        done.warnings.extend(Catalog::discard(self.root()).err().map(|error| error.to_string()));
+        self.audit(now, "restore", [&done.path].into_iter().chain(done.changes()));
+        Ok(done)
+    }
+
+    fn snapshot(
+        &self,
+        lock: &WriteLock,
+        reason: Option<&str>,
+        options: &BackupOptions,
+        now: &ZonedDateTime,
+    ) -> Result<BackupMade> {
+        let settings = &self.config.settings.backup;
+        let recipients =
+            if options.recipients.is_empty() { &settings.recipients } else { &options.recipients };
+        let seal = match &options.key {
+            Some(key) => Some(Seal::opened_by(key)?),
+            None if recipients.is_empty() => None,
+            None => Some(Seal::to_public_keys(recipients)?),
+        };
+        let format = options.format.unwrap_or(settings.format);
+        let progress = &*self.progress;
+        let made =
+            Snapshot { config: &self.config, reason, format, seal, progress, now }.take(lock)?;
+        self.audit(now, "backup", [&made.path]);
+        Ok(made)
+    }
+
+    fn prune(
+        &self,
+        lock: &WriteLock,
+        days: u32,
+        may_go: fn(&Backup) -> bool,
+        now: &ZonedDateTime,
+    ) -> Result<Vec<Backup>> {
+        let removed = folder::prune(&self.config, lock, days, may_go, now)?;
+        if !removed.is_empty() {
+            self.audit(now, "prune", removed.iter().map(|backup| &backup.path));
+        }
+        Ok(removed)
+    }
+}

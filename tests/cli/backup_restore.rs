@@ -1,0 +1,213 @@
+//! Restoring our own and the other skills' backups, and refusing bad ones.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use crate::backup::{back_up, furnished, shell};
+use crate::support::Home;
+
+/// What a restore is answerable for.
+fn state(home: &Home) -> BTreeMap<String, Vec<u8>> {
+    let mut files = home.files("");
+    let passing = ["backups/", "audit.", "lock", ".gitignore", ".otolith/cache/"];
+    files.retain(|path, _| !passing.iter().any(|part| path.contains(part)));
+    files
+}
+
+fn muddle(home: &Home) {
+    home.write("MEMORY.md", "overwritten\n");
+    home.write("memory/later.md", "made after the backup\n");
+    shell(home, "rm -r vault notes");
+}
+
+/// A tar.gz with whatever names are asked for, and a manifest that agrees with them.
+fn forged(home: &Home, members: &[(&str, &str)]) -> &'static str {
+    let hashes: BTreeMap<_, _> =
+        members.iter().map(|(name, text)| (name, hex::encode(Sha256::digest(text)))).collect();
+    let roots: Vec<_> = members.iter().map(|(name, _)| name).collect();
+    let manifest =
+        json!({"version": 1, "created": "2026-03-01T00:00:00Z", "roots": roots, "sha256": hashes});
+    let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), Default::default()));
+    for (name, text) in members.iter().chain([&("otolith-manifest.json", &*manifest.to_string())]) {
+        let mut header = tar::Header::new_gnu();
+        header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+        header.set_size(text.len() as u64);
+        header.set_cksum();
+        tar.append(&header, text.as_bytes()).unwrap();
+    }
+    home.write("backups/forged.tar.gz", tar.into_inner().unwrap().finish().unwrap());
+    "backups/forged.tar.gz"
+}
+
+#[track_caller]
+fn assert_refused(home: &Home, path: &str, cause: &str) {
+    let before = state(home);
+    let error = home.error(&["backup", "-r", path, "--yes"]);
+    assert!(error.contains(cause), "{error}");
+    assert_eq!(state(home), before);
+}
+
+#[test]
+fn a_restore_previews_saves_the_present_and_can_be_undone() {
+    for format in ["tar.gz", "zip"] {
+        let home = furnished();
+        let (path, original) = (back_up(&home, &["--format", format]), state(&home));
+        muddle(&home);
+        let muddled = state(&home);
+        assert_eq!(
+            home.run(&["backup", "-r", "otolith-20260304-090000", "--dry-run"]),
+            format!(
+                "Restoring {path} will:\n  add     notes/shed.md\n  add     vault/raw/2026-03-03.md\n  \
+                 change  MEMORY.md\n  remove  memory/later.md\n"
+            )
+        );
+        assert!(home.error(&["backup", "-r", &path]).contains("--yes"));
+        assert_eq!(state(&home), muddled);
+
+        let done = home.json(&["backup", "-r", &path, "--yes"]);
+        assert_eq!(state(&home), original);
+        assert!(home.run(&["backup", "-r", &path]).starts_with("Nothing to restore"));
+        home.run(&["backup", "-r", done["saved"].as_str().unwrap(), "--yes"]);
+        assert_eq!(state(&home), muddled);
+    }
+}
+
+#[test]
+fn one_file_can_be_restored() {
+    let home = furnished();
+    let path = back_up(&home, &[]);
+    muddle(&home);
+    let mut expected = state(&home);
+    expected.insert("MEMORY.md".into(), b"The heron stood in MEMORY.md\n".into());
+    home.run(&["backup", "-r", &path, "--only", "./MEMORY.md", "--yes"]);
+    assert_eq!(state(&home), expected);
+    assert!(
+        home.error(&["backup", "-r", &path, "--only", "memory/later.md"]).contains("is not in")
+    );
+}
+
+#[test]
+fn an_archive_that_is_cut_short_or_altered_is_refused() {
+    let home = furnished();
+    for format in ["tar.gz", "zip"] {
+        let path = back_up(&home, &["--format", format]);
+        let bytes = home.files("backups").remove(&path).unwrap();
+        for length in [20, bytes.len() / 2, bytes.len() - 4] {
+            home.write("backups/cut", &bytes[..length]);
+            assert_refused(&home, "backups/cut", "cut short");
+        }
+    }
+    let repacked = |change: &str| {
+        let unpack = "rm -rf ../x; mkdir ../x; cd ../x; tar -xzf ../workspace/backups/*00.tar.gz";
+        shell(&home, &format!("{unpack}; {change}; tar -czf ../workspace/backups/again.tgz ."));
+        "backups/again.tgz"
+    };
+    home.run(&["backup", "--verify", repacked("true")]);
+    assert_refused(&home, repacked("echo x >> SOUL.md"), "SOUL.md does not match its hash");
+    assert_refused(&home, repacked("rm SOUL.md"), "SOUL.md is in its manifest, but missing");
+    assert_refused(&home, repacked("echo x > memory/x"), "memory/x is not in its manifest");
+    assert_refused(&home, repacked("rm otolith-manifest.json"), "no manifest");
+    assert_refused(&home, repacked("ln -s ../SOUL.md memory/x"), "memory/x is a link");
+}
+
+#[test]
+fn an_archive_writes_only_what_a_backup_holds() {
+    let home = furnished();
+    let absolute = home.path().join("out.md");
+    for name in
+        ["../out.md", "memory/../../out.md", "memory\\..\\..\\out.md", absolute.to_str().unwrap()]
+    {
+        assert_refused(&home, forged(&home, &[(name, "x")]), "reaches outside");
+    }
+    for name in ["skills/a/SKILL.md", "memory/.git/config", ".otolith/state/restore.json"] {
+        assert_refused(&home, forged(&home, &[(name, "x")]), "outside what a backup holds");
+    }
+    assert_refused(&home, forged(&home, &[("memory/a", "x"), ("./memory/a", "y")]), "twice");
+    assert_refused(&home, forged(&home, &[("memory/a", "x"), ("memory/a/b", "y")]), "both a file");
+    shell(&home, "ln -s ~ memory/away");
+    assert_refused(&home, forged(&home, &[("memory/away/out.md", "x")]), "memory/away is a link");
+    assert!(!absolute.exists());
+}
+
+#[test]
+fn an_archive_past_the_size_limit_is_refused() {
+    let home = furnished();
+    home.write("memory/big.md", vec![b'a'; 2 << 20]);
+    let paths = ["tar.gz", "zip"].map(|format| back_up(&home, &["--format", format]));
+    home.write(".otolith/config.toml", "[backup]\nlimit_mib = 1");
+    paths.iter().for_each(|path| assert_refused(&home, path, "limit of 1 MiB"));
+    assert!(home.error(&["backup"]).contains("memory/big.md"));
+}
+
+#[test]
+fn only_harmless_settings_come_from_an_archive() {
+    let home = Home::new();
+    home.write("skills/a.md", "x");
+    home.write(
+        ".otolith/config.toml",
+        "language = 'zh'\nfolders = ['skills']\nowners = ['x:1']\n[profiles.guest]\nread = ['**']\n",
+    );
+    let path = back_up(&home, &[]);
+    shell(&home, "rm -r skills");
+    home.write(".otolith/config.toml", "# mine\nowners = ['x:2']\n");
+    let (_, warnings) = home.output(&["backup", "-r", &path, "--yes"]);
+    assert_eq!(home.read(".otolith/config.toml"), "# mine\nowners = ['x:2']\nlanguage = \"zh\"\n");
+    assert!(warnings.contains("left out: folders, owners, profiles.guest.read"), "{warnings}");
+    assert!(warnings.contains("skills was left out") && home.files("skills").is_empty());
+}
+
+#[test]
+fn what_was_forgotten_stays_listed_and_its_return_is_announced() {
+    let home = Home::new();
+    let saved = home.json(&["add", "The boat is at mooring 14"]);
+    let (id, item) = (saved["id"].as_str().unwrap(), saved["path"].as_str().unwrap());
+    let mark = |id: &str| format!("{{\"version\":1,\"item\":\"{id}\"}}\n");
+    home.write("vault/forgotten.jsonl", mark("K-20250101-001"));
+    let path = back_up(&home, &[]);
+    shell(&home, &format!("rm {item}"));
+    home.write("vault/forgotten.jsonl", mark(id));
+    let (_, warnings) = home.output(&["backup", "-r", &path, "--yes"]);
+    assert!(warnings.contains(&format!("brings back forgotten text in {item}")), "{warnings}");
+    assert_eq!(home.read("vault/forgotten.jsonl"), mark(id) + &mark("K-20250101-001"));
+}
+
+#[test]
+fn memu_lites_backups_restore_in_both_layouts() {
+    let scripts = [
+        "mkdir -p backups/memory; tar -czf backups/memory/memory-20260301-120000.tar.gz memory/",
+        "mkdir backups; tar -czf backups/memory-20260301-120000.tar.gz \"$PWD/memory\"",
+    ];
+    for script in scripts {
+        let home = furnished();
+        shell(&home, script);
+        home.write("SOUL.md", "not memU-lite's business");
+        let original = state(&home);
+        shell(&home, "rm memory/2026-03-03.md; echo x > memory/later.md");
+        assert!(home.run(&["backup", "-l"]).contains("2026-03-01 12:00"));
+        home.run(&["backup", "-r", "memory-20260301-120000.tar.gz", "--yes"]);
+        assert_eq!(state(&home), original);
+    }
+}
+
+#[test]
+fn lobsters_zip_restores_with_backslashes_in_its_names() {
+    let home = furnished();
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in
+        [("CORE\\", ""), ("CORE\\identity.json", "{}"), ("MEMORY\\long-term\\people.json", "[]")]
+    {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    home.write(
+        "memory-system/SNAPSHOTS/auto-backup-20260301.zip",
+        zip.finish().unwrap().into_inner(),
+    );
+    let done = home.json(&["backup", "-r", "auto-backup-20260301", "--yes"]);
+    assert_eq!(done["added"], json!(["memory-system/MEMORY/long-term/people.json"]));
+    assert_eq!(done["removed"], json!([]));
+    assert_eq!(home.read("memory-system/CORE/identity.json"), "{}");
+}
