@@ -53,8 +53,15 @@ pub(crate) fn search(
             break selector.select(&filter::newest_first(corpus, eligible))?;
         }
         let (only_relevant, explain) = (request.only_relevant, request.explain);
-        let ranks =
-            rank::rank(&Ranking { corpus, query, eligible, depth, only_relevant, explain })?;
+        let ranks = rank::rank(&Ranking {
+            corpus,
+            query,
+            eligible,
+            meaning: None,
+            depth,
+            only_relevant,
+            explain,
+        })?;
         let selection = selector.select(&ranks.hits)?;
         // Copies and retired facts can use up the candidates; then look deeper.
         if selection.more || selection.reached_floor || only_relevant || !ranks.cut_short {

@@ -12,13 +12,13 @@ use crate::progress::Silent;
 use crate::text::seeded::seeded;
 use crate::{Config, Environment};
 
-struct Folder {
+pub(super) struct Folder {
     config: Config,
     _temporary: tempfile::TempDir,
 }
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let temporary = tempfile::tempdir().unwrap();
         Self {
             config: Config::load(temporary.path(), Environment::default()).unwrap(),
@@ -26,7 +26,7 @@ impl Folder {
         }
     }
 
-    fn source(&self) -> Source<'_> {
+    pub fn source(&self) -> Source<'_> {
         Source { config: &self.config, progress: &Silent }
     }
 
@@ -36,16 +36,16 @@ impl Folder {
         path
     }
 
-    fn write(&self, path: &str, text: &str) {
+    pub fn write(&self, path: &str, text: &str) {
         fs::write(self.path(path), text).unwrap();
     }
 
-    fn ask(&self, index: &Index, request: &SearchRequest) -> SearchResults {
+    pub fn ask(&self, index: &Index, request: &SearchRequest) -> SearchResults {
         search(&index.current(self.source()).unwrap().corpus(|_| true), request, date(2026, 3, 4))
             .unwrap()
     }
 
-    fn found(&self, index: &Index, query: &str) -> Vec<String> {
+    pub fn found(&self, index: &Index, query: &str) -> Vec<String> {
         self.ask(index, &SearchRequest::new(query))
             .results
             .into_iter()

@@ -36,6 +36,13 @@ pub(crate) struct Totals {
 /// A term that was looked up: the segments that have it, and where.
 pub(crate) struct Term(Vec<(usize, TermInfo)>);
 
+impl Term {
+    /// Whether no segment has it. One that has may still hold it only in passages that are gone or unseen.
+    pub fn is_absent(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
 /// The passages that hold a term, in ascending order, and how often each does.
 #[derive(Debug, Default)]
 pub(crate) struct Postings {

@@ -52,6 +52,7 @@ pub(crate) struct ItemFacts {
     pub kind: Kind,
     pub status: Status,
     pub tags: Vec<String>,
+    pub links: Vec<String>,
     pub expires: Option<Day>,
     pub replaced_by: Option<String>,
 }
@@ -63,6 +64,7 @@ impl ItemFacts {
             kind: item.kind,
             status: item.status,
             tags: item.tags.clone(),
+            links: item.links.clone(),
             expires: item.expires.map(Day::from),
             replaced_by: item.replaced_by.clone(),
         }

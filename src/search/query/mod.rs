@@ -1,53 +1,54 @@
 //! A query is plain text: no character in it is an operator.
 
-mod periods;
-
-use std::collections::BTreeMap;
+mod cues;
+mod filler;
+mod related;
+mod terms;
 
 use jiff::civil::Date;
 
-pub(crate) use periods::Period;
+pub(crate) use cues::{Cues, Party, Tense};
+pub(crate) use related::related;
+pub(crate) use terms::QueryTerm;
 
+use super::day::Day;
+use crate::text::dates;
 use crate::text::words::{self, Word, WordKind};
 
-/// Past this many different words, the rest of a pasted page only costs time.
-const MOST_TERMS: usize = 400;
+/// More dates than this are a pasted table, not a question about them.
+const MOST_STRETCHES: usize = 6;
 
 #[derive(Debug)]
 pub(crate) struct Query {
-    /// Each once.
+    /// Each once, in the order of their text.
     pub terms: Vec<QueryTerm>,
     /// The days and months that it names.
     pub periods: Vec<Period>,
+    pub cues: Cues,
 }
 
-#[derive(Debug)]
-pub(crate) struct QueryTerm {
-    /// As `push_term` spells it.
-    pub text: String,
-    pub weight: f32,
+/// Both ends are included.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Period {
+    pub first: Day,
+    pub last: Day,
 }
 
 impl Query {
     pub fn parse(text: &str, today: Date) -> Self {
-        let mut kinds = BTreeMap::new();
-        words::for_each(text, |word| {
-            if kinds.len() < MOST_TERMS {
-                kinds.insert(term(&word), word.kind);
-            }
-        });
-        if kinds.values().any(|&kind| kind != WordKind::Common) {
-            kinds.retain(|_, kind| *kind != WordKind::Common);
+        let text = words::simplified(text);
+        let mut stretches = dates::stretches(&text, today);
+        if stretches.len() > MOST_STRETCHES {
+            stretches.clear();
         }
-        let periods = periods::find(text, today);
-        // A date counts as a date; its digits would only favour notes that are full of numbers.
-        let is_of_date = |term: &str| {
-            !periods.is_empty()
-                && term.chars().all(|c| c.is_ascii_digit() || "年月日份".contains(c))
-        };
-        let weighed =
-            |text: String| QueryTerm { weight: if is_of_date(&text) { 0.2 } else { 1.0 }, text };
-        Self { terms: kinds.into_keys().map(weighed).collect(), periods }
+        let days = stretches.iter().flat_map(|stretch| &stretch.days);
+        Self {
+            terms: terms::of(&text, &stretches),
+            periods: days
+                .map(|&(first, last)| Period { first: first.into(), last: last.into() })
+                .collect(),
+            cues: Cues::of(&text),
+        }
     }
 
     /// Which of the terms a word of a text is, if any. Snippets and the search for copies ask this.
@@ -67,10 +68,4 @@ pub(crate) fn push_term(terms: &mut String, word: &Word) {
         terms.push('_');
     }
     terms.push_str(word.text);
-}
-
-fn term(word: &Word) -> String {
-    let mut term = String::new();
-    push_term(&mut term, word);
-    term
 }

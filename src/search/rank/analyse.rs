@@ -1,13 +1,24 @@
 //! What ranking wants kept of each passage. A change here needs a new `FORMAT` in `index/cache.rs`.
 
-use crate::search::query::push_term;
-use crate::store::document::{Document, Layer, Passage};
-use crate::store::root;
-use crate::text::words::{self, WordKind};
+use std::ops::Range;
 
-/// In `Analysis::traits`: somebody's turn in a conversation, which may answer the turn before it.
-pub(super) const IS_TURN: u64 = 1;
-const LABEL_CHARACTERS: usize = 24;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::manner::{self, Manner};
+use super::traits::Traits;
+use crate::search::day::Day;
+use crate::search::query::{Party, push_term};
+use crate::store::document::{Document, Layer, Passage};
+use crate::store::{raw, root};
+use crate::text::dates;
+use crate::text::words::{self, Word, WordKind};
+
+/// Marks a second copy of a term that stands in a leading `Name:` label.
+pub(super) const IN_LABEL: char = ':';
+/// Marks a second copy of a term that stands in a question.
+pub(super) const IN_QUESTION: char = '?';
+/// Novelty is judged among at most so many passages, so that a long file is at no disadvantage.
+const NOVELTY_GROUP: usize = 48;
 
 #[derive(Debug, Default)]
 pub(crate) struct Analysis {
@@ -17,26 +28,37 @@ pub(crate) struct Analysis {
     pub traits: u64,
 }
 
+#[derive(Default)]
+struct Draft {
+    analysis: Analysis,
+    traits: Traits,
+    /// A short hash of each different word. A rare collision only blurs novelty a little.
+    vocabulary: Vec<u16>,
+}
+
 /// One for each of the document's passages.
 pub(crate) fn analyse(path: &str, document: &Document) -> Vec<Analysis> {
     // An item's file name only repeats its title, or an older one.
     let name = Some(root::file_stem(path))
         .filter(|name| document.layer == Layer::Note && *name != "MEMORY");
     let name = name.map(|name| name.trim_start_matches("topic-"));
-    let analyse_one = |passage: &Passage| {
-        let mut analysis = Analysis {
-            terms: String::with_capacity(passage.text.len() * 4),
-            ..Analysis::default()
-        };
-        let above = name.into_iter().chain(passage.headings.iter().map(String::as_str));
-        above.filter(|heading| has_words(heading)).for_each(|heading| analysis.add(heading));
-        analysis.add(&passage.text);
-        if passage.role.is_some() || opens_with_name(&passage.text) {
-            analysis.traits |= IS_TURN;
-        }
-        analysis
-    };
-    document.passages.iter().map(analyse_one).collect()
+    let mut drafts = Vec::with_capacity(document.passages.len());
+    for pieces in document.passages.chunk_by(|a, b| a.start_line == b.start_line) {
+        // Whoever follows a hit reads its whole line.
+        let bytes = pieces
+            .iter()
+            .map(|piece| piece.text.len())
+            .sum::<usize>()
+            .try_into()
+            .unwrap_or(u16::MAX);
+        drafts.extend(pieces.iter().map(|piece| Draft::of(piece, name, bytes)));
+    }
+    let group = drafts.len().div_ceil(drafts.len().div_ceil(NOVELTY_GROUP).max(1));
+    drafts.chunks_mut(group.max(1)).for_each(set_novelty);
+    drafts
+        .into_iter()
+        .map(|draft| Analysis { traits: draft.traits.pack(), ..draft.analysis })
+        .collect()
 }
 
 /// A heading that is only a date or a time says nothing that the passage's date doesn't.
@@ -44,18 +66,123 @@ pub(crate) fn has_words(heading: &str) -> bool {
     heading.chars().any(char::is_alphabetic)
 }
 
-impl Analysis {
-    fn add(&mut self, text: &str) {
+/// The term of a passage that spells out this day.
+pub(super) fn mention_of(Day(day): Day) -> String {
+    format!("@{day}")
+}
+
+impl Draft {
+    fn of(passage: &Passage, file_name: Option<&str>, bytes: u16) -> Self {
+        let text = passage.text.as_str();
+        let mut draft = Self::default();
+        draft.analysis.terms.reserve(text.len() * 4);
+        let above = file_name.into_iter().chain(passage.headings.iter().map(String::as_str));
+        for heading in above.filter(|heading| has_words(heading)) {
+            words::for_each(heading, |word| draft.count(&word));
+        }
+        let label = manner::label(text).filter(|_| !passage.is_code);
+        let questions = if passage.is_code { Vec::new() } else { manner::questions(text) };
+        let manner = draft.read(text, label.map_or(0, str::len), &questions);
+        if let Some(date) = dates::find(text) {
+            draft.analysis.terms += &mention_of(date.into());
+            draft.analysis.terms.push(' ');
+        }
+        let role = passage
+            .role
+            .map(|role| if role == raw::Role::Owner { Party::Owner } else { Party::Assistant });
+        draft.traits = Traits {
+            bytes,
+            novelty: 0,
+            person: manner.person(),
+            party: role.or_else(|| manner::party(label?)),
+            is_labelled: label.is_some(),
+            ends_in_question: questions
+                .last()
+                .is_some_and(|last| text[last.end..].trim().is_empty()),
+            tells_time: manner.tells_time,
+            has_name: manner::has_name(text),
+        };
+        draft
+    }
+
+    fn read(&mut self, text: &str, label_end: usize, questions: &[Range<usize>]) -> Manner {
+        let mut manner = Manner::default();
         words::for_each(text, |word| {
-            push_term(&mut self.terms, &word);
-            self.terms.push(' ');
-            self.length = self.length.saturating_add(u16::from(word.kind != WordKind::Common));
+            let at = word.span.start;
+            self.count(&word);
+            manner.note(&word);
+            if at < label_end && word.kind != WordKind::Character {
+                self.push(Some(IN_LABEL), &word);
+            }
+            let question = questions.get(questions.partition_point(|question| question.end <= at));
+            if word.kind != WordKind::Common
+                && question.is_some_and(|question| question.start <= at.max(label_end))
+            {
+                self.push(Some(IN_QUESTION), &word);
+            }
+            if word.kind != WordKind::Common {
+                self.vocabulary.push(xxh3_64(word.text.as_bytes()) as u16);
+            }
         });
+        self.vocabulary.sort_unstable();
+        self.vocabulary.dedup();
+        manner
+    }
+
+    fn count(&mut self, word: &Word) {
+        self.push(None, word);
+        self.analysis.length =
+            self.analysis.length.saturating_add(u16::from(word.kind != WordKind::Common));
+    }
+
+    fn push(&mut self, mark: Option<char>, word: &Word) {
+        self.analysis.terms.extend(mark);
+        push_term(&mut self.analysis.terms, word);
+        self.analysis.terms.push(' ');
     }
 }
 
-fn opens_with_name(text: &str) -> bool {
-    let mut label =
-        text.char_indices().take(LABEL_CHARACTERS).skip_while(|(_, c)| c.is_alphabetic());
-    label.next().is_some_and(|(at, c)| at > 0 && (c == '：' || text[at..].starts_with(": ")))
+/// News has words of its own, while agreement and pleasantries repeat those around them.
+fn set_novelty(group: &mut [Draft]) {
+    /// Keeps a line of one or two words from seeming wholly new.
+    const ASSUMED_STALE_WORDS: f32 = 2.0;
+    let mut holders = vec![0_u8; 1 << u16::BITS];
+    group
+        .iter()
+        .flat_map(|draft| &draft.vocabulary)
+        .for_each(|&word| holders[usize::from(word)] += 1);
+    for Draft { traits, vocabulary, .. } in group {
+        let own: f32 =
+            vocabulary.iter().map(|&word| f32::from(holders[usize::from(word)]).recip()).sum();
+        traits.novelty = (255.0 * own / (vocabulary.len() as f32 + ASSUMED_STALE_WORDS)) as u8;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::document;
+
+    fn analysed(text: &str) -> Vec<Analysis> {
+        analyse("memory/2026-02-02.md", &document::read("memory/2026-02-02.md", text))
+    }
+
+    #[test]
+    fn words_of_a_label_or_a_question_are_marked_and_counted_once() {
+        let analysis = &analysed("- Ren: Kiln fixed. Any glaze?\n")[0];
+        let marked: Vec<&str> = analysis
+            .terms
+            .split(' ')
+            .filter(|term| term.starts_with([IN_LABEL, IN_QUESTION]))
+            .collect();
+        assert_eq!((marked, analysis.length), (vec![":ren", "?glaze"], 4));
+    }
+
+    #[test]
+    fn a_line_that_echoes_its_neighbours_is_less_novel() {
+        let lines =
+            analysed("- lovely warm kiln\n- such a lovely warm kiln\n- cobalt glaze cracked\n");
+        let novelty = |at: usize| Traits::unpack(lines[at].traits).novelty;
+        assert_eq!((novelty(1), novelty(2)), (76, 153));
+    }
 }

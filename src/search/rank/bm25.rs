@@ -1,12 +1,12 @@
 //! The BM25 formula.
 
-const K1: f32 = 1.2;
-/// Lower than the usual 0.75: a longer note is seldom a more padded one.
-const B: f32 = 0.4;
+/// Lower than the usual 1.2 and 0.75: in a note, a word said twice means little more than said once.
+const K1: f32 = 1.0;
+const B: f32 = 0.6;
 
 /// The weight of a term that `holders` of `total` texts have.
-pub(super) fn rarity(holders: usize, total: usize) -> f32 {
-    (1.0 + (total as f32 - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln()
+pub(super) fn rarity(holders: f32, total: usize) -> f32 {
+    (1.0 + (total as f32 - holders + 0.5) / (holders + 0.5)).ln()
 }
 
 /// For texts of one kind: passages, windows or files.
@@ -24,4 +24,19 @@ impl Saturation {
     pub fn of(self, count: f32, length: f32) -> f32 {
         count / (count + K1 * (1.0 - B) + self.per_term * length)
     }
+
+    /// The same for a text of average length.
+    pub fn plain(count: f32) -> f32 {
+        count / (count + K1)
+    }
+}
+
+pub(super) fn best(scores: impl IntoIterator<Item = f32>) -> f32 {
+    scores.into_iter().fold(0.0, f32::max)
+}
+
+/// What brings the best of some scores to 1.
+pub(super) fn scale(scores: impl IntoIterator<Item = f32>) -> f32 {
+    let best = best(scores);
+    if best > 0.0 { best.recip() } else { 0.0 }
 }

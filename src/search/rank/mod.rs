@@ -1,21 +1,51 @@
 //! Which passages answer a query best. It sees the index only as a [`Corpus`].
+//!
+//! One pass over the postings gives every passage a rough score. The best are then scored in full,
+//! from postings and traits alone: no text is read.
 
 mod analyse;
 mod bm25;
-mod recipe;
+mod coverage;
+mod forms;
+mod gate;
+mod lead;
+mod links;
+mod manner;
+mod matches;
+mod meaning;
+mod score;
+mod shortlist;
+mod signal;
+#[cfg(test)]
+mod tests;
+mod time;
+mod traits;
+mod wording;
 
 use std::io;
 
 pub(crate) use analyse::{Analysis, analyse, has_words};
+pub(crate) use meaning::Meaning;
 
+use self::coverage::Subject;
+use self::meaning::Likeness;
+use self::score::{Candidate, Scorer};
+use self::signal::Signals;
+use self::time::Timing;
+use self::traits::Traits;
 use super::index::{Corpus, Doc};
 use super::query::Query;
+
+/// That of a hit whose size outweighs all else.
+const LOWEST_SCORE: f32 = 0.01;
 
 pub(crate) struct Ranking<'a> {
     pub corpus: &'a Corpus<'a>,
     pub query: &'a Query,
     /// By `Doc`: whether it passes the filters. The others still count as neighbours.
     pub eligible: &'a [bool],
+    /// `None` without a model.
+    pub meaning: Option<Meaning<'a>>,
     /// How many candidates to score in full.
     pub depth: usize,
     /// Leave out what matches too little of the query to be worth an agent's attention.
@@ -40,5 +70,58 @@ pub(crate) struct Ranks {
 }
 
 pub(crate) fn rank(ranking: &Ranking) -> io::Result<Ranks> {
-    recipe::rank(ranking)
+    let Ranking { corpus, query, eligible, .. } = *ranking;
+    let timing = &Timing::new(corpus, &query.periods)?;
+    let matches = &matches::read(ranking, timing.finds_notes())?;
+    let likeness = &Likeness::new(ranking.meaning, eligible);
+    let links = &links::follow(corpus, &matches.by_passage);
+
+    let mut docs = shortlist::of(ranking, matches, timing, likeness);
+    let cut_short = docs.len() >= ranking.depth;
+    let mut pointed_at: Vec<Doc> = links
+        .keys()
+        .chain(&timing.mentions)
+        .copied()
+        .filter(|&doc| eligible[doc as usize])
+        .collect();
+    pointed_at.sort_by_key(|&doc| corpus.place(doc));
+    docs.extend(pointed_at.into_iter().take(ranking.depth));
+    docs.sort_unstable();
+    docs.dedup();
+
+    let (wordings, names_speaker) = wording::of(corpus, &matches.sought, &docs)?;
+    let subject = Subject::new(&matches.sought, corpus.totals.passages);
+    let scorer = Scorer { ranking, matches, timing, likeness, links, names_speaker };
+    let candidate = |(&doc, wording): (&Doc, wording::Wording)| Candidate {
+        doc,
+        day: corpus.day(doc),
+        traits: Traits::unpack(corpus.traits(doc)),
+        coverage: subject.coverage(&wording.held),
+        wording,
+        signals: Signals::default(),
+    };
+    let mut candidates: Vec<Candidate> =
+        docs.iter().zip(wordings).map(candidate).filter(|each| scorer.is_hit(each)).collect();
+    scorer.score(&mut candidates);
+    if ranking.only_relevant {
+        gate::keep_relevant(&scorer, &subject, &mut candidates);
+    }
+    lead::settle(ranking, &mut candidates);
+    Ok(Ranks { hits: in_order(ranking, &candidates), cut_short })
+}
+
+/// Scores are shares of the first hit's.
+fn in_order(ranking: &Ranking, candidates: &[Candidate]) -> Vec<Ranked> {
+    let place = |candidate: &Candidate| ranking.corpus.place(candidate.doc);
+    let mut totals: Vec<(f32, &Candidate)> =
+        candidates.iter().map(|each| (each.signals.total(), each)).collect();
+    totals.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| place(a.1).cmp(&place(b.1))));
+    let best = totals.first().map_or(1.0, |&(total, _)| total.max(f32::EPSILON));
+    let ranked = |(total, candidate): (f32, &Candidate)| {
+        let shares =
+            candidate.signals.shares().filter(|&(_, share)| ranking.explain && share != 0.0);
+        let signals = shares.map(|(name, share)| (name, share / best)).collect();
+        Ranked { doc: candidate.doc, score: (total / best).max(LOWEST_SCORE), signals }
+    };
+    totals.into_iter().map(ranked).collect()
 }

@@ -3,7 +3,9 @@
 mod chinese;
 mod cursor;
 mod english;
+mod named;
 mod relative;
+mod stretch;
 #[cfg(test)]
 mod tests;
 mod written;
@@ -14,6 +16,7 @@ use jiff::civil::Date;
 
 use cursor::Cursor;
 pub(crate) use relative::make_absolute;
+pub(crate) use stretch::{Stretch, stretches};
 use written::{Fault, Place};
 
 /// Why a field or flag is no date. Each holds the value as it was typed.

@@ -1,7 +1,10 @@
 //! Text as the words that are indexed and searched for.
 //!
 //! English is stemmed. Chinese, Japanese and Korean become single characters and pairs, which
-//! needs no dictionary and finds a word inside unspaced text.
+//! needs no dictionary and finds a word inside unspaced text. Traditional characters are read as
+//! simplified ones.
+
+mod forms;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -9,6 +12,9 @@ use std::ops::Range;
 use frostem::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+use forms::PLAIN_HAN;
+pub(crate) use forms::simplified;
 
 /// Longer runs are hashes or encoded data, whose start identifies them well enough.
 const WORD_BYTES: usize = 64;
@@ -54,7 +60,10 @@ pub(crate) fn for_each(text: &str, mut visit: impl FnMut(Word<'_>)) {
         if is_common(&folded) {
             visit(Word { text: &folded, kind: WordKind::Common, span });
         } else if !folded.is_empty() {
-            visit(Word { text: &stemmer.stem(&folded), kind: WordKind::Stem, span });
+            // The "won" of "won't" is no past tense.
+            let is_cut = text[span.end..].starts_with("'t") || text[span.end..].starts_with("’t");
+            let plain = if is_cut { &folded } else { forms::regular(&folded) };
+            visit(Word { text: &stemmer.stem(plain), kind: WordKind::Stem, span });
         }
     }
 }
@@ -105,12 +114,13 @@ fn fold(word: &str, folded: &mut String) {
 fn characters_and_pairs(text: &str, span: Range<usize>, visit: &mut impl FnMut(Word<'_>)) {
     let written = &text[span.clone()];
     // Normalising costs more than all the rest, and plain Han never needs it.
-    let run: Cow<str> = if written.chars().all(|c| matches!(c, '\u{3400}'..='\u{9fff}')) {
+    let run: Cow<str> = if written.chars().all(|c| PLAIN_HAN.contains(&c)) {
         written.into()
     } else {
         written.nfkc().collect::<String>().into()
     };
     let unchanged = run == written;
+    let run = simplified(&run);
     let mut emit = |part: Range<usize>, kind| {
         let span =
             if unchanged { span.start + part.start..span.start + part.end } else { span.clone() };
@@ -170,6 +180,12 @@ mod tests {
     fn other_spellings_of_the_same_characters_give_the_same_words() {
         assert_eq!(words("ｶﾞｽ"), words("ガス"));
         assert_eq!(words(&"우산 ガス".nfd().collect::<String>()), words("우산 ガス"));
+    }
+
+    #[test]
+    fn irregular_and_traditional_forms_give_the_plain_words() {
+        assert_eq!(words("children wrote 圖書館"), words("child writes 图书馆"));
+        assert_eq!(words("won, won't"), ["win", "won"]);
     }
 
     #[test]

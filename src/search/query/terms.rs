@@ -1,0 +1,141 @@
+//! Which of a query's words are searched for, and what each counts for.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::{filler, push_term};
+use crate::text::dates::Stretch;
+use crate::text::words::{self, WordKind};
+
+/// Past this many different words, the rest of a pasted page only costs time.
+const MOST_TERMS: usize = 400;
+/// A single character is often only part of a word.
+const CHARACTER_WEIGHT: f32 = 0.5;
+/// What follows 我 in "my sister" and the like, where Chinese leaves out the 的.
+const KIN: &str = "爸妈哥姐弟妹儿女老爷奶外朋同室男孩";
+
+#[derive(Debug, Clone)]
+pub(crate) struct QueryTerm {
+    /// As `push_term` spells it.
+    pub text: String,
+    pub kind: WordKind,
+    pub weight: f32,
+    /// It is part of a date, which a note need not spell out to be of that date.
+    pub is_date: bool,
+    /// It says what the query is about, unlike "please" or "tell".
+    pub is_subject: bool,
+    /// It names something of the asker's, as in "my sister" or "for Imke".
+    pub is_own: bool,
+}
+
+pub(super) fn of(text: &str, stretches: &[Stretch]) -> Vec<QueryTerm> {
+    let frames = filler::chinese_frames(text);
+    let mut found = Vec::new();
+    let mut is_first = true;
+    words::for_each(text, |word| {
+        let span = &word.span;
+        let next_frame = frames.get(frames.partition_point(|frame| frame.end <= span.start));
+        let is_frame = match word.kind {
+            WordKind::Common => is_first || !is_name_too(&text[span.clone()]),
+            WordKind::Stem => filler::is_english_frame(word.text),
+            WordKind::Character | WordKind::Pair => {
+                next_frame.is_some_and(|frame| overlap(frame, span))
+            }
+        };
+        let is_date =
+            stretches.iter().any(|stretch| !stretch.is_subject && overlap(&stretch.span, span));
+        let mut term = QueryTerm {
+            text: String::new(),
+            kind: word.kind,
+            weight: if word.kind == WordKind::Character { CHARACTER_WEIGHT } else { 1.0 },
+            is_date,
+            is_subject: !is_date && !filler::is_small_talk(word.text),
+            is_own: is_own(&text[..span.start], &text[span.start..]),
+        };
+        push_term(&mut term.text, &word);
+        found.push((term, is_frame));
+        is_first = false;
+    });
+    // Framing words count only in a query that has nothing else, and stop words last of all.
+    let grade = |(term, is_frame): &(QueryTerm, bool)| {
+        (*is_frame, *is_frame && term.kind == WordKind::Common)
+    };
+    let best = found.iter().map(grade).min();
+    found.retain(|each| Some(grade(each)) == best);
+    each_once(
+        found
+            .into_iter()
+            .map(|(term, is_frame)| QueryTerm { is_subject: term.is_subject && !is_frame, ..term }),
+    )
+}
+
+fn each_once(terms: impl Iterator<Item = QueryTerm>) -> Vec<QueryTerm> {
+    let mut by_text: BTreeMap<String, QueryTerm> = BTreeMap::new();
+    for term in terms {
+        if let Some(known) = by_text.get_mut(&term.text) {
+            known.is_date &= term.is_date;
+            known.is_subject |= term.is_subject;
+            known.is_own |= term.is_own;
+        } else if by_text.len() < MOST_TERMS {
+            by_text.insert(term.text.clone(), term);
+        }
+    }
+    by_text.into_values().collect()
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+/// Stop words that are names when they are written so within a sentence.
+fn is_name_too(written: &str) -> bool {
+    matches!(written, "Will" | "May" | "IT" | "US" | "WHO")
+}
+
+fn is_own(before: &str, from: &str) -> bool {
+    let follows = |words: &[&str]| {
+        let last = before
+            .strip_suffix(' ')
+            .and_then(|before| before.rsplit(|c: char| !c.is_ascii_alphabetic()).next());
+        last.is_some_and(|last| words.iter().any(|word| last.eq_ignore_ascii_case(word)))
+    };
+    follows(&["my", "our"])
+        || follows(&["for", "with"]) && from.starts_with(char::is_uppercase)
+        || ["我的", "我们的", "我家", "我家的"].iter().any(|mine| before.ends_with(mine))
+        || before.ends_with('我') && from.starts_with(|c| KIN.contains(c))
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+
+    use crate::search::query::{Query, QueryTerm};
+
+    fn terms(query: &str, keep: fn(&QueryTerm) -> bool) -> String {
+        let terms = Query::parse(query, date(2026, 1, 1)).terms;
+        Vec::from_iter(terms.into_iter().filter(keep).map(|term| term.text)).join(" ")
+    }
+
+    #[test]
+    fn framing_words_count_only_when_alone() {
+        assert_eq!(terms("What kind of tea does Will like?", |_| true), "_will like tea");
+        assert_eq!(terms("猫吃什么药", |_| true), "吃 猫 猫吃 药");
+        assert_eq!(terms("what type", |_| true), "type");
+        assert_eq!(terms("The Who", |_| true), "_the _who");
+    }
+
+    #[test]
+    fn dates_and_small_talk_are_no_subject() {
+        assert_eq!(terms("tell me about the boiler on 3 April", |term| term.is_subject), "boiler");
+        assert_eq!(terms("plans for Christmas", |term| term.is_subject), "christma plan");
+    }
+
+    #[test]
+    fn the_askers_own_things_are_marked() {
+        assert_eq!(
+            terms("book my dentist and a table for Imke", |term| term.is_own),
+            "dentist imk"
+        );
+        assert_eq!(terms("我想给我妹妹做饭", |term| term.is_own), "妹 妹妹");
+    }
+}

@@ -1,0 +1,65 @@
+//! Which hit comes first. The rest are ranked by value for their bytes, but the first should simply be right.
+
+use super::Ranking;
+use super::score::Candidate;
+use super::signal::Signal;
+use crate::search::query::Tense;
+
+/// How much size still counts in choosing the first hit.
+const SIZE_SHARE: f32 = 0.3;
+/// A newer hit passes only one that has this much of the query, and only with as much itself.
+const ON_THE_SUBJECT: f32 = 0.5;
+const MOST_PASSING: usize = 3;
+/// The difference in score that keeps hits in their new order.
+const STEP: f32 = 0.02;
+
+pub(super) fn settle(ranking: &Ranking, candidates: &mut [Candidate]) {
+    let place = |at: usize| ranking.corpus.place(candidates[at].doc);
+    let merits: Vec<f32> = candidates.iter().map(merit).collect();
+    let by_merit =
+        |&a: &usize, &b: &usize| merits[a].total_cmp(&merits[b]).then(place(b).cmp(&place(a)));
+    let Some(first) = (0..candidates.len()).max_by(by_merit) else { return };
+
+    let floor = merits[first] - near_equal(ranking);
+    let mut newer: Vec<usize> = (0..candidates.len())
+        .filter(|&at| merits[at] >= floor && updates(ranking, &candidates[at], &candidates[first]))
+        .collect();
+    newer.sort_by_key(|&at| (candidates[at].day, place(at)));
+
+    candidates[first].signals[Signal::Size] = 0.0;
+    let mut score = candidates[first].signals.total();
+    for &at in &newer[newer.len().saturating_sub(MOST_PASSING)..] {
+        score += STEP;
+        candidates[at].signals[Signal::Newer] = score - candidates[at].signals.total();
+    }
+}
+
+fn merit(candidate: &Candidate) -> f32 {
+    let mut signals = candidate.signals;
+    signals[Signal::Size] *= SIZE_SHARE;
+    signals.total()
+}
+
+/// How far behind a newer hit may be. Age alone never costs a hit anything, or old facts would be lost.
+fn near_equal(ranking: &Ranking) -> f32 {
+    match ranking.query.cues.tense {
+        Tense::Latest => 6.0,
+        Tense::Plain if ranking.query.periods.is_empty() => 3.5,
+        Tense::Plain | Tense::Past => 0.2,
+    }
+}
+
+/// Whether `later` speaks of the same thing as `earlier`, and after it.
+fn updates(ranking: &Ranking, later: &Candidate, earlier: &Candidate) -> bool {
+    let (corpus, asks_latest) = (ranking.corpus, ranking.query.cues.tense == Tense::Latest);
+    let is_further_down =
+        corpus.file_number(later.doc) == corpus.file_number(earlier.doc) && later.doc > earlier.doc;
+    let is_later = earlier.day.is_some() && later.day > earlier.day
+        || asks_latest && later.day == earlier.day && is_further_down;
+    is_later
+        && earlier.coverage.share >= ON_THE_SUBJECT
+        && later.coverage.share >= earlier.coverage.share * if asks_latest { 0.75 } else { 0.99 }
+        && later.signals[Signal::Own] >= 0.5 * earlier.signals[Signal::Own]
+        && later.signals[Signal::Speaker] >= earlier.signals[Signal::Speaker]
+        && (!later.traits.ends_in_question || asks_latest && later.traits.person > 0)
+}

@@ -1,0 +1,116 @@
+//! How a passage is said, apart from its subject: by whom, as a question or not, about when.
+
+use std::ops::Range;
+
+use crate::search::query::Party;
+use crate::text::words::Word;
+
+const LABEL_CHARACTERS: usize = 32;
+const LABEL_WORDS: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Manner {
+    first_person: u32,
+    second_person: u32,
+    pub tells_time: bool,
+}
+
+impl Manner {
+    #[rustfmt::skip]
+    pub fn note(&mut self, word: &Word) {
+        match word.text {
+            "i" | "my" | "me" | "we" | "our" | "我" => self.first_person += 1,
+            "you" | "your" | "u" | "ur" | "你" | "您" => self.second_person += 1,
+            // Stems.
+            "yesterday" | "today" | "tonight" | "tomorrow" | "ago" | "last" | "next" | "recent" | "sinc" | "weekend"
+            | "week" | "month" | "year" | "monday" | "tuesday" | "wednesday" | "thursday" | "friday" | "saturday"
+            | "sunday" | "januari" | "februari" | "march" | "april" | "june" | "juli" | "august" | "septemb"
+            | "octob" | "novemb" | "decemb" | "summer" | "winter" | "spring" | "autumn" => self.tells_time = true,
+            _ => {}
+        }
+    }
+
+    /// People state facts about themselves, and only react to those of others.
+    pub fn person(&self) -> i8 {
+        let (first, second) = (self.first_person as f32, self.second_person as f32);
+        (127.0 * (first - second) / (first + second + 1.0)) as i8
+    }
+}
+
+/// The `Ana` of `Ana: on my way`.
+pub(super) fn label(text: &str) -> Option<&str> {
+    let (end, mark) = text
+        .char_indices()
+        .take(LABEL_CHARACTERS)
+        .find(|(_, c)| "：,!?，。！？\n".contains(*c))
+        .unwrap_or((text.len(), ' '));
+    let head = &text[..end.min(text.ceil_char_boundary(LABEL_CHARACTERS))];
+    let label = head
+        .split_once(": ")
+        .or_else(|| head.split_once(":** "))
+        .map(|(label, _)| label)
+        .or((mark == '：').then(|| &text[..end]))?;
+    let words = label.split(' ').filter(|word| word.contains(char::is_alphabetic)).count();
+    (1..=LABEL_WORDS).contains(&words).then_some(label)
+}
+
+pub(super) fn party(label: &str) -> Option<Party> {
+    match label.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase().as_str() {
+        "owner" | "user" | "human" | "me" | "用户" | "我" => Some(Party::Owner),
+        "assistant" | "agent" | "ai" | "bot" | "助手" => Some(Party::Assistant),
+        _ => None,
+    }
+}
+
+/// The sentences that end in a question mark.
+pub(super) fn questions(text: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    let mut start = 0;
+    for (at, mark) in text.match_indices(['.', '!', '?', '。', '！', '？', '\n']) {
+        let end = at + mark.len();
+        // Not the dot of a file name, nor the question mark of an address.
+        if matches!(mark, "." | "?") && text[end..].starts_with(|c: char| c.is_ascii_alphanumeric())
+        {
+            continue;
+        }
+        found.extend(matches!(mark, "?" | "？").then_some(start..end));
+        start = end;
+    }
+    found
+}
+
+/// A capital within a sentence, or a title in quotes: what "where", "who" and "which" ask for.
+pub(super) fn has_name(text: &str) -> bool {
+    let is_capital = |four: &[u8]| matches!(four, [b'a'..=b'z', b' ', b'A'..=b'Z', b'a'..=b'z']);
+    text.contains(['"', '“', '《']) || text.as_bytes().windows(4).any(is_capital)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_is_a_few_words_before_a_colon() {
+        assert_eq!(label("Ana Ruiz: on my way"), Some("Ana Ruiz"));
+        assert_eq!(label("[09:12] Ana: late"), Some("[09:12] Ana"));
+        assert_eq!(label("邮件（房东）：周五来修"), Some("邮件（房东）"));
+        assert_eq!(label("**User:** hello").and_then(party), Some(Party::Owner));
+        for text in [
+            "See https://example.org",
+            "Well, look: no",
+            "At 10:30 we left",
+            "it all came to this: no",
+        ] {
+            assert_eq!(label(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn only_the_asking_sentence_is_a_question() {
+        let text = "Saved. Is a.txt there? See x.org?q=1. 好。几点？";
+        assert_eq!(
+            Vec::from_iter(questions(text).into_iter().map(|span| text[span].trim())),
+            ["Is a.txt there?", "几点？"]
+        );
+    }
+}

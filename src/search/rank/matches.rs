@@ -1,0 +1,121 @@
+//! One pass over the postings: how well each passage and each file matches the query's words.
+
+use std::io;
+
+use super::Ranking;
+use super::bm25::{Saturation, best, rarity};
+use super::forms::{Finder, Form};
+use crate::search::index::{Corpus, Doc, Postings};
+use crate::search::query::QueryTerm;
+
+/// What the words of a date count for, once the date itself finds notes.
+const DATE_WORD_WEIGHT: f32 = 0.15;
+
+/// A term of the query, with what the index has of it.
+pub(super) struct Sought<'a> {
+    pub wanted: &'a QueryTerm,
+    pub forms: Vec<Form>,
+    /// How many passages have it; one that has only a lesser form counts in part.
+    pub holders: f32,
+    pub weight: f32,
+}
+
+pub(super) struct Matches<'a> {
+    /// In the order of the query's terms.
+    pub sought: Vec<Sought<'a>>,
+    pub by_passage: Vec<f32>,
+    pub by_file: Vec<f32>,
+    /// Below 1 if only lesser terms matched, whose best match is then not to be taken for a good one.
+    pub trust: f32,
+}
+
+pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Result<Matches<'a>> {
+    let Ranking { corpus, query, .. } = *ranking;
+    let totals = corpus.totals;
+    let passage = Saturation::new(totals.length as f32 / totals.passages as f32);
+    let mut files = FileScores::new(corpus);
+    let mut by_passage = vec![0.0; corpus.doc_limit()];
+    let (mut finder, mut postings, mut counts) =
+        (Finder::new(corpus, &query.terms), Postings::default(), Vec::new());
+    let (mut sought, mut matched_weights) = (Vec::new(), Vec::new());
+    for wanted in &query.terms {
+        let forms = finder.forms(wanted)?;
+        read_counts(corpus, &forms, &mut postings, &mut counts)?;
+        let holders =
+            counts.iter().map(|&(_, count)| f64::from(count.min(1.0))).sum::<f64>() as f32;
+        let discount = if wanted.is_date && date_finds_notes { DATE_WORD_WEIGHT } else { 1.0 };
+        let weight = discount * wanted.weight * rarity(holders, totals.passages);
+        for &(doc, count) in &counts {
+            by_passage[doc as usize] += weight * passage.of(count, corpus.length(doc).into());
+        }
+        if !counts.is_empty() {
+            files.add(&counts, discount * wanted.weight);
+            matched_weights.push(discount);
+        }
+        sought.push(Sought { wanted, forms, holders, weight });
+    }
+    Ok(Matches { sought, by_passage, by_file: files.scores, trust: best(matched_weights) })
+}
+
+/// Each passage that has any of the forms, in order, with their weighted count.
+fn read_counts(
+    corpus: &Corpus,
+    forms: &[Form],
+    postings: &mut Postings,
+    counts: &mut Vec<(Doc, f32)>,
+) -> io::Result<()> {
+    counts.clear();
+    for form in forms {
+        corpus.read_postings(&form.term, postings)?;
+        counts.extend(
+            postings
+                .docs
+                .iter()
+                .zip(&postings.counts)
+                .map(|(&doc, &count)| (doc, form.weight * count as f32)),
+        );
+    }
+    if forms.len() > 1 {
+        // A stable sort merges the sorted runs, and keeps the sums the same however the index was built.
+        counts.sort_by_key(|&(doc, _)| doc);
+        counts.dedup_by(|later, kept| {
+            let is_same = later.0 == kept.0;
+            kept.1 += if is_same { later.1 } else { 0.0 };
+            is_same
+        });
+    }
+    Ok(())
+}
+
+struct FileScores<'a> {
+    corpus: &'a Corpus<'a>,
+    lengths: Vec<f32>,
+    scores: Vec<f32>,
+    counts: Vec<(usize, f32)>,
+}
+
+impl<'a> FileScores<'a> {
+    fn new(corpus: &'a Corpus<'a>) -> Self {
+        let mut lengths = vec![0.0; corpus.file_limit()];
+        corpus.files().for_each(|(number, entry, _)| lengths[number] = entry.length as f32);
+        Self { corpus, scores: vec![0.0; lengths.len()], lengths, counts: Vec::new() }
+    }
+
+    fn add(&mut self, counts: &[(Doc, f32)], weight: f32) {
+        self.counts.clear();
+        for &(doc, count) in counts {
+            let file = self.corpus.file_number(doc);
+            match self.counts.last_mut() {
+                Some((last, sum)) if *last == file => *sum += count,
+                _ => self.counts.push((file, count)),
+            }
+        }
+        let totals = self.corpus.totals;
+        let saturation = Saturation::new(totals.length as f32 / totals.files as f32);
+        let holders = self.counts.iter().map(|&(_, count)| f64::from(count.min(1.0))).sum::<f64>();
+        let weight = weight * rarity(holders as f32, totals.files);
+        for &(file, count) in &self.counts {
+            self.scores[file] += weight * saturation.of(count, self.lengths[file]);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Each candidate's signals. Scores of words are divided by their best, so that a weight means the same for any query.
+
+use std::collections::BTreeMap;
+
+use super::Ranking;
+use super::bm25::{best, scale};
+use super::coverage::Coverage;
+use super::matches::Matches;
+use super::meaning::Likeness;
+use super::signal::{Signal, Signals};
+use super::time::{Episodes, Timing};
+use super::traits::Traits;
+use super::wording::Wording;
+use crate::search::day::Day;
+use crate::search::index::Doc;
+use crate::search::query::Cues;
+
+/// What a passage of the right date earns of that signal with no word in or near it.
+const DATE_ALONE: f32 = 0.6;
+/// With a model at hand, words that cover less of the query than this give way to it, down to the second figure.
+const SURE_COVERAGE: f32 = 0.3;
+const LEAST_TRUST: f32 = 0.25;
+
+pub(super) struct Candidate {
+    pub doc: Doc,
+    pub day: Option<Day>,
+    pub traits: Traits,
+    pub wording: Wording,
+    pub coverage: Coverage,
+    pub signals: Signals,
+}
+
+pub(super) struct Scorer<'a> {
+    pub ranking: &'a Ranking<'a>,
+    pub matches: &'a Matches<'a>,
+    pub timing: &'a Timing<'a>,
+    pub likeness: &'a Likeness<'a>,
+    pub links: &'a BTreeMap<Doc, f32>,
+    pub names_speaker: bool,
+}
+
+impl Scorer<'_> {
+    /// A neighbour's words are enough only for a turn in a conversation: in a list, the next line is another matter.
+    pub fn is_hit(&self, Candidate { doc, day, traits, wording, .. }: &Candidate) -> bool {
+        let is_turn = traits.is_labelled || traits.party.is_some();
+        wording.own > 0.0
+            || is_turn && wording.context > 0.0
+            || self.is_timely(*doc, *day)
+            || self.likeness.is_alike(*doc)
+            || self.links.contains_key(doc)
+    }
+
+    pub fn is_timely(&self, doc: Doc, day: Option<Day>) -> bool {
+        self.timing.covers(day) || self.timing.is_mentioned_in(doc)
+    }
+
+    pub fn score(&self, candidates: &mut [Candidate]) {
+        let trust = self.trust(candidates);
+        let per = |score: fn(&Wording) -> f32| {
+            trust * scale(candidates.iter().map(|each| score(&each.wording)))
+        };
+        let (per_own, per_window) = (per(|wording| wording.own), per(|wording| wording.window));
+        let (per_context, per_label) =
+            (per(|wording| wording.context), per(|wording| wording.label));
+        let episodes = Episodes::new(self.timing, &self.matches.by_file);
+        let cues = self.ranking.query.cues;
+        for candidate in candidates {
+            let speaker = self.speaker(candidate);
+            let Candidate { doc, day, traits, ref wording, ref mut signals, .. } = *candidate;
+            let nearness =
+                if self.timing.is_mentioned_in(doc) { 1.0 } else { self.timing.nearness(day) };
+            signals[Signal::Own] = per_own * wording.own;
+            signals[Signal::Window] = per_window * wording.window;
+            signals[Signal::Context] = per_context * wording.context;
+            signals[Signal::Reply] = (per_own * wording.reply()).min(1.0);
+            signals[Signal::Label] = per_label * wording.label;
+            signals[Signal::File] =
+                trust * episodes.strength(self.ranking.corpus.file_number(doc), day);
+            signals[Signal::Date] =
+                nearness * (DATE_ALONE + (1.0 - DATE_ALONE) * signals[Signal::Window]);
+            signals[Signal::Speaker] = speaker.into();
+            signals[Signal::Link] = self.links.get(&doc).copied().unwrap_or(0.0);
+            signals[Signal::Meaning] = self.likeness.of(doc);
+            set_manner(signals, traits, cues);
+        }
+    }
+
+    fn trust(&self, candidates: &[Candidate]) -> f32 {
+        if !candidates.iter().any(|each| self.likeness.is_alike(each.doc)) {
+            return self.matches.trust;
+        }
+        let covered = best(candidates.iter().map(|each| each.coverage.share));
+        self.matches.trust * (covered / SURE_COVERAGE).clamp(LEAST_TRUST, 1.0)
+    }
+
+    /// A note that nobody speaks loses nothing to the conversation that it was made from.
+    fn speaker(&self, Candidate { traits, wording, .. }: &Candidate) -> bool {
+        match self.ranking.query.cues.party {
+            _ if wording.is_by_speaker => true,
+            Some(party) if !self.names_speaker => {
+                traits.party.is_none_or(|said_by| said_by == party)
+            }
+            _ => wording.names_speaker && !traits.is_labelled,
+        }
+    }
+}
+
+/// The signals that need no word of the query.
+fn set_manner(signals: &mut Signals, traits: Traits, cues: Cues) {
+    let first_person = (f32::from(traits.person) / 127.0 + 1.0) / 2.0;
+    signals[Signal::Statement] = 0.8 * first_person + 0.2 * f32::from(!traits.ends_in_question);
+    signals[Signal::When] = f32::from(cues.asks_when && traits.tells_time);
+    signals[Signal::Names] = traits.has_name.into();
+    signals[Signal::Novelty] = f32::from(traits.novelty) / 255.0;
+    signals[Signal::Size] = -cost(traits.bytes.into());
+}
+
+/// A long passage takes the room of several short ones, and matches more words by chance.
+fn cost(bytes: f32) -> f32 {
+    (1.0 + bytes / 40.0).ln() / 4.0 + 1.2 * (bytes / 1000.0).min(1.0)
+}

@@ -1,0 +1,84 @@
+//! The passages worth scoring in full, by a rough score that costs a few additions each.
+
+use super::Ranking;
+use super::bm25::scale;
+use super::matches::Matches;
+use super::meaning::Likeness;
+use super::time::Timing;
+use crate::search::index::{Corpus, Dates, Doc};
+
+/// From two passages before to two after. The window is guessed from the neighbours' own scores.
+const AROUND: [f32; 5] = [0.3, 0.4, 1.0, 0.25, 0.2];
+const FILE: f32 = 0.4;
+const DATE: f32 = 0.6;
+const MEANING: f32 = 0.8;
+
+/// At most `ranking.depth` passages, in no order.
+pub(super) fn of(
+    ranking: &Ranking,
+    matches: &Matches,
+    timing: &Timing,
+    likeness: &Likeness,
+) -> Vec<Doc> {
+    let Ranking { corpus, eligible, .. } = *ranking;
+    let own = matches.by_passage.as_slice();
+    let per_own = matches.trust
+        * scale(own.iter().zip(eligible).map(|(&score, &is)| if is { score } else { 0.0 }));
+    let per_file = matches.trust * FILE * scale(matches.by_file.iter().copied());
+    let dated = |doc| (DATE * timing.nearness(corpus.day(doc)), timing.covers(corpus.day(doc)));
+    let mut top = Top { corpus, room: ranking.depth, kept: Vec::new(), floor: 0.0 };
+    for (number, file, docs) in corpus.files().filter(|(_, _, docs)| !docs.is_empty()) {
+        let file_score = per_file * matches.by_file[number];
+        let same_date = (file.dates != Dates::Mixed || ranking.query.periods.is_empty())
+            .then(|| dated(docs.start));
+        if file_score == 0.0
+            && same_date.is_some_and(|(_, covered)| !covered)
+            && ranking.meaning.is_none()
+        {
+            continue;
+        }
+        let in_file = &own[docs.start as usize..docs.end as usize];
+        for (at, doc) in docs.enumerate().filter(|&(_, doc)| eligible[doc as usize]) {
+            let neighbour = |(offset, weight): (usize, &f32)| {
+                weight * in_file.get((at + offset).wrapping_sub(2)).unwrap_or(&0.0)
+            };
+            let words = per_own * AROUND.iter().enumerate().map(neighbour).sum::<f32>();
+            let (date, covered) = same_date.unwrap_or_else(|| dated(doc));
+            if words > 0.0 || covered || likeness.is_alike(doc) {
+                top.offer(words + file_score + date + MEANING * likeness.of(doc), doc);
+            }
+        }
+    }
+    top.cut();
+    top.kept.into_iter().map(|(_, doc)| doc).collect()
+}
+
+/// The best few of many, in linear time. Passages are offered in the order of their places, so of equals the first stay.
+struct Top<'a> {
+    corpus: &'a Corpus<'a>,
+    room: usize,
+    kept: Vec<(f32, Doc)>,
+    floor: f32,
+}
+
+impl Top<'_> {
+    fn offer(&mut self, score: f32, doc: Doc) {
+        if score > self.floor {
+            self.kept.push((score, doc));
+            if self.kept.len() >= 2 * self.room {
+                self.cut();
+            }
+        }
+    }
+
+    fn cut(&mut self) {
+        if self.kept.len() > self.room {
+            let place = |doc| self.corpus.place(doc);
+            let order = |a: &(f32, Doc), b: &(f32, Doc)| {
+                b.0.total_cmp(&a.0).then_with(|| place(a.1).cmp(&place(b.1)))
+            };
+            self.floor = self.kept.select_nth_unstable_by(self.room - 1, order).1.0;
+            self.kept.truncate(self.room);
+        }
+    }
+}

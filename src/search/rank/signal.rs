@@ -1,0 +1,74 @@
+//! The reasons for a passage's rank, and what each is worth.
+
+use std::ops::{Index, IndexMut};
+
+/// Each is from 0 to 1 unless it says otherwise.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Signal {
+    Own,
+    Window,
+    Context,
+    File,
+    Date,
+    Speaker,
+    Label,
+    Reply,
+    When,
+    Statement,
+    Names,
+    Novelty,
+    Link,
+    Meaning,
+    /// Negative, and without a bound.
+    Size,
+    /// As much as it takes to pass an older hit.
+    Newer,
+}
+
+/// In the order of `Signal`. docs/benchmarks/recall.md says how the weights were found.
+const SIGNALS: [(&str, f32); 16] = [
+    ("own", 2.4),
+    ("window", 3.2),
+    ("context", 0.9),
+    ("file", 2.0),
+    ("date", 4.1),
+    ("speaker", 1.5),
+    ("label", 0.7),
+    ("reply", 1.9),
+    ("when", 1.4),
+    ("statement", 1.5),
+    ("names", 0.8),
+    ("novelty", 2.4),
+    ("link", 5.0),
+    ("meaning", 3.5),
+    ("size", 3.1),
+    ("newer", 1.0),
+];
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Signals([f32; SIGNALS.len()]);
+
+impl Signals {
+    /// Each signal's name and weighted value.
+    pub fn shares(&self) -> impl Iterator<Item = (&'static str, f32)> {
+        SIGNALS.iter().zip(self.0).map(|(&(name, weight), value)| (name, weight * value))
+    }
+
+    pub fn total(&self) -> f32 {
+        self.shares().map(|(_, share)| share).sum()
+    }
+}
+
+impl Index<Signal> for Signals {
+    type Output = f32;
+
+    fn index(&self, signal: Signal) -> &f32 {
+        &self.0[signal as usize]
+    }
+}
+
+impl IndexMut<Signal> for Signals {
+    fn index_mut(&mut self, signal: Signal) -> &mut f32 {
+        &mut self.0[signal as usize]
+    }
+}

@@ -1,0 +1,77 @@
+//! What ranking knows of a passage without reading it, worked out once when it is indexed.
+
+use crate::search::query::Party;
+
+/// It fits one number in the index.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Traits {
+    /// What reading it costs.
+    pub bytes: u16,
+    /// Out of 255: how little of its wording the passages around it share.
+    pub novelty: u8,
+    /// From -127 to 127: whether it speaks of "you" or of "I".
+    pub person: i8,
+    pub party: Option<Party>,
+    pub is_labelled: bool,
+    pub ends_in_question: bool,
+    pub tells_time: bool,
+    pub has_name: bool,
+}
+
+impl Traits {
+    pub fn pack(self) -> u64 {
+        let flags = [
+            self.party == Some(Party::Owner),
+            self.party == Some(Party::Assistant),
+            self.is_labelled,
+            self.ends_in_question,
+            self.tells_time,
+            self.has_name,
+        ];
+        let flags = flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u8::from(flag));
+        let [low, high] = self.bytes.to_le_bytes();
+        u64::from_le_bytes([low, high, self.novelty, self.person.cast_unsigned(), flags, 0, 0, 0])
+    }
+
+    pub fn unpack(packed: u64) -> Self {
+        let [low, high, novelty, person, flags, ..] = packed.to_le_bytes();
+        let flag = |place: u8| flags >> place & 1 == 1;
+        Self {
+            bytes: u16::from_le_bytes([low, high]),
+            novelty,
+            person: person.cast_signed(),
+            party: flag(0).then_some(Party::Owner).or(flag(1).then_some(Party::Assistant)),
+            is_labelled: flag(2),
+            ends_in_question: flag(3),
+            tells_time: flag(4),
+            has_name: flag(5),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn packing_loses_nothing() {
+        let one = Traits {
+            bytes: 4001,
+            novelty: 200,
+            person: -90,
+            party: Some(Party::Assistant),
+            tells_time: true,
+            ..Traits::default()
+        };
+        let other = Traits {
+            party: Some(Party::Owner),
+            is_labelled: true,
+            ends_in_question: true,
+            has_name: true,
+            ..Traits::default()
+        };
+        for traits in [one, other] {
+            assert_eq!(Traits::unpack(traits.pack()), traits);
+        }
+    }
+}
