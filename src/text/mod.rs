@@ -12,3 +12,4 @@ pub(crate) mod secrets;
 pub(crate) mod seeded;
 pub(crate) mod similar;
 pub(crate) mod vocabulary;
+pub(crate) mod words;

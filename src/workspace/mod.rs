@@ -7,6 +7,7 @@ mod get;
 mod items;
 mod notes;
 mod overview;
+mod search;
 
 use std::sync::Arc;
 
@@ -21,9 +22,11 @@ pub use get::{Excerpt, Link, Span};
 pub use items::{ItemFilter, ItemList, Saved};
 pub use notes::{Noted, TopicChange, Working};
 pub use overview::Overview;
+pub use search::{IndexState, Indexed};
 
 use crate::access::{self, Access};
 use crate::progress::Silent;
+use crate::search::index::Index;
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::{Config, Progress, Result, audit};
@@ -35,6 +38,7 @@ pub struct Workspace {
     config: Config,
     access: Access,
     progress: Arc<dyn Progress>,
+    index: Index,
 }
 
 impl Workspace {
@@ -46,7 +50,7 @@ impl Workspace {
     /// Opens it under `owner`, `guest` or a profile from the config.
     pub fn open_as(config: Config, profile: &str) -> Result<Self> {
         let access = Access::for_profile(&config, profile)?;
-        Ok(Self { config, access, progress: Arc::new(Silent) })
+        Ok(Self { config, access, progress: Arc::new(Silent), index: Index::default() })
     }
 
     /// Reports long jobs, such as a first index, to `progress`.

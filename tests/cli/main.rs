@@ -7,3 +7,4 @@ mod backup;
 #[cfg(unix)]
 mod backup_restore;
 mod items;
+mod search;

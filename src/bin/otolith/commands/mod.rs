@@ -28,9 +28,11 @@ mod completions;
 mod context;
 mod edit;
 mod get;
+mod index;
 mod init;
 mod list;
 mod log;
+mod search;
 mod status;
 mod tags;
 mod topic;
@@ -51,4 +53,6 @@ commands! {
     Backup(backup),
     Status(status),
     Completions(completions),
+    Search(search),
+    Index(index),
 }
