@@ -42,6 +42,7 @@ pub(crate) struct Settings {
     pub folders: Vec<String>,
     pub backup: crate::backup::Settings,
     pub profiles: BTreeMap<String, Profile>,
+    pub meaning: crate::meaning::Settings,
 }
 
 impl Config {

@@ -2,6 +2,7 @@
 
 pub use crate::error::IoContext;
 pub use crate::limits::{MEMORY_BYTES, QUERY_BYTES};
+pub use crate::meaning::DEFAULT_MODEL;
 pub use crate::text::fence::{overhead as fence_overhead, wrap as fence};
 pub use crate::text::language::Language;
 pub use crate::workspace::*;

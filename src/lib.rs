@@ -15,6 +15,8 @@ mod environment;
 mod error;
 mod judge;
 mod limits;
+mod meaning;
+mod net;
 mod progress;
 mod search;
 mod store;

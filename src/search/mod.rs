@@ -25,6 +25,7 @@ use self::index::Corpus;
 use self::query::Query;
 use self::rank::Ranking;
 use self::select::Selector;
+use crate::meaning::Similarities;
 use crate::{Error, Result};
 
 /// How many passages are scored in full at first: this, and so many for each hit that is wanted.
@@ -37,11 +38,14 @@ const USUAL_HITS: usize = 25;
 pub(crate) fn search(
     corpus: &Corpus,
     request: &SearchRequest,
+    similarities: Option<&Similarities>,
     today: Date,
 ) -> io::Result<SearchResults> {
     let query = &Query::parse(&request.query, today);
     let eligible = &filter::eligible(corpus, request, today.into())?;
     let selector = Selector { corpus, request, query, eligible, today: today.into() };
+    let meaning =
+        similarities.map(|found| rank::Meaning { cosines: &found.cosines, floor: found.floor });
     let mut depth = DEPTH
         + DEPTH_PER_HIT
             * request
@@ -57,7 +61,7 @@ pub(crate) fn search(
             corpus,
             query,
             eligible,
-            meaning: None,
+            meaning,
             depth,
             only_relevant,
             explain,

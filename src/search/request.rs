@@ -31,6 +31,8 @@ pub struct SearchRequest {
     pub all: bool,
     /// No weak matches, for a caller that searches without being asked to.
     pub only_relevant: bool,
+    /// Leave out search by meaning, for a caller that can't wait for a model to load.
+    pub words_only: bool,
     /// Say what each hit's score is made of.
     pub explain: bool,
     /// The keys of hits that the caller has already. They take no room in the answer.
@@ -43,7 +45,7 @@ impl SearchRequest {
         Self { query: query.into(), ..Self::default() }
     }
 
-    pub(super) fn is_listing(&self) -> bool {
+    pub(crate) fn is_listing(&self) -> bool {
         self.query.trim().is_empty()
     }
 

@@ -41,8 +41,13 @@ impl Folder {
     }
 
     pub fn ask(&self, index: &Index, request: &SearchRequest) -> SearchResults {
-        search(&index.current(self.source()).unwrap().corpus(|_| true), request, date(2026, 3, 4))
-            .unwrap()
+        search(
+            &index.current(self.source()).unwrap().corpus(|_| true),
+            request,
+            None,
+            date(2026, 3, 4),
+        )
+        .unwrap()
     }
 
     pub fn found(&self, index: &Index, query: &str) -> Vec<String> {

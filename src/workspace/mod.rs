@@ -5,6 +5,7 @@ mod context;
 mod derived;
 mod get;
 mod items;
+mod meaning;
 mod notes;
 mod overview;
 mod search;
@@ -20,11 +21,13 @@ pub use backup::{
 pub use derived::Tags;
 pub use get::{Excerpt, Link, Span};
 pub use items::{ItemFilter, ItemList, Saved};
+pub use meaning::{Background, ModelStatus};
 pub use notes::{Noted, TopicChange, Working};
 pub use overview::Overview;
 pub use search::{IndexState, Indexed};
 
 use crate::access::{self, Access};
+use crate::meaning::Meaning;
 use crate::progress::Silent;
 use crate::search::index::Index;
 use crate::store::lock::WriteLock;
@@ -38,6 +41,8 @@ pub struct Workspace {
     config: Config,
     access: Access,
     progress: Arc<dyn Progress>,
+    meaning: Meaning,
+    background: Option<Background>,
     index: Index,
 }
 
@@ -50,7 +55,14 @@ impl Workspace {
     /// Opens it under `owner`, `guest` or a profile from the config.
     pub fn open_as(config: Config, profile: &str) -> Result<Self> {
         let access = Access::for_profile(&config, profile)?;
-        Ok(Self { config, access, progress: Arc::new(Silent), index: Index::default() })
+        Ok(Self {
+            config,
+            access,
+            progress: Arc::new(Silent),
+            meaning: Meaning::default(),
+            background: None,
+            index: Index::default(),
+        })
     }
 
     /// Reports long jobs, such as a first index, to `progress`.

@@ -41,6 +41,9 @@ pub struct Indexed {
     pub files: usize,
     /// Their lines and paragraphs.
     pub passages: usize,
+    /// How many of those have a vector, if a model is in use.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vectors: Option<usize>,
     /// The files that could not be read, or only in part.
     pub warnings: Vec<String>,
 }
@@ -56,8 +59,10 @@ impl Workspace {
             {
                 return Ok(Err(ambiguous));
             }
-            let found = search::search(corpus, request, now.date())?;
-            let mut warnings = self.warnings(current, corpus);
+            let mut warnings = Vec::new();
+            let similarities = self.similarities(request, corpus, now, &mut warnings);
+            let found = search::search(corpus, request, similarities.as_ref(), now.date())?;
+            warnings.extend(self.warnings(current, corpus));
             if warnings.len() > MOST_WARNINGS {
                 let rest = warnings.drain(MOST_WARNINGS..).count();
                 warnings.push(format!("and {rest} more; `otolith index` lists them all"));
@@ -85,6 +90,7 @@ impl Workspace {
         Ok(Indexed {
             files: corpus.totals.files,
             passages: corpus.totals.passages,
+            vectors: None,
             warnings: self.warnings(&current, &corpus),
         })
     }
@@ -109,9 +115,10 @@ impl Workspace {
         self.read_index(|_, corpus| Ok(search::passages_by_day(corpus)))
     }
 
-    /// Call once text has been erased from the files: after `Ok`, no file of the index holds it.
+    /// Call once text has been erased from the files: after `Ok`, neither the index nor a vector holds it.
     pub(super) fn purge_index(&self) -> Result<()> {
-        self.index.purge(self.source())
+        self.index.purge(self.source())?;
+        self.purge_vectors()
     }
 
     pub(super) fn source(&self) -> Source<'_> {

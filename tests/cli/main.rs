@@ -7,4 +7,5 @@ mod backup;
 #[cfg(unix)]
 mod backup_restore;
 mod items;
+mod meaning;
 mod search;

@@ -8,7 +8,7 @@ use otolith::{Config, Environment, Error, Result, Workspace};
 use serde::Serialize;
 
 use crate::clock::Clock;
-use crate::terminal;
+use crate::{background, terminal};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Global options")]
@@ -50,7 +50,8 @@ impl App {
             Some(profile) => Workspace::open_as(config, profile)?,
             None => Workspace::open(config)?,
         };
-        Ok((workspace, clock))
+        let start = background::starter(workspace.config().folder());
+        Ok((workspace.with_background(start), clock))
     }
 
     /// The workspace, with a progress bar at a terminal, and the time.

@@ -1,6 +1,7 @@
 //! The `otolith` command. Each front end parses a request, calls the library and shows the answer.
 
 mod app;
+mod background;
 mod clock;
 mod commands;
 mod terminal;

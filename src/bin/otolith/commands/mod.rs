@@ -32,6 +32,7 @@ mod index;
 mod init;
 mod list;
 mod log;
+mod model;
 mod search;
 mod status;
 mod tags;
@@ -55,4 +56,5 @@ commands! {
     Completions(completions),
     Search(search),
     Index(index),
+    Model(model),
 }

@@ -1,0 +1,96 @@
+use otolith::Result;
+use otolith::internal::{DEFAULT_MODEL, ModelStatus};
+use serde_json::json;
+
+use crate::app::App;
+use crate::{background, terminal};
+
+/// Install or remove the model for search by meaning
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Fetch a model from Hugging Face, or copy it from a folder
+    ///
+    /// It replaces the installed one, for all of your workspaces. The default model reads English,
+    /// Chinese and many other languages, and takes 480 MB. HF_ENDPOINT names a mirror.
+    Install {
+        /// A sentence-transformers model of the BERT family
+        #[arg(value_name = "NAME|FOLDER", default_value = DEFAULT_MODEL)]
+        model: String,
+    },
+    /// Remove the model and this workspace's vectors
+    Remove,
+    /// Show the model, and how many passages have a vector
+    Status,
+    /// Print a text's vector
+    Embed {
+        text: String,
+        /// As a search would embed it, rather than as a passage
+        #[arg(long)]
+        query: bool,
+    },
+    /// Make the missing vectors, at low priority
+    #[command(hide = true)]
+    Work,
+}
+
+pub fn run(args: Args, app: &App) -> Result<()> {
+    let (workspace, now) = app.open()?;
+    match args.action.unwrap_or(Action::Status) {
+        Action::Install { model } => {
+            let name = workspace.install_model(&model, &now)?;
+            workspace.catch_up_vectors(&now);
+            app.answer(&workspace.model_status(false)?, |status| installed(&name, status))
+        }
+        Action::Remove => {
+            let removed = workspace.remove_model(&now)?;
+            let text = if removed { "Removed the model." } else { "No model is installed." };
+            app.answer(&json!({"removed": removed}), |_| text.into())
+        }
+        Action::Status => app.answer(&workspace.model_status(true)?, describe),
+        Action::Embed { text, query } => {
+            let vector = workspace.embed(&text, query)?;
+            app.answer(&json!({"vector": vector}), |_| {
+                Vec::from_iter(vector.iter().map(f32::to_string)).join(" ")
+            })
+        }
+        Action::Work => {
+            background::yield_to_others();
+            workspace.make_vectors_quietly(&now)
+        }
+    }
+}
+
+fn installed(name: &str, status: &ModelStatus) -> String {
+    match status.folder {
+        Some(_) => format!("Installed {name}.\n{}", vectors(status)),
+        None => format!(
+            "Installed {name}, but [meaning] in this workspace's config keeps it from being used here."
+        ),
+    }
+}
+
+fn describe(status: &ModelStatus) -> String {
+    match (&status.model, status.folder.as_ref().or(status.server.as_ref()), &status.problem) {
+        (Some(model), Some(place), _) => format!("Model: {model}\nAt: {place}\n{}", vectors(status)),
+        (.., Some(problem)) => format!("Search goes by words alone: {problem}"),
+        _ => "No model is in use, so search goes by words alone. `otolith model install` fetches one.".into(),
+    }
+}
+
+fn vectors(status: &ModelStatus) -> String {
+    let all = terminal::count(status.ready + status.missing, "passage", "passages");
+    let next = match &status.problem {
+        Some(problem) => format!("\nProblem: {problem}"),
+        None if status.missing > 0 => {
+            "\nThe rest are made in the background; `otolith index` makes them now.".into()
+        }
+        None => String::new(),
+    };
+    format!("Vectors: {} of {all}{next}", status.ready)
+}

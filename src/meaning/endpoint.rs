@@ -1,0 +1,211 @@
+//! An OpenAI-compatible embeddings server.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use ureq::Agent;
+use ureq::http::Uri;
+
+use super::source::Role;
+use crate::text::secrets;
+use crate::{Config, Error, ErrorKind, Result, net};
+
+const KEY_VARIABLE: &str = "OTOLITH_EMBEDDINGS_KEY";
+/// A search is waiting for the one, and nobody for the other.
+const QUERY_TIME: Duration = Duration::from_secs(3);
+const PASSAGES_TIME: Duration = Duration::from_secs(120);
+/// What is sent of a long text.
+const TEXT_BYTES: usize = 4000;
+/// A text this short is not refused for its length.
+const SHORT_TEXT_BYTES: usize = 250;
+const ANSWER_BYTES: u64 = 32 << 20;
+const MAX_WIDTH: usize = 16_384;
+const REASON_CHARS: usize = 200;
+
+#[derive(Clone)]
+pub(crate) struct Endpoint {
+    url: Uri,
+    model: String,
+    key_variable: String,
+    key: Option<String>,
+    agent: Arc<OnceLock<Agent>>,
+    timed_out: Arc<AtomicBool>,
+}
+
+#[derive(Deserialize)]
+struct Answer {
+    data: Vec<Embedding>,
+}
+
+#[derive(Deserialize)]
+struct Embedding {
+    index: Option<usize>,
+    embedding: Vec<f32>,
+}
+
+impl Endpoint {
+    /// `None` if the config names no server.
+    pub fn of(config: &Config) -> Result<Option<Self>> {
+        let settings = &config.settings.meaning;
+        let (url, model) = match (&settings.url, &settings.model) {
+            (Some(url), Some(model)) => (url, model.clone()),
+            (None, None) => return Ok(None),
+            _ => {
+                return Err(Error::invalid(
+                    "[meaning] in the config needs both `url` and `model`, or neither",
+                )
+                .hint("set both for a server; `otolith model install` chooses a local model"));
+            }
+        };
+        let key_variable = settings.api_key_env.clone().unwrap_or(KEY_VARIABLE.into());
+        Ok(Some(Self {
+            url: net::parse_url("`url` under [meaning] in the config", &embeddings_url(url))?,
+            key: config.environment().get(&key_variable).map(|key| key.trim().to_string()),
+            agent: Arc::default(),
+            timed_out: Arc::default(),
+            key_variable,
+            model,
+        }))
+    }
+
+    pub fn model(&self) -> &str {
+        &self.model
+    }
+
+    pub fn host(&self) -> &str {
+        net::host(&self.url)
+    }
+
+    pub fn identity(&self) -> String {
+        format!("{}{} {}", self.host(), self.url.path(), self.model)
+    }
+
+    pub fn has_timed_out(&self) -> bool {
+        self.timed_out.load(Ordering::Relaxed)
+    }
+
+    pub fn embed(&self, role: Role, texts: &[String]) -> Result<Vec<Vec<f32>>> {
+        let texts: Vec<&str> = texts.iter().map(|text| start_of(text, TEXT_BYTES)).collect();
+        self.embed_within_limits(role, &texts)
+    }
+
+    /// Servers limit batches and lengths in ways of their own, so a refused request is halved.
+    fn embed_within_limits(&self, role: Role, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let refusal = match self.request(role, texts) {
+            Err(error) if error.kind() == ErrorKind::Invalid => error,
+            answer => return answer,
+        };
+        match texts {
+            [text] if text.len() > SHORT_TEXT_BYTES => {
+                self.embed_within_limits(role, &[start_of(text, text.len() / 2)])
+            }
+            [] | [_] => Err(refusal),
+            _ => {
+                let (first, second) = texts.split_at(texts.len() / 2);
+                Ok([
+                    self.embed_within_limits(role, first)?,
+                    self.embed_within_limits(role, second)?,
+                ]
+                .concat())
+            }
+        }
+    }
+
+    fn request(&self, role: Role, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let limit = if role == Role::Query { QUERY_TIME } else { PASSAGES_TIME };
+        let request = self.agent.get_or_init(|| net::agent(&self.url, None)).post(&self.url);
+        let mut request = request.config().timeout_global(Some(limit)).max_redirects(0).build();
+        if let Some(key) = &self.key {
+            request = request.header("Authorization", format!("Bearer {key}"));
+        }
+        let unreachable = |cause| {
+            self.timed_out.store(matches!(cause, ureq::Error::Timeout(_)), Ordering::Relaxed);
+            self.failure(ErrorKind::Io, &format!("didn't answer: {cause}"))
+        };
+        let mut response =
+            request.send_json(json!({"model": self.model, "input": texts})).map_err(unreachable)?;
+        let body = response
+            .body_mut()
+            .with_config()
+            .limit(ANSWER_BYTES)
+            .read_to_vec()
+            .map_err(unreachable)?;
+        if !response.status().is_success() {
+            return Err(self.refusal(response.status().as_u16(), &body));
+        }
+        vectors(&body, texts.len()).ok_or_else(|| {
+            self.failure(ErrorKind::Io, "didn't answer with one vector for each text")
+        })
+    }
+
+    fn refusal(&self, status: u16, body: &[u8]) -> Error {
+        let body: Value = serde_json::from_slice(body).unwrap_or_default();
+        let reason = [&body["error"]["message"], &body["error"], &body["message"]]
+            .into_iter()
+            .find_map(Value::as_str);
+        let reason =
+            secrets::mask_known(reason.unwrap_or("no reason given"), self.key.as_slice()).text;
+        let answered =
+            format!("answered {status} ({})", String::from_iter(reason.chars().take(REASON_CHARS)));
+        match status {
+            400 | 413 | 422 => self.failure(ErrorKind::Invalid, &answered),
+            401 | 403 => self
+                .failure(ErrorKind::Denied, &answered)
+                .hint(format!("check the key in ${}", self.key_variable)),
+            _ => self.failure(ErrorKind::Io, &answered),
+        }
+    }
+
+    fn failure(&self, kind: ErrorKind, what: &str) -> Error {
+        Error::new(kind, format!("the embeddings server at {} {what}", self.host()))
+            .hint("check the server, and [meaning] in the config")
+    }
+}
+
+/// People paste a server's base address or the whole route.
+fn embeddings_url(url: &str) -> String {
+    let url = url.trim();
+    let (path, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+    format!("{}/embeddings{query}", path.trim_end_matches('/').trim_end_matches("/embeddings"))
+}
+
+fn start_of(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+fn vectors(body: &[u8], count: usize) -> Option<Vec<Vec<f32>>> {
+    let Answer { mut data } = serde_json::from_slice(body).ok()?;
+    data.sort_by_key(|entry| entry.index);
+    let width = data.first()?.embedding.len();
+    let whole = data.len() == count && data.iter().all(|entry| entry.embedding.len() == width);
+    (whole && (1..=MAX_WIDTH).contains(&width))
+        .then(|| data.into_iter().map(|entry| entry.embedding).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_base_address_and_a_whole_route_are_the_same() {
+        for url in ["http://h/v1", "http://h/v1/", " http://h/v1/embeddings/"] {
+            assert_eq!(embeddings_url(url), "http://h/v1/embeddings");
+        }
+        assert_eq!(
+            embeddings_url("http://h/d?api-version=2"),
+            "http://h/d/embeddings?api-version=2"
+        );
+    }
+
+    #[test]
+    fn vectors_are_put_in_order_and_checked() {
+        let body = br#"{"data": [{"index": 1, "embedding": [0, 1]}, {"index": 0, "embedding": [1, 0.5]}]}"#;
+        assert_eq!(vectors(body, 2), Some(vec![vec![1.0, 0.5], vec![0.0, 1.0]]));
+        assert_eq!(vectors(body, 3), None);
+        assert_eq!(vectors(br#"{"data": [{"embedding": [1]}, {"embedding": [1, 2]}]}"#, 2), None);
+        assert_eq!(vectors(br#"{"data": [{"embedding": []}]}"#, 1), None);
+    }
+}

@@ -1,0 +1,137 @@
+//! Makes the vectors that are missing, and erases those whose text is gone.
+
+use rustc_hash::FxHashSet;
+
+use super::source::{Encoder, Role, Source};
+use super::vectors::{self, Vectors};
+use crate::store::root::Root;
+use crate::{Config, Progress, Result};
+
+/// About a second of work, which is all that an interruption loses.
+const PASSAGES_PER_STEP: usize = 32;
+/// Vectors of edited texts are cleared away once they are this many, and a third of the file.
+const SPARE_RECORDS: usize = 1000;
+
+/// A passage, and whatever its owner needs in order to read it.
+pub(crate) struct Passage<T> {
+    pub hash: u64,
+    pub handle: T,
+}
+
+/// Two fillers start from opposite ends, and so share the work without a word.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Order {
+    Forwards,
+    Backwards,
+}
+
+/// How many passages have a vector.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Coverage {
+    pub ready: usize,
+    pub missing: usize,
+}
+
+pub(crate) struct Filler<'a> {
+    config: &'a Config,
+    source: &'a Source,
+    /// Read before the passages are listed, so that a purge in between refuses what this adds.
+    vectors: Vectors,
+    encoder: Option<Encoder>,
+}
+
+impl<'a> Filler<'a> {
+    pub fn new(config: &'a Config, source: &'a Source) -> Self {
+        Self { config, source, vectors: Vectors::open(&config.root, source.id), encoder: None }
+    }
+
+    pub fn coverage<T>(&self, passages: &[Passage<T>]) -> Coverage {
+        let ready = passages.iter().filter(|passage| self.vectors.has(passage.hash)).count();
+        Coverage { ready, missing: passages.len() - ready }
+    }
+
+    /// Loads the model and makes the file. The passages must be listed after this.
+    pub fn prepare(&mut self) -> Result<()> {
+        let encoder = self.source.load()?;
+        let (width, floor) = encoder.measure()?;
+        self.vectors.create(&self.config.root, width, floor)?;
+        self.encoder = Some(encoder);
+        Ok(())
+    }
+
+    pub fn is_prepared(&self) -> bool {
+        self.encoder.is_some()
+    }
+
+    /// Whether there is still a file to fill. A cache that was deleted is not brought back.
+    pub fn is_wanted(&self) -> bool {
+        self.vectors.width().is_some() && self.source.is_chosen(self.config)
+    }
+
+    /// Ends early, without an error, if the model or the file is replaced meanwhile.
+    pub fn fill<T>(
+        &mut self,
+        passages: &[Passage<T>],
+        order: Order,
+        read: impl Fn(&T) -> Result<String>,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let mut seen = FxHashSet::default();
+        let mut missing = Vec::from_iter(
+            passages.iter().filter(|p| !self.vectors.has(p.hash) && seen.insert(p.hash)),
+        );
+        if order == Order::Backwards {
+            missing.reverse();
+        }
+        progress.begin("Making vectors", missing.len() as u64);
+        for step in missing.chunks(PASSAGES_PER_STEP) {
+            let Some(encoder) = self.encoder.as_ref().filter(|_| self.is_wanted()) else { break };
+            let wanted =
+                Vec::from_iter(step.iter().filter(|passage| !self.vectors.has(passage.hash)));
+            let texts: Vec<String> =
+                wanted.iter().map(|passage| read(&passage.handle)).collect::<Result<_>>()?;
+            let made = encoder.embed(
+                Role::Passage,
+                &Vec::from_iter(texts.iter().map(|text| without_bullet(text))),
+            )?;
+            if !self
+                .vectors
+                .append(&Vec::from_iter(wanted.iter().map(|passage| passage.hash).zip(made)))?
+            {
+                break;
+            }
+            progress.advance(step.len() as u64);
+        }
+        Ok(())
+    }
+
+    /// `passages` must be all that there are.
+    pub fn tidy<T>(&self, passages: &[Passage<T>]) -> Result<()> {
+        let spare = self.vectors.record_count().saturating_sub(passages.len());
+        if spare < SPARE_RECORDS.max(passages.len() / 2) {
+            return Ok(());
+        }
+        vectors::keep_only(
+            &self.config.root,
+            &passages.iter().map(|passage| passage.hash).collect(),
+        )
+    }
+}
+
+/// Erases the vector of every text whose hash `live` doesn't give. With no vectors, it isn't asked.
+pub(crate) fn purge(root: &Root, live: impl FnOnce() -> Result<Vec<u64>>) -> Result<()> {
+    if !root.join(vectors::FOLDER).is_dir() {
+        return Ok(());
+    }
+    vectors::keep_only(root, &live().unwrap_or_default().into_iter().collect())
+}
+
+pub(crate) fn remove_vectors(root: &Root) -> Result<()> {
+    vectors::keep_only(root, &FxHashSet::default())
+}
+
+/// A list marker says nothing, yet would make all list items a little alike.
+fn without_bullet(text: &str) -> &str {
+    let text = text.trim();
+    ["- ", "* ", "+ "].iter().find_map(|bullet| text.strip_prefix(bullet)).unwrap_or(text)
+}

@@ -1,0 +1,116 @@
+//! Search by meaning: texts become vectors, and a passage is like a query if their vectors are.
+//!
+//! It is optional, and never in the way. A search embeds only its query and uses the passages'
+//! vectors that are ready; whatever goes wrong leaves a search by words and a warning.
+
+mod endpoint;
+mod failure;
+mod fill;
+mod model;
+mod origin;
+mod settings;
+mod shelf;
+mod source;
+mod vectors;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use jiff::{SignedDuration, Timestamp};
+
+pub(crate) use failure::Failure;
+pub(crate) use fill::{Coverage, Filler, Order, Passage, purge, remove_vectors};
+pub(crate) use origin::Origin;
+pub(crate) use settings::Settings;
+pub(crate) use shelf::Shelf;
+pub(crate) use source::{Place, Role, Source};
+
+use crate::{Config, Error, Result};
+use source::Encoder;
+use vectors::Vectors;
+
+/// Multilingual, as the notes and questions are, and the smallest of those.
+pub const DEFAULT_MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+/// How long something that failed slowly is left alone.
+const REST: SignedDuration = SignedDuration::from_secs(60);
+
+/// How like the query each passage is.
+pub(crate) struct Similarities {
+    /// By passage: the cosine, or NaN where there is no vector yet.
+    pub cosines: Vec<f32>,
+    /// The cosine below which, for this model, a passage has nothing to do with the query.
+    pub floor: f32,
+}
+
+/// What a process keeps between searches. It holds nothing until a model is used.
+#[derive(Default)]
+pub(crate) struct Meaning {
+    encoder: Mutex<Option<Arc<Encoder>>>,
+    vectors: Mutex<Vectors>,
+    /// A server that hangs costs one search its time-out, not every search.
+    stalled: Mutex<Option<(Timestamp, Error)>>,
+}
+
+impl Meaning {
+    /// `passages` has the hash of each passage's text, or `None` for one that is to be left out.
+    pub fn compare(
+        &self,
+        config: &Config,
+        source: &Source,
+        query: &str,
+        passages: &[Option<u64>],
+        now: Timestamp,
+    ) -> Result<Similarities> {
+        let query = self.embed_query(source, query, now)?;
+        let mut vectors = held(&self.vectors);
+        vectors.follow(&config.root, source.id);
+        if vectors.width().is_some_and(|width| width != query.len()) {
+            // The server has put another model under the same name.
+            remove_vectors(&config.root)?;
+            vectors.refresh();
+        }
+        let floor = config.settings.meaning.min_similarity.or(vectors.floor()).unwrap_or(1.0);
+        Ok(Similarities { cosines: vectors.cosines(&query, passages), floor })
+    }
+
+    fn embed_query(&self, source: &Source, query: &str, now: Timestamp) -> Result<Vec<f32>> {
+        if let Some((_, error)) =
+            held(&self.stalled).as_ref().filter(|(since, _)| is_resting(*since, now))
+        {
+            return Err(error.clone());
+        }
+        let encoder = self.encoder(source)?;
+        match encoder.embed(Role::Query, &[query]) {
+            Ok(vectors) => Ok(vectors.concat()),
+            Err(error) => {
+                *held(&self.stalled) = encoder.has_timed_out().then(|| (now, error.clone()));
+                // The model may have been installed again by the next search.
+                *held(&self.encoder) = None;
+                Err(error)
+            }
+        }
+    }
+
+    fn encoder(&self, source: &Source) -> Result<Arc<Encoder>> {
+        let mut loaded = held(&self.encoder);
+        let encoder = match loaded.take().filter(|encoder| encoder.id == source.id) {
+            Some(encoder) => encoder,
+            None => Arc::new(source.load()?),
+        };
+        Ok(Arc::clone(loaded.insert(encoder)))
+    }
+
+    /// Frees the memory of a model that was removed.
+    pub fn unload(&self) {
+        *held(&self.encoder) = None;
+        *held(&self.vectors) = Vectors::default();
+    }
+}
+
+fn is_resting(since: Timestamp, now: Timestamp) -> bool {
+    now.duration_since(since).abs() < REST
+}
+
+fn held<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,195 @@
+//! Where vectors come from: the installed model, or a server that the config names.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::endpoint::Endpoint;
+use super::model::Model;
+use super::shelf::{Installed, Shelf};
+use crate::store::root;
+use crate::text::secrets;
+use crate::{Config, Error, Result};
+
+/// None of these has anything to do with another.
+const UNRELATED: [&str; 5] = [
+    "How deep is the lake?",
+    "Who composed this symphony?",
+    "The printer needs a new cartridge.",
+    "Tomatoes grow best in full sun.",
+    "这双鞋小了半码。",
+];
+/// How much of the way from unrelated to identical a passage must come to count as related. It
+/// gives 0.30 for MiniLM and 0.80 for E5, whose cosines all lie above 0.7.
+const FLOOR_SHARE: f32 = 0.27;
+const HIGHEST_FLOOR: f32 = 0.85;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Query,
+    Passage,
+}
+
+/// Some models were trained with a word in front that tells a query from a passage.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Prefixes {
+    pub query: String,
+    pub passage: String,
+}
+
+impl Prefixes {
+    /// The E5 family needs them, but says so only in its README.
+    pub fn by_name(name: &str) -> Self {
+        match name
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .any(|word| word.eq_ignore_ascii_case("e5"))
+        {
+            true => Self { query: "query: ".into(), passage: "passage: ".into() },
+            false => Self::default(),
+        }
+    }
+}
+
+/// A choice of model. Making one reads a small file and loads nothing.
+#[derive(Clone)]
+pub(crate) struct Source {
+    /// Differs whenever the vectors would.
+    pub id: u64,
+    pub place: Place,
+    prefixes: Prefixes,
+}
+
+#[derive(Clone)]
+pub(crate) enum Place {
+    Local(Installed),
+    Remote(Endpoint),
+}
+
+impl Source {
+    /// `None` if search by meaning is off.
+    pub fn of(config: &Config) -> Result<Option<Self>> {
+        let settings = &config.settings.meaning;
+        if settings.enabled == Some(false) {
+            return Ok(None);
+        }
+        let (place, identity, prefixes) = match Endpoint::of(config)? {
+            Some(endpoint) => {
+                let (identity, prefixes) =
+                    (endpoint.identity(), Prefixes::by_name(endpoint.model()));
+                (Place::Remote(endpoint), identity, prefixes)
+            }
+            None => {
+                let Ok(shelf) = Shelf::of(config.environment()) else { return Ok(None) };
+                let Some(model) = shelf.installed()? else { return Ok(None) };
+                let (identity, prefixes) = (model.id.clone(), model.prefixes.clone());
+                (Place::Local(model), identity, prefixes)
+            }
+        };
+        let prefixes = Prefixes {
+            query: settings.query_prefix.clone().unwrap_or(prefixes.query),
+            passage: settings.passage_prefix.clone().unwrap_or(prefixes.passage),
+        };
+        let id =
+            xxh3_64(format!("{identity}\n{}\n{}", prefixes.query, prefixes.passage).as_bytes());
+        Ok(Some(Self { id, place, prefixes }))
+    }
+
+    /// Whether the user has not changed or removed the model since.
+    pub fn is_chosen(&self, config: &Config) -> bool {
+        Self::of(config).is_ok_and(|chosen| chosen.is_some_and(|chosen| chosen.id == self.id))
+    }
+
+    /// Private notes never leave the machine.
+    pub fn may_read(&self, path: &str) -> bool {
+        matches!(self.place, Place::Local(_)) || !root::is_private(path)
+    }
+
+    pub fn load(&self) -> Result<Encoder> {
+        let engine = match &self.place {
+            Place::Local(installed) => {
+                let model =
+                    Model::load(&installed.folder).map_err(|fault| installed.damaged(&fault))?;
+                Engine::Local(Box::new(model), installed.clone())
+            }
+            Place::Remote(endpoint) => Engine::Remote(endpoint.clone()),
+        };
+        Ok(Encoder { id: self.id, engine, prefixes: self.prefixes.clone() })
+    }
+}
+
+/// A source that is ready for use.
+pub(crate) struct Encoder {
+    pub id: u64,
+    engine: Engine,
+    prefixes: Prefixes,
+}
+
+enum Engine {
+    Local(Box<Model>, Installed),
+    Remote(Endpoint),
+}
+
+impl Encoder {
+    /// One vector of unit length for each text. Secrets are masked first, so none is sent or encoded.
+    pub fn embed(&self, role: Role, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        if texts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let prefix =
+            if role == Role::Query { &self.prefixes.query } else { &self.prefixes.passage };
+        let masked = texts.iter().map(|text| secrets::mask(text.trim()).text);
+        let inputs: Vec<String> = masked.map(|text| format!("{prefix}{text}")).collect();
+        let mut vectors = match &self.engine {
+            Engine::Local(model, installed) => {
+                model.embed(&inputs).map_err(|fault| installed.damaged(&fault))?
+            }
+            Engine::Remote(endpoint) => endpoint.embed(role, &inputs)?,
+        };
+        for vector in &mut vectors {
+            let length = dot(vector, vector).sqrt();
+            if !length.is_finite() {
+                return Err(Error::damaged("the model gave a vector that is not made of numbers")
+                    .hint("install it again, or choose another"));
+            }
+            vector.iter_mut().for_each(|value| *value /= length.max(f32::MIN_POSITIVE));
+        }
+        Ok(vectors)
+    }
+
+    pub fn has_timed_out(&self) -> bool {
+        matches!(&self.engine, Engine::Remote(endpoint) if endpoint.has_timed_out())
+    }
+
+    /// The width of its vectors, and the cosine below which it means "unrelated". Models differ too
+    /// much in that for a constant.
+    pub fn measure(&self) -> Result<(usize, f32)> {
+        let vectors = self.embed(Role::Passage, &UNRELATED)?;
+        let pairs = vectors
+            .iter()
+            .enumerate()
+            .flat_map(|(n, a)| vectors[..n].iter().map(move |b| dot(a, b)));
+        let cosines: Vec<f32> = pairs.collect();
+        let unrelated = cosines.iter().sum::<f32>().max(0.0) / cosines.len() as f32;
+        Ok((vectors[0].len(), (unrelated + FLOOR_SHARE * (1.0 - unrelated)).min(HIGHEST_FLOOR)))
+    }
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_e5_family_is_known_by_name() {
+        for name in [
+            "intfloat/e5-small-v2",
+            "Multilingual-E5-base",
+            "models--intfloat--e5-small/snapshots/1",
+        ] {
+            assert_eq!(Prefixes::by_name(name).passage, "passage: ", "{name}");
+        }
+        assert_eq!(Prefixes::by_name("snapshots/7e5f"), Prefixes::default());
+    }
+}

@@ -1,0 +1,80 @@
+//! The one way out to the network, for the few features that the owner points at a server.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use ureq::Agent;
+use ureq::config::RedirectAuthHeaders;
+use ureq::http::Uri;
+use ureq::tls::{RootCerts, TlsConfig};
+
+use crate::{Error, Result};
+
+/// A connection that takes this long to open, or stays silent this long, is given up.
+const CONNECT: Duration = Duration::from_secs(20);
+const SILENCE: Duration = Duration::from_secs(120);
+
+/// An address that the owner gave. `setting` names it in the message, which never repeats it:
+/// addresses hold tokens.
+pub(crate) fn parse_url(setting: &str, url: &str) -> Result<Uri> {
+    let web =
+        |url: &Uri| matches!(url.scheme_str(), Some("http" | "https")) && url.host().is_some();
+    url.trim().parse().ok().filter(web).ok_or_else(|| {
+        Error::invalid(format!("{setting} is not a web address"))
+            .hint("start it with http:// or https://")
+    })
+}
+
+/// The part of an address that is safe to show.
+pub(crate) fn host(url: &Uri) -> &str {
+    let authority = url.authority().map_or("", |authority| authority.as_str());
+    authority.rsplit('@').next().unwrap_or(authority)
+}
+
+/// A client for requests to `url`. `limit` bounds each whole request.
+///
+/// It trusts the certificates that the system does, so a company's own authority works, and takes
+/// the usual proxy variables, except for a server on this machine. Error statuses come back as
+/// responses, whose bodies give the reason.
+pub(crate) fn agent(url: &Uri, limit: Option<Duration>) -> Agent {
+    let builder = Agent::config_builder()
+        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+        .user_agent(concat!("otolith/", env!("CARGO_PKG_VERSION")))
+        .http_status_as_error(false)
+        .redirect_auth_headers(RedirectAuthHeaders::SameHost)
+        .timeout_connect(Some(CONNECT))
+        .timeout_per_read(Some(SILENCE))
+        .timeout_per_write(Some(SILENCE))
+        .timeout_global(limit);
+    if is_local(url) { builder.proxy(None) } else { builder }.build().new_agent()
+}
+
+fn is_local(url: &Uri) -> bool {
+    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
+    host.eq_ignore_ascii_case("localhost")
+        || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_host_of_an_address_is_shown() {
+        let url = parse_url("url", " https://me:hunter2@example.com:8443/v1?key=abc\n").unwrap();
+        assert_eq!(host(&url), "example.com:8443");
+        let error = parse_url("url", "example.com/token123").unwrap_err().to_string();
+        assert_eq!(error, "url is not a web address; start it with http:// or https://");
+    }
+
+    #[test]
+    fn this_machine_is_known_by_all_its_names() {
+        let local = |url| is_local(&parse_url("url", url).unwrap());
+        assert!(
+            local("http://LocalHost:11434")
+                && local("http://127.0.0.1")
+                && local("http://[::1]:80")
+        );
+        assert!(!local("https://localhost.example.com"));
+    }
+}

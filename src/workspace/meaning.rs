@@ -1,0 +1,266 @@
+//! Search by meaning: the model, and keeping the passages' vectors up to date.
+
+use std::sync::Arc;
+
+use jiff::ZonedDateTime;
+use serde::Serialize;
+
+use super::Workspace;
+use crate::meaning::{
+    self, Coverage, Failure, Filler, Order, Origin, Passage, Place, Role, Shelf, Similarities,
+    Source,
+};
+use crate::search::SearchRequest;
+use crate::search::index::{Corpus, Doc};
+use crate::store::lock::JobLock;
+use crate::{Error, Result, limits};
+
+const JOB: &str = "vectors";
+/// So few vectors are made sooner than their owner could type a first search.
+const FEW_PASSAGES: usize = 100;
+
+/// Starts something that calls [`Workspace::make_vectors_quietly`], and returns at once.
+pub type Background = Arc<dyn Fn() + Send + Sync>;
+
+/// What search by meaning uses, and how far it is.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct ModelStatus {
+    /// The model's name. Without one, search goes by words alone.
+    pub model: Option<String>,
+    /// Where a local model's files are.
+    pub folder: Option<String>,
+    /// The host of the server that runs it instead.
+    pub server: Option<String>,
+    /// Passages that have a vector.
+    pub ready: usize,
+    /// Passages that have none yet.
+    pub missing: usize,
+    /// Why the model can't be used, or why vectors could not be made.
+    pub problem: Option<String>,
+}
+
+impl Workspace {
+    /// Names what to call when vectors are missing. Without it, only `make_vectors` makes them.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_background(self, start: Background) -> Self {
+        Self { background: Some(start), ..self }
+    }
+
+    /// Installs a model for all of this user's workspaces: a name on Hugging Face, or a folder.
+    #[doc(hidden)]
+    pub fn install_model(&self, name_or_folder: &str, now: &ZonedDateTime) -> Result<String> {
+        self.access.require_owner("install a model")?;
+        limits::check("the model's name", name_or_folder, limits::LABEL_BYTES)?;
+        let origin = Origin::parse(name_or_folder, self.config.environment())?;
+        Shelf::of(self.config.environment())?.install(&origin, &*self.progress)?;
+        self.audit(now, "model install", [""; 0]);
+        Ok(origin.name())
+    }
+
+    /// Removes the model and this workspace's vectors, and says whether there was a model.
+    #[doc(hidden)]
+    pub fn remove_model(&self, now: &ZonedDateTime) -> Result<bool> {
+        self.access.require_owner("remove the model")?;
+        let removed = Shelf::of(self.config.environment())?.remove()?;
+        if matches!(Source::of(&self.config), Ok(None)) {
+            meaning::remove_vectors(self.root())?;
+        }
+        self.audit(now, "model remove", [""; 0]);
+        Ok(removed)
+    }
+
+    /// `try_out` also runs the model, or asks the server, once.
+    #[doc(hidden)]
+    pub fn model_status(&self, try_out: bool) -> Result<ModelStatus> {
+        self.access.require_owner("look at the model")?;
+        let source = match Source::of(&self.config) {
+            Ok(Some(source)) => source,
+            other => {
+                return Ok(ModelStatus {
+                    problem: other.err().map(|e| e.to_string()),
+                    ..ModelStatus::default()
+                });
+            }
+        };
+        let (model, folder, server) = match &source.place {
+            Place::Local(model) => {
+                (model.name.clone(), Some(model.folder.display().to_string()), None)
+            }
+            Place::Remote(server) => (server.model().into(), None, Some(server.host().into())),
+        };
+        let Coverage { ready, missing } =
+            self.coverage(&Filler::new(&self.config, &source), &source)?;
+        let unusable =
+            try_out.then(|| source.load()?.embed(Role::Query, &["test"])).and_then(Result::err);
+        let failure = Failure::last(self.root(), &source).filter(|_| missing > 0);
+        let problem =
+            unusable.map(|error| error.to_string()).or(failure.map(|failure| failure.message));
+        Ok(ModelStatus { model: Some(model), folder, server, ready, missing, problem })
+    }
+
+    /// The model's vector for a passage or a query, to compare with another program's.
+    #[doc(hidden)]
+    pub fn embed(&self, text: &str, as_query: bool) -> Result<Vec<f32>> {
+        self.access.require_owner("run the model")?;
+        limits::check("the text", text, limits::MEMORY_BYTES)?;
+        let source = Source::of(&self.config)?.ok_or_else(|| {
+            Error::not_found("no model is in use").hint("run `otolith model install`")
+        })?;
+        Ok(source
+            .load()?
+            .embed(if as_query { Role::Query } else { Role::Passage }, &[text])?
+            .concat())
+    }
+
+    /// Makes every missing vector now, if a model is installed, and says how many passages have one.
+    pub fn make_vectors(&self, now: &ZonedDateTime) -> Result<Option<usize>> {
+        self.access.require_owner("make vectors")?;
+        Source::of(&self.config)?.map(|source| self.fill(&source, Order::Forwards, now)).transpose()
+    }
+
+    /// The same for a background job: the newest notes first, and nothing if one is running already.
+    #[doc(hidden)]
+    pub fn make_vectors_quietly(&self, now: &ZonedDateTime) -> Result<()> {
+        self.access.require_owner("make vectors")?;
+        let Some(source) = Source::of(&self.config)?.filter(|_| self.root().folder().is_dir())
+        else {
+            return Ok(());
+        };
+        let Some(_job) = JobLock::try_acquire(self.root(), JOB)? else { return Ok(()) };
+        self.fill(&source, Order::Backwards, now).map(drop)
+    }
+
+    /// Sees to missing vectors: a few at once, and more in the background. It costs nothing without
+    /// a model, and a failure shows in `model_status`.
+    #[doc(hidden)]
+    pub fn catch_up_vectors(&self, now: &ZonedDateTime) {
+        let Ok(Some(source)) = Source::of(&self.config) else { return };
+        match self
+            .coverage(&Filler::new(&self.config, &source), &source)
+            .unwrap_or_default()
+            .missing
+        {
+            0 => {}
+            ..=FEW_PASSAGES if matches!(source.place, Place::Local(_)) => {
+                drop(self.make_vectors(now))
+            }
+            _ => self.start_background(&source, now),
+        }
+    }
+
+    /// `None` if the search goes by words alone. Problems are added to `warnings`.
+    pub(super) fn similarities(
+        &self,
+        request: &SearchRequest,
+        corpus: &Corpus,
+        now: &ZonedDateTime,
+        warnings: &mut Vec<String>,
+    ) -> Option<Similarities> {
+        if request.words_only || request.is_listing() || corpus.totals.passages == 0 {
+            return None;
+        }
+        self.compare(&request.query, corpus, now, warnings).unwrap_or_else(|error| {
+            // The cause names the owner's folders or server.
+            let cause = if self.access.is_owner() { format!(": {error}") } else { String::new() };
+            warnings.push(format!("searched by words alone{cause}"));
+            None
+        })
+    }
+
+    fn compare(
+        &self,
+        query: &str,
+        corpus: &Corpus,
+        now: &ZonedDateTime,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<Similarities>> {
+        let Some(source) = Source::of(&self.config)? else {
+            self.meaning.unload();
+            return Ok(None);
+        };
+        let mut hashes = vec![None; corpus.doc_limit()];
+        docs(corpus, &source).for_each(|doc| hashes[doc as usize] = Some(corpus.text_hash(doc)));
+        let found = self.meaning.compare(&self.config, &source, query, &hashes, now.timestamp())?;
+        if hashes.iter().zip(&found.cosines).any(|(hash, cosine)| hash.is_some() && cosine.is_nan())
+        {
+            let failure = Failure::last(self.root(), &source).filter(|_| self.access.is_owner());
+            warnings.extend(failure.map(|failure| {
+                format!("some notes are found by words alone: {}", failure.message)
+            }));
+            self.start_background(&source, now);
+        }
+        Ok(Some(found))
+    }
+
+    /// Call after the index has been purged: after `Ok`, only text that is still there has a vector.
+    pub(super) fn purge_vectors(&self) -> Result<()> {
+        meaning::purge(self.root(), || {
+            let current = self.index.current(self.source())?;
+            let corpus = current.corpus(|_| true);
+            Ok(corpus
+                .files()
+                .flat_map(|(_, _, docs)| docs)
+                .map(|doc| corpus.text_hash(doc))
+                .collect())
+        })
+    }
+
+    fn start_background(&self, source: &Source, now: &ZonedDateTime) {
+        let resting = Failure::last(self.root(), source)
+            .is_some_and(|failure| failure.is_recent(now.timestamp()));
+        // The lock is only tried, and let go again for the job to take.
+        let idle =
+            !resting && JobLock::try_acquire(self.root(), JOB).is_ok_and(|job| job.is_some());
+        self.background.iter().filter(|_| idle).for_each(|start| start());
+    }
+
+    fn coverage(&self, filler: &Filler, source: &Source) -> Result<Coverage> {
+        let current = self.index.current(self.source())?;
+        Ok(filler.coverage(&passages(&current.corpus(|_| true), source)))
+    }
+
+    fn fill(&self, source: &Source, order: Order, now: &ZonedDateTime) -> Result<usize> {
+        let outcome = self.fill_until_current(source, order);
+        self.progress.end();
+        let recorded =
+            Failure::record(self.root(), source, outcome.as_ref().err(), now.timestamp());
+        outcome.and_then(|ready| recorded.map(|()| ready))
+    }
+
+    /// Goes round again for what was written while it worked.
+    fn fill_until_current(&self, source: &Source, order: Order) -> Result<usize> {
+        let mut filler = Filler::new(&self.config, source);
+        if self.coverage(&filler, source)?.missing > 0 {
+            filler.prepare()?;
+        }
+        while filler.is_wanted() {
+            let current = self.index.current(self.source())?;
+            let corpus = current.corpus(|_| true);
+            let passages = passages(&corpus, source);
+            let Coverage { ready, missing } = filler.coverage(&passages);
+            if missing == 0 || !filler.is_prepared() {
+                return filler.tidy(&passages).map(|()| ready);
+            }
+            let unreadable = |cause| {
+                Error::damaged(format!("can't read the index: {cause}")).hint("run `otolith index`")
+            };
+            let text =
+                |doc: &Doc| corpus.stored(*doc).map(|stored| stored.text).map_err(unreadable);
+            filler.fill(&passages, order, text, &*self.progress)?;
+        }
+        Ok(0)
+    }
+}
+
+fn docs<'a>(corpus: &'a Corpus, source: &'a Source) -> impl Iterator<Item = Doc> + 'a {
+    corpus.files().filter(|(_, file, _)| source.may_read(&file.path)).flat_map(|(_, _, docs)| docs)
+}
+
+/// The oldest first, and undated ones, which are mostly the curated ones, last.
+fn passages(corpus: &Corpus, source: &Source) -> Vec<Passage<Doc>> {
+    let mut docs: Vec<Doc> = docs(corpus, source).collect();
+    docs.sort_by_cached_key(|doc| corpus.day(*doc).map_or(i32::MAX, |day| day.0));
+    docs.into_iter().map(|doc| Passage { hash: corpus.text_hash(doc), handle: doc }).collect()
+}

@@ -1,0 +1,156 @@
+//! An OpenAI-compatible server in place of a local model.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::mock::{Mock, Reply, Request};
+use super::{snippets, status_once};
+use crate::support::Home;
+
+/// Each is a dimension. Any other text gets one by its length.
+const SUBJECTS: [[&str; 2]; 3] = [["kitten", "猫"], ["bicycle", "自行车"], ["dentist", "牙医"]];
+
+fn inputs(request: &Request) -> Vec<String> {
+    serde_json::from_value(serde_json::from_str::<Value>(&request.body).unwrap()["input"].take())
+        .unwrap()
+}
+
+fn embeddings(request: &Request) -> Reply {
+    let vector = |text: &String| {
+        let subject =
+            SUBJECTS.iter().position(|words| words.iter().any(|word| text.contains(word)));
+        let mut vector = vec![0.0; 100];
+        vector[subject.unwrap_or(SUBJECTS.len() + text.len() % 97)] = 2.5;
+        vector
+    };
+    let inputs = inputs(request);
+    let data = inputs
+        .iter()
+        .enumerate()
+        .rev()
+        .map(|(index, text)| json!({"index": index, "embedding": vector(text)}));
+    Reply::Body(200, json!({"data": Vec::from_iter(data)}).to_string().into())
+}
+
+fn refusal(status: u16, message: &str) -> Reply {
+    Reply::Body(status, json!({"error": {"message": message}}).to_string().into())
+}
+
+fn home_with(answer: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> (Home, Mock) {
+    let (mut home, server) = (Home::new(), Mock::start(answer));
+    home.write(
+        ".otolith/config.toml",
+        format!("[meaning]\nurl = '{}/v1'\nmodel = 'subjects'\n", server.url),
+    );
+    home.set("OTOLITH_EMBEDDINGS_KEY", "open-sesame");
+    home.write("memory/2026-03-01.md", "- We adopted a kitten.\n");
+    home.write("memory/2026-03-02.md", "- The bicycle has a flat tyre.\n");
+    (home, server)
+}
+
+#[test]
+fn a_note_is_found_with_no_word_in_common() {
+    let (home, server) = home_with(embeddings);
+    home.run(&["index"]);
+    let found = home.json(&["search", "自行车怎么了"]);
+    assert!(matches!(snippets(&found)[..], [only] if only.contains("flat tyre")), "{found}");
+    assert!(snippets(&home.json(&["search", "牙医"])).is_empty());
+
+    let request = server.requests().pop().unwrap();
+    assert_eq!(
+        (&*request.path, request.authorization.as_deref()),
+        ("/v1/embeddings", Some("Bearer open-sesame"))
+    );
+    assert_eq!(
+        serde_json::from_str::<Value>(&request.body).unwrap(),
+        json!({"model": "subjects", "input": ["牙医"]})
+    );
+}
+
+#[test]
+fn meaning_shows_a_guest_nothing_that_words_would_not() {
+    let (home, _server) = home_with(embeddings);
+    home.add(&["The dentist is on Mill Road.", "--tag", "public"]);
+    home.run(&["index"]);
+    assert!(snippets(&home.json(&["--profile", "guest", "search", "猫"])).is_empty());
+    assert!(
+        snippets(&home.json(&["--profile", "guest", "search", "牙医"]))[0].contains("Mill Road")
+    );
+}
+
+#[test]
+fn neither_secrets_nor_private_notes_are_sent() {
+    let (home, server) = home_with(embeddings);
+    home.write("memory/2026-03-03.md", "- The router has password: Vq7xTr92kLm4\n");
+    home.add(&["The dentist found a cavity.", "--private"]);
+    home.run(&["index"]);
+    home.run(&["search", "router password: Vq7xTr92kLm4"]);
+    let sent: String = server.requests().into_iter().map(|request| request.body).collect();
+    assert!(
+        sent.contains("The router has") && !sent.contains("Vq7x") && !sent.contains("cavity"),
+        "{sent}"
+    );
+    assert_eq!(home.json(&["model", "status"])["missing"], 0);
+}
+
+#[test]
+fn a_request_that_is_too_large_is_halved() {
+    let (home, _server) = home_with(|request| match inputs(request) {
+        texts if texts.len() > 2 || texts.iter().any(|text| text.len() > 500) => {
+            refusal(413, "too much")
+        }
+        _ => embeddings(request),
+    });
+    home.write("memory/2026-03-03.md", format!("- The dentist said {}\n", "a lot and ".repeat(80)));
+    home.run(&["index"]);
+    assert!(snippets(&home.json(&["search", "牙医"]))[0].contains("dentist"));
+}
+
+#[test]
+fn a_refusal_leaves_search_by_words_and_never_shows_the_key() {
+    let (home, _server) = home_with(|_| refusal(401, "Unknown key open-sesame"));
+    let (found, warning) = home.output(&["search", "kitten"]);
+    assert!(found.contains("We adopted a kitten"));
+    assert!(
+        warning.contains("answered 401") && warning.contains("$OTOLITH_EMBEDDINGS_KEY"),
+        "{warning}"
+    );
+    assert!(home.output(&["index"]).1.contains("answered 401"));
+    assert!(!warning.contains("open-sesame") && home.files_holding("open-sesame").is_empty());
+}
+
+#[test]
+fn a_server_that_hangs_or_talks_nonsense_leaves_search_by_words() {
+    let (home, _server) = home_with(|request| {
+        if request.body.contains("kitten") {
+            thread::sleep(Duration::from_secs(600));
+        }
+        Reply::Body(200, b"<html>".to_vec())
+    });
+    for (query, cause) in
+        [("kitten", "didn't answer: timeout"), ("bicycle", "one vector for each text")]
+    {
+        let (found, warning) = home.output(&["search", query]);
+        assert!(found.contains(query) && warning.contains(cause), "{warning}");
+    }
+}
+
+#[test]
+fn a_failure_in_the_background_is_reported_until_it_is_mended() {
+    let mended = Arc::new(AtomicBool::new(false));
+    let is_mended = Arc::clone(&mended);
+    let (home, _server) = home_with(move |request| match inputs(request).len() {
+        2.. if !is_mended.load(Ordering::SeqCst) => refusal(429, "out of credit"),
+        _ => embeddings(request),
+    });
+    home.run(&["search", "kitten"]);
+    status_once(&home, |status| status["problem"].is_string());
+    assert!(home.output(&["search", "kitten"]).1.contains("out of credit"));
+    mended.store(true, Ordering::SeqCst);
+    home.run(&["index"]);
+    assert_eq!(home.output(&["search", "kitten"]).1, "");
+}
