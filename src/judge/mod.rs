@@ -1,5 +1,7 @@
 //! Deciding what in a conversation is worth keeping.
 
+pub(crate) mod builtin;
+
 use jiff::civil::Date;
 
 pub(crate) use crate::store::daily_log::Category;
