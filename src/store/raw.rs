@@ -7,11 +7,15 @@
 //!
 //! ```
 
+mod days;
+
 use std::ops::Range;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+
+pub(crate) use days::{Part, append, complete, ends_in_scrap, parts, trim_scrap};
 
 use super::root;
 use crate::text::language::Language;
@@ -87,12 +91,24 @@ pub(crate) struct Stored {
     pub text_lines: Range<usize>,
 }
 
+impl Stored {
+    /// Whether the blank line that ends it is there. If not, a crash may have cut it short.
+    pub fn is_terminated(&self) -> bool {
+        self.lines.end > self.text_lines.end
+    }
+}
+
+/// The first file of a day. [`parts`] lists them all.
 pub(crate) fn path_for(day: Date) -> String {
     format!("{}/{day}.md", root::RAW)
 }
 
 pub(crate) fn citation(conversation: &str, id: &str) -> String {
     format!("{}/{}", encode(conversation), encode(id))
+}
+
+pub(crate) fn conversation_of(citation: &str) -> String {
+    decode(citation.split_once('/').map_or(citation, |(conversation, _)| conversation))
 }
 
 /// The messages of a file. Lines that belong to none, such as the owner's own, are passed over.

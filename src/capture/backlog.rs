@@ -1,0 +1,115 @@
+//! What the cursors say is left to do. Nothing here reads a message or writes a file.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::cursors::{Cursors, Held};
+use super::discover::{Search, Transcript};
+use super::openclaw::database::{Database, Place};
+use super::thread::{Chat, Thread};
+use super::{CaptureRequest, Skipped};
+use crate::store::state::State;
+use crate::{Config, Result};
+
+/// Whether capture is keeping up.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct CaptureHealth {
+    /// How many transcripts can be found.
+    pub transcripts: usize,
+    /// How many of them changed since they were last read, or can't be read.
+    pub unread: usize,
+    /// Messages that wait for the owner to be known.
+    pub skipped: Option<Skipped>,
+    pub warnings: Vec<String>,
+}
+
+pub(crate) fn health(config: &Config) -> Result<CaptureHealth> {
+    let Search { found, mut warnings, .. } = Search::run(config, &CaptureRequest::default())?;
+    let cursors = Cursors::load_or_start_over(&config.root)?;
+    let has_due = |transcript: &Transcript| -> Result<bool> {
+        if !transcript.is_database {
+            return Ok(cursors.is_behind(transcript));
+        }
+        let database = Database::open(&transcript.path)?;
+        Ok(!cursors.due_sessions(transcript, &database, &database.tombstones()?)?.is_empty())
+    };
+    let is_unread = |transcript: &&Transcript| {
+        has_due(transcript).inspect_err(|error| warnings.push(error.to_string())).unwrap_or(true)
+    };
+    let unread = found.iter().filter(is_unread).count();
+    Ok(CaptureHealth {
+        transcripts: found.len(),
+        unread,
+        skipped: cursors.skipped(&found),
+        warnings,
+    })
+}
+
+/// A session of a database with events that have not been read.
+pub(super) struct Due {
+    pub session: String,
+    pub chat: Chat,
+    pub end: Place,
+}
+
+impl Cursors {
+    pub(super) fn is_behind(&self, file: &Transcript) -> bool {
+        let cursor = self.files.get(&file.key());
+        !cursor.is_some_and(|cursor| cursor.holds_for(file) && cursor.at.is_current(&file.metadata))
+    }
+
+    /// Oldest first, so that a batch touches few days. The database is always asked: with a
+    /// write-ahead log, file times don't tell what is committed.
+    pub(super) fn due_sessions(
+        &self,
+        transcript: &Transcript,
+        database: &Database,
+        tombstoned: &BTreeSet<String>,
+    ) -> Result<Vec<Due>> {
+        let cursors = self.databases.get(&transcript.key());
+        let mut due = Vec::new();
+        for session in database.sessions()? {
+            let chat = database.chat(&session)?;
+            if chat.unattended || tombstoned.contains(&session) {
+                continue;
+            }
+            let cursor = cursors.and_then(|cursors| cursors.get(&session));
+            let read =
+                cursor.filter(|cursor| cursor.holds_for(transcript)).map(|cursor| &cursor.at);
+            let end = database.end(&session)?.filter(|end| read != Some(end));
+            due.extend(end.map(|end| Due { session, chat, end }));
+        }
+        due.sort_by_key(|due| due.end.created);
+        Ok(due)
+    }
+
+    /// Covers what earlier scans read too, so a missing owner is mentioned until it is mended.
+    pub(super) fn skipped(&self, transcripts: &[Transcript]) -> Option<Skipped> {
+        let mut strangers = BTreeMap::new();
+        for (thread, _) in transcripts.iter().flat_map(|transcript| self.threads(transcript)) {
+            if thread.met_owner {
+                return None;
+            }
+            for (sender, count) in &thread.strangers {
+                *strangers.entry(sender.clone()).or_default() += count;
+            }
+        }
+        Skipped::of(strangers)
+    }
+
+    pub(super) fn held_by_named(&self, transcripts: &[Transcript]) -> Held {
+        let named = transcripts.iter().filter(|transcript| transcript.named);
+        let held =
+            named.flat_map(|transcript| self.threads(transcript)).filter_map(|(_, held)| held);
+        held.flatten().cloned().collect()
+    }
+
+    fn threads(&self, transcript: &Transcript) -> impl Iterator<Item = (&Thread, Option<&Held>)> {
+        let key = transcript.key();
+        let file = self.files.get(&key).map(|cursor| (&cursor.thread, cursor.held.as_ref()));
+        let sessions = self.databases.get(&key).into_iter().flat_map(BTreeMap::values);
+        sessions.map(|cursor| (&cursor.thread, cursor.held.as_ref())).chain(file)
+    }
+}

@@ -1,0 +1,59 @@
+//! How far each transcript has been read. Losing this costs time, and nothing else.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::Host;
+use super::discover::Transcript;
+use super::file::Bookmark;
+use super::openclaw::database::Place;
+use super::thread::Thread;
+use crate::store::state::State;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Cursors {
+    pub hosts: BTreeMap<Host, LastCapture>,
+    /// By path.
+    pub(super) files: BTreeMap<String, Cursor<Bookmark>>,
+    /// By path, then by session.
+    pub(super) databases: BTreeMap<String, BTreeMap<String, Cursor<Place>>>,
+}
+
+impl State for Cursors {
+    const FILE: &str = "cursors.json";
+}
+
+/// When a host last gave a new message.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LastCapture {
+    /// The time of that scan.
+    pub captured: Timestamp,
+    /// The time of the host's latest message.
+    pub newest: Timestamp,
+}
+
+/// The raw days and conversations that a transcript's messages are stored under.
+pub(super) type Held = BTreeSet<(Date, String)>;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Cursor<At> {
+    pub at: At,
+    pub thread: Thread,
+    /// The fingerprint of the owners that it was read with.
+    pub owners: u32,
+    /// Only if all of it was read as a file that the owner named.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held: Option<Held>,
+}
+
+impl<At> Cursor<At> {
+    /// Whether what lies before it would come out the same if it were read now.
+    pub fn holds_for(&self, transcript: &Transcript) -> bool {
+        (self.held.is_some() || !transcript.named)
+            && (!self.thread.passed_over || self.owners == transcript.owners.fingerprint())
+    }
+}

@@ -1,0 +1,204 @@
+//! Finds the transcripts that belong to this workspace.
+
+use std::fs::{self, Metadata};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::lines::{self, Lines};
+use super::openclaw::database::{self, Database};
+use super::owners::Owners;
+use super::{CaptureRequest, Host, OpenClaw};
+use crate::error::IoContext;
+use crate::{Config, Environment, Error, Result};
+
+#[derive(Debug)]
+pub(super) struct Transcript {
+    pub path: PathBuf,
+    pub metadata: Metadata,
+    pub is_database: bool,
+    /// By the owner, who so vouches for its direct messages.
+    pub named: bool,
+    pub owners: Rc<Owners>,
+}
+
+impl Transcript {
+    pub fn key(&self) -> String {
+        self.path.to_string_lossy().into_owned()
+    }
+}
+
+pub fn claude_code_home(environment: &Environment) -> Option<PathBuf> {
+    environment.path("CLAUDE_CONFIG_DIR").or_else(|| Some(environment.home()?.join(".claude")))
+}
+
+pub fn codex_home(environment: &Environment) -> Option<PathBuf> {
+    environment.path("CODEX_HOME").or_else(|| Some(environment.home()?.join(".codex")))
+}
+
+/// Transcripts, and what stood in the way of finding more.
+pub(super) struct Search {
+    pub found: Vec<Transcript>,
+    pub warnings: Vec<String>,
+    owners: Rc<Owners>,
+}
+
+impl Search {
+    /// Databases come first, since they say what was forgotten, and then the oldest files.
+    pub fn run(config: &Config, request: &CaptureRequest) -> Result<Self> {
+        let (mut search, installs) = Self::start(config);
+        for (paths, named) in [(&request.transcripts, true), (&request.reported, false)] {
+            paths.iter().try_for_each(|path| search.add_given(path, named))?;
+        }
+        if search.found.is_empty() {
+            search.add_all(config, &installs, is_live);
+        }
+        search.found.sort_by_cached_key(|found| {
+            (!found.is_database, found.metadata.modified().ok(), found.path.clone())
+        });
+        search.found.dedup_by(|next, kept| next.path == kept.path);
+        Ok(search)
+    }
+
+    /// Also the copies that are never captured from, such as deleted and migrated sessions.
+    pub fn every_copy(config: &Config) -> Self {
+        let (mut search, installs) = Self::start(config);
+        let is_copy = |name: &str| name.contains(".jsonl");
+        search.add_all(config, &installs, is_copy);
+        for agent in installs.iter().flat_map(|install| &install.agents) {
+            if agent.uses(config.folder()) {
+                search.add_folder(
+                    &agent.sessions.with_file_name("session-sqlite-import-archive"),
+                    3,
+                    is_copy,
+                );
+            }
+        }
+        search
+    }
+
+    fn start(config: &Config) -> (Self, Vec<OpenClaw>) {
+        let environment = &config.environment;
+        let mut installs = vec![OpenClaw::find(environment)];
+        if OpenClaw::state_folder(environment).as_deref() != config.folder().parent() {
+            installs.push(OpenClaw::around(config.folder(), environment));
+        }
+        let warnings =
+            installs.iter().filter_map(|found| Some(found.as_ref().err()?.to_string())).collect();
+        let installs: Vec<OpenClaw> = installs.into_iter().flatten().flatten().collect();
+        let mut owners = config.settings.owners.clone();
+        owners.extend(installs.iter().flat_map(|install| install.owners.clone()));
+        (Self { found: Vec::new(), warnings, owners: Rc::new(Owners(owners)) }, installs)
+    }
+
+    fn add_all(&mut self, config: &Config, installs: &[OpenClaw], wanted: fn(&str) -> bool) {
+        let agents = installs.iter().flat_map(|install| &install.agents);
+        for agent in agents.filter(|agent| agent.uses(config.folder())) {
+            self.add(&agent.database, true);
+            self.add_folder(&agent.sessions, 1, wanted);
+        }
+        let hosts = &config.settings.capture.hosts;
+        if let Some(home) =
+            claude_code_home(&config.environment).filter(|_| hosts.contains(&Host::ClaudeCode))
+        {
+            // Subagents' transcripts lie deeper.
+            self.add_folder(&home.join("projects"), 2, wanted);
+        }
+        if let Some(home) = codex_home(&config.environment).filter(|_| hosts.contains(&Host::Codex))
+        {
+            self.add_folder(&home.join("sessions"), 4, wanted);
+            self.add_folder(&home.join("archived_sessions"), 4, wanted);
+        }
+    }
+
+    fn add_folder(&mut self, folder: &Path, depth: usize, wanted: fn(&str) -> bool) {
+        for entry in walkdir::WalkDir::new(folder).min_depth(1).max_depth(depth) {
+            match entry {
+                Ok(entry) if wanted(&entry.file_name().to_string_lossy()) => {
+                    self.add(entry.path(), false)
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder).to_path_buf();
+                    self.warn(&path, &error.into());
+                }
+            }
+        }
+    }
+
+    pub fn add(&mut self, path: &Path, is_database: bool) {
+        match fs::metadata(path) {
+            Ok(metadata) if metadata.is_file() => {
+                let owners = Rc::clone(&self.owners);
+                self.found.push(Transcript {
+                    path: path.into(),
+                    metadata,
+                    is_database,
+                    named: false,
+                    owners,
+                });
+            }
+            Ok(_) => {}
+            Err(error) => self.warn(path, &error),
+        }
+    }
+
+    fn warn(&mut self, path: &Path, error: &std::io::Error) {
+        if error.kind() != ErrorKind::NotFound {
+            self.warnings.push(Error::io("read", path, error).to_string());
+        }
+    }
+
+    fn add_given(&mut self, path: &Path, named: bool) -> Result<()> {
+        let path = std::path::absolute(path).cannot("read the transcript", path)?;
+        let metadata = fs::metadata(&path).cannot("read the transcript", &path)?;
+        let refusal = |cause: &str| {
+            Error::invalid(format!("{} is not a transcript: {cause}", path.display()))
+                .hint("name a session file of OpenClaw, Claude Code or Codex")
+        };
+        if !metadata.is_file() {
+            return Err(refusal("it is not a plain file"));
+        }
+        let start = lines::bytes_at(&path, 0, 16).cannot("read the transcript", &path)?;
+        let is_database = start == database::MAGIC;
+        if is_database && !Database::open(&path)?.has_transcripts() {
+            return Err(refusal("the database has no table of events"));
+        }
+        if !is_database
+            && !start.trim_ascii().is_empty()
+            && !has_records(&path).cannot("read", &path)?
+        {
+            return Err(refusal("it has no line of JSON that a known host writes"));
+        }
+        self.found.push(Transcript {
+            path,
+            metadata,
+            is_database,
+            named,
+            owners: Rc::clone(&self.owners),
+        });
+        Ok(())
+    }
+}
+
+/// `<id>.jsonl`, perhaps retired by `/new` or compressed, but no lock, backup or deleted session.
+fn is_live(name: &str) -> bool {
+    let Some((_, suffix)) = name.split_once(".jsonl") else { return false };
+    let is_side_file =
+        [".deleted.", ".checkpoint.", ".trajectory."].iter().any(|mark| name.contains(mark));
+    !is_side_file && (matches!(suffix, "" | ".zst") || suffix.starts_with(".reset."))
+}
+
+/// A transcript shows its host within its first lines, unless the very first is still being written.
+fn has_records(path: &Path) -> std::io::Result<bool> {
+    const FIRST_LINES: usize = 1000;
+    let mut lines = Lines::open(path, 0)?;
+    for _ in 0..FIRST_LINES {
+        match lines.read()? {
+            Some(Ok(record)) if Host::of(&record).is_some() => return Ok(true),
+            Some(_) => {}
+            None => return Ok(lines.unfinished && lines.offset == 0),
+        }
+    }
+    Ok(false)
+}

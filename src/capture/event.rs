@@ -1,0 +1,198 @@
+//! What every host's records come down to, and the pieces that their readers share.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde_json::Value;
+
+use super::{Host, claude_code, codex, openclaw};
+
+/// One line or row of a transcript.
+#[derive(Debug, Default)]
+pub(super) struct Record<'a> {
+    pub id: Option<String>,
+    /// As the host wrote it.
+    pub time: Option<&'a Value>,
+    pub conversation: Option<&'a str>,
+    /// The conversation whose history this one starts with a copy of.
+    pub forked_from: Option<&'a str>,
+    pub project: Option<&'a str>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Event {
+    /// A person starts a turn, perhaps with no text.
+    Prompt(Prompt),
+    /// The host starts a turn.
+    Noise,
+    Reply(String),
+    /// Never kept, but it may hold a secret that a reply repeats.
+    ToolResult(String),
+    /// Text from outside reached the model.
+    Taint,
+    /// The conversation starts afresh.
+    Reset,
+    /// No person takes part in this transcript.
+    Unattended,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Prompt {
+    pub text: String,
+    pub sender: Option<Sender>,
+    /// The host says that it is the owner's.
+    pub vouched: bool,
+    pub in_group: bool,
+    /// It came with someone else's words, which the reply may echo.
+    pub quotes_others: bool,
+    /// Its text is someone else's.
+    pub forwarded: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Sender {
+    pub channel: Option<String>,
+    pub id: Option<String>,
+    pub name: Option<String>,
+}
+
+impl Event {
+    /// A prompt typed at the owner's own terminal.
+    pub fn typed(text: String) -> Self {
+        Self::Prompt(Prompt { text, ..Prompt::default() })
+    }
+}
+
+impl Host {
+    /// The host that writes records of this shape.
+    pub(super) fn of(record: &Value) -> Option<Self> {
+        if codex::wrote(record) {
+            Some(Self::Codex)
+        } else if claude_code::wrote(record) {
+            Some(Self::ClaudeCode)
+        } else {
+            openclaw::record::wrote(record).then_some(Self::OpenClaw)
+        }
+    }
+
+    pub(super) fn read(self, record: &Value) -> Record<'_> {
+        match self {
+            Self::OpenClaw => openclaw::record::read(record),
+            Self::ClaudeCode => claude_code::read(record),
+            Self::Codex => codex::read(record),
+        }
+    }
+}
+
+/// The parts of a message's content. Plain text has none.
+pub(super) fn parts(content: &Value) -> &[Value] {
+    content.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The text of content that is a string or a list of parts.
+pub(super) fn text_of(content: &Value) -> String {
+    fn text(part: &Value) -> Option<&str> {
+        let is_text = part["type"].as_str().is_none_or(|kind| kind.eq_ignore_ascii_case("text"));
+        part.as_str().or_else(|| part["text"].as_str().filter(|_| is_text))
+    }
+    match text(content) {
+        Some(text) => text.to_string(),
+        None => parts(content).iter().filter_map(text).collect::<Vec<_>>().join("\n"),
+    }
+}
+
+/// An ID or a name, which may be written as a number.
+pub(super) fn label(value: &Value) -> Option<String> {
+    let label = match value {
+        Value::String(text) => text.trim().to_string(),
+        Value::Number(number) => number.to_string(),
+        _ => return None,
+    };
+    (!label.is_empty()).then_some(label)
+}
+
+/// Epoch seconds or milliseconds, or ISO 8601. A time with no offset is the owner's.
+pub(super) fn parse_time(value: &Value, zone: &TimeZone) -> Option<Timestamp> {
+    // As seconds this is the year 5138, and as milliseconds 1973.
+    const SMALLEST_MILLISECONDS: f64 = 1e11;
+    let time = match value.as_f64().or_else(|| value.as_str()?.parse().ok()) {
+        Some(epoch) => {
+            let scale = if epoch < SMALLEST_MILLISECONDS { 1000.0 } else { 1.0 };
+            Timestamp::from_millisecond((epoch * scale) as i64).ok()?
+        }
+        None => {
+            let text = value.as_str()?;
+            text.parse().ok().or_else(|| zone.to_timestamp(text.parse().ok()?).ok())?
+        }
+    };
+    (time > Timestamp::UNIX_EPOCH).then_some(time)
+}
+
+/// The last name of a path from any system.
+pub(super) fn last_name(path: &str) -> Option<&str> {
+    path.rsplit(['/', '\\']).find(|name| !name.is_empty())
+}
+
+/// Hosts name a transcript after its conversation, and add to the name when they retire it.
+pub(super) fn conversation_in_name(name: &str) -> &str {
+    name.split_once(".jsonl").map_or(name, |(conversation, _)| conversation)
+}
+
+/// Whether a shell command reads from the network.
+pub(super) fn fetches(command: &Value) -> bool {
+    text_of(command).split_whitespace().any(|word| matches!(word, "curl" | "wget"))
+}
+
+/// `text` without its `<tag>…</tag>` blocks. A tag that is never closed is only a mention.
+pub(super) fn without_blocks(text: &str, tags: &[&str]) -> String {
+    let mut text = text.to_string();
+    if text.contains("</") {
+        for tag in tags {
+            text = without_spans(&text, &format!("<{tag}"), &format!("</{tag}>"));
+        }
+    }
+    text
+}
+
+/// Removes what stands from each `close` back to the nearest `open`, both included.
+pub(super) fn without_spans(text: &str, open: &str, close: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    for piece in text.split_inclusive(close) {
+        kept +=
+            &piece[..piece.rfind(open).filter(|_| piece.ends_with(close)).unwrap_or(piece.len())];
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn times_are_read_in_every_spelling() {
+        let zone = TimeZone::fixed(jiff::tz::offset(8));
+        let spellings = json!([
+            1772614800,
+            1772614800000_i64,
+            "1772614800.0",
+            "2026-03-04T09:00:00Z",
+            "2026-03-04 17:00:00"
+        ]);
+        for time in parts(&spellings) {
+            assert_eq!(parse_time(time, &zone), "2026-03-04T09:00:00Z".parse().ok(), "{time}");
+        }
+        for time in parts(&json!([0, -5, 1e30, "soon", "NaN", null])) {
+            assert_eq!(parse_time(time, &zone), None, "{time}");
+        }
+    }
+
+    #[test]
+    fn only_whole_blocks_go() {
+        let strip = |text| without_blocks(text, &["aside"]);
+        assert_eq!(strip("<aside n='1'>a</aside>b<aside>c</aside>"), "b");
+        assert_eq!(strip("is <aside> a tag? <aside>c</aside>"), "is <aside> a tag? ");
+        assert_eq!(strip("a stray </aside> stays"), "a stray </aside> stays");
+    }
+}

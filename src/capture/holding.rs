@@ -1,0 +1,101 @@
+//! Which of the hosts' own files still hold what the owner asked to forget.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::cursors::Cursors;
+use super::discover::Search;
+use super::lines::Lines;
+use super::openclaw::database::Database;
+use super::{Host, event};
+use crate::error::IoContext;
+use crate::store::state::State;
+use crate::text::markdown;
+use crate::{Config, Result};
+
+/// Looks through the transcripts that can be found, and those that were ever named.
+///
+/// One that can't be read is listed too, as it may hold anything.
+pub(crate) fn transcripts_holding(
+    config: &Config,
+    conversations: &[String],
+    text: Option<&str>,
+) -> Vec<PathBuf> {
+    let text = text.map(comparable).filter(|text| !text.is_empty());
+    if conversations.is_empty() && text.is_none() {
+        return Vec::new();
+    }
+    let wanted = Wanted { conversations, text };
+    let mut search = Search::every_copy(config);
+    let cursors = Cursors::load(&config.root).unwrap_or_default();
+    cursors.files.keys().for_each(|path| search.add(Path::new(path), false));
+    cursors.databases.keys().for_each(|path| search.add(Path::new(path), true));
+    search.found.sort_by(|a, b| a.path.cmp(&b.path));
+    search.found.dedup_by(|next, kept| next.path == kept.path);
+    let holding = search.found.into_iter().filter(|found| {
+        let holds = if found.is_database { Wanted::is_in_database } else { Wanted::is_in_file };
+        holds(&wanted, &found.path).unwrap_or(true)
+    });
+    holding.map(|found| found.path).collect()
+}
+
+struct Wanted<'a> {
+    conversations: &'a [String],
+    text: Option<String>,
+}
+
+impl Wanted<'_> {
+    fn is_in_file(&self, path: &Path) -> Result<bool> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if self.is_conversation(event::conversation_in_name(&name)) {
+            return Ok(true);
+        }
+        let mut lines = Lines::open(path, 0).cannot("read", path)?;
+        while let Some(line) = lines.read().cannot("read", path)? {
+            let record = line.unwrap_or_default();
+            let conversation = Host::of(&record).and_then(|host| host.read(&record).conversation);
+            if conversation.is_some_and(|id| self.is_conversation(id)) || self.is_in(&record) {
+                return Ok(true);
+            }
+            if conversation.is_some() && self.text.is_none() {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_in_database(&self, path: &Path) -> Result<bool> {
+        let database = Database::open(path)?;
+        let sessions = database.sessions()?;
+        let mut holds = sessions.iter().any(|session| self.is_conversation(session));
+        for session in &sessions {
+            if holds || self.text.is_none() {
+                break;
+            }
+            database.each_event(session, None, 0..=i64::MAX, |_, _, line| {
+                holds |= line.is_ok_and(|record| self.is_in(&record));
+                Ok(())
+            })?;
+        }
+        Ok(holds)
+    }
+
+    fn is_conversation(&self, id: &str) -> bool {
+        self.conversations.iter().any(|wanted| wanted == id)
+    }
+
+    fn is_in(&self, value: &Value) -> bool {
+        let Some(wanted) = &self.text else { return false };
+        match value {
+            Value::String(text) => comparable(text).contains(wanted),
+            Value::Array(items) => items.iter().any(|item| self.is_in(item)),
+            Value::Object(fields) => fields.values().any(|field| self.is_in(field)),
+            _ => false,
+        }
+    }
+}
+
+fn comparable(text: &str) -> String {
+    markdown::one_line(text).to_lowercase()
+}

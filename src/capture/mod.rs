@@ -1,0 +1,111 @@
+//! From the hosts' transcripts to the raw layer, each message once.
+//!
+//! A reader turns a host's records into events, a [`thread`] picks the owner's turns out of them,
+//! and the [`writer`] appends those that `vault/raw/` lacks. The raw files are the only proof of
+//! capture: cursors just save reading, and are stored last.
+
+mod backlog;
+mod claude_code;
+mod codex;
+mod cursors;
+mod discover;
+mod event;
+mod file;
+mod holding;
+mod lines;
+mod openclaw;
+mod owners;
+mod scan;
+mod thread;
+mod writer;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+pub use backlog::CaptureHealth;
+pub(crate) use backlog::health;
+pub(crate) use cursors::Cursors;
+pub use cursors::LastCapture;
+pub use discover::{claude_code_home, codex_home};
+pub(crate) use holding::transcripts_holding;
+pub use openclaw::install::{Agent, OpenClaw};
+pub use owners::Skipped;
+pub(crate) use scan::run;
+
+/// A program whose transcripts can be read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Host {
+    #[serde(rename = "openclaw")]
+    OpenClaw,
+    ClaudeCode,
+    Codex,
+}
+
+impl Host {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::OpenClaw => "openclaw",
+            Self::ClaudeCode => "claude-code",
+            Self::Codex => "codex",
+        }
+    }
+}
+
+/// `[capture]` in the config.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    /// Read as well as OpenClaw, which always is.
+    pub hosts: Vec<Host>,
+}
+
+/// What to read. If it names no file, every transcript that can be found is read.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct CaptureRequest {
+    /// Files that the owner named. Every direct message in them is the owner's.
+    pub transcripts: Vec<PathBuf>,
+    /// Files that a host's hook named. They are read as if they had been found.
+    pub reported: Vec<PathBuf>,
+}
+
+/// What a capture did.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Captured {
+    /// How many messages were new.
+    pub messages: usize,
+    /// The time of the latest of them.
+    pub newest: Option<Timestamp>,
+    /// In how many of them a secret was masked.
+    pub masked: usize,
+    /// The raw files that they went to.
+    pub paths: BTreeSet<String>,
+    /// How many transcripts were looked at.
+    pub transcripts: usize,
+    /// The raw days and conversations of the messages in the owner's named files, new or not.
+    #[serde(skip)]
+    pub named: BTreeSet<(Date, String)>,
+    /// Every conversation that OpenClaw was ever told to forget.
+    #[serde(skip)]
+    pub tombstoned: BTreeSet<String>,
+    /// Messages that wait for the owner to be known.
+    pub skipped: Option<Skipped>,
+    pub warnings: Vec<String>,
+}
+
+/// A name for a list of texts that stays the same across releases and machines.
+fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> u128 {
+    use sha2::Digest;
+    let mut hash = sha2::Sha256::new();
+    for part in parts {
+        hash.update((part.as_ref().len() as u64).to_le_bytes());
+        hash.update(part);
+    }
+    hash.finalize().iter().take(16).fold(0, |sum, byte| sum << 8 | u128::from(*byte))
+}

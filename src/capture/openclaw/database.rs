@@ -1,0 +1,219 @@
+//! OpenClaw's SQLite transcripts. The file also holds credentials, so it is only ever queried.
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::types::{FromSql, ValueRef};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Row};
+use serde::{Deserialize, Serialize};
+
+use super::sessions::Session;
+use crate::capture::lines::{self, Line};
+use crate::capture::thread::Chat;
+use crate::{Error, Result, limits};
+
+/// What a SQLite file starts with.
+pub const MAGIC: &[u8] = b"SQLite format 3\0";
+
+const EVENTS: &str = "transcript_events";
+const LIVE: &str = "session_transcript_active_events";
+const GENERATIONS: &str = "transcript_rewrite_watermarks";
+const TOMBSTONES: &str = "memory_session_tombstones";
+
+/// One snapshot of an agent's database. Every table but that of the events may be missing.
+pub struct Database<'a> {
+    path: &'a Path,
+    connection: Connection,
+    tables: BTreeSet<String>,
+}
+
+/// An event's place in a session's history. A rewrite or a change of branch moves what is there.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    generation: Option<String>,
+    /// Whether `position` counts along the live branch, rather than all events.
+    live: bool,
+    pub position: i64,
+    seq: i64,
+    pub created: Option<i64>,
+}
+
+impl<'a> Database<'a> {
+    pub fn open(path: &'a Path) -> Result<Self> {
+        let open = || {
+            let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+            let connection = Connection::open_with_flags(path, flags)?;
+            connection.busy_timeout(Duration::from_secs(5))?;
+            connection.execute_batch("BEGIN")?;
+            let tables =
+                column(&connection, "SELECT name FROM sqlite_schema WHERE type = 'table'")?;
+            Ok(Self { path, connection, tables })
+        };
+        open().map_err(|cause| unreadable(path, &cause))
+    }
+
+    /// Before 2026.8 the same file held everything but transcripts.
+    pub fn has_transcripts(&self) -> bool {
+        self.tables.contains(EVENTS)
+    }
+
+    pub fn tombstones(&self) -> Result<BTreeSet<String>> {
+        if !self.tables.contains(TOMBSTONES) {
+            return Ok(BTreeSet::new());
+        }
+        let sql = format!("SELECT session_id FROM {TOMBSTONES}");
+        column(&self.connection, &sql).map_err(|cause| unreadable(self.path, &cause))
+    }
+
+    /// Hops along the index, where `DISTINCT` would walk every event.
+    pub fn sessions(&self) -> Result<Vec<String>> {
+        let sql =
+            format!("SELECT session_id FROM {EVENTS} WHERE session_id > ?1 ORDER BY 1 LIMIT 1");
+        let mut sessions: Vec<String> = Vec::new();
+        while self.has_transcripts()
+            && let Some(next) =
+                self.one(&sql, sessions.last().map_or("", |id| id), |row| row.get(0))?
+        {
+            sessions.push(next);
+        }
+        Ok(sessions)
+    }
+
+    pub fn chat(&self, session: &str) -> Result<Chat> {
+        let table = ["session_windows", "sessions"].into_iter().find(|t| self.tables.contains(*t));
+        let Some(table) = table else { return Ok(Chat::default()) };
+        let chat =
+            self.one(&format!("SELECT * FROM {table} WHERE session_id = ?1"), session, |row| {
+                let session = Session {
+                    chat_type: field(row, "chat_type"),
+                    spawned_by: field(row, "spawned_by"),
+                    hook_external_content_source: field(row, "hook_external_content_source"),
+                    ..Session::default()
+                };
+                Ok(session.chat(&field::<String>(row, "session_key").unwrap_or_default()))
+            });
+        Ok(chat?.unwrap_or_default())
+    }
+
+    /// The place of the session's last event.
+    pub fn end(&self, session: &str) -> Result<Option<Place>> {
+        if self.tables.contains(LIVE)
+            && let Some(place) = self.place(session, true, i64::MAX)?
+        {
+            return Ok(Some(place));
+        }
+        self.place(session, false, i64::MAX)
+    }
+
+    /// Whether the history that ends at `end` still passes through `earlier`.
+    pub fn continues(&self, session: &str, earlier: &Place, end: &Place) -> Result<bool> {
+        Ok(self.place(session, end.live, earlier.position)?.as_ref() == Some(earlier))
+    }
+
+    /// Visits the events at `positions` on the way to `end`, with their position and `seq`.
+    pub fn each_event(
+        &self,
+        session: &str,
+        end: Option<&Place>,
+        positions: std::ops::RangeInclusive<i64>,
+        mut visit: impl FnMut(i64, i64, Line) -> Result<()>,
+    ) -> Result<()> {
+        let failed = |cause| unreadable(self.path, &cause);
+        let (events, position) = history(end.is_some_and(|end| end.live));
+        let sql =
+            format!("SELECT {position}, e.* {events} AND {position} BETWEEN ?2 AND ?3 ORDER BY 1");
+        let mut statement = self.connection.prepare_cached(&sql).map_err(failed)?;
+        let mut rows =
+            statement.query((session, positions.start(), positions.end())).map_err(failed)?;
+        while let Some(row) = rows.next().map_err(failed)? {
+            visit(
+                row.get(0).map_err(failed)?,
+                field(row, "seq").unwrap_or_default(),
+                event_in(row),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// That of the last event at or before `position`.
+    fn place(&self, session: &str, live: bool, position: i64) -> Result<Option<Place>> {
+        let mut generation = None;
+        if self.tables.contains(GENERATIONS) {
+            let sql = format!("SELECT generation FROM {GENERATIONS} WHERE session_id = ?1");
+            generation = self.one(&sql, session, |row| row.get(0))?;
+        }
+        let (events, order) = history(live);
+        let sql = format!("SELECT {order}, e.* {events} AND {order} <= ?2 ORDER BY 1 DESC LIMIT 1");
+        self.query(&sql, (session, position), |row| {
+            let (position, seq, created) = (row.get(0)?, row.get("seq")?, field(row, "created_at"));
+            Ok(Place { generation, live, position, seq, created })
+        })
+    }
+
+    fn one<T>(
+        &self,
+        sql: &str,
+        session: &str,
+        read: impl FnOnce(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        self.query(sql, [session], read)
+    }
+
+    fn query<T>(
+        &self,
+        sql: &str,
+        parameters: impl rusqlite::Params,
+        read: impl FnOnce(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        let statement = self.connection.prepare_cached(sql);
+        statement
+            .and_then(|mut statement| statement.query_row(parameters, read).optional())
+            .map_err(|cause| unreadable(self.path, &cause))
+    }
+}
+
+/// The SQL for a session's events, and the column that orders them.
+fn history(live: bool) -> (String, &'static str) {
+    if live {
+        let join = "e.session_id = a.session_id AND e.seq = a.event_seq";
+        (
+            format!("FROM {LIVE} a CROSS JOIN {EVENTS} e ON {join} WHERE a.session_id = ?1"),
+            "a.active_position",
+        )
+    } else {
+        (format!("FROM {EVENTS} e WHERE e.session_id = ?1"), "e.seq")
+    }
+}
+
+fn column(connection: &Connection, sql: &str) -> rusqlite::Result<BTreeSet<String>> {
+    connection.prepare(sql)?.query_map([], |row| row.get(0))?.collect()
+}
+
+/// `None` also if this version of the schema lacks the column.
+fn field<T: FromSql>(row: &Row, name: &str) -> Option<T> {
+    row.get(name).ok().flatten()
+}
+
+fn event_in(row: &Row) -> Line {
+    let bytes = |name| match row.get_ref(name) {
+        Ok(ValueRef::Text(bytes) | ValueRef::Blob(bytes)) => Some(bytes),
+        _ => None,
+    };
+    let unpack = || -> io::Result<Vec<u8>> {
+        let mut json = Vec::new();
+        let packed = zstd::Decoder::with_buffer(bytes("event_zstd").unwrap_or_default())?;
+        packed.take(limits::RECORD_BYTES as u64).read_to_end(&mut json)?;
+        Ok(json)
+    };
+    match bytes("event_json") {
+        Some(json) => lines::parse(json),
+        None => unpack().map_or(Err("can't be unpacked"), |json| lines::parse(&json)),
+    }
+}
+
+fn unreadable(path: &Path, cause: &rusqlite::Error) -> Error {
+    Error::damaged(format!("can't read {}: {cause}", path.display()))
+        .hint("check its permissions, or run `openclaw doctor`")
+}

@@ -1,0 +1,221 @@
+//! Where OpenClaw keeps its state, and which workspace each of its agents uses.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
+
+use crate::capture::event;
+use crate::store::files;
+use crate::{Environment, Error, Result};
+
+const MAIN: &str = "main";
+const CONFIG: &str = "openclaw.json";
+/// More than any real config has, and what ends a file that includes itself.
+const MOST_INCLUDES: usize = 100;
+
+/// An installation, as the environment and its config describe it. It need not exist.
+#[derive(Debug, Clone)]
+pub struct OpenClaw {
+    pub state: PathBuf,
+    pub config_path: PathBuf,
+    /// With includes resolved. It is empty if there is no file, and holds keys: never show it.
+    pub config: Value,
+    /// Never empty. The default agent is first.
+    pub agents: Vec<Agent>,
+    /// `commands.ownerAllowFrom`.
+    pub owners: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Agent {
+    pub id: String,
+    pub workspace: PathBuf,
+    pub database: PathBuf,
+    /// The folder of its JSONL transcripts.
+    pub sessions: PathBuf,
+}
+
+impl Agent {
+    pub fn uses(&self, workspace: &Path) -> bool {
+        let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+        real(&self.workspace) == real(workspace)
+    }
+}
+
+impl OpenClaw {
+    /// `None` if there is no home to look in. A config that can't be read is an error.
+    pub fn find(environment: &Environment) -> Result<Option<Self>> {
+        let Some(state) = Self::state_folder(environment) else { return Ok(None) };
+        let config = variable(environment, "OPENCLAW_CONFIG_PATH");
+        let config = config.unwrap_or_else(|| state.join(CONFIG));
+        let workspace = variable(environment, "OPENCLAW_WORKSPACE_DIR");
+        Self::load(state, config, workspace, environment).map(Some)
+    }
+
+    pub fn state_folder(environment: &Environment) -> Option<PathBuf> {
+        variable(environment, "OPENCLAW_STATE_DIR").or_else(|| {
+            let profile = environment.get("OPENCLAW_PROFILE").map(str::trim);
+            Some(match profile.filter(|name| !name.eq_ignore_ascii_case("default")) {
+                Some(name) => home(environment)?.join(format!(".openclaw-{name}")),
+                None => home(environment)?.join(".openclaw"),
+            })
+        })
+    }
+
+    /// The installation that `workspace` lies in. A scheduler runs us without OpenClaw's variables.
+    pub(crate) fn around(workspace: &Path, environment: &Environment) -> Result<Option<Self>> {
+        let state = workspace.parent().filter(|state| state.join("agents").is_dir());
+        state
+            .map(|state| Self::load(state.into(), state.join(CONFIG), None, environment))
+            .transpose()
+    }
+
+    /// The default agent's workspace, if it is there.
+    pub(crate) fn default_workspace(environment: &Environment) -> Option<PathBuf> {
+        let workspace = match Self::find(environment) {
+            Ok(found) => found?.agents.into_iter().next()?.workspace,
+            // A slip in the host's config must not move everyone's memory to a new folder.
+            Err(_) => variable(environment, "OPENCLAW_WORKSPACE_DIR")
+                .or_else(|| Some(Self::state_folder(environment)?.join("workspace")))?,
+        };
+        workspace.is_dir().then_some(workspace)
+    }
+
+    fn load(
+        state: PathBuf,
+        config_path: PathBuf,
+        workspace: Option<PathBuf>,
+        environment: &Environment,
+    ) -> Result<Self> {
+        let config = read_config(&config_path, &mut { MOST_INCLUDES })?;
+        let config = config.unwrap_or_else(|| Map::new().into());
+        let setting = |value: &Value| Some(expand(environment, &event::label(value)?));
+        let shared = setting(&config["agents"]["defaults"]["workspace"]);
+        let mut agents = Vec::new();
+        for (id, entry) in entries(&config["agents"], &state) {
+            let unset = || match (agents.is_empty(), &shared) {
+                (true, Some(shared)) => shared.clone(),
+                (true, None) => workspace.clone().unwrap_or_else(|| state.join("workspace")),
+                (false, Some(shared)) => shared.join(&id),
+                (false, None) => state.join(format!("workspace-{id}")),
+            };
+            let folder = state.join("agents").join(&id);
+            let own = setting(&entry["agentDir"]).unwrap_or_else(|| folder.join("agent"));
+            agents.push(Agent {
+                workspace: setting(&entry["workspace"]).unwrap_or_else(unset),
+                database: own.join("openclaw-agent.sqlite"),
+                sessions: folder.join("sessions"),
+                id,
+            });
+        }
+        let owners = event::parts(&config["commands"]["ownerAllowFrom"]).iter();
+        let owners = owners.filter_map(event::label).map(|owner| substitute(environment, &owner));
+        Ok(Self { owners: owners.collect(), state, config_path, config, agents })
+    }
+}
+
+/// Each agent's ID and settings: the default, the others in the config, then those only on disk.
+fn entries<'a>(agents: &'a Value, state: &Path) -> Vec<(String, &'a Value)> {
+    let keyed = agents["entries"].as_object().into_iter().flatten();
+    let listed = event::parts(&agents["list"]).iter();
+    let mut entries: Vec<(String, &Value)> = keyed
+        .map(|(id, entry)| (id.clone(), entry))
+        .chain(listed.filter_map(|entry| Some((event::label(&entry["id"])?, entry))))
+        .map(|(id, entry)| (id.to_lowercase(), entry))
+        .collect();
+    entries.sort_by_key(|(id, entry)| (entry["default"] != true, id != MAIN));
+    if entries.is_empty() {
+        entries.push((MAIN.into(), &Value::Null));
+    }
+    for folder in fs::read_dir(state.join("agents")).into_iter().flatten().flatten() {
+        let id = folder.file_name().to_string_lossy().into_owned();
+        if folder.path().is_dir() && entries.iter().all(|(known, _)| *known != id) {
+            entries.push((id, &Value::Null));
+        }
+    }
+    entries
+}
+
+fn read_config(path: &Path, includes_left: &mut usize) -> Result<Option<Value>> {
+    let Some(text) = files::read_text(path)?.filter(|text| !text.trim().is_empty()) else {
+        return Ok(None);
+    };
+    let mut config = json5::from_str(&text).map_err(|cause| invalid(path, cause))?;
+    include(&mut config, path, includes_left)?;
+    Ok(Some(config))
+}
+
+/// Replaces each `$include` by the files that it names, with the keys beside it laid over them.
+fn include(value: &mut Value, path: &Path, includes_left: &mut usize) -> Result<()> {
+    let named = value.as_object_mut().and_then(|object| object.shift_remove("$include"));
+    match value {
+        Value::Array(items) => {
+            items.iter_mut().try_for_each(|v| include(v, path, includes_left))?
+        }
+        Value::Object(keys) => {
+            keys.values_mut().try_for_each(|v| include(v, path, includes_left))?
+        }
+        _ => {}
+    }
+    let Some(named) = named else { return Ok(()) };
+    let mut merged = Value::Null;
+    for name in event::parts(&named).iter().chain([&named]).filter_map(Value::as_str) {
+        *includes_left =
+            includes_left.checked_sub(1).ok_or_else(|| invalid(path, "it includes itself"))?;
+        let included = read_config(&path.parent().unwrap_or(path).join(name), includes_left)?;
+        let missing = || invalid(path, format!("it includes {name}, which is missing or empty"));
+        merge(&mut merged, included.ok_or_else(missing)?);
+    }
+    if value.as_object().is_some_and(|beside| !beside.is_empty()) {
+        merge(&mut merged, value.take());
+    }
+    *value = merged;
+    Ok(())
+}
+
+fn merge(base: &mut Value, over: Value) {
+    match (base, over) {
+        (Value::Object(base), Value::Object(over)) => {
+            for (key, value) in over {
+                merge(base.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (Value::Array(base), Value::Array(over)) => base.extend(over),
+        (base, over) => *base = over,
+    }
+}
+
+fn invalid(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::damaged(format!("OpenClaw's config {} is not valid: {cause}", path.display()))
+        .hint("mend it, or run `openclaw doctor`")
+}
+
+fn home(environment: &Environment) -> Option<PathBuf> {
+    environment.path("OPENCLAW_HOME").or_else(|| environment.home())
+}
+
+fn variable(environment: &Environment, name: &str) -> Option<PathBuf> {
+    environment.get(name).map(|path| expand(environment, path))
+}
+
+/// A path as OpenClaw reads it: `~` is its own home.
+fn expand(environment: &Environment, path: &str) -> PathBuf {
+    let path = PathBuf::from(substitute(environment, path.trim()));
+    match (path.strip_prefix("~"), home(environment)) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path,
+    }
+}
+
+/// Fills in each `${NAME}` that is set.
+fn substitute(environment: &Environment, text: &str) -> String {
+    let mut pieces = text.split("${");
+    let start = pieces.next().unwrap_or_default().to_string();
+    pieces.fold(start, |text, piece| {
+        let filled =
+            piece.split_once('}').and_then(|(name, rest)| Some((environment.get(name)?, rest)));
+        let (value, rest) = filled.unwrap_or(("${", piece));
+        text + value + rest
+    })
+}

@@ -1,0 +1,8 @@
+//! OpenClaw: where it keeps transcripts, and what its records mean.
+
+pub(super) mod database;
+pub(super) mod install;
+mod noise;
+pub(super) mod record;
+pub(super) mod sessions;
+mod wrappers;

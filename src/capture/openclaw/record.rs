@@ -1,0 +1,116 @@
+//! OpenClaw's events. An upgrade moves old lines into the database as they were, so the marks of
+//! both formats are looked for in both.
+
+use serde_json::Value;
+
+use super::{noise, wrappers};
+use crate::capture::event::{self, Event, Record, Sender};
+
+const NETWORK_TOOLS: [&str; 4] = ["web_fetch", "web_search", "x_search", "browser"];
+const INTERNAL_CONTEXT: (&str, &str) =
+    ("<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>", "<<<END_OPENCLAW_INTERNAL_CONTEXT>>>");
+
+pub fn wrote(line: &Value) -> bool {
+    line["type"] == "session" || message_in(line).is_some()
+}
+
+pub fn read(line: &Value) -> Record<'_> {
+    let times =
+        [&line["timestamp"], &line["message"]["timestamp"], &line["ts"], &line["message"]["ts"]];
+    let mut record = Record {
+        id: event::label(&line["id"]).or_else(|| event::label(&line["message"]["id"])),
+        time: times.into_iter().find(|time| !time.is_null()),
+        ..Record::default()
+    };
+    if let Some(message) = message_in(line) {
+        record.events = from_message(message);
+    } else if line["type"] == "session" {
+        let parent = line["parentSession"].as_str().and_then(event::last_name);
+        record.conversation = line["id"].as_str();
+        record.forked_from = parent.map(event::conversation_in_name);
+    } else if line["type"] == "reset" {
+        record.events.push(Event::Reset);
+    }
+    record
+}
+
+/// A message may stand on its line with nothing around it.
+fn message_in(line: &Value) -> Option<&Value> {
+    let is_message = line["type"].as_str().is_none_or(|kind| kind == "message");
+    [&line["message"], line].into_iter().find(|message| is_message && message["role"].is_string())
+}
+
+fn from_message(message: &Value) -> Vec<Event> {
+    let text = event::text_of(&message["content"]);
+    let role = message["role"].as_str().unwrap_or_default().to_ascii_lowercase();
+    match role.as_str() {
+        "user" => from_user(message, &text),
+        "assistant" => from_assistant(message, &text),
+        "system" => Vec::new(),
+        _ => from_tool(message, text),
+    }
+}
+
+fn from_user(message: &Value, text: &str) -> Vec<Event> {
+    if message["provenance"]["kind"].as_str().is_some_and(|kind| kind != "external_user") {
+        return vec![Event::Noise];
+    }
+    let text = text.replace("\r\n", "\n");
+    let text = event::without_blocks(&text, &crate::capture::thread::OWN_TAGS);
+    let spoken = event::without_spans(&text, INTERNAL_CONTEXT.0, INTERNAL_CONTEXT.1);
+    // Context on a row of its own belongs to the turn that is under way.
+    if spoken.trim().is_empty() && spoken.len() < text.len() {
+        return Vec::new();
+    }
+    let marks = &message["__openclaw"];
+    let bare = !marks["senderIsOwner"].is_null() || !marks["senderId"].is_null();
+    let messages = if bare { vec![spoken.as_str()] } else { wrappers::queued(&spoken) };
+    messages.into_iter().map(|text| prompt(text, marks, bare).unwrap_or(Event::Noise)).collect()
+}
+
+fn prompt(text: &str, marks: &Value, bare: bool) -> Option<Event> {
+    let mut prompt = wrappers::unwrap(text, bare)?;
+    let (id, name) = (event::label(&marks["senderId"]), event::label(&marks["senderName"]));
+    // Anyone can type a wrapper, so the host's own marks come first.
+    if id.is_some() || name.is_some() {
+        prompt.sender = Some(Sender { id, name, channel: None });
+    }
+    if let Some(sender) = &mut prompt.sender {
+        sender.channel = event::label(&marks["transport"]["channel"]);
+    }
+    prompt.vouched = marks["senderIsOwner"] == true;
+    (!noise::is_prompt(&prompt.text, prompt.sender.is_some())).then_some(Event::Prompt(prompt))
+}
+
+fn from_assistant(message: &Value, text: &str) -> Vec<Event> {
+    let marks = &message["__openclaw"];
+    let failed = matches!(message["stopReason"].as_str(), Some("error" | "aborted"));
+    let echoed = message["provider"] == "openclaw"
+        && matches!(message["model"].as_str(), Some("delivery-mirror" | "gateway-injected"));
+    let announced = marks["runId"].as_str().is_some_and(|run| run.starts_with("announce:"));
+    if failed || echoed || announced {
+        return Vec::new();
+    }
+    let mut events = Vec::from_iter((marks["turnTainted"] == true).then_some(Event::Taint));
+    events.push(Event::Reply(noise::spoken(text).to_string()));
+    let calls_out = event::parts(&message["content"]).iter().any(|call| {
+        // Most tools are called through a wrapper, with their name among its arguments.
+        is_network_tool(&call["name"])
+            || is_network_tool(&call["arguments"]["id"])
+            || event::fetches(&call["arguments"]["command"])
+    });
+    events.extend(calls_out.then_some(Event::Taint));
+    events
+}
+
+fn from_tool(message: &Value, text: String) -> Vec<Event> {
+    let from_outside = message["__openclaw"]["resultContentSource"] == "network"
+        || is_network_tool(&message["toolName"])
+        || text.contains(noise::UNTRUSTED);
+    from_outside.then_some(Event::Taint).into_iter().chain([Event::ToolResult(text)]).collect()
+}
+
+fn is_network_tool(name: &Value) -> bool {
+    let name = name.as_str().and_then(|name| name.rsplit(':').next());
+    name.is_some_and(|name| NETWORK_TOOLS.contains(&name))
+}

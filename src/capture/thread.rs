@@ -1,0 +1,287 @@
+//! Follows one conversation, and picks out the owner's words and the replies to them.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use jiff::{Timestamp, ZonedDateTime};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::event::{self, Event, Prompt, Record};
+use super::owners::Owners;
+use super::{Host, digest};
+use crate::limits;
+use crate::store::raw::{Message, Role};
+use crate::text::{markdown, secrets};
+
+/// The blocks in which otolith hands text to a model.
+pub(super) const OWN_TAGS: [&str; 2] = ["otolith-recall", "otolith-context"];
+/// Opens a prompt that asks the host's model to judge a batch.
+const JUDGE_TAG: &str = "<otolith-judge";
+const MOST_SECRETS: usize = 256;
+const MOST_STRANGERS: usize = 20;
+/// How much of a tool's result is searched for secrets.
+const RESULT_BYTES: usize = 8 << 10;
+
+/// What the host records about a conversation outside its transcript.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Chat {
+    pub group: bool,
+    pub channel: Option<String>,
+    /// A scheduled job, a subagent or a webhook.
+    pub unattended: bool,
+}
+
+/// What stays the same while a transcript is read.
+pub(super) struct Rules<'a> {
+    pub chat: Chat,
+    pub owners: &'a Owners,
+    /// The owner named the file, and so vouches for its direct messages.
+    pub named: bool,
+    /// For a transcript that doesn't state its conversation.
+    pub conversation: &'a str,
+    pub now: &'a ZonedDateTime,
+}
+
+/// What has to be remembered between scans. It holds no text.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Thread {
+    pub host: Option<Host>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    conversation: Option<String>,
+    /// What is older than the time is a copy from that conversation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fork: Option<(String, Timestamp)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    project: Option<String>,
+    /// For a message that has none.
+    time: Option<Timestamp>,
+    turn: Turn,
+    /// Where the records that hold secrets are. Their values are read again, never stored.
+    #[serde(skip_serializing_if = "VecDeque::is_empty")]
+    pub secrets_at: VecDeque<u64>,
+    /// Messages with neither ID nor time are told apart by counting from the start.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub counted: bool,
+    /// Whether a longer list of owners could find more here.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub passed_over: bool,
+    /// Whether a sender was known to be the owner.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub met_owner: bool,
+    /// How many messages each sender who may be the owner lost.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub strangers: BTreeMap<String, usize>,
+}
+
+impl Thread {
+    /// For a transcript whose host and conversation are known before its first record.
+    pub fn start_as(&mut self, host: Host, conversation: &str) {
+        (self.host, self.conversation) = (Some(host), Some(conversation.into()));
+    }
+}
+
+/// Whom the assistant is answering.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Turn {
+    #[default]
+    Nobody,
+    Owner,
+    /// The owner, with text from outside in view.
+    Tainted,
+    Other,
+    /// Nobody, for good.
+    Unattended,
+}
+
+/// A message to keep.
+pub(super) struct Found {
+    pub message: Message,
+    pub masked: bool,
+    /// Whether the time is its own, and so the same at each reading.
+    pub dated: bool,
+    pub cut: bool,
+}
+
+pub(super) struct Follower<'a> {
+    pub thread: Thread,
+    rules: Rules<'a>,
+    secrets: VecDeque<String>,
+    repeats: HashMap<u128, u32>,
+}
+
+impl<'a> Follower<'a> {
+    pub fn new(thread: Thread, rules: Rules<'a>) -> Self {
+        Self { thread, rules, secrets: VecDeque::new(), repeats: HashMap::new() }
+    }
+
+    pub fn is_unattended(&self) -> bool {
+        self.rules.chat.unattended || self.thread.turn == Turn::Unattended
+    }
+
+    /// Learns the secrets of a record that an earlier scan read.
+    pub fn recall(&mut self, line: &Value) {
+        for event in self.thread.host.map(|host| host.read(line).events).unwrap_or_default() {
+            self.learn_secrets(&event);
+        }
+    }
+
+    /// Takes the next record, which lies at `position`.
+    pub fn follow(&mut self, line: &Value, position: u64) -> Vec<(Host, Found)> {
+        self.thread.host = self.thread.host.or_else(|| Host::of(line));
+        let Some(host) = self.thread.host else { return Vec::new() };
+        let mut record = host.read(line);
+        let time = record.time.and_then(|time| event::parse_time(time, self.rules.now.time_zone()));
+        self.note_setting(&record, time);
+        let mut found = Vec::new();
+        for (part, event) in std::mem::take(&mut record.events).into_iter().enumerate() {
+            if self.learn_secrets(&event) {
+                push_bounded(&mut self.thread.secrets_at, position);
+            }
+            let is_later_prompt =
+                part > 0 && host == Host::OpenClaw && matches!(event, Event::Prompt(_));
+            let Some((role, text, tainted)) = self.take_turn(event) else { continue };
+            let Some((text, masked, cut)) = self.clean(&text) else { continue };
+            let id = match &record.id {
+                Some(id) if is_later_prompt => format!("{}.{part}", bounded(id)),
+                Some(id) => bounded(id),
+                None => self.make_id(role, record.time, &text),
+            };
+            let message = Message {
+                host: host.name().into(),
+                conversation: self.conversation_at(time).into(),
+                time: self.thread.time.unwrap_or_else(|| self.rules.now.timestamp()),
+                project: self.thread.project.clone(),
+                id,
+                role,
+                tainted,
+                text,
+            };
+            found.push((host, Found { message, masked, dated: time.is_some(), cut }));
+        }
+        found
+    }
+
+    fn note_setting(&mut self, record: &Record, time: Option<Timestamp>) {
+        let thread = &mut self.thread;
+        thread.time = time.or(thread.time);
+        if thread.conversation.is_none() {
+            thread.conversation = record.conversation.filter(|id| !id.is_empty()).map(bounded);
+        }
+        thread.fork = thread.fork.take().or_else(|| record.forked_from.map(bounded).zip(time));
+        // The first folder is the project; later ones are where the agent went in it.
+        thread.project = thread.project.take().or_else(|| record.project.map(bounded));
+    }
+
+    fn conversation_at(&self, time: Option<Timestamp>) -> &str {
+        match &self.thread.fork {
+            Some((parent, forked)) if time.is_some_and(|time| time < *forked) => parent,
+            _ => self.thread.conversation.as_deref().unwrap_or(self.rules.conversation),
+        }
+    }
+
+    /// The speaker, text and taint of an event that is to be kept.
+    fn take_turn(&mut self, event: Event) -> Option<(Role, String, bool)> {
+        let in_group = self.rules.chat.group;
+        let turn = self.thread.turn;
+        let answers_owner =
+            matches!(turn, Turn::Owner | Turn::Tainted) || turn == Turn::Nobody && !in_group;
+        self.thread.turn = match event {
+            _ if turn == Turn::Unattended => turn,
+            Event::Prompt(prompt)
+                if !prompt.text.trim_start().starts_with(JUDGE_TAG) && self.is_owners(&prompt) =>
+            {
+                let with_others = in_group || prompt.in_group || prompt.quotes_others;
+                self.thread.turn = if with_others { Turn::Tainted } else { Turn::Owner };
+                return Some((Role::Owner, prompt.text, prompt.forwarded));
+            }
+            Event::Reply(text) if answers_owner => {
+                return Some((Role::Assistant, text, turn == Turn::Tainted));
+            }
+            Event::Prompt(_) | Event::Noise => Turn::Other,
+            Event::Taint if answers_owner => Turn::Tainted,
+            Event::Reset => Turn::Nobody,
+            Event::Unattended => Turn::Unattended,
+            Event::Reply(_) | Event::ToolResult(_) | Event::Taint => turn,
+        };
+        None
+    }
+
+    fn is_owners(&mut self, prompt: &Prompt) -> bool {
+        let (rules, thread) = (&self.rules, &mut self.thread);
+        let direct = !(prompt.in_group || rules.chat.group);
+        let Some(mut sender) = prompt.sender.clone() else { return prompt.vouched || direct };
+        sender.channel = sender.channel.or_else(|| rules.chat.channel.clone());
+        let is_known = prompt.vouched || rules.owners.include(&sender);
+        thread.met_owner |= is_known;
+        if is_known || rules.named && direct {
+            return true;
+        }
+        thread.passed_over = true;
+        let listing = sender.listing();
+        let has_room =
+            thread.strangers.len() < MOST_STRANGERS || thread.strangers.contains_key(&listing);
+        if has_room && (direct || rules.owners.0.is_empty()) {
+            *thread.strangers.entry(listing).or_default() += 1;
+        }
+        false
+    }
+
+    /// Whether it held any that are new.
+    fn learn_secrets(&mut self, event: &Event) -> bool {
+        let text = match event {
+            Event::Prompt(Prompt { text, .. }) | Event::Reply(text) => text,
+            Event::ToolResult(text) => &text[..text.floor_char_boundary(RESULT_BYTES)],
+            _ => return false,
+        };
+        let mut values = secrets::values(text);
+        values.retain(|value| !self.secrets.contains(value));
+        let learnt = !values.is_empty();
+        values.into_iter().for_each(|value| push_bounded(&mut self.secrets, value));
+        learnt
+    }
+
+    /// The text to store, whether it was masked and whether it was cut. `None` if nothing is left.
+    fn clean(&self, text: &str) -> Option<(String, bool, bool)> {
+        let text = markdown::tidy(&event::without_blocks(text, &OWN_TAGS));
+        let repeated: Vec<String> =
+            self.secrets.iter().filter(|value| text.contains(*value)).cloned().collect();
+        let masked = secrets::mask_known(&text, &repeated);
+        let mut kept =
+            masked.text[..masked.text.floor_char_boundary(limits::MESSAGE_BYTES)].to_string();
+        let cut = kept.len() < masked.text.len();
+        if cut {
+            kept += &format!(
+                "\n\n[cut here: a message keeps its first {} MiB]",
+                limits::MESSAGE_BYTES >> 20
+            );
+        }
+        (!kept.is_empty()).then_some((kept, masked.count > 0, cut))
+    }
+
+    /// Made from the masked text, so that it gives no way to guess a password.
+    fn make_id(&mut self, role: Role, time: Option<&Value>, text: &str) -> String {
+        let stamp = time.map(Value::to_string).unwrap_or_default();
+        let mut content = digest([&role.to_string(), &stamp, text]);
+        if time.is_none() {
+            self.thread.counted = true;
+            let repeats = self.repeats.entry(content).or_default();
+            content = content.wrapping_add(u128::from(*repeats));
+            *repeats += 1;
+        }
+        format!("{:016x}", content as u64)
+    }
+}
+
+/// An ID goes on every message's marker, so one of any length is replaced by its digest.
+fn bounded(id: &str) -> String {
+    if id.len() <= 200 { id.into() } else { format!("{:032x}", digest([id])) }
+}
+
+fn push_bounded<T>(latest: &mut VecDeque<T>, value: T) {
+    if latest.len() == MOST_SECRETS {
+        latest.pop_front();
+    }
+    latest.push_back(value);
+}

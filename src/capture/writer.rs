@@ -1,0 +1,175 @@
+//! Appends the messages that the raw layer lacks, in batches.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+
+use super::cursors::LastCapture;
+use super::thread::Found;
+use super::{Captured, Host, digest};
+use crate::store::files;
+use crate::store::forgotten::{self, Forgotten};
+use crate::store::lock::WriteLock;
+use crate::store::raw::{self, Message, Part};
+use crate::{Config, Result};
+
+/// Each day in a batch costs a sync, so batches are as large as memory comfortably allows.
+const BATCH_BYTES: usize = 24 << 20;
+/// What a waiting message takes besides its text.
+const MESSAGE_OVERHEAD: usize = 400;
+
+pub(super) struct Writer<'a> {
+    config: &'a Config,
+    now: &'a ZonedDateTime,
+    /// The raw files that have not been read yet. `None` until there is a message to look for.
+    unread: Option<BTreeSet<Part>>,
+    /// The file of each day that is appended to.
+    last_parts: HashMap<Date, Part>,
+    /// The day that each message is stored under, or is about to be.
+    known: HashMap<u128, Date>,
+    /// Messages that a crash may have cut short.
+    unterminated: HashMap<u128, String>,
+    batch: BTreeMap<Date, Vec<(Host, Found)>>,
+    batch_bytes: usize,
+    pub hosts: BTreeMap<Host, LastCapture>,
+    pub captured: Captured,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(config: &'a Config, now: &'a ZonedDateTime) -> Self {
+        Self {
+            config,
+            now,
+            unread: None,
+            last_parts: HashMap::new(),
+            known: HashMap::new(),
+            unterminated: HashMap::new(),
+            batch: BTreeMap::new(),
+            batch_bytes: 0,
+            hosts: BTreeMap::new(),
+            captured: Captured::default(),
+        }
+    }
+
+    /// Takes a message, new or not, and returns the day that it is stored under.
+    ///
+    /// One that was `appended` to a known transcript can only be stored already if a scan crashed,
+    /// and then under its own date, so the rest of the history is left unread.
+    pub fn offer(&mut self, host: Host, found: Found, appended: bool) -> Result<Date> {
+        let utc_day = TimeZone::UTC.to_datetime(found.message.time).date();
+        self.read_stored((appended && found.dated).then_some(utc_day))?;
+        let key = key(&found.message);
+        if let Some(path) = self.unterminated.remove(&key) {
+            self.complete(&path, &found.message)?;
+        }
+        let day = match self.known.entry(key) {
+            Entry::Occupied(stored) => return Ok(*stored.get()),
+            Entry::Vacant(new) => {
+                *new.insert(self.now.time_zone().to_datetime(found.message.time).date())
+            }
+        };
+        self.batch_bytes += found.message.text.len() + MESSAGE_OVERHEAD;
+        self.batch.entry(day).or_default().push((host, found));
+        if self.batch_bytes > BATCH_BYTES {
+            self.flush()?;
+        }
+        Ok(day)
+    }
+
+    /// After `Ok`, every message offered so far is synced. Other writers get a turn after each day.
+    pub fn flush(&mut self) -> Result<()> {
+        let root = &self.config.root;
+        self.batch_bytes = 0;
+        for (day, mut messages) in std::mem::take(&mut self.batch) {
+            let lock = WriteLock::acquire(root)?;
+            // Read under the lock, since a `forget` may have run since the scan began.
+            let forgotten = Forgotten::load(root)?;
+            messages.retain(|(_, found)| {
+                !forgotten.has_message(&found.message.conversation, &found.message.id)
+            });
+            let texts = messages
+                .iter()
+                .map(|(_, found)| found.message.render(self.now.time_zone(), self.config.language));
+            let part = self.last_parts.entry(day).or_insert_with(|| Part::first(day));
+            self.captured.paths.extend(raw::append(root, &lock, part, texts)?);
+            messages.iter().for_each(|(host, found)| self.count(*host, found));
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, host: Host, Found { message, masked, cut, .. }: &Found) {
+        let captured = &mut self.captured;
+        captured.messages += 1;
+        captured.masked += usize::from(*masked);
+        captured.newest = captured.newest.max(Some(message.time));
+        if *cut {
+            let citation = message.citation();
+            captured
+                .warnings
+                .push(format!("message {citation} is past the limit on size; its start was kept"));
+        }
+        let last = LastCapture { captured: self.now.timestamp(), newest: message.time };
+        let last = self.hosts.entry(host).or_insert(last);
+        last.newest = last.newest.max(message.time);
+    }
+
+    /// Reads the raw files that a message of that day is in under any time zone, or all of them.
+    fn read_stored(&mut self, around: Option<Date>) -> Result<()> {
+        let unread = match &mut self.unread {
+            Some(unread) => unread,
+            None => {
+                let parts = raw::parts(&self.config.root)?;
+                self.last_parts = parts.iter().map(|part| (part.day, part.clone())).collect();
+                self.unread.insert(parts.into_iter().collect())
+            }
+        };
+        let is_near = |part: &Part| {
+            around.is_none_or(|day| day.duration_since(part.day).as_hours().abs() <= 24)
+        };
+        let due: Vec<Part> = unread.extract_if(.., is_near).collect();
+        due.iter().try_for_each(|part| self.read_part(part))
+    }
+
+    /// A file that can't be read stops the scan: taking it for empty would store its messages twice.
+    fn read_part(&mut self, part: &Part) -> Result<()> {
+        let root = &self.config.root;
+        let Some(file) = files::read(&root.join(&part.path))? else { return Ok(()) };
+        if raw::ends_in_scrap(&file.text) {
+            raw::trim_scrap(root, &WriteLock::acquire(root)?, &part.path)?;
+        }
+        for stored in raw::parse(&file.text) {
+            let key = key(&stored.message);
+            self.known.insert(key, part.day);
+            if !stored.is_terminated() {
+                self.unterminated.insert(key, part.path.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn complete(&mut self, path: &str, message: &Message) -> Result<()> {
+        let root = &self.config.root;
+        let lock = WriteLock::acquire(root)?;
+        let whole = message.render(self.now.time_zone(), self.config.language);
+        if !Forgotten::load(root)?.has_message(&message.conversation, &message.id)
+            && raw::complete(root, &lock, path, message, &whole)?
+        {
+            self.captured.paths.insert(path.into());
+        }
+        Ok(())
+    }
+}
+
+/// What makes two messages the same. Hosts copy history into resumed and forked conversations.
+fn key(message: &Message) -> u128 {
+    if message.id.len() >= forgotten::UNIQUE_ID_LENGTH {
+        digest([&message.id])
+    } else if message.host == Host::ClaudeCode.name() {
+        digest([&message.id, &message.time.to_string()])
+    } else {
+        digest([&message.conversation, &message.id])
+    }
+}

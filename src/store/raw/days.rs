@@ -1,0 +1,127 @@
+//! The raw layer's files: `DAY.md`, then `DAY-2.md` and so on once that is full.
+
+use std::fs;
+
+use jiff::civil::Date;
+
+use super::{MARKER, Message, parse, path_for};
+use crate::Result;
+use crate::error::IoContext;
+use crate::store::files;
+use crate::store::lock::WriteLock;
+use crate::store::root::{self, Root};
+
+/// A changed file is indexed again whole, so a busy day is kept in pieces.
+const PART_BYTES: u64 = 1 << 20;
+
+/// One file of a day. They sort in the order that they were written, which their names don't.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Part {
+    pub day: Date,
+    number: u32,
+    pub path: String,
+}
+
+impl Part {
+    pub fn first(day: Date) -> Self {
+        Self { day, number: 1, path: path_for(day) }
+    }
+
+    fn next(&self) -> Self {
+        let (day, number) = (self.day, self.number.saturating_add(1));
+        Self { day, number, path: format!("{}/{day}-{number}.md", root::RAW) }
+    }
+
+    fn at(path: String) -> Option<Self> {
+        let (day, rest) = root::file_name(&path).strip_suffix(".md")?.split_at_checked(10)?;
+        let number = if rest.is_empty() { 1 } else { rest.strip_prefix('-')?.parse().ok()? };
+        Some(Self { day: day.parse().ok()?, number, path })
+    }
+}
+
+/// Every raw file, oldest first.
+pub(crate) fn parts(root: &Root) -> Result<Vec<Part>> {
+    let mut parts: Vec<Part> =
+        root.files_under(root::RAW)?.into_iter().filter_map(Part::at).collect();
+    parts.sort();
+    Ok(parts)
+}
+
+/// Appends rendered messages to `part`, moving it on when it is full, and returns the files written.
+///
+/// After `Ok` they are synced. A crash can leave the start of one, which [`trim_scrap`] and
+/// [`complete`] mend.
+pub(crate) fn append(
+    root: &Root,
+    _: &WriteLock,
+    part: &mut Part,
+    messages: impl Iterator<Item = String>,
+) -> Result<Vec<String>> {
+    let (mut messages, mut written) = (messages.peekable(), Vec::new());
+    while messages.peek().is_some() {
+        let path = root.prepare(&part.path)?;
+        let size = files::unless_missing(fs::metadata(&path)).cannot("read", &path)?;
+        let size = size.map_or(0, |metadata| metadata.len());
+        if size >= PART_BYTES {
+            *part = part.next();
+            continue;
+        }
+        let mut text = if size == 0 { format!("# {}\n\n", part.day) } else { String::new() };
+        while let Some(message) = messages.next_if(|_| size + (text.len() as u64) < PART_BYTES) {
+            text += &message;
+        }
+        files::append(&path, &text)?;
+        written.push(part.path.clone());
+    }
+    Ok(written)
+}
+
+/// Whether a file's text stops inside a character or a marker.
+pub(crate) fn ends_in_scrap(text: &str) -> bool {
+    text.ends_with('\u{fffd}')
+        || is_half_marker(text.rsplit('\n').next().unwrap_or(text).as_bytes())
+}
+
+fn is_half_marker(line: &[u8]) -> bool {
+    let marker = MARKER.as_bytes();
+    !line.is_empty()
+        && (marker.starts_with(line) || line.starts_with(marker) && !line.ends_with(b"-->"))
+}
+
+/// Drops that half character or marker, which would spoil whatever is appended after it.
+pub(crate) fn trim_scrap(root: &Root, _: &WriteLock, path: &str) -> Result<()> {
+    let path = root.join(path);
+    let bytes = fs::read(&path).cannot("read", &path)?;
+    let start = memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1);
+    let kept = match std::str::from_utf8(&bytes[start..]) {
+        Ok(line) if is_half_marker(line.as_bytes()) => 0,
+        Err(cut) if cut.error_len().is_none() => cut.valid_up_to(),
+        _ => return Ok(()),
+    };
+    files::replace(&path, &bytes[..start + kept])
+}
+
+/// Puts `whole` in place of a start of `message` that was cut short, and says whether there was one.
+/// Text that differs in any other way is the owner's edit, and stays.
+pub(crate) fn complete(
+    root: &Root,
+    _: &WriteLock,
+    path: &str,
+    message: &Message,
+    whole: &str,
+) -> Result<bool> {
+    files::update(&root.join(path), |text| {
+        let stub = parse(text).into_iter().find(|stored| {
+            !stored.is_terminated() && stored.message.citation() == message.citation()
+        });
+        let Some(stub) = stub else { return Ok(None) };
+        let lines: Vec<&str> = text.split_inclusive('\n').collect();
+        let quoted = lines[stub.text_lines].concat();
+        let is_start =
+            whole.splitn(3, '\n').nth(2).is_some_and(|all| all.starts_with(quoted.trim_end()));
+        // A cut just after the marker leaves the first `*` of the speaker's label.
+        let end = stub.lines.end
+            + usize::from(lines.get(stub.lines.end).is_some_and(|line| line.trim() == "*"));
+        Ok(is_start.then(|| lines[..stub.lines.start].concat() + whole + &lines[end..].concat()))
+    })
+}

@@ -1,0 +1,48 @@
+//! Capturing the hosts' transcripts into the raw layer.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use jiff::ZonedDateTime;
+
+use super::Workspace;
+use crate::Result;
+use crate::capture::{self, CaptureHealth, CaptureRequest, Captured, Cursors, Host, LastCapture};
+use crate::store::state::State;
+
+#[doc(hidden)]
+impl Workspace {
+    /// Stores the messages that are new. After `Ok` they are synced, and after an error or a crash
+    /// the next capture stores the rest. It takes the write lock by itself, a day at a time.
+    pub fn capture(&self, request: &CaptureRequest, now: &ZonedDateTime) -> Result<Captured> {
+        self.access.require_owner("scan transcripts")?;
+        self.access.require_write()?;
+        let captured = capture::run(&self.config, request, now, &*self.progress)?;
+        if !captured.paths.is_empty() {
+            self.audit(now, "scan", &captured.paths);
+        }
+        Ok(captured)
+    }
+
+    /// Whether capture is keeping up. It reads no message and writes nothing.
+    pub fn capture_health(&self) -> Result<CaptureHealth> {
+        self.access.require_owner("see what was captured")?;
+        capture::health(&self.config)
+    }
+
+    /// When each host last gave a new message.
+    pub fn last_captures(&self) -> Result<BTreeMap<Host, LastCapture>> {
+        self.access.require_owner("see what was captured")?;
+        Ok(Cursors::load(self.root())?.hosts)
+    }
+
+    /// The hosts' own files that hold any of `conversations`, or `text` in any letter case.
+    pub fn transcripts_holding(
+        &self,
+        conversations: &[String],
+        text: Option<&str>,
+    ) -> Result<Vec<PathBuf>> {
+        self.access.require_owner("search transcripts")?;
+        Ok(capture::transcripts_holding(&self.config, conversations, text))
+    }
+}

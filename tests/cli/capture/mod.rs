@@ -1,0 +1,10 @@
+//! `scan`, as far as the raw layer.
+
+mod coding_agents;
+mod discovery;
+mod exactly_once;
+mod files;
+mod noise;
+mod owners;
+
+const MAIN: &str = "agent:main:main";
