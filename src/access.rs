@@ -9,6 +9,7 @@ use crate::{Config, Error, Result};
 
 pub(crate) const OWNER: &str = "owner";
 pub(crate) const GUEST: &str = "guest";
+const PUBLIC: &str = "public";
 
 /// A `[profiles.NAME]` table of the config.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -37,7 +38,7 @@ impl Access {
         let profile = match (name, profiles.get(name)) {
             (OWNER, _) => Profile { write: true, ..Profile::default() },
             (_, Some(profile)) => profile.clone(),
-            (GUEST, None) => Profile { tags: vec!["public".into()], ..Profile::default() },
+            (GUEST, None) => Profile { tags: vec![PUBLIC.into()], ..Profile::default() },
             (_, None) => {
                 return Err(Error::invalid(format!("there is no profile {name:?}")).hint(format!(
                     "use one of {}, or add it to {}",
@@ -93,6 +94,12 @@ pub(crate) fn profile_names(config: &Config) -> Vec<&str> {
     let built_in = [OWNER, GUEST];
     let named = config.settings.profiles.keys().map(String::as_str);
     built_in.into_iter().chain(named.filter(|name| !built_in.contains(name))).collect()
+}
+
+/// The tags that open an item to some profile other than the owner's.
+pub(crate) fn opening_tags(config: &Config) -> Vec<String> {
+    let named = config.settings.profiles.values().flat_map(|profile| profile.tags.iter().cloned());
+    named.chain([PUBLIC.into()]).collect()
 }
 
 /// Naming a folder opens all that is under it.

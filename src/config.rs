@@ -41,6 +41,8 @@ pub(crate) struct Settings {
     /// More folders of the workspace to search.
     pub folders: Vec<String>,
     pub backup: crate::backup::Settings,
+    pub judge: crate::judge::JudgeSettings,
+    pub notice: crate::upkeep::notice::NoticeSettings,
     pub profiles: BTreeMap<String, Profile>,
     pub meaning: crate::meaning::Settings,
 }

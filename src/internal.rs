@@ -1,6 +1,7 @@
 //! What the `otolith` binary needs beyond the documented interface. It may change in any release.
 
 pub use crate::error::IoContext;
+pub use crate::judge::exchange::REPLY_BYTES;
 pub use crate::limits::{MEMORY_BYTES, QUERY_BYTES};
 pub use crate::meaning::DEFAULT_MODEL;
 pub use crate::text::fence::{overhead as fence_overhead, wrap as fence};
@@ -12,3 +13,6 @@ pub fn parse_date(what: &str, text: &str) -> crate::Result<jiff::civil::Date> {
     crate::text::dates::parse(text)
         .map_err(|cause| crate::Error::invalid(format!("{what}: {cause}")))
 }
+
+/// Relative to the workspace.
+pub const CONFIG_FILE: &str = crate::store::root::CONFIG;

@@ -13,14 +13,17 @@ mod config;
 mod context;
 mod environment;
 mod error;
+mod hash;
 mod judge;
 mod limits;
 mod meaning;
 mod net;
 mod progress;
+mod promote;
 mod search;
 mod store;
 mod text;
+mod upkeep;
 mod workspace;
 
 pub use config::Config;
@@ -28,10 +31,11 @@ pub use context::{Context, ContextRequest, Mode, Omission};
 pub use environment::Environment;
 pub use error::{Error, ErrorKind, Result};
 pub use progress::Progress;
+pub use promote::Memory;
 pub use search::{Hit, Retired, SearchRequest, SearchResults};
 pub use store::daily_log::Category;
 pub use store::item::{Confidence, Item, ItemFields, Kind, Status};
-pub use workspace::{Excerpt, ItemFilter, ItemList, Link, Noted, Saved, Span, Workspace};
+pub use workspace::{Excerpt, ItemFilter, ItemList, Judged, Link, Noted, Saved, Span, Workspace};
 
 #[doc(hidden)]
 pub mod internal;

@@ -25,6 +25,14 @@ pub(crate) enum Mark {
     Conversation(String),
     /// An item's ID, which is then not given out again.
     Item(String),
+    /// A memory that the owner turned down, by a hash of its text.
+    Dropped(String),
+}
+
+impl Mark {
+    pub fn dropped(text: &str) -> Self {
+        Self::Dropped(crate::hash::short_hash(&crate::text::similar::fingerprint(text)))
+    }
 }
 
 #[derive(Serialize, Deserialize)]

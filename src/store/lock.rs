@@ -39,6 +39,13 @@ pub(crate) struct JobLock {
 }
 
 impl JobLock {
+    /// Waits until the job has ended elsewhere.
+    pub fn acquire(root: &Root, job: &str) -> Result<Self> {
+        let (file, path) = open(root, &format!("{job}.lock"))?;
+        file.lock().cannot("lock", &path)?;
+        Ok(Self { _held: file })
+    }
+
     /// `None` if the job is running elsewhere.
     pub fn try_acquire(root: &Root, job: &str) -> Result<Option<Self>> {
         let (file, path) = open(root, &format!("{job}.lock"))?;

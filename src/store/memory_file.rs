@@ -115,6 +115,11 @@ pub(crate) fn with_block(text: &str, block: &str) -> String {
     lines.concat()
 }
 
+/// Ends a block that had no room for everything.
+pub(crate) fn more_note(language: Language) -> &'static str {
+    language.pick("More is in memory/: search for it.", "更多内容在 memory/ 里，可以搜索。")
+}
+
 struct Section {
     heading: &'static str,
     hooks: Vec<String>,
@@ -144,8 +149,7 @@ fn sections(items: &[Item], topics: &[Topic], theirs: &str, language: Language) 
 
 /// Sections take turns at the room that the owner's text leaves, so that none crowds out the rest.
 fn fitted(sections: Vec<Section>, theirs: &str, language: Language) -> String {
-    let more =
-        language.pick("More is in memory/: search for it.", "更多内容在 memory/ 里，可以搜索。");
+    let more = more_note(language);
     // JavaScript, and so the host, counts UTF-16 units. One more for each line end, which may be CRLF.
     let size =
         |text: &str| (text.lines().count(), text.encode_utf16().count() + 2 * text.lines().count());

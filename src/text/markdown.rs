@@ -108,6 +108,17 @@ pub(crate) fn hashtags(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// A log entry's words, without the `#tags` that follow them.
+pub(crate) fn without_closing_tags(mut text: &str) -> &str {
+    while let Some((before, last)) = text.trim_end().rsplit_once(' ') {
+        if last.strip_prefix('#').is_none_or(|tag| hashtags(last).next() != Some(tag)) {
+            break;
+        }
+        text = before;
+    }
+    text.trim_end()
+}
+
 /// At most `most` characters, ending in `…` if anything was cut, and between words where there are any.
 pub(crate) fn shorten(text: &str, most: usize) -> String {
     if text.chars().nth(most).is_none() {

@@ -3,9 +3,10 @@
 use jiff::ZonedDateTime;
 
 use super::Workspace;
-use crate::context::{self, Context, ContextRequest, Gatherer, Loads, Mode};
+use crate::context::{self, Context, ContextRequest, Gatherer, Loads, Mode, Section};
 use crate::store::state::State;
-use crate::{Result, limits};
+use crate::text::markdown;
+use crate::{Result, SearchRequest, limits};
 
 impl Workspace {
     /// What a conversation should start with, within a budget of bytes.
@@ -19,7 +20,13 @@ impl Workspace {
 
         let shelf = self.shelf()?;
         let mut gatherer = Gatherer::new(&self.config, &self.access, now.date());
+        let hits = request
+            .query
+            .as_deref()
+            .map(|query| self.hits(query, &mut gatherer, now))
+            .transpose()?;
         gatherer.gather(&shelf.items, mode, request.without_host_files);
+        gatherer.sections.extend(hits);
         let language = self.config.language;
         let skipped = language.pick(
             "the rest of memory/ and MEMORY.md (ask for the full context)",
@@ -40,6 +47,29 @@ impl Workspace {
             text,
             omitted,
             warnings: [shelf.warnings(), gatherer.warnings].concat(),
+        })
+    }
+
+    /// Gathered before the rest, so that a tight budget can't cut a hit for being somewhere else too.
+    fn hits(&self, query: &str, gatherer: &mut Gatherer, now: &ZonedDateTime) -> Result<Section> {
+        let found = if query.trim().is_empty() {
+            Vec::new()
+        } else {
+            self.search(&SearchRequest::new(query), now)?.results
+        };
+        let lines = found.iter().filter(|hit| gatherer.is_new(&hit.snippet)).map(|hit| {
+            let place =
+                hit.id.clone().unwrap_or_else(|| format!("{}:{}", hit.path, hit.start_line));
+            let date = hit.date.map(|date| format!(", {date}")).unwrap_or_default();
+            format!("- {} ({place}{date})", markdown::one_line(&hit.snippet))
+        });
+        let heading = self.config.language.pick("Related", "相关").into();
+        Ok(Section {
+            heading,
+            place: "otolith search".into(),
+            lines: lines.collect(),
+            keeps_end: false,
+            weight: 6,
         })
     }
 }

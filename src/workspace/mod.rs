@@ -5,10 +5,12 @@ mod context;
 mod derived;
 mod get;
 mod items;
+mod judging;
 mod meaning;
 mod notes;
 mod overview;
 mod search;
+mod upkeep;
 
 use std::sync::Arc;
 
@@ -21,10 +23,12 @@ pub use backup::{
 pub use derived::Tags;
 pub use get::{Excerpt, Link, Span};
 pub use items::{ItemFilter, ItemList, Saved};
+pub use judging::Judged;
 pub use meaning::{Background, ModelStatus};
 pub use notes::{Noted, TopicChange, Working};
 pub use overview::Overview;
 pub use search::{IndexState, Indexed};
+pub use upkeep::{Cleaned, Cleaning};
 
 use crate::access::{self, Access};
 use crate::meaning::Meaning;

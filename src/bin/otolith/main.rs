@@ -4,6 +4,8 @@ mod app;
 mod background;
 mod clock;
 mod commands;
+mod live;
+mod mcp;
 mod terminal;
 
 use std::process::ExitCode;

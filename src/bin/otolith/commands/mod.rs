@@ -1,6 +1,6 @@
 //! The commands, a file each. A command's help is the comment on its `Args`.
 
-mod item_flags;
+pub mod item_flags;
 
 use crate::app::App;
 
@@ -24,15 +24,21 @@ macro_rules! commands {
 
 mod add;
 mod backup;
+mod clean;
 mod completions;
 mod context;
+mod distill;
 mod edit;
-mod get;
+pub mod get;
 mod index;
 mod init;
+mod judge;
 mod list;
 mod log;
+mod mcp;
+mod merge;
 mod model;
+mod report;
 mod search;
 mod status;
 mod tags;
@@ -57,4 +63,10 @@ commands! {
     Search(search),
     Index(index),
     Model(model),
+    Mcp(mcp),
+    Judge(judge),
+    Distill(distill),
+    Merge(merge),
+    Report(report),
+    Clean(clean),
 }

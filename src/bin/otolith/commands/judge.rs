@@ -1,0 +1,83 @@
+use std::io::Read;
+use std::path::Path;
+
+use otolith::internal::{IoContext, REPLY_BYTES};
+use otolith::{Judged, Result};
+
+use crate::app::App;
+use crate::terminal::{self, count};
+
+/// Lend the judge a model, through a plugin or an agent
+///
+/// With `use = "host"` under `[judge]` in the config, `scan` leaves new messages for this exchange
+/// for an hour, before the built-in judge takes them.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(clap::Subcommand)]
+enum Step {
+    /// Hand out the next batch of messages, with the prompt for the model
+    Batch {
+        /// Hand out at most one batch in 15 minutes
+        #[arg(long)]
+        paced: bool,
+    },
+    /// Take the model's reply to a batch, from standard input
+    Answer {
+        /// The batch's ID
+        batch: String,
+    },
+}
+
+pub fn run(args: Args, app: &App) -> Result<()> {
+    let (workspace, now) = app.open()?;
+    match args.step {
+        Step::Batch { paced } => app.answer(&workspace.hand_out_batch(paced, &now)?, |handout| {
+            match handout.batch.as_ref().zip(handout.request.as_ref()) {
+                Some((id, request)) => {
+                    format!(
+                        "{}\n{}\n\nSend the reply to `otolith judge answer {id}`.",
+                        request.system, request.prompt
+                    )
+                }
+                None => "Nothing to judge now.".into(),
+            }
+        }),
+        Step::Answer { batch } => {
+            let mut reply = Vec::new();
+            // One byte past the limit is enough for it to be refused.
+            std::io::stdin()
+                .take(REPLY_BYTES as u64 + 1)
+                .read_to_end(&mut reply)
+                .cannot("read", Path::new("standard input"))?;
+            let judged = workspace.take_answer(&batch, &String::from_utf8_lossy(&reply), &now)?;
+            terminal::warn(&judged.warnings);
+            app.answer(&judged, |judged| {
+                format!(
+                    "Judged {}.\n{}",
+                    count(judged.judged, "message", "messages"),
+                    describe(judged)
+                )
+            })
+        }
+    }
+}
+
+/// A first scan can make thousands of memories, which would scroll the summary away.
+pub fn describe(judged: &Judged) -> String {
+    const SHOWN: usize = 30;
+    let shown = judged.memories.iter().rev().take(SHOWN).rev();
+    let mut text: String =
+        shown.map(|memory| format!("  {:<12}{}\n", memory.category, memory.text)).collect();
+    if judged.memories.len() > SHOWN {
+        text += &format!("  …and {} before these\n", judged.memories.len() - SHOWN);
+    }
+    if !judged.settled.is_empty() {
+        text +=
+            &format!("Replaced or completed {}.\n", count(judged.settled.len(), "item", "items"));
+    }
+    text
+}

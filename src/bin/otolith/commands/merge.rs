@@ -1,0 +1,18 @@
+use otolith::Result;
+
+use crate::app::App;
+use crate::terminal;
+
+/// Fold the week into topics and otolith's block of MEMORY.md
+///
+/// `tick` runs it on Saturdays. Its notice holds counts only, and also goes where `[notice]` in the
+/// config says.
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, app: &App) -> Result<()> {
+    let (workspace, now) = app.open()?;
+    let merged = workspace.merge(&now)?;
+    terminal::warn(&merged.warnings);
+    app.answer(&merged, |merged| merged.notice.clone())
+}

@@ -1,0 +1,50 @@
+//! A workspace for a server that outlives changes to its config.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use jiff::ZonedDateTime;
+use otolith::internal::CONFIG_FILE;
+use otolith::{Result, Workspace};
+
+use crate::app::App;
+use crate::clock::Clock;
+
+pub struct Live {
+    app: App,
+    opened: Mutex<Option<Opened>>,
+}
+
+struct Opened {
+    config_bytes: Option<Vec<u8>>,
+    workspace: Arc<Workspace>,
+    clock: Clock,
+}
+
+impl Live {
+    /// Fails now, rather than at the first request, if the workspace can't be opened.
+    pub fn start(app: &App) -> Result<Self> {
+        let live = Self { app: app.clone(), opened: Mutex::new(None) };
+        live.open()?;
+        Ok(live)
+    }
+
+    /// The workspace and the time. A profile that the owner has narrowed is narrow from the next request on.
+    pub fn open(&self) -> Result<(Arc<Workspace>, ZonedDateTime)> {
+        let mut slot = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        let folder = match &*slot {
+            Some(opened) => opened.workspace.config().folder().to_path_buf(),
+            None => self.app.folder()?,
+        };
+        let config_bytes = std::fs::read(folder.join(CONFIG_FILE)).ok();
+        let opened = match slot.take().filter(|opened| opened.config_bytes == config_bytes) {
+            Some(opened) => opened,
+            None => {
+                let (workspace, clock) = self.app.open_with_clock()?;
+                workspace.watch();
+                Opened { config_bytes, workspace: Arc::new(workspace), clock }
+            }
+        };
+        let opened = slot.insert(opened);
+        Ok((Arc::clone(&opened.workspace), opened.clock.now()))
+    }
+}

@@ -1,0 +1,129 @@
+//! What every tool has in common.
+
+use jiff::ZonedDateTime;
+use otolith::{Error, Result, Workspace};
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject, ToolAnnotations};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::live::Live;
+
+#[derive(PartialEq)]
+pub enum Effect {
+    Reads,
+    Adds,
+    Destroys,
+}
+
+/// A tool is its arguments. Their comments are what the model reads about them.
+pub trait Tool: DeserializeOwned + JsonSchema + 'static {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    const EFFECT: Effect;
+
+    fn call(self, call: &Call) -> Result<CallToolResult>;
+}
+
+pub struct Call<'a> {
+    pub workspace: &'a Workspace,
+    pub now: &'a ZonedDateTime,
+    /// The name that the client gave.
+    pub client: Option<String>,
+}
+
+/// A tool, with its type erased.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub name: &'static str,
+    pub describe: fn() -> rmcp::model::Tool,
+    run: fn(JsonObject, &Call) -> Result<CallToolResult>,
+}
+
+impl Entry {
+    pub fn of<T: Tool>() -> Self {
+        let describe = || {
+            let hints = ToolAnnotations::new()
+                .read_only(T::EFFECT == Effect::Reads)
+                .destructive(T::EFFECT == Effect::Destroys);
+            rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, schema::<T>())
+                .with_annotations(hints.open_world(false))
+        };
+        let run = |arguments, call: &Call| {
+            let tool: T =
+                serde_path_to_error::deserialize(Value::Object(arguments)).map_err(|cause| {
+                    let cause: String =
+                        cause.to_string().trim_start_matches(".: ").chars().take(300).collect();
+                    Error::invalid(format!("bad arguments: {cause}")).hint("see the tool's schema")
+                })?;
+            tool.call(call)
+        };
+        Self { name: T::NAME, describe, run }
+    }
+
+    /// A failure is a result that the model can read and act on, not a fault of the protocol.
+    pub fn call(
+        self,
+        live: &Live,
+        arguments: JsonObject,
+        client: Option<String>,
+    ) -> CallToolResult {
+        let result = live.open().and_then(|(workspace, now)| {
+            (self.run)(arguments, &Call { workspace: &workspace, now: &now, client })
+        });
+        result.unwrap_or_else(|error| {
+            CallToolResult::error(vec![ContentBlock::text(error.to_string())])
+        })
+    }
+}
+
+/// Plain types, with no `$ref`, `null` or `format`, which some providers' models refuse.
+fn schema<T: JsonSchema>() -> JsonObject {
+    let plain = |schema: &mut schemars::Schema| {
+        for key in ["format", "title", "default"] {
+            schema.remove(key);
+        }
+        if let Some(first) = schema.get("type").and_then(|types| types.get(0)).cloned() {
+            schema.insert("type".into(), first);
+        }
+    };
+    let settings = schemars::generate::SchemaSettings::default().with(|settings| {
+        (settings.inline_subschemas, settings.meta_schema) = (true, None);
+    });
+    let generator =
+        settings.with_transform(schemars::transform::RecursiveTransform(plain)).into_generator();
+    std::mem::take(generator.into_root_schema_for::<T>().ensure_object())
+}
+
+/// The command's JSON for programs, and `text` with any warnings for the model.
+pub fn reply(
+    answer: &impl Serialize,
+    mut text: String,
+    warnings: &[String],
+) -> Result<CallToolResult> {
+    // Warnings quote files, so they are fenced like any other text of theirs.
+    if !warnings.is_empty() {
+        text +=
+            &format!("\n{}", otolith::internal::fence("otolith-warnings", &warnings.join("\n")));
+    }
+    let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
+    result.structured_content =
+        Some(serde_json::to_value(answer).map_err(|cause| Error::invalid(cause.to_string()))?);
+    Ok(result)
+}
+
+/// OpenClaw's schemas call counts numbers, so models send `5.0` as well as `5`.
+pub fn count(name: &str, number: Option<f64>) -> Result<Option<usize>> {
+    match number {
+        Some(number) if number < 0.0 => {
+            Err(Error::invalid(format!("{name} is {number}")).hint("give a positive number"))
+        }
+        _ => Ok(number.map(|number| number as usize)),
+    }
+}
+
+/// Models fill arguments that they don't need with `""`.
+pub fn given(text: Option<String>) -> Option<String> {
+    text.filter(|text| !text.trim().is_empty())
+}

@@ -1,0 +1,51 @@
+//! The rules that hold for every judge's proposals, whoever made them.
+
+use super::backlog::Run;
+use super::{Category, Proposal, Role};
+use crate::promote::Candidate;
+use crate::store::raw::Message;
+use crate::text::{dates, markdown, secrets};
+
+/// What a judge made of one run.
+#[derive(Debug, Default)]
+pub(crate) struct Verdict {
+    /// Each with the ID of the item that the judge says it replaces or finishes.
+    pub proposals: Vec<(Proposal, Option<String>)>,
+}
+
+impl Verdict {
+    /// The proposals that their sources entitle to be memories, in their final wording.
+    pub fn candidates(&self, run: &Run, is_forgotten: impl Fn(&Message) -> bool) -> Vec<Candidate> {
+        let candidate = |(proposal, settles): &(Proposal, Option<String>)| {
+            let cited: Vec<&Message> =
+                proposal.cites.iter().filter_map(|at| run.messages.get(*at)).collect();
+            let from_owner = cited.iter().any(|message| message.role == Role::Owner);
+            let trusted = cited.iter().any(|message| !message.tainted);
+            let allowed = match proposal.category {
+                Category::Preference | Category::Fact => from_owner,
+                // These tell the agent what to do next, which a web page must not.
+                Category::Decision | Category::Lesson | Category::Pending => trusted,
+                Category::Done | Category::Finding | Category::Config => !cited.is_empty(),
+            };
+            let text = dates::make_absolute(&markdown::one_line(&proposal.text), run.day);
+            (allowed && !cited.iter().any(|message| is_forgotten(message))).then(|| Candidate {
+                category: proposal.category,
+                text: secrets::mask(&text).text.into_owned(),
+                date: run.day,
+                source: run.opening.host.clone(),
+                cites: cited.iter().map(|message| message.citation()).collect(),
+                tags: run
+                    .opening
+                    .project
+                    .iter()
+                    .map(|project| markdown::slug(project, 60))
+                    .filter(|tag| !tag.is_empty())
+                    .collect(),
+                from_owner,
+                correction: proposal.correction && from_owner,
+                settles: settles.clone().filter(|_| trusted),
+            })
+        };
+        self.proposals.iter().filter_map(candidate).collect()
+    }
+}

@@ -1,0 +1,205 @@
+//! What is stored already, arranged so that a candidate is compared with only a few neighbours.
+
+use std::collections::{BTreeSet, HashMap};
+
+use jiff::civil::Date;
+
+use super::Candidate;
+use super::logged::Logged;
+use crate::store::daily_log::Category;
+use crate::store::document;
+use crate::store::forgotten::Forgotten;
+use crate::store::item::{Item, Kind, Status, same_tag};
+use crate::store::root::{self, Root};
+use crate::text::similar::{Gist, Relation, closes, fingerprint, relation};
+use crate::{Config, Result, access};
+
+/// Of the texts that share a word with a candidate, only the latest so many are compared for that
+/// word. A rare word reaches all of its texts, and judging stays linear.
+const NEIGHBOURS_PER_TERM: usize = 64;
+
+/// Texts, found by the words that they share with another.
+#[derive(Default)]
+pub(super) struct Neighbours {
+    gists: Vec<Gist>,
+    by_key: HashMap<String, Vec<usize>>,
+}
+
+impl Neighbours {
+    /// Texts are numbered in the order that they are added.
+    pub fn add(&mut self, text: &str, gist: Gist) {
+        for key in keys(text, &gist) {
+            self.by_key.entry(key).or_default().push(self.gists.len());
+        }
+        self.gists.push(gist);
+    }
+
+    /// Latest first.
+    pub fn near(&self, text: &str, gist: &Gist) -> impl Iterator<Item = (usize, &Gist)> {
+        let lists = keys(text, gist).into_iter().filter_map(|key| self.by_key.get(&key));
+        let found: BTreeSet<usize> =
+            lists.flat_map(|list| list.iter().rev().take(NEIGHBOURS_PER_TERM)).copied().collect();
+        found.into_iter().rev().map(|number| (number, &self.gists[number]))
+    }
+}
+
+fn keys(text: &str, gist: &Gist) -> BTreeSet<String> {
+    gist.terms().iter().cloned().chain([fingerprint(text)]).collect()
+}
+
+pub(super) enum Standing {
+    New,
+    Repeat,
+    Changes(Box<Item>),
+}
+
+pub(crate) struct Known {
+    items: Vec<Item>,
+    by_path: HashMap<String, usize>,
+    neighbours: Neighbours,
+    /// What the owner wrote in `MEMORY.md` and `USER.md`. It can be repeated, but never replaced.
+    handwritten: Neighbours,
+    opening_tags: Vec<String>,
+    pub(super) logged: Logged,
+    pub(super) forgotten: Forgotten,
+}
+
+impl Known {
+    /// `items` are all of the workspace's, masked, oldest first.
+    pub fn new(config: &Config, items: Vec<Item>) -> Self {
+        let mut known = Self {
+            items: Vec::new(),
+            by_path: HashMap::new(),
+            neighbours: Neighbours::default(),
+            handwritten: Neighbours::default(),
+            opening_tags: access::opening_tags(config),
+            logged: Logged::default(),
+            forgotten: Forgotten::default(),
+        };
+        items.into_iter().for_each(|item| known.put(item));
+        for path in [root::MEMORY_FILE, "USER.md"] {
+            // Unreadable, it can only let a repeat in.
+            let text = config.root.read_text(path).ok().flatten().unwrap_or_default();
+            for passage in document::read(path, &text).passages {
+                known.handwritten.add(&passage.text, Gist::of(&passage.text));
+            }
+        }
+        known
+    }
+
+    pub(super) fn reload_forgotten(&mut self, root: &Root) -> Result<()> {
+        self.forgotten = Forgotten::load(root)?;
+        Ok(())
+    }
+
+    /// Adds an item, or takes in its new status.
+    pub(super) fn put(&mut self, item: Item) {
+        match self.by_path.get(&item.path).filter(|number| self.items[**number].id == item.id) {
+            Some(number) => self.items[*number] = item,
+            None => {
+                self.neighbours.add(&item.text, Gist::of(&item.text));
+                self.by_path.insert(item.path.clone(), self.items.len());
+                self.items.push(item);
+            }
+        }
+    }
+
+    pub(super) fn has(&self, item: &Item) -> bool {
+        self.by_path.contains_key(&item.path)
+    }
+
+    pub(super) fn opens_to_others(&self, tag: &str) -> bool {
+        self.opening_tags.iter().any(|opening| same_tag(opening, tag))
+    }
+
+    pub(super) fn standing(&self, candidate: &Candidate, gist: &Gist) -> Standing {
+        let is_task = candidate.category == Category::Pending;
+        let mut outdated = Vec::new();
+        for (number, stored) in self.neighbours.near(&candidate.text, gist) {
+            let item = &self.items[number];
+            if (item.kind == Kind::Task) != is_task {
+                continue;
+            }
+            // Going back to an old preference is news, but the words that an old item came from are not.
+            let same_occasion = item.date > Some(candidate.date)
+                || item.cites.iter().any(|cite| candidate.cites.contains(cite));
+            match relation(gist, stored) {
+                Relation::Repeat if item.holds(candidate.date) || same_occasion => {
+                    return Standing::Repeat;
+                }
+                Relation::Change
+                    if may_replace(candidate, item) && same_project(candidate, item) =>
+                {
+                    outdated.push(item)
+                }
+                _ => {}
+            }
+        }
+        let mut handwritten = self.handwritten.near(&candidate.text, gist);
+        let named = self
+            .named_by(candidate)
+            .filter(|item| item.kind != Kind::Task && may_replace(candidate, item));
+        match (named, &outdated[..]) {
+            (Some(item), _) | (None, &[item]) => Standing::Changes(Box::new(item.clone())),
+            _ if handwritten.any(|(_, stored)| relation(gist, stored) == Relation::Repeat) => {
+                Standing::Repeat
+            }
+            _ => Standing::New,
+        }
+    }
+
+    pub(super) fn tasks_closed_by(&self, done: &Candidate) -> Vec<Item> {
+        let gist = Gist::of(&done.text);
+        let closed =
+            self.neighbours.near(&done.text, &gist).filter(|(_, pending)| closes(&gist, pending));
+        let items =
+            closed.map(|(number, _)| &self.items[number]).filter(|item| same_project(done, item));
+        let mut tasks: Vec<Item> = items
+            .chain(self.named_by(done))
+            .filter(|item| {
+                item.kind == Kind::Task
+                    && item.status == Status::Active
+                    && item.date <= Some(done.date)
+            })
+            .cloned()
+            .collect();
+        tasks.dedup();
+        tasks
+    }
+
+    /// The items that a model should be shown beside `text`, closest first. Private ones are never sent.
+    pub fn related(&self, text: &str, today: Date, most: usize) -> Vec<&Item> {
+        let mut weights: HashMap<usize, f32> = HashMap::new();
+        let terms: BTreeSet<String> = text
+            .split_inclusive(['\n', '.', '。'])
+            .flat_map(|part| keys(part, &Gist::of(part)))
+            .collect();
+        for list in terms.iter().filter_map(|term| self.neighbours.by_key.get(term)) {
+            for number in list.iter().rev().take(NEIGHBOURS_PER_TERM) {
+                *weights.entry(*number).or_default() += 1.0 / list.len() as f32;
+            }
+        }
+        let mut ranked: Vec<(usize, f32)> = weights.into_iter().collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        let items = ranked.into_iter().map(|(number, _)| &self.items[number]);
+        items.filter(|item| item.holds(today) && !item.is_private()).take(most).collect()
+    }
+
+    fn named_by(&self, candidate: &Candidate) -> Option<&Item> {
+        let id = candidate.settles.as_ref()?;
+        self.items.iter().rev().find(|item| item.id == *id)
+    }
+}
+
+fn may_replace(candidate: &Candidate, item: &Item) -> bool {
+    let is_instruction = matches!(item.kind, Kind::Preference | Kind::Persona);
+    item.holds(candidate.date) && (candidate.from_owner || !is_instruction)
+}
+
+/// "The port is 8080" in one project says nothing about the port of another.
+fn same_project(candidate: &Candidate, item: &Item) -> bool {
+    candidate.tags.is_empty()
+        || item.cites.is_empty()
+        || item.tags.is_empty()
+        || candidate.tags.iter().any(|tag| item.has_tag(tag))
+}

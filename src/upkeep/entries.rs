@@ -1,0 +1,157 @@
+//! Reading logs, conversation notes and `.learnings/` as entries that each have a category.
+
+use std::ops::RangeInclusive;
+
+use jiff::civil::Date;
+
+use crate::Result;
+use crate::judge::{self, Role, Turn};
+use crate::promote::Candidate;
+use crate::store::daily_log::{self, Category};
+use crate::store::document::{self, Layer, Passage};
+use crate::store::root::{self, Root};
+use crate::store::{files, topics};
+use crate::text::{dates, markdown};
+
+/// Where self-improving agents keep their notes. It is hidden, so it is not searched.
+pub(super) const LEARNINGS: &str = ".learnings";
+/// How open-memory-system's users mark what must last.
+const PRIORITY_MARKS: [&str; 2] = ["[L2]", "[重要]"];
+/// A longer entry is a document, and stays where it is.
+const ENTRY_CHARACTERS: usize = 600;
+
+/// The logs, dated notes and conversation notes of those days, oldest first.
+pub(super) fn dated_files(root: &Root, days: &RangeInclusive<Date>) -> Result<Vec<(Date, String)>> {
+    let paths = root.files_in(root::MEMORY)?.into_iter().chain(root.files_in(root::SHORT_TERM)?);
+    let notes = paths.filter(|path| root::is_markdown(path) && !topics::is_topic_path(path));
+    // A conversation note may be named after its session, and then only its contents can date it.
+    let day = |path: &str| {
+        dates::in_path(path).or(root::is_under(path, root::SHORT_TERM).then_some(*days.end()))
+    };
+    let mut dated: Vec<(Date, String)> =
+        notes.filter_map(|path| Some((day(&path)?, path))).collect();
+    dated.retain(|(day, _)| days.contains(day));
+    dated.sort();
+    Ok(dated)
+}
+
+/// What a file says that is worth keeping, in its order. `day` dates what the file doesn't.
+pub(super) fn read(root: &Root, path: &str, day: Date) -> Result<Vec<Candidate>> {
+    let text = files::read_text(&root.join(path))?.unwrap_or_default();
+    let document = document::read(path, &text);
+    if document.layer != Layer::Note {
+        return Ok(Vec::new());
+    }
+    let lines: Vec<&str> = text.lines().collect();
+    let is_learnings = root::is_under(path, LEARNINGS);
+    let passages = with_details(document.passages, &lines);
+    let has_summaries = is_learnings && passages.iter().any(is_summary);
+    let entry = |passage: Passage| {
+        let line = lines.get(passage.start_line - 1)?;
+        let marked = PRIORITY_MARKS.iter().any(|mark| passage.text.contains(mark));
+        let plain =
+            PRIORITY_MARKS.iter().fold(passage.text.clone(), |text, mark| text.replace(mark, ""));
+        let plain = markdown::one_line(markdown::without_closing_tags(&plain));
+        let date = passage.date.unwrap_or(day);
+        let (ticked, text) = checkbox(without_time(&plain));
+        if is_scrap(text, line) {
+            return None;
+        }
+        let category = if is_learnings {
+            learning(path, &passage, line, has_summaries)?
+        } else {
+            let stated = ticked.or_else(|| daily_log::category_of(&passage));
+            stated.or_else(|| judged(text, date)).or(marked.then_some(Category::Decision))?
+        };
+        Some(Candidate {
+            source: format!("{path}:{}", passage.start_line),
+            cites: passage.cites,
+            tags: passage.tags.into_iter().chain(marked.then(|| "important".into())).collect(),
+            ..Candidate::new(category, dates::make_absolute(text, date), date)
+        })
+    };
+    Ok(passages.into_iter().filter_map(entry).collect())
+}
+
+/// Joins each list item's inner items to it, as they seldom stand on their own.
+fn with_details(passages: Vec<Passage>, lines: &[&str]) -> Vec<Passage> {
+    let mut joined: Vec<Passage> = Vec::new();
+    for passage in passages.into_iter().filter(|passage| !passage.is_code) {
+        let is_inner =
+            lines.get(passage.start_line - 1).is_some_and(|line| line.starts_with([' ', '\t']));
+        match joined.last_mut().filter(|outer| {
+            passage.start_line == outer.end_line
+                || is_inner && passage.headings.len() > outer.headings.len()
+        }) {
+            Some(outer) => {
+                let glue = if outer.start_line == outer.end_line { ": " } else { "; " };
+                outer.text =
+                    format!("{}{glue}{}", outer.text.trim_end_matches([':', '：']), passage.text);
+                outer.end_line = passage.end_line;
+                outer.cites.extend(passage.cites);
+            }
+            None => joined.push(passage),
+        }
+    }
+    joined
+}
+
+/// Headings over nothing, table rows, bare commands and links, and placeholders such as "none".
+fn is_scrap(text: &str, line: &str) -> bool {
+    let bare = text.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    let is_placeholder =
+        ["", "none", "nothing", "n/a", "tbd", "无", "暂无", "没有"].contains(&bare.as_str());
+    let is_command = text.starts_with('`') && text.ends_with('`') && text.matches('`').count() == 2;
+    let is_structure =
+        markdown::heading(line.trim()).is_some() || line.trim_start().starts_with('|');
+    let is_link = text.starts_with("http") && !text.contains(' ');
+    is_placeholder
+        || is_command
+        || is_structure
+        || is_link
+        || text.contains("[score=")
+        || text.chars().count() > ENTRY_CHARACTERS
+}
+
+fn without_time(text: &str) -> &str {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':');
+    let is_time = (4..=5).contains(&(text.len() - rest.len()))
+        && text[..text.len() - rest.len()].contains(':');
+    rest.strip_prefix(" - ").filter(|_| is_time).unwrap_or(text)
+}
+
+fn checkbox(text: &str) -> (Option<Category>, &str) {
+    let boxes = [("[ ] ", Category::Pending), ("[x] ", Category::Done), ("[X] ", Category::Done)];
+    let ticked = boxes
+        .into_iter()
+        .find_map(|(mark, category)| Some((Some(category), text.strip_prefix(mark)?)));
+    ticked.unwrap_or((None, text))
+}
+
+/// A log is mostly the agent's words, so nothing unlabelled in it counts as the owner's preference.
+fn judged(text: &str, date: Date) -> Option<Category> {
+    let by = |role| {
+        judge::builtin::judge(&[Turn { role, text, date }], 0)
+            .into_iter()
+            .map(|proposal| proposal.category)
+    };
+    by(Role::Owner)
+        .chain(by(Role::Assistant))
+        .find(|category| !matches!(category, Category::Preference | Category::Fact))
+}
+
+/// In the usual template each entry has a summary, and the rest of the file is its details and legend.
+fn learning(path: &str, passage: &Passage, line: &str, has_summaries: bool) -> Option<Category> {
+    let name = root::file_stem(path).to_ascii_uppercase();
+    let is_template = ["LEARNINGS", "ERRORS", "FEATURE_REQUESTS"].contains(&name.as_str());
+    let is_legend = line.starts_with("**") && markdown::field(line).is_some()
+        || is_template && passage.headings.len() < 2 && markdown::after_list_marker(line).is_none();
+    let wanted = if has_summaries { is_summary(passage) } else { !is_legend };
+    wanted.then_some(if name == "FEATURE_REQUESTS" { Category::Pending } else { Category::Lesson })
+}
+
+fn is_summary(passage: &Passage) -> bool {
+    passage.headings.last().is_some_and(|heading| {
+        ["summary", "requested capability", "摘要"].contains(&heading.to_lowercase().as_str())
+    })
+}

@@ -1,0 +1,237 @@
+//! Folding the week into topics, and into our block of `MEMORY.md`.
+
+use std::collections::BTreeMap;
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::entries;
+use crate::promote::Candidate;
+use crate::store::daily_log::{Category, Entry};
+use crate::store::item::{Item, Kind, same_tag};
+use crate::store::lock::WriteLock;
+use crate::store::state::State;
+use crate::store::topics::{self, Heading, Topic};
+use crate::store::{memory_file, root};
+use crate::text::language::Language;
+use crate::text::similar::fingerprint;
+use crate::{Config, Result};
+
+const WEEK_DAYS: i64 = 7;
+
+/// What a merge did, in counts alone.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Merged {
+    /// Entries added to topics.
+    pub entries: usize,
+    /// The topics that gained some.
+    pub topics: usize,
+    /// Items made since the last merge.
+    pub items: usize,
+    /// The lines of our block in `MEMORY.md`.
+    pub hooks: usize,
+    /// Whether there is anything to tell that an earlier notice has not told.
+    pub news: bool,
+    /// All of that in a sentence.
+    pub notice: String,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Folded {
+    last_day: Option<Date>,
+}
+
+impl State for Folded {
+    const FILE: &str = "merged.json";
+}
+
+/// `items` are all of the workspace's, masked.
+pub(crate) fn run(
+    config: &Config,
+    lock: &WriteLock,
+    items: &[Item],
+    today: Date,
+) -> Result<Merged> {
+    let root = &config.root;
+    // The last merge's own day is read again, since it may have gone on after it.
+    let last_day = Folded::load_or_start_over(root)?.last_day;
+    let first = last_day.unwrap_or(today.saturating_sub(WEEK_DAYS.days())).min(today);
+    let mut merged = Merged::default();
+    let week = week_entries(config, items, first, today, &mut merged.warnings)?;
+    let existing = topics::all(root)?;
+    let mut by_topic: BTreeMap<String, (String, Vec<(Date, Entry)>)> = BTreeMap::new();
+    for entry in &week {
+        let Some((name, description)) = topic_for(entry, &existing, &week, config.language) else {
+            continue;
+        };
+        let line = Entry { category: None, text: entry.text.clone(), cites: entry.cites.clone() };
+        by_topic.entry(name).or_insert((description, Vec::new())).1.push((entry.date, line));
+    }
+    for (name, (description, entries)) in by_topic {
+        match fold(config, lock, &name, &description, &entries, today) {
+            Ok(added) => {
+                (merged.entries, merged.topics) =
+                    (merged.entries + added, merged.topics + usize::from(added > 0))
+            }
+            Err(error) if error.kind() == crate::ErrorKind::Io => return Err(error),
+            Err(error) => merged.warnings.push(error.to_string()),
+        }
+    }
+    let changed = memory_file::refresh(config, lock, today)? || merged.entries > 0;
+    let file = root.read_text(root::MEMORY_FILE)?.unwrap_or_default();
+    merged.hooks =
+        memory_file::block_lines(&file).iter().filter(|line| line.starts_with("- ")).count();
+    merged.items = items
+        .iter()
+        .filter(|item| !item.is_private() && item.date.is_some_and(|date| date >= first))
+        .count();
+    merged.news = changed || merged.items > 0 && last_day != Some(today);
+    merged.notice = notice(&merged, config.language);
+    Folded { last_day: Some(today) }.save(root)?;
+    Ok(merged)
+}
+
+/// The week's log entries and new items, less what is private or no longer holds.
+fn week_entries(
+    config: &Config,
+    items: &[Item],
+    first: Date,
+    today: Date,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Candidate>> {
+    let mut week = Vec::new();
+    for (day, path) in entries::dated_files(&config.root, &(first..=today))? {
+        week.extend(
+            entries::read(&config.root, &path, day)
+                .map_err(|error| warnings.push(error.to_string()))
+                .unwrap_or_default(),
+        );
+    }
+    let (open, closed): (Vec<&Item>, Vec<&Item>) =
+        items.iter().partition(|item| item.holds(today) && !item.is_private());
+    let closed: std::collections::HashSet<String> =
+        closed.iter().map(|item| fingerprint(&item.text)).collect();
+    week.retain(|entry| {
+        entry.category != Category::Pending && !closed.contains(&fingerprint(&entry.text))
+    });
+    let facts = open
+        .into_iter()
+        .filter(|item| matches!(item.kind, Kind::Knowledge | Kind::Skill | Kind::Relationship));
+    week.extend(facts.filter_map(|item| {
+        Some(Candidate {
+            cites: item.cites.clone(),
+            tags: item.tags.clone(),
+            ..Candidate::new(
+                Category::Fact,
+                item.summary(),
+                item.date.filter(|date| *date >= first)?,
+            )
+        })
+    }));
+    week.sort_by_key(|entry| entry.date);
+    Ok(week)
+}
+
+/// A topic that the entry names; else a tag that recurs this week; else the topic for its category.
+fn topic_for(
+    entry: &Candidate,
+    topics: &[Topic],
+    week: &[Candidate],
+    language: Language,
+) -> Option<(String, String)> {
+    let general = |category| general_topic(category, language);
+    let is_general = |topic: &&Topic| {
+        Category::ALL
+            .iter()
+            .filter_map(|category| general(*category))
+            .any(|(name, _)| name == topic.name)
+    };
+    let named = topics.iter().filter(|topic| {
+        !is_general(topic)
+            && (entry.tags.iter().any(|tag| same_tag(tag, &topic.name))
+                || mentions(&entry.text, &topic.name))
+    });
+    if let Some(topic) = named.max_by_key(|topic| topic.name.len()) {
+        return Some((root::file_stem(&topic.path).into(), String::new()));
+    }
+    let recurs = |tag: &&String| {
+        week.iter()
+            .filter(|other| other.text != entry.text)
+            .any(|other| other.tags.iter().any(|own| same_tag(own, tag)))
+    };
+    let subject = entry
+        .tags
+        .iter()
+        .filter(|tag| !["public", "important"].iter().any(|mark| same_tag(mark, tag)))
+        .find(recurs);
+    let tagged = subject.map(|tag| {
+        (
+            tag.to_lowercase(),
+            language.pick(format!("Notes tagged {tag}"), format!("标签为 {tag} 的记录")),
+        )
+    });
+    tagged.or_else(|| {
+        general(entry.category).map(|(name, description)| (name.into(), description.into()))
+    })
+}
+
+/// Finished work with no subject stays in its log: a list of all of it would be one more log.
+fn general_topic(category: Category, language: Language) -> Option<(&'static str, &'static str)> {
+    match category {
+        Category::Decision => {
+            Some(language.pick(("decisions", "What was decided, by day"), ("决策", "历次决定")))
+        }
+        Category::Finding => {
+            Some(language.pick(("findings", "What was found out, by day"), ("发现", "历次发现")))
+        }
+        Category::Config => {
+            Some(language.pick(("config", "Changed settings, by day"), ("配置", "历次配置变更")))
+        }
+        _ => None,
+    }
+}
+
+/// As whole words, where the script has them: `nas` is not in `dynasty`.
+fn mentions(text: &str, name: &str) -> bool {
+    let (text, name) =
+        (text.to_lowercase().replace('-', " "), name.to_lowercase().replace('-', " "));
+    let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_ascii_alphanumeric());
+    let stands_alone = |(at, _): (usize, &str)| {
+        !name.is_ascii()
+            || is_edge(text[..at].chars().next_back())
+                && is_edge(text[at + name.len()..].chars().next())
+    };
+    name.chars().count() > 1 && text.match_indices(&name).any(stands_alone)
+}
+
+fn fold(
+    config: &Config,
+    lock: &WriteLock,
+    name: &str,
+    description: &str,
+    entries: &[(Date, Entry)],
+    today: Date,
+) -> Result<usize> {
+    let path = topics::path_for(&config.root, name)?;
+    if !config.root.join(&path).exists() {
+        topics::set_heading(
+            config,
+            lock,
+            &path,
+            name,
+            &Heading { description: Some(description), topic_type: None },
+            today,
+        )?;
+    }
+    topics::extend(config, lock, &path, entries)
+}
+
+fn notice(Merged { entries, topics, items, hooks, .. }: &Merged, language: Language) -> String {
+    language.pick(
+        format!("otolith merged the week. New items: {items}. Entries filed: {entries}. Topics extended: {topics}. Lines in MEMORY.md: {hooks}."),
+        format!("otolith 已合并本周记忆。新记忆 {items} 条，归入主题 {entries} 条，涉及主题 {topics} 个，MEMORY.md 中 {hooks} 行。"),
+    )
+}

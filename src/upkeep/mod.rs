@@ -1,0 +1,8 @@
+//! Keeping memory tidy: distilling the day, folding the week, and knowing when each is due.
+
+pub(crate) mod distill;
+mod entries;
+pub(crate) mod merge;
+pub(crate) mod notice;
+pub(crate) mod report;
+pub(crate) mod schedule;

@@ -1,0 +1,115 @@
+//! Distilling, merging, reporting and cleaning.
+
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::Workspace;
+use crate::Result;
+use crate::promote::Known;
+use crate::store::files;
+use crate::store::item::{Item, Status, shelf, write};
+use crate::store::lock::WriteLock;
+use crate::upkeep::distill::{self, Distilled};
+use crate::upkeep::merge::{self, Merged};
+use crate::upkeep::notice;
+use crate::upkeep::report::{self, Report};
+
+/// What `clean` does with expired items.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cleaning {
+    Show,
+    Archive,
+    Delete,
+}
+
+/// The expired items, at the paths that they now have or last had.
+#[derive(Debug, Clone, Serialize)]
+pub struct Cleaned {
+    pub items: Vec<Item>,
+    pub archived: usize,
+    pub deleted: usize,
+    pub warnings: Vec<String>,
+}
+
+impl Workspace {
+    /// Turns recent notes, or with `everything` all of them, into items, and refreshes the indexes.
+    #[doc(hidden)]
+    pub fn distill(&self, everything: bool, now: &ZonedDateTime) -> Result<Distilled> {
+        self.access.require_owner("run upkeep")?;
+        self.distill_locked(&self.lock()?, everything, now)
+    }
+
+    fn distill_locked(
+        &self,
+        lock: &WriteLock,
+        everything: bool,
+        now: &ZonedDateTime,
+    ) -> Result<Distilled> {
+        let mut known = Known::new(&self.config, self.shelf()?.items);
+        let mut distilled = distill::run(&self.config, lock, &mut known, now.date(), everything)?;
+        self.write_indexes(lock)?;
+        distilled.warnings.extend(self.refresh_derived(lock, now));
+        self.audit(now, "distill", distilled.items.iter().map(|item| &item.path));
+        Ok(distilled)
+    }
+
+    /// Distills what is left, folds the week, and sends the notice if anything changed.
+    #[doc(hidden)]
+    pub fn merge(&self, now: &ZonedDateTime) -> Result<Merged> {
+        self.access.require_owner("run upkeep")?;
+        let lock = self.lock()?;
+        let distilled = self.distill_locked(&lock, false, now)?;
+        let mut merged = merge::run(&self.config, &lock, &self.shelf()?.items, now.date())?;
+        drop(lock);
+        merged.warnings.extend(distilled.warnings);
+        merged.warnings.sort();
+        merged.warnings.dedup();
+        if merged.news {
+            merged.warnings.extend(notice::send(&self.config, &merged));
+        }
+        self.audit(now, "merge", [crate::store::root::MEMORY_FILE]);
+        Ok(merged)
+    }
+
+    /// Writes the report on the week that holds `day`.
+    #[doc(hidden)]
+    pub fn report(&self, day: Date, now: &ZonedDateTime) -> Result<Report> {
+        self.access.require_owner("run upkeep")?;
+        let report = report::write(&self.config, &self.lock()?, &self.shelf()?.items, day)?;
+        self.audit(now, "report", [&report.path]);
+        Ok(report)
+    }
+
+    /// Finds the items that have expired and are not archived yet. Other skills' records stay as they are.
+    #[doc(hidden)]
+    pub fn clean(&self, cleaning: Cleaning, now: &ZonedDateTime) -> Result<Cleaned> {
+        let lock = (cleaning != Cleaning::Show)
+            .then(|| self.access.require_owner("run upkeep").and_then(|()| self.lock()))
+            .transpose()?;
+        let shelf = self.shelf()?;
+        let mut cleaned =
+            Cleaned { warnings: shelf.warnings(), items: shelf.items, archived: 0, deleted: 0 };
+        cleaned.items.retain(|item| {
+            item.is_expired(now.date())
+                && item.status != Status::Archived
+                && shelf::is_item_path(&item.path)
+        });
+        if let Some(lock) = lock.filter(|_| !cleaned.items.is_empty()) {
+            for item in &mut cleaned.items {
+                if cleaning == Cleaning::Archive {
+                    *item = write::change(&self.config, &lock, &item.path, None, |item| {
+                        item.status = Status::Archived
+                    })?;
+                    cleaned.archived += 1;
+                } else {
+                    files::remove(&self.root().join(&item.path))?;
+                    cleaned.deleted += 1;
+                }
+            }
+            cleaned.warnings.extend(self.refresh_derived(&lock, now));
+        }
+        self.audit(now, "clean", cleaned.items.iter().map(|item| &item.path));
+        Ok(cleaned)
+    }
+}
