@@ -16,6 +16,7 @@ const ZSTD_MAGIC: &[u8] = &[0x28, 0xB5, 0x2F, 0xFD];
 const STRING_BYTES: usize = 8 * limits::MESSAGE_BYTES;
 /// Parsed, brackets and numbers take some fifty times their bytes.
 const STRUCTURE_BYTES: usize = 1 << 20;
+const CUT_SHORT: &str = "is cut short";
 
 /// A record, or what is wrong with it. A blank line is `Null`.
 pub(super) type Line = Result<Value, &'static str>;
@@ -77,7 +78,7 @@ impl Lines {
         }
         let line = json.parse();
         if !ended && !line.as_ref().is_ok_and(Value::is_object) {
-            self.unfinished = json.bytes.starts_with(b"{");
+            self.unfinished = json.bytes.starts_with(b"{") && line == Err(CUT_SHORT);
             return Ok(None);
         }
         self.offset += length;
@@ -151,7 +152,7 @@ impl Shortened {
         }
         serde_json::from_str(&text)
             .or_else(|_| serde_json::from_str(&without_half_characters(&text)))
-            .map_err(|_| "is not JSON")
+            .map_err(|error| if error.is_eof() { CUT_SHORT } else { "is not JSON" })
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod backlog;
 mod claude_code;
+mod clean;
 mod codex;
 mod cursors;
 mod discover;

@@ -6,21 +6,15 @@ use jiff::{Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::clean::{Cleaner, push_bounded};
 use super::event::{self, Event, Prompt, Record};
 use super::owners::Owners;
 use super::{Host, digest};
-use crate::limits;
 use crate::store::raw::{Message, Role};
-use crate::text::{markdown, secrets};
 
-/// The blocks in which otolith hands text to a model.
-pub(super) const OWN_TAGS: [&str; 2] = ["otolith-recall", "otolith-context"];
 /// Opens a prompt that asks the host's model to judge a batch.
 const JUDGE_TAG: &str = "<otolith-judge";
-const MOST_SECRETS: usize = 256;
 const MOST_STRANGERS: usize = 20;
-/// How much of a tool's result is searched for secrets.
-const RESULT_BYTES: usize = 8 << 10;
 
 /// What the host records about a conversation outside its transcript.
 #[derive(Debug, Clone, Default)]
@@ -107,13 +101,13 @@ pub(super) struct Found {
 pub(super) struct Follower<'a> {
     pub thread: Thread,
     rules: Rules<'a>,
-    secrets: VecDeque<String>,
+    cleaner: Cleaner,
     repeats: HashMap<u128, u32>,
 }
 
 impl<'a> Follower<'a> {
     pub fn new(thread: Thread, rules: Rules<'a>) -> Self {
-        Self { thread, rules, secrets: VecDeque::new(), repeats: HashMap::new() }
+        Self { thread, rules, cleaner: Cleaner::default(), repeats: HashMap::new() }
     }
 
     pub fn is_unattended(&self) -> bool {
@@ -123,7 +117,7 @@ impl<'a> Follower<'a> {
     /// Learns the secrets of a record that an earlier scan read.
     pub fn recall(&mut self, line: &Value) {
         for event in self.thread.host.map(|host| host.read(line).events).unwrap_or_default() {
-            self.learn_secrets(&event);
+            self.cleaner.learn_secrets(&event);
         }
     }
 
@@ -136,13 +130,13 @@ impl<'a> Follower<'a> {
         self.note_setting(&record, time);
         let mut found = Vec::new();
         for (part, event) in std::mem::take(&mut record.events).into_iter().enumerate() {
-            if self.learn_secrets(&event) {
+            if self.cleaner.learn_secrets(&event) {
                 push_bounded(&mut self.thread.secrets_at, position);
             }
             let is_later_prompt =
                 part > 0 && host == Host::OpenClaw && matches!(event, Event::Prompt(_));
             let Some((role, text, tainted)) = self.take_turn(event) else { continue };
-            let Some((text, masked, cut)) = self.clean(&text) else { continue };
+            let Some((text, masked, cut)) = self.cleaner.clean(&text) else { continue };
             let id = match &record.id {
                 Some(id) if is_later_prompt => format!("{}.{part}", bounded(id)),
                 Some(id) => bounded(id),
@@ -228,38 +222,6 @@ impl<'a> Follower<'a> {
         false
     }
 
-    /// Whether it held any that are new.
-    fn learn_secrets(&mut self, event: &Event) -> bool {
-        let text = match event {
-            Event::Prompt(Prompt { text, .. }) | Event::Reply(text) => text,
-            Event::ToolResult(text) => &text[..text.floor_char_boundary(RESULT_BYTES)],
-            _ => return false,
-        };
-        let mut values = secrets::values(text);
-        values.retain(|value| !self.secrets.contains(value));
-        let learnt = !values.is_empty();
-        values.into_iter().for_each(|value| push_bounded(&mut self.secrets, value));
-        learnt
-    }
-
-    /// The text to store, whether it was masked and whether it was cut. `None` if nothing is left.
-    fn clean(&self, text: &str) -> Option<(String, bool, bool)> {
-        let text = markdown::tidy(&event::without_blocks(text, &OWN_TAGS));
-        let repeated: Vec<String> =
-            self.secrets.iter().filter(|value| text.contains(*value)).cloned().collect();
-        let masked = secrets::mask_known(&text, &repeated);
-        let mut kept =
-            masked.text[..masked.text.floor_char_boundary(limits::MESSAGE_BYTES)].to_string();
-        let cut = kept.len() < masked.text.len();
-        if cut {
-            kept += &format!(
-                "\n\n[cut here: a message keeps its first {} MiB]",
-                limits::MESSAGE_BYTES >> 20
-            );
-        }
-        (!kept.is_empty()).then_some((kept, masked.count > 0, cut))
-    }
-
     /// Made from the masked text, so that it gives no way to guess a password.
     fn make_id(&mut self, role: Role, time: Option<&Value>, text: &str) -> String {
         let stamp = time.map(Value::to_string).unwrap_or_default();
@@ -277,11 +239,4 @@ impl<'a> Follower<'a> {
 /// An ID goes on every message's marker, so one of any length is replaced by its digest.
 fn bounded(id: &str) -> String {
     if id.len() <= 200 { id.into() } else { format!("{:032x}", digest([id])) }
-}
-
-fn push_bounded<T>(latest: &mut VecDeque<T>, value: T) {
-    if latest.len() == MOST_SECRETS {
-        latest.pop_front();
-    }
-    latest.push_back(value);
 }

@@ -42,7 +42,7 @@ fn message_in(line: &Value) -> Option<&Value> {
 
 fn from_message(message: &Value) -> Vec<Event> {
     let text = event::text_of(&message["content"]);
-    let role = message["role"].as_str().unwrap_or_default().to_ascii_lowercase();
+    let role = message["role"].as_str().unwrap_or_default().trim().to_ascii_lowercase();
     match role.as_str() {
         "user" => from_user(message, &text),
         "assistant" => from_assistant(message, &text),
@@ -56,7 +56,7 @@ fn from_user(message: &Value, text: &str) -> Vec<Event> {
         return vec![Event::Noise];
     }
     let text = text.replace("\r\n", "\n");
-    let text = event::without_blocks(&text, &crate::capture::thread::OWN_TAGS);
+    let text = event::without_blocks(&text, &crate::capture::clean::OWN_TAGS);
     let spoken = event::without_spans(&text, INTERNAL_CONTEXT.0, INTERNAL_CONTEXT.1);
     // Context on a row of its own belongs to the turn that is under way.
     if spoken.trim().is_empty() && spoken.len() < text.len() {

@@ -61,6 +61,11 @@ fn a_named_file_must_be_a_transcript() {
     assert!(
         home.error(&["scan", "--transcript", "notes.md"]).contains("notes.md is not a transcript")
     );
+    append(
+        &home.path().join("joined.jsonl"),
+        session_text("s", &[user("1", "a")]).replace('\n', "\r"),
+    );
+    assert!(home.error(&["scan", "--transcript", "joined.jsonl"]).contains("not a transcript"));
     assert!(home.error(&["scan", "--transcript", "."]).contains("not a plain file"));
 }
 

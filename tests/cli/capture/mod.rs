@@ -4,6 +4,7 @@ mod coding_agents;
 mod discovery;
 mod exactly_once;
 mod files;
+mod library;
 mod noise;
 mod owners;
 
