@@ -23,6 +23,7 @@ mod promote;
 mod search;
 mod store;
 mod text;
+mod transfer;
 mod upkeep;
 mod workspace;
 

@@ -7,9 +7,10 @@ use jiff::civil::Date;
 use super::{Mode, Section};
 use crate::access::Access;
 use crate::store::item::{Item, Kind, Status};
+use crate::store::skills::{self, lobster};
 use crate::store::{daily_log, files, memory_file, root, topics, working};
 use crate::text::similar::fingerprint;
-use crate::text::{dates, markdown, marks, secrets};
+use crate::text::{dates, host_notes, markdown, marks, secrets};
 use crate::{Config, Result};
 
 const LATEST_LOGS: usize = 2;
@@ -54,6 +55,8 @@ impl<'a> Gatherer<'a> {
                 .take(if full { usize::MAX } else { 1 })
                 .for_each(|path| self.add_file(path, false, 2));
         }
+        // No host knows of Lobster's core, so it is given even beside the host's files.
+        lobster::core_paths(&self.config.root).iter().for_each(|path| self.add_core(path));
         let current: Vec<&Item> = current
             .into_iter()
             .filter(|item| !in_prompt.contains(&memory_file::item_hook(item)))
@@ -81,6 +84,11 @@ impl<'a> Gatherer<'a> {
             self.add_items(&current, Kind::Event, 1);
         } else {
             self.add_file(&daily_log::path_for(self.today), true, 2);
+            // The other skills keep today's log as events.
+            let is_todays =
+                |item: &&Item| item.date == Some(self.today) && skills::is_foreign(&item.path);
+            let todays: Vec<&Item> = current.into_iter().filter(is_todays).collect();
+            self.add_items(&todays, Kind::Event, 1);
         }
     }
 
@@ -105,6 +113,25 @@ impl<'a> Gatherer<'a> {
         let place = format!("{}/{}", root::ITEMS, kind.folder());
         let heading = kind.heading(self.config.language).into();
         self.sections.push(Section { heading, place, lines, keeps_end: false, weight });
+    }
+
+    fn add_core(&mut self, path: &str) {
+        if !root::has_extension(path, "json") {
+            return self.add_file(path, false, 2);
+        }
+        if self.access.may_read(path, &[]) {
+            let records = self.or_warn(skills::read(&self.config.root, path));
+            let line =
+                |item: &Item| format!("- {}", markdown::shorten(&item.summary(), ITEM_CHARACTERS));
+            let lines = records.iter().map(|record| line(&record.item)).collect();
+            self.sections.push(Section {
+                heading: path.into(),
+                place: path.into(),
+                lines,
+                keeps_end: false,
+                weight: 2,
+            });
+        }
     }
 
     fn add_working(&mut self) {
@@ -154,6 +181,7 @@ impl<'a> Gatherer<'a> {
     /// A file's own words: no marks, no blank lines, no bullet that was said before, no heading over nothing.
     pub fn add_file(&mut self, path: &str, keeps_end: bool, weight: usize) {
         let Some(text) = self.read(path) else { return };
+        let text = host_notes::unwrapped(&text);
         let mut source: Vec<&str> = text.lines().collect();
         marks::blank_machinery(&mut source);
         let mut lines: Vec<String> = Vec::new();

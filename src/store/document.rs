@@ -3,12 +3,13 @@
 use jiff::civil::Date;
 
 use super::item::{self, Item, Kind, shelf};
+use super::skills::{self, Part, Record, lobster, memu, open_memory};
 use super::{raw, root};
 use crate::text::passages::{self, Block};
-use crate::text::{dates, front_matter, markdown, marks, secrets};
+use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
 /// Raise it when the same file would give other passages, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 1;
+pub(crate) const READER_VERSION: u32 = 2;
 
 /// Where a fact stands. Of copies of one fact, that in the earliest layer is the one to show.
 #[derive(
@@ -30,6 +31,8 @@ pub(crate) struct Document {
     pub date: Option<Date>,
     /// Set when the file is an item.
     pub item: Option<Item>,
+    /// When the file holds several of another skill's records: each, with the number of its first passage.
+    pub records: Vec<(usize, Item)>,
     pub passages: Vec<Passage>,
     /// What was unclear, each naming the file.
     pub warnings: Vec<String>,
@@ -56,21 +59,40 @@ pub(crate) struct Passage {
 }
 
 pub(crate) fn read(path: &str, text: &str) -> Document {
-    let text = text.replace('\0', "");
-    let text = secrets::mask(&text).text;
-    if shelf::is_item_path(path) {
-        return read_item(path, &text);
+    if skills::is_foreign(path) || lobster::is_searched_json(path) {
+        return match skills::records(path, text) {
+            Ok(records) => read_records(path, records),
+            // JSON that doesn't parse still has its words.
+            Err(error) => {
+                Document { warnings: vec![error.to_string()], ..read_note(path, &masked(text)) }
+            }
+        };
     }
+    if shelf::is_item_path(path) {
+        read_item(path, &masked(text))
+    } else {
+        read_note(path, &masked(text))
+    }
+}
+
+fn masked(text: &str) -> String {
+    secrets::mask(&text.replace('\0', "")).text.into_owned()
+}
+
+fn read_note(path: &str, text: &str) -> Document {
     let under = |folder| root::is_under(path, folder);
     let layer = match () {
         () if under(root::RAW) || under("memory/raw") => Layer::Raw,
         () if under(root::REPORTS) || text.starts_with(marks::DIGEST) => Layer::Digest,
         () => Layer::Note,
     };
-    let mut lines: Vec<&str> = text.lines().collect();
+    let unwrapped = if under(root::RAW) { text.into() } else { host_notes::unwrapped(text) };
+    let mut lines: Vec<&str> = unwrapped.lines().collect();
     let mut passages = Vec::new();
-    if under(root::RAW) {
-        for stored in raw::parse(&text) {
+    if path == memu::OVERVIEW {
+        memu::blank_boilerplate(&mut lines);
+    } else if under(root::RAW) {
+        for stored in raw::parse(text) {
             lines[stored.lines.clone()].fill("");
             passages.extend(message_passages(&stored));
         }
@@ -86,15 +108,18 @@ pub(crate) fn read(path: &str, text: &str) -> Document {
     marks::blank_machinery(&mut lines);
     passages.extend(passages::split(&lines).into_iter().map(|block| note_passage(block, 0)));
     passages.sort_by_key(|passage| passage.start_line);
+    let promoted: Vec<Option<Date>> = text.lines().map(host_notes::promoted_from).collect();
     for passage in &mut passages {
+        let copied_from = promoted.get(passage.start_line - 1).copied().flatten();
         // A log's own date stands, whatever dates its headings mention.
         let by_heading = || passage.headings.iter().rev().find_map(|heading| dates::find(heading));
         let opening = || dates::find(&markdown::shorten(&passage.text, 16));
-        passage.date = dates::in_path(path).or_else(opening).or_else(by_heading).or(date);
+        passage.date =
+            dates::in_path(path).or(copied_from).or_else(opening).or_else(by_heading).or(date);
         passage.headings.splice(..0, front.name.clone());
         passage.tags.extend(front.tags.iter().cloned());
     }
-    Document { layer, date, item: None, passages, warnings: Vec::new() }
+    Document { layer, date, item: None, records: Vec::new(), passages, warnings: Vec::new() }
 }
 
 fn note_passage(block: Block, first_line: usize) -> Passage {
@@ -150,7 +175,49 @@ fn read_item(path: &str, text: &str) -> Document {
     });
     let passages = passages.collect();
     let warnings = problems.iter().map(|problem| format!("{path}: {problem}")).collect();
-    Document { layer: Layer::Item, date: item.date, item: Some(item), passages, warnings }
+    Document {
+        layer: Layer::Item,
+        date: item.date,
+        item: Some(item),
+        records: Vec::new(),
+        passages,
+        warnings,
+    }
+}
+
+fn read_records(path: &str, records: Vec<Record>) -> Document {
+    let (mut passages, mut warnings, mut items) = (Vec::new(), Vec::new(), Vec::new());
+    for Record { item, parts, problems, .. } in records {
+        let first = passages.len();
+        passages.extend(parts.iter().flat_map(|part| part_passages(part, &item)));
+        warnings.extend(problems.iter().map(|problem| format!("{path}: {problem}")));
+        items.push((first, item));
+    }
+    let item = items.pop_if(|_| open_memory::holds_one(path)).map(|(_, item)| item);
+    if lobster::is_core(path) {
+        items.clear();
+    }
+    Document {
+        layer: if item.is_some() { Layer::Item } else { Layer::Note },
+        date: item.as_ref().map_or(dates::in_path(path), |item| item.date),
+        item,
+        records: items,
+        passages,
+        warnings,
+    }
+}
+
+fn part_passages(part: &Part, item: &Item) -> impl Iterator<Item = Passage> {
+    passages::pieces(&part.text).into_iter().map(|(_, text)| Passage {
+        start_line: part.lines.start + 1,
+        end_line: part.lines.end,
+        text,
+        headings: part.headings.clone(),
+        date: item.date,
+        kind: Some(item.kind),
+        tags: item.tags.clone(),
+        ..Passage::default()
+    })
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ pub(crate) mod lock;
 pub(crate) mod memory_file;
 pub(crate) mod raw;
 pub(crate) mod root;
+pub(crate) mod skills;
 pub(crate) mod sources;
 pub(crate) mod state;
 pub(crate) mod topics;

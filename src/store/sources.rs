@@ -1,6 +1,7 @@
 //! Which files of a workspace hold memory.
 
 use super::root;
+use super::skills::{self, lobster};
 use crate::Config;
 
 /// The files and folders that a search starts from. None lies inside another.
@@ -9,10 +10,11 @@ pub(crate) fn roots(config: &Config) -> Vec<String> {
         [root::MEMORY_FILE, root::MEMORY, root::VAULT].map(String::from).into();
     let mut named: Vec<String> =
         config.settings.folders.iter().filter_map(|folder| config.root.resolve(folder)).collect();
+    named.extend(skills::roots(&config.root));
     named.sort();
     for folder in named {
         if !folder.is_empty()
-            && enters(&folder)
+            && folders_of(&folder).chain([&*folder]).all(enters)
             && !roots.iter().any(|known| root::is_under(&folder, known))
         {
             roots.push(folder);
@@ -24,13 +26,16 @@ pub(crate) fn roots(config: &Config) -> Vec<String> {
 /// Whether a folder under a root may hold memory. Links to folders are never followed.
 pub(crate) fn enters(folder: &str) -> bool {
     let name = root::file_name(folder);
-    let derived = [root::INDEXES, root::BACKUPS, "memory/dreaming"].contains(&folder);
-    !(derived || name.starts_with('.') || name == "node_modules")
+    let derived =
+        [root::INDEXES, root::BACKUPS, "memory/dreaming", skills::IMPORTED].contains(&folder);
+    !(derived || lobster::is_closed(folder) || name.starts_with('.') || name == "node_modules")
 }
 
 /// Whether a file in a folder that was entered is searched.
 pub(crate) fn is_searched(path: &str) -> bool {
-    (root::is_markdown(path) || root::has_extension(path, "txt")) && !is_boilerplate(path)
+    let is_text = root::is_markdown(path) || root::has_extension(path, "txt");
+    (is_text && !lobster::is_closed(path) || lobster::is_searched_json(path))
+        && !is_boilerplate(path)
 }
 
 /// Templates, guides and scratch that skills and the host leave among the memories.
@@ -42,8 +47,16 @@ pub(crate) fn is_boilerplate(path: &str) -> bool {
 
 /// Whether a search covers this path, judging by the path alone.
 pub(crate) fn covers(roots: &[String], path: &str) -> bool {
-    let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-    roots.iter().any(|root| root::is_under(path, root)) && folders.all(enters) && is_searched(path)
+    roots.iter().any(|root| root::is_under(path, root)) && is_reached(path)
+}
+
+/// Whether a search would cover this path, if it lay under a root.
+pub(crate) fn is_reached(path: &str) -> bool {
+    folders_of(path).all(enters) && is_searched(path)
+}
+
+fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
 }
 
 /// Every file that a search covers. The index has its own, faster walk.

@@ -79,7 +79,7 @@ pub(crate) fn blank_machinery(lines: &mut [&str]) {
         let is_bare_mark = line.starts_with("<!--")
             && is_machine_comment(line)
             && line.find("-->") == Some(line.len() - 3);
-        if is_bare_mark && !line.starts_with(CITATION) {
+        if is_bare_mark && !line.starts_with(CITATION) || is_stock_scratch(line) {
             lines[number] = "";
         } else if is_sleep_heading {
             // Ends the section above, without lending its words to the notes below.
@@ -87,6 +87,18 @@ pub(crate) fn blank_machinery(lines: &mut [&str]) {
         }
     }
     blank_stray_candidates(lines);
+}
+
+/// What dreaming writes when it has nothing to say, which outlives a lost marker.
+fn is_stock_scratch(line: &str) -> bool {
+    let stock = [
+        "- No notable updates.",
+        "- No strong patterns surfaced.",
+        "- No strong candidate truths surfaced.",
+        "### Possible Lasting Truths",
+    ];
+    stock.contains(&line)
+        || line.starts_with("- Theme: `") && line.contains("kept surfacing across")
 }
 
 fn dreaming_marker(line: &str) -> Option<(&str, &str)> {

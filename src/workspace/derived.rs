@@ -11,6 +11,7 @@ use crate::store::item::catalog::Catalog;
 use crate::store::item::shelf::Shelf;
 use crate::store::lock::WriteLock;
 use crate::store::memory_file;
+use crate::store::skills::memu;
 
 /// The tags in use.
 #[derive(Debug, Clone, Serialize)]
@@ -42,7 +43,8 @@ impl Workspace {
         for item in &mut items {
             item.mask();
         }
-        indexes::write(&self.config, lock, &items)
+        indexes::write(&self.config, lock, &items)?;
+        memu::refresh_table(&self.config, lock)
     }
 
     /// After items changed or went, keeps the derived files that exist from repeating the old text.
@@ -53,7 +55,11 @@ impl Workspace {
         let steps = [
             Catalog::discard(self.root()),
             memory_file::refresh_if_present(&self.config, lock, now.date()).map(drop),
-            if indexed { self.write_indexes(lock) } else { Ok(()) },
+            if indexed {
+                self.write_indexes(lock)
+            } else {
+                memu::refresh_table(&self.config, lock)
+            },
         ];
         steps.into_iter().filter_map(|step| Some(step.err()?.to_string())).collect()
     }

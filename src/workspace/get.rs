@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Workspace;
 use crate::store::item::{self, Item, shelf};
+use crate::store::skills::{self, Record, lobster, open_memory};
 use crate::store::{files, root, sources};
 use crate::text::{markdown, secrets};
 use crate::{Error, ErrorKind, Result, limits};
@@ -83,8 +84,11 @@ impl Workspace {
         let read = files::read(&self.root().join(&path));
         let decoded = if open_by_path { read? } else { read.ok().flatten() }
             .ok_or_else(|| no_such_file(path_or_id))?;
-        let item = shelf::is_item_path(&path).then(|| item::parse(&path, &decoded.text).item);
-        if !self.access.may_read(&path, item.as_ref().map_or(&[], |item| &item.tags)) {
+        let record = named_record(&path, &decoded.text, path_or_id);
+        let span = record.as_ref().map_or(span, |record| span.or_lines_of(record, &decoded.text));
+        let own = || shelf::is_item_path(&path).then(|| item::parse(&path, &decoded.text).item);
+        let item = record.map(|record| record.item).or_else(own);
+        if !self.access.may_read(&path, item.as_ref().map_or(&[], skills::opening_tags)) {
             return Err(no_such_file(path_or_id));
         }
         let text = decoded.text.replace('\0', "");
@@ -102,7 +106,8 @@ impl Workspace {
     /// Notes, and whatever else is searched. Settings, keys and state are none of an agent's business.
     fn is_gettable(&self, path: &str) -> bool {
         let hidden = path.split('/').any(|name| name.starts_with('.'))
-            || root::is_under(path, root::BACKUPS);
+            || root::is_under(path, root::BACKUPS)
+            || lobster::is_closed(path);
         let is_memory = root::is_markdown(path) && !hidden
             || path == root::WORKING
             || sources::covers(&sources::roots(&self.config), path);
@@ -128,6 +133,22 @@ impl Workspace {
         excerpt.backlinks = links(&|other| points_at(other, &item));
         excerpt.id = Some(item.id);
         Ok(())
+    }
+}
+
+/// The record of another skill's file that has this ID, or the only one that such a file can hold.
+fn named_record(path: &str, text: &str, id: &str) -> Option<Record> {
+    let records = skills::is_foreign(path).then(|| skills::records(path, text).ok())??;
+    let is_named = |record: &Record| record.item.id.eq_ignore_ascii_case(id.trim());
+    records.into_iter().find(|record| open_memory::holds_one(path) || is_named(record))
+}
+
+impl Span {
+    /// A record that shares its file is shown without the others, unless lines were asked for.
+    fn or_lines_of(self, record: &Record, text: &str) -> Self {
+        let lines = record.lines(text);
+        let from = self.from.or(Some(lines.start + 1));
+        Self { from, lines: self.lines.or(self.from.is_none().then_some(lines.len())), ..self }
     }
 }
 

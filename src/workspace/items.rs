@@ -7,8 +7,9 @@ use serde::Serialize;
 use super::Workspace;
 use crate::store::item::catalog::Catalog;
 use crate::store::item::shelf::Shelf;
-use crate::store::item::{Confidence, Item, ItemFields, Kind, Status, write};
+use crate::store::item::{Confidence, Item, ItemFields, Kind, Status, is_derived_id, write};
 use crate::store::lock::WriteLock;
+use crate::store::skills::{self, memu};
 use crate::text::similar::fingerprint;
 use crate::{Error, Result};
 
@@ -94,6 +95,12 @@ impl Workspace {
             warnings.extend(self.refresh_derived(&lock, now));
         } else {
             catalog.store();
+            let listed = if duplicate {
+                memu::refresh_table(&self.config, &lock)
+            } else {
+                memu::add_row(&self.config, &lock, &item)
+            };
+            warnings.extend(listed.err().map(|error| error.to_string()));
         }
         self.audit(now, "add", [&item].into_iter().chain(&retired).map(|item| &item.path));
         Ok(Saved { id: item.id, path: item.path, duplicate, masked, warnings })
@@ -130,6 +137,7 @@ impl Workspace {
         let private = change.private.unwrap_or(item.is_private());
         self.access.require_write_to(&write::path_for(&preview, private), &preview.tags)?;
 
+        let item = skills::adopt(&self.config, lock, item)?;
         let edited = write::change(&self.config, lock, &item.path, change.private, apply)?;
         let retired = old.map(|old| self.retire(lock, old, &edited)).transpose()?;
         let dead = change.links.iter().flatten().filter(|link| shelf.find(link).is_err());
@@ -156,7 +164,7 @@ impl Workspace {
     /// The items as this profile may know them: only those that it may read, and masked.
     pub(super) fn shelf(&self) -> Result<Shelf> {
         let mut shelf = Shelf::load(self.root())?;
-        shelf.items.retain(|item| self.access.may_read(&item.path, &item.tags));
+        shelf.items.retain(|item| self.access.may_read(&item.path, skills::opening_tags(item)));
         shelf.problems.retain(|(path, _)| self.access.may_read(path, &[]));
         for item in &mut shelf.items {
             item.mask();
@@ -166,7 +174,10 @@ impl Workspace {
 
     fn find_in(&self, catalog: &Catalog, id: &str) -> Result<Item> {
         let mut items = catalog.with_id(id);
-        items.retain(|item| self.access.may_read(&item.path, &item.tags));
+        if items.is_empty() && is_derived_id(id) {
+            items = Shelf::foreign(self.root())?.items;
+        }
+        items.retain(|item| self.access.may_read(&item.path, skills::opening_tags(item)));
         Shelf { items, problems: Vec::new() }.find(id).cloned()
     }
 
@@ -189,6 +200,7 @@ impl Workspace {
     }
 
     fn retire(&self, lock: &WriteLock, old: &Item, by: &Item) -> Result<Item> {
+        let old = skills::adopt(&self.config, lock, old)?;
         write::change(&self.config, lock, &old.path, None, |old| {
             old.status =
                 if old.status == Status::Archived { Status::Archived } else { Status::Replaced };

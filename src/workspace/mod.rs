@@ -10,12 +10,16 @@ mod meaning;
 mod notes;
 mod overview;
 mod search;
+mod skills;
+mod transfer;
 mod upkeep;
 
 use std::sync::Arc;
 
 use jiff::ZonedDateTime;
 
+pub use crate::store::skills::lobster::ProposedProfile;
+pub use crate::transfer::{Exported, FileReport, Outcome};
 pub use backup::{
     Backup, BackupFormat, BackupKey, BackupMade, BackupOptions, BackupVerified, BackupsHolding,
     RestorePlan,
@@ -28,6 +32,8 @@ pub use meaning::{Background, ModelStatus};
 pub use notes::{Noted, TopicChange, Working};
 pub use overview::Overview;
 pub use search::{IndexState, Indexed};
+pub use skills::{KindCounts, OtherSkills, Startup, Summary, Verb};
+pub use transfer::Imported;
 pub use upkeep::{Cleaned, Cleaning};
 
 use crate::access::{self, Access};

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::Workspace;
 use crate::store::daily_log::{self, Category, Entry, Written};
-use crate::store::{memory_file, root, topics, working};
+use crate::store::{memory_file, root, skills, topics, working};
 use crate::text::{markdown, secrets};
 use crate::{Error, Result, limits};
 
@@ -55,11 +55,13 @@ impl Workspace {
         let entry = Entry { category, text, cites: Vec::new() };
         let duplicate = !Written::read(&path, &self.root().read_text(&path)?.unwrap_or_default())
             .insert(&entry);
+        let mut warnings = Vec::new();
         if !duplicate {
-            daily_log::append(&self.config, &lock, now.date(), &[entry])?;
+            daily_log::append(&self.config, &lock, now.date(), std::slice::from_ref(&entry))?;
+            warnings = skills::after_capture(&self.config, &lock, now, &[&entry.text], false);
         }
         self.audit(now, "log", [&path]);
-        Ok(Noted { path, duplicate, masked, warnings: Vec::new() })
+        Ok(Noted { path, duplicate, masked, warnings })
     }
 
     /// The path of a topic that exists and that this profile may read.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::ZonedDateTime;
 use serde::Serialize;
 
-use super::Workspace;
+use super::{OtherSkills, Workspace};
 use crate::store::item::{Kind, Status};
 use crate::store::{daily_log, files, root, topics};
 use crate::{Result, config};
@@ -24,6 +24,8 @@ pub struct Overview {
     pub logs: usize,
     pub topics: usize,
     pub raw_files: usize,
+    #[serde(flatten)]
+    pub other_skills: OtherSkills,
     pub warnings: Vec<String>,
 }
 
@@ -70,6 +72,8 @@ impl Workspace {
             let paths = self.root().files_in(folder)?;
             Ok(paths.iter().filter(|path| wanted(path) && self.access.may_read(path, &[])).count())
         };
+        let mut warnings = shelf.warnings();
+        let other_skills = self.other_skills(&mut warnings);
         self.audit(now, "status", [""; 0]);
         Ok(Overview {
             workspace: self.root().folder().display().to_string(),
@@ -85,7 +89,8 @@ impl Workspace {
             logs: count(root::MEMORY, daily_log::is_log_path)?,
             topics: count(root::MEMORY, topics::is_topic_path)?,
             raw_files: count(root::RAW, root::is_markdown)?,
-            warnings: shelf.warnings(),
+            other_skills,
+            warnings,
         })
     }
 }

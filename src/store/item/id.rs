@@ -4,6 +4,9 @@ use jiff::civil::Date;
 
 use super::Kind;
 
+/// The counter of an ID that was worked out from another skill's record is this long.
+const DERIVED_DIGITS: usize = 9;
+
 /// The ID that a file name or a heading starts with, in capitals, and what follows it.
 pub(super) fn split_id(text: &str) -> Option<(String, &str)> {
     let (letter, rest) = text.split_once('-')?;
@@ -29,10 +32,25 @@ pub(super) fn kind_of(id: &str) -> Option<Kind> {
     Kind::ALL.iter().copied().find(|kind| id.starts_with(kind.letter()))
 }
 
+/// The ID of another skill's record, whose file has none. A record with no date has zeros for one.
+pub(crate) fn derived_id(kind: Kind, day: Option<Date>, hash: u64) -> String {
+    let day = day.map_or("00000000".into(), |day| day.strftime("%Y%m%d").to_string());
+    let number = hash % 10_u64.pow(DERIVED_DIGITS as u32);
+    format!("{}-{day}-{number:0DERIVED_DIGITS$}", kind.letter())
+}
+
+pub(crate) fn is_derived_id(id: &str) -> bool {
+    looks_like_id(id)
+        && id.trim().rsplit('-').next().is_some_and(|counter| counter.len() == DERIVED_DIGITS)
+}
+
 /// One past the highest counter that `taken` has for that kind and day.
 pub(super) fn next<'a>(kind: Kind, day: Date, taken: impl Iterator<Item = &'a str>) -> String {
     let prefix = format!("{}-{}-", kind.letter(), day.strftime("%Y%m%d"));
-    let highest = taken.filter_map(|id| id.strip_prefix(&prefix)?.parse::<u32>().ok()).max();
+    let highest = taken
+        .filter(|id| !is_derived_id(id))
+        .filter_map(|id| id.strip_prefix(&prefix)?.parse::<u32>().ok())
+        .max();
     format!("{prefix}{:03}", u64::from(highest.unwrap_or(0)) + 1)
 }
 

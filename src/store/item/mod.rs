@@ -12,8 +12,8 @@ pub(crate) mod write;
 use jiff::civil::Date;
 use serde::Serialize;
 
-pub(crate) use id::{id_in_name, looks_like_id};
-pub(crate) use parse::{ItemFile, parse, split_tags};
+pub(crate) use id::{derived_id, id_in_name, is_derived_id, looks_like_id};
+pub(crate) use parse::{ItemFile, parse, read_date, split_tags};
 pub use request::ItemFields;
 
 use super::root;

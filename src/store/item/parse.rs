@@ -165,7 +165,7 @@ fn first_word<T: std::str::FromStr<Err = crate::Error>>(value: &str) -> Result<T
     value.parse().or_else(|_| word.parse()).map_err(|error: crate::Error| error.to_string())
 }
 
-fn read_date(value: &str) -> Result<Option<Date>, String> {
+pub(crate) fn read_date(value: &str) -> Result<Option<Date>, String> {
     let never = ["never", "none", "n/a", "-", "无", "永不", "永不过期", "永久"];
     if never.contains(&value.to_lowercase().as_str()) {
         return Ok(None);

@@ -44,7 +44,9 @@ pub(crate) fn patch(text: &str, file: &ItemFile, new: &Item, fallback: Language)
 }
 
 fn heading(item: &Item) -> String {
-    format!("## {} {}", item.id, escape_comments(&one_line(&item.title)))
+    // An item with no ID of the usual form is named by its file.
+    let id = if super::looks_like_id(&item.id) { format!("{} ", item.id) } else { String::new() };
+    format!("## {id}{}", escape_comments(&one_line(&item.title)))
 }
 
 fn field_text(item: &Item, field: Field, language: Language) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use super::{Item, ItemFile, id_in_name, parse};
 use crate::store::root::{self, Root};
-use crate::store::sources;
+use crate::store::{skills, sources};
 use crate::{Error, Result};
 
 /// Every file in these is an item, even one whose name has no ID.
@@ -33,7 +33,7 @@ pub(crate) fn read(root: &Root, path: &str) -> Result<Option<ItemFile>> {
     Ok(root.read_text(path)?.map(|text| parse(path, &text)))
 }
 
-/// Items as they are on disk, unmasked, oldest first.
+/// Items as they are on disk, unmasked, and other skills' records, oldest first.
 #[derive(Debug, Default)]
 pub(crate) struct Shelf {
     pub items: Vec<Item>,
@@ -43,7 +43,7 @@ pub(crate) struct Shelf {
 
 impl Shelf {
     pub fn load(root: &Root) -> Result<Self> {
-        let mut shelf = Self::default();
+        let mut shelf = Self::foreign(root)?;
         for path in paths(root)? {
             match read(root, &path) {
                 Ok(Some(file)) if !file.item.is_planted_example() => {
@@ -56,6 +56,23 @@ impl Shelf {
             }
         }
         shelf.items.sort_by(|a, b| (a.date, &a.id, &a.path).cmp(&(b.date, &b.id, &b.path)));
+        Ok(shelf)
+    }
+
+    /// Only the records in other skills' formats.
+    pub fn foreign(root: &Root) -> Result<Self> {
+        let mut shelf = Self::default();
+        for path in skills::paths(root)? {
+            let records = skills::read(root, &path);
+            shelf
+                .problems
+                .extend(records.as_ref().err().map(|error| (path.clone(), error.to_string())));
+            for record in records.into_iter().flatten() {
+                let named = |problem| (path.clone(), format!("{path}: {problem}"));
+                shelf.problems.extend(record.problems.into_iter().map(named));
+                shelf.items.push(record.item);
+            }
+        }
         Ok(shelf)
     }
 

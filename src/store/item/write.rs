@@ -3,7 +3,7 @@
 use super::catalog::Catalog;
 use super::{Item, Status, parse, render};
 use crate::store::lock::WriteLock;
-use crate::store::{files, root};
+use crate::store::{files, root, skills};
 use crate::text::markdown;
 use crate::{Config, Error, Result};
 
@@ -58,6 +58,10 @@ pub(crate) fn change(
     private: Option<bool>,
     change: impl Fn(&mut Item),
 ) -> Result<Item> {
+    if skills::is_foreign(path) {
+        return Err(Error::invalid(format!("{path} is in another skill's format"))
+            .hint("run `otolith import` first"));
+    }
     let root = &config.root;
     let mut versions = None;
     files::update(&root.join(path), |text| {

@@ -25,11 +25,17 @@ macro_rules! commands {
 mod add;
 mod backup;
 mod clean;
+mod cleanup;
 mod completions;
 mod context;
 mod distill;
 mod edit;
+mod entity;
+mod episode;
+mod event;
+mod export;
 pub mod get;
+mod import;
 mod index;
 mod init;
 mod judge;
@@ -38,9 +44,14 @@ mod log;
 mod mcp;
 mod merge;
 mod model;
+mod persona;
+mod pref;
+mod read;
 mod report;
 mod search;
+mod stats;
 mod status;
+mod summary;
 mod tags;
 mod topic;
 mod working;
@@ -69,4 +80,15 @@ commands! {
     Merge(merge),
     Report(report),
     Clean(clean),
+    Pref(pref),
+    Entity(entity),
+    Event(event),
+    Episode(episode),
+    Persona(persona),
+    Read(read),
+    Stats(stats),
+    Summary(summary),
+    Cleanup(cleanup),
+    Import(import),
+    Export(export),
 }

@@ -1,5 +1,5 @@
 use otolith::Result;
-use otolith::internal::Overview;
+use otolith::internal::{OtherSkills, Overview};
 
 use crate::app::App;
 use crate::terminal::{self, count};
@@ -13,7 +13,9 @@ pub fn run(_: Args, app: &App) -> Result<()> {
     let overview = workspace.overview(&now)?;
     terminal::warn(&overview.warnings);
     app.answer(&overview, |overview| {
-        rows(overview).iter().map(|(label, value)| format!("{label:<12}{value}\n")).collect()
+        let rows: String =
+            rows(overview).iter().map(|(label, value)| format!("{label:<12}{value}\n")).collect();
+        rows + &other_skills(&overview.other_skills)
     })
 }
 
@@ -36,4 +38,16 @@ fn rows(overview: &Overview) -> Vec<(&'static str, String)> {
         ("Items", if items.is_empty() { "none".into() } else { items.join(", ") }),
         ("Notes", notes.join(", ")),
     ]
+}
+
+pub fn other_skills(other: &OtherSkills) -> String {
+    let mut text = String::new();
+    if !other.skills.is_empty() {
+        text += &format!("{:<12}{}\n", "Skills", other.skills.join(", "));
+    }
+    if !other.proposed_profiles.is_empty() {
+        text += "\nLobster's permissions suggest these profiles. To use one, add it to .otolith/config.toml:\n";
+        text.extend(other.proposed_profiles.iter().map(|profile| format!("\n{}", profile.toml)));
+    }
+    text
 }

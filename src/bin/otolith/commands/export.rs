@@ -1,0 +1,42 @@
+use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
+
+use otolith::internal::IoContext;
+use otolith::{Error, Result};
+
+use crate::app::App;
+use crate::terminal::{self, count};
+
+/// Write the notes, items and categories as JSON Lines, which `import` reads back
+#[derive(clap::Args)]
+pub struct Args {
+    /// A new file to write, instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args, app: &App) -> Result<()> {
+    let (workspace, now) = app.open()?;
+    let Some(path) = args.output.map(|path| app.environment.expand_home(path)) else {
+        let exported = workspace.export(&mut BufWriter::new(io::stdout().lock()), &now)?;
+        terminal::warn(&exported.warnings);
+        return Ok(());
+    };
+    if path.exists() {
+        return Err(Error::invalid(format!("{} exists already", path.display()))
+            .hint("remove it, or name another file"));
+    }
+    // A temporary file is its owner's alone, and a failure leaves no half of an export.
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut file = tempfile::NamedTempFile::new_in(folder).cannot("write", &path)?;
+    let exported = workspace.export(&mut BufWriter::new(&mut file), &now)?;
+    file.as_file().sync_all().cannot("write", &path)?;
+    file.persist_noclobber(&path).map_err(io::Error::from).cannot("write", &path)?;
+    terminal::warn(&exported.warnings);
+    app.answer(&exported, |exported| {
+        let (items, notes) =
+            (count(exported.items, "item", "items"), count(exported.resources, "note", "notes"));
+        format!("Exported {items} and {notes} to {}", path.display())
+    })
+}

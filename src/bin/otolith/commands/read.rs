@@ -1,0 +1,31 @@
+use otolith::Result;
+use otolith::internal::Startup;
+
+use crate::app::App;
+use crate::terminal;
+
+/// Show working memory and the preferences
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, app: &App) -> Result<()> {
+    let (workspace, now) = app.open()?;
+    let startup = workspace.startup(&now)?;
+    terminal::warn(&startup.warnings);
+    app.answer(&startup, describe)
+}
+
+fn describe(startup: &Startup) -> String {
+    let working = startup
+        .working
+        .iter()
+        .map(|(key, value)| format!("  {key}: {}\n", value.as_str().unwrap_or_default()));
+    let preferences = startup.preferences.iter().map(|item| format!("  {}\n", item.summary()));
+    format!(
+        "Working memory ({})\n{}\nPreferences ({})\n{}",
+        startup.working.len(),
+        working.collect::<String>(),
+        startup.preferences.len(),
+        preferences.collect::<String>()
+    )
+}

@@ -1,0 +1,83 @@
+//! memU-lite's overview, `memory/MEMORY.md`. otolith never makes one, but keeps a table in one that exists.
+
+use crate::store::item::shelf::Shelf;
+use crate::store::item::{Item, looks_like_id};
+use crate::store::lock::WriteLock;
+use crate::store::{files, indexes, memory_file};
+use crate::text::{markdown, marks};
+use crate::{Config, Result};
+
+pub(crate) const OVERVIEW: &str = "memory/MEMORY.md";
+
+/// What its installer makes up about the user: ID, title, and the overview's line after the title.
+const PLANTED: [(&str, &str, &str); 2] = [
+    ("P-20260302-001", "开发偏好", "Python/JavaScript，简洁代码风格"),
+    ("R-20260302-001", "用户信息", "开发者"),
+];
+
+/// Blanks the planted examples, the counters and the table, whose rows only name items.
+pub(crate) fn blank_boilerplate(lines: &mut [&str]) {
+    let listed = PLANTED
+        .map(|(id, title, _)| lines.iter().any(|line| line.contains(id) && line.contains(title)));
+    for line in lines {
+        let words = line.trim_matches(|c: char| !c.is_alphanumeric());
+        let is_planted = PLANTED.iter().zip(listed).any(|((_, title, text), listed)| {
+            words.starts_with(title) && (listed || words.ends_with(text))
+        });
+        let first_cell = line.trim_start().strip_prefix('|').and_then(|row| row.split('|').next());
+        let is_stock = ["最后更新", "记忆总数", "此文件由 memU-lite"]
+            .iter()
+            .any(|start| words.starts_with(start))
+            || ["暂无", "暂无记录"].contains(&words);
+        if is_planted || is_stock || first_cell.is_some_and(looks_like_id) {
+            *line = "";
+        }
+    }
+}
+
+fn is_present(config: &Config) -> bool {
+    // A link to the root's MEMORY.md, whose block is another, is not an overview.
+    std::fs::symlink_metadata(config.root.join(OVERVIEW)).is_ok_and(|metadata| metadata.is_file())
+}
+
+/// Rewrites the table. It lies in `memory/`, so private items stay out.
+pub(crate) fn refresh_table(config: &Config, _: &WriteLock) -> Result<()> {
+    if !is_present(config) {
+        return Ok(());
+    }
+    let header = config
+        .language
+        .pick("| ID | Type | Title | Date | Tags |", "| ID | 类型 | 标题 | 日期 | 标签 |");
+    let rows: String = Shelf::load(&config.root)?.items.iter().filter_map(row).collect();
+    let block = format!(
+        "{}\n{header}\n| --- | --- | --- | --- | --- |\n{rows}{}\n",
+        marks::BLOCK_START,
+        marks::BLOCK_END
+    );
+    files::update(&config.root.join(OVERVIEW), |text| {
+        Ok(Some(memory_file::with_block(text, &block)))
+    })
+    .map(drop)
+}
+
+/// Adds a new item's row without reading the other items, unless there is no table yet.
+pub(crate) fn add_row(config: &Config, lock: &WriteLock, item: &Item) -> Result<()> {
+    let Some(row) = row(item).filter(|_| is_present(config)) else { return Ok(()) };
+    let added = files::update(&config.root.join(OVERVIEW), |text| {
+        let block = memory_file::block_lines(text);
+        let with_row =
+            |(end, above): (&&str, &[&str])| format!("{}\n{row}{end}\n", above.join("\n"));
+        Ok(block.split_last().map(|block| memory_file::with_block(text, &with_row(block))))
+    })?;
+    if added { Ok(()) } else { refresh_table(config, lock) }
+}
+
+fn row(item: &Item) -> Option<String> {
+    let mut item =
+        Some(item).filter(|item| indexes::is_listed(item) && !item.is_private())?.clone();
+    item.mask();
+    let tags: Vec<String> = item.tags.iter().map(|tag| format!("#{tag}")).collect();
+    let date = item.date.map(|date| date.to_string()).unwrap_or_default();
+    let cells = [item.id, item.kind.to_string(), item.title, date, tags.join(" ")];
+    Some(format!("| {} |\n", cells.map(|cell| markdown::escape_inline(&cell)).join(" | ")))
+}

@@ -1,0 +1,75 @@
+//! The layouts of other memory skills, read where they lie.
+//!
+//! memU-lite's items and xiaoxing's topics are otolith's own formats, and need no reader here.
+
+mod advice;
+mod json;
+pub(crate) mod lobster;
+pub(crate) mod memu;
+pub(crate) mod open_memory;
+mod record;
+mod remove;
+mod xiazun;
+
+pub(crate) use advice::advice;
+pub(crate) use json::without as json_without;
+pub(crate) use record::{Part, Record};
+pub(crate) use remove::{adopt, erase_record, files_to_erase_from};
+pub(crate) use xiazun::{after_capture, after_merge};
+
+use super::item::Item;
+use super::root::Root;
+use super::sources;
+use crate::Result;
+
+/// Where `import` keeps the files that it has turned into items. Never searched.
+pub(crate) const IMPORTED: &str = "vault/imported";
+/// xiaoxing keeps its private memory here, outside `memory/`.
+const XIAOXING: &str = "openclaw-kk/memory";
+
+/// The folders outside `memory/` in which this workspace has other skills' memories.
+pub(crate) fn roots(root: &Root) -> Vec<String> {
+    let mut roots = lobster::roots(root);
+    roots.extend(Some(XIAOXING.to_string()).filter(|folder| is_real_folder(root, folder)));
+    roots
+}
+
+/// A link could give a private folder, or one outside the workspace, an open name.
+fn is_real_folder(root: &Root, folder: &str) -> bool {
+    root.join(folder).is_dir() && root.resolve(folder).as_deref() == Some(folder)
+}
+
+/// Whether the file holds records in a format that otolith reads but does not write.
+pub(crate) fn is_foreign(path: &str) -> bool {
+    open_memory::kind_of(path).is_some() || lobster::holds_records(path)
+}
+
+/// The tags by which a profile may read this item. A file of many records is never opened by one.
+pub(crate) fn opening_tags(item: &Item) -> &[String] {
+    if is_foreign(&item.path) && !open_memory::holds_one(&item.path) { &[] } else { &item.tags }
+}
+
+/// The records of a foreign file, masked. The error, for JSON that does not parse, names the file.
+pub(crate) fn records(path: &str, text: &str) -> Result<Vec<Record>> {
+    match open_memory::kind_of(path) {
+        Some(kind) => Ok(open_memory::records(path, kind, text)),
+        None => lobster::records(path, text),
+    }
+}
+
+/// Every foreign file of the workspace.
+pub(crate) fn paths(root: &Root) -> Result<Vec<String>> {
+    let inside = open_memory::FOLDERS.iter().map(|(folder, _)| *folder).chain(lobster::IN_MEMORY);
+    let mut paths = Vec::new();
+    for folder in inside.map(String::from).chain(lobster::roots(root)) {
+        if root.join(&folder).is_dir() {
+            paths.extend(root.files_under(&folder)?);
+        }
+    }
+    paths.retain(|path| is_foreign(path) && sources::is_reached(path));
+    Ok(paths)
+}
+
+pub(crate) fn read(root: &Root, path: &str) -> Result<Vec<Record>> {
+    records(path, &root.read_text(path)?.unwrap_or_default())
+}

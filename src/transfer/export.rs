@@ -1,0 +1,98 @@
+//! Writing what a profile may read as JSON Lines.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::lines::{Line, VERSION};
+use crate::access::Access;
+use crate::store::item::{Item, Kind, shelf};
+use crate::store::{files, indexes, memory_file, root, skills, sources};
+use crate::text::secrets;
+use crate::{Config, Error, ErrorKind, Result};
+
+/// How many records of each layer were written.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Exported {
+    pub resources: usize,
+    pub items: usize,
+    pub categories: usize,
+    pub warnings: Vec<String>,
+    /// For the audit log.
+    #[serde(skip)]
+    pub(crate) paths: Vec<String>,
+}
+
+/// `items` are those that the profile may see, masked.
+pub(crate) fn export(
+    config: &Config,
+    access: &Access,
+    items: Vec<Item>,
+    out: &mut dyn Write,
+) -> Result<Exported> {
+    let mut exported = Exported { items: items.len(), ..Exported::default() };
+    let resources = resources(config, access, &mut exported)?;
+    let categories = categories(&items);
+    (exported.resources, exported.categories) = (resources.len(), categories.len());
+    exported.paths.extend(items.iter().map(|item| item.path.clone()));
+    let header =
+        Line::Header { version: VERSION, lines: resources.len() + items.len() + categories.len() };
+    let mut lines = [header]
+        .into_iter()
+        .chain(resources)
+        .chain(items.into_iter().map(Line::from))
+        .chain(categories);
+    let written = lines.try_for_each(|line| {
+        serde_json::to_writer(&mut *out, &line)?;
+        out.write_all(b"\n")
+    });
+    match written.and_then(|()| out.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(ErrorKind::Io, format!("can't write the export: {cause}"))
+                .hint("check the disk and try again"))
+        }
+        _ => Ok(exported),
+    }
+}
+
+fn resources(config: &Config, access: &Access, exported: &mut Exported) -> Result<Vec<Line>> {
+    let mut paths = sources::paths(config)?;
+    paths.extend(root::CORE_FILES.into_iter().chain([root::WORKING]).map(String::from));
+    paths.retain(|path| !shelf::is_item_path(path) && !skills::is_foreign(path));
+    paths.retain(|path| {
+        config
+            .root
+            .resolve(path)
+            .is_some_and(|real| access.may_read(&real, &[]) && access.may_read(path, &[]))
+    });
+    let mut resources = Vec::new();
+    for path in paths {
+        let read = files::read(&config.root.join(&path));
+        let Some(decoded) =
+            read.map_err(|error| exported.warnings.push(error.to_string())).ok().flatten()
+        else {
+            continue;
+        };
+        exported.warnings.extend(decoded.flaw.iter().map(Error::to_string));
+        // Our block only repeats items.
+        let text = memory_file::without_block(&decoded.text.replace('\0', ""));
+        exported.paths.push(path.clone());
+        resources.push(Line::Resource { path, text: secrets::mask(&text).text.into_owned() });
+    }
+    Ok(resources)
+}
+
+fn categories(items: &[Item]) -> Vec<Line> {
+    let of_kind = |kind: &Kind| {
+        let ids: Vec<String> =
+            items.iter().filter(|item| item.kind == *kind).map(|item| item.id.clone()).collect();
+        (!ids.is_empty()).then(|| Line::Category {
+            by: "kind".into(),
+            name: kind.to_string(),
+            items: ids,
+        })
+    };
+    let tags = indexes::count_tags(&items.iter().collect::<Vec<_>>()).into_iter();
+    let tags = tags.map(|tag| Line::Category { by: "tag".into(), name: tag.tag, items: tag.ids });
+    Kind::ALL.iter().filter_map(of_kind).chain(tags).collect()
+}

@@ -1,0 +1,252 @@
+//! The export format: JSON Lines in memU's three layers, after one line that gives the version.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::{Content, Found, folder};
+use crate::error::IoContext;
+use crate::store::item::{Confidence, Item, Kind, Status, looks_like_id};
+use crate::store::{files, root};
+use crate::text::markdown;
+use crate::{Error, Result, limits};
+
+pub(super) const VERSION: u32 = 1;
+/// A whole file of the workspace, with every character escaped.
+const LINE_BYTES: u64 = 6 * limits::FILE_BYTES;
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub(super) enum Line {
+    Header {
+        version: u32,
+        /// How many lines follow, so that a file cut short is noticed.
+        #[serde(default)]
+        lines: usize,
+    },
+    /// A note that items come from: a log, a topic, a conversation.
+    Resource {
+        path: String,
+        text: String,
+    },
+    Item(Box<ItemLine>),
+    /// The IDs of the items of one kind, or with one tag. It follows from the items, so import ignores it.
+    Category {
+        by: String,
+        name: String,
+        items: Vec<String>,
+    },
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct ItemLine {
+    id: String,
+    kind: Option<Kind>,
+    title: String,
+    text: String,
+    path: String,
+    private: bool,
+    status: Option<Status>,
+    date: Option<Date>,
+    tags: Vec<String>,
+    links: Vec<String>,
+    source: Option<String>,
+    confidence: Option<Confidence>,
+    expires: Option<Date>,
+    replaces: Option<String>,
+    replaced_by: Option<String>,
+    cites: Vec<String>,
+}
+
+impl From<Item> for Line {
+    fn from(item: Item) -> Self {
+        let private = item.is_private();
+        let Item {
+            id,
+            kind,
+            title,
+            text,
+            path,
+            status,
+            date,
+            tags,
+            links,
+            source,
+            confidence,
+            expires,
+            replaces,
+            replaced_by,
+            cites,
+        } = item;
+        let (kind, status) = (Some(kind), Some(status));
+        Self::Item(Box::new(ItemLine {
+            id,
+            kind,
+            title,
+            text,
+            path,
+            private,
+            status,
+            date,
+            tags,
+            links,
+            source,
+            confidence,
+            expires,
+            replaces,
+            replaced_by,
+            cites,
+        }))
+    }
+}
+
+impl ItemLine {
+    /// The file may have been edited or made by another program, so nothing in it is trusted.
+    fn into_item(self) -> Item {
+        let Self {
+            id,
+            kind,
+            title,
+            text,
+            path,
+            private,
+            status,
+            date,
+            tags,
+            mut links,
+            source,
+            confidence,
+            expires,
+            replaces,
+            replaced_by,
+            cites,
+        } = self;
+        let text = markdown::tidy(&text);
+        let title = Some(markdown::one_line(&title))
+            .filter(|title| !title.is_empty())
+            .unwrap_or_else(|| Item::title_for(&text));
+        let path = match is_plain(&path) {
+            true if !private || root::is_private(&path) => path,
+            _ if private || root::is_private(&path) => format!("{}/item", root::PRIVATE),
+            _ => String::new(),
+        };
+        let id = match () {
+            () if looks_like_id(&id) && id.len() < 32 => id.trim().to_ascii_uppercase(),
+            () if id == root::file_stem(&path) => id,
+            () => String::new(),
+        };
+        links.retain(|link| looks_like_id(link));
+        let (kind, status) = (kind.unwrap_or(Kind::Knowledge), status.unwrap_or(Status::Active));
+        Item {
+            id,
+            kind,
+            title,
+            text,
+            path,
+            status,
+            date,
+            tags,
+            links,
+            source,
+            confidence,
+            expires,
+            replaces,
+            replaced_by,
+            cites,
+        }
+    }
+}
+
+/// Relative, and with no way out of the workspace.
+fn is_plain(path: &str) -> bool {
+    files::plain_path(path).as_deref() == Some(path)
+}
+
+/// Any file that is not a note is taken for one, so that the error is about its contents.
+pub(super) fn is_export(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    !root::is_markdown(&name) && !root::has_extension(&name, "txt")
+}
+
+/// All of it, or an error that names the line: half an import would be hard to notice.
+pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Found>> {
+    let invalid = |cause: String| {
+        Error::invalid(format!("{} can't be imported: {cause}", path.display()))
+            .hint("give a folder, or a whole file that `otolith export` wrote")
+    };
+    let file = File::open(path).cannot("read", path)?;
+    let mut reader =
+        BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file));
+    let (mut found, mut promised, mut seen) = (Vec::new(), 0, 0);
+    for number in 1.. {
+        let mut text = String::new();
+        let read = reader.by_ref().take(LINE_BYTES).read_line(&mut text);
+        if read.map_err(|cause| invalid(format!("line {number}: {cause}")))? == 0 {
+            break;
+        } else if text.trim().is_empty() {
+            continue;
+        }
+        seen += 1;
+        match serde_json::from_str(&text).map_err(|cause| {
+            invalid(format!("line {number} is no record of an export ({})", without_place(&cause)))
+        })? {
+            Line::Header { version, .. } if version > VERSION => {
+                return Err(Error::conflict(format!(
+                    "{} has version {version}, from a newer otolith",
+                    path.display()
+                ))
+                .hint("upgrade otolith"));
+            }
+            Line::Header { lines, .. } => promised += lines + 1,
+            line => found.extend(contents(line, number)),
+        }
+    }
+    if seen == 0 {
+        return Err(invalid("it is empty".into()));
+    }
+    if seen < promised {
+        warnings.push(format!(
+            "{} has {seen} of the {promised} lines that were exported; it may have been cut short",
+            path.display()
+        ));
+    }
+    Ok(found)
+}
+
+/// The parser counts lines within the one that it was given.
+fn without_place(cause: &serde_json::Error) -> String {
+    let message = cause.to_string();
+    markdown::shorten(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause), 120)
+}
+
+fn contents(line: Line, number: usize) -> Option<Found> {
+    let name =
+        |path: &str| if path.is_empty() { format!("line {number}") } else { path.to_string() };
+    let (path, content) = match line {
+        Line::Item(line) if line.text.trim().is_empty() && line.title.trim().is_empty() => {
+            (name(&line.path), Content::skipped("an item with no text"))
+        }
+        Line::Item(line) => {
+            (name(&line.path), Content::Items { items: vec![line.into_item()], original: None })
+        }
+        Line::Resource { path, .. } if !is_plain(&path) => {
+            (name(&path), Content::skipped("its path leaves the workspace"))
+        }
+        Line::Resource { path, text } if folder::is_note_path(&path) => {
+            (path.clone(), Content::Note { path, text })
+        }
+        // From a folder that the other workspace's config named, and this one's may not.
+        Line::Resource { path, text }
+            if root::is_markdown(&path) || root::has_extension(&path, "txt") =>
+        {
+            (path.clone(), Content::Note { path: super::plan::aside(&path), text })
+        }
+        Line::Resource { path, .. } => (path, Content::skipped("not a note")),
+        Line::Header { .. } | Line::Category { .. } => return None,
+    };
+    Some(Found { path, content })
+}
