@@ -116,6 +116,16 @@ impl Root {
         Ok(found)
     }
 
+    /// The temporary files that killed writers left under `folders`, or at the top. They hold
+    /// text that no search sees. The caller holds the write lock, so none is in use.
+    pub fn leftovers(&self, folders: &[String]) -> Vec<PathBuf> {
+        let deep = folders.iter().map(|folder| walkdir::WalkDir::new(self.join(folder)));
+        let walks = deep.chain([walkdir::WalkDir::new(&self.folder).max_depth(1)]);
+        let entries =
+            walks.flatten().flatten().filter(|entry| files::is_temporary(entry.file_name()));
+        entries.map(|entry| entry.into_path()).collect()
+    }
+
     /// The plain files directly in a folder, sorted.
     pub fn files_in(&self, relative: &str) -> Result<Vec<String>> {
         let folder = self.join(relative);

@@ -95,7 +95,8 @@ impl Workspace {
                 && item.status != Status::Archived
                 && shelf::is_item_path(&item.path)
         });
-        if let Some(lock) = lock.filter(|_| !cleaned.items.is_empty()) {
+        // Even with nothing to move: a run that was cut short may have left its hooks behind.
+        if let Some(lock) = lock {
             for item in &mut cleaned.items {
                 if cleaning == Cleaning::Archive {
                     *item = write::change(&self.config, &lock, &item.path, None, |item| {

@@ -8,4 +8,6 @@ mod backup;
 mod backup_restore;
 mod items;
 mod meaning;
+#[cfg(target_os = "linux")]
+mod reliability;
 mod search;

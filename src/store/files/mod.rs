@@ -13,6 +13,6 @@ pub(crate) use path::plain_path;
 pub(crate) use read::{Decoded, read, read_text, unless_missing};
 pub(crate) use update::update;
 pub(crate) use write::{
-    TEMPORARY_PREFIX, create, install_new, make_folder, make_owner_only_folder, owner_only, remove,
-    remove_leftovers, rename, replace, sync_parent, temporary_in,
+    TEMPORARY_PREFIX, create, install_new, is_temporary, make_folder, make_owner_only_folder,
+    owner_only, remove, remove_leftovers, rename, replace, sync_parent, temporary_in,
 };

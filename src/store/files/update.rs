@@ -18,6 +18,8 @@ const ATTEMPTS: usize = 20;
 const POLL: Duration = Duration::from_millis(2);
 /// How many polls a program may keep the file open before it is taken to be staying.
 const PATIENCE: usize = 100;
+/// The same after the rename, when giving up on a writer that is merely slow would lose its line.
+const LATE_PATIENCE: usize = 2500;
 /// Time for an `open` that is under way to finish or, where writers can't be seen, for its write.
 const GRACE: Duration = Duration::from_millis(if cfg!(target_os = "linux") { 10 } else { 50 });
 
@@ -70,13 +72,15 @@ fn changed(
 /// False if the file no longer starts with `before`, so that the change must be worked out again.
 fn swap(path: &Path, mut old: File, before: &[u8], after: &[u8]) -> Result<bool> {
     let mut new = staged(path, after)?;
-    let staying = !writers_leave(&old);
+    let staying = !writers_leave(&old, PATIENCE);
     let newline = Saved::of(before).encode("\n");
     let current = fs::read(path).cannot("read", path)?;
     let Some(gained) = current.strip_prefix(before) else { return Ok(false) };
     let line_was_unfinished =
         !gained.is_empty() && !before.is_empty() && !before.ends_with(&newline);
-    if line_was_unfinished {
+    // An editor saves by renaming, so what it added is not in the file that we have open.
+    let was_replaced = old.metadata().cannot("read", path)?.len() < current.len() as u64;
+    if line_was_unfinished || was_replaced {
         return Ok(false);
     }
     if staying {
@@ -84,10 +88,12 @@ fn swap(path: &Path, mut old: File, before: &[u8], after: &[u8]) -> Result<bool>
         return overwrite(path, before, after, &newline).map(|()| true);
     }
     let carried = if gained.ends_with(&newline) { gained } else { &[] };
-    new.write_all(carried).cannot("write", path)?;
+    if !carried.is_empty() {
+        new.write_all(carried).and_then(|()| new.as_file().sync_data()).cannot("write", path)?;
+    }
     let installed = install(new, path);
     std::thread::sleep(GRACE);
-    writers_leave(&old);
+    writers_leave(&old, LATE_PATIENCE);
     old.seek(SeekFrom::Start((before.len() + carried.len()) as u64)).cannot("read", path)?;
     let late = read_bytes(&old, path)?;
     // After a failed rename the late lines are still where they belong.
@@ -119,8 +125,8 @@ fn overwrite(path: &Path, before: &[u8], after: &[u8], newline: &[u8]) -> Result
 }
 
 /// Waits a little for a moment when nobody has the file open for writing.
-fn writers_leave(file: &File) -> bool {
-    (0..PATIENCE).any(|poll| {
+fn writers_leave(file: &File, polls: usize) -> bool {
+    (0..polls).any(|poll| {
         if poll > 0 {
             std::thread::sleep(POLL);
         }
@@ -209,5 +215,20 @@ mod tests {
         }
         other.write_all(b"after\n").unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), "much long\nduring\n\n\nduring\nafter\n");
+    }
+
+    #[test]
+    fn what_an_editor_saves_meanwhile_is_kept() {
+        let (folder, path) = file_with(b"a\n");
+        let mut save = Some(|| {
+            fs::write(folder.path().join("draft"), "a\nb").unwrap();
+            fs::rename(folder.path().join("draft"), &path).unwrap();
+        });
+        let change = |text: &str| {
+            save.take().into_iter().for_each(|save| save());
+            Ok(Some(text.replace('a', "c")))
+        };
+        update(&path, change).unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"c\nb");
     }
 }

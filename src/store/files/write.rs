@@ -34,11 +34,15 @@ pub(crate) fn temporary_in(folder: &Path) -> std::io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(folder)
 }
 
+pub(crate) fn is_temporary(name: &std::ffi::OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes())
+}
+
 /// Removes the temporary files that a crash left in a folder. The caller holds the write lock.
 pub(crate) fn remove_leftovers(folder: &Path) -> Result<()> {
     for entry in fs::read_dir(folder).cannot("read", folder)? {
         let entry = entry.cannot("read", folder)?;
-        if entry.file_name().as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes()) {
+        if is_temporary(&entry.file_name()) {
             remove(&entry.path())?;
         }
     }

@@ -1,0 +1,167 @@
+//! The commands that write, and what must be true after a fault in one.
+
+use std::os::unix::process::ExitStatusExt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::Output;
+
+use super::rig::{BACKUP, FACTS, Files, GATE, Rig, holds, stderr};
+
+pub struct Job {
+    pub arguments: &'static [&'static str],
+    /// What it stores.
+    gains: &'static [&'static str],
+    /// The facts that it is meant to remove.
+    loses: &'static [&'static str],
+    all_or_nothing: bool,
+}
+
+const fn job(arguments: &'static [&'static str], gains: &'static [&'static str]) -> Job {
+    Job { arguments, gains, loses: &[], all_or_nothing: false }
+}
+
+const JOBS: &[Job] = &[
+    job(&["init"], &[]),
+    job(&["add", "The well is dry"], &["The well is dry"]),
+    job(&["add", "The gate is red", "--replaces", GATE, "--private"], &["The gate is red"]),
+    Job {
+        loses: &["The gate is green"],
+        ..job(&["edit", GATE, "--text", "The gate is blue"], &["The gate is blue"])
+    },
+    job(&["edit", GATE, "--status", "archived"], &[]),
+    job(&["log", "Mended the fence", "--category", "done"], &["Mended the fence"]),
+    job(
+        &["topic", "orchard", "Plums split in rain", "--description", "Fruit"],
+        &["Plums split in rain"],
+    ),
+    job(&["topic", "cellar", "It floods in spring"], &["It floods in spring"]),
+    job(&["working", "tap", "half open"], &["half open"]),
+    job(&["tags"], &[]),
+    job(&["index"], &[]),
+    job(&["distill"], &[]),
+    job(&["merge"], &[]),
+    job(&["report"], &[]),
+    job(&["clean", "-a"], &[]),
+    job(&["backup"], &[]),
+    job(&["backup", "--format", "zip"], &[]),
+    job(&["backup", "-c", "1"], &[]),
+    Job {
+        loses: FACTS.split_at(4).1,
+        all_or_nothing: true,
+        ..job(&["backup", "-r", BACKUP, "--yes"], &[])
+    },
+];
+
+/// Tries every job before failing, so that one run shows all the faults.
+/// `OTOLITH_TEST_ONLY="add log"` picks some commands.
+pub fn each_job(mut test: impl FnMut(&'static Job)) -> usize {
+    let only = std::env::var("OTOLITH_TEST_ONLY").ok();
+    let is_picked = |job: &&Job| {
+        only.as_ref().is_none_or(|only| only.split(' ').any(|name| name == job.arguments[0]))
+    };
+    let jobs = || JOBS.iter().filter(is_picked);
+    let failed = jobs().filter(|job| catch_unwind(AssertUnwindSafe(|| test(job))).is_err());
+    assert_eq!(failed.map(|job| job.arguments.join(" ")).collect::<Vec<_>>(), [""; 0]);
+    jobs().count()
+}
+
+/// A job, with the memory before it and after a run with no fault.
+pub struct Expected<'a> {
+    job: &'a Job,
+    rig: &'a Rig,
+    before: Files,
+    after: Files,
+}
+
+impl<'a> Expected<'a> {
+    pub fn of(job: &'a Job, rig: &'a Rig) -> Self {
+        rig.reset();
+        let before = rig.memory();
+        rig.home.run(job.arguments);
+        Self { job, rig, before, after: rig.memory() }
+    }
+
+    /// Judges the workspace after a run that met a fault. The fault is gone by now.
+    pub fn check(&self, output: &Output) {
+        let Self { job, rig, .. } = self;
+        let acknowledged = output.status.success();
+        let explained = output.status.code() == Some(1) && stderr(output).contains("error: ");
+        let killed = output.status.signal() == Some(9);
+        assert!(acknowledged || explained || killed, "{}: {}", output.status, stderr(output));
+
+        // Building an index from nothing is slow, and says nothing about the fault.
+        if rig.home.workspace().join(".otolith/cache").exists() {
+            rig.assert_finds(FACTS[0]);
+        } else {
+            assert!(rig.home.run(&["get", "MEMORY.md"]).contains(FACTS[0]));
+        }
+        self.check_memory(acknowledged);
+        if job.all_or_nothing {
+            let now = rig.memory();
+            assert!(
+                now == self.after || now == self.before && !acknowledged,
+                "half done: {:?}",
+                now.keys()
+            );
+            assert_eq!(
+                rig.home
+                    .files_holding(".otolith-tmp-")
+                    .iter()
+                    .find(|path| path.starts_with("memory")),
+                None
+            );
+        }
+
+        // A removal that was done but not acknowledged rightly finds nothing the second time.
+        let again = rig.home.command(job.arguments).output().unwrap();
+        let was_done = job.arguments[0] == "forget" && again.status.code() == Some(1);
+        assert!(again.status.success() || was_done, "{}", stderr(&again));
+        self.check_memory(true);
+        self.check_same_as_a_clean_run();
+        if job.arguments[0] == "forget" {
+            let mut copies = rig.home.files_holding(job.loses[0]);
+            copies.retain(|path| !path.starts_with("backups/"));
+            assert_eq!(copies, [""; 0]);
+        }
+        let mut backups = rig.home.files("backups");
+        backups.retain(|path, _| !path.contains("/."));
+        assert!(!backups.is_empty(), "no backup is left");
+        for path in backups.keys().filter(|path| !path.contains("20260302")) {
+            rig.home.run(&["backup", "--verify", path]);
+        }
+    }
+
+    fn check_memory(&self, done: bool) {
+        let memory = self.rig.memory();
+        for fact in FACTS.iter().filter(|fact| !self.job.loses.contains(fact)) {
+            assert!(holds(&memory, fact), "{fact:?} is lost");
+        }
+        for text in self.job.gains.iter().filter(|_| done) {
+            assert!(holds(&memory, text), "{text:?} was acknowledged, but is not there");
+        }
+        // A file that is derived from others may lag after a warning; what was removed from may not.
+        let mut sources = memory;
+        sources.retain(|path, _| path != "MEMORY.md" && !path.starts_with("memory/indexes/"));
+        for text in self.job.loses.iter().filter(|_| done) {
+            assert!(!holds(&sources, text), "{text:?} is still there");
+        }
+    }
+
+    /// Nothing is torn, left out or there twice.
+    fn check_same_as_a_clean_run(&self) {
+        // Cut short between its write and its move, a changed item is whole, but under its old name.
+        let moves = matches!(self.job.arguments[0], "edit" | "clean");
+        let readable = |files: &Files| {
+            let name = |path: &String| if moves { String::new() } else { path.clone() };
+            let texts = files
+                .iter()
+                .map(|(path, bytes)| (name(path), String::from_utf8_lossy(bytes).into_owned()));
+            let mut texts: Vec<_> = texts.collect();
+            texts.sort();
+            texts
+        };
+        let (now, clean) = (readable(&self.rig.memory()), readable(&self.after));
+        let extra: Vec<_> = now.iter().filter(|file| !clean.contains(file)).collect();
+        let missing: Vec<_> = clean.iter().filter(|file| !now.contains(file)).collect();
+        assert!(now == clean, "it has {extra:#?}\nwhere a clean run has {missing:#?}");
+    }
+}
