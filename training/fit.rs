@@ -1,4 +1,4 @@
-//! Fits the weights: logistic regression for keeping, and softmax regression for the category.
+//! Fits the weights: softmax regression over "nothing" and the eight categories.
 
 use std::collections::BTreeMap;
 
@@ -10,8 +10,8 @@ const SLOTS: usize = 60_013;
 /// The table is left a third empty, so that a look-up ends after a few slots.
 const MOST_FEATURES: usize = 40_000;
 const EPOCHS: u32 = 30;
-const FIRST_RATE: f32 = 0.15;
-const DROPOUT: f32 = 0.5;
+const FIRST_RATE: f32 = 0.1;
+const DROPOUT: f32 = 0.4;
 
 /// The weights file for these examples. The same examples always give the same bytes.
 pub(super) fn fit(examples: &[&Example], digest: u32) -> Vec<u8> {
@@ -65,18 +65,11 @@ fn add(sum: &mut Scores, other: &Scores, scale: f32) {
     }
 }
 
-/// The slope of the log loss at each output. Chatter has no category to learn from.
+/// The slope of the log loss at each output.
 fn errors(scores: &Scores, category: Option<usize>) -> Scores {
-    let mut errors = [0.0; OUTPUTS];
-    errors[0] = 1.0 / (1.0 + (-scores[0]).exp());
-    if let Some(category) = category {
-        let total: f32 = scores[1..].iter().map(|score| score.exp()).sum();
-        for output in 1..OUTPUTS {
-            errors[output] = scores[output].exp() / total;
-        }
-        errors[0] -= 1.0;
-        errors[category + 1] -= 1.0;
-    }
+    let total: f32 = scores.iter().map(|score| score.exp()).sum();
+    let mut errors = scores.map(|score| score.exp() / total);
+    errors[category.map_or(0, |category| category + 1)] -= 1.0;
     errors
 }
 

@@ -17,7 +17,7 @@ use std::path::Path;
 use std::{env, fs, io};
 
 use corpus::Example;
-use model::{Model, Scores};
+use model::{Model, verdict};
 
 const FOLDS: usize = 5;
 
@@ -34,45 +34,41 @@ fn main() -> io::Result<()> {
     fs::write(root.join("src/judge/builtin/weights.bin"), weights)
 }
 
-/// Scores each sentence with weights that never saw its conversation.
+/// A sentence, and what weights that never saw its conversation make of it.
+struct Trial<'a> {
+    example: &'a Example,
+    category: usize,
+    odds: f32,
+}
+
 fn cross_validate(examples: &[Example], list_mistakes: bool) {
-    let mut scored = Vec::new();
+    let mut trials = Vec::new();
     for fold in 0..FOLDS {
         let (held, rest): (Vec<_>, Vec<_>) =
             examples.iter().partition(|example| example.conversation % FOLDS == fold);
         let weights = fit::fit(&rest, 0);
-        scored.extend(
-            held.into_iter().map(|example| (example, Model(&weights).scores(&example.features))),
-        );
-    }
-    for (example, scores) in scored.iter().filter(|_| list_mistakes) {
-        if example.category.is_some() != (scores[0] > 0.0) {
-            println!("{:+.1} {}", scores[0], example.text);
+        for example in held {
+            let (category, odds) = verdict(&Model(&weights).scores(&example.features), |_| true);
+            trials.push(Trial { example, category, odds });
         }
     }
-    for (language, chinese) in [("English", false), ("Chinese", true)] {
-        let part: Vec<_> = scored
-            .iter()
-            .filter(|(example, _)| example.text.contains(words::is_han) == chinese)
-            .collect();
-        println!("{language}: {}", figures(&part));
+    for Trial { example, odds, .. } in &trials {
+        if list_mistakes && example.category.is_some() != (*odds > 0.0) {
+            println!("{odds:+.1} {}", example.text);
+        }
     }
+    let (chinese, english): (Vec<_>, Vec<_>) =
+        trials.iter().partition(|trial| trial.example.text.contains(words::is_han));
+    println!("English: {}", figures(&english));
+    println!("Chinese: {}", figures(&chinese));
 }
 
-fn figures(scored: &[&(&Example, Scores)]) -> String {
-    let (mut wanted, mut kept, mut found, mut filed, mut loss) = (0.0, 0.0, 0.0, 0.0, 0.0);
-    for (example, scores) in scored {
-        let (should_keep, keeps) = (example.category.is_some(), scores[0] > 0.0);
-        wanted += f32::from(should_keep);
-        kept += f32::from(keeps);
-        found += f32::from(should_keep && keeps);
-        filed +=
-            f32::from(keeps && example.category == Some(model::best_category(scores, |_| true)));
-        loss += if should_keep { -scores[0] } else { scores[0] }.exp().ln_1p();
-    }
-    let (recall, precision, category, loss) =
-        (found / wanted, found / kept, filed / found, loss / scored.len() as f32);
-    format!(
-        "recall {recall:.3}, precision {precision:.3}, right category {category:.3}, log loss {loss:.4}"
-    )
+fn figures(trials: &[&Trial]) -> String {
+    let count = |test: fn(&Trial) -> bool| trials.iter().filter(|trial| test(trial)).count() as f32;
+    let found = count(|trial| trial.odds > 0.0 && trial.example.category.is_some());
+    let recall = found / count(|trial| trial.example.category.is_some());
+    let precision = found / count(|trial| trial.odds > 0.0);
+    let filed =
+        count(|trial| trial.odds > 0.0 && trial.example.category == Some(trial.category)) / found;
+    format!("recall {recall:.2}, precision {precision:.2}, right category {filed:.2}")
 }

@@ -112,6 +112,7 @@ fn form(message: &Message, index: usize, outline: &[u32]) -> impl Iterator<Item 
         magnitude(count(Shape::Number)),
         mix(chinese, magnitude(specifics)),
         sentence.is_question().into(),
+        sentence.is_mostly_quoted().into(),
         mix(sentence.span.listed.into(), magnitude(message.list_items)),
         mix(magnitude(index), last.into()),
     ])

@@ -8,11 +8,12 @@ use super::words::{self, Classes, Phrase, Shape, Word};
 /// For how many messages a request to play a part colours what follows.
 const PLAY_LENGTH: u8 = 8;
 /// For how many messages an essay does.
-const LECTURE_LENGTH: u8 = 4;
+const LECTURE_LENGTH: u8 = 6;
 /// In bytes of prose.
 const SHORTEST_ESSAY: usize = 450;
 /// The sentences read from each end of a message. The middle of a longer one is a document.
 const MOST_FROM_EACH_END: usize = 150;
+const LETTER_HEADS: &str = "From:|Subject:|Dear |Begin forwarded|发件人|主题：|尊敬的";
 
 pub(super) struct Sentence<'a> {
     pub span: Span<'a>,
@@ -68,11 +69,32 @@ impl<'a> Sentence<'a> {
         opens || (0..self.phrases.len()).any(after_i) || self.classes.has("verified")
     }
 
-    /// Whether it hands over a text to work on, as "Translate this:" does.
+    /// Whether it hands over someone's text, as "Translate this:" and "Here's her email:" do.
     fn introduces_paste(&self, next: Option<&Sentence>) -> bool {
-        let set_apart = self.span.text.contains([':', '：'])
-            || next.is_some_and(|next| next.span.line > self.span.line);
-        set_apart && self.classes.has("rework") && !self.classes.has("always")
+        let (text, has) = (self.span.text, |class| self.classes.has(class));
+        let ends_line = next.is_some_and(|next| next.span.line > self.span.line);
+        let asks_for_work = has("rework") && !has("always") && !has("social");
+        let shows = has("document") && ["pointer", "offer", "hearsay"].into_iter().any(has);
+        asks_for_work && (ends_line || text.contains([':', '：']))
+            || shows && ends_line && text.ends_with([':', '：'])
+            || LETTER_HEADS.split('|').any(|head| text.starts_with(head))
+    }
+}
+
+/// Leaves the owner's request, which says what kind of answer follows, without the text pasted
+/// before or after it.
+fn drop_pasted(sentences: &mut Vec<Sentence>) {
+    let points_up = |last: &Sentence| last.classes.has("rework") && last.classes.has("above");
+    if sentences.last().is_some_and(points_up) {
+        sentences.drain(..sentences.len() - 1);
+    }
+    if let Some(at) =
+        (0..sentences.len()).find(|&at| sentences[at].introduces_paste(sentences.get(at + 1)))
+    {
+        let span = sentences[at].span;
+        let text = span.text.split([':', '：']).next().unwrap_or_default();
+        sentences.truncate(at);
+        sentences.push(Sentence::read(Span { text, ..span }));
     }
 }
 
@@ -93,14 +115,8 @@ impl<'a> Message<'a> {
             spans.drain(MOST_FROM_EACH_END..spans.len() - MOST_FROM_EACH_END);
         }
         let mut sentences: Vec<_> = spans.into_iter().map(Sentence::read).collect();
-        let paste = (0..sentences.len())
-            .find(|&at| from_owner && sentences[at].introduces_paste(sentences.get(at + 1)));
-        if let Some(introduction) = paste {
-            // The request stays, since it says what kind of answer follows.
-            let span = sentences[introduction].span;
-            let text = span.text.split([':', '：']).next().unwrap_or_default();
-            sentences.truncate(introduction);
-            sentences.push(Sentence::read(Span { text, ..span }));
+        if from_owner {
+            drop_pasted(&mut sentences);
         }
         Self {
             from_owner,

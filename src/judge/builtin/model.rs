@@ -6,7 +6,7 @@
 
 use super::features::Feature;
 
-/// The first output says whether to keep the sentence; the others score the eight categories.
+/// The first output scores "nothing to keep", and the others the eight categories.
 pub(super) const OUTPUTS: usize = 9;
 /// The header is a digest of the examples that the weights were trained on.
 pub(super) const HEADER_BYTES: usize = 4;
@@ -50,8 +50,11 @@ pub(super) fn tag(feature: u32) -> [u8; 2] {
     ((feature >> 16) as u16).max(1).to_le_bytes()
 }
 
-/// The best of the categories that `allowed` lets through, as its position among the eight.
-pub(super) fn best_category(scores: &Scores, allowed: impl Fn(usize) -> bool) -> usize {
-    let candidates = (0..OUTPUTS - 1).filter(|&category| allowed(category));
-    candidates.max_by(|&a, &b| scores[a + 1].total_cmp(&scores[b + 1])).unwrap_or(0)
+/// The best category that `allowed` lets through, as its position among the eight, and the log odds
+/// that the sentence belongs in one of those rather than nowhere.
+pub(super) fn verdict(scores: &Scores, allowed: impl Fn(usize) -> bool) -> (usize, f32) {
+    let candidates = || (0..OUTPUTS - 1).filter(|&category| allowed(category));
+    let best = candidates().max_by(|&a, &b| scores[a + 1].total_cmp(&scores[b + 1]));
+    let odds: f32 = candidates().map(|category| (scores[category + 1] - scores[0]).exp()).sum();
+    (best.unwrap_or(0), odds.ln())
 }

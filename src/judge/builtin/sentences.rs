@@ -9,74 +9,15 @@ const LONGEST_SENTENCE: usize = 1_500;
 /// How far a closing quotation mark is looked for, in characters, which keeps the time linear.
 const LONGEST_QUOTATION: usize = 600;
 
-const ABBREVIATIONS: &[&str] = &[
-    "mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e", "approx", "inc", "ltd", "a.m",
-    "p.m", "u.s", "jan", "feb", "aug", "sept", "oct", "nov", "dec",
-];
-const LOG_STARTS: &[&str] = &[
-    "ERROR",
-    "WARN",
-    "INFO",
-    "DEBUG",
-    "FATAL",
-    "TRACE",
-    "Traceback",
-    "File \"",
-    "$ ",
-    "//",
-    "/*",
-    "{",
-    "}",
-    "<",
-    "@@",
-    "error:",
-    "error[",
-    "warning:",
-    "npm ERR",
-    "def ",
-    "import ",
-    "SELECT ",
-];
-const QUESTION_STARTS: &[&str] = &[
-    "what ",
-    "what's ",
-    "whats ",
-    "how ",
-    "which one",
-    "where should",
-    "where can",
-    "why ",
-    "any ",
-    "can you",
-    "could you",
-    "can u ",
-    "can i ",
-    "would you",
-    "should i",
-    "should we",
-    "shall i",
-    "do you",
-    "do i ",
-    "is that",
-    "is it",
-    "is there",
-    "are there",
-    "does that",
-    "want me",
-];
-const QUESTION_MARKERS: &[&str] = &[
-    "要不要",
-    "能不能",
-    "有没有",
-    "有什么",
-    "有啥",
-    "请问",
-    "怎么办",
-    "咋办",
-    "怎么样",
-    "行不行",
-    "哪个",
-];
+const ABBREVIATIONS: &str = "mr|mrs|ms|dr|prof|st|vs|e.g|i.e|approx|inc|ltd|a.m|p.m|u.s|jan|feb|\
+    aug|sept|oct|nov|dec";
+const LOG_STARTS: &str = "ERROR|WARN|INFO|DEBUG|FATAL|TRACE|Traceback|File \"|$ |//|/*|{|}|<|@@|\
+    error:|error[|warning:|npm ERR|def |import |SELECT ";
+const QUESTION_STARTS: &str = "what |what's |whats |how |which one|where should|where can|why |\
+    any |can you|could you|can u |can i |would you|should i|should we|shall i|do you|do i |\
+    is that|is it|is there|are there|does that|want me";
+const QUESTION_MARKERS: &str = "要不要|会不会|能不能|有没有|有什么|有啥|请问|怎么办|咋办|怎么样|\
+    行不行|哪个";
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span<'a> {
@@ -126,15 +67,17 @@ fn list_item(line: &str) -> Option<&str> {
 
 fn is_prose(line: &str) -> bool {
     let heading = line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
-    let first_word = line.split(' ').take(2).find(|word| word.matches(':').count() >= 2);
-    let stamped =
-        first_word.is_some_and(|word| word.contains(|letter: char| letter.is_ascii_digit()));
+    let is_time = |word: &str| {
+        word.trim_start_matches('[').starts_with(|first: char| first.is_ascii_digit())
+            && word.matches(':').count() >= 2
+    };
+    let stamped = line.split(' ').take(2).any(is_time);
     !(heading
         || stamped
         || line.starts_with(['>', '|'])
         || line.ends_with(['{', '}'])
         || line.ends_with(");")
-        || LOG_STARTS.iter().any(|start| line.starts_with(start)))
+        || LOG_STARTS.split('|').any(|start| line.starts_with(start)))
 }
 
 fn split_line(line: &str) -> impl Iterator<Item = &str> {
@@ -182,7 +125,7 @@ fn sentence_length(text: &str) -> usize {
 
 fn is_abbreviation(before_stop: &str) -> bool {
     let word = before_stop.rsplit([' ', '(']).next().unwrap_or_default();
-    ABBREVIATIONS.iter().any(|short| word.eq_ignore_ascii_case(short)) && word != "ms"
+    ABBREVIATIONS.split('|').any(|short| word.eq_ignore_ascii_case(short)) && word != "ms"
 }
 
 /// Parts "I'm allergic to nuts, what can I bake?" into the statement and the question.
@@ -208,7 +151,7 @@ fn asks(clause: &str) -> bool {
     let lower = clause.trim().to_lowercase();
     let bare =
         ["so ", "but ", "and "].iter().find_map(|link| lower.strip_prefix(link)).unwrap_or(&lower);
-    QUESTION_STARTS.iter().any(|start| bare.starts_with(start))
-        || QUESTION_MARKERS.iter().any(|marker| bare.contains(marker))
+    QUESTION_STARTS.split('|').any(|start| bare.starts_with(start))
+        || QUESTION_MARKERS.split('|').any(|marker| bare.contains(marker))
         || bare.trim_end_matches(['？', '?', '，']).ends_with('吗')
 }

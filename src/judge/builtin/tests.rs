@@ -7,6 +7,7 @@ use std::path::Path;
 use jiff::civil::date;
 use proptest::prelude::*;
 
+use super::picking::{MODEL, MOST_PER_MESSAGE, is_personal};
 use super::*;
 
 /// Messages that start with `A ` are the assistant's.
@@ -146,6 +147,18 @@ fn echoes_and_repeats_add_nothing() {
 }
 
 #[test]
+fn an_essay_leaves_nothing_but_a_long_report_does() {
+    let background = "Canals were widened in 1820 because the barges had grown. The locks are set to open every 20 minutes. \
+        Traffic fell by half once the railway was completed. ".repeat(4);
+    assert_eq!(memories(&["tell me about canals", &format!("A {background}")]), []);
+    let report = format!("A I've uploaded all 40 survey maps to the archive.\n\n{background}");
+    assert_eq!(
+        memories(&["upload the maps", &report])[0],
+        (Category::Done, "I've uploaded all 40 survey maps to the archive.".into())
+    );
+}
+
+#[test]
 fn old_turns_are_context_only() {
     let chat = turns(&[
         "I prefer window seats on trains.",
@@ -160,7 +173,10 @@ fn old_turns_are_context_only() {
 
 #[test]
 fn only_the_owners_own_words_are_personal() {
-    let chats: [&[&str]; 8] = [
+    let chats: [&[&str]; 11] = [
+        &["Here is the email that Ravi sent:\nI prefer dark roast coffee."],
+        &["From: Ravi\nI prefer dark roast coffee."],
+        &["I prefer dark roast coffee. My sister lives in Ghent.\nTranslate the above."],
         &["A I prefer dark roast coffee. My sister lives in Ghent."],
         &["> I prefer dark roast coffee."],
         &["```\nI prefer dark roast coffee.\n```"],
@@ -203,6 +219,7 @@ fn sentences_end_where_a_reader_would_end_them() {
         sentences_of("I can't eat eggs, what can I bake?"),
         ["I can't eat eggs,", "what can I bake?"]
     );
+    assert_eq!(sentences_of("See http://a.test:8080 now"), ["See http://a.test:8080 now"]);
     assert_eq!(sentences_of("10:02:11 job finished\nERROR disk full\n    let x = 1"), [""; 0]);
 }
 

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 
+use super::Category;
 use super::message::{Message, Sentence};
+use super::picking::{Pick, is_personal};
 use super::words::is_han;
-use super::{Category, Pick, is_personal};
 use crate::text::dates::make_absolute;
 
 /// In characters.
@@ -17,91 +18,17 @@ const LONGEST_JOINED: usize = 260;
 const LONGEST_SUBJECT: usize = 110;
 
 /// Dropped from the start, when a space or punctuation follows.
-const OPENERS: &[&str] = &[
-    "ok",
-    "okay",
-    "oh",
-    "and",
-    "also",
-    "but",
-    "so",
-    "btw",
-    "by the way",
-    "fyi",
-    "yeah",
-    "yep",
-    "hmm",
-    "um",
-    "uh",
-    "lol",
-    "haha",
-    "anyway",
-    "alright",
-    "ugh",
-    "nah",
-    "plus",
-    "hey",
-];
+const OPENERS: &str = "ok|okay|oh|and|also|but|so|btw|by the way|fyi|yeah|yep|hmm|um|uh|lol|\
+    haha|anyway|alright|ugh|nah|plus|separately|hey";
 /// Dropped only before punctuation: "Right, ..." is filler and "Right knee ..." is not.
-const INTERJECTIONS: &[&str] = &[
-    "yes",
-    "no",
-    "right",
-    "well",
-    "sure",
-    "great",
-    "cool",
-    "thanks",
-    "actually",
-    "one more thing",
-    "for the record",
-    "for context",
-    "just so you know",
-    "remember",
-    "good news",
-    "好",
-    "好的",
-    "行",
-    "行吧",
-    "嗯",
-    "嗯嗯",
-    "哦",
-    "噢",
-    "对",
-    "唉",
-    "哎",
-    "哈哈",
-    "算了",
-    "是的",
-    "记住",
-    "记一下",
-    "还有",
-    "顺便说一下",
-    "顺便说一句",
-];
-const CHINESE_OPENERS: &[&str] = &["对了", "哦对了", "另外", "不过", "话说"];
-const CLOSERS: &[&str] = &[" btw", " by the way", " lol", " haha", " tho", "哈哈"];
-const BACK_REFERENCES: &[&str] = &[
-    "it",
-    "its",
-    "they",
-    "their",
-    "he",
-    "his",
-    "she",
-    "her",
-    "that",
-    "those",
-    "both",
-    "this is",
-    "this was",
-    "this means",
-    "shes",
-    "hes",
-    "thats",
-];
-const CHINESE_BACK_REFERENCES: &[&str] =
-    &["它", "他", "她", "这是", "那是", "这样", "对方", "原因是", "是因为"];
+const INTERJECTIONS: &str = "yes|no|right|well|sure|great|cool|thanks|actually|one more thing|\
+    for the record|for context|just so you know|remember|good news|好|好的|行|行吧|嗯|嗯嗯|哦|\
+    噢|对|唉|哎|哈哈|算了|是的|记住|记一下|还有|顺便说一下|顺便说一句";
+const CHINESE_OPENERS: &str = "对了|哦对了|另外|不过|话说";
+const CLOSERS: &str = " btw| by the way| lol| haha| tho|哈哈";
+const BACK_REFERENCES: &str = "it|its|they|their|he|his|she|her|that|those|both|this is|\
+    this was|this means|shes|hes|thats";
+const CHINESE_BACK_REFERENCES: &str = "它|他|她|这是|那是|这样|对方|原因是|是因为";
 
 /// The memory's text, and the earlier turn that its subject was taken from, if any.
 pub(super) fn stand_alone(
@@ -161,8 +88,8 @@ pub(super) fn fits(message: &Message, range: Range<usize>) -> bool {
 pub(super) fn leans_back(sentence: &Sentence) -> bool {
     let text = without_opener(sentence.span.text);
     let ends_word = |rest: &str| rest.starts_with([' ', '\'', '’']);
-    BACK_REFERENCES.iter().any(|word| after(text, word).is_some_and(ends_word))
-        || CHINESE_BACK_REFERENCES.iter().any(|word| text.starts_with(word))
+    BACK_REFERENCES.split('|').any(|word| after(text, word).is_some_and(ends_word))
+        || CHINESE_BACK_REFERENCES.split('|').any(|word| text.starts_with(word))
 }
 
 /// Whether it names next to nothing, as "go with B" does. "I'm vegan" is short but whole.
@@ -189,9 +116,13 @@ fn subject<'a>(
     earlier: &'a VecDeque<(usize, Message)>,
 ) -> Option<(usize, &'a Sentence<'a>)> {
     let topic: HashSet<u32> = sentences.iter().flat_map(Sentence::topic).collect();
+    // A pronoun points at something close by; a choice may have been offered a while ago.
+    let reach = if is_bare(sentences, category) { 4 } else { 2 };
     let candidates = |owner_only: bool| {
-        let turns =
-            earlier.iter().take(4).filter(move |(_, message)| message.from_owner || !owner_only);
+        let turns = earlier
+            .iter()
+            .take(reach)
+            .filter(move |(_, message)| message.from_owner || !owner_only);
         let all = turns
             .flat_map(|(turn, message)| message.sentences.iter().map(|sentence| (*turn, sentence)));
         all.filter(|(_, sentence)| substance(sentence) >= 2 && !sentence.is_mostly_quoted())
@@ -206,7 +137,7 @@ fn tidy(text: &str) -> String {
     let unmarked = text.replace("**", "");
     let trailing = |letter: char| letter.is_whitespace() || ",，;；:：—".contains(letter);
     let text = without_opener(&unmarked).trim_end_matches(trailing);
-    let text = CLOSERS.iter().find_map(|closer| text.strip_suffix(closer)).unwrap_or(text);
+    let text = CLOSERS.split('|').find_map(|closer| text.strip_suffix(closer)).unwrap_or(text);
     text.trim_end_matches(trailing).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -214,15 +145,15 @@ fn without_opener(mut text: &str) -> &str {
     let pause = |letter: char| ",.!:…，。！：、".contains(letter);
     loop {
         let opener = OPENERS
-            .iter()
+            .split('|')
             .filter_map(|word| after(text, word))
             .find(|rest| rest.starts_with([' ', ',', '!', ':', '，']) || rest.starts_with(". "));
         let paused = |rest: &&str| {
             rest.starts_with(pause) || rest.starts_with(' ') && text.starts_with(is_han)
         };
         let rest = opener
-            .or_else(|| INTERJECTIONS.iter().filter_map(|word| after(text, word)).find(paused))
-            .or_else(|| CHINESE_OPENERS.iter().find_map(|word| text.strip_prefix(word)))
+            .or_else(|| INTERJECTIONS.split('|').filter_map(|word| after(text, word)).find(paused))
+            .or_else(|| CHINESE_OPENERS.split('|').find_map(|word| text.strip_prefix(word)))
             .map(|rest| rest.trim_start_matches(|letter: char| pause(letter) || letter == ' '));
         match rest {
             Some(rest) if !rest.is_empty() => text = rest,

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-/// The longest phrase in the lexicon, in words or Chinese characters.
-const LONGEST_PHRASE: usize = 5;
+const PHRASE_SEED: u32 = 1;
 /// A quotation of more bytes than this is someone else's sentence, not a name or a term.
 const LONGEST_TERM: usize = 24;
 
@@ -71,8 +70,9 @@ impl Classes {
 
 struct Lexicon {
     classes: HashMap<&'static str, u32>,
-    /// By the hash of an entry's stems: its main class, and all of them.
-    entries: HashMap<u32, (u32, Classes)>,
+    /// By the hash of an entry's stems: its main class, and all of them. The mere start of an
+    /// entry is here with `None`, so that a look-up knows when to stop.
+    entries: HashMap<u32, Option<(u32, Classes)>>,
 }
 
 impl Lexicon {
@@ -82,8 +82,16 @@ impl Lexicon {
         for (class, (name, entries)) in (0..).zip(lines.filter_map(|line| line.split_once(':'))) {
             lexicon.classes.insert(name, class);
             for entry in entries.split_whitespace() {
-                let key = phrase_hash(&words(&entry.replace('_', " ")));
-                let (_, all) = lexicon.entries.entry(key).or_insert((class, Classes::default()));
+                let mut key = PHRASE_SEED;
+                for word in words(&entry.replace('_', " ")) {
+                    key = mix(key, word.stem);
+                    lexicon.entries.entry(key).or_default();
+                }
+                let (_, all) = lexicon
+                    .entries
+                    .entry(key)
+                    .or_default()
+                    .get_or_insert((class, Classes::default()));
                 *all = all.with(Classes(1 << class));
             }
         }
@@ -101,10 +109,6 @@ pub(super) fn hash(text: &str) -> u32 {
 pub(super) fn mix(first: u32, second: u32) -> u32 {
     let product = (u64::from(first) << 32 | u64::from(second)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     ((product ^ product >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
-}
-
-fn phrase_hash(words: &[Word]) -> u32 {
-    words.iter().fold(1, |state, word| mix(state, word.stem))
 }
 
 pub(super) fn is_han(letter: char) -> bool {
@@ -256,10 +260,12 @@ pub(super) fn phrases(words: &[Word]) -> Vec<Phrase> {
     let mut found: Vec<Phrase> = Vec::new();
     let mut rest = words;
     while let Some(first) = rest.first() {
-        let entry = (1..=rest.len().min(LONGEST_PHRASE)).rev().find_map(|length| {
-            let hash = phrase_hash(&rest[..length]);
-            Some((length, hash, *LEXICON.entries.get(&hash)?))
-        });
+        let (mut entry, mut hash) = (None, PHRASE_SEED);
+        for (length, word) in (1..).zip(rest) {
+            hash = mix(hash, word.stem);
+            let Some(known) = LEXICON.entries.get(&hash) else { break };
+            entry = known.map(|classes| (length, hash, classes)).or(entry);
+        }
         let (length, hash, main_class, classes) = match entry {
             Some((length, hash, (main, all))) => (length, hash, Some(main), all),
             None => (1, first.stem, None, Classes::default()),

@@ -1,0 +1,121 @@
+//! Chooses the sentences of a message to keep: the classifier's verdict, and the rules around it.
+
+use std::ops::Range;
+
+use super::features::features;
+use super::message::{Context, Message, Sentence};
+use super::model::{Model, verdict};
+use super::{Category, wording};
+
+pub(super) const MODEL: Model = Model(include_bytes!("weights.bin"));
+/// In the order of the classifier's outputs.
+const CATEGORIES: [Category; 8] = [
+    Category::Done,
+    Category::Decision,
+    Category::Finding,
+    Category::Lesson,
+    Category::Config,
+    Category::Pending,
+    Category::Preference,
+    Category::Fact,
+];
+/// Scores are log odds. A sentence above the first is kept; one above the second may complete it.
+const KEEP: f32 = 0.0;
+const COMPLETE: f32 = -2.0;
+const ORDINARY_BYTES: f32 = 400.0;
+pub(super) const MOST_PER_MESSAGE: usize = 12;
+
+/// Neighbouring sentences of one message that make one memory.
+pub(super) struct Pick {
+    pub sentences: Range<usize>,
+    pub category: Category,
+    score: f32,
+}
+
+/// Only the owner, speaking as themselves, can say who they are and what they like.
+pub(super) fn is_personal(category: Category) -> bool {
+    matches!(category, Category::Preference | Category::Fact)
+}
+
+pub(super) fn pick(message: &Message, context: &Context, prompts_essay: bool) -> Vec<Pick> {
+    let amid_essays = prompts_essay || context.lecturing > 0;
+    let mut picks: Vec<Pick> = Vec::new();
+    for index in 0..message.sentences.len() {
+        let next = rate(message, index, context, amid_essays);
+        match picks.last_mut() {
+            Some(last) if continues(message, last, &next) => {
+                last.sentences.end = next.sentences.end;
+                if next.score > last.score {
+                    (last.category, last.score) = (next.category, next.score);
+                }
+            }
+            _ if next.score > COMPLETE => picks.push(next),
+            _ => {}
+        }
+    }
+    picks.retain(|pick| pick.score > KEEP);
+    picks.sort_by(|a, b| b.score.total_cmp(&a.score));
+    picks.truncate(MOST_PER_MESSAGE);
+    picks.sort_by_key(|pick| pick.sentences.start);
+    picks
+}
+
+fn rate(message: &Message, index: usize, context: &Context, amid_essays: bool) -> Pick {
+    let sentence = &message.sentences[index];
+    let scores = MODEL.scores(&features(message, index, context));
+    let (category, odds) =
+        verdict(&scores, |at| message.from_owner || !is_personal(CATEGORIES[at]));
+    let category = CATEGORIES[category];
+    let in_character = context.playing > 0 || message.classes.has("pretend");
+    let only_asks =
+        sentence.is_question() && !sentence.classes.has("always") && !sentence.classes.has("due");
+    let barred = only_asks
+        || is_personal(category) && in_character
+        || sentence.is_mostly_quoted()
+        || !message.from_owner && acknowledges(sentence, context);
+    let score =
+        if barred { f32::NEG_INFINITY } else { odds - doubt(message, sentence, amid_essays) };
+    Pick { sentences: index..index + 1, category, score }
+}
+
+/// Whether it says back what the owner just said, as "Got it, no calls on Fridays" does.
+fn acknowledges(sentence: &Sentence, context: &Context) -> bool {
+    let agrees = sentence.phrases.first().is_some_and(|first| first.classes.has("okay"));
+    let tells_of_work =
+        ["finish", "change", "already"].into_iter().any(|class| sentence.classes.has(class));
+    let echoes = sentence.topic().any(|word| context.previous_topic.contains(&word));
+    context.previous_from_owner && context.previous_kept && agrees && echoes && !tells_of_work
+}
+
+/// Every sentence is a chance to be wrong, so those of a long message must be surer. So must an
+/// essay's, and those of the talk around one, unless the owner is speaking of themselves.
+fn doubt(message: &Message, sentence: &Sentence, amid_essays: bool) -> f32 {
+    let length = (message.bytes as f32 / ORDINARY_BYTES).max(1.0).ln();
+    if message.reports && !message.from_owner {
+        return 0.5 * length;
+    }
+    let of_self = message.from_owner
+        && ["me", "my", "we"].into_iter().any(|class| sentence.classes.has(class));
+    let company = match (amid_essays, of_self) {
+        (false, _) => 0.0,
+        (true, true) => 0.5,
+        (true, false) => 1.5,
+    };
+    1.5 * length + f32::from(message.is_essay()) + company
+}
+
+/// Whether `next` is more of the same memory, rather than another or none.
+fn continues(message: &Message, last: &Pick, next: &Pick) -> bool {
+    let (before, sentence) =
+        (&message.sentences[last.sentences.end - 1], &message.sentences[next.sentences.start]);
+    let adjacent =
+        last.sentences.end == next.sentences.start && before.span.line == sentence.span.line;
+    let reasoned =
+        matches!(next.category, Category::Lesson | Category::Finding | Category::Decision);
+    let one_thought = if last.score > KEEP && next.score > KEEP {
+        last.category == next.category && (reasoned || wording::leans_back(sentence))
+    } else {
+        next.score > COMPLETE
+    };
+    adjacent && one_thought && wording::fits(message, last.sentences.start..next.sentences.end)
+}
