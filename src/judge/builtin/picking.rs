@@ -22,6 +22,8 @@ const CATEGORIES: [Category; 8] = [
 /// Scores are log odds. A sentence above the first is kept; one above the second may complete it.
 const KEEP: f32 = 0.0;
 const COMPLETE: f32 = -2.0;
+/// The least score of what the owner asked to have remembered.
+const ASKED_FOR: f32 = 3.0;
 const ORDINARY_BYTES: f32 = 400.0;
 pub(super) const MOST_PER_MESSAGE: usize = 12;
 
@@ -73,8 +75,11 @@ fn rate(message: &Message, index: usize, context: &Context, amid_essays: bool) -
         || is_personal(category) && in_character
         || sentence.is_mostly_quoted()
         || !message.from_owner && acknowledges(sentence, context);
-    let score =
+    let mut score =
         if barred { f32::NEG_INFINITY } else { odds - doubt(message, sentence, amid_essays) };
+    if message.from_owner && !in_character && wording::asks_to_remember(sentence) {
+        score = score.max(ASKED_FOR);
+    }
     Pick { sentences: index..index + 1, category, score }
 }
 

@@ -121,6 +121,24 @@ fn filler_goes_and_dates_are_made_absolute() {
 }
 
 #[test]
+fn what_the_owner_asks_to_have_remembered_is_kept() {
+    for (request, kept) in [
+        ("Can you remember that the kiln shelf wobbles?", "the kiln shelf wobbles"),
+        ("ok, remember: blue crate, top rack", "blue crate, top rack"),
+        ("记住：蓝箱子，顶层货架", "蓝箱子，顶层货架"),
+    ] {
+        assert_eq!(
+            memories(&[request]).into_iter().map(|(_, text)| text).collect::<Vec<_>>(),
+            [kept]
+        );
+    }
+    assert_eq!(
+        memories(&["Remember that awful motel?", "A Remember that backups matter.", "都记住了吗"]),
+        []
+    );
+}
+
+#[test]
 fn a_pronoun_gets_the_sentence_before_it() {
     let message =
         "A About the pond pump. It failed because the intake was clogged with 2 kg of silt.";

@@ -23,9 +23,13 @@ const OPENERS: &str = "ok|okay|oh|and|also|but|so|btw|by the way|fyi|yeah|yep|hm
 /// Dropped only before punctuation: "Right, ..." is filler and "Right knee ..." is not.
 const INTERJECTIONS: &str = "yes|no|right|well|sure|great|cool|thanks|actually|one more thing|\
     for the record|for context|just so you know|remember|good news|好|好的|行|行吧|嗯|嗯嗯|哦|\
-    噢|对|唉|哎|哈哈|算了|是的|记住|记一下|还有|顺便说一下|顺便说一句";
+    噢|对|唉|哎|哈哈|算了|是的|还有|顺便说一下|顺便说一句";
 const CHINESE_OPENERS: &str = "对了|哦对了|另外|不过|话说";
 const CLOSERS: &str = " btw| by the way| lol| haha| tho|哈哈";
+/// Longest first, where one starts another.
+const REQUESTS_TO_REMEMBER: &str = "remember that |remember this:|remember:|please remember that |please remember |\
+    can you remember that |could you remember that |don't forget that |make a note that |for future reference,|\
+    请记住|帮我记住|帮我记一下|记住|记一下";
 const BACK_REFERENCES: &str = "it|its|they|their|he|his|she|her|that|those|both|this is|\
     this was|this means|shes|hes|thats";
 const CHINESE_BACK_REFERENCES: &str = "它|他|她|这是|那是|这样|对方|原因是|是因为";
@@ -84,6 +88,20 @@ pub(super) fn fits(message: &Message, range: Range<usize>) -> bool {
     message.sentences[range].iter().map(length).sum::<usize>() <= LONGEST_JOINED
 }
 
+/// Whether it says in so many words to remember something, and says what.
+pub(super) fn asks_to_remember(sentence: &Sentence) -> bool {
+    let text = without_opener(sentence.span.text);
+    let asks_back = sentence.is_question() && after(text, "remember").is_some();
+    what_to_remember(text).is_some() && substance(sentence) > 0 && !asks_back
+}
+
+fn what_to_remember(text: &str) -> Option<&str> {
+    let rest = REQUESTS_TO_REMEMBER.split('|').find_map(|request| after(text, request))?;
+    let rest = rest.trim_start_matches([' ', ',', '，', ':', '：']).trim_end_matches('?');
+    (!rest.is_empty() && !rest.starts_with(['了', '没']) && !rest.starts_with("to "))
+        .then_some(rest)
+}
+
 /// Whether it opens with a pronoun that stands for something said before.
 pub(super) fn leans_back(sentence: &Sentence) -> bool {
     let text = without_opener(sentence.span.text);
@@ -136,7 +154,8 @@ fn subject<'a>(
 fn tidy(text: &str) -> String {
     let unmarked = text.replace("**", "");
     let trailing = |letter: char| letter.is_whitespace() || ",，;；:：—".contains(letter);
-    let text = without_opener(&unmarked).trim_end_matches(trailing);
+    let text = without_opener(&unmarked);
+    let text = what_to_remember(text).unwrap_or(text).trim_end_matches(trailing);
     let text = CLOSERS.split('|').find_map(|closer| text.strip_suffix(closer)).unwrap_or(text);
     text.trim_end_matches(trailing).split_whitespace().collect::<Vec<_>>().join(" ")
 }
