@@ -3,6 +3,7 @@
 mod cache;
 mod corpus;
 mod entry;
+mod inverter;
 pub(super) mod labels;
 mod pack;
 mod plan;
@@ -10,11 +11,11 @@ mod segment;
 mod snapshot;
 mod stamp;
 mod sweep;
+mod threads;
 mod update;
 mod watch;
 
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::{panic, thread};
 
 pub(crate) use corpus::{Corpus, Doc, Postings, Term};
 pub(crate) use entry::{Dates, FileEntry};
@@ -202,13 +203,8 @@ fn load_beside(cache: &Cache, list: impl FnOnce() -> Listing) -> (Arc<Snapshot>,
         snapshot.layout();
         Arc::new(snapshot)
     };
-    thread::scope(|scope| {
-        let loading = thread::Builder::new().spawn_scoped(scope, load);
-        let listing = list();
-        let joined = loading
-            .map(|loading| loading.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
-        (joined.unwrap_or_else(|_| load()), listing)
-    })
+    let (listing, snapshot) = threads::both(list, load);
+    (snapshot, listing)
 }
 
 fn publish(lock: &CacheLock, snapshot: &mut Snapshot) -> Result<()> {

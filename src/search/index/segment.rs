@@ -10,17 +10,19 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tantivy::columnar::ColumnValues;
 use tantivy::directory::{OwnedBytes, RamDirectory};
+use tantivy::index::SegmentComponent;
 use tantivy::postings::{BlockSegmentPostings, TermInfo};
 use tantivy::schema::{
     FAST, Field, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value,
 };
 use tantivy::store::StoreReader;
 use tantivy::{
-    Index, IndexSettings, InvertedIndexReader, SegmentReader, SingleSegmentIndexWriter,
+    Directory, Index, IndexSettings, InvertedIndexReader, SegmentReader, SingleSegmentIndexWriter,
     TantivyDocument,
 };
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::inverter::Inverter;
 use super::pack::{self, Unpacked};
 use super::stamp::Stamp;
 use crate::search::day::Day;
@@ -36,11 +38,11 @@ const TEXT_HASH: Field = Field::from_field_id(5);
 const UNDATED: i64 = i32::MIN as i64;
 /// Hits are scattered, so each costs a whole block: small ones are read faster and pack nearly as well.
 const STORE_BLOCK_BYTES: usize = 4096;
-/// tantivy only sizes its first hash table by this.
-const WRITER_BYTES: usize = 8 << 20;
+/// tantivy only sizes its table of terms by this, and that stays empty.
+const WRITER_BYTES: usize = 1 << 20;
 
 /// What is kept of a passage in order to show it.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Stored {
     pub start_line: u32,
     pub end_line: u32,
@@ -52,6 +54,7 @@ pub(crate) struct Stored {
 }
 
 /// A passage on its way in.
+#[derive(Default)]
 pub(super) struct Row {
     /// Parted by spaces, and taken as they are.
     pub terms: String,
@@ -63,7 +66,6 @@ pub(super) struct Row {
 
 fn schema() -> Schema {
     let indexing = TextFieldIndexing::default()
-        .set_tokenizer("whitespace")
         .set_index_option(IndexRecordOption::WithFreqs)
         .set_fieldnorms(false);
     let mut schema = Schema::builder();
@@ -78,6 +80,7 @@ fn schema() -> Schema {
 
 pub(super) struct Writer {
     writer: SingleSegmentIndexWriter,
+    inverter: Inverter,
     directory: RamDirectory,
     passages: u32,
 }
@@ -93,6 +96,7 @@ impl Writer {
         let builder = Index::builder().schema(schema()).settings(settings);
         Ok(Self {
             writer: builder.single_segment_index_writer(directory.clone(), WRITER_BYTES)?,
+            inverter: Inverter::default(),
             directory,
             passages: 0,
         })
@@ -105,19 +109,27 @@ impl Writer {
 
     pub fn add(&mut self, row: &Row) -> tantivy::Result<()> {
         let mut document = TantivyDocument::new();
-        document.add_text(TERMS, &row.terms);
         document
             .add_bytes(STORED_TEXT, &postcard::to_stdvec(&row.stored).map_err(io::Error::other)?);
         document.add_u64(LENGTH, row.length.into());
         document.add_i64(DAY, row.day.map_or(UNDATED, |day| day.0.into()));
         document.add_u64(TRAITS, row.traits);
         document.add_u64(TEXT_HASH, xxh3_64(row.stored.text.as_bytes()));
+        self.inverter.add(&row.terms);
         self.passages += 1;
         self.writer.add_document(document)
     }
 
     pub fn finish(self) -> tantivy::Result<Segment> {
         let index = self.writer.finalize()?;
+        let segment = only_segment(&index)?;
+        // The writer saw no terms, and its empty files make way for the inverter's.
+        for part in
+            [SegmentComponent::Terms, SegmentComponent::Postings, SegmentComponent::Positions]
+        {
+            self.directory.delete(&segment.relative_path(part)).map_err(io::Error::other)?;
+        }
+        self.inverter.write(&segment, TERMS)?;
         let mut names = Vec::from_iter(index.load_metas()?.list_segment_files());
         names.push(PathBuf::from("meta.json"));
         let bytes = pack::pack(&self.directory, names.into_iter())?;
@@ -142,10 +154,7 @@ pub(super) struct Segment {
 
 impl Segment {
     pub fn open(id: u64, bytes: OwnedBytes, stamp: Option<Stamp>) -> tantivy::Result<Self> {
-        let segments = Index::open(Unpacked::new(&bytes)?)?.searchable_segments()?;
-        let reader = SegmentReader::open(
-            segments.first().ok_or(io::Error::from(io::ErrorKind::InvalidData))?,
-        )?;
+        let reader = SegmentReader::open(&only_segment(&Index::open(Unpacked::new(&bytes)?)?)?)?;
         let columns = reader.fast_fields();
         Ok(Self {
             id,
@@ -205,5 +214,32 @@ impl Segment {
         let document: TantivyDocument = self.store.get(number).map_err(io::Error::other)?;
         let bytes = document.get_first(STORED_TEXT).and_then(|value| value.as_bytes());
         postcard::from_bytes(bytes.unwrap_or_default()).map_err(io::Error::other)
+    }
+}
+
+fn only_segment(index: &Index) -> tantivy::Result<tantivy::Segment> {
+    Ok(index.searchable_segments()?.pop().ok_or(io::Error::from(io::ErrorKind::InvalidData))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terms_of_any_length_keep_their_passages_and_counts() {
+        let texts = ["b abcdefghi b  abcdefgh", "", "abcdefghi abcdefghi a\0 zzzzzzzzzz a b"];
+        let mut writer = Writer::new().unwrap();
+        for text in texts {
+            writer.add(&Row { terms: text.into(), ..Row::default() }).unwrap();
+        }
+        let segment = writer.finish().unwrap();
+        let postings = |term| {
+            let block = segment.postings(&segment.find(term).unwrap().unwrap()).unwrap();
+            (block.docs().to_vec(), block.freqs().to_vec())
+        };
+        assert_eq!(postings("b"), (vec![0, 2], vec![2, 1]));
+        assert_eq!(postings("abcdefghi"), (vec![0, 2], vec![1, 2]));
+        assert_eq!(postings("zzzzzzzzzz"), (vec![2], vec![1]));
+        assert_eq!(segment.terms_from("a", 9).unwrap(), ["a", "a\0", "abcdefgh", "abcdefghi"]);
     }
 }

@@ -4,10 +4,14 @@ use std::fs::{self, DirEntry, Metadata};
 use std::io;
 
 use super::stamp::Stamp;
+use super::threads::both;
 use super::watch::Watcher;
 use crate::Error;
 use crate::store::root::{self, Root};
 use crate::store::{files, sources};
+
+/// Starting a thread costs about as much as asking after this many files.
+const WORTH_A_THREAD: usize = 200;
 
 #[derive(Debug, Clone)]
 pub(super) struct Found {
@@ -79,36 +83,54 @@ impl Sweep<'_> {
         if let Some(watcher) = &mut self.watcher {
             watcher.watch_folder(&on_disk);
         }
+        let mut plain = Vec::new();
         for entry in fs::read_dir(on_disk)? {
-            let entry = entry?;
-            let path = [folder, "/", &entry.file_name().to_string_lossy()].concat();
-            if let Err(cause) = self.entry(&entry, path) {
-                self.note(&format!("{folder}/{}", entry.file_name().display()), Err(cause));
+            plain.extend(self.sort_out(folder, entry?)?);
+        }
+        let stats = stat_all(&plain);
+        self.listing.files.reserve(plain.len());
+        for ((path, entry), stat) in plain.into_iter().zip(stats) {
+            match self.stamp(&entry, stat) {
+                Ok(stamp) => self.listing.files.push(Found { path, stamp }),
+                Err(cause) => self.note(&path, Err(cause)),
             }
         }
         Ok(())
     }
 
-    fn entry(&mut self, entry: &DirEntry, path: String) -> io::Result<()> {
-        let kind = entry.file_type()?;
-        if !if kind.is_dir() { sources::enters(&path) } else { sources::is_searched(&path) } {
-            return Ok(());
+    /// Gives back a file that is searched, and deals with anything else.
+    fn sort_out(
+        &mut self,
+        folder: &str,
+        entry: DirEntry,
+    ) -> io::Result<Option<(String, DirEntry)>> {
+        let Some(kind) = files::unless_missing(entry.file_type())? else { return Ok(None) };
+        let name = entry.file_name();
+        let path = [folder, "/", &name.to_string_lossy()].concat();
+        let wanted =
+            if kind.is_dir() { sources::enters(&path) } else { sources::is_searched(&path) };
+        if !wanted {
+            return Ok(None);
         }
-        if !path.is_ascii() && entry.file_name().to_str().is_none() {
+        if name.to_str().is_none() {
             self.problem(path, "has a name that is not UTF-8, so it is not searched; rename it");
         } else if kind.is_dir() {
             self.folders.push(path);
         } else if !kind.is_symlink() {
-            let mut metadata = entry.metadata()?;
-            if let Some(watcher) = self.watcher.as_mut().filter(|_| has_other_names(&metadata)) {
-                watcher.poll(entry.path());
-                metadata = entry.metadata()?;
-            }
-            self.listing.files.push(Found { path, stamp: Stamp::of(&metadata) });
+            return Ok(Some((path, entry)));
         } else if self.root.resolve(&path).is_none() {
             self.unfollowed_link(path);
         }
-        Ok(())
+        Ok(None)
+    }
+
+    fn stamp(&mut self, entry: &DirEntry, stat: io::Result<Stat>) -> io::Result<Stamp> {
+        let stat = stat?;
+        let Some(watcher) = self.watcher.as_mut().filter(|_| stat.has_other_names) else {
+            return Ok(stat.stamp);
+        };
+        watcher.poll(entry.path());
+        Ok(Stamp::of(&entry.metadata()?))
     }
 
     fn unfollowed_link(&mut self, path: String) {
@@ -128,10 +150,31 @@ impl Sweep<'_> {
     }
 }
 
-/// An edit through a hard link elsewhere raises no event in this folder.
-fn has_other_names(_metadata: &Metadata) -> bool {
-    #[cfg(unix)]
-    return std::os::unix::fs::MetadataExt::nlink(_metadata) > 1;
-    #[cfg(not(unix))]
-    false
+struct Stat {
+    stamp: Stamp,
+    /// An edit through a hard link elsewhere raises no event in this folder.
+    has_other_names: bool,
+}
+
+impl Stat {
+    fn of(metadata: Metadata) -> Self {
+        #[cfg(unix)]
+        let has_other_names = std::os::unix::fs::MetadataExt::nlink(&metadata) > 1;
+        #[cfg(not(unix))]
+        let has_other_names = false;
+        Self { stamp: Stamp::of(&metadata), has_other_names }
+    }
+}
+
+fn stat_all(entries: &[(String, DirEntry)]) -> impl Iterator<Item = io::Result<Stat>> + use<> {
+    let stat = |entries: &[(String, DirEntry)]| {
+        Vec::from_iter(entries.iter().map(|(_, entry)| entry.metadata().map(Stat::of)))
+    };
+    let (first, second) = if entries.len() < WORTH_A_THREAD {
+        (stat(entries), Vec::new())
+    } else {
+        let (first, second) = entries.split_at(entries.len() / 2);
+        both(|| stat(first), || stat(second))
+    };
+    first.into_iter().chain(second)
 }

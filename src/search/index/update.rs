@@ -1,7 +1,6 @@
 //! Brings a snapshot up to date with the files.
 
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{panic, thread};
 
 use super::cache::CacheLock;
 use super::entry::{self, FileEntry};
@@ -9,7 +8,7 @@ use super::segment::{Segment, Writer};
 use super::snapshot::Snapshot;
 use super::stamp::Stamp;
 use super::sweep::{Found, Listing};
-use super::{Source, plan};
+use super::{Source, plan, threads};
 use crate::progress::Silent;
 use crate::{Error, Progress, Result};
 
@@ -56,6 +55,9 @@ impl<'a> Update<'a> {
         progress.begin("Indexing", changed.len() as u64);
         let built = self.build(&changed, progress);
         progress.end();
+        if bytes(&changed) > QUICK_BYTES {
+            return_freed_memory();
+        }
 
         let mut built = built
             .map_err(|cause| Error::damaged(format!("can't build the search index: {cause}")))?;
@@ -77,17 +79,14 @@ impl<'a> Update<'a> {
             }
             tantivy::Result::Ok(built)
         };
-        thread::scope(|scope| {
-            let helper =
-                (batches.len() > 1).then(|| thread::Builder::new().spawn_scoped(scope, work).ok());
-            let mut built = work()?;
-            if let Some(helper) = helper.flatten() {
-                let more = helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
-                built.files.extend(more.files);
-                built.segments.extend(more.segments);
-            }
-            Ok(built)
-        })
+        if batches.len() < 2 {
+            return work();
+        }
+        let (built, more) = threads::both(work, work);
+        let (mut built, more) = (built?, more?);
+        built.files.extend(more.files);
+        built.segments.extend(more.segments);
+        Ok(built)
     }
 
     fn build_segment(
@@ -118,4 +117,13 @@ impl<'a> Update<'a> {
 
 fn bytes(files: &[Found]) -> u64 {
     files.iter().map(|file| file.stamp.bytes).sum()
+}
+
+/// glibc would keep what indexing freed, and a server would carry it for the rest of its life.
+fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointer, touches only free memory, and may be called from any thread.
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }

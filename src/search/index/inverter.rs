@@ -1,0 +1,94 @@
+//! Turns each passage's terms into each term's passages, and writes that in tantivy's format.
+//!
+//! tantivy's own writer chases a pointer or three for every term that it meets. Unspaced text has
+//! two terms to a character, and there numbering them and sorting once is several times faster.
+
+use rustc_hash::FxHashMap;
+use tantivy::postings::InvertedIndexSerializer;
+use tantivy::schema::Field;
+
+#[derive(Default)]
+pub(super) struct Inverter {
+    /// Most terms fit in a number, which is compared without leaving the table.
+    short: FxHashMap<u64, u32>,
+    long: FxHashMap<Box<[u8]>, u32>,
+    /// Every passage's terms by their numbers, end to end.
+    met: Vec<u32>,
+    /// Where in `met` each passage ends.
+    ends: Vec<usize>,
+}
+
+impl Inverter {
+    /// Takes the next passage's terms, parted by spaces.
+    pub fn add(&mut self, terms: &str) {
+        for term in terms.as_bytes().split(|&byte| byte == b' ').filter(|term| !term.is_empty()) {
+            let next = (self.short.len() + self.long.len()) as u32;
+            let number = match packed(term) {
+                Some(key) => *self.short.entry(key).or_insert(next),
+                None => match self.long.get(term) {
+                    Some(&known) => known,
+                    None => *self.long.entry(term.into()).or_insert(next),
+                },
+            };
+            self.met.push(number);
+        }
+        self.ends.push(self.met.len());
+    }
+
+    pub fn write(self, segment: &tantivy::Segment, field: Field) -> tantivy::Result<()> {
+        let Self { short, long, met, ends } = self;
+        let (passages, stops) = by_term(met, &ends, short.len() + long.len());
+        let mut short: Vec<(u64, u32)> = short.into_iter().collect();
+        short.sort_unstable();
+        let mut long: Vec<(Box<[u8]>, u32)> = long.into_iter().collect();
+        long.sort_unstable();
+
+        let mut serializer = InvertedIndexSerializer::open(segment)?;
+        let mut writer = serializer.new_field(field, passages.len() as u64, None)?;
+        let mut write = |term: &[u8], number: u32| {
+            let start = number.checked_sub(1).map_or(0, |before| stops[before as usize]);
+            let runs =
+                || passages[start as usize..stops[number as usize] as usize].chunk_by(u32::eq);
+            writer.new_term(term, runs().count() as u32, true)?;
+            runs().for_each(|run| writer.write_doc(run[0], run.len() as u32, &[]));
+            writer.close_term()
+        };
+        let mut long = long.into_iter().peekable();
+        for (key, number) in short {
+            let bytes = key.to_be_bytes();
+            let term = &bytes[..bytes.len() - key.trailing_zeros() as usize / 8];
+            while let Some((earlier, number)) = long.next_if(|(other, _)| **other < *term) {
+                write(&earlier, number)?;
+            }
+            write(term, number)?;
+        }
+        long.try_for_each(|(term, number)| write(&term, number))?;
+        writer.close()?;
+        Ok(serializer.close()?)
+    }
+}
+
+/// Padded with zeros, so that numbers sort as their terms do.
+fn packed(term: &[u8]) -> Option<u64> {
+    let spare = 8_usize.checked_sub(term.len()).filter(|_| term.last() != Some(&0))?;
+    Some(term.iter().fold(0, |key, &byte| key << 8 | u64::from(byte)) << (8 * spare))
+}
+
+/// A counting sort: the passages of term 0, then of term 1 and so on, and where each term's stop.
+fn by_term(met: Vec<u32>, ends: &[usize], terms: usize) -> (Vec<u32>, Vec<u32>) {
+    let mut next = vec![0; terms];
+    met.iter().for_each(|&term| next[term as usize] += 1);
+    let mut total = 0;
+    for slot in &mut next {
+        total += std::mem::replace(slot, total);
+    }
+    let (mut passages, mut start) = (vec![0; met.len()], 0);
+    for (passage, &end) in (0..).zip(ends) {
+        for &term in &met[start..end] {
+            passages[next[term as usize] as usize] = passage;
+            next[term as usize] += 1;
+        }
+        start = end;
+    }
+    (passages, next)
+}
