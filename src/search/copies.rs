@@ -3,7 +3,7 @@
 //! A message often says several things, so only its sentences that match the query are compared.
 
 use std::collections::BTreeSet;
-use std::io;
+use std::{io, iter};
 
 use super::index::{Corpus, Doc, Stored, labels};
 use super::query::Query;
@@ -12,20 +12,15 @@ use crate::text::words::{self, WordKind};
 /// Between texts that a citation links: the share of the shorter one's words that both must have.
 const SHARED: f32 = 0.6;
 const NEGATIONS: [&str; 10] = ["not", "no", "never", "t", "cannot", "不", "没", "无", "未", "别"];
-/// What people say before a fact that they want kept.
-const LEAD_INS: [&str; 11] = [
-    "please",
-    "remember",
-    "note",
-    "that",
-    "fyi",
-    "by the way",
-    "请",
-    "帮我",
-    "记住",
-    "记一下",
-    "记得",
+/// What people say before a fact that they want kept, and assistants before they say it back.
+#[rustfmt::skip]
+const LEAD_INS: &[&str] = &[
+    "please", "remember", "note", "that", "fyi", "btw", "by the way", "also", "ok", "okay", "got it", "noted",
+    "saved", "understood", "i'll", "i will", "请", "帮我", "记住", "记一下", "记下", "记得", "另外", "对了", "好的",
+    "收到", "已", "了",
 ];
+
+const MOST_LEAD_INS: usize = 6;
 
 pub(super) struct Original {
     pub doc: Doc,
@@ -50,8 +45,11 @@ pub(super) fn originals(
         }
     }
     let same_items = |text: &str| -> io::Result<Vec<Original>> {
-        let mut docs = corpus.docs_with(&labels::says(text))?;
-        docs.extend(corpus.docs_with(&labels::says(without_lead_in(text)))?);
+        let mut docs = Vec::new();
+        for wording in iter::successors(Some(text), |text| after_lead_in(text)).take(MOST_LEAD_INS)
+        {
+            docs.extend(corpus.docs_with(&labels::says(wording))?);
+        }
         let cited = |doc| made_from_it.iter().any(|(other, _)| *other == doc);
         Ok(docs.into_iter().map(|doc| Original { doc, cited: cited(doc) }).collect())
     };
@@ -120,20 +118,17 @@ fn sentences(text: &str) -> impl Iterator<Item = &str> {
         (sentence, rest) = rest.split_at(end);
         (end > 0).then_some(sentence.trim())
     };
-    std::iter::from_fn(next).filter(|sentence| sentence.chars().any(char::is_alphanumeric))
+    iter::from_fn(next).filter(|sentence| sentence.chars().any(char::is_alphanumeric))
 }
 
-fn without_lead_in(mut text: &str) -> &str {
-    let after = |text: &str, lead_in: &str| {
-        let whole_word = !text.as_bytes().get(lead_in.len()).is_some_and(u8::is_ascii_alphanumeric)
-            || !lead_in.is_ascii();
-        text.get(..lead_in.len()).is_some_and(|start| start.eq_ignore_ascii_case(lead_in))
-            && whole_word
-    };
-    while let Some(lead_in) = LEAD_INS.iter().find(|lead_in| after(text, lead_in)) {
-        text = text[lead_in.len()..].trim_start_matches([' ', ',', ':', '，', '：']);
-    }
-    text
+fn after_lead_in(text: &str) -> Option<&str> {
+    let rest = LEAD_INS.iter().find_map(|lead_in| {
+        let (start, rest) = text.split_at_checked(lead_in.len())?;
+        let splits_word =
+            lead_in.is_ascii() && rest.starts_with(|c: char| c.is_ascii_alphanumeric());
+        (start.eq_ignore_ascii_case(lead_in) && !splits_word).then_some(rest)
+    });
+    Some(rest?.trim_start_matches([' ', ',', ':', '—', '，', '：']))
 }
 
 #[cfg(test)]
@@ -156,7 +151,8 @@ mod tests {
 
     #[test]
     fn a_lead_in_goes_but_not_the_start_of_a_word() {
-        assert_eq!(without_lead_in("Please remember: notebooks are A5"), "notebooks are A5");
-        assert_eq!(without_lead_in("请记住，wifi在书房"), "wifi在书房");
+        assert_eq!(after_lead_in("Remember: notebooks are A5"), Some("notebooks are A5"));
+        assert_eq!(after_lead_in("notebooks are A5"), None);
+        assert_eq!(after_lead_in("记住wifi在书房"), Some("wifi在书房"));
     }
 }

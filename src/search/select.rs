@@ -12,7 +12,7 @@ use super::query::Query;
 use super::rank::Ranked;
 use super::{Hit, Retired, SearchRequest, filter, snippet};
 use crate::store::document::Layer;
-use crate::text::words;
+use crate::text::{dates, words};
 
 /// What the hits may fill when the caller gives no count.
 const BUDGET_BYTES: usize = 4000;
@@ -160,9 +160,11 @@ impl Selector<'_> {
         let (file_a, file_b) = (self.corpus.file(a), self.corpus.file(b));
         let (day_a, day_b) = (self.corpus.day(a), self.corpus.day(b));
         let same_time = day_a == day_b || day_a.is_none() || day_b.is_none();
+        let is_log = |path| dates::in_path(path).is_some();
         match (file_a.layer, file_b.layer) {
             (Layer::Item, _) | (_, Layer::Item) => false,
-            (Layer::Note, Layer::Note) => day_a.is_none() != day_b.is_none(),
+            // A topic or `MEMORY.md` repeats what was folded into it from a log.
+            (Layer::Note, Layer::Note) => is_log(&file_a.path) != is_log(&file_b.path),
             (Layer::Digest, _) | (_, Layer::Digest) => true,
             _ => same_time,
         }

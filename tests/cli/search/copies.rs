@@ -43,6 +43,17 @@ fn a_log_entry_stands_for_the_message_that_it_cites() {
 }
 
 #[test]
+fn a_line_that_a_topic_took_from_a_log_comes_back_once() {
+    let home = Home::new();
+    log(&home, "- Bleed the radiators in October\n");
+    home.write(
+        "memory/topic-house.md",
+        "---\ncreated: 2026-01-01\n---\n- Bleed the radiators in October.\n",
+    );
+    assert_eq!(found(&home, &["radiators"]).len(), 1);
+}
+
+#[test]
 fn a_not_a_number_or_another_day_makes_another_fact() {
     let home = Home::new();
     home.add(&["The lift holds 6 people"]);
@@ -54,7 +65,14 @@ fn a_not_a_number_or_another_day_makes_another_fact() {
 #[test]
 fn a_retired_fact_stays_out_with_its_copies_unless_asked_for() {
     let home = Home::new();
-    say(&home, &["记住：仓库的分机号是 204", "The crate goes to dock 7"]);
+    say(
+        &home,
+        &[
+            "记住：仓库的分机号是 204",
+            "好的，已记住了：仓库的分机号是204。",
+            "The crate goes to dock 7",
+        ],
+    );
     log(&home, "- 仓库的分机号是 204\n");
     let old = home.add(&["仓库的分机号是 204"]);
     home.add(&["仓库搬了，改拨 319", "--replaces", &old]);
