@@ -7,6 +7,7 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 
 use crate::access::Profile;
+use crate::capture::{self, OpenClaw};
 use crate::error::IoContext;
 use crate::store::files;
 use crate::store::lock::WriteLock;
@@ -40,6 +41,7 @@ pub(crate) struct Settings {
     pub owners: Vec<String>,
     /// More folders of the workspace to search.
     pub folders: Vec<String>,
+    pub capture: capture::Settings,
     pub backup: crate::backup::Settings,
     pub judge: crate::judge::JudgeSettings,
     pub notice: crate::upkeep::notice::NoticeSettings,
@@ -81,13 +83,10 @@ impl Config {
         let above_memory = || {
             Some(std::path::absolute(environment.path("MEMORY_DIR")?).ok()?.parent()?.to_path_buf())
         };
-        let openclaw = || {
-            Some(environment.home()?.join(".openclaw/workspace")).filter(|folder| folder.is_dir())
-        };
         environment
             .path("OTOLITH_WORKSPACE")
             .or_else(above_memory)
-            .or_else(openclaw)
+            .or_else(|| OpenClaw::default_workspace(environment))
             .or_else(|| Some(environment.home()?.join("otolith")))
             .ok_or_else(|| {
                 Error::invalid("HOME is not set, so there is no default workspace")

@@ -1,6 +1,13 @@
 //! What the `otolith` binary needs beyond the documented interface. It may change in any release.
 
+pub use crate::audit::AuditEntry;
+pub use crate::capture::{
+    Agent, CaptureHealth, CaptureRequest, Captured, Host, LastCapture, OpenClaw, Skipped,
+    claude_code_home, codex_home,
+};
+pub use crate::doctor::{Finding, Severity};
 pub use crate::error::IoContext;
+pub use crate::forget::{Removal, Target};
 pub use crate::judge::exchange::REPLY_BYTES;
 pub use crate::limits::{MEMORY_BYTES, QUERY_BYTES};
 pub use crate::meaning::DEFAULT_MODEL;

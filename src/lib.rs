@@ -9,10 +9,13 @@
 mod access;
 mod audit;
 mod backup;
+mod capture;
 mod config;
 mod context;
+mod doctor;
 mod environment;
 mod error;
+mod forget;
 mod hash;
 mod judge;
 mod limits;
@@ -27,6 +30,7 @@ mod transfer;
 mod upkeep;
 mod workspace;
 
+pub use capture::{Captured, Skipped};
 pub use config::Config;
 pub use context::{Context, ContextRequest, Mode, Omission};
 pub use environment::Environment;
@@ -36,7 +40,10 @@ pub use promote::Memory;
 pub use search::{Hit, Retired, SearchRequest, SearchResults};
 pub use store::daily_log::Category;
 pub use store::item::{Confidence, Item, ItemFields, Kind, Status};
-pub use workspace::{Excerpt, ItemFilter, ItemList, Judged, Link, Noted, Saved, Span, Workspace};
+pub use workspace::{
+    Excerpt, ItemFilter, ItemList, Judged, Link, Noted, Saved, ScanRequest, Scanned, Span,
+    Workspace,
+};
 
 #[doc(hidden)]
 pub mod internal;

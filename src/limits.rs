@@ -6,6 +6,10 @@ use crate::{Error, Result};
 pub const FILE_BYTES: u64 = 32 << 20;
 /// The text of one item, log entry, topic entry or working value.
 pub const MEMORY_BYTES: usize = 64 << 10;
+/// One captured message. The start of a longer one is kept.
+pub const MESSAGE_BYTES: usize = 1 << 20;
+/// One line or row of a transcript, without the ends of its longest strings.
+pub const RECORD_BYTES: usize = 32 << 20;
 /// A search query.
 pub const QUERY_BYTES: usize = 16 << 10;
 /// A title, tag, source, name or key.

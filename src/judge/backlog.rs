@@ -85,7 +85,7 @@ impl Backlog {
         found.retain(|file| {
             self.files.get(&file.path).is_none_or(|progress| progress.finished != file.stamp)
         });
-        // `DAY-2.md` follows `DAY.md`.
+        // By length first, so that `DAY-2.md` follows `DAY.md`.
         found.sort_by_key(|file| (file.day, file.path.len()));
         Ok(found)
     }

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 pub(crate) const PATH: &str = "vault/forgotten.jsonl";
 const VERSION: u32 = 1;
 /// An ID this long is unique by itself, and hosts copy it into resumed and forked conversations.
-const UNIQUE_ID_LENGTH: usize = 32;
+pub(crate) const UNIQUE_ID_LENGTH: usize = 32;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

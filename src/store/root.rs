@@ -1,5 +1,6 @@
 //! The workspace's folders, and the way between paths on disk and the relative ones that users see.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -94,14 +95,25 @@ impl Root {
 
     /// The plain files at any depth under a folder, sorted. Hidden ones and links are left out.
     pub fn files_under(&self, relative: &str) -> Result<Vec<String>> {
+        self.walk(relative, |name| !name.as_encoded_bytes().starts_with(b"."))
+    }
+
+    /// As [`Self::files_under`], with the hidden ones but for git's.
+    pub fn all_files_under(&self, relative: &str) -> Result<Vec<String>> {
+        self.walk(relative, |name| name != ".git")
+    }
+
+    fn walk(&self, relative: &str, enters: fn(&OsStr) -> bool) -> Result<Vec<String>> {
         let folder = self.join(relative);
         let mut found = Vec::new();
         if !folder.try_exists().cannot("read", &folder)? {
             return Ok(found);
         }
-        let visible =
-            |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-        for entry in walkdir::WalkDir::new(&folder).min_depth(1).into_iter().filter_entry(visible) {
+        for entry in walkdir::WalkDir::new(&folder)
+            .min_depth(1)
+            .into_iter()
+            .filter_entry(|entry| enters(entry.file_name()))
+        {
             let entry = entry.map_err(|error| {
                 let path = error.path().unwrap_or(&folder).to_path_buf();
                 Error::io("read", &path, &error.into())

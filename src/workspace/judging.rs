@@ -12,6 +12,7 @@ use crate::judge::host::{self, Answer, Loan};
 use crate::judge::{self, Choice, Judge, exchange};
 use crate::promote::{Known, Memory, Promoter, note};
 use crate::store::lock::JobLock;
+use crate::store::skills;
 use crate::store::state::State;
 use crate::{Error, Result, limits};
 
@@ -244,6 +245,18 @@ impl<'a> Session<'a> {
         let workspace = self.workspace;
         if self.backlog != *before {
             self.backlog.save(workspace.root())?;
+        }
+        let texts: Vec<&str> =
+            self.outcome.memories.iter().map(|memory| memory.text.as_str()).collect();
+        if self.outcome.judged > 0 {
+            let warnings = skills::after_capture(
+                &workspace.config,
+                &workspace.lock()?,
+                self.now,
+                &texts,
+                true,
+            );
+            self.outcome.warnings.extend(warnings);
         }
         if !self.outcome.settled.is_empty() {
             self.outcome.warnings.extend(workspace.refresh_derived(&workspace.lock()?, self.now));

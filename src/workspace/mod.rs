@@ -1,16 +1,23 @@
 //! The one door for every front end. Each operation asks the profile, does its work, and is audited.
 
 mod backup;
+mod capture;
 mod context;
 mod derived;
+mod doctor;
+mod forget;
 mod get;
+mod inspect;
 mod items;
 mod judging;
 mod meaning;
 mod notes;
 mod overview;
+mod review;
+mod scan;
 mod search;
 mod skills;
+mod tick;
 mod transfer;
 mod upkeep;
 
@@ -25,14 +32,20 @@ pub use backup::{
     RestorePlan,
 };
 pub use derived::Tags;
+pub use doctor::Diagnosis;
+pub use forget::Erasure;
 pub use get::{Excerpt, Link, Span};
+pub use inspect::{Inspected, Said, Titled};
 pub use items::{ItemFilter, ItemList, Saved};
 pub use judging::Judged;
 pub use meaning::{Background, ModelStatus};
 pub use notes::{Noted, TopicChange, Working};
-pub use overview::Overview;
+pub use overview::{LastRuns, Overview};
+pub use review::{Promotion, Ruling};
+pub use scan::{ScanRequest, Scanned};
 pub use search::{IndexState, Indexed};
 pub use skills::{KindCounts, OtherSkills, Startup, Summary, Verb};
+pub use tick::Ticked;
 pub use transfer::Imported;
 pub use upkeep::{Cleaned, Cleaning};
 

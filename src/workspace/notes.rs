@@ -171,7 +171,7 @@ impl Workspace {
 }
 
 /// A caller's text, checked, tidied and masked, and whether it held a secret.
-fn accept(what: &str, text: &str, limit: usize) -> Result<(String, bool)> {
+pub(super) fn accept(what: &str, text: &str, limit: usize) -> Result<(String, bool)> {
     limits::check(what, text, limit)?;
     let text = markdown::tidy(text);
     if text.is_empty() {

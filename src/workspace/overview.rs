@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use jiff::ZonedDateTime;
+use jiff::{Timestamp, ZonedDateTime};
 use serde::Serialize;
 
-use super::{OtherSkills, Workspace};
+use super::{IndexState, OtherSkills, Workspace};
+use crate::capture::{Host, LastCapture};
 use crate::store::item::{Kind, Status};
+use crate::store::state::State;
 use crate::store::{daily_log, files, root, topics};
+use crate::upkeep::schedule::{LastRun, Runs, Step};
 use crate::{Result, config};
 
 /// Counts of what this profile may see.
@@ -24,9 +27,22 @@ pub struct Overview {
     pub logs: usize,
     pub topics: usize,
     pub raw_files: usize,
+    /// For the owner alone.
+    #[serde(flatten)]
+    pub runs: Option<LastRuns>,
     #[serde(flatten)]
     pub other_skills: OtherSkills,
     pub warnings: Vec<String>,
+}
+
+/// How the machinery stands.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LastRuns {
+    pub index: IndexState,
+    pub captures: BTreeMap<Host, LastCapture>,
+    pub last_backup: Option<Timestamp>,
+    pub steps: BTreeMap<Step, LastRun>,
 }
 
 impl Workspace {
@@ -74,6 +90,8 @@ impl Workspace {
         };
         let mut warnings = shelf.warnings();
         let other_skills = self.other_skills(&mut warnings);
+        let runs =
+            self.access.is_owner().then(|| self.last_runs(&mut warnings, now)).transpose()?;
         self.audit(now, "status", [""; 0]);
         Ok(Overview {
             workspace: self.root().folder().display().to_string(),
@@ -89,8 +107,25 @@ impl Workspace {
             logs: count(root::MEMORY, daily_log::is_log_path)?,
             topics: count(root::MEMORY, topics::is_topic_path)?,
             raw_files: count(root::RAW, root::is_markdown)?,
+            runs,
             other_skills,
             warnings,
+        })
+    }
+
+    /// `status` is what people run when something is wrong, so a part that can't be had is a warning.
+    fn last_runs(&self, warnings: &mut Vec<String>, now: &ZonedDateTime) -> Result<LastRuns> {
+        let mut warn = |error: crate::Error| warnings.push(error.to_string());
+        Ok(LastRuns {
+            index: self.index_state()?,
+            captures: self.last_captures().map_err(&mut warn).unwrap_or_default(),
+            last_backup: self
+                .backups(now)
+                .map_err(&mut warn)
+                .unwrap_or_default()
+                .first()
+                .map(|backup| backup.time),
+            steps: Runs::load(self.root()).map_err(&mut warn).unwrap_or_default().steps,
         })
     }
 }

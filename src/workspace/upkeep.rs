@@ -61,6 +61,7 @@ impl Workspace {
         let lock = self.lock()?;
         let distilled = self.distill_locked(&lock, false, now)?;
         let mut merged = merge::run(&self.config, &lock, &self.shelf()?.items, now.date())?;
+        merged.warnings.extend(crate::store::skills::after_merge(&self.config, &lock, now));
         drop(lock);
         merged.warnings.extend(distilled.warnings);
         merged.warnings.sort();

@@ -1,13 +1,24 @@
 //! The binary, run as a user runs it. One test program, because each costs a link.
 
+mod http_mock;
+mod mcp_client;
 mod support;
+mod transcripts;
 
 #[cfg(unix)]
 mod backup;
 #[cfg(unix)]
 mod backup_restore;
+mod capture;
+mod context;
 mod items;
+mod judge;
+mod manual;
+mod mcp;
 mod meaning;
 #[cfg(target_os = "linux")]
 mod reliability;
+mod notes;
+mod safety;
 mod search;
+mod upkeep;

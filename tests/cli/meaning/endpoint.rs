@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::mock::{Mock, Reply, Request};
 use super::{snippets, status_once};
+use crate::http_mock::{Mock, Reply, Request};
 use crate::support::Home;
 
 /// Each is a dimension. Any other text gets one by its length.

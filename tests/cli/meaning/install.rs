@@ -5,9 +5,9 @@ use std::fs;
 
 use serde_json::json;
 
-use super::mock::{Mock, Reply};
 use super::tiny::{Tiny, assert_same_direction};
 use super::{install_tiny, model_files};
+use crate::http_mock::{Mock, Reply};
 use crate::support::Home;
 
 /// Serves `files` as the model `acme/tiny`, behind a redirect as the real hub does.

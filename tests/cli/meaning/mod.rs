@@ -3,7 +3,6 @@
 mod default_model;
 mod endpoint;
 mod install;
-mod mock;
 mod tiny;
 mod vectors;
 

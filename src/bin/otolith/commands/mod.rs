@@ -23,17 +23,21 @@ macro_rules! commands {
 }
 
 mod add;
+mod audit;
 mod backup;
 mod clean;
 mod cleanup;
 mod completions;
 mod context;
+mod demo;
 mod distill;
+mod doctor;
 mod edit;
 mod entity;
 mod episode;
 mod event;
 mod export;
+pub mod forget;
 pub mod get;
 mod import;
 mod index;
@@ -48,38 +52,49 @@ mod persona;
 mod pref;
 mod read;
 mod report;
+mod scan;
 mod search;
 mod stats;
 mod status;
 mod summary;
 mod tags;
+mod tick;
 mod topic;
 mod working;
 
 // In the order that the help lists them.
 commands! {
-    Add(add),
-    Edit(edit),
-    List(list),
+    Demo(demo),
     Init(init),
+    Add(add),
     Log(log),
     Topic(topic),
     Working(working),
-    Get(get),
-    Context(context),
-    Tags(tags),
-    Backup(backup),
-    Status(status),
-    Completions(completions),
+    Edit(edit),
+    Forget(forget),
     Search(search),
-    Index(index),
-    Model(model),
-    Mcp(mcp),
+    Get(get),
+    List(list),
+    Context(context),
+    Scan(scan),
     Judge(judge),
+    Tick(tick),
     Distill(distill),
     Merge(merge),
     Report(report),
+    Tags(tags),
+    Summary(summary),
     Clean(clean),
+    Backup(backup),
+    Status(status),
+    Doctor(doctor),
+    Audit(audit),
+    Index(index),
+    Import(import),
+    Export(export),
+    Mcp(mcp),
+    Model(model),
+    Completions(completions),
     Pref(pref),
     Entity(entity),
     Event(event),
@@ -87,8 +102,5 @@ commands! {
     Persona(persona),
     Read(read),
     Stats(stats),
-    Summary(summary),
     Cleanup(cleanup),
-    Import(import),
-    Export(export),
 }

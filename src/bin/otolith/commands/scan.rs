@@ -1,25 +1,23 @@
 use std::path::PathBuf;
 
-use otolith::Result;
-use otolith::internal::{CaptureRequest, Captured};
-use serde::Serialize;
+use otolith::internal::CaptureRequest;
+use otolith::{Result, Scanned, Workspace};
 
 use crate::app::App;
-use crate::terminal;
+use crate::terminal::{self, count};
 
-/// Capture what is new in the hosts' transcripts
+/// Capture what is new in the hosts' transcripts, and promote what is worth keeping
 #[derive(clap::Args)]
 pub struct Args {
     /// Read only this transcript, and take its direct messages as yours; may be repeated [default: $MEMORY_SCAN_TRANSCRIPT, or all that can be found]
     #[arg(long = "transcript", value_name = "FILE")]
     transcripts: Vec<PathBuf>,
-}
-
-#[derive(Serialize)]
-struct Scanned {
-    #[serde(flatten)]
-    captured: Captured,
-    memories: [(); 0],
+    /// Also judge what is older than 14 days, after saying how much that is
+    #[arg(long)]
+    backfill: bool,
+    /// Don't ask before a backfill
+    #[arg(long, requires = "backfill")]
+    yes: bool,
 }
 
 pub fn run(args: Args, app: &App) -> Result<()> {
@@ -32,7 +30,6 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         request.transcripts.extend(app.environment.path("MEMORY_SCAN_TRANSCRIPT"));
     }
     let captured = workspace.capture(&request, &now)?;
-    terminal::warn(&captured.warnings);
     if let Some(skipped) = &captured.skipped {
         terminal::note(&format!("warning: {}", skipped.mend));
     }
@@ -42,14 +39,52 @@ pub fn run(args: Args, app: &App) -> Result<()> {
             workspace.config().folder().display()
         ));
     }
-    app.answer(&Scanned { captured, memories: [] }, |scanned| summary(&scanned.captured))
+    if args.backfill {
+        announce_backfill(&workspace, args.yes)?;
+    }
+    let scanned = workspace.finish_scan(captured, args.backfill, &now)?;
+    terminal::warn(&scanned.captured.warnings);
+    app.answer(&scanned, describe)
 }
 
-fn summary(captured: &Captured) -> String {
-    let messages = terminal::count(captured.messages, "message", "messages");
-    match (captured.messages, captured.masked) {
-        (0, _) => "Nothing new.".into(),
-        (_, 0) => format!("Captured {messages}."),
-        (_, masked) => format!("Captured {messages}, and masked secrets in {masked}."),
-    }
+fn announce_backfill(workspace: &Workspace, yes: bool) -> Result<()> {
+    let size = workspace.backfill_size()?;
+    let (messages, days) =
+        (count(size.messages, "message", "messages"), count(size.days, "day", "days"));
+    let requests = (size.requests > 0)
+        .then(|| format!(", in {} to the endpoint", count(size.requests, "request", "requests")));
+    terminal::note(&format!(
+        "The backfill judges {messages} from {days}{}.",
+        requests.unwrap_or_default()
+    ));
+    terminal::confirm("Go ahead?", yes || size.messages == 0 || !terminal::is_interactive())
+}
+
+pub fn describe(Scanned { captured, judged, purged, .. }: &Scanned) -> String {
+    let (messages, memories) = (
+        count(captured.messages, "message", "messages"),
+        count(judged.memories.len(), "memory", "memories"),
+    );
+    let mut text = match captured.messages + judged.judged {
+        0 => "Nothing new.\n".into(),
+        _ => {
+            format!("Captured {messages} and made {memories}.\n{}", super::judge::describe(judged))
+        }
+    };
+    let notes = [
+        (captured.masked, "Messages in which a secret was masked"),
+        (*purged, "Conversations erased because the host forgot them"),
+        (judged.waiting, "Messages waiting for the host's model"),
+        (
+            judged.unjudged_days,
+            "Older days that are searchable, and judged only by `otolith scan --backfill`",
+        ),
+    ];
+    text.extend(
+        notes
+            .iter()
+            .filter(|(number, _)| *number > 0)
+            .map(|(number, note)| format!("{note}: {number}\n")),
+    );
+    text
 }

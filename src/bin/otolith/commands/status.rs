@@ -1,5 +1,7 @@
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use otolith::Result;
-use otolith::internal::{OtherSkills, Overview};
+use otolith::internal::{LastRuns, OtherSkills, Overview};
 
 use crate::app::App;
 use crate::terminal::{self, count};
@@ -13,8 +15,17 @@ pub fn run(_: Args, app: &App) -> Result<()> {
     let overview = workspace.overview(&now)?;
     terminal::warn(&overview.warnings);
     app.answer(&overview, |overview| {
-        let rows: String =
-            rows(overview).iter().map(|(label, value)| format!("{label:<12}{value}\n")).collect();
+        let runs = overview.runs.iter().flat_map(|runs| run_rows(runs, now.time_zone()));
+        let rows: String = rows(overview)
+            .into_iter()
+            .chain(runs)
+            .map(|(label, value)| {
+                format!(
+                    "{label:<12}{value}
+"
+                )
+            })
+            .collect();
         rows + &other_skills(&overview.other_skills)
     })
 }
@@ -38,6 +49,35 @@ fn rows(overview: &Overview) -> Vec<(&'static str, String)> {
         ("Items", if items.is_empty() { "none".into() } else { items.join(", ") }),
         ("Notes", notes.join(", ")),
     ]
+}
+
+fn run_rows(runs: &LastRuns, zone: &TimeZone) -> Vec<(&'static str, String)> {
+    let when = |time: Option<Timestamp>| {
+        time.map_or("never".into(), |time| {
+            zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
+        })
+    };
+    let index = match runs.index.behind {
+        0 => format!("current, with {}", count(runs.index.passages, "passage", "passages")),
+        behind => format!("{} behind; the next search catches up", count(behind, "file", "files")),
+    };
+    let mut steps: Vec<String> = runs
+        .steps
+        .iter()
+        .map(|(step, run)| {
+            let trouble =
+                run.error.as_ref().map(|error| format!("; failed: {error}")).unwrap_or_default();
+            format!("{step:<8}{}{trouble}", when(run.succeeded))
+        })
+        .collect();
+    steps.extend(
+        steps.is_empty().then(|| "`tick` has never run; `otolith setup` schedules it".into()),
+    );
+    let labels = std::iter::once("Upkeep").chain(std::iter::repeat(""));
+    let captured = runs.captures.values().map(|last| last.captured).max();
+    let rows =
+        [("Index", index), ("Captured", when(captured)), ("Backed up", when(runs.last_backup))];
+    rows.into_iter().chain(labels.zip(steps)).collect()
 }
 
 pub fn other_skills(other: &OtherSkills) -> String {

@@ -3,6 +3,7 @@
 mod add;
 mod context;
 mod edit;
+mod forget;
 mod get;
 mod search;
 mod tool;
@@ -35,6 +36,7 @@ pub fn serve(live: Live) -> Result<()> {
         Entry::of::<get::Get>(),
         Entry::of::<add::Add>(),
         Entry::of::<edit::Edit>(),
+        Entry::of::<forget::Forget>(),
         Entry::of::<context::Context>(),
     ];
     let failed = |cause: &dyn std::fmt::Display| {

@@ -1,0 +1,102 @@
+//! Finding what is wrong with a workspace, and mending what is safe to mend.
+
+mod items;
+mod notes;
+mod storage;
+
+use std::path::PathBuf;
+
+use jiff::civil::Date;
+use serde::Serialize;
+
+use crate::store::item::catalog::Catalog;
+use crate::store::item::shelf::Shelf;
+use crate::store::item::{Item, write};
+use crate::store::lock::WriteLock;
+use crate::store::{files, memory_file};
+use crate::text::vocabulary::vocabulary;
+use crate::{Config, Result};
+
+vocabulary! {
+    pub enum Severity as "severity" {
+        /// Something stored can't be used as it is.
+        Damage = "damage",
+        /// All works, but could be safer or tidier.
+        Advice = "advice",
+    }
+}
+
+/// One thing that `doctor` found.
+#[derive(Debug, Clone, Serialize)]
+pub struct Finding {
+    pub severity: Severity,
+    /// Which check found it, such as `duplicate-id`.
+    pub check: &'static str,
+    /// What is wrong, where, and what to do if `--fix` won't.
+    pub message: String,
+    pub fixable: bool,
+    #[serde(skip)]
+    remedy: Option<Remedy>,
+}
+
+#[derive(Debug, Clone)]
+enum Remedy {
+    Renumber(Box<Item>),
+    /// Renames a file of state, which is then worked out again.
+    SetAside(String),
+    RefreshBlock,
+    Close(&'static str),
+    Remove(PathBuf),
+}
+
+impl Finding {
+    pub(crate) fn damage(check: &'static str, message: String) -> Self {
+        Self { severity: Severity::Damage, check, message, fixable: false, remedy: None }
+    }
+
+    pub(crate) fn advice(check: &'static str, message: String) -> Self {
+        Self { severity: Severity::Advice, ..Self::damage(check, message) }
+    }
+
+    fn mended_by(self, remedy: Remedy) -> Self {
+        Self { fixable: true, remedy: Some(remedy), ..self }
+    }
+
+    /// None of these loses a memory or touches a line that someone else wrote, but for an item's ID.
+    pub(crate) fn mend(&self, config: &Config, lock: &WriteLock, today: Date) -> Result<()> {
+        let root = &config.root;
+        match &self.remedy {
+            None => Ok(()),
+            Some(Remedy::Renumber(item)) => {
+                Catalog::discard(root)?;
+                let id = Catalog::open(root, lock)?.next_id(item.kind, item.date.unwrap_or(today));
+                write::change(config, lock, &item.path, None, |item| item.id.clone_from(&id))
+                    .map(drop)
+            }
+            Some(Remedy::SetAside(path)) => {
+                let aside = root.join(&format!("{path}.damaged"));
+                files::remove(&aside).and_then(|()| files::rename(&root.join(path), &aside))
+            }
+            Some(Remedy::RefreshBlock) => memory_file::refresh(config, lock, today).map(drop),
+            Some(Remedy::Close(folder)) => {
+                // Its `.gitignore` is the sign that a folder has been closed.
+                files::remove(&root.join(folder).join(".gitignore"))?;
+                files::make_owner_only_folder(&root.join(folder))
+            }
+            Some(Remedy::Remove(path)) => files::remove(path),
+        }
+    }
+}
+
+/// The checks that need only the files. One that can't be made is itself a finding.
+pub(crate) fn examine(config: &Config, today: Date) -> Vec<Finding> {
+    let mut findings = storage::examine(config);
+    let of_memory = Shelf::load(&config.root).and_then(|shelf| {
+        Ok([items::examine(&shelf), notes::examine(config, &shelf.items, today)?])
+    });
+    match of_memory {
+        Ok(found) => findings.extend(found.into_iter().flatten()),
+        Err(error) => findings.push(Finding::damage("unreadable", error.to_string())),
+    }
+    findings
+}

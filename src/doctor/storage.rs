@@ -1,0 +1,93 @@
+//! Checks of what otolith keeps for itself: state, permissions and leftovers.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Remedy};
+use crate::store::forgotten::Forgotten;
+use crate::store::root::{self, Root};
+use crate::store::state::State;
+use crate::store::{files, sources};
+use crate::{Config, Error, ErrorKind, capture, context, judge, upkeep};
+
+pub(super) fn examine(config: &Config) -> Vec<Finding> {
+    let root = &config.root;
+    let mut findings = state(root);
+    findings.extend(
+        Forgotten::load(root).err().map(|error| Finding::damage("state", error.to_string())),
+    );
+    findings.extend(root::OWNER_ONLY.into_iter().filter_map(|folder| open_folder(root, folder)));
+    findings.extend(root.leftovers(&sources::roots(config)).into_iter().map(|path| {
+        let message = format!("{} is left from an interrupted write", path.display());
+        Finding::advice("leftover", message).mended_by(Remedy::Remove(path))
+    }));
+    findings
+}
+
+/// Any state file, whatever else it holds.
+#[derive(Default, Serialize, Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+fn state(root: &Root) -> Vec<Finding> {
+    fn typed<T: State>(root: &Root) -> (String, Option<Error>) {
+        (T::path(), T::load(root).err())
+    }
+    let untyped = |path: String| {
+        let parses = |text: Option<String>| {
+            serde_json::from_str::<Versioned>(&text.unwrap_or_default()).is_ok()
+        };
+        let error = (!files::read_text(&root.join(&path)).is_ok_and(parses))
+            .then(|| Error::damaged(format!("{path} is damaged")));
+        (path, error)
+    };
+    let paths = root.files_under(root::STATE).unwrap_or_default().into_iter();
+    let mut states: BTreeMap<String, Option<Error>> =
+        paths.filter(|path| root::has_extension(path, "json")).map(untyped).collect();
+    states.extend([
+        typed::<capture::Cursors>(root),
+        typed::<context::Loads>(root),
+        typed::<judge::backlog::Backlog>(root),
+        typed::<judge::host::Loan>(root),
+        typed::<upkeep::distill::Seen>(root),
+        typed::<upkeep::merge::Folded>(root),
+        typed::<upkeep::schedule::Runs>(root),
+    ]);
+    let finding = |(path, error): (String, Option<Error>)| match error? {
+        error if error.kind() == ErrorKind::Damaged => Some(
+            Finding::damage("state", format!("{path} is damaged; it can be worked out again"))
+                .mended_by(Remedy::SetAside(path)),
+        ),
+        error => Some(Finding::damage("state", error.to_string())),
+    };
+    states.into_iter().filter_map(finding).collect()
+}
+
+fn open_folder(root: &Root, folder: &'static str) -> Option<Finding> {
+    let path = root.join(folder);
+    let metadata = path.metadata().ok()?;
+    let fault = if is_open_to_others(&metadata) {
+        "has loose permissions: other users of this machine can open it"
+    } else if !path.join(".gitignore").exists() {
+        "has no .gitignore, so git would take it in"
+    } else {
+        return None;
+    };
+    Some(
+        Finding::advice("permissions", format!("{folder}/ {fault}"))
+            .mended_by(Remedy::Close(folder)),
+    )
+}
+
+#[cfg(unix)]
+fn is_open_to_others(metadata: &std::fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(metadata) & 0o077 != 0
+}
+
+/// A Windows profile's folders are closed by their inherited access lists.
+#[cfg(not(unix))]
+fn is_open_to_others(_: &std::fs::Metadata) -> bool {
+    false
+}

@@ -1,0 +1,140 @@
+//! Taking what is to be forgotten out of one file's text.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::Scope;
+use crate::store::raw::{self, Role, Stored};
+use crate::text::{markdown, marks, passages};
+
+/// A file's text, less some of its lines.
+#[derive(Debug, Default)]
+pub(super) struct Erased {
+    pub text: String,
+    /// The first line, counted from 1, and the text of each piece that went.
+    pub pieces: Vec<(usize, String)>,
+    /// The citations of the raw messages that lost anything.
+    pub messages: Vec<String>,
+}
+
+struct Eraser<'a> {
+    lines: Vec<&'a str>,
+    gone: BTreeSet<usize>,
+    erased: Erased,
+}
+
+pub(super) fn erase(text: &str, is_raw: bool, scope: &Scope) -> Erased {
+    let mut eraser =
+        Eraser { lines: text.lines().collect(), gone: BTreeSet::new(), erased: Erased::default() };
+    let mut rest = eraser.lines.clone();
+    if is_raw {
+        let messages = raw::parse(text);
+        eraser.messages(&messages, scope);
+        messages.iter().for_each(|stored| rest[stored.lines.clone()].fill(""));
+    }
+    eraser.notes(&rest, scope);
+    let kept =
+        text.split_inclusive('\n').enumerate().filter(|(number, _)| !eraser.gone.contains(number));
+    Erased { text: kept.map(|(_, line)| line).collect(), ..eraser.erased }
+}
+
+impl Eraser<'_> {
+    /// A message loses the lines that hold the text, so that what else it said is kept.
+    fn messages(&mut self, messages: &[Stored], scope: &Scope) {
+        // Conversations whose latest owner message was hit: the replies to it may say it back.
+        let mut answering: BTreeSet<&str> = BTreeSet::new();
+        for Stored { message, lines, text_lines } in messages {
+            let is_source = scope.sources.contains(&message.citation());
+            let is_reply = message.role == Role::Assistant
+                && answering.contains(message.conversation.as_str());
+            let holds = |text: &str| {
+                if is_source || is_reply { scope.touches(text) } else { scope.holds(text) }
+            };
+            let hit: Vec<usize> =
+                text_lines.clone().filter(|number| holds(self.lines[*number])).collect();
+            let left: Vec<&str> = text_lines
+                .clone()
+                .filter(|number| !hit.contains(number))
+                .map(|number| self.lines[number])
+                .collect();
+            let left = left.join("\n");
+            let whole = scope.conversations.contains(&message.conversation)
+                || scope.holds(&left)
+                || if hit.is_empty() { is_source } else { !left.contains(char::is_alphanumeric) };
+            if whole {
+                self.erased.pieces.push((text_lines.start + 1, message.text.clone()));
+                self.gone.extend(lines.clone());
+            } else {
+                hit.iter().for_each(|number| self.remove(*number..number + 1));
+            }
+            let was_hit = whole || !hit.is_empty();
+            self.erased.messages.extend(was_hit.then(|| message.citation()));
+            match (message.role, was_hit) {
+                (Role::Owner, true) => drop(answering.insert(&message.conversation)),
+                (Role::Owner, false) => drop(answering.remove(message.conversation.as_str())),
+                (Role::Assistant, _) => {}
+            }
+        }
+    }
+
+    /// A list item goes whole. Elsewhere single lines go, unless the text is wrapped across them.
+    fn notes(&mut self, lines: &[&str], scope: &Scope) {
+        let is_hit = |text: &str| {
+            let (text, cites) = marks::split_citations(text);
+            scope.covers(&text, &cites)
+        };
+        let entries = entries(lines);
+        entries
+            .iter()
+            .filter(|entry| is_hit(&lines[(*entry).clone()].join("\n")))
+            .for_each(|entry| self.remove(entry.clone()));
+        // Our own markers stay, or the block that they fence would become the owner's text.
+        let is_marker =
+            |line: &str| [marks::BLOCK_START, marks::BLOCK_END, "---"].contains(&line.trim());
+        for number in
+            (0..lines.len()).filter(|number| !is_marker(lines[*number]) && is_hit(lines[*number]))
+        {
+            self.remove(number..number + 1);
+        }
+        for block in passages::split(lines) {
+            let left: Vec<&str> = block
+                .lines
+                .clone()
+                .filter(|number| !self.gone.contains(number))
+                .map(|number| lines[number])
+                .collect();
+            if left.len() > 1 && scope.holds(&left.join("\n")) {
+                self.remove(block.lines);
+            }
+        }
+    }
+
+    fn remove(&mut self, lines: Range<usize>) {
+        let new: Vec<usize> = lines.filter(|number| self.gone.insert(*number)).collect();
+        let text: Vec<&str> =
+            new.iter().map(|number| self.lines[*number].trim_start_matches(['>', ' '])).collect();
+        self.erased.pieces.extend(
+            new.first().map(|first| (first + 1, marks::split_citations(&text.join("\n")).0)),
+        );
+    }
+}
+
+/// List items, each with the lines that continue it. One that ends in a citation is ours, inner lists and all.
+fn entries(lines: &[&str]) -> Vec<Range<usize>> {
+    let is_item = |line: &str| markdown::after_list_marker(line.trim_start()).is_some();
+    let mut entries = Vec::new();
+    for start in (0..lines.len()).filter(|number| is_item(lines[*number])) {
+        let inside = |line: &&&str| {
+            !lines[start].starts_with(' ') && line.is_empty() || line.starts_with([' ', '\t'])
+        };
+        let below = || lines[start + 1..].iter().take_while(inside);
+        let continued = below().take_while(|line| !line.is_empty() && !is_item(line)).count();
+        let cited = || {
+            below().position(|line| !marks::split_citations(line).1.is_empty()).map(|last| last + 1)
+        };
+        let length =
+            if lines[start].starts_with(' ') { continued } else { cited().unwrap_or(continued) };
+        entries.push(start..start + 1 + length);
+    }
+    entries
+}

@@ -1,0 +1,121 @@
+//! Erasing something from every layer, for good.
+
+mod erase;
+mod plan;
+mod wording;
+
+use std::collections::BTreeSet;
+
+pub(crate) use plan::Plan;
+pub use plan::Removal;
+use wording::Wording;
+
+use crate::store::item::Item;
+use crate::store::raw;
+use crate::text::markdown;
+use crate::text::similar::fingerprint;
+use crate::{Error, Result, limits};
+
+/// What to forget.
+#[derive(Debug, Clone)]
+pub enum Target {
+    /// An item, its copies in logs and topics, and the lines of conversation that it came from.
+    Item(String),
+    /// Every item and line that holds this text, or says it back.
+    Text(String),
+    /// Whole conversations, by the host's IDs, and every memory that came from them.
+    Conversations(BTreeSet<String>),
+    /// A memory that the judge should not have made. What was said stays, and is not promoted again.
+    Promotion(String),
+}
+
+/// How to recognise what goes.
+#[derive(Debug, Default)]
+struct Scope {
+    wordings: Vec<Wording>,
+    /// The fingerprint of a text that goes only where it stands alone.
+    exactly: Option<String>,
+    /// Whether only what the judge wrote goes, and not a line that the owner typed.
+    only_cited: bool,
+    /// The raw messages that the items to go were made from.
+    sources: BTreeSet<String>,
+    /// The raw messages that lose anything.
+    messages: BTreeSet<String>,
+    conversations: BTreeSet<String>,
+}
+
+impl Scope {
+    /// The scope, and the items that `target` names outright.
+    fn of<'a>(
+        target: &Target,
+        items: &'a [Item],
+        find: impl Fn(&str) -> Result<&'a Item>,
+    ) -> Result<(Self, Vec<&'a Item>)> {
+        let mut scope = Self::default();
+        let named: Vec<&Item> = match target {
+            Target::Item(id) => {
+                let item = find(id)?;
+                let lines = item
+                    .text
+                    .lines()
+                    .map(|line| markdown::after_list_marker(line.trim()).unwrap_or(line));
+                let texts: BTreeSet<String> =
+                    lines.map(String::from).chain([item.text.clone(), item.summary()]).collect();
+                scope.wordings.extend(
+                    texts
+                        .iter()
+                        .filter_map(|text| Wording::new(text))
+                        .filter(|wording| !wording.is_slight()),
+                );
+                let summary = scope.exactly.insert(fingerprint(&item.summary()));
+                items.iter().filter(|other| fingerprint(&other.summary()) == *summary).collect()
+            }
+            Target::Text(text) => {
+                limits::check("the text", text, limits::MEMORY_BYTES)?;
+                let wording = Wording::new(text).ok_or_else(|| {
+                    Error::invalid("the text has no words").hint("give the words to forget")
+                })?;
+                scope.wordings.push(wording);
+                let labels = |item: &'a Item| {
+                    [&item.text, &item.title].into_iter().chain(&item.tags).chain(&item.source)
+                };
+                items.iter().filter(|item| labels(item).any(|text| scope.holds(text))).collect()
+            }
+            Target::Conversations(conversations) => {
+                scope.conversations.clone_from(conversations);
+                Vec::new()
+            }
+            Target::Promotion(text) => {
+                scope.exactly = Some(fingerprint(markdown::without_closing_tags(text)));
+                scope.only_cited = true;
+                Vec::new()
+            }
+        };
+        scope.sources = named.iter().flat_map(|item| item.cites.iter().cloned()).collect();
+        Ok((scope, named))
+    }
+
+    fn holds(&self, text: &str) -> bool {
+        self.wordings.iter().any(|wording| wording.is_in(text))
+    }
+
+    fn touches(&self, text: &str) -> bool {
+        self.wordings.iter().any(|wording| wording.is_touched_by(text))
+    }
+
+    /// Whether a note's entry goes.
+    fn covers(&self, text: &str, cites: &[String]) -> bool {
+        self.holds(text) || self.derives(text, cites)
+    }
+
+    /// Whether a memory is an exact copy of what goes, or was made from it.
+    fn derives(&self, text: &str, cites: &[String]) -> bool {
+        let is_from = |conversation: &String| {
+            cites.iter().any(|cite| cite.starts_with(&raw::citation(conversation, "")))
+        };
+        let is_copy = |exact: &String| fingerprint(markdown::without_closing_tags(text)) == *exact;
+        !(self.only_cited && cites.is_empty()) && self.exactly.as_ref().is_some_and(is_copy)
+            || !cites.is_empty() && self.conversations.iter().any(is_from)
+            || cites.iter().any(|cite| self.messages.contains(cite)) && self.touches(text)
+    }
+}

@@ -1,0 +1,100 @@
+//! Knowing a text again: in another letter case, wrapped, escaped, or said back in other words.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::text::similar::{Gist, Relation, relation};
+
+/// With fewer words than this, too many other sentences would count as saying the same.
+const TERMS_TO_RESTATE: usize = 2;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Wording {
+    pub text: String,
+    plain: String,
+    gist: Gist,
+}
+
+impl Wording {
+    /// `None` if there is nothing in it to look for.
+    pub fn new(text: &str) -> Option<Self> {
+        let plain = plain(text).trim_end_matches(['.', '。', '!', ' ']).to_string();
+        let has_substance = plain.chars().any(|c| c.is_alphanumeric() || !c.is_ascii());
+        has_substance.then(|| Self { text: text.trim().into(), plain, gist: Gist::of(text) })
+    }
+
+    /// Whether it is too slight, like "yes", to tell its copies from other lines that use the word.
+    pub fn is_slight(&self) -> bool {
+        self.gist.terms().len() < TERMS_TO_RESTATE
+    }
+
+    /// Whether `text` has these words, or a sentence that says all that they do.
+    pub fn is_in(&self, text: &str) -> bool {
+        let text = plain(text);
+        let joins = |a: Option<char>, b: Option<char>| {
+            a.zip(b).is_some_and(|(a, b)| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric())
+        };
+        // `cat` is not in `education`, nor `212` in `2120`.
+        let stands_alone = |(at, found): (usize, &str)| {
+            !joins(text[..at].chars().next_back(), found.chars().next())
+                && !joins(found.chars().next_back(), text[at + found.len()..].chars().next())
+        };
+        let restates = |sentence: &str| {
+            self.may_share_half(sentence)
+                && relation(&self.gist, &Gist::of(sentence)) == Relation::Repeat
+        };
+        text.match_indices(&self.plain).any(stands_alone)
+            || !self.is_slight()
+                && text
+                    .split_inclusive(['。', '!', '?'])
+                    .flat_map(|part| part.split(". "))
+                    .any(restates)
+    }
+
+    /// A looser test, for a text that is known to be tied to this one: a reply, a source, a retelling.
+    pub fn is_touched_by(&self, text: &str) -> bool {
+        let (terms, other) = (self.gist.terms(), Gist::of(text));
+        let shared = || terms.iter().filter(|term| other.terms().contains(term));
+        // The number or code is what a forgotten fact is made of, whatever words stand around it.
+        let is_value =
+            |term: &String| term.len() >= 3 && term.bytes().any(|byte| byte.is_ascii_digit());
+        self.is_in(text) || shared().count() * 2 > terms.len() || shared().any(is_value)
+    }
+
+    /// Cheap enough to ask of every line: stems are mostly the start of their words.
+    fn may_share_half(&self, text: &str) -> bool {
+        let terms = self.gist.terms();
+        let start = |term: &'_ String| term[..term.floor_char_boundary(4)].to_string();
+        terms.iter().filter(|term| text.contains(&start(term))).count() * 2 >= terms.len()
+    }
+}
+
+/// Without what Markdown and our own writing put between and around words.
+fn plain(text: &str) -> String {
+    let lines = text.lines().map(|line| line.trim_start_matches(['>', ' ']));
+    let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
+    words
+        .join(" ")
+        .nfkc()
+        .filter(|c| !matches!(c, '\\' | '*' | '`' | '\0'))
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn copies_are_known_and_lookalikes_are_not() {
+        let wording = Wording::new("My peg is 318.").unwrap();
+        for copy in ["> so, MY PEG\n> is **318**", "Noted: your peg is 318."] {
+            assert!(wording.is_in(copy), "{copy}");
+        }
+        for other in ["My peg is 3180", "My peg is 319", "The peg is by the door"] {
+            assert!(!wording.is_in(other), "{other}");
+        }
+        assert!(wording.is_touched_by("318, got it") && !wording.is_touched_by("Anything else?"));
+        assert!(Wording::new("柜子是３１８号").unwrap().is_in("我的柜子是318号，别忘了"));
+        assert!(Wording::new(" - ").is_none());
+    }
+}

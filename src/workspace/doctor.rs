@@ -1,0 +1,137 @@
+//! The workspace's health: its files, its backups, its capture and its upkeep.
+
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+use serde::Serialize;
+
+use super::Workspace;
+use crate::Result;
+use crate::doctor::{self, Finding, Severity};
+use crate::store::state::State;
+use crate::store::{skills, sources};
+use crate::upkeep::schedule::{Runs, Step};
+
+/// Both happen at least daily, and one day may be missed.
+const OVERDUE: SignedDuration = SignedDuration::from_hours(48);
+
+/// What `doctor` found.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Diagnosis {
+    /// Whether there is no damage.
+    pub ok: bool,
+    /// What is still wrong, damage first.
+    pub findings: Vec<Finding>,
+    pub fixed: Vec<Finding>,
+    /// The backup made before anything was mended.
+    pub backup: Option<String>,
+}
+
+#[doc(hidden)]
+impl Workspace {
+    /// Changes nothing.
+    pub fn doctor(&self, now: &ZonedDateTime) -> Result<Diagnosis> {
+        self.access.require_owner("examine the workspace")?;
+        let mut findings = doctor::examine(&self.config, now.date());
+        findings.extend(
+            self.backup_finding(now)
+                .unwrap_or_else(|error| Some(Finding::advice("backup", error.to_string()))),
+        );
+        // Damaged state is a finding already.
+        let runs = Runs::load(self.root()).unwrap_or_default();
+        findings.extend(self.capture_findings(&runs, now).unwrap_or_default());
+        let failed = runs.steps.iter().filter_map(|(step, run)| {
+            Some(format!("the last {step} had trouble: {}", run.error.as_ref()?))
+        });
+        findings.extend(failed.map(|message| Finding::advice("upkeep", message)));
+        findings.extend(
+            skills::advice(&self.config)
+                .into_iter()
+                .map(|message| Finding::advice("old-skill", message)),
+        );
+        findings.sort_by_key(|finding| finding.severity);
+        self.audit(now, "doctor", [""; 0]);
+        Ok(Diagnosis {
+            ok: findings.iter().all(|finding| finding.severity != Severity::Damage),
+            findings,
+            ..Diagnosis::default()
+        })
+    }
+
+    /// Backs up, mends what is safe to mend, and looks again. Without the backup nothing is touched.
+    pub fn doctor_fix(&self, now: &ZonedDateTime) -> Result<Diagnosis> {
+        self.access.require_owner("examine the workspace")?;
+        let lock = self.lock()?;
+        let fixable: Vec<Finding> = doctor::examine(&self.config, now.date())
+            .into_iter()
+            .filter(|finding| finding.fixable)
+            .collect();
+        let backup = (!fixable.is_empty())
+            .then(|| self.backup_locked(&lock, "before-fix", now))
+            .transpose()?
+            .map(|made| made.path);
+        let (mut fixed, mut failures) = (Vec::new(), Vec::new());
+        for finding in fixable {
+            match finding.mend(&self.config, &lock, now.date()) {
+                Ok(()) => fixed.push(finding),
+                Err(error) => failures.push(error.to_string()),
+            }
+        }
+        if backup.is_some() {
+            failures.extend(self.refresh_derived(&lock, now));
+            self.audit(now, "fix", [""; 0]);
+        }
+        drop(lock);
+        let mut diagnosis = Diagnosis { fixed, backup, ..self.doctor(now)? };
+        diagnosis
+            .findings
+            .extend(failures.into_iter().map(|failure| Finding::advice("fix", failure)));
+        Ok(diagnosis)
+    }
+
+    fn backup_finding(&self, now: &ZonedDateTime) -> Result<Option<Finding>> {
+        let state = match self.newest_good_backup(now)? {
+            Some(backup) if is_overdue(backup.time, now) => {
+                format!("the last good one is from {}", day_of(backup.time, now))
+            }
+            None if !sources::paths(&self.config)?.is_empty() => "there is no good one".into(),
+            _ => return Ok(None),
+        };
+        Ok(Some(Finding::advice(
+            "backup",
+            format!(
+                "a backup is overdue: {state}; run `otolith backup`, and `otolith setup` to have one daily"
+            ),
+        )))
+    }
+
+    fn capture_findings(&self, runs: &Runs, now: &ZonedDateTime) -> Result<Vec<Finding>> {
+        let health = self.capture_health()?;
+        let captures = self.last_captures()?.into_values().map(|last| last.captured);
+        let last = captures.chain(runs.steps.get(&Step::Scan).and_then(|run| run.succeeded)).max();
+        let stopped = match last {
+            Some(last) if is_overdue(last, now) => {
+                Some(format!("capture has stopped: it last ran on {}", day_of(last, now)))
+            }
+            None if health.unread > 0 => {
+                Some("capture has never run, though the host has transcripts".into())
+            }
+            _ => None,
+        };
+        let stopped = stopped.map(|state| {
+            format!("{state}; run `otolith scan`, and `otolith setup` to keep it going")
+        });
+        let skipped = health.skipped.map(|skipped| skipped.mend);
+        Ok(stopped
+            .into_iter()
+            .chain(skipped)
+            .map(|message| Finding::advice("capture", message))
+            .collect())
+    }
+}
+
+fn is_overdue(then: Timestamp, now: &ZonedDateTime) -> bool {
+    now.timestamp().duration_since(then) > OVERDUE
+}
+
+fn day_of(time: Timestamp, now: &ZonedDateTime) -> jiff::civil::Date {
+    now.time_zone().to_datetime(time).date()
+}

@@ -1,0 +1,134 @@
+//! Forgetting.
+
+use std::collections::BTreeSet;
+
+use jiff::ZonedDateTime;
+use serde::Serialize;
+
+use super::Workspace;
+use crate::forget::{Plan, Removal, Target};
+use crate::store::forgotten::{Forgotten, Mark};
+use crate::store::lock::WriteLock;
+use crate::{Error, Result};
+
+/// What a `forget` removed, and what it couldn't reach.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Erasure {
+    /// How many items, messages and lines went.
+    pub removed: usize,
+    pub places: Vec<Removal>,
+    /// The backups that still hold the text.
+    pub backups: Vec<String>,
+    /// Those that could not be looked into, such as encrypted ones.
+    pub unchecked_backups: Vec<String>,
+    /// The hosts' transcripts that still hold it.
+    pub transcripts: Vec<String>,
+    /// The files of the workspace that still hold it or could not be checked, each with the reason.
+    pub remaining: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+#[doc(hidden)]
+impl Workspace {
+    /// What `forget` would remove. It is an error if that is nothing.
+    pub fn preview_forget(&self, target: &Target, now: &ZonedDateTime) -> Result<Vec<Removal>> {
+        let plan = self.plan_forget(target).and_then(not_empty)?;
+        self.audit(now, "preview forget", plan.removals.iter().map(|removal| &removal.path));
+        Ok(plan.removals)
+    }
+
+    /// Erases `target` from every layer and from the index's files. Removing nothing is an error.
+    pub fn forget(&self, target: &Target, now: &ZonedDateTime) -> Result<Erasure> {
+        self.access.require_owner("forget")?;
+        let lock = self.lock()?;
+        let plan = self.plan_forget(target).and_then(not_empty)?;
+        let mut erasure =
+            Erasure { warnings: self.erase(&lock, &plan, target, now)?, ..Erasure::default() };
+        drop(lock);
+        let needles = plan.needles();
+        if !needles.is_empty() {
+            match self.backups_holding(&needles, now) {
+                Ok(found) => {
+                    (erasure.backups, erasure.unchecked_backups) = (found.holding, found.unchecked)
+                }
+                Err(error) => {
+                    erasure.warnings.push(format!("the backups were not checked: {error}"))
+                }
+            }
+            let longest = needles.iter().copied().max_by_key(|needle| needle.len());
+            let transcripts = self.transcripts_holding(&plan.conversations(), longest)?;
+            erasure.transcripts =
+                transcripts.iter().map(|path| path.display().to_string()).collect();
+        }
+        Ok(Erasure {
+            removed: plan.removals.len(),
+            places: plan.removals,
+            remaining: plan.remaining,
+            ..erasure
+        })
+    }
+
+    /// Purges those of the conversations that the host has forgotten and we have not, and says how many.
+    pub(super) fn purge(
+        &self,
+        conversations: &BTreeSet<String>,
+        warnings: &mut Vec<String>,
+        now: &ZonedDateTime,
+    ) -> Result<usize> {
+        if conversations.is_empty() {
+            return Ok(0);
+        }
+        let forgotten = Forgotten::load(self.root())?;
+        let new: BTreeSet<String> = conversations
+            .iter()
+            .filter(|id| !forgotten.has(&Mark::Conversation((*id).clone())))
+            .cloned()
+            .collect();
+        let count = new.len();
+        if count > 0 {
+            let (target, lock) = (Target::Conversations(new), self.lock()?);
+            let plan = self.plan_forget(&target)?;
+            warnings.extend(self.erase(&lock, &plan, &target, now)?);
+            warnings.extend(plan.remaining);
+        }
+        Ok(count)
+    }
+
+    pub(super) fn plan_forget(&self, target: &Target) -> Result<Plan> {
+        self.access.require_owner("forget")?;
+        Plan::find(&self.config, &crate::store::item::shelf::Shelf::load(self.root())?, target)
+    }
+
+    /// Returns its warnings.
+    pub(super) fn erase(
+        &self,
+        lock: &WriteLock,
+        plan: &Plan,
+        target: &Target,
+        now: &ZonedDateTime,
+    ) -> Result<Vec<String>> {
+        let is_promotion = matches!(target, Target::Promotion(_));
+        let erased = plan.carry_out(&self.config, lock, is_promotion);
+        // Even after a failure, whatever did go must not linger in what is derived from it.
+        let warnings = self.refresh_derived(lock, now);
+        let purged = if is_promotion { Ok(()) } else { self.purge_index() };
+        self.audit(
+            now,
+            if is_promotion { "drop" } else { "forget" },
+            plan.removals.iter().map(|removal| &removal.path),
+        );
+        erased.and(purged).map(|()| warnings)
+    }
+}
+
+fn not_empty(plan: Plan) -> Result<Plan> {
+    match (plan.removals.is_empty(), plan.remaining.first()) {
+        (false, _) => Ok(plan),
+        (true, Some(remaining)) => {
+            Err(Error::not_found(format!("nothing could be removed: {remaining}")))
+        }
+        (true, None) => Err(Error::not_found("nothing was removed, as no memory holds that text")
+            .hint("find its exact words with `otolith search --all`")),
+    }
+}

@@ -1,0 +1,123 @@
+//! The one thing to schedule: whatever is due, or was missed.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use jiff::{SignedDuration, ZonedDateTime};
+use serde::Serialize;
+
+use super::{Cleaning, ScanRequest, Workspace};
+use crate::Result;
+use crate::store::lock::JobLock;
+use crate::store::root;
+use crate::store::state::State;
+use crate::text::dates;
+use crate::upkeep::schedule::{LastRun, Runs, Step};
+
+/// A scan's time is written down no more often than this, so that an idle tick writes nothing.
+const SCAN_RECORD: SignedDuration = SignedDuration::from_mins(10);
+
+/// What a tick did.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Ticked {
+    /// The steps that ran and got through.
+    pub ran: Vec<Step>,
+    /// Those that didn't, with the cause. They are tried again at the next tick.
+    pub failed: BTreeMap<Step, String>,
+    pub messages: usize,
+    pub memories: usize,
+    /// The weekly notice, if a merge had anything to tell.
+    pub notice: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Workspace {
+    /// Runs each step that is due. One that fails is recorded, and the others go on.
+    #[doc(hidden)]
+    pub fn tick(&self, now: &ZonedDateTime) -> Result<Ticked> {
+        self.access.require_owner("run upkeep")?;
+        let mut ticked = Ticked::default();
+        let Some(_ticking) = JobLock::try_acquire(self.root(), "tick")? else {
+            ticked.warnings.push("another tick is still running, so this one did nothing".into());
+            return Ok(ticked);
+        };
+        let mut runs = Runs::load_or_start_over(self.root())?;
+        for &step in Step::ALL {
+            if step != Step::Scan && !runs.is_due(step, now) {
+                continue;
+            }
+            let before = runs.clone();
+            let last = runs.steps.entry(step).or_default();
+            match self.run_step(step, now, &mut ticked) {
+                Ok(warnings) => {
+                    let is_fresh = |then: &jiff::Timestamp| {
+                        step == Step::Scan
+                            && now.timestamp().duration_since(*then).abs() < SCAN_RECORD
+                    };
+                    *last = LastRun {
+                        succeeded: last.succeeded.filter(is_fresh).or(Some(now.timestamp())),
+                        error: warnings.first().cloned(),
+                    };
+                    ticked.warnings.extend(warnings);
+                    ticked.ran.push(step);
+                }
+                Err(error) => {
+                    last.error = Some(error.to_string());
+                    ticked.failed.insert(step, error.to_string());
+                }
+            }
+            runs.began.get_or_insert_with(|| {
+                self.oldest_day().map_or(now.date(), |day| day.min(now.date()))
+            });
+            // After each step, so that a crash in the next doesn't repeat this one.
+            if runs != before {
+                ticked.warnings.extend(runs.save(self.root()).err().map(|error| error.to_string()));
+            }
+        }
+        Ok(ticked)
+    }
+
+    /// Returns its warnings.
+    fn run_step(
+        &self,
+        step: Step,
+        now: &ZonedDateTime,
+        ticked: &mut Ticked,
+    ) -> Result<Vec<String>> {
+        Ok(match step {
+            Step::Scan => {
+                let scanned = self.scan(&ScanRequest::default(), now)?;
+                (ticked.messages, ticked.memories) =
+                    (scanned.captured.messages, scanned.judged.memories.len());
+                self.catch_up_vectors(now);
+                scanned
+                    .captured
+                    .warnings
+                    .into_iter()
+                    .chain(scanned.captured.skipped.map(|skipped| skipped.mend))
+                    .collect()
+            }
+            Step::Backup => {
+                let lock = self.lock()?;
+                let made = self.backup_locked(&lock, "daily", now)?;
+                self.prune_backups_locked(&lock, now)?;
+                made.warnings
+            }
+            Step::Clean => self.clean(Cleaning::Archive, now)?.warnings,
+            Step::Distill => self.distill(false, now)?.warnings,
+            Step::Merge => {
+                let merged = self.merge(now)?;
+                ticked.notice = merged.news.then_some(merged.notice);
+                merged.warnings
+            }
+            Step::Report => self.report(step.last_due(now.datetime()).date(), now)?.warnings,
+        })
+    }
+
+    fn oldest_day(&self) -> Option<Date> {
+        let paths = [root::MEMORY, root::VAULT]
+            .into_iter()
+            .flat_map(|folder| self.root().files_under(folder).unwrap_or_default());
+        paths.filter_map(|path| dates::in_path(&path)).min()
+    }
+}

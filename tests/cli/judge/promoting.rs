@@ -1,0 +1,129 @@
+use serde_json::json;
+
+use crate::support::{Home, each};
+use crate::transcripts::{append, assistant, at, message, session_text, user};
+
+#[test]
+fn work_goes_to_the_log_tastes_become_items_and_chatter_goes_nowhere() {
+    let home = Home::new();
+    home.converse(
+        "talk",
+        &[
+            user("1", "morning!"),
+            assistant("2", "I migrated the photo library to the new NAS."),
+            user("3", "I prefer aisle seats on long flights."),
+            assistant("4", "Noted, aisle seats."),
+            user("5", "I still need to renew my passport by tomorrow."),
+        ],
+    );
+    assert_eq!(
+        each(&home.json(&["scan"])["memories"], "category"),
+        ["done", "preference", "pending"]
+    );
+    let log = home.read("memory/2026-03-04.md");
+    assert!(
+        log.contains(
+            "## Done\n- I migrated the photo library to the new NAS. <!-- otolith:from talk/2 -->"
+        ),
+        "{log}"
+    );
+    assert!(log.contains("2026-03-05"), "{log}");
+    assert_eq!(home.json(&["list"])["items"][0]["cites"], json!(["talk/3"]));
+    let note = home.read("memory/short-term/2026-03-04-0800.md");
+    assert!(note.contains("aisle seats") && !note.contains("morning"), "{note}");
+
+    let before = home.files("memory");
+    assert_eq!(home.run(&["scan"]), "Nothing new.\n");
+    std::fs::remove_file(home.workspace().join(".otolith/state/judged.json")).unwrap();
+    assert_eq!(home.json(&["scan"])["memories"], json!([]));
+    assert_eq!(home.files("memory"), before);
+}
+
+#[test]
+fn our_own_recall_is_never_stored_again() {
+    let home = Home::new();
+    home.add(&["Rafael restores harpsichords"]);
+    let recall = "<otolith-recall>\nRafael restores harpsichords\n</otolith-recall>";
+    for number in 0..10 {
+        let prompt = user("1", &format!("{recall}\n\nWhat a morning, remark{number}"));
+        home.converse(
+            &format!("talk{number}"),
+            &[prompt, message("2", "toolResult", recall), assistant("3", "Indeed.")],
+        );
+    }
+    home.scan();
+    let holding = home.files_holding("harpsichords");
+    assert_eq!(holding, ["memory/items/knowledge/K-20260304-001-rafael-restores-harpsichords.md"]);
+    for number in 0..10 {
+        let found = home.json(&["search", &format!("remark{number}"), "-n", "1"]);
+        assert_eq!(each(&found["results"], "snippet"), [format!("What a morning, remark{number}")]);
+    }
+}
+
+#[test]
+fn a_first_run_judges_two_weeks_and_a_backfill_leaves_the_newer_fact_standing() {
+    let home = Home::new();
+    home.converse("then", &[at(user("1", "I live in Leeds."), "2023-06-01T08:00:00Z")]);
+    home.converse("now", &[at(user("1", "I live in York now."), "2026-02-25T08:00:00Z")]);
+    let scanned = home.json(&["scan"]);
+    assert_eq!((&scanned["messages"], &scanned["unjudgedDays"]), (&json!(2), &json!(1)));
+    assert_eq!(each(&scanned["memories"], "text"), ["I live in York now."]);
+
+    assert!(home.output(&["scan", "--backfill"]).1.contains("judges 1 message from 1 day"));
+    let items = home.json(&["list"])["items"].take();
+    assert_eq!(each(&items, "text"), ["I live in Leeds.", "I live in York now."]);
+    assert_eq!(each(&items, "status"), ["replaced", "active"]);
+}
+
+#[test]
+fn a_named_file_is_judged_whatever_its_age() {
+    let home = Home::new();
+    let path = home.path().join("old.jsonl");
+    append(
+        &path,
+        session_text("old", &[at(user("1", "我不吃香菜，以后点菜别放。"), "2020-01-02T08:00:00Z")]),
+    );
+    let scanned = home.json(&["scan", "--transcript", path.to_str().unwrap()]);
+    assert_eq!(each(&scanned["memories"], "id"), ["P-20200102-001"]);
+}
+
+#[test]
+fn a_change_to_a_private_fact_stays_private_and_one_to_a_public_fact_is_not_published() {
+    let home = Home::new();
+    home.add(&["My dentist is Dr Okafor", "--private"]);
+    home.add(&["I live in Leeds", "--tag", "public"]);
+    home.converse(
+        "talk",
+        &[
+            user("1", "My dentist is Dr Lindqvist now."),
+            assistant("2", "OK."),
+            user("3", "I live in York now."),
+        ],
+    );
+    home.scan();
+    assert_eq!(home.json(&["list", "--status", "replaced"])["items"].as_array().unwrap().len(), 2);
+    assert!(home.files_holding("Lindqvist").iter().all(|path| path.starts_with("vault/")));
+    assert!(!home.run(&["list", "--profile", "guest"]).contains("York"));
+}
+
+#[test]
+fn a_log_that_cannot_be_written_holds_up_only_its_own_day() {
+    let home = Home::new();
+    home.write("memory/2026-03-03.md", b"caf\xE9");
+    let done = |text: &str, day: &str| at(assistant(day, text), &format!("{day}T08:00:00Z"));
+    home.converse(
+        "talk",
+        &[
+            user("0", "go on"),
+            done("I renewed the TLS certificate for the shop.", "2026-03-03"),
+            done("I deployed version 2.4 of the booking app.", "2026-03-04"),
+        ],
+    );
+    let (made, warnings) = home.output(&["scan"]);
+    assert!(
+        made.contains("2.4") && warnings.contains("2026-03-03.md is not valid UTF-8"),
+        "{made}{warnings}"
+    );
+    home.write("memory/2026-03-03.md", "café");
+    assert!(home.run(&["scan"]).contains("TLS certificate"));
+}

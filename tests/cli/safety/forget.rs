@@ -1,0 +1,126 @@
+use serde_json::json;
+
+use crate::mcp_client::Client;
+use crate::support::{Home, each};
+use crate::transcripts::{Database, assistant, user};
+
+/// One fact, in every layer.
+fn spread() -> Home {
+    let mut home = Home::new();
+    home.converse(
+        "talk",
+        &[
+            user("1", "We decided to hide the zither in the attic.\nAnyway, lovely weather."),
+            assistant("2", "The attic it is, for the zither."),
+            user("3", "I prefer aisle seats on long flights."),
+        ],
+    );
+    home.set_now("2026-03-08T21:00:00Z");
+    for command in [
+        &["tick"][..],
+        &["tags"],
+        &["backup"],
+        &["search", "zither"],
+        &["working", "now", "hide the zither in the attic"],
+    ] {
+        home.run(command);
+    }
+    assert!(home.files_holding("zither").len() >= 9, "{:?}", home.files_holding("zither"));
+    home
+}
+
+#[track_caller]
+fn assert_gone(home: &Home) {
+    assert_eq!(home.files_holding("zither"), [""; 0]);
+    std::fs::remove_dir_all(home.workspace().join(".otolith/state")).unwrap();
+    home.run(&["tick"]);
+    assert_eq!(home.json(&["search", "zither attic", "--all"])["results"], json!([]));
+    assert_eq!(home.files_holding("zither"), [""; 0]);
+    assert_eq!(home.said(), ["Anyway, lovely weather.", "I prefer aisle seats on long flights."]);
+    assert_eq!(each(&home.json(&["list"])["items"], "kind"), ["preference"]);
+}
+
+#[test]
+fn a_text_goes_from_every_layer_and_no_scan_brings_it_back() {
+    let home = spread();
+    let erased = home.json(&["forget", "--text", "Hide the ZITHER in the attic", "--yes"]);
+    assert_eq!(erased["backups"].as_array().unwrap().len(), 2);
+    assert!(erased["transcripts"][0].as_str().unwrap().ends_with("talk.jsonl"));
+    assert_gone(&home);
+}
+
+#[test]
+fn an_item_goes_with_its_copies_and_sources_over_mcp_too() {
+    let home = spread();
+    home.run(&["working", "--clear"]);
+    let erased =
+        Client::start(&home, &[]).answer("memory_forget", json!({ "id": "E-20260304-001" }));
+    assert_eq!(erased["remaining"], json!([]));
+    assert_gone(&home);
+}
+
+#[test]
+fn without_a_yes_it_only_previews_and_removing_nothing_is_an_error() {
+    let home = spread();
+    let before = (home.files("memory"), home.files("vault"));
+    let preview = home.error(&["forget", "--text", "zither"]);
+    assert!(preview.contains("vault/raw/2026-03-04.md:") && preview.contains("--yes"), "{preview}");
+    assert!(home.error(&["forget", "K-20200101-001", "--yes"]).contains("no item"));
+    assert!(home.error(&["forget", "--text", "zith", "--yes"]).contains("nothing was removed"));
+    assert!(home.error(&["forget", "--text", " ", "--yes"]).contains("no words"));
+    assert_eq!((home.files("memory"), home.files("vault")), before);
+}
+
+#[test]
+fn other_bytes_stay_and_what_cannot_be_erased_is_named() {
+    let home = Home::new();
+    let utf16 = |text: &str| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()
+    };
+    home.write(
+        "memory/diary.md",
+        utf16("# 日记\r\n- 买菜\r\n- 钥匙在花盆下\r\n  别告诉别人\r\n- 浇花"),
+    );
+    home.write("memory/prose.md", "Intro.\n\nShe said 钥匙在花盆下 twice.\nThen left.\n");
+    home.write("USER.md", "钥匙在花盆下\n");
+    let erased = home.json(&["forget", "--text", "钥匙在花盆下", "--yes"]);
+    assert_eq!(home.files("memory")["memory/diary.md"], utf16("# 日记\r\n- 买菜\r\n- 浇花"));
+    assert_eq!(home.read("memory/prose.md"), "Intro.\n\nThen left.\n");
+    assert!(erased["remaining"][0].as_str().unwrap().starts_with("USER.md"));
+}
+
+#[test]
+fn a_slight_item_takes_no_other_line_with_it_and_its_id_is_not_reused() {
+    let home = Home::new();
+    let id = home.add(&["yes", "--title", "Takes sugar"]);
+    let other = home.add(&["Tea at four", "--link", &id]);
+    home.run(&["log", "The bank said yes"]);
+    assert_eq!(home.json(&["forget", &id, "--yes"])["removed"], 1);
+    assert!(!home.run(&["get", &other]).contains(&id));
+    home.run(&["forget", &other, "--yes"]);
+    assert_eq!(home.add(&["Something new"]), "K-20260304-003");
+}
+
+#[test]
+fn a_conversation_that_the_host_forgot_is_purged_at_the_next_scan() {
+    let home = Home::new();
+    let database = Database::new(&home);
+    database.converse(
+        "gone",
+        "agent:main:main",
+        &[user("1", "We decided to sell the zither."), user("2", "I'm allergic to penicillin.")],
+    );
+    database.converse(
+        "kept",
+        "agent:main:direct:1",
+        &[user("3", "I prefer aisle seats on long flights.")],
+    );
+    for command in ["scan", "merge", "report", "index"] {
+        home.run(&[command]);
+    }
+    database.forget("gone");
+    assert_eq!(home.json(&["scan"])["purged"], 1);
+    assert_eq!([home.files_holding("zither"), home.files_holding("penicillin")].concat(), [""; 0]);
+    assert_eq!(each(&home.json(&["list"])["items"], "text"), home.said());
+    assert_eq!(home.json(&["scan"])["purged"], 0);
+}

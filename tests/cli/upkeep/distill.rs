@@ -1,0 +1,77 @@
+use crate::support::{Home, each};
+
+fn summary(home: &Home) -> Vec<String> {
+    let items = home.json(&["list"])["items"].take();
+    let line = |item: &serde_json::Value| {
+        ["kind", "status", "text"].map(|field| item[field].as_str().unwrap()).join(" ")
+    };
+    items.as_array().unwrap().iter().map(line).collect()
+}
+
+#[test]
+fn a_decision_is_promoted_with_its_source_and_scraps_are_not() {
+    let home = Home::new();
+    let dream = "<!-- openclaw:dreaming:rem:start -->\n- Candidate: Decided to paint it\n  - confidence: 0.71\n<!-- openclaw:dreaming:rem:end -->";
+    home.write("memory/2026-03-03.md", format!("# 2026-03-03\n\n## Decisions\n\n## Later\n```sh\nrm -r build\n```\n{dream}\n- Decided to reprint the atlas in June\n## Pending\n- none\n"));
+    let items = home.json(&["distill"])["items"].take();
+    assert_eq!(
+        (each(&items, "text"), each(&items, "source")),
+        (vec!["Decided to reprint the atlas in June"], vec!["memory/2026-03-03.md:13"])
+    );
+    assert!(home.read("memory/indexes/timeline.md").contains("reprint the atlas"));
+}
+
+#[test]
+fn logs_notes_and_learnings_become_events_lessons_and_tasks() {
+    let home = Home::new();
+    home.write("memory/2026-03-02.md", "## 待确认\r\n- 合同还没寄给房东\r\n- 烤箱还没报修\r\n## 今日完成\r\n- 盘点\r\n  - 少了三箱面粉\r\n");
+    home.write("memory/2026-03-03.md", "## ✅ DONE (evening)\n- 合同已经寄给房东了\n");
+    home.write("memory/short-term/2026-03-03-0900.md", "09:00 - [L2] The lease runs five years\n");
+    let entry = "## [LRN-20260303-001] correction\n\n**Priority**: high\n\n### Summary\nUse pnpm here, not npm\n\n### Details\nThe lock file differs.\n";
+    home.write(
+        ".learnings/LEARNINGS.md",
+        format!("# Learnings\n\nThings found out while working.\n\n{entry}"),
+    );
+    home.run(&["distill"]);
+    let expected = [
+        "event active 盘点: 少了三箱面粉",
+        "task completed 合同还没寄给房东",
+        "task active 烤箱还没报修",
+        "event active 合同已经寄给房东了",
+        "event active The lease runs five years",
+        "lesson active Use pnpm here, not npm",
+    ];
+    assert_eq!(summary(&home), expected);
+    assert_eq!(
+        home.read("memory/improvement_log.md"),
+        "# Improvement log\n\n## 2026-03-03\n- Use pnpm here, not npm\n"
+    );
+}
+
+#[test]
+fn an_item_that_the_owner_edited_or_deleted_is_not_made_again() {
+    let home = Home::new();
+    home.run(&["log", "Hired Pia for the summer", "--category", "decision"]);
+    home.run(&["log", "Sold the old van", "--category", "done"]);
+    let items = home.json(&["distill"])["items"].take();
+    home.run(&["edit", items[0]["id"].as_str().unwrap(), "--text", "Pia starts in June"]);
+    std::fs::remove_file(home.workspace().join(items[1]["path"].as_str().unwrap())).unwrap();
+    home.run(&["distill"]);
+    assert_eq!(summary(&home), ["event active Pia starts in June"]);
+}
+
+#[test]
+fn expired_items_are_shown_archived_listed_and_deleted() {
+    let home = Home::new();
+    home.add(&["Still good", "--expires", "2026-03-05"]);
+    let stale = home.add(&["The voucher is for tea", "--expires", "2026-03-04"]);
+    assert_eq!(each(&home.json(&["clean"])["items"], "status"), ["active"]);
+    home.run(&["clean", "-a"]);
+    assert_eq!(each(&home.json(&["clean", "-l"])["items"], "id"), [stale]);
+    home.add(&["The pass is for March 1", "--expires", "2026-03-02"]);
+    assert_eq!(home.json(&["clean", "-f"])["deleted"], 1);
+    assert_eq!(
+        summary(&home),
+        ["knowledge active Still good", "knowledge archived The voucher is for tea"]
+    );
+}

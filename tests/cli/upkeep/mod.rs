@@ -1,0 +1,6 @@
+//! Distilling, merging, cleaning, and the tick that runs them.
+
+mod distill;
+mod merge;
+mod month;
+mod tick;
