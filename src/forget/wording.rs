@@ -24,7 +24,7 @@ impl Wording {
 
     /// Whether it is too slight, like "yes", to tell its copies from other lines that use the word.
     pub fn is_slight(&self) -> bool {
-        self.gist.terms().len() < TERMS_TO_RESTATE
+        self.gist.words().len() < TERMS_TO_RESTATE
     }
 
     /// Whether `text` has these words, or a sentence that says all that they do.
@@ -52,8 +52,8 @@ impl Wording {
 
     /// A looser test, for a text that is known to be tied to this one: a reply, a source, a retelling.
     pub fn is_touched_by(&self, text: &str) -> bool {
-        let (terms, other) = (self.gist.terms(), Gist::of(text));
-        let shared = || terms.iter().filter(|term| other.terms().contains(term));
+        let (terms, other) = (self.gist.words(), Gist::of(text));
+        let shared = || terms.iter().filter(|term| other.words().contains(term));
         // The number or code is what a forgotten fact is made of, whatever words stand around it.
         let is_value =
             |term: &String| term.len() >= 3 && term.bytes().any(|byte| byte.is_ascii_digit());
@@ -62,7 +62,7 @@ impl Wording {
 
     /// Cheap enough to ask of every line: stems are mostly the start of their words.
     fn may_share_half(&self, text: &str) -> bool {
-        let terms = self.gist.terms();
+        let terms = self.gist.words();
         let start = |term: &'_ String| term[..term.floor_char_boundary(4)].to_string();
         terms.iter().filter(|term| text.contains(&start(term))).count() * 2 >= terms.len()
     }

@@ -200,8 +200,8 @@ fn is_grounded(text: &str, run: &Run, cites: &[usize]) -> bool {
         })
         .map(Gist::of)
         .collect();
-    let said: BTreeSet<&String> = gists.iter().flat_map(Gist::terms).collect();
+    let said: BTreeSet<&String> = gists.iter().flat_map(Gist::words).collect();
     let gist = Gist::of(text);
-    let shared = gist.terms().iter().filter(|term| said.contains(term)).count();
-    shared > 0 && shared * 3 >= gist.terms().len()
+    let shared = gist.words().iter().filter(|term| said.contains(term)).count();
+    shared > 0 && shared * 3 >= gist.words().len()
 }

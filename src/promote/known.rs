@@ -11,7 +11,7 @@ use crate::store::document;
 use crate::store::forgotten::Forgotten;
 use crate::store::item::{Item, Kind, Status, same_tag};
 use crate::store::root::{self, Root};
-use crate::text::similar::{Gist, Relation, closes, fingerprint, relation};
+use crate::text::similar::{Gist, Relation, closes, relation};
 use crate::{Config, Result, access};
 
 /// Of the texts that share a word with a candidate, only the latest so many are compared for that
@@ -27,24 +27,20 @@ pub(super) struct Neighbours {
 
 impl Neighbours {
     /// Texts are numbered in the order that they are added.
-    pub fn add(&mut self, text: &str, gist: Gist) {
-        for key in keys(text, &gist) {
-            self.by_key.entry(key).or_default().push(self.gists.len());
+    pub fn add(&mut self, gist: Gist) {
+        for key in gist.terms() {
+            self.by_key.entry(key.clone()).or_default().push(self.gists.len());
         }
         self.gists.push(gist);
     }
 
     /// Latest first.
-    pub fn near(&self, text: &str, gist: &Gist) -> impl Iterator<Item = (usize, &Gist)> {
-        let lists = keys(text, gist).into_iter().filter_map(|key| self.by_key.get(&key));
+    pub fn near(&self, gist: &Gist) -> impl Iterator<Item = (usize, &Gist)> {
+        let lists = gist.terms().iter().filter_map(|key| self.by_key.get(key));
         let found: BTreeSet<usize> =
             lists.flat_map(|list| list.iter().rev().take(NEIGHBOURS_PER_TERM)).copied().collect();
         found.into_iter().rev().map(|number| (number, &self.gists[number]))
     }
-}
-
-fn keys(text: &str, gist: &Gist) -> BTreeSet<String> {
-    gist.terms().iter().cloned().chain([fingerprint(text)]).collect()
 }
 
 pub(super) enum Standing {
@@ -81,7 +77,7 @@ impl Known {
             // Unreadable, it can only let a repeat in.
             let text = config.root.read_text(path).ok().flatten().unwrap_or_default();
             for passage in document::read(path, &text).passages {
-                known.handwritten.add(&passage.text, Gist::of(&passage.text));
+                known.handwritten.add(Gist::of(&passage.text));
             }
         }
         known
@@ -97,7 +93,7 @@ impl Known {
         match self.by_path.get(&item.path).filter(|number| self.items[**number].id == item.id) {
             Some(number) => self.items[*number] = item,
             None => {
-                self.neighbours.add(&item.text, Gist::of(&item.text));
+                self.neighbours.add(Gist::of(&item.text));
                 self.by_path.insert(item.path.clone(), self.items.len());
                 self.items.push(item);
             }
@@ -115,7 +111,7 @@ impl Known {
     pub(super) fn standing(&self, candidate: &Candidate, gist: &Gist) -> Standing {
         let is_task = candidate.category == Category::Pending;
         let mut outdated = Vec::new();
-        for (number, stored) in self.neighbours.near(&candidate.text, gist) {
+        for (number, stored) in self.neighbours.near(gist) {
             let item = &self.items[number];
             if (item.kind == Kind::Task) != is_task {
                 continue;
@@ -135,7 +131,7 @@ impl Known {
                 _ => {}
             }
         }
-        let mut handwritten = self.handwritten.near(&candidate.text, gist);
+        let mut handwritten = self.handwritten.near(gist);
         let named = self
             .named_by(candidate)
             .filter(|item| item.kind != Kind::Task && may_replace(candidate, item));
@@ -151,7 +147,7 @@ impl Known {
     pub(super) fn tasks_closed_by(&self, done: &Candidate) -> Vec<Item> {
         let gist = Gist::of(&done.text);
         let closed =
-            self.neighbours.near(&done.text, &gist).filter(|(_, pending)| closes(&gist, pending));
+            self.neighbours.near(&gist).filter(|(_, pending)| closes(&gist, pending));
         let items =
             closed.map(|(number, _)| &self.items[number]).filter(|item| same_project(done, item));
         let mut tasks: Vec<Item> = items
@@ -172,7 +168,7 @@ impl Known {
         let mut weights: HashMap<usize, f32> = HashMap::new();
         let terms: BTreeSet<String> = text
             .split_inclusive(['\n', '.', '。'])
-            .flat_map(|part| keys(part, &Gist::of(part)))
+            .flat_map(|part| Gist::of(part).words().to_vec())
             .collect();
         for list in terms.iter().filter_map(|term| self.neighbours.by_key.get(term)) {
             for number in list.iter().rev().take(NEIGHBOURS_PER_TERM) {

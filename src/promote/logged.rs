@@ -45,7 +45,7 @@ impl Logged {
                 tags,
                 cites,
             });
-            self.neighbours.add(&candidate.text, gist);
+            self.neighbours.add(gist);
         }
         Ok(is_news)
     }
@@ -55,7 +55,7 @@ impl Logged {
         let is_pending = candidate.category == Category::Pending;
         let mut near: Vec<(&Seen, &Gist)> = self
             .neighbours
-            .near(&candidate.text, gist)
+            .near(gist)
             .map(|(at, gist)| (&self.entries[at], gist))
             .collect();
         near.retain(|(seen, _)| (earliest..=candidate.date).contains(&seen.date));
@@ -89,7 +89,7 @@ impl Logged {
                 .or_else(|error| if date < last { Ok(None) } else { Err(error) })?;
             for passage in document::read(&path, &text.unwrap_or_default()).passages {
                 let text = markdown::without_closing_tags(&passage.text);
-                self.neighbours.add(text, Gist::of(text));
+                self.neighbours.add(Gist::of(text));
                 let category = daily_log::category_of(&passage);
                 self.entries.push(Seen {
                     date,

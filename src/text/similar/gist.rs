@@ -103,13 +103,18 @@ impl Gist {
         if clauses.iter().any(|clause| clause.moved) {
             terms.push(lexicon::HOME.into());
         }
-        terms.push(fingerprint.chars().take(64).collect());
         terms.sort_unstable();
         terms.dedup();
+        terms.push(fingerprint.chars().take(64).collect());
         Self { fingerprint, clauses, terms }
     }
 
-    /// Keys for an inverted map, sorted and distinct: stems, numbers and single Chinese characters.
+    /// Its stems, numbers and single Chinese characters, sorted and distinct.
+    pub(crate) fn words(&self) -> &[String] {
+        &self.terms[..self.terms.len() - 1]
+    }
+
+    /// Keys for an inverted map: its words, and the start of its fingerprint.
     /// Two texts that are related, or of which one closes the other, share at least one.
     pub(crate) fn terms(&self) -> &[String] {
         &self.terms

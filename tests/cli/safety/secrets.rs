@@ -56,7 +56,7 @@ fn what_the_owner_typed_into_a_note_is_masked_on_every_way_out() {
         "merge",
         "doctor",
     ] {
-        let said = home.json(&command.split(' ').collect::<Vec<_>>()).to_string();
+        let said = home.run(&[&["--json"], &command.split(' ').collect::<Vec<_>>()[..]].concat());
         assert!(!said.contains("Zq7x9"), "{command}: {said}");
     }
     assert_eq!(home.files_holding("Zq7x9"), typed);
