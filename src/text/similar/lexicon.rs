@@ -100,6 +100,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Term("config"), "configuration"),
     (Role::Term("repo"), "repository"),
     (Role::Term("timezon"), "time zone"),
+    (Role::Term("sec"), "seconds|secs"),
     (Role::Term("allerg"), "allergic|allergy"),
     (Role::Term("<finished>"), "done|finished|completed|完成|搞定|做完|办完|办好|弄好"),
     (Role::Term("<unsure>"), "maybe|might|perhaps|probably|may|could|would|if|whether|think|thinking|wish|\

@@ -54,7 +54,8 @@ fn owner_first(terms: &mut Vec<Term>) {
 
 /// "Changed the port from 80 to 81" is "the port changed from 80 to 81".
 fn changed_it_to(clause: &mut Clause) {
-    const VERBS: &str = "chang move switch updat reschedul rais lower bump";
+    const VERBS: &str =
+        "chang move switch updat reschedul rais lower bump set increas reduc decreas";
     let has_verb = clause.past && clause.copula.is_none() && clause.terms[0].is(VERBS);
     let Some(to) = position(&clause.terms, "to").filter(|&to| has_verb && to > 1) else {
         return;
