@@ -56,7 +56,7 @@ impl Endpoint {
             settings.timeout_seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS).clamp(1, 600),
         );
         let key =
-            config.environment.get(settings.key_env.as_deref().unwrap_or("OTOLITH_JUDGE_KEY"));
+            config.environment.get(settings.api_key_env.as_deref().unwrap_or("OTOLITH_JUDGE_KEY"));
         Ok(Self {
             agent: net::agent(&url, Some(timeout)),
             url,

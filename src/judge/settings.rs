@@ -21,7 +21,7 @@ pub(crate) struct JudgeSettings {
     pub url: Option<String>,
     pub model: Option<String>,
     /// The variable that holds the key.
-    pub key_env: Option<String>,
+    pub api_key_env: Option<String>,
     pub timeout_seconds: Option<u64>,
 }
 
