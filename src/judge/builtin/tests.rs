@@ -146,6 +146,21 @@ fn a_pronoun_gets_the_sentence_before_it() {
 }
 
 #[test]
+fn a_pronoun_after_the_verb_gets_its_subject_too() {
+    for (message, subject) in [
+        (
+            "A The mail import failed because the inbox was full. I raised its quota from 5 GB to 8 GB.",
+            "inbox",
+        ),
+        ("A 导入失败是因为收件箱满了。我把它的上限从 5G 调到了 8G。", "收件箱"),
+    ] {
+        let found = memories(&[message]);
+        assert!(found.iter().any(|(category, _)| *category == Category::Config), "{found:?}");
+        assert!(found.iter().all(|(_, text)| text.contains(subject)), "{found:?}");
+    }
+}
+
+#[test]
 fn a_bare_decision_takes_its_subject_from_an_earlier_turn() {
     let chat = [
         "which roof for the shed?",

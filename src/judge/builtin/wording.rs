@@ -108,6 +108,24 @@ pub(super) fn leans_back(sentence: &Sentence) -> bool {
     let ends_word = |rest: &str| rest.starts_with([' ', '\'', '’']);
     BACK_REFERENCES.split('|').any(|word| after(text, word).is_some_and(ends_word))
         || CHINESE_BACK_REFERENCES.split('|').any(|word| text.starts_with(word))
+        || acts_on_pronoun(text)
+}
+
+/// "I raised its quota", "我把它关了": only the speaker comes before the pronoun.
+fn acts_on_pronoun(text: &str) -> bool {
+    // In "I find it hard" and "I like it when", the pronoun stands for what follows.
+    if ["i find it", "i like it", "i love it", "i hate it", "i prefer it"]
+        .iter()
+        .any(|start| after(text, start).is_some())
+    {
+        return false;
+    }
+    let listed = |list: &str, word: &str| list.split('|').any(|one| word.eq_ignore_ascii_case(one));
+    let mut words = text.split([' ', '\'', '’', ',', '.']);
+    let by_speaker = words.next().is_some_and(|first| listed("i|we|ive", first));
+    let object = text.trim_start_matches(['我', '们', '已', '经']).strip_prefix(['把', '给', '将']);
+    by_speaker && words.take(3).any(|word| listed("it|its|them|their|him|his|her", word))
+        || object.is_some_and(|object| object.starts_with(['它', '他', '她']))
 }
 
 /// Whether it names next to nothing, as "go with B" does. "I'm vegan" is short but whole.
