@@ -90,10 +90,8 @@ impl<'a> Filler<'a> {
                 Vec::from_iter(step.iter().filter(|passage| !self.vectors.has(passage.hash)));
             let texts: Vec<String> =
                 wanted.iter().map(|passage| read(&passage.handle)).collect::<Result<_>>()?;
-            let made = encoder.embed(
-                Role::Passage,
-                &Vec::from_iter(texts.iter().map(|text| without_bullet(text))),
-            )?;
+            let made =
+                encoder.embed(Role::Passage, &Vec::from_iter(texts.iter().map(String::as_str)))?;
             if !self
                 .vectors
                 .append(&Vec::from_iter(wanted.iter().map(|passage| passage.hash).zip(made)))?
@@ -128,10 +126,4 @@ pub(crate) fn purge(root: &Root, live: impl FnOnce() -> Result<Vec<u64>>) -> Res
 
 pub(crate) fn remove_vectors(root: &Root) -> Result<()> {
     vectors::keep_only(root, &FxHashSet::default())
-}
-
-/// A list marker says nothing, yet would make all list items a little alike.
-fn without_bullet(text: &str) -> &str {
-    let text = text.trim();
-    ["- ", "* ", "+ "].iter().find_map(|bullet| text.strip_prefix(bullet)).unwrap_or(text)
 }

@@ -103,6 +103,7 @@ impl Workspace {
             warnings.extend(listed.err().map(|error| error.to_string()));
         }
         self.audit(now, "add", [&item].into_iter().chain(&retired).map(|item| &item.path));
+        self.expect_vectors(now);
         Ok(Saved { id: item.id, path: item.path, duplicate, masked, warnings })
     }
 
@@ -144,6 +145,7 @@ impl Workspace {
         let warnings =
             dead.map(|link| dead_link(link)).chain(self.refresh_derived(lock, now)).collect();
         self.audit(now, "edit", [&edited].into_iter().chain(&retired).map(|item| &item.path));
+        self.expect_vectors(now);
         Ok(Saved { id: edited.id, path: edited.path, duplicate: false, masked, warnings })
     }
 

@@ -56,6 +56,12 @@ impl Workspace {
         let origin = Origin::parse(name_or_folder, self.config.environment())?;
         Shelf::of(self.config.environment())?.install(&origin, &*self.progress)?;
         self.audit(now, "model install", [""; 0]);
+        match self.missing_vectors() {
+            0 => {}
+            // The model is installed either way, and `model_status` has any failure.
+            1..=FEW_PASSAGES => drop(self.make_vectors(now)),
+            _ => self.expect_vectors(now),
+        }
         Ok(origin.name())
     }
 
@@ -132,21 +138,23 @@ impl Workspace {
         self.fill(&source, Order::Backwards, now).map(drop)
     }
 
-    /// Sees to missing vectors: a few at once, and more in the background. It costs nothing without
-    /// a model, and a failure shows in `model_status`.
-    #[doc(hidden)]
-    pub fn catch_up_vectors(&self, now: &ZonedDateTime) {
-        let Ok(Some(source)) = Source::of(&self.config) else { return };
-        match self
-            .coverage(&Filler::new(&self.config, &source), &source)
-            .unwrap_or_default()
-            .missing
-        {
-            0 => {}
-            ..=FEW_PASSAGES if matches!(source.place, Place::Local(_)) => {
-                drop(self.make_vectors(now))
-            }
-            _ => self.start_background(&source, now),
+    /// Has any missing vectors made in the background. It costs nothing without a model, and a
+    /// failure shows in `model_status`.
+    pub(super) fn catch_up_vectors(&self, now: &ZonedDateTime) {
+        if self.missing_vectors() > 0 {
+            self.expect_vectors(now);
+        }
+    }
+
+    fn missing_vectors(&self) -> usize {
+        let Ok(Some(source)) = Source::of(&self.config) else { return 0 };
+        self.coverage(&Filler::new(&self.config, &source), &source).unwrap_or_default().missing
+    }
+
+    /// Call after writing a memory, so that its vector is ready before the first search for it.
+    pub(super) fn expect_vectors(&self, now: &ZonedDateTime) {
+        if let Ok(Some(source)) = Source::of(&self.config) {
+            self.start_background(&source, now);
         }
     }
 

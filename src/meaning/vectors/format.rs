@@ -56,6 +56,11 @@ pub(super) fn hash_of(record: &[u8]) -> Option<u64> {
     unsealed(record)?.first_chunk().copied().map(u64::from_le_bytes)
 }
 
+/// For a record that is known to be whole.
+pub(super) fn is_for(record: &[u8], hash: u64) -> bool {
+    record.first_chunk() == Some(&hash.to_le_bytes())
+}
+
 pub(super) struct Quantized {
     scale: f32,
     /// Within the range of `i8`. Processors multiply and add pairs of `i16` in one instruction.

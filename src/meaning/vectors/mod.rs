@@ -34,6 +34,9 @@ pub(super) struct Vectors {
     records: Vec<u8>,
     /// Where in `records` each hash's record starts.
     starts: FxHashMap<u64, usize>,
+    /// By passage, where the last search found its record. Looking each up in `starts` misses the
+    /// processor's cache, and takes three times as long as the arithmetic.
+    last_starts: Vec<usize>,
 }
 
 impl Vectors {
@@ -97,17 +100,20 @@ impl Vectors {
     }
 
     /// The cosine of `query` with each passage's vector, or NaN where there is none.
-    pub fn cosines(&self, query: &[f32], passages: &[Option<u64>]) -> Vec<f32> {
+    pub fn cosines(&mut self, query: &[f32], passages: &[Option<u64>]) -> Vec<f32> {
         let query = Quantized::new(query);
         let size = self.header.map_or(0, Header::record_bytes);
-        let cosine = |hash: &Option<u64>| {
-            Some(query.cosine(&self.records[*self.starts.get(hash.as_ref()?)?..][..size]))
+        let Self { records, starts, last_starts, .. } = self;
+        last_starts.resize(passages.len(), usize::MAX);
+        let cosine = |(hash, start): (&Option<u64>, &mut usize)| {
+            let hash = (*hash)?;
+            if !records.get(*start..).is_some_and(|record| format::is_for(record, hash)) {
+                *start = *starts.get(&hash)?;
+            }
+            Some(query.cosine(&records[*start..][..size]))
         };
-        passages
-            .par_iter()
-            .with_min_len(PASSAGES_PER_TASK)
-            .map(|hash| cosine(hash).unwrap_or(f32::NAN))
-            .collect()
+        let pairs = passages.par_iter().zip(last_starts).with_min_len(PASSAGES_PER_TASK);
+        pairs.map(|pair| cosine(pair).unwrap_or(f32::NAN)).collect()
     }
 
     /// Makes the file unless a good one of this width is there, and removes those of other models.

@@ -23,6 +23,18 @@ fn cosines_survive_the_trip_through_bytes() {
 }
 
 #[test]
+fn passages_may_move_between_searches() {
+    let (_folder, _root, mut vectors) = cache();
+    let mut alike = |passages: &[u64]| {
+        let passages = Vec::from_iter(passages.iter().copied().map(Some));
+        Vec::from_iter(vectors.cosines(&[1.0, 0.0, 0.0], &passages).iter().map(|c| *c > 0.99))
+    };
+    assert_eq!(alike(&[1, 2]), [true, false]);
+    assert_eq!(alike(&[9, 1, 2]), [false, true, false]);
+    assert_eq!(alike(&[2]), [false]);
+}
+
+#[test]
 fn two_writers_and_a_reader_share_the_file() {
     let (_folder, root, mut first) = cache();
     let (mut second, mut reader) = (Vectors::open(&root, 7), Vectors::open(&root, 7));

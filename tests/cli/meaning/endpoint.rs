@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::{snippets, status_once};
 use crate::http_mock::{Mock, Reply, Request};
+use crate::mcp_client::Client;
 use crate::support::Home;
 
 /// Each is a dimension. Any other text gets one by its length.
@@ -69,6 +70,36 @@ fn a_note_is_found_with_no_word_in_common() {
         serde_json::from_str::<Value>(&request.body).unwrap(),
         json!({"model": "subjects", "input": ["牙医"]})
     );
+}
+
+#[test]
+fn a_running_server_picks_up_vectors_and_loses_forgotten_ones() {
+    let (home, _server) = home_with(embeddings);
+    let mut client = Client::start(&home, &[]);
+    let mut search = |query: &str| client.answer("memory_search", json!({"query": query}));
+    assert!(snippets(&search("猫")).is_empty());
+    status_once(&home, |status| status["missing"] == 0);
+    assert!(snippets(&search("猫"))[0].contains("kitten"));
+    home.run(&["forget", "--text", "We adopted a kitten", "--yes"]);
+    assert!(snippets(&search("猫")).is_empty());
+    assert!(snippets(&search("自行车"))[0].contains("flat tyre"));
+}
+
+#[test]
+fn a_server_that_hung_is_not_waited_for_at_every_search() {
+    let (home, server) = home_with(|_| {
+        thread::sleep(Duration::from_secs(600));
+        refusal(500, "too late")
+    });
+    let mut client = Client::start(&home, &[]);
+    for query in ["kitten", "bicycle"] {
+        let found = client.answer("memory_search", json!({"query": query}));
+        assert!(
+            snippets(&found)[0].contains(query)
+                && found["warnings"].to_string().contains("timeout")
+        );
+    }
+    assert!(!server.requests().iter().any(|request| request.body.contains("bicycle")));
 }
 
 #[test]

@@ -44,11 +44,43 @@ fn a_search_answers_at_once_and_has_the_vectors_made_behind_it() {
 }
 
 #[test]
+fn a_new_memory_gets_its_vector_before_any_search() {
+    let home = Home::new();
+    install_tiny(&home);
+    home.add(&["the key is here"]);
+    assert_eq!(status_once(&home, |status| status["missing"] == 0)["ready"], 1);
+}
+
+#[test]
 fn install_leaves_a_large_workspace_to_the_background() {
     let home = Home::new();
     home.write("memory/2026-03-01.md", String::from_iter((0..120).map(|n| format!("- key {n}\n"))));
     install_tiny(&home);
     assert_eq!(status_once(&home, |status| status["missing"] == 0)["ready"], 120);
+}
+
+#[test]
+fn tick_has_missing_vectors_made() {
+    let home = Home::new();
+    install_tiny(&home);
+    home.write("memory/2026-03-01.md", "- the key is here\n");
+    home.run(&["tick"]);
+    assert!(status_once(&home, |status| status["missing"] == 0)["ready"].as_u64() >= Some(1));
+}
+
+#[test]
+fn forget_erases_the_vector_and_keeps_the_others() {
+    let home = Home::new();
+    home.write("memory/2026-03-01.md", "- the key is here\n- the hidden drawer\n");
+    install_tiny(&home);
+    let holds = |text: &str| {
+        let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes()).to_le_bytes();
+        let files = home.files(".otolith/cache/vectors");
+        files.values().any(|bytes| memchr::memmem::find(bytes, &hash).is_some())
+    };
+    assert!(holds("the hidden drawer"));
+    home.run(&["forget", "--text", "the hidden drawer", "--yes"]);
+    assert!(!holds("the hidden drawer") && holds("the key is here"));
 }
 
 #[test]

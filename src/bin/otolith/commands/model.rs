@@ -44,7 +44,6 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     match args.action.unwrap_or(Action::Status) {
         Action::Install { model } => {
             let name = workspace.install_model(&model, &now)?;
-            workspace.catch_up_vectors(&now);
             app.answer(&workspace.model_status(false)?, |status| installed(&name, status))
         }
         Action::Remove => {
