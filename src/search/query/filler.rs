@@ -52,7 +52,7 @@ pub(super) fn is_small_talk(term: &str) -> bool {
 }
 
 const CHINESE_SMALL_TALK: &str = "我你您他她它们咱这那是在有和与跟给把被对就都也还又再很太不没好吧啊呀哦嗯哈嘛\
-    谢请帮想要能会可以该应一个下些点么写做说讲看来去继续行得着过";
+    谢请帮想要能会可以该应一个下些点么写做说讲看来去继续行得着过搞辛苦";
 
 #[cfg(test)]
 mod tests {

@@ -20,6 +20,8 @@ const DATE_ALONE: f32 = 0.6;
 /// With a model at hand, words that cover less of the query than this give way to it, down to the second figure.
 const SURE_COVERAGE: f32 = 0.3;
 const LEAST_TRUST: f32 = 0.25;
+/// The weight of the words, in that of meaning. What they give up goes to it.
+const WORDS_PER_MEANING: f32 = 3.4;
 
 pub(super) struct Candidate {
     pub doc: Doc,
@@ -42,9 +44,11 @@ pub(super) struct Scorer<'a> {
 impl Scorer<'_> {
     /// A neighbour's words are enough only for a turn in a conversation: in a list, the next line is another matter.
     pub fn is_hit(&self, Candidate { doc, day, traits, wording, .. }: &Candidate) -> bool {
-        let is_turn = traits.is_labelled || traits.party.is_some();
+        // A word or two is a look-up, not a question whose answer may come some lines later.
+        let around =
+            if self.ranking.query.terms.len() > 2 { wording.context } else { wording.window };
         wording.own > 0.0
-            || is_turn && wording.context > 0.0
+            || traits.is_turn() && around > 0.0
             || self.is_timely(*doc, *day)
             || self.likeness.is_alike(*doc)
             || self.links.contains_key(doc)
@@ -55,7 +59,9 @@ impl Scorer<'_> {
     }
 
     pub fn score(&self, candidates: &mut [Candidate]) {
-        let trust = self.trust(candidates);
+        let left_to_words = self.left_to_words(candidates);
+        let trust = self.matches.trust * left_to_words;
+        let per_likeness = 1.0 + WORDS_PER_MEANING * (1.0 - left_to_words);
         let per = |score: fn(&Wording) -> f32| {
             trust * scale(candidates.iter().map(|each| score(&each.wording)))
         };
@@ -80,17 +86,17 @@ impl Scorer<'_> {
                 nearness * (DATE_ALONE + (1.0 - DATE_ALONE) * signals[Signal::Window]);
             signals[Signal::Speaker] = speaker.into();
             signals[Signal::Link] = self.links.get(&doc).copied().unwrap_or(0.0);
-            signals[Signal::Meaning] = self.likeness.of(doc);
+            signals[Signal::Meaning] = per_likeness * self.likeness.of(doc);
             set_manner(signals, traits, cues);
         }
     }
 
-    fn trust(&self, candidates: &[Candidate]) -> f32 {
+    fn left_to_words(&self, candidates: &[Candidate]) -> f32 {
         if !candidates.iter().any(|each| self.likeness.is_alike(each.doc)) {
-            return self.matches.trust;
+            return 1.0;
         }
         let covered = best(candidates.iter().map(|each| each.coverage.share));
-        self.matches.trust * (covered / SURE_COVERAGE).clamp(LEAST_TRUST, 1.0)
+        (covered / SURE_COVERAGE).clamp(LEAST_TRUST, 1.0)
     }
 
     /// A note that nobody speaks loses nothing to the conversation that it was made from.

@@ -11,9 +11,11 @@ use crate::search::index::{Corpus, Dates, Doc};
 const AROUND: [f32; 5] = [0.3, 0.4, 1.0, 0.25, 0.2];
 const FILE: f32 = 0.4;
 const DATE: f32 = 0.6;
-const MEANING: f32 = 0.8;
+const MEANING: f32 = 0.6;
+/// So many of the nearest by meaning are kept, however many others share a word with the query.
+const NEAREST: usize = 30;
 
-/// At most `ranking.depth` passages, in no order.
+/// `ranking.depth` passages or all that match, and the nearest by meaning. In no order, and some twice.
 pub(super) fn of(
     ranking: &Ranking,
     matches: &Matches,
@@ -27,6 +29,7 @@ pub(super) fn of(
     let per_file = matches.trust * FILE * scale(matches.by_file.iter().copied());
     let dated = |doc| (DATE * timing.nearness(corpus.day(doc)), timing.covers(corpus.day(doc)));
     let mut top = Top { corpus, room: ranking.depth, kept: Vec::new(), floor: 0.0 };
+    let mut nearest = Top { corpus, room: NEAREST, kept: Vec::new(), floor: 0.0 };
     for (number, file, docs) in corpus.files().filter(|(_, _, docs)| !docs.is_empty()) {
         let file_score = per_file * matches.by_file[number];
         let same_date = (file.dates != Dates::Mixed || ranking.query.periods.is_empty())
@@ -44,13 +47,18 @@ pub(super) fn of(
             };
             let words = per_own * AROUND.iter().enumerate().map(neighbour).sum::<f32>();
             let (date, covered) = same_date.unwrap_or_else(|| dated(doc));
-            if words > 0.0 || covered || likeness.is_alike(doc) {
+            let is_alike = likeness.is_alike(doc);
+            if is_alike {
+                nearest.offer(likeness.of(doc), doc);
+            }
+            if words > 0.0 || covered || is_alike {
                 top.offer(words + file_score + date + MEANING * likeness.of(doc), doc);
             }
         }
     }
     top.cut();
-    top.kept.into_iter().map(|(_, doc)| doc).collect()
+    nearest.cut();
+    top.kept.into_iter().chain(nearest.kept).map(|(_, doc)| doc).collect()
 }
 
 /// The best few of many, in linear time. Passages are offered in the order of their places, so of equals the first stay.

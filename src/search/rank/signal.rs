@@ -18,6 +18,7 @@ pub(super) enum Signal {
     Names,
     Novelty,
     Link,
+    /// Above 1 where the words give way to it.
     Meaning,
     /// Negative, and without a bound.
     Size,
@@ -40,7 +41,7 @@ const SIGNALS: [(&str, f32); 16] = [
     ("names", 0.8),
     ("novelty", 2.4),
     ("link", 5.0),
-    ("meaning", 3.5),
+    ("meaning", 2.5),
     ("size", 3.1),
     ("newer", 1.0),
 ];

@@ -19,6 +19,11 @@ pub(super) struct Traits {
 }
 
 impl Traits {
+    /// Whether it is somebody's turn in a conversation.
+    pub fn is_turn(self) -> bool {
+        self.is_labelled || self.party.is_some()
+    }
+
     pub fn pack(self) -> u64 {
         let flags = [
             self.party == Some(Party::Owner),

@@ -2,6 +2,7 @@ mod cache;
 mod copies;
 mod filters;
 mod finding;
+mod links;
 
 use crate::support::{Home, each};
 
