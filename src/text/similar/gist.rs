@@ -1,7 +1,7 @@
 //! What a text says, reduced to clauses of terms.
 
 use super::tokens::{fingerprint_of, tokens};
-use super::{is_listed, lexicon, reader};
+use super::{is_listed, lexicon, reader, swap};
 
 pub(super) const NOT: &str = "<not>";
 /// Longer texts are compared by their fingerprints alone, which bounds the cost of a comparison.
@@ -36,6 +36,10 @@ impl Term {
     pub fn is_date(&self) -> bool {
         self.class == Class::Number && self.text.find('-') == Some(4)
     }
+
+    pub fn word(text: &str) -> Self {
+        Self { text: text.into(), class: Class::Word }
+    }
 }
 
 /// How a clause hangs on the one before.
@@ -45,6 +49,8 @@ pub(super) enum Joint {
     Sentence,
     Pause,
     And,
+    /// It explains the one before: "because".
+    Reason,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -55,8 +61,14 @@ pub(super) struct Clause {
     pub copula: Option<usize>,
     /// The value that was given up: the vim of "helix instead of vim".
     pub former: Vec<Term>,
+    /// The verb of "raised the limit to 5", which is not among the terms.
+    pub verb: Option<Term>,
+    /// It starts with "I" or "my", so it leans on no earlier subject.
+    pub personal: bool,
     pub past: bool,
     pub pending: bool,
+    /// It is pending on someone else: "waiting for".
+    pub awaited: bool,
     pub question: bool,
     /// A word such as "now" says that something changed.
     pub changed: bool,
@@ -72,6 +84,14 @@ impl Clause {
 
     pub fn sides(&self) -> Option<(&[Term], &[Term])> {
         self.copula.map(|at| self.terms.split_at(at))
+    }
+
+    /// What it may overturn without naming it: a bare "moved to York" changes where someone lives.
+    fn implied_terms(&self) -> impl Iterator<Item = &'static str> {
+        let is_switch = self.became && self.copula == Some(0);
+        [(self.moved, lexicon::HOME), (is_switch, "use"), (self.has(swap::DIETS), "<diet>")]
+            .into_iter()
+            .filter_map(|(is_implied, term)| is_implied.then_some(term))
     }
 
     pub fn is_unsure(&self) -> bool {
@@ -99,10 +119,7 @@ impl Gist {
             .filter(|term| term.text != NOT)
             .map(|term| term.text.clone())
             .collect();
-        // A bare "moved to York" may change where someone lives.
-        if clauses.iter().any(|clause| clause.moved) {
-            terms.push(lexicon::HOME.into());
-        }
+        terms.extend(clauses.iter().flat_map(Clause::implied_terms).map(String::from));
         terms.sort_unstable();
         terms.dedup();
         terms.push(fingerprint.chars().take(64).collect());

@@ -5,11 +5,16 @@
 
 mod change;
 mod closing;
+mod deadline;
+mod denial;
 mod gist;
 mod lexicon;
 mod phrasing;
+mod preamble;
 mod reader;
 mod repeat;
+mod revalue;
+mod swap;
 #[cfg(test)]
 mod tests;
 mod tokens;

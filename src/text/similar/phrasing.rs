@@ -1,17 +1,22 @@
 //! Brings different ways to build a clause into one order.
 
 use super::gist::{Class, Clause, NOT, Term};
-use super::lexicon::{EMPLOYER, HOME};
+use super::lexicon::{CHANGES, EMPLOYER, HOME};
 use super::values::{self, Kind};
 
 pub(super) fn normalise(mut clause: Clause) -> Clause {
     changed_it_to(&mut clause);
+    got_a_new(&mut clause);
+    has_allergy(&mut clause);
+    month_first(&mut clause.terms);
     works_at(&mut clause);
     moved_house(&mut clause);
     if let Some(copula) = clause.copula {
         let mut value = clause.terms.split_off(copula);
         owner_first(&mut clause.terms);
-        owner_first(&mut value);
+        if values::proper_name(&value).is_none() && !value.iter().any(values::is_quantity) {
+            owner_first(&mut value);
+        }
         clause.copula = Some(clause.terms.len());
         clause.terms.append(&mut value);
     }
@@ -33,6 +38,25 @@ pub(super) fn normalise(mut clause: Clause) -> Clause {
     clause
 }
 
+/// "I changed my number, it is 5" and 换手机号了，新号码是5 name their subject in the clause before.
+pub(super) fn carry_subject(previous: &Clause, clause: &mut Clause) {
+    let topic = match &previous.terms[..] {
+        [verb, topic @ ..] | [topic @ .., verb] if verb.is("chang switch 换 变 改") => topic,
+        _ => return,
+    };
+    let Some((subject, value)) = clause.sides().filter(|_| previous.past && !previous.has(NOT))
+    else {
+        return;
+    };
+    if values::attribute(topic).is_some()
+        && subject.iter().all(|term| term.is("it 1 number 新 号 码"))
+    {
+        clause.terms = [topic, value].concat();
+        clause.copula = Some(topic.len());
+        (clause.changed, clause.personal) = (true, true);
+    }
+}
+
 fn position(terms: &[Term], list: &str) -> Option<usize> {
     terms.iter().position(|term| term.is(list))
 }
@@ -52,22 +76,94 @@ fn owner_first(terms: &mut Vec<Term>) {
     }
 }
 
-/// "Changed the port from 80 to 81" is "the port changed from 80 to 81".
+/// "Changed the port from 80 to 81" and "the port was bumped up to 81" say what the port is now.
 fn changed_it_to(clause: &mut Clause) {
-    const VERBS: &str =
-        "chang move switch updat reschedul rais lower bump set increas reduc decreas";
-    let has_verb = clause.past && clause.copula.is_none() && clause.terms[0].is(VERBS);
-    let Some(to) = position(&clause.terms, "to").filter(|&to| has_verb && to > 1) else {
+    const PARTICLES: &str = "back up down forward over out again";
+    let terms = &clause.terms;
+    let Some(to) = position(terms, "to until").filter(|_| clause.past && !clause.pending) else {
         return;
     };
-    let value = clause.terms.split_off(to).split_off(1);
-    clause.terms.remove(0);
-    if let Some(from) = position(&clause.terms, "from") {
-        clause.former = clause.terms.split_off(from).split_off(1);
+    let from = position(&terms[..to], "from");
+    let head = without_trailing(&terms[..from.unwrap_or(to)], PARTICLES);
+    let (verb, subject) = match head {
+        [subject @ .., verb]
+            if verb.is(CHANGES)
+                && clause.copula.is_none_or(|at| at == subject.len())
+                && !terms[0].is(CHANGES) =>
+        {
+            (verb, without_trailing(subject, "get have"))
+        }
+        [verb, subject @ ..] if verb.is(CHANGES) && clause.copula.is_none() => {
+            (verb, &subject[subject.iter().take_while(|term| term.is(PARTICLES)).count()..])
+        }
+        _ => return,
+    };
+    if subject.iter().any(|term| term.text == NOT) || verb.is("set") && terms[1].is("up") {
+        return;
     }
-    clause.copula = Some(clause.terms.len());
-    clause.terms.extend(value);
+    if !is_value(verb, subject, &terms[to + 1..]) {
+        return;
+    }
+    if let Some(from) = from {
+        clause.former = terms[from + 1..to].to_vec();
+    }
+    clause.verb = Some(verb.clone());
+    clause.copula = Some(subject.len());
+    clause.terms = [subject, &terms[to + 1..]].concat();
     (clause.changed, clause.became) = (true, true);
+}
+
+/// "To" may also give a purpose, "changed it to log errors", or a destination, "pushed it to main".
+fn is_value(verb: &Term, subject: &[Term], value: &[Term]) -> bool {
+    let Some(first) = value.first() else {
+        return false;
+    };
+    let is_amount =
+        values::is_quantity(first) || values::is_unit(first) || first.is("$ £ € tomorrow");
+    is_amount
+        || !verb.is("push extend drop cut")
+            && (value.len() == 1
+                || first.class == Class::Name
+                || values::attribute(subject).is_some())
+}
+
+fn without_trailing<'a>(terms: &'a [Term], list: &str) -> &'a [Term] {
+    &terms[..terms.iter().rposition(|term| !term.is(list)).map_or(0, |at| at + 1)]
+}
+
+/// "I got a new dentist: Dr Sato" is "my dentist is now Dr Sato".
+fn got_a_new(clause: &mut Clause) {
+    let names_attribute = clause.sides().is_some_and(|(subject, _)| {
+        subject.len() > 1 && subject[0].is("get have") && values::attribute(subject).is_some()
+    });
+    if clause.changed && names_attribute {
+        remove(clause, 0);
+        clause.past = false;
+    }
+}
+
+/// "I have a nut allergy" is "I am allergic to nuts".
+fn has_allergy(clause: &mut Clause) {
+    let Some(have) = position(&clause.terms, "have").filter(|_| clause.copula.is_none()) else {
+        return;
+    };
+    let cause = match &clause.terms[have + 1..] {
+        [allergy, to, cause @ ..] if allergy.is("allerg") && to.is("to") => cause,
+        [cause @ .., allergy] if allergy.is("allerg") => cause,
+        _ => return,
+    };
+    clause.terms = [&clause.terms[..have], &["allerg", "to"].map(Term::word), cause].concat();
+    clause.copula = Some(have);
+}
+
+/// "12 May" is "May 12".
+fn month_first(terms: &mut [Term]) {
+    if let [.., day, month] = terms
+        && day.class == Class::Number
+        && month.is(values::MONTHS)
+    {
+        std::mem::swap(day, month);
+    }
 }
 
 /// "I moved to York last month" is "I live in York".
@@ -80,10 +176,10 @@ fn moved_house(clause: &mut Clause) {
     while let Some(at) = undated.terms.iter().position(Term::is_date) {
         remove(&mut undated, at);
     }
-    let is_town =
-        copula == 0 && !undated.terms.is_empty() && values::kind(&undated.terms) == Kind::Name;
+    let is_town = copula == 0
+        && values::proper_name(&undated.terms).is_some_and(|town| values::kind(town) == Kind::Name);
     if is_town {
-        undated.terms.insert(0, Term { text: HOME.into(), class: Class::Word });
+        undated.terms.insert(0, Term::word(HOME));
         undated.copula = Some(1);
     }
     if undated.has(HOME) {

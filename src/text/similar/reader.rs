@@ -7,7 +7,7 @@ use frostem::{Algorithm, Stemmer};
 use super::gist::{Class, Clause, Joint, NOT, Term};
 use super::lexicon::{self, LONGEST_PHRASE, Role};
 use super::tokens::{Shape, Token};
-use super::{is_listed, phrasing};
+use super::{is_listed, phrasing, preamble};
 
 /// Dropped before a date in brackets, which says the same and stays true.
 const RELATIVE: &str = "today tonight tomorrow yesterday next last this week month at 今 明 昨 后 前 天 上 下 这 本 周 个 月";
@@ -27,6 +27,8 @@ struct Reader {
     /// The writer uses no capitals, so a name shows only by its place.
     lower_case: bool,
     name_is_due: bool,
+    /// After "I" or "was", a verb such as "set" is in the past.
+    past_is_due: bool,
 }
 
 impl Reader {
@@ -42,6 +44,7 @@ impl Reader {
                 }
                 None => self.other(token, &tokens[1..]),
             };
+            self.past_is_due = is_listed("i we i've we've just have has is are", &token.text);
             tokens = &tokens[length..];
         }
         self.end_clause(Joint::Sentence);
@@ -50,8 +53,13 @@ impl Reader {
 
     fn apply(&mut self, role: Role, tokens: &[Token]) {
         let at_start = self.clause.terms.is_empty() && self.clause.copula.is_none();
+        self.clause.personal |= at_start
+            && tokens
+                .first()
+                .is_some_and(|token| is_listed("i i'm i've my we our 我", &token.text));
         match role {
             Role::Filler => {}
+            Role::Correction => self.clause.changed |= at_start,
             Role::Opener if at_start => {}
             Role::Possessive if !at_start => {}
             Role::Opener | Role::Possessive | Role::Plain => {
@@ -65,6 +73,9 @@ impl Reader {
                     self.push("like", Class::Word);
                 }
             }
+            Role::Is if self.follows_number() && tokens.iter().any(|token| token.text == "am") => {
+                self.push("am", Class::Word)
+            }
             Role::Is | Role::Was => {
                 self.clause.past |= role == Role::Was;
                 self.copula();
@@ -77,15 +88,29 @@ impl Reader {
             }
             Role::InsteadOf => self.in_former = true,
             Role::Has(attribute) | Role::Took(attribute) => {
+                if role == Role::Took(attribute) {
+                    self.take_former();
+                }
                 self.push(attribute, Class::Word);
                 self.clause.copula = Some(self.clause.terms.len());
                 self.clause.changed |= role == Role::Took(attribute);
                 self.clause.became |= role == Role::Took(attribute);
             }
-            Role::Past => self.clause.past = true,
+            Role::Adopted => {
+                self.clause.changed = true;
+                self.push("use", Class::Word);
+            }
+            Role::Awaits => (self.clause.pending, self.clause.awaited) = (true, true),
+            Role::Past => {
+                // 不用 Chrome 了 is "not any more".
+                self.clause.changed |=
+                    self.clause.has(NOT) && tokens.iter().any(|token| token.text == "了");
+                self.clause.past = true;
+            }
             Role::Pending => self.clause.pending = true,
             Role::And => self.end_clause(Joint::And),
-            Role::Aside => self.end_clause(Joint::Pause),
+            Role::Aside => self.end_clause(Joint::Reason),
+            Role::Result => self.end_clause(Joint::Pause),
             Role::Term(text) => {
                 let is_number = text.starts_with(char::is_numeric);
                 self.clause.past |= text == "<finished>";
@@ -112,6 +137,22 @@ impl Reader {
                 self.content(date);
                 return 3;
             }
+            (Shape::Pause, _) if text == ":" && preamble::is_one(&self.clause) => {
+                self.end_clause(Joint::Pause)
+            }
+            // "At 9, not 8" is "at 9 instead of 8".
+            (Shape::Pause, [next, ..])
+                if next.text == "not"
+                    && last.is_some()
+                    && !preamble::is_one(&self.clause)
+                    && phrase(rest) == Some((1, Role::Not)) =>
+            {
+                self.in_former = true;
+                return 2;
+            }
+            (Shape::Pause, [next, ..]) if is_listed("to for", &next.text) => {
+                self.end_clause(Joint::Reason)
+            }
             (Shape::Pause, _) if text == ":" && last.is_some() && self.clause.copula.is_none() => {
                 self.copula()
             }
@@ -123,6 +164,16 @@ impl Reader {
                 self.end_clause(Joint::Sentence);
             }
             _ if text == "to" && self.in_former && self.clause.became => self.in_former = false,
+            _ if is_listed("st nd rd th", text) && self.follows_number() && !token.capital => {}
+            _ if text == "等"
+                && last.is_none()
+                && rest.first().is_some_and(|next| next.text != "级") =>
+            {
+                self.apply(Role::Awaits, &[])
+            }
+            _ if is_listed("日 天", text) && last.is_some_and(|term| term.is("周 期")) => {
+                self.push("日", Class::Number)
+            }
             _ if text == "为"
                 && value_follows
                 && last.is_some_and(|term| !term.is("华 因 作 认 成")) =>
@@ -155,14 +206,22 @@ impl Reader {
             }
             return self.push(NOT, Class::Word);
         }
-        if let Some(Role::Term(text)) = lexicon::role(word) {
+        if token.text == "it's" {
+            self.push(word, Class::Word);
+            return self.copula();
+        }
+        if let Some(Role::Term(text)) = lexicon::role(word).filter(|_| word != "may") {
             return self.push(text, Class::Word);
         }
         let is_first = self.clause.terms.is_empty() && self.clause.copula.is_none();
         let is_name = token.capital && !is_first;
         let present = lexicon::present_of(word);
         let is_regular_past = word.len() > 3 && word.ends_with("ed") && !word.ends_with("eed");
-        self.clause.past |= !is_name && (present.is_some() || is_regular_past);
+        // "I prefer detailed answers" is not in the past.
+        let is_adjective = self.clause.terms.last().is_some_and(|term| term.is("like prefer use"));
+        let is_bare_past = self.past_is_due && is_listed("set reset cut shut", word);
+        self.clause.past |=
+            !is_name && !is_adjective && (present.is_some() || is_regular_past || is_bare_past);
         let stem = Stemmer::new(Algorithm::English).stem(present.unwrap_or(word));
         let is_due = mem::replace(&mut self.name_is_due, is_listed("dr mr mrs ms", word));
         self.push(
@@ -180,16 +239,26 @@ impl Reader {
         self.clause.copula.get_or_insert(self.clause.terms.len());
     }
 
-    /// Also sorts out 端口从80改成81.
-    fn became(&mut self) {
+    fn follows_number(&self) -> bool {
+        let terms = if self.in_former { &self.clause.former } else { &self.clause.terms };
+        terms.last().is_some_and(|term| term.class == Class::Number)
+    }
+
+    /// Sorts out 端口从80改成81.
+    fn take_former(&mut self) {
         let clause = &mut self.clause;
         if clause.copula.is_none()
             && let Some(at) = clause.terms.iter().position(|term| term.is("从 由"))
         {
             clause.former = clause.terms.split_off(at).split_off(1);
         }
+    }
+
+    fn became(&mut self) {
+        self.take_former();
+        let clause = &mut self.clause;
         if clause.copula.is_none() {
-            clause.terms.pop_if(|term| term.is("have"));
+            clause.terms.pop_if(|term| term.is("have get"));
         }
         (clause.changed, clause.became) = (true, true);
         self.copula();
@@ -197,6 +266,11 @@ impl Reader {
 
     fn end_clause(&mut self, joint: Joint) {
         self.in_former = false;
+        if preamble::is_one(&self.clause) {
+            self.clause.changed |= preamble::corrects(&self.clause);
+            self.clause.past = false;
+            self.clause.terms.clear();
+        }
         if self.clause.terms.is_empty() {
             // What "TODO:" or "Now," says is about the clause that follows.
             self.clause.copula = None;
@@ -206,7 +280,11 @@ impl Reader {
             return;
         }
         let next = Clause { joint, ..Clause::default() };
-        self.clauses.push(phrasing::normalise(mem::replace(&mut self.clause, next)));
+        let mut clause = phrasing::normalise(mem::replace(&mut self.clause, next));
+        if let Some(previous) = self.clauses.last() {
+            phrasing::carry_subject(previous, &mut clause);
+        }
+        self.clauses.push(clause);
     }
 }
 

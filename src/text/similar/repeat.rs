@@ -1,6 +1,8 @@
 //! Whether a text says only what another already does.
 
+use super::deadline::without_deadline;
 use super::gist::{Clause, Gist, Joint, NOT, Term};
+use super::values;
 
 /// A clause that starts with one of these limits the one before it.
 const LIMITS: &str = "<unsure> but only except unless until when while or 但 只 除 不 或";
@@ -34,13 +36,36 @@ fn clause_repeats(new: &Clause, old: &Clause) -> bool {
     }
     match (new.sides(), old.sides()) {
         (Some((subject, value)), Some((old_subject, old_value))) => {
-            (subject == old_subject && bare(value) == bare(old_value))
+            let is_same_value = bare(value) == bare(old_value)
+                || new.has("<home> <employer>") && values::proper_name(old_value) == Some(value);
+            (unnamed(subject) == unnamed(old_subject) && is_same_value)
                 || (subject == old_value && value == old_subject)
         }
         (Some(sides), None) => same_without_copula(sides, old),
         (None, Some(sides)) => same_without_copula(sides, new),
-        (None, None) => new.terms == old.terms,
+        (None, None) => {
+            same_words(&new.terms, &old.terms)
+                || new.pending && new.terms == without_deadline(&old.terms)
+        }
     }
+}
+
+/// 女儿的名字是 says 女儿叫.
+fn unnamed(subject: &[Term]) -> &[Term] {
+    match subject {
+        [who @ .., name] if name.is("name") && !who.is_empty() => who,
+        _ => subject,
+    }
+}
+
+fn same_words(new: &[Term], old: &[Term]) -> bool {
+    let is_taste = new.len() > 1 && new.iter().any(|term| term.is("like prefer"));
+    let is_same = |(new, old): (&Term, &Term)| {
+        new == old
+            || is_taste
+                && ["like prefer", "over to"].iter().any(|pair| new.is(pair) && old.is(pair))
+    };
+    new.len() == old.len() && new.iter().zip(old).all(is_same)
 }
 
 /// A value without its leading "at" or "on".

@@ -4,6 +4,7 @@ use super::*;
 use crate::text::seeded::seeded;
 
 /// Checks every pair in one section of `pairs.txt`. The test gets the later text first.
+/// A known miss that starts to pass fails too, so that its mark is taken off.
 fn assert_section(name: &str, test: impl Fn(&Gist, &Gist) -> bool) {
     let pairs: Vec<&str> = include_str!("pairs.txt")
         .lines()
@@ -13,8 +14,9 @@ fn assert_section(name: &str, test: impl Fn(&Gist, &Gist) -> bool) {
         .collect();
     assert!(pairs.len() > 10);
     let is_wrong = |pair: &&str| {
-        let (earlier, later) = pair.split_once(" | ").unwrap();
-        !test(&Gist::of(later), &Gist::of(earlier))
+        let known_miss = pair.strip_prefix("? ");
+        let (earlier, later) = known_miss.unwrap_or(pair).split_once(" | ").unwrap();
+        test(&Gist::of(later), &Gist::of(earlier)) == known_miss.is_some()
     };
     let wrong: Vec<&str> = pairs.into_iter().filter(is_wrong).collect();
     assert!(wrong.is_empty(), "not {name}:\n{}", wrong.join("\n"));
@@ -80,7 +82,7 @@ fn a_fingerprint_keeps_what_changes_the_meaning() {
 }
 
 const SENTENCE: &str = "((I|Ines|is|not|now|live in|moved to|changed|from|to|of|at|have|port|York|5|prefer|over|\
-    need to|renewed|instead of|and|tomorrow|\\(2026-03-03\\)|是|在|从|改成|工作|了|不|给|[,.:?]|\\PC) ){0,9}";
+    need to|renewed|waiting for|set|raised|left|work at|use|actually|because|like|instead of|and|tomorrow|\\(2026-03-03\\)|是|在|从|改成|工作|了|不|给|[,.:?]|\\PC) ){0,9}";
 
 proptest! {
     #![proptest_config(seeded())]
