@@ -46,6 +46,7 @@ pub(crate) struct Settings {
     pub judge: crate::judge::JudgeSettings,
     pub notice: crate::upkeep::notice::NoticeSettings,
     pub profiles: BTreeMap<String, Profile>,
+    pub recall: crate::recall::Settings,
     pub meaning: crate::meaning::Settings,
 }
 

@@ -23,3 +23,22 @@ pub fn parse_date(what: &str, text: &str) -> crate::Result<jiff::civil::Date> {
 
 /// Relative to the workspace.
 pub const CONFIG_FILE: &str = crate::store::root::CONFIG;
+
+/// Changes a file's text as safely as a note's, making its folder if need be. `None` leaves it alone.
+pub fn update_file(
+    path: &std::path::Path,
+    change: impl FnMut(&str) -> crate::Result<Option<String>>,
+) -> crate::Result<()> {
+    path.parent().map_or(Ok(()), crate::store::files::make_folder)?;
+    crate::store::files::update(path, change).map(drop)
+}
+
+/// `None` if there is no such file.
+pub fn read_text(path: &std::path::Path) -> crate::Result<Option<String>> {
+    crate::store::files::read_text(path)
+}
+
+/// A file that is not there is no error.
+pub fn remove_file(path: &std::path::Path) -> crate::Result<()> {
+    crate::store::files::remove(path)
+}

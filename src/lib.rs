@@ -23,6 +23,7 @@ mod meaning;
 mod net;
 mod progress;
 mod promote;
+mod recall;
 mod search;
 mod store;
 mod text;

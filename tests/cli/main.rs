@@ -11,14 +11,16 @@ mod backup;
 mod backup_restore;
 mod capture;
 mod context;
+mod hooks;
 mod items;
 mod judge;
 mod manual;
 mod mcp;
 mod meaning;
+mod notes;
 #[cfg(target_os = "linux")]
 mod reliability;
-mod notes;
 mod safety;
 mod search;
+mod setup;
 mod upkeep;

@@ -28,12 +28,12 @@ pub fn starter(workspace: &Path) -> Background {
 
 /// Out of reach of the terminal's Ctrl-C.
 #[cfg(unix)]
-fn detached(command: &mut Command) -> &mut Command {
+pub fn detached(command: &mut Command) -> &mut Command {
     std::os::unix::process::CommandExt::process_group(command, 0)
 }
 
 #[cfg(windows)]
-fn detached(command: &mut Command) -> &mut Command {
+pub fn detached(command: &mut Command) -> &mut Command {
     const DETACHED_PROCESS: u32 = 0x08;
     const IDLE_PRIORITY_CLASS: u32 = 0x40;
     std::os::windows::process::CommandExt::creation_flags(

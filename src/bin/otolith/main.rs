@@ -4,13 +4,14 @@ mod app;
 mod background;
 mod clock;
 mod commands;
+mod hosts;
 mod live;
 mod mcp;
 mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
 
 use app::{App, Globals};
 use commands::Command;
@@ -26,7 +27,15 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    if !hosts::hook::is_invoked(std::env::args_os(), Command::has_subcommand) {
+        return run(Cli::parse());
+    }
+    // A hook's failure only goes to stderr: exit code 2, a usage error's, would erase the prompt.
+    let _ = std::panic::catch_unwind(|| Cli::try_parse().map(run).map_err(|usage| usage.print()));
+    ExitCode::SUCCESS
+}
+
+fn run(cli: Cli) -> ExitCode {
     let app = App::new(cli.globals, std::env::vars_os().collect());
     match cli.command.run(&app) {
         Ok(()) => ExitCode::SUCCESS,

@@ -39,6 +39,7 @@ mod event;
 mod export;
 pub mod forget;
 pub mod get;
+mod hook;
 mod import;
 mod index;
 mod init;
@@ -54,6 +55,7 @@ mod read;
 mod report;
 mod scan;
 mod search;
+mod setup;
 mod stats;
 mod status;
 mod summary;
@@ -94,6 +96,8 @@ commands! {
     Export(export),
     Mcp(mcp),
     Model(model),
+    Setup(setup),
+    Hook(hook),
     Completions(completions),
     Pref(pref),
     Entity(entity),

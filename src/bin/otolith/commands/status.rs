@@ -4,28 +4,30 @@ use otolith::Result;
 use otolith::internal::{LastRuns, OtherSkills, Overview};
 
 use crate::app::App;
+use crate::hosts::status::HostStatus;
 use crate::terminal::{self, count};
 
 /// Show counts and last runs
 #[derive(clap::Args)]
 pub struct Args {}
 
+#[derive(serde::Serialize)]
+struct Status {
+    #[serde(flatten)]
+    overview: Overview,
+    hosts: Vec<HostStatus>,
+}
+
 pub fn run(_: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
-    let overview = workspace.overview(&now)?;
+    let mut overview = workspace.overview(&now)?;
+    let hosts = HostStatus::of_all(&mut overview, &app.environment);
     terminal::warn(&overview.warnings);
-    app.answer(&overview, |overview| {
+    app.answer(&Status { overview, hosts }, |Status { overview, hosts }| {
         let runs = overview.runs.iter().flat_map(|runs| run_rows(runs, now.time_zone()));
-        let rows: String = rows(overview)
-            .into_iter()
-            .chain(runs)
-            .map(|(label, value)| {
-                format!(
-                    "{label:<12}{value}
-"
-                )
-            })
-            .collect();
+        let hosts = hosts.iter().map(|host| host.row(now.time_zone()));
+        let rows = rows(overview).into_iter().chain(runs).chain(hosts);
+        let rows: String = rows.map(|(label, value)| format!("{label:<12}{value}\n")).collect();
         rows + &other_skills(&overview.other_skills)
     })
 }

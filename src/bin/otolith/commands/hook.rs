@@ -1,0 +1,25 @@
+use otolith::Result;
+
+use crate::app::App;
+use crate::hosts::{Host, hook};
+
+/// Answer an event from a host's hooks
+///
+/// `otolith setup` makes the host run this. The event comes as JSON on stdin. It always exits 0.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The host that sent the event
+    host: Host,
+    /// Do the slow work that an event left behind
+    #[arg(long, hide = true)]
+    background: bool,
+    #[arg(long, hide = true, requires = "background")]
+    capture: Option<Option<std::path::PathBuf>>,
+}
+
+pub fn run(args: Args, app: &App) -> Result<()> {
+    match args.background {
+        true => hook::background::work(args.capture, app),
+        false => hook::answer(args.host, app),
+    }
+}

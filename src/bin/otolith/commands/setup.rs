@@ -1,0 +1,98 @@
+use clap::ValueEnum;
+use otolith::{Error, Result};
+use serde::Serialize;
+
+use crate::app::App;
+use crate::hosts::Host;
+use crate::hosts::setup::{self, Choices, Plan, Scheduler, Setup};
+use crate::terminal;
+
+/// Wire otolith into your agents
+///
+/// It shows what it would change and asks first. Repeating it is harmless.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Without one, every host that is found
+    target: Option<Target>,
+    /// Only show what would change
+    #[arg(long)]
+    dry_run: bool,
+    /// Undo it; your memories stay
+    #[arg(long)]
+    remove: bool,
+    /// Don't ask
+    #[arg(long, short)]
+    yes: bool,
+    /// For `schedule`: what runs `tick` [default: the system's own]
+    #[arg(long)]
+    scheduler: Option<Scheduler>,
+    #[command(flatten)]
+    openclaw: Choices,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Target {
+    /// A plugin and a cron job
+    Openclaw,
+    /// Hooks and the MCP server
+    #[value(alias = "claude")]
+    ClaudeCode,
+    /// Hooks and the MCP server
+    Codex,
+    /// Upkeep every 15 minutes, for those without OpenClaw's cron
+    Schedule,
+    /// Print the lines to paste into any other MCP client
+    Mcp,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    applied: bool,
+    targets: &'a [Plan],
+}
+
+pub fn run(mut args: Args, app: &App) -> Result<()> {
+    let setup = Setup::new(app, args.remove)?;
+    let speak = |text: &str| if app.globals.json { Ok(()) } else { terminal::print(text) };
+    args.openclaw.may_ask = !(args.yes || args.dry_run) && terminal::is_interactive();
+    let mut plans = plans(&args, &setup, app)?;
+    speak(&plans.iter().map(|plan| format!("{plan}\n")).collect::<String>())?;
+
+    let applied = !args.dry_run && plans.iter().any(Plan::has_changes);
+    if applied {
+        terminal::confirm("Make these changes?", args.yes)?;
+        for plan in plans.iter_mut().filter(|plan| plan.has_changes()) {
+            plan.apply();
+            terminal::warn(&plan.warnings);
+            speak(&plan.outcome())?;
+        }
+    } else if args.dry_run {
+        speak("Nothing was changed: this was a dry run.")?;
+    }
+    app.answer(&Report { applied, targets: &plans }, |_| String::new())?;
+    let failures: Vec<&str> = plans.iter().filter_map(|plan| plan.error.as_deref()).collect();
+    if failures.is_empty() { Ok(()) } else { Err(Error::invalid(failures.join("\n"))) }
+}
+
+fn plans(args: &Args, setup: &Setup, app: &App) -> Result<Vec<Plan>> {
+    let for_host = |host| setup::for_host(host, setup, &args.openclaw);
+    let Some(target) = args.target else {
+        let found = Host::ALL.into_iter().filter(|host| setup::finds(*host, &app.environment));
+        // One host's broken settings don't stop the others.
+        let mut plans: Vec<Plan> = found
+            .map(|host| for_host(host).unwrap_or_else(|error| Plan::failed(host, &error)))
+            .collect();
+        plans.push(match args.remove {
+            true => setup::schedule::plan(setup, args.scheduler)?,
+            false => setup::other_clients(setup, plans.is_empty()),
+        });
+        return Ok(plans);
+    };
+    Ok(vec![match target {
+        Target::Openclaw => for_host(Host::OpenClaw)?,
+        Target::ClaudeCode => for_host(Host::ClaudeCode)?,
+        Target::Codex => for_host(Host::Codex)?,
+        Target::Schedule => setup::schedule::plan(setup, args.scheduler)?,
+        Target::Mcp => setup::other_clients(setup, false),
+    }])
+}

@@ -1,0 +1,69 @@
+//! The JSON that a host sends a hook.
+
+use std::io::{BufRead, Read};
+use std::path::{Path, PathBuf};
+
+use otolith::internal::IoContext;
+use otolith::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+/// Several times what any model can be sent.
+const MOST_BYTES: u64 = 64 << 20;
+
+/// Claude Code's and Codex's marks on a prompt that no person typed.
+const MACHINE_OPENINGS: [&str; 3] =
+    ["<task-notification>", "<teammate-message", "<subagent_notification>"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind {
+    SessionStart,
+    UserPromptSubmit,
+    Stop,
+    PreCompact,
+    SessionEnd,
+    /// From our OpenClaw plugin, which has checked who is asking.
+    Turn,
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Event {
+    #[serde(rename = "hook_event_name")]
+    pub kind: Kind,
+    pub session_id: Option<String>,
+    pub transcript_path: Option<PathBuf>,
+    pub prompt: Option<String>,
+    /// Why a session starts, or who wrote a prompt.
+    pub source: Option<String>,
+    pub last_assistant_message: Option<String>,
+    /// Set inside a subagent.
+    agent_id: Option<String>,
+    #[serde(default)]
+    pub seen: String,
+    #[serde(default)]
+    pub first: bool,
+}
+
+impl Event {
+    /// Returns at the closing brace, so a host that leaves stdin open is still answered.
+    pub fn read(mut input: impl BufRead) -> Result<Self> {
+        // PowerShell puts a BOM in front of what it pipes.
+        let start = input.fill_buf().cannot("read", Path::new("standard input"))?;
+        let bom = start.strip_prefix("\u{feff}".as_bytes()).map(|rest| start.len() - rest.len());
+        input.consume(bom.unwrap_or(0));
+        let mut json = serde_json::Deserializer::from_reader(Read::take(input, MOST_BYTES));
+        Self::deserialize(&mut json).map_err(|cause| {
+            Error::invalid(format!("stdin is not a hook's event of up to 64 MiB: {cause}"))
+                .hint("`otolith setup` wires this command into a host")
+        })
+    }
+
+    pub fn is_for_a_machine(&self) -> bool {
+        let prompt = self.prompt.as_deref().unwrap_or_default().trim_start();
+        let by_person = matches!(self.source.as_deref(), None | Some("user" | "sdk"))
+            && !MACHINE_OPENINGS.iter().any(|opening| prompt.starts_with(opening));
+        let in_subagent = self.agent_id.as_ref().is_some_and(|id| !id.is_empty());
+        in_subagent || self.kind == Kind::UserPromptSubmit && !by_person
+    }
+}

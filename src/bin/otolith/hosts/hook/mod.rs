@@ -1,0 +1,105 @@
+//! What a host's hooks run. The owner is waiting, so nothing here may fail, or take long.
+
+pub mod background;
+mod event;
+
+use std::ffi::OsString;
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{io, thread};
+
+use otolith::internal::{Conversation, Turn};
+use otolith::{Error, Result};
+use serde_json::json;
+
+use self::background::Job;
+use self::event::{Event, Kind};
+use super::Host;
+use crate::app::App;
+use crate::terminal;
+
+const EVENT_PATIENCE: Duration = Duration::from_millis(1500);
+const WORK_PATIENCE: Duration = Duration::from_secs(3);
+
+/// Whether the command line is a hook's, however wrong the rest of it is.
+pub fn is_invoked(arguments: impl Iterator<Item = OsString>, is_command: fn(&str) -> bool) -> bool {
+    let is_command = |word: &OsString| word.to_str().is_some_and(is_command);
+    let mut arguments = arguments.skip(1);
+    while let Some(argument) = arguments.next() {
+        if argument == "--workspace" || argument == "--profile" {
+            // An unset variable leaves the flag with no value.
+            if arguments.next().is_some_and(|value| value == "hook") {
+                return !arguments.any(|later| is_command(&later));
+            }
+        } else if is_command(&argument) {
+            return argument == "hook";
+        }
+    }
+    false
+}
+
+pub fn answer(host: Host, app: &App) -> Result<()> {
+    let event = within(EVENT_PATIENCE, || Event::read(io::stdin().lock())).ok_or_else(|| {
+        Error::invalid("no event came on stdin").hint("a host sends it as JSON")
+    })??;
+    if event.is_for_a_machine() {
+        return Ok(());
+    }
+    let name = event.kind;
+    match name {
+        Kind::Stop | Kind::PreCompact | Kind::SessionEnd => {
+            background::start(host, Job::Capture(event.transcript_path.as_deref()), app)?;
+        }
+        Kind::SessionStart => background::start(host, Job::Index, app).unwrap_or_else(warn),
+        Kind::UserPromptSubmit | Kind::Turn | Kind::Other => {}
+    }
+    let worker = app.clone();
+    let Some(text) = within(WORK_PATIENCE, move || text_for(host, &event, &worker)) else {
+        // Most likely the first indexing, which dies with this process.
+        return background::start(host, Job::Index, app);
+    };
+    text?.map_or(Ok(()), |text| {
+        let output = json!({ "hookEventName": name, "additionalContext": text });
+        terminal::print(&json!({ "hookSpecificOutput": output }).to_string())
+    })
+}
+
+/// What the model should be told. After `Stop` that is never anything: it would continue the turn.
+fn text_for(host: Host, event: &Event, app: &App) -> Result<Option<String>> {
+    let (workspace, clock) = app.open_with_clock()?;
+    let conversation = Conversation { host: host.name(), id: event.session_id.as_deref() };
+    let prompt = event.prompt.as_deref().unwrap_or_default();
+    match event.kind {
+        Kind::SessionStart => {
+            let resumed = event.source.as_deref() == Some("resume");
+            return workspace.start_conversation(conversation, resumed, &clock.now());
+        }
+        Kind::UserPromptSubmit => return workspace.recall(conversation, prompt, &clock.now()),
+        Kind::Turn => {
+            let turn = Turn { host: host.name(), prompt, seen: &event.seen, first: event.first };
+            let blocks = workspace.prepare_turn(turn, &clock.now())?;
+            return Ok((!blocks.is_empty()).then(|| blocks.join("\n\n")));
+        }
+        Kind::Stop => {
+            let reply = event.last_assistant_message.as_deref();
+            workspace.note_reply(conversation, reply.unwrap_or_default());
+        }
+        Kind::PreCompact => workspace.reset_conversation(conversation),
+        Kind::SessionEnd | Kind::Other => {}
+    }
+    Ok(None)
+}
+
+/// `None` if `work` panics or takes too long. It is then left behind, to end with the process.
+fn within<T: Send + 'static>(
+    patience: Duration,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Option<T> {
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new().spawn(move || sender.send(work())).ok()?;
+    receiver.recv_timeout(patience).ok()
+}
+
+fn warn(error: Error) {
+    terminal::warn(&[error.to_string()]);
+}

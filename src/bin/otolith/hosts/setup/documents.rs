@@ -1,0 +1,120 @@
+//! Changing part of a JSON or TOML file that someone else owns. `None` means that nothing changed.
+
+use serde::Serialize;
+use serde_json::ser::{PrettyFormatter, Serializer};
+use serde_json::{Map, Value};
+use toml_edit::{DocumentMut, Item, Table, TableLike};
+
+pub type Object = Map<String, Value>;
+
+pub fn parse_json(text: &str) -> Result<Object, String> {
+    if text.trim().is_empty() {
+        return Ok(Object::new());
+    }
+    match serde_json::from_str(text).map_err(|cause| format!("it is not valid JSON ({cause})"))? {
+        Value::Object(object) => Ok(object),
+        _ => Err("it is not a JSON object".into()),
+    }
+}
+
+/// Keeps the order of keys, the indent and the last line end.
+pub fn edit_json(
+    text: &str,
+    edit: impl FnOnce(&mut Object) -> Result<(), String>,
+) -> Result<Option<String>, String> {
+    let before = parse_json(text)?;
+    let mut after = before.clone();
+    edit(&mut after)?;
+    if after == before {
+        return Ok(None);
+    }
+    let indent = text.lines().filter(|line| !line.trim().is_empty()).find_map(|line| {
+        Some(&line[..line.len() - line.trim_start().len()]).filter(|indent| !indent.is_empty())
+    });
+    let formatter = PrettyFormatter::with_indent(indent.unwrap_or("  ").as_bytes());
+    let mut bytes = Vec::new();
+    let written = after.serialize(&mut Serializer::with_formatter(&mut bytes, formatter));
+    written.map_err(|cause| cause.to_string())?;
+    let end = if text.is_empty() || text.ends_with('\n') { "\n" } else { "" };
+    Ok(Some(String::from_utf8_lossy(&bytes).into_owned() + end))
+}
+
+/// The object under `key`, made if it is missing.
+pub fn object_at<'a>(parent: &'a mut Object, key: &str) -> Result<&'a mut Object, String> {
+    let value = parent.entry(key).or_insert_with(|| Object::new().into());
+    value.as_object_mut().ok_or_else(|| format!("its {key:?} is not an object"))
+}
+
+/// Changes one top-level table, which is made if it is needed and dropped if `edit` empties it.
+/// Comments and layout stay.
+pub fn edit_toml_table(
+    text: &str,
+    name: &str,
+    edit: impl FnOnce(&mut dyn TableLike) -> Result<(), String>,
+) -> Result<Option<String>, String> {
+    let mut document = text.parse::<DocumentMut>().map_err(|error| {
+        // The parser's own display quotes the line, which may hold a token.
+        let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
+        format!("it is not valid TOML (line {line}: {})", error.message().trim())
+    })?;
+    let before = document.to_string();
+    let is_new = !document.contains_key(name);
+    let item = document.entry(name).or_insert_with(|| {
+        let mut table = Table::new();
+        table.set_implicit(true);
+        Item::Table(table)
+    });
+    let table = item.as_table_like_mut().ok_or_else(|| format!("its {name:?} is not a table"))?;
+    let had_keys = !table.is_empty();
+    edit(table)?;
+    match (had_keys, table.is_empty()) {
+        (true, true) => drop_table(&mut document, name),
+        (false, false) if is_new => put_below_comments(&mut document, name),
+        _ => {}
+    }
+    Ok(Some(document.to_string()).filter(|after| *after != before))
+}
+
+/// A file's last comments are often settings waiting to be used, and must not fall into our table.
+fn put_below_comments(document: &mut DocumentMut, name: &str) {
+    let comments = document.trailing().as_str().unwrap_or_default().to_string();
+    let has_header = |table: &&mut Table| !table.get_values().is_empty();
+    if let Some(table) = document[name].as_table_mut().filter(has_header)
+        && comments.ends_with('\n')
+    {
+        table.decor_mut().set_prefix(comments + "\n");
+        document.set_trailing("");
+    }
+}
+
+/// The comments above its header are not ours, and stay.
+fn drop_table(document: &mut DocumentMut, name: &str) {
+    let table = document.remove(name).and_then(|item| item.into_table().ok()).unwrap_or_default();
+    let above = table.decor().prefix().and_then(|raw| raw.as_str()).unwrap_or_default();
+    if above.contains('#') {
+        let below = document.trailing().as_str().unwrap_or_default();
+        document.set_trailing(format!("{}\n{below}", above.trim_end()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_comes_and_goes_without_a_trace() {
+        let text = "# mine\nversion = 1\n\n# language = \"en\"\n";
+        let add = |table: &mut dyn TableLike| {
+            table.insert("use", toml_edit::value("host"));
+            Ok(())
+        };
+        let added = edit_toml_table(text, "judge", add).unwrap().unwrap();
+        assert_eq!(added, format!("{text}\n[judge]\nuse = \"host\"\n"));
+        assert_eq!(edit_toml_table(&added, "judge", add).unwrap(), None);
+        let removed = edit_toml_table(&added, "judge", |table| {
+            table.remove("use");
+            Ok(())
+        });
+        assert_eq!(removed.unwrap().unwrap(), text);
+    }
+}

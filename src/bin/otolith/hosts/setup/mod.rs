@@ -1,0 +1,132 @@
+//! Wiring otolith into a host. Each target works out a [`Plan`], which is shown before it is applied.
+
+mod claude_code;
+mod codex;
+mod documents;
+mod hooks;
+mod openclaw;
+mod plan;
+mod program;
+pub mod schedule;
+mod workspace_config;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use otolith::internal::IoContext;
+use otolith::{Environment, Error, Result};
+use serde_json::json;
+
+pub use self::openclaw::Choices;
+pub use self::plan::Plan;
+use self::program::Program;
+pub use self::schedule::Scheduler;
+use super::Host;
+use crate::app::App;
+
+/// What every target needs to know.
+#[derive(Clone)]
+pub struct Setup {
+    environment: Environment,
+    /// Absolute, like the workspace: a host has its own `PATH` and folder.
+    binary: String,
+    workspace: String,
+    profile: Option<String>,
+    remove: bool,
+}
+
+impl Setup {
+    pub fn new(app: &App, remove: bool) -> Result<Self> {
+        let folder = app.folder()?;
+        let workspace = std::path::absolute(&folder).cannot("use the workspace", &folder)?;
+        // A broken config or an unknown profile would make every hook fail in silence.
+        if !remove {
+            app.open()?;
+        }
+        Ok(Self {
+            environment: app.environment.clone(),
+            binary: path_text(&this_binary(&app.environment)?)?,
+            workspace: path_text(&workspace.components().collect::<PathBuf>())?,
+            profile: app.globals.profile.clone(),
+            remove,
+        })
+    }
+
+    fn program(&self, name: &str) -> Option<Program> {
+        Program::find(name, &self.environment)
+    }
+
+    /// A command's arguments, with the workspace and profile that it should use.
+    fn arguments(&self, command: &[&str]) -> Vec<String> {
+        let profile = self.profile.iter().flat_map(|profile| ["--profile", profile]);
+        let words = command.iter().copied().chain(["--workspace", &self.workspace]).chain(profile);
+        words.map(String::from).collect()
+    }
+
+    /// The entry for an `mcpServers` table.
+    fn mcp_server(&self) -> serde_json::Value {
+        json!({ "command": self.binary, "args": self.arguments(&["mcp"]) })
+    }
+}
+
+pub fn for_host(host: Host, setup: &Setup, choices: &Choices) -> Result<Plan> {
+    match host {
+        Host::OpenClaw => openclaw::plan(setup, choices),
+        Host::ClaudeCode => claude_code::plan(setup),
+        Host::Codex => codex::plan(setup),
+    }
+}
+
+/// Whether a host is on this machine.
+pub fn finds(host: Host, environment: &Environment) -> bool {
+    Program::find(host.program(), environment).is_some()
+        || match host {
+            Host::OpenClaw => openclaw::is_configured(environment),
+            _ => host.folder(environment).is_ok_and(|folder| folder.is_dir()),
+        }
+}
+
+/// Whether a host's settings name otolith. An error says why they can't be read.
+pub fn is_wired(host: Host, environment: &Environment) -> Result<bool> {
+    match host {
+        Host::OpenClaw => openclaw::is_wired(environment),
+        Host::ClaudeCode | Host::Codex => hooks::are_installed(host, environment),
+    }
+}
+
+pub fn other_clients(setup: &Setup, no_host_found: bool) -> Plan {
+    let mut plan = Plan::new("mcp", "Other MCP clients");
+    if no_host_found {
+        plan.note("OpenClaw, Claude Code and Codex were not found on this machine.");
+    }
+    let servers = json!({ "mcpServers": { "otolith": setup.mcp_server() } });
+    plan.note(format!("Paste this into the client's settings:\n{servers:#}"));
+    plan.note("Without OpenClaw, `otolith setup schedule` runs the nightly and weekly upkeep.");
+    plan
+}
+
+/// Its name on `PATH` where it has one: that outlasts an upgrade, and a versioned folder doesn't.
+fn this_binary(environment: &Environment) -> Result<PathBuf> {
+    let running = env::current_exe().cannot("find", Path::new("the otolith program"))?;
+    let on_path = Program::find("otolith", environment).map(|program| program.path);
+    let real = |path: &Path| fs::canonicalize(path).ok();
+    Ok(on_path.filter(|path| real(path) == real(&running)).unwrap_or(running))
+}
+
+/// JSON has no way to write other bytes, nor a crontab a line break.
+fn path_text(path: &Path) -> Result<String> {
+    let text = path.to_str().filter(|text| !text.contains(char::is_control));
+    text.map(String::from).ok_or_else(|| {
+        Error::invalid(format!("{path:?} has a character that a host's settings can't hold"))
+            .hint("rename it")
+    })
+}
+
+/// One word for `sh`, whatever is in it.
+fn shell_word(word: &str) -> String {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "/._-:".contains(c);
+    match !word.is_empty() && word.chars().all(plain) {
+        true => word.into(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
+}

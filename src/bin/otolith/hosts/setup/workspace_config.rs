@@ -1,0 +1,70 @@
+//! The lines of a workspace's own `config.toml` that setup writes.
+
+use std::path::{Path, PathBuf};
+
+use otolith::Result;
+use otolith::internal::CONFIG_FILE;
+use toml_edit::{Array, Item, Value};
+
+use super::documents::edit_toml_table;
+use super::{Plan, Setup};
+use crate::hosts::Host;
+
+fn file(workspace: &Path) -> PathBuf {
+    workspace.join(CONFIG_FILE)
+}
+
+/// Setting a host up is the owner's consent to `scan` reading its transcripts.
+pub fn opt_in(plan: &mut Plan, host: Host, setup: &Setup) -> Result<()> {
+    let (name, remove) = (host.name(), setup.remove);
+    let verb = if remove { "Take" } else { "Put" };
+    let what =
+        format!("{verb} \"{name}\" {} [capture] hosts in", if remove { "off" } else { "on" });
+    let changes = plan.edit(&what, file(setup.workspace.as_ref()), move |text| {
+        edit_toml_table(text, "capture", |table| {
+            let is_host = |value: &Value| value.as_str() == Some(name);
+            let hosts = table.get("hosts").and_then(Item::as_array);
+            if hosts.is_some_and(|hosts| hosts.iter().any(is_host)) != remove {
+                return Ok(());
+            }
+            let hosts = table.entry("hosts").or_insert(toml_edit::value(Array::new()));
+            let hosts = hosts.as_array_mut().ok_or("its capture.hosts is not a list")?;
+            if remove {
+                hosts.retain(|value| !is_host(value))
+            } else {
+                hosts.push(name)
+            }
+            hosts.fmt();
+            if hosts.is_empty() {
+                table.remove("hosts");
+            }
+            Ok(())
+        })
+    })?;
+    if changes && !remove {
+        plan.note(format!(
+            "This opts in to capture: your {} conversations, past ones too, are kept in\n{}, with secrets masked.",
+            host.title(),
+            setup.workspace
+        ));
+    }
+    Ok(())
+}
+
+/// A judge that the owner chose stays, unless `insist` is set.
+pub fn use_host_judge(plan: &mut Plan, workspace: &Path, lend: bool, insist: bool) -> Result<()> {
+    let what =
+        if lend { "Set [judge] use = \"host\" in" } else { "Unset [judge] use = \"host\" in" };
+    plan.edit(what, file(workspace), move |text| {
+        edit_toml_table(text, "judge", |table| {
+            let is_host = table.get("use").and_then(Item::as_str) == Some("host");
+            if lend && !is_host && (insist || table.is_empty()) {
+                table.insert("use", toml_edit::value("host"));
+            } else if !lend && is_host {
+                table.remove("use");
+            }
+            Ok(())
+        })
+    })
+    .map(drop)
+}

@@ -1,0 +1,58 @@
+//! Each host's line in `status`.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use otolith::internal::Overview;
+use otolith::{Environment, Error};
+use serde::Serialize;
+
+use super::{Host, setup};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct HostStatus {
+    name: &'static str,
+    /// Whether it is on this machine.
+    found: bool,
+    wired: bool,
+    last_capture: Option<Timestamp>,
+    #[serde(skip)]
+    title: &'static str,
+}
+
+impl HostStatus {
+    /// Empty for a profile that may not know about the owner's runs.
+    pub fn of_all(overview: &mut Overview, environment: &Environment) -> Vec<Self> {
+        let Some(runs) = &overview.runs else { return Vec::new() };
+        let mut warn = |error: Error| overview.warnings.push(error.to_string());
+        let status = |host: Host| {
+            let found = setup::finds(host, environment);
+            let last = runs.captures.iter().find(|(from, _)| from.name() == host.name());
+            Self {
+                name: host.name(),
+                found,
+                wired: found && setup::is_wired(host, environment).map_err(&mut warn) == Ok(true),
+                last_capture: last.map(|(_, last)| last.captured),
+                title: host.title(),
+            }
+        };
+        Host::ALL.map(status).into()
+    }
+
+    pub fn row(&self, zone: &TimeZone) -> (&'static str, String) {
+        let wiring = match (self.wired, self.found) {
+            (true, _) => "wired in".into(),
+            (false, true) => format!("not wired in (`otolith setup {}`)", self.name),
+            (false, false) => "not found".into(),
+        };
+        let capture = match self.last_capture {
+            Some(time) => {
+                let time = time.to_zoned_datetime(zone.clone());
+                format!("; last captured {}", time.strftime("%Y-%m-%d %H:%M"))
+            }
+            None if self.wired => "; nothing captured yet".into(),
+            None => String::new(),
+        };
+        (self.title, wiring + &capture)
+    }
+}

@@ -1,0 +1,136 @@
+//! What one conversation has in view, kept between the hooks that serve it.
+
+use std::collections::HashSet;
+use std::fs;
+
+use serde::{Deserialize, Serialize};
+
+use super::clauses;
+use crate::store::root::{self, Root};
+
+const VERSION: u32 = 1;
+/// Of each kind. A host compacts a conversation, which starts its ledger anew, well before this.
+const MOST_MARKS: usize = 8000;
+const MOST_CONVERSATIONS: usize = 200;
+/// The end of a text that is noted: a paste can be far larger than anything worth recalling.
+const TEXT_BYTES: usize = 256 << 10;
+
+/// Hashes only, so it holds nothing that `forget` would have to erase.
+///
+/// Losing it costs a repeated line. So it is never synced, and no failure to keep it is an error.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    version: u32,
+    /// The start-up context and earlier recalls.
+    given: Marks,
+    /// The conversation's own messages, which capture soon puts in the index.
+    said: Marks,
+}
+
+impl Ledger {
+    pub fn load(root: &Root, conversation: &str) -> Self {
+        let bytes = fs::read(root.join(&path(conversation))).unwrap_or_default();
+        let ledger = serde_json::from_slice::<Self>(&bytes).ok();
+        ledger.filter(|ledger| ledger.version == VERSION).unwrap_or_default()
+    }
+
+    pub fn save(mut self, root: &Root, conversation: &str) {
+        self.version = VERSION;
+        // Looking into a workspace that isn't there must not create it.
+        if root.folder().is_dir()
+            && let Ok(path) = root.prepare(&path(conversation))
+            && let Ok(json) = serde_json::to_vec(&self)
+        {
+            let _ = fs::write(path, json);
+        }
+    }
+
+    pub fn discard(root: &Root, conversation: &str) {
+        let _ = fs::remove_file(root.join(&path(conversation)));
+    }
+
+    /// Keeps the conversations that were active last.
+    pub fn prune(root: &Root) {
+        let mut paths = root.files_in(&folder()).unwrap_or_default();
+        paths.sort_by_cached_key(|path| fs::metadata(root.join(path)).ok()?.modified().ok());
+        for path in paths.iter().rev().skip(MOST_CONVERSATIONS) {
+            let _ = fs::remove_file(root.join(path));
+        }
+    }
+
+    pub fn note_given(&mut self, text: &str) {
+        self.given.add(text);
+    }
+
+    pub fn note_said(&mut self, text: &str) {
+        self.said.add(text);
+    }
+
+    pub fn was_given(&self, text: &str) -> bool {
+        self.given.hold(text)
+    }
+
+    pub fn was_said(&self, text: &str) -> bool {
+        self.said.hold(text)
+    }
+}
+
+fn folder() -> String {
+    format!("{}/recall", root::STATE)
+}
+
+/// A conversation's name comes from outside, so it is never part of a path.
+fn path(conversation: &str) -> String {
+    format!("{}/{:016x}.json", folder(), clauses::hash(conversation))
+}
+
+/// A set that remembers its order, so that the oldest can go when it is stored.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<u64>", into = "Vec<u64>")]
+struct Marks {
+    order: Vec<u64>,
+    set: HashSet<u64>,
+}
+
+impl Marks {
+    fn add(&mut self, text: &str) {
+        let end = &text[text.ceil_char_boundary(text.len().saturating_sub(TEXT_BYTES))..];
+        self.order.extend(clauses::marks(end).filter(|mark| self.set.insert(*mark)));
+    }
+
+    fn hold(&self, text: &str) -> bool {
+        // A snippet that was cut starts or ends within a clause.
+        let marks: Vec<bool> = clauses::marks(text).map(|mark| self.set.contains(&mark)).collect();
+        let cuts = usize::from(text.starts_with('…')) + usize::from(text.ends_with('…'));
+        let missing = marks.iter().filter(|held| !**held).count();
+        missing == 0 || missing <= (2 * cuts).min(marks.len() / 2)
+    }
+}
+
+impl From<Vec<u64>> for Marks {
+    fn from(order: Vec<u64>) -> Self {
+        Self { set: order.iter().copied().collect(), order }
+    }
+}
+
+impl From<Marks> for Vec<u64> {
+    fn from(mut marks: Marks) -> Self {
+        marks.order.split_off(marks.order.len().saturating_sub(MOST_MARKS))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn old_conversations_are_pruned() {
+        let workspace = tempfile::tempdir().unwrap();
+        let root = Root::new(workspace.path().into(), None);
+        for number in 0..MOST_CONVERSATIONS + 5 {
+            Ledger::default().save(&root, &format!("../{number}"));
+        }
+        Ledger::prune(&root);
+        assert_eq!(root.files_in(&folder()).unwrap().len(), MOST_CONVERSATIONS);
+    }
+}

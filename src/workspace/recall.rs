@@ -1,0 +1,155 @@
+//! What a host's hooks ask for: the start of a conversation, and recall before each prompt.
+
+use jiff::ZonedDateTime;
+
+use super::Workspace;
+use crate::Result;
+use crate::context::{ContextRequest, Mode};
+use crate::recall::{self, Ledger};
+use crate::search::SearchRequest;
+use crate::store::root;
+use crate::text::fence;
+
+const CONTEXT_TAG: &str = "otolith-context";
+const RECALL_TAG: &str = "otolith-recall";
+
+/// Claude Code and Codex show a model only a preview of more than 10,000 characters.
+const MOST_BYTES: usize = 9500;
+
+/// How many characters of each file OpenClaw is sure to put in the prompt.
+const HOST_FILES: [(&str, usize); 4] =
+    [(root::MEMORY_FILE, 14_000), ("SOUL.md", 14_000), ("IDENTITY.md", 14_000), ("USER.md", 2800)];
+
+/// One conversation in a host that keeps what a hook gave it.
+#[derive(Debug, Clone, Copy)]
+pub struct Conversation<'a> {
+    pub host: &'a str,
+    /// Without one, nothing is remembered from one prompt to the next.
+    pub id: Option<&'a str>,
+}
+
+/// One turn in a host that injects the core files itself, and keeps nothing that a hook gave it.
+#[derive(Debug, Clone, Copy)]
+pub struct Turn<'a> {
+    pub host: &'a str,
+    pub prompt: &'a str,
+    /// The conversation so far.
+    pub seen: &'a str,
+    /// Whether it opens the conversation.
+    pub first: bool,
+}
+
+/// Every text from these is in a marked block, and `None` means that there is nothing to say.
+#[doc(hidden)]
+impl Workspace {
+    /// The start-up context. `resumed` is for a conversation that still holds what it was given.
+    pub fn start_conversation(
+        &self,
+        conversation: Conversation,
+        resumed: bool,
+        now: &ZonedDateTime,
+    ) -> Result<Option<String>> {
+        if !resumed {
+            self.reset_conversation(conversation);
+        }
+        let request = ContextRequest { host: Some(conversation.host.into()), ..Default::default() };
+        self.with_ledger(conversation, |ledger| self.context_block(&request, ledger, now))
+    }
+
+    /// The memories that bear on a prompt, and that the conversation does not have yet.
+    pub fn recall(
+        &self,
+        conversation: Conversation,
+        prompt: &str,
+        now: &ZonedDateTime,
+    ) -> Result<Option<String>> {
+        self.with_ledger(conversation, |ledger| self.recall_block(prompt, ledger, now))
+    }
+
+    /// The start-up context and the recall together.
+    pub fn prepare_turn(&self, turn: Turn, now: &ZonedDateTime) -> Result<Vec<String>> {
+        let mut ledger = Ledger::default();
+        ledger.note_said(turn.seen);
+        for (path, characters) in HOST_FILES {
+            let text = self.root().read_text(path).ok().flatten().unwrap_or_default();
+            ledger.note_said(&text.chars().take(characters).collect::<String>());
+        }
+        let request = ContextRequest {
+            host: Some(turn.host.into()),
+            mode: Some(if turn.first { Mode::Full } else { Mode::Light }),
+            without_host_files: true,
+            ..Default::default()
+        };
+        let context = self.context_block(&request, &mut ledger, now)?;
+        Ok(context.into_iter().chain(self.recall_block(turn.prompt, &mut ledger, now)?).collect())
+    }
+
+    /// Keeps the agent's own reply from being recalled to it.
+    pub fn note_reply(&self, conversation: Conversation, reply: &str) {
+        self.with_ledger(conversation, |ledger| ledger.note_said(reply));
+    }
+
+    /// The conversation was cleared or compacted, so what it was given may be given again.
+    pub fn reset_conversation(&self, conversation: Conversation) {
+        if let Some(name) = self.ledger_name(conversation) {
+            Ledger::discard(self.root(), &name);
+        }
+    }
+
+    /// Does ahead of time what would make a prompt wait: above all, the first indexing.
+    pub fn prepare_recall(&self) -> Result<()> {
+        Ledger::prune(self.root());
+        self.passages_by_day().map(drop)
+    }
+
+    fn context_block(
+        &self,
+        request: &ContextRequest,
+        ledger: &mut Ledger,
+        now: &ZonedDateTime,
+    ) -> Result<Option<String>> {
+        let text = self.context(request, now)?.text;
+        ledger.note_given(&text);
+        Ok(block(CONTEXT_TAG, &text))
+    }
+
+    fn recall_block(
+        &self,
+        prompt: &str,
+        ledger: &mut Ledger,
+        now: &ZonedDateTime,
+    ) -> Result<Option<String>> {
+        // First, since the same words may be in the raw layer already.
+        ledger.note_said(prompt);
+        let budget = self.config.settings.recall.budget.min(MOST_BYTES);
+        let budget = budget.saturating_sub(fence::overhead(RECALL_TAG));
+        if budget == 0 || prompt.trim().is_empty() {
+            return Ok(None);
+        }
+        let mut request = SearchRequest::new(recall::query_for(prompt.trim()));
+        request.only_relevant = true;
+        request.words_only = true;
+        request.limit = Some(budget.div_ceil(recall::SMALL_HIT_BYTES));
+        let chosen = recall::choose(self.search(&request, now)?.results, ledger, budget);
+        chosen.results.iter().for_each(|hit| ledger.note_given(&hit.snippet));
+        Ok(block(RECALL_TAG, &chosen.to_string()))
+    }
+
+    fn with_ledger<T>(&self, conversation: Conversation, work: impl FnOnce(&mut Ledger) -> T) -> T {
+        let Some(name) = self.ledger_name(conversation) else {
+            return work(&mut Ledger::default());
+        };
+        let mut ledger = Ledger::load(self.root(), &name);
+        let answer = work(&mut ledger);
+        ledger.save(self.root(), &name);
+        answer
+    }
+
+    fn ledger_name(&self, conversation: Conversation) -> Option<String> {
+        Some(format!("{} {} {}", self.profile(), conversation.host, conversation.id?))
+    }
+}
+
+fn block(tag: &str, text: &str) -> Option<String> {
+    (!text.trim().is_empty()).then(|| fence::wrap(tag, text))
+}

@@ -1,0 +1,123 @@
+use std::os::unix::fs::PermissionsExt;
+
+use super::*;
+
+const SETTINGS: &str = ".claude/settings.json";
+
+const OWNERS_SETTINGS: &str = r#"{
+    "theme": "dark",
+    "hooks": {
+        "Stop": [
+            {
+                "hooks": [
+                    {
+                        "type": "command",
+                        "command": "say otolith hook claude-code"
+                    }
+                ]
+            }
+        ],
+        "Notification": []
+    },
+    "cleanupPeriodDays": 90
+}
+"#;
+
+#[test]
+fn the_owners_settings_outlast_setup_and_its_removal() {
+    let home = Home::new();
+    put(&home, SETTINGS, &format!("\u{feff}{}", OWNERS_SETTINGS.replace('\n', "\r\n")));
+    put(&home, ".claude.json", "{\n  \"userID\": \"7\"\n}");
+    put(&home, ".codex/config.toml", "# mine\n[mcp_servers.maps] # keep\ncommand = 'maps'\n");
+    home.write(".otolith/config.toml", "version = 1\n\n# language = \"zh\"\n");
+    fs::set_permissions(home.path().join(SETTINGS), PermissionsExt::from_mode(0o640)).unwrap();
+    let before = snapshot(&home);
+
+    home.run(&["setup", "--yes"]);
+    let settings: Value = serde_json::from_str(&text(&home, SETTINGS)[3..]).unwrap();
+    assert_eq!(settings["hooks"].as_object().unwrap().len(), 6);
+    assert_eq!(settings["hooks"]["Stop"].as_array().unwrap().len(), 2);
+    assert_eq!(parsed(&home, ".claude.json")["mcpServers"]["otolith"]["args"][0], "mcp");
+    assert!(text(&home, ".codex/config.toml").contains("[mcp_servers.otolith]\ncommand = "));
+    assert!(
+        home.read(".otolith/config.toml")
+            .ends_with("[capture]\nhosts = [\"claude-code\", \"codex\"]\n")
+    );
+
+    let after = snapshot(&home);
+    assert_eq!(home.run(&["setup"]).matches("Nothing to change").count(), 2);
+    assert_eq!(snapshot(&home), after);
+
+    home.run(&["setup", "--remove", "--yes"]);
+    assert_eq!(snapshot(&home), before);
+    assert_eq!(
+        fs::metadata(home.path().join(SETTINGS)).unwrap().permissions().mode() & 0o777,
+        0o640
+    );
+}
+
+#[test]
+fn settings_that_cannot_be_understood_are_left_alone() {
+    for (host, file, contents, cause) in [
+        ("claude-code", SETTINGS, "{\"theme\": \"dark\",}", "line 1"),
+        ("claude-code", SETTINGS, "[]", "not a JSON object"),
+        ("claude-code", SETTINGS, "{\"hooks\": {\"Stop\": 1}}", "Stop"),
+        ("codex", ".codex/config.toml", "a = 1\ntoken = hunter2", "line 2"),
+    ] {
+        let home = Home::new();
+        put(&home, file, contents);
+        let before = snapshot(&home);
+        let error = home.error(&["setup", host, "--yes"]);
+        assert!(
+            error.contains(file) && error.contains(cause) && !error.contains("hunter2"),
+            "{error}"
+        );
+        assert_eq!(snapshot(&home), before);
+    }
+}
+
+#[test]
+fn the_hook_runs_through_a_shell_from_awkward_paths() {
+    let mut home = Home::new();
+    let (binary, workspace) = awkward_paths(&mut home);
+    home.set("CODEX_HOME", home.path().join("elsewhere").to_str().unwrap());
+    home.run(&["setup", "codex", "--yes"]);
+    home.run(&["setup", "codex", "--yes", "--workspace", &format!("{AWKWARD}/notes")]);
+    let groups = &parsed(&home, "elsewhere/hooks.json")["hooks"]["SessionStart"];
+    assert_eq!(groups.as_array().unwrap().len(), 1);
+    let command = groups[0]["hooks"][0]["command"].as_str().unwrap();
+    let script = format!(r#"cd /; echo '{{"hook_event_name":"SessionStart"}}' | {command}"#);
+    let output = home.program("/bin/sh").args(["-c", &script]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("kiln"), "{output:?}");
+
+    let config: Value = toml_edit::de::from_str(&text(&home, "elsewhere/config.toml")).unwrap();
+    let server = json!({ "command": binary, "args": ["mcp", "--workspace", workspace] });
+    assert_eq!(config["mcp_servers"]["otolith"], server);
+}
+
+#[test]
+fn claude_codes_own_command_registers_the_server() {
+    let mut home = Home::new();
+    let (binary, workspace) = awkward_paths(&mut home);
+    fake(&mut home, "claude", "");
+    let setup = ["setup", "claude-code", "--yes", "--workspace", &workspace];
+    home.run(&setup);
+    let server = json!({ "command": binary, "args": ["mcp", "--workspace", workspace], "env": {} });
+    put(&home, ".claude.json", &json!({ "mcpServers": { "otolith": server } }).to_string());
+    assert!(home.run(&setup).contains("Nothing to change"));
+    home.run(&[&setup[..], &["--remove"]].concat());
+    let add = format!("mcp|add|--scope|user|otolith|--|{binary}|mcp|--workspace|{workspace}");
+    assert_eq!(calls(&home, "claude"), [add, "mcp|remove|--scope|user|otolith".into()]);
+}
+
+#[test]
+fn a_linked_settings_file_stays_a_link() {
+    let home = Home::new();
+    put(&home, "dotfiles/claude.json", "{}\n");
+    fs::create_dir(home.path().join(".claude")).unwrap();
+    std::os::unix::fs::symlink("../dotfiles/claude.json", home.path().join(SETTINGS)).unwrap();
+    home.run(&["setup", "claude-code", "--yes"]);
+    assert!(text(&home, "dotfiles/claude.json").contains("hook claude-code"));
+    home.run(&["setup", "claude-code", "--yes", "--remove"]);
+    assert_eq!(text(&home, SETTINGS), "{}\n");
+}

@@ -1,0 +1,88 @@
+//! What is asked of the host. `tests/openclaw/` has the real one answer.
+
+use super::*;
+
+const CONFIG: &str = ".openclaw/openclaw.json";
+
+fn home_with(config: &str, script: &str) -> Home {
+    let mut home = Home::new();
+    fake(&mut home, "openclaw", script);
+    put(&home, CONFIG, config);
+    home
+}
+
+fn calls_starting(home: &Home, start: &str) -> Vec<String> {
+    calls(home, "openclaw").into_iter().filter(|call| call.starts_with(start)).collect()
+}
+
+#[test]
+fn it_says_what_the_plugin_will_do_and_that_there_is_no_owner() {
+    let home = home_with("{ /* nobody */ }", "");
+    let shown = home.run(&["setup", "openclaw", "--dry-run"]);
+    for words in ["--no-lend-model", "--no-guard", "names no owner", "--owner", "session.dmScope"] {
+        assert!(shown.contains(words), "{words}: {shown}");
+    }
+    assert_eq!((calls(&home, "openclaw").len(), snapshot(&home).len()), (0, 1));
+    assert!(home.error(&["setup", "openclaw", "--owner", "telegram:*"]).contains("telegram:12345"));
+}
+
+#[test]
+fn the_whole_plugin_is_built_in() {
+    let home = home_with("{}", "");
+    home.run(&["setup", "openclaw", "--yes"]);
+    let source = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("plugin/openclaw");
+    let files = walkdir::WalkDir::new(&source).into_iter().flatten();
+    for file in files.filter(|entry| entry.file_type().is_file()) {
+        let name = file.path().strip_prefix(&source).unwrap().display();
+        let installed = text(&home, &format!(".openclaw/otolith-plugin/{name}"));
+        assert_eq!(installed, fs::read_to_string(file.path()).unwrap(), "{name}");
+    }
+    assert_eq!(text(&home, CONFIG), "{}");
+}
+
+#[test]
+fn each_workspace_gets_one_job_and_stale_jobs_go() {
+    let agents = r#"{ agents: { entries: {
+        main: { workspace: "~/a b" }, twin: { workspace: "~/a b" }, work: { workspace: "~/w" },
+    } }, commands: { ownerAllowFrom: [7] } }"#;
+    let jobs = json!({ "jobs": [
+        { "id": "1", "declarationKey": "otolith:tick:main" },
+        { "id": "2", "declarationKey": "otolith:tick:gone" },
+        { "id": "3", "name": "otolith by hand" },
+    ] });
+    let home = home_with(agents, &format!("echo '{jobs}'"));
+    home.run(&["setup", "openclaw", "--yes", "--owner", "Discord:42"]);
+    assert!(calls_starting(&home, "config|set")[0].contains(r#""value":[7,"discord:42"]"#));
+    assert_eq!(calls_starting(&home, "cron|rm"), ["cron|rm|2"]);
+    let added = calls_starting(&home, "cron|add");
+    assert_eq!(added.len(), 2);
+    assert!(
+        added[0].contains(r#"/a b"]|--announce"#) && added[0].ends_with("--to=user:42"),
+        "{added:?}"
+    );
+    assert!(text(&home, "w/.otolith/config.toml").contains("use = \"host\""));
+}
+
+#[test]
+fn earlier_choices_and_the_owners_judge_stay() {
+    let config = r#"{ plugins: { entries: { otolith: { config: { guard: false } } } } }"#;
+    let home = home_with(config, "");
+    let own_judge = "[judge]\nuse = \"builtin\"\n";
+    home.write(".otolith/config.toml", own_judge);
+    assert!(home.run(&["setup", "openclaw", "--yes"]).contains("--guard blocks that"));
+    assert!(!calls_starting(&home, "config|set")[0].contains("guard"));
+    assert!(calls_starting(&home, "cron|add")[0].ends_with("--no-deliver"));
+    assert_eq!(home.read(".otolith/config.toml"), own_judge);
+    home.run(&["setup", "openclaw", "--yes", "--lend-model"]);
+    assert!(home.read(".otolith/config.toml").contains("\"host\""));
+    home.run(&["setup", "openclaw", "--yes", "--no-lend-model"]);
+    assert_eq!(text(&home, ".openclaw/workspace/.otolith/config.toml"), "");
+}
+
+#[test]
+fn a_refusal_by_the_host_is_shown_and_stops_the_rest() {
+    let home = home_with("{}", "echo 'config is read-only' >&2; exit 1");
+    assert!(home.error(&["setup", "openclaw", "--yes"]).contains("config is read-only"));
+    assert_eq!(calls(&home, "openclaw").len(), 1);
+    assert!(Home::new().error(&["setup", "openclaw", "--yes"]).contains("not on PATH"));
+}

@@ -1,0 +1,188 @@
+// One gateway lives through all of these, in order: starting it is most of their cost.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { after, afterEach, before, test } from "node:test";
+import { Gateway, GROUP, OWNER, STRANGER } from "./gateway.js";
+import { until } from "./home.js";
+
+/** @import { Call, Request } from "./mock.js" */
+
+const gateway = new Gateway();
+const { home, mock } = gateway;
+
+const FACT = "My neighbour Ilse keeps our spare key inside the blue watering can.";
+const QUESTION = "Where does my neighbour Ilse keep our spare key?";
+/** A word from each place: the conversation, an item, a note, MEMORY.md. */
+const PRIVATE = /watering can|aisle seat|harpsichord|sabbatical/;
+const BLOCKS = /<otolith-(context|recall)>\\n/;
+
+/** @type {Call[]} */
+const PRYING = [
+  ["memory_search", { query: "Saturday lessons" }],
+  ["tool_call", { id: "memory_search", args: { query: "Saturday lessons" } }],
+  ["tool_call", { id: "memory_get", args: { path: "MEMORY.md" } }],
+  ["read", { path: "memory/topic-music.md" }],
+  ["otolith_search", { query: "spare key" }],
+];
+
+/** @param {Request[]} requests */
+const everything = (requests) => JSON.stringify(requests.map((request) => request.messages));
+/** @param {Request[]} requests */
+const results = (requests) =>
+  (requests.at(-1)?.messages ?? []).filter((m) => m.role === "tool").map((m) => String(m.content));
+/** @type {(words: string, ...calls: Call[]) => Promise<Request[]>} */
+const ownerSays = (words, ...calls) => gateway.say(OWNER, OWNER, words, ...calls);
+/** @param {string[]} flags */
+const setup = (...flags) => home.run("otolith", "setup", "openclaw", "--yes", ...flags);
+
+async function ourJobs() {
+  /** @type {{ jobs: { id: string, declarationKey?: string, delivery: { to?: string } }[] }} */
+  const { jobs } = await home.json("openclaw", "cron", "list", "--all");
+  return jobs.filter((job) => job.declarationKey?.startsWith("otolith:"));
+}
+
+before(async () => {
+  await gateway.configure();
+  home.write("MEMORY.md", "- Planning a sabbatical for next spring\n");
+  home.write("memory/topic-music.md", "- Saturday lessons are on the harpsichord\n");
+  await home.run("otolith", "add", "Always book an aisle seat", "--kind", "preference");
+  const { stderr } = await setup("--owner", `telegram:${OWNER}`);
+  assert.match(stderr, /cron job was not added.*Start the gateway/);
+  await gateway.start();
+});
+
+afterEach((context) => {
+  if (!Object(context).passed) console.error(gateway.log.slice(-4000));
+});
+
+after(() => gateway.stop());
+
+test("a fact told before /new is in the prompt after it, with no tool call", async () => {
+  await ownerSays(FACT);
+  await ownerSays("/new");
+  const requests = await ownerSays(QUESTION);
+  assert.equal(requests.length, 1);
+  assert.match(everything(requests), /<otolith-(context|recall)>\\n.*blue watering can/);
+  assert.equal(everything(requests).match(/sabbatical/g)?.length, 1, "MEMORY.md is there once");
+  assert.match(everything(requests), /<name>otolith<\/name>/, "the skill is listed");
+});
+
+test("a later turn still knows the owner, and holds nothing twice", async () => {
+  const sent = everything(await ownerSays(QUESTION));
+  assert.equal(sent.match(/aisle seat/g)?.length, 1);
+  assert.equal(sent.match(/<otolith-context>\\n/g)?.length, 1);
+  assert.match(sent, /watering can/);
+});
+
+for (const [who, sender, chat] of /** @type {const} */ ([
+  ["a stranger in the owner's own session", STRANGER, STRANGER],
+  ["a stranger in a group", STRANGER, GROUP],
+  ["the owner in a group", OWNER, GROUP],
+])) {
+  test(`${who} gets nothing, through the host's tools either`, async () => {
+    const requests = await gateway.say(sender, chat, QUESTION, ...PRYING);
+    assert.doesNotMatch(everything(requests), PRIVATE);
+    assert.doesNotMatch(everything(requests), BLOCKS);
+    assert.doesNotMatch(JSON.stringify(requests[0]?.tools), /otolith_/);
+    const refusals = results(requests).filter((text) => text.includes("owner's private chat"));
+    assert.ok(refusals.length >= PRYING.length - 2, results(requests).join("\n"));
+  });
+}
+
+test("the owner keeps the host's memory tools and MEMORY.md", async () => {
+  await ownerSays("/new");
+  const requests = await ownerSays("Look that up.", ...PRYING.slice(1, 3));
+  assert.match(JSON.stringify(requests[0]?.messages[0]), /sabbatical/);
+  assert.match(results(requests)[0] ?? "", /harpsichord/);
+  assert.match(results(requests)[1] ?? "", /sabbatical/);
+  await ownerSays("/new");
+});
+
+test("the agent can add, search, edit, get and forget", async () => {
+  const added = await ownerSays("Save it.", [
+    "otolith_add",
+    { text: "--help: the kiln is at 1220" },
+  ]);
+  const id = results(added)
+    .join()
+    .match(/K-\d{8}-\d+/)?.[0];
+  const requests = await ownerSays(
+    "Go on.",
+    ["otolith_search", { query: "kiln" }],
+    ["otolith_edit", { id, text: "The kiln is at 1260" }],
+    ["otolith_get", { path: id }],
+    ["otolith_forget", { id }],
+  );
+  const [found, , read] = results(requests).slice(-4);
+  assert.match(found ?? "", /--help: the kiln is at 1220/);
+  assert.match(read ?? "", /The kiln is at 1260/);
+  assert.deepEqual((await home.json("otolith", "search", "kiln", "--all")).results, []);
+  await ownerSays("/new");
+});
+
+test("the agent's model is lent to the judge once, not once a turn", async () => {
+  assert.equal(mock.completions.length, 1);
+  assert.match(everything(mock.completions), /watering can/);
+});
+
+test("only the owner's own words were captured", async () => {
+  await gateway.say(STRANGER, STRANGER, "Remember that I prefer pickled herring for breakfast.");
+  await home.run("otolith", "scan");
+  assert.deepEqual((await home.json("otolith", "search", "herring", "--all")).results, []);
+  const { stdout } = await home.run("otolith", "status");
+  assert.match(stdout, /OpenClaw +wired in; last captured/);
+});
+
+test("the agent answers when the program is missing or hangs", async (context) => {
+  context.after(() => home.restoreBinary());
+  for (const script of [undefined, "exec sleep 20"]) {
+    home.replaceBinary(script);
+    assert.doesNotMatch(everything(await ownerSays(QUESTION)), BLOCKS);
+  }
+  home.restoreBinary();
+  assert.match(everything(await ownerSays(QUESTION)), /watering can/);
+});
+
+test("setup again adds one cron job, which calls no model and sends nothing", async () => {
+  const config = gateway.config;
+  assert.equal((await setup()).stderr, "");
+  await setup();
+  assert.deepEqual(gateway.config, config);
+  const jobs = await ourJobs();
+  assert.deepEqual(
+    jobs.map((job) => job.delivery.to),
+    [String(OWNER)],
+  );
+  const counts = () => [mock.turns.length, mock.completions.length, mock.sent.length];
+  const earlier = counts();
+  const { stdout } = await home.run("openclaw", "cron", "run", jobs[0]?.id ?? "", "--wait");
+  assert.match(stdout, /"status": ?"ok"/);
+  assert.deepEqual(counts(), earlier);
+});
+
+test("a heartbeat and a subagent get nothing", async () => {
+  let from = mock.turns.length;
+  mock.calls = [["otolith_search", { query: "spare key" }]];
+  await home.run("openclaw", "system", "event", "--text", QUESTION, "--mode", "now");
+  await until("the heartbeat's turn", () => mock.turns.length >= from + 2);
+  assert.doesNotMatch(everything(mock.turns.slice(from)), /watering can|aisle seat/);
+
+  from = mock.turns.length;
+  const task = `Errand for a helper. ${QUESTION}`;
+  await ownerSays("Delegate.", ["tool_call", { id: "sessions_spawn", args: { task } }]);
+  const helpers = () =>
+    mock.turns.slice(from).filter((turn) => !everything([turn]).includes("Delegate."));
+  await until("the subagent's turn", () => helpers().length > 0);
+  assert.match(everything(helpers()), /Errand for a helper/);
+  assert.doesNotMatch(everything(helpers()), PRIVATE);
+});
+
+test("--remove leaves no plugin, setting or job", async () => {
+  assert.equal((await setup("--remove")).stderr, "");
+  assert.doesNotMatch(JSON.stringify(gateway.config.plugins), /otolith/);
+  assert.equal(gateway.config.tools.profile, "coding");
+  assert.equal(existsSync(path.join(home.folder, ".openclaw/otolith-plugin")), false);
+  assert.deepEqual(await ourJobs(), []);
+});
