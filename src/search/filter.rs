@@ -2,15 +2,16 @@
 
 use std::cmp::Reverse;
 use std::io;
+use std::ops::Range;
 
 use super::day::Day;
-use super::index::{Corpus, Doc, FileEntry, labels};
+use super::index::{Corpus, Doc, FileEntry, ItemFacts, labels};
 use super::rank::Ranked;
 use super::{Retired, SearchRequest};
 use crate::store::item::Status;
 
-pub(super) fn retired(file: &FileEntry, today: Day) -> Option<Retired> {
-    let item = file.item.as_ref()?;
+pub(super) fn retired(item: Option<&ItemFacts>, today: Day) -> Option<Retired> {
+    let item = item?;
     match item.status {
         Status::Replaced => Some(Retired::Replaced),
         _ if item.expires.is_some_and(|expires| expires <= today) => Some(Retired::Expired),
@@ -23,6 +24,21 @@ pub(super) fn has_id(file: &FileEntry, id: &str) -> bool {
     file.item.as_ref().is_some_and(|item| item.id.eq_ignore_ascii_case(id.trim()))
 }
 
+/// A file's passages as one run or, where it holds several records, as a run for each.
+fn by_item(
+    file: &FileEntry,
+    docs: Range<Doc>,
+) -> impl Iterator<Item = (Option<&ItemFacts>, Range<Doc>)> {
+    let Range { start, end } = docs;
+    let ends = file.records.iter().skip(1).map(move |(first, _)| start + first).chain([end]);
+    let records = file
+        .records
+        .iter()
+        .zip(ends)
+        .map(move |((first, record), end)| (Some(record), start + first..end));
+    records.chain(file.records.is_empty().then_some((file.item.as_deref(), docs)))
+}
+
 /// By `Doc`.
 pub(super) fn eligible(
     corpus: &Corpus,
@@ -33,12 +49,12 @@ pub(super) fn eligible(
     let in_time =
         |day: Day| since.is_none_or(|since| since <= day) && until.is_none_or(|until| day <= until);
     let mut eligible = vec![false; corpus.doc_limit()];
-    for (_, file, docs) in corpus.files() {
+    for (item, docs) in corpus.files().flat_map(|(_, file, docs)| by_item(file, docs)) {
         let wanted = match &request.id {
-            Some(id) => has_id(file, id),
+            Some(id) => item.is_some_and(|item| item.id.eq_ignore_ascii_case(id.trim())),
             None => {
-                (file.item.is_some() || !request.only_items)
-                    && (request.all || retired(file, today).is_none())
+                (item.is_some() || !request.only_items)
+                    && (request.all || retired(item, today).is_none())
             }
         };
         if wanted && since.or(until).is_some() {
@@ -62,14 +78,14 @@ pub(super) fn eligible(
 
 /// Within a day, later lines and higher IDs are newer; but an item is shown by its opening.
 pub(super) fn newest_first(corpus: &Corpus, eligible: &[bool]) -> Vec<Ranked> {
-    let opening_only = |(_, file, docs): (_, &FileEntry, std::ops::Range<Doc>)| {
-        docs.filter(|&doc| eligible[doc as usize]).take(if file.item.is_some() {
-            1
-        } else {
-            usize::MAX
-        })
+    let opening_only = |(item, docs): (Option<&ItemFacts>, Range<Doc>)| {
+        docs.filter(|&doc| eligible[doc as usize]).take(if item.is_some() { 1 } else { usize::MAX })
     };
-    let mut docs: Vec<Doc> = corpus.files().flat_map(opening_only).collect();
+    let mut docs: Vec<Doc> = corpus
+        .files()
+        .flat_map(|(_, file, docs)| by_item(file, docs))
+        .flat_map(opening_only)
+        .collect();
     docs.sort_by_cached_key(|&doc| Reverse((corpus.day(doc), corpus.place(doc))));
     docs.into_iter().map(|doc| Ranked { doc, score: 1.0, signals: Vec::new() }).collect()
 }

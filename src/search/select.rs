@@ -34,8 +34,8 @@ pub(super) struct Selection {
     /// Whether the scores fell below the caller's floor.
     pub reached_floor: bool,
     bytes: usize,
-    /// File and line. An item is one hit, whichever of its lines matched.
-    places: HashSet<(usize, u32)>,
+    /// File, record and line. An item is one hit, whichever of its lines matched.
+    places: HashSet<(usize, Option<String>, u32)>,
     /// By what they say: each hit's position and passage.
     sayings: HashMap<String, Vec<(usize, Doc)>>,
 }
@@ -68,7 +68,7 @@ impl Selector<'_> {
     }
 
     fn retired(&self, doc: Doc) -> Option<Retired> {
-        filter::retired(self.corpus.file(doc), self.today)
+        filter::retired(self.corpus.item(doc), self.today)
     }
 
     /// The passage itself, or what to show in its place: nothing, if all that it offers is retired.
@@ -120,8 +120,9 @@ impl Selector<'_> {
 
     fn offer(&self, selection: &mut Selection, passage: Passage, ranked: &Ranked) {
         let (doc, layer) = (passage.doc, self.corpus.file(passage.doc).layer);
+        let id = self.corpus.item(doc).map(|item| item.id.clone());
         let line = if layer == Layer::Item { 0 } else { passage.stored.start_line };
-        if selection.more || !selection.places.insert((self.corpus.file_number(doc), line)) {
+        if selection.more || !selection.places.insert((self.corpus.file_number(doc), id, line)) {
             return;
         }
         let twins = selection.sayings.entry(labels::says(&passage.stored.text)).or_default();
@@ -172,7 +173,7 @@ impl Selector<'_> {
 
     fn hit(&self, Passage { doc, stored, retired }: Passage, ranked: &Ranked) -> Hit {
         let file = self.corpus.file(doc);
-        let item = file.item.as_deref();
+        let item = self.corpus.item(doc);
         Hit {
             path: file.path.clone(),
             start_line: stored.start_line as usize,

@@ -39,7 +39,7 @@ pub(crate) fn apply(
         written.push(item.path.clone());
         progress.advance(1);
     }
-    for (digest, path, text) in &plan.notes {
+    for (path, (digest, text)) in &plan.notes {
         files::create(&root.prepare(path)?, text.as_bytes())?;
         plan.ledger.brought.insert(digest.clone(), path.clone());
         written.push(path.clone());

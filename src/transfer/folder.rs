@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Content, Found, plain};
+use super::{Content, Found, plain, plan};
 use crate::error::IoContext;
 use crate::store::item::{self, Item, shelf};
 use crate::store::skills::{self, lobster, memu};
@@ -204,23 +204,27 @@ fn from_elsewhere(
         () if shelf::is_item_path(path) || item::id_in_name(root::file_name(path)).is_some() => {
             own_item(path, text)
         }
-        () if is_workspace && is_note_path(path) => {
+        () if is_workspace => {
             let mut lines: Vec<&str> = text.lines().collect();
             if path == memu::OVERVIEW {
                 memu::blank_boilerplate(&mut lines);
             }
-            Content::Note { path: path.into(), text: lines.join("\n") + "\n" }
+            note(path, lines.join("\n") + "\n")
         }
         () => Content::Items { items: plain::items(path, text), original: None },
     })
 }
 
-/// Where a note from another workspace may be put at the same path.
+/// Another workspace's note keeps its path only among the memories: the core and the host's
+/// instructions are never written.
+pub(super) fn note(path: &str, text: String) -> Content {
+    Content::Note { path: if is_note_path(path) { path.into() } else { plan::aside(path) }, text }
+}
+
 pub(super) fn is_note_path(path: &str) -> bool {
     let folders =
         [root::MEMORY_FILE, root::MEMORY, root::VAULT, "openclaw-kk/memory", "memory-system"];
-    let is_placed =
-        folders.iter().chain(&root::CORE_FILES).any(|folder| root::is_under(path, folder));
+    let is_placed = folders.iter().any(|folder| root::is_under(path, folder));
     path == root::WORKING
         || (is_placed || lobster::is_core(path))
             && sources::is_reached(path)

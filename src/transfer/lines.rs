@@ -236,14 +236,10 @@ fn contents(line: Line, number: usize) -> Option<Found> {
         Line::Resource { path, .. } if !is_plain(&path) => {
             (name(&path), Content::skipped("its path leaves the workspace"))
         }
-        Line::Resource { path, text } if folder::is_note_path(&path) => {
-            (path.clone(), Content::Note { path, text })
-        }
-        // From a folder that the other workspace's config named, and this one's may not.
         Line::Resource { path, text }
-            if root::is_markdown(&path) || root::has_extension(&path, "txt") =>
+            if folder::is_note_path(&path) || !is_export(Path::new(&path)) =>
         {
-            (path.clone(), Content::Note { path: super::plan::aside(&path), text })
+            (path.clone(), folder::note(&path, text))
         }
         Line::Resource { path, .. } => (path, Content::skipped("not a note")),
         Line::Header { .. } | Line::Category { .. } => return None,

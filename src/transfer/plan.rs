@@ -59,8 +59,8 @@ pub(crate) struct Plan {
     pub warnings: Vec<String>,
     /// Each with its digest.
     pub(super) items: Vec<(String, Item)>,
-    /// Digest, path and text.
-    pub(super) notes: Vec<(String, String, String)>,
+    /// By path: the digest and the text.
+    pub(super) notes: BTreeMap<String, (String, String)>,
     /// The workspace's own foreign files, all of whose records will be items.
     pub(super) originals: Vec<String>,
     /// The IDs of the workspace's items, and those that were forgotten.
@@ -173,9 +173,7 @@ impl Plan {
         if says_it(&path) || self.ledger.brought.get(&digest).is_some_and(|path| exists(path)) {
             return Some("the workspace has it already".into());
         }
-        let is_free = |path: &String| {
-            !exists(path) && self.notes.iter().all(|(_, planned, _)| planned != path)
-        };
+        let is_free = |path: &String| !exists(path) && !self.notes.contains_key(path);
         if !is_free(&path) && root::has_extension(&path, "json") {
             return Some("the workspace has a file of its own there".into());
         }
@@ -189,7 +187,7 @@ impl Plan {
             return Some("the workspace has it already".into());
         }
         report.to = Some(free.clone());
-        self.notes.push((digest, free, text));
+        self.notes.insert(free, (digest, text));
         None
     }
 }
@@ -215,7 +213,7 @@ pub(super) fn aside(path: &str) -> String {
 fn item_digest(item: &Item) -> String {
     let day = item.date.filter(|_| item.kind == crate::Kind::Event);
     let title = if item.has_own_title() { item.title.to_lowercase() } else { String::new() };
-    digest(&format!("{} {day:?} {title}\n{}", item.kind, fingerprint(&item.text)))
+    digest(&format!("{} {} {day:?} {title}\n{}", item.kind, item.status, fingerprint(&item.text)))
 }
 
 fn digest(text: &str) -> String {

@@ -31,7 +31,13 @@ fn a_dry_run_accounts_for_every_file_and_writes_nothing() {
     let mut paths = each(&preview["files"], "path");
     paths.sort();
     assert_eq!(paths, before.keys().collect::<Vec<_>>());
-    assert!(preview["files"].as_array().unwrap().iter().all(|file| file["outcome"] == "imported" || file["reason"].is_string()));
+    assert!(
+        preview["files"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|file| file["outcome"] == "imported" || file["reason"].is_string())
+    );
     assert_eq!(preview["files"], home.json(&["import"])["files"]);
 }
 
@@ -43,8 +49,16 @@ fn an_import_keeps_ids_originals_and_privacy_and_is_harmless_to_repeat() {
     assert_eq!(items_without_paths(&home), before);
     assert_each_is_found_once(&home);
     assert!(home.workspace().join(imported["backup"].as_str().unwrap()).is_file());
-    assert_eq!(home.read(&format!("{}/{PEOPLE}", imported["originals"].as_str().unwrap())), FILES[4].1);
-    assert!(hits(&home, &["telescope"])[0]["path"].as_str().unwrap().starts_with("vault/private/items/"));
+    assert_eq!(
+        home.read(&format!("{}/{PEOPLE}", imported["originals"].as_str().unwrap())),
+        FILES[4].1
+    );
+    assert!(
+        hits(&home, &["telescope"])[0]["path"]
+            .as_str()
+            .unwrap()
+            .starts_with("vault/private/items/")
+    );
     assert!(home.add(&["Swept", "--kind", "event"]).ends_with("-001"));
 
     let after = memory_files(&home);
@@ -74,7 +88,10 @@ fn another_workspace_is_only_read_and_overwrites_nothing() {
     assert_eq!(other.files(""), theirs);
     assert_each_is_found_once(&home);
     assert_eq!(hits(&home, &["ladder"]).len(), 4);
-    assert_eq!(each(&home.json(&["get", "K-20260304-002"])["links"], "title"), ["Their ladder is green"]);
+    assert_eq!(
+        each(&home.json(&["get", "K-20260304-002"])["links"], "title"),
+        ["Their ladder is green"]
+    );
     assert!(home.files_holding("quokka").is_empty());
     assert_eq!(import_from(&home, &other, "")["imported"], 0);
 }
@@ -89,7 +106,10 @@ fn plain_markdown_becomes_items_and_a_repeat_undoes_no_edit() {
     let imported = import_from(&home, &other, "notes");
     assert_eq!((&imported["items"], &imported["skipped"]), (&json!(2), &json!(2)));
     let bees = &home.json(&["list"])["items"][0];
-    assert_eq!((&bees["title"], &bees["date"], &bees["tags"]), (&json!("Bees"), &json!("2025-06-01"), &json!(["garden"])));
+    assert_eq!(
+        (&bees["title"], &bees["date"], &bees["tags"]),
+        (&json!("Bees"), &json!("2025-06-01"), &json!(["garden"]))
+    );
     assert!(home.files_holding("tr0ub4dor").is_empty());
     assert!(home.files_holding("clock goes").iter().all(|path| path.starts_with("vault/private/")));
 
@@ -100,8 +120,21 @@ fn plain_markdown_becomes_items_and_a_repeat_undoes_no_edit() {
 #[test]
 fn an_export_gives_an_empty_workspace_the_same_items() {
     let (home, empty) = (filled(), Home::new());
-    let old = home.add(&["Gate code is painted on the post", "--tag", "yard work", "--expires", "2027-01-01"]);
-    home.add(&["第一行\n\n- **Status**: archived\n<!-- x -->", "--replaces", &old, "--link", &old, "--private"]);
+    let old = home.add(&[
+        "Gate code is painted on the post",
+        "--tag",
+        "yard work",
+        "--expires",
+        "2027-01-01",
+    ]);
+    home.add(&[
+        "第一行\n\n- **Status**: archived\n<!-- x -->",
+        "--replaces",
+        &old,
+        "--link",
+        &old,
+        "--private",
+    ]);
     home.run(&["edit", &home.add(&["Put away"]), "--status", "archived"]);
     home.write("memory/items/knowledge/by-hand.md", "# Cistern\n\nHolds 900 litres\n");
     home.run(&["log", "Oiled the hinge"]);
@@ -122,7 +155,11 @@ fn an_export_gives_an_empty_workspace_the_same_items() {
 fn an_export_holds_only_what_the_profile_may_read() {
     let home = filled();
     home.add(&["We open at nine", "--tag", "public"]);
-    let lines: Vec<Value> = home.run(&["export", "--profile", "guest"]).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let lines: Vec<Value> = home
+        .run(&["export", "--profile", "guest"])
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert_eq!(each(&json!(lines), "type"), ["header", "item", "category", "category"]);
     assert_eq!(lines[1]["text"], "We open at nine");
     home.error(&["import", "--profile", "guest"]);
@@ -139,10 +176,21 @@ fn a_bad_export_changes_nothing_and_none_writes_outside_the_notes() {
     assert!(home.error(&import).contains("newer otolith"));
     assert!(home.files("").is_empty());
 
-    let resources = ["../out.md", "memory/../../out.md", "AGENTS.md", ".otolith/config.toml"].map(|path| json!({"type": "resource", "path": path, "text": "planted"}));
+    let resources = ["../out.md", "memory/../../out.md", "AGENTS.md", ".otolith/config.toml"]
+        .map(|path| json!({"type": "resource", "path": path, "text": "planted"}));
     let item = json!({"type": "item", "id": "../x", "path": "memory/items/../../../x.md", "text": "planted"});
-    fs::write(&file, resources.iter().chain([&item]).map(|line| format!("{line}\n")).collect::<String>()).unwrap();
+    fs::write(
+        &file,
+        resources.iter().chain([&item]).map(|line| format!("{line}\n")).collect::<String>(),
+    )
+    .unwrap();
     home.run(&import);
-    assert_eq!(home.files_holding("planted").iter().filter(|path| !path.starts_with(".otolith/state/audit")).collect::<Vec<_>>(), ["memory/items/knowledge/K-20260304-001-planted.md", "vault/notes/AGENTS.md"]);
+    assert_eq!(
+        home.files_holding("planted")
+            .iter()
+            .filter(|path| !path.starts_with(".otolith/state/audit"))
+            .collect::<Vec<_>>(),
+        ["memory/items/knowledge/K-20260304-001-planted.md", "vault/notes/AGENTS.md"]
+    );
     assert_eq!(fs::read_dir(home.path().join(".openclaw")).unwrap().count(), 1);
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use tantivy::postings::TermInfo;
 
-use super::entry::{Dates, FileEntry};
+use super::entry::{Dates, FileEntry, ItemFacts};
 use super::segment::{Segment, Stored};
 use super::snapshot::{Layout, Snapshot};
 use crate::search::day::Day;
@@ -86,6 +86,10 @@ impl<'a> Corpus<'a> {
 
     pub fn docs_of(&self, file: usize) -> Range<Doc> {
         self.layout.docs[file].clone()
+    }
+
+    pub fn item(&self, doc: Doc) -> Option<&'a ItemFacts> {
+        self.file(doc).item_at(doc - self.docs_of(self.file_number(doc)).start)
     }
 
     pub fn file_number(&self, doc: Doc) -> usize {

@@ -23,6 +23,8 @@ pub(crate) struct FileEntry {
     pub path: String,
     pub layer: Layer,
     pub item: Option<Box<ItemFacts>>,
+    /// Another skill's records, where a file has several: each, with the number of its first passage.
+    pub records: Vec<(u32, ItemFacts)>,
     pub dates: Dates,
     pub passages: u32,
     /// The sum of its passages' lengths.
@@ -75,6 +77,12 @@ impl FileEntry {
     /// What a profile's rules are asked with.
     pub fn item_tags(&self) -> &[String] {
         self.item.as_ref().map_or(&[], |item| &item.tags)
+    }
+
+    /// The item or record that the file's passage of this number is part of.
+    pub fn item_at(&self, passage: u32) -> Option<&ItemFacts> {
+        let before = &self.records[..self.records.partition_point(|(first, _)| *first <= passage)];
+        self.item.as_deref().or(before.last().map(|(_, record)| record))
     }
 
     pub(super) fn is_same(&self, found: &Found) -> bool {
@@ -148,6 +156,11 @@ pub(super) fn read(root: &Root, found: &Found, clock: Option<&Stamp>) -> (FileEn
             .as_ref()
             .and_then(|document| document.item.as_ref())
             .map(|item| ItemFacts::of(item).into()),
+        records: document
+            .iter()
+            .flat_map(|document| &document.records)
+            .map(|(first, item)| (*first as u32, ItemFacts::of(item)))
+            .collect(),
         dates: if rows.iter().all(|row| row.day == day) { Dates::Same(day) } else { Dates::Mixed },
         passages: rows.len() as u32,
         length: rows.iter().map(|row| u64::from(row.length)).sum(),

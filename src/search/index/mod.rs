@@ -18,7 +18,7 @@ mod watch;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 pub(crate) use corpus::{Corpus, Doc, Postings, Term};
-pub(crate) use entry::{Dates, FileEntry};
+pub(crate) use entry::{Dates, FileEntry, ItemFacts};
 pub(crate) use segment::Stored;
 pub(crate) use sweep::Problem;
 

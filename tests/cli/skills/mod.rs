@@ -12,18 +12,36 @@ pub const EVENTS: &str = "memory/user/events/2025-10-06.md";
 pub const PEOPLE: &str = "memory-system/MEMORY/long-term/people.json";
 
 pub const FILES: [(&str, &str); 13] = [
-    (TEA, "# tea\n\n**值**: Oolong without sugar\n**时间**: 2025-10-05 09:41\n**原因**: teeth\n**过期**: 2026-01-03\n\n## 详情\nOolong without sugar\n"),
-    ("memory/user/preferences/diet.md", "# diet\n\n**值**: No walnuts this week\n**时间**: 2025-10-05 09:42\n**原因**: \n**过期**: 2025-10-12\n"),
+    (
+        TEA,
+        "# tea\n\n**值**: Oolong without sugar\n**时间**: 2025-10-05 09:41\n**原因**: teeth\n**过期**: 2026-01-03\n\n## 详情\nOolong without sugar\n",
+    ),
+    (
+        "memory/user/preferences/diet.md",
+        "# diet\n\n**值**: No walnuts this week\n**时间**: 2025-10-05 09:42\n**原因**: \n**过期**: 2025-10-12\n",
+    ),
     ("memory/user/preferences/.abstract.md", "# Preferences 摘要\n\n- tea\n- diet"),
-    (EVENTS, "## Roof\n\n**时间**: 2025-10-06 11:20\n**结果**: The slates arrived\n\n### 描述\nRoof\n\n\n---\n\n## Bell\n\n**时间**: 2025-10-06 12:00\n**结果**: 门铃换了电池\n\n### 描述\nBell\n"),
-    (PEOPLE, "{\n  \"people\": [\n    {\n      \"name\": \"Ida Vance\",\n      \"trade\": \"\\u78e8\\u5200\\u5e08\\u5085\",\n      \"tags\": [\"public\"]\n    },\n    {\"name\": \"Bo Lind\", \"note\": \"Sweeps chimneys in autumn\"}\n  ]\n}\n"),
+    (
+        EVENTS,
+        "## Roof\n\n**时间**: 2025-10-06 11:20\n**结果**: The slates arrived\n\n### 描述\nRoof\n\n\n---\n\n## Bell\n\n**时间**: 2025-10-06 12:00\n**结果**: 门铃换了电池\n\n### 描述\nBell\n",
+    ),
+    (
+        PEOPLE,
+        "{\n  \"people\": [\n    {\n      \"name\": \"Ida Vance\",\n      \"trade\": \"\\u78e8\\u5200\\u5e08\\u5085\",\n      \"tags\": [\"public\"]\n    },\n    {\"name\": \"Bo Lind\", \"note\": \"Sweeps chimneys in autumn\"}\n  ]\n}\n",
+    ),
     ("memory-system/MEMORY/private/plans.json", "{\"gift\": \"A telescope for Ida\"}"),
     ("memory-system/CORE/identity.json", "{\"name\": \"Pincer\", \"version\": \"1\"}"),
     ("memory-system/CORE/soul.md", "# Soul\n\n- Never promise a date.\n"),
     ("memory-system/CONFIG/channels.json", "{\"room\": \"quokka\"}"),
     ("memory-system/CONFIG/notes.md", "quokka\n"),
-    ("memory-system/CONFIG/permissions.json", "{\"owner\": [\"read\", \"write\"], \"clerk\": {\"read\": true, \"write\": false}}"),
-    ("memory-system/SKILLS/registry.json", "{\"skills\": [{\"name\": \"weather\", \"key\": \"quokka\"}]}"),
+    (
+        "memory-system/CONFIG/permissions.json",
+        "{\"owner\": [\"read\", \"write\"], \"clerk\": {\"read\": true, \"write\": false}}",
+    ),
+    (
+        "memory-system/SKILLS/registry.json",
+        "{\"skills\": [{\"name\": \"weather\", \"key\": \"quokka\"}]}",
+    ),
     ("openclaw-kk/memory/private/MEMORY.md", "- The surprise is a harmonica.\n"),
 ];
 

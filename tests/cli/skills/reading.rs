@@ -19,7 +19,10 @@ fn every_layout_is_found_however_it_was_saved_and_no_byte_changes() {
         home.run(&["context"]);
         let mut after = home.files("");
         after.retain(|path, _| !path.starts_with(".otolith"));
-        assert_eq!(after, FILES.iter().map(|(path, text)| (path.to_string(), save(text))).collect());
+        assert_eq!(
+            after,
+            FILES.iter().map(|(path, text)| (path.to_string(), save(text))).collect()
+        );
     }
 }
 
@@ -27,7 +30,10 @@ fn every_layout_is_found_however_it_was_saved_and_no_byte_changes() {
 fn a_record_has_its_line_its_kind_and_an_id_that_gets_it() {
     let home = filled();
     let hit = &hits(&home, &["磨刀", "--kind", "relationship"])[0];
-    assert_eq!((&hit["path"], &hit["startLine"], &hit["heading"]), (&json!(PEOPLE), &json!(5), &json!("people > Ida Vance")));
+    assert_eq!(
+        (&hit["path"], &hit["startLine"], &hit["heading"]),
+        (&json!(PEOPLE), &json!(5), &json!("people > Ida Vance"))
+    );
     let id = id_of(&home, "门铃");
     let text = home.run(&["get", &id]);
     assert!(text.starts_with("## Bell") && !text.contains("slates"), "{text}");
@@ -55,7 +61,11 @@ fn lobsters_core_is_in_the_context_and_its_settings_nowhere() {
     home.error(&["get", "memory-system/CONFIG/channels.json"]);
     home.error(&["get", "memory-system/CONFIG/notes.md"]);
     let status = home.run(&["status"]);
-    assert!(status.contains("weather") && status.contains("[profiles.clerk]") && !status.contains("quokka"));
+    assert!(
+        status.contains("weather")
+            && status.contains("[profiles.clerk]")
+            && !status.contains("quokka")
+    );
     assert_eq!(home.json(&["status"])["proposedProfiles"][0]["write"], false);
 }
 
@@ -71,9 +81,15 @@ fn private_folders_and_shared_files_stay_closed() {
 #[test]
 fn lobster_may_lie_beside_its_skill_and_broken_json_is_still_searched() {
     let home = Home::new();
-    home.write("skills/lobster/memory-system/MEMORY/long-term/knowledge.json", "{\n\"pump\": \"in the cellar\"\n\"x\": [");
+    home.write(
+        "skills/lobster/memory-system/MEMORY/long-term/knowledge.json",
+        "{\n\"pump\": \"in the cellar\"\n\"x\": [",
+    );
     let (stdout, stderr) = home.output(&["search", "cellar"]);
-    assert!(stdout.contains("in the cellar") && stderr.contains("knowledge.json is not valid JSON"), "{stdout}{stderr}");
+    assert!(
+        stdout.contains("in the cellar") && stderr.contains("knowledge.json is not valid JSON"),
+        "{stdout}{stderr}"
+    );
 }
 
 #[test]
@@ -112,7 +128,10 @@ fn xiazuns_state_is_kept_current_only_where_it_exists() {
     home.run(&["log", "Oiled the hinge"]);
     assert_eq!(home.files("memory").len(), 1);
     let path = "memory/last-memory-write.json";
-    home.write(path, r#"{"lastDailyWrite": "2026-03-01T10:00:00+08:00", "todayEntries": 7, "own": 1}"#);
+    home.write(
+        path,
+        r#"{"lastDailyWrite": "2026-03-01T10:00:00+08:00", "todayEntries": 7, "own": 1}"#,
+    );
     home.run(&["log", "Swept"]);
     home.run(&["log", "Locked up"]);
     assert_eq!(

@@ -51,5 +51,8 @@ fn each_verb_takes_the_old_arguments() {
     home.set_now("2026-03-05T09:00:00Z");
     home.run(&["event", "Opened"]);
     let summary = home.json(&["summary"]);
-    assert_eq!((&summary["events"], &summary["today"]["events"], &summary["episodes"]), (&json!(2), &json!(1), &json!(1)));
+    assert_eq!(
+        (&summary["events"], &summary["today"]["events"], &summary["episodes"]),
+        (&json!(2), &json!(1), &json!(1))
+    );
 }
