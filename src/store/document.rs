@@ -9,7 +9,7 @@ use crate::text::passages::{self, Block};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
 /// Raise it when the same file would give other passages, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 3;
+pub(crate) const READER_VERSION: u32 = 4;
 
 /// Where a fact stands. Of copies of one fact, that in the earliest layer is the one to show.
 #[derive(
@@ -76,7 +76,7 @@ pub(crate) fn read(path: &str, text: &str) -> Document {
 }
 
 fn masked(text: &str) -> String {
-    secrets::mask(&text.replace('\0', "")).text.into_owned()
+    secrets::mask(&markdown::with_line_feeds(text).replace('\0', "")).text.into_owned()
 }
 
 fn read_note(path: &str, text: &str) -> Document {

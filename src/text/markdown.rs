@@ -9,6 +9,11 @@ pub(crate) fn tidy(text: &str) -> String {
     text.chars().filter(kept).collect::<String>().trim().to_string()
 }
 
+/// A file whose lines end in a lone CR, with `\n` in its place. Every byte keeps its position.
+pub(crate) fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if text.contains('\n') { text.into() } else { text.replace('\r', "\n").into() }
+}
+
 /// Keeps text from opening a comment: comments are our markers and the host's, and hide what follows.
 pub(crate) fn escape_comments(text: &str) -> Cow<'_, str> {
     if text.contains("<!--") { text.replace("<!--", "<\\!--").into() } else { text.into() }

@@ -27,6 +27,10 @@ pub(super) enum Line {
         #[serde(default)]
         lines: usize,
     },
+    /// All the other lines in one object, as `export --json` prints them.
+    Export {
+        records: Vec<Line>,
+    },
     /// A note that items come from: a log, a topic, a conversation.
     Resource {
         path: String,
@@ -194,14 +198,16 @@ pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Found>
         match serde_json::from_str(&text).map_err(|cause| {
             invalid(format!("line {number} is no record of an export ({})", without_place(&cause)))
         })? {
-            Line::Header { version, .. } if version > VERSION => {
-                return Err(Error::conflict(format!(
-                    "{} has version {version}, from a newer otolith",
-                    path.display()
-                ))
-                .hint("upgrade otolith"));
+            header @ Line::Header { lines, .. } => {
+                check_version(path, &header)?;
+                promised = lines.saturating_add(seen);
             }
-            Line::Header { lines, .. } => promised += lines + 1,
+            Line::Export { records } => {
+                for record in records {
+                    check_version(path, &record)?;
+                    found.extend(contents(record, number));
+                }
+            }
             line => found.extend(contents(line, number)),
         }
     }
@@ -215,6 +221,16 @@ pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Found>
         ));
     }
     Ok(found)
+}
+
+fn check_version(path: &Path, line: &Line) -> Result<()> {
+    match line {
+        Line::Header { version, .. } if *version > VERSION => {
+            let message = format!("{} has version {version}, from a newer otolith", path.display());
+            Err(Error::conflict(message).hint("upgrade otolith"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The parser counts lines within the one that it was given.
@@ -242,7 +258,7 @@ fn contents(line: Line, number: usize) -> Option<Found> {
             (path.clone(), folder::note(&path, text))
         }
         Line::Resource { path, .. } => (path, Content::skipped("not a note")),
-        Line::Header { .. } | Line::Category { .. } => return None,
+        Line::Header { .. } | Line::Export { .. } | Line::Category { .. } => return None,
     };
     Some(Found { path, content })
 }

@@ -91,7 +91,7 @@ impl Workspace {
         if !self.access.may_read(&path, item.as_ref().map_or(&[], skills::opening_tags)) {
             return Err(no_such_file(path_or_id));
         }
-        let text = decoded.text.replace('\0', "");
+        let text = markdown::with_line_feeds(&decoded.text).replace('\0', "");
         let masked = secrets::mask(&text);
         let mut excerpt = cut(path, &masked.text, span);
         excerpt.masked = masked.count > 0;

@@ -87,7 +87,8 @@ fn another_workspace_is_only_read_and_overwrites_nothing() {
     import_from(&home, &other, "");
     assert_eq!(other.files(""), theirs);
     assert_each_is_found_once(&home);
-    assert_eq!(hits(&home, &["ladder"]).len(), 4);
+    let ladders = json!(hits(&home, &["ladder"]));
+    assert_eq!(each(&ladders, "snippet").iter().filter(|text| text.contains("ladder")).count(), 4);
     assert_eq!(
         each(&home.json(&["get", "K-20260304-002"])["links"], "title"),
         ["Their ladder is green"]
@@ -193,4 +194,13 @@ fn a_bad_export_changes_nothing_and_none_writes_outside_the_notes() {
         ["memory/items/knowledge/K-20260304-001-planted.md", "vault/notes/AGENTS.md"]
     );
     assert_eq!(fs::read_dir(home.path().join(".openclaw")).unwrap().count(), 1);
+}
+
+#[test]
+fn an_export_as_one_object_is_read_back_too() {
+    let (home, empty) = (filled(), Home::new());
+    let file = home.path().join("all.json");
+    fs::write(&file, home.json(&["export"]).to_string()).unwrap();
+    empty.run(&["import", file.to_str().unwrap()]);
+    assert_eq!(items_without_paths(&empty), items_without_paths(&home));
 }

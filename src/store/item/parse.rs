@@ -27,7 +27,7 @@ pub(crate) struct ItemFile {
 
 /// Never fails: a file with no fields at all is an item whose text is the file, named by its file name.
 pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
-    let text = text.replace('\0', "");
+    let text = markdown::with_line_feeds(text).replace('\0', "");
     let lines: Vec<&str> = text.lines().collect();
     let (fields, language) = find_fields(&lines);
     let value = |field| {

@@ -3,7 +3,7 @@
 use super::fields::Field;
 use super::{Item, ItemFile, Kind, Status};
 use crate::text::language::Language;
-use crate::text::markdown::{escape_comments, indent, one_line};
+use crate::text::markdown::{escape_comments, indent, one_line, with_line_feeds};
 
 pub(crate) fn render(item: &Item, language: Language) -> String {
     let fields = Field::ALL.iter().filter_map(|field| field_text(item, *field, language));
@@ -12,7 +12,7 @@ pub(crate) fn render(item: &Item, language: Language) -> String {
 
 /// `text`, which `file` was parsed from, with only the parts rewritten in which `new` differs.
 pub(crate) fn patch(text: &str, file: &ItemFile, new: &Item, fallback: Language) -> String {
-    let language = file.language.unwrap_or(fallback);
+    let (text, language) = (with_line_feeds(text), file.language.unwrap_or(fallback));
     let mut lines: Vec<Option<String>> = text.lines().map(|line| Some(line.to_string())).collect();
     let mut added = Vec::new();
     for field in Field::ALL {

@@ -1,5 +1,7 @@
 //! memU-lite's overview, `memory/MEMORY.md`. otolith never makes one, but keeps a table in one that exists.
 
+use std::collections::HashSet;
+
 use crate::store::item::shelf::Shelf;
 use crate::store::item::{Item, looks_like_id};
 use crate::store::lock::WriteLock;
@@ -9,30 +11,39 @@ use crate::{Config, Result};
 
 pub(crate) const OVERVIEW: &str = "memory/MEMORY.md";
 
-/// What its installer makes up about the user: ID, title, and the overview's line after the title.
-const PLANTED: [(&str, &str, &str); 2] = [
-    ("P-20260302-001", "开发偏好", "Python/JavaScript，简洁代码风格"),
-    ("R-20260302-001", "用户信息", "开发者"),
-];
+/// What its installer makes up about the user: each title, and the overview's line after it.
+const PLANTED: [(&str, &str); 2] =
+    [("开发偏好", "Python/JavaScript，简洁代码风格"), ("用户信息", "开发者")];
+/// A longer line says more than a pointer to an item does.
+const HOOK_CHARACTERS: usize = 40;
 
-/// Blanks the planted examples, the counters and the table, whose rows only name items.
+/// Blanks the counters, the table, and the short lines that only retell an item of the table or a
+/// planted example. Whatever else the owner wrote stays.
 pub(crate) fn blank_boilerplate(lines: &mut [&str]) {
-    let listed = PLANTED
-        .map(|(id, title, _)| lines.iter().any(|line| line.contains(id) && line.contains(title)));
+    let titles: HashSet<&str> = lines.iter().filter_map(|line| title_in_row(line)).collect();
     for line in lines {
         let words = line.trim_matches(|c: char| !c.is_alphanumeric());
-        let is_planted = PLANTED.iter().zip(listed).any(|((_, title, text), listed)| {
-            words.starts_with(title) && (listed || words.ends_with(text))
+        let hook = words
+            .split_once([':', '：'])
+            .or(words.split_once(" - "))
+            .map(|(title, rest)| (title, rest.trim()));
+        let retells = hook.is_some_and(|(title, rest)| {
+            PLANTED.contains(&(title, rest))
+                || titles.contains(title) && rest.chars().count() <= HOOK_CHARACTERS
         });
-        let first_cell = line.trim_start().strip_prefix('|').and_then(|row| row.split('|').next());
         let is_stock = ["最后更新", "记忆总数", "此文件由 memU-lite"]
             .iter()
             .any(|start| words.starts_with(start))
             || ["暂无", "暂无记录"].contains(&words);
-        if is_planted || is_stock || first_cell.is_some_and(looks_like_id) {
+        if retells || is_stock || title_in_row(line).is_some() {
             *line = "";
         }
     }
+}
+
+fn title_in_row(line: &str) -> Option<&str> {
+    let mut cells = line.trim_start().strip_prefix('|')?.split('|').map(str::trim);
+    cells.next().filter(|id| looks_like_id(id)).and(cells.nth(1))
 }
 
 fn is_present(config: &Config) -> bool {

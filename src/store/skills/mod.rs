@@ -21,6 +21,7 @@ use super::item::Item;
 use super::root::Root;
 use super::sources;
 use crate::Result;
+use crate::text::markdown;
 
 /// Where `import` keeps the files that it has turned into items. Never searched.
 pub(crate) const IMPORTED: &str = "vault/imported";
@@ -51,6 +52,7 @@ pub(crate) fn opening_tags(item: &Item) -> &[String] {
 
 /// The records of a foreign file, masked. The error, for JSON that does not parse, names the file.
 pub(crate) fn records(path: &str, text: &str) -> Result<Vec<Record>> {
+    let text = &markdown::with_line_feeds(text);
     match open_memory::kind_of(path) {
         Some(kind) => Ok(open_memory::records(path, kind, text)),
         None => lobster::records(path, text),

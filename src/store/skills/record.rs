@@ -6,6 +6,7 @@ use std::ops::Range;
 use sha2::{Digest, Sha256};
 
 use crate::store::item::{Item, derived_id};
+use crate::text::markdown;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Record {
@@ -21,6 +22,7 @@ pub(crate) struct Record {
 impl Record {
     /// Its lines in the `text` that it was read from, counted from 0.
     pub fn lines(&self, text: &str) -> Range<usize> {
+        let text = markdown::with_line_feeds(text);
         let line = |at: usize| memchr::memchr_iter(b'\n', &text.as_bytes()[..at]).count();
         let ends = self.spans.first().zip(self.spans.last());
         ends.map_or(0..0, |(first, last)| line(first.start)..line(last.end.saturating_sub(1)) + 1)

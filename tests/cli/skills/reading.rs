@@ -5,8 +5,9 @@ use crate::support::each;
 
 #[test]
 fn every_layout_is_found_however_it_was_saved_and_no_byte_changes() {
-    let savings: [fn(&str) -> Vec<u8>; 3] = [
+    let savings: [fn(&str) -> Vec<u8>; 4] = [
         |text| text.into(),
+        |text| text.replace('\n', "\r").into(),
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ];

@@ -1,4 +1,4 @@
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use otolith::internal::IoContext;
@@ -18,9 +18,10 @@ pub struct Args {
 pub fn run(args: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
     let Some(path) = args.output.map(|path| app.environment.expand_home(path)) else {
-        let exported = workspace.export(&mut BufWriter::new(io::stdout().lock()), &now)?;
-        terminal::warn(&exported.warnings);
-        return Ok(());
+        let (mut lines, mut stdout) = (Vec::new(), BufWriter::new(io::stdout()));
+        let out: &mut dyn Write = if app.globals.json { &mut lines } else { &mut stdout };
+        terminal::warn(&workspace.export(out, &now)?.warnings);
+        return if app.globals.json { terminal::print(&one_object(&lines)) } else { Ok(()) };
     };
     if path.exists() {
         return Err(Error::invalid(format!("{} exists already", path.display()))
@@ -39,4 +40,10 @@ pub fn run(args: Args, app: &App) -> Result<()> {
             (count(exported.items, "item", "items"), count(exported.resources, "note", "notes"));
         format!("Exported {items} and {notes} to {}", path.display())
     })
+}
+
+/// `--json` promises one object, whatever the command.
+fn one_object(lines: &[u8]) -> String {
+    let records = String::from_utf8_lossy(lines).trim_end().replace('\n', ",");
+    format!(r#"{{"type":"export","records":[{records}]}}"#)
 }

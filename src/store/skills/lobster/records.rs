@@ -166,24 +166,27 @@ impl Reader<'_> {
         place: &Place,
         is_named: bool,
     ) {
-        if parts.is_empty() {
-            return;
-        }
-        item.text = parts.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join("\n");
+        let Some(main) = parts.iter().max_by_key(|part| part.text.len()) else { return };
         let is_container = |key: &&String| {
             key.eq_ignore_ascii_case(self.subject)
                 || ["entries", "items", "data"].contains(&key.as_str())
         };
         let keys: Vec<&str> =
             place.keys.iter().skip_while(is_container).map(String::as_str).collect();
-        item.title = match keys[..] {
-            [] => Item::title_for(
-                &parts.iter().max_by_key(|part| part.text.len()).unwrap_or(&parts[0]).text,
-            ),
-            _ => keys.join(" > "),
+        item.title = if keys.is_empty() { Item::title_for(&main.text) } else { keys.join(" > ") };
+        // The title is said once: a name leaves the text, and a text that it was cut from comes first.
+        let is_name = |line: &&str| {
+            line.split_once(": ")
+                .is_some_and(|(label, name)| NAMES.contains(&label) && keys.last() == Some(&name))
         };
+        let mut lines: Vec<&str> = parts.iter().map(|part| part.text.as_str()).collect();
+        if let Some(name) = lines.iter().position(is_name).filter(|_| lines.len() > 1) {
+            lines.remove(name);
+        }
+        lines.sort_by_key(|line| !(keys.is_empty() && *line == main.text));
+        item.text = lines.join("\n");
         (item.date, item.source) = (place.date, Some(SOURCE.into()));
-        let key = format!("{}\n{}", place.keys.join("\n"), if is_named { "" } else { &item.text });
+        let key = format!("{}\n{}", place.keys.join("\n"), if is_named { "" } else { &main.text });
         self.namer.name(&mut item, &key);
         let spans = nodes.iter().map(|node| node.bytes.clone()).collect();
         self.records.push(Record { item, parts, problems: Vec::new(), spans });
@@ -239,7 +242,7 @@ mod tests {
         );
         assert_eq!(
             summaries(r#"{"people": [{"name": "Ida", "age": 61, "home": {"city": "Graz"}}]}"#),
-            ["Ida: name: Ida age: 61", "Ida > home: city: Graz"]
+            ["Ida: age: 61", "Ida > home: city: Graz"]
         );
         assert_eq!(summaries(r#""just words""#), ["just words"]);
         assert!(
