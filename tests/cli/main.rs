@@ -23,4 +23,6 @@ mod reliability;
 mod safety;
 mod search;
 mod setup;
+mod skills;
+mod transfer;
 mod upkeep;
