@@ -11,8 +11,11 @@ pub use crate::forget::{Removal, Target};
 pub use crate::judge::exchange::REPLY_BYTES;
 pub use crate::limits::{MEMORY_BYTES, QUERY_BYTES};
 pub use crate::meaning::DEFAULT_MODEL;
+pub use crate::search::marked;
+pub use crate::text::dates::in_path as date_in_path;
 pub use crate::text::fence::{overhead as fence_overhead, wrap as fence};
 pub use crate::text::language::Language;
+pub use crate::text::marks::split_citations;
 pub use crate::workspace::*;
 
 /// A date as people type it. `what` names the flag or field in the message.

@@ -113,8 +113,9 @@ fn note(omitted: &[Omission], skipped: Option<&str>, room: usize, language: Lang
         return String::new();
     }
     let unit = |lines: usize| language.pick(if lines == 1 { " line" } else { " lines" }, " 行");
-    let counted =
-        omitted.iter().map(|omission| format!("{} ({}{})", omission.path, omission.lines, unit(omission.lines)));
+    let counted = omitted
+        .iter()
+        .map(|omission| format!("{} ({}{})", omission.path, omission.lines, unit(omission.lines)));
     let counted: Vec<String> = counted.chain(skipped.map(String::from)).collect();
     let named: Vec<&str> =
         omitted.iter().map(|omission| omission.path.as_str()).chain(skipped).collect();

@@ -146,8 +146,7 @@ impl Known {
 
     pub(super) fn tasks_closed_by(&self, done: &Candidate) -> Vec<Item> {
         let gist = Gist::of(&done.text);
-        let closed =
-            self.neighbours.near(&gist).filter(|(_, pending)| closes(&gist, pending));
+        let closed = self.neighbours.near(&gist).filter(|(_, pending)| closes(&gist, pending));
         let items =
             closed.map(|(number, _)| &self.items[number]).filter(|item| same_project(done, item));
         let mut tasks: Vec<Item> = items

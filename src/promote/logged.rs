@@ -53,11 +53,8 @@ impl Logged {
     /// Only the latest word on a subject counts: a setting put back, or a task reopened, is news.
     fn repeats(&self, candidate: &Candidate, gist: &Gist, earliest: Date) -> bool {
         let is_pending = candidate.category == Category::Pending;
-        let mut near: Vec<(&Seen, &Gist)> = self
-            .neighbours
-            .near(gist)
-            .map(|(at, gist)| (&self.entries[at], gist))
-            .collect();
+        let mut near: Vec<(&Seen, &Gist)> =
+            self.neighbours.near(gist).map(|(at, gist)| (&self.entries[at], gist)).collect();
         near.retain(|(seen, _)| (earliest..=candidate.date).contains(&seen.date));
         near.retain(|(seen, _)| {
             seen.tags.is_empty() || candidate.tags.iter().all(|tag| seen.tags.contains(tag))

@@ -4,6 +4,7 @@ mod copies;
 mod day;
 mod filter;
 pub(crate) mod index;
+mod marked;
 mod query;
 mod rank;
 mod request;
@@ -18,6 +19,7 @@ use std::io;
 
 use jiff::civil::Date;
 
+pub use marked::marked;
 pub use request::SearchRequest;
 pub use results::{Hit, Retired, SearchResults};
 

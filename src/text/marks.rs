@@ -16,7 +16,7 @@ pub(crate) fn citation_comment(cites: &[String]) -> String {
 }
 
 /// The text as a reader sees it, without marks, and the messages that it cites.
-pub(crate) fn split_citations(text: &str) -> (String, Vec<String>) {
+pub fn split_citations(text: &str) -> (String, Vec<String>) {
     let (mut plain, mut cites, mut rest) = (String::new(), Vec::new(), text);
     while let Some((before, from_comment)) = rest.find("<!--").map(|start| rest.split_at(start)) {
         let Some((comment, after)) = from_comment.split_once("-->") else { break };

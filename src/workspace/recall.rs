@@ -84,6 +84,21 @@ impl Workspace {
         Ok(context.into_iter().chain(self.recall_block(turn.prompt, &mut ledger, now)?).collect())
     }
 
+    /// What a conversation would get at its start and then for `prompt`, with nothing noted as given.
+    pub fn preview_conversation(
+        &self,
+        host: &str,
+        prompt: &str,
+        full: bool,
+        now: &ZonedDateTime,
+    ) -> Result<Vec<String>> {
+        let mode = Some(if full { Mode::Full } else { Mode::Light });
+        let request = ContextRequest { host: Some(host.into()), mode, ..Default::default() };
+        let mut ledger = Ledger::default();
+        let context = self.context_block(&request, &mut ledger, now)?;
+        Ok(context.into_iter().chain(self.recall_block(prompt, &mut ledger, now)?).collect())
+    }
+
     /// Keeps the agent's own reply from being recalled to it.
     pub fn note_reply(&self, conversation: Conversation, reply: &str) {
         self.with_ledger(conversation, |ledger| ledger.note_said(reply));

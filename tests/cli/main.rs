@@ -18,6 +18,7 @@ mod manual;
 mod mcp;
 mod meaning;
 mod notes;
+mod page;
 #[cfg(target_os = "linux")]
 mod reliability;
 mod safety;

@@ -8,6 +8,7 @@ mod hosts;
 mod live;
 mod mcp;
 mod terminal;
+mod web;
 
 use std::process::ExitCode;
 

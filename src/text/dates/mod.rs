@@ -82,7 +82,7 @@ pub(crate) fn find(text: &str) -> Option<Date> {
 
 /// The date in a path: the file's name wins, then the nearest folder, then a date that is spread
 /// over folders (`2026/05/11.md`).
-pub(crate) fn in_path(path: &str) -> Option<Date> {
+pub fn in_path(path: &str) -> Option<Date> {
     path.rsplit(['/', '\\'])
         .find_map(|name| written::all(name, Place::Path).next())
         .or_else(|| written::all(path, Place::Path).last())

@@ -62,6 +62,7 @@ mod summary;
 mod tags;
 mod tick;
 mod topic;
+mod ui;
 mod working;
 
 // In the order that the help lists them.
@@ -98,6 +99,7 @@ commands! {
     Model(model),
     Setup(setup),
     Hook(hook),
+    Ui(ui),
     Completions(completions),
     Pref(pref),
     Entity(entity),

@@ -1,0 +1,14 @@
+//! The pages, a file each. Their markup is in `templates/`, which escapes everything.
+
+pub mod agent;
+pub mod audit;
+pub mod backups;
+pub mod file;
+pub mod forget;
+pub mod health;
+pub mod home;
+pub mod item;
+pub mod lists;
+pub mod review;
+pub mod search;
+pub mod timeline;
