@@ -31,7 +31,9 @@ pub(crate) fn related(term: &str) -> Vec<(String, f32)> {
     let is_term =
         |word: &str| word.starts_with(start) && term_of(word).is_some_and(|listed| listed == term);
     let mut found: Vec<(String, f32)> = Vec::new();
-    for rule in RULES.iter().filter(|rule| rule.from.split(' ').any(is_term)) {
+    for rule in
+        RULES.iter().filter(|rule| rule.from.contains(start) && rule.from.split(' ').any(is_term))
+    {
         for other in rule.to.split(' ').filter_map(term_of) {
             if other != term && found.iter().all(|(known, _)| *known != other) {
                 found.push((other, rule.weight));

@@ -17,6 +17,8 @@ use crate::text::words::{self, Word, WordKind};
 pub(super) const IN_LABEL: char = ':';
 /// Marks a second copy of a term that stands in a question.
 pub(super) const IN_QUESTION: char = '?';
+/// Marks a second copy of a term that stands above the passage.
+pub(super) const IN_HEADING: char = '^';
 /// Novelty is judged among at most so many passages, so that a long file is at no disadvantage.
 const NOVELTY_GROUP: usize = 48;
 
@@ -78,7 +80,13 @@ impl Draft {
         draft.analysis.terms.reserve(text.len() * 4);
         let above = file_name.into_iter().chain(passage.headings.iter().map(String::as_str));
         for heading in above.filter(|heading| has_words(heading)) {
-            words::for_each(heading, |word| draft.count(&word));
+            words::for_each(heading, |word| {
+                draft.count(&word);
+                // An item's title and tags are its own words.
+                if passage.kind.is_none() {
+                    draft.push(Some(IN_HEADING), &word);
+                }
+            });
         }
         let label = manner::label(text).filter(|_| !passage.is_code);
         let questions = if passage.is_code { Vec::new() } else { manner::questions(text) };

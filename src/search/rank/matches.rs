@@ -41,8 +41,11 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
     for wanted in &query.terms {
         let forms = finder.forms(wanted)?;
         read_counts(corpus, &forms, &mut postings, &mut counts)?;
-        let holders =
-            counts.iter().map(|&(_, count)| f64::from(count.min(1.0))).sum::<f64>() as f32;
+        let holders = if forms.len() == 1 {
+            counts.len() as f32
+        } else {
+            counts.iter().map(|&(_, count)| f64::from(count.min(1.0))).sum::<f64>() as f32
+        };
         let discount = if wanted.is_date && date_finds_notes { DATE_WORD_WEIGHT } else { 1.0 };
         let weight = discount * wanted.weight * rarity(holders, totals.passages);
         for &(doc, count) in &counts {

@@ -20,8 +20,8 @@ const DATE_ALONE: f32 = 0.6;
 /// With a model at hand, words that cover less of the query than this give way to it, down to the second figure.
 const SURE_COVERAGE: f32 = 0.3;
 const LEAST_TRUST: f32 = 0.25;
-/// The weight of the words, in that of meaning. What they give up goes to it.
-const WORDS_PER_MEANING: f32 = 3.4;
+/// What the words give up goes to meaning, at this rate.
+const WORDS_PER_MEANING: f32 = 4.0;
 
 pub(super) struct Candidate {
     pub doc: Doc,
@@ -42,16 +42,25 @@ pub(super) struct Scorer<'a> {
 }
 
 impl Scorer<'_> {
-    /// A neighbour's words are enough only for a turn in a conversation: in a list, the next line is another matter.
-    pub fn is_hit(&self, Candidate { doc, day, traits, wording, .. }: &Candidate) -> bool {
-        // A word or two is a look-up, not a question whose answer may come some lines later.
-        let around =
-            if self.ranking.query.terms.len() > 2 { wording.context } else { wording.window };
+    pub fn is_hit(&self, candidate: &Candidate) -> bool {
+        let Candidate { doc, day, wording, .. } = candidate;
         wording.own > 0.0
-            || traits.is_turn() && around > 0.0
+            || self.is_answer(candidate)
             || self.is_timely(*doc, *day)
             || self.likeness.is_alike(*doc)
             || self.links.contains_key(doc)
+    }
+
+    /// Whether its neighbours' words are enough. In a list the next line is another matter, and
+    /// with an agent the next message often is.
+    fn is_answer(&self, Candidate { traits, wording, .. }: &Candidate) -> bool {
+        let query = self.ranking.query;
+        let is_wanted = match traits.party {
+            Some(party) => query.cues.party == Some(party),
+            // A word or two is a look-up, not a question.
+            None => query.terms.len() > 2,
+        };
+        traits.is_turn() && (wording.reply() > 0.0 || is_wanted && wording.context > 0.0)
     }
 
     pub fn is_timely(&self, doc: Doc, day: Option<Day>) -> bool {
@@ -59,15 +68,14 @@ impl Scorer<'_> {
     }
 
     pub fn score(&self, candidates: &mut [Candidate]) {
-        let left_to_words = self.left_to_words(candidates);
+        let covered = best(candidates.iter().map(|each| each.coverage.share));
+        let left_to_words = self.left_to_words(candidates, covered);
         let trust = self.matches.trust * left_to_words;
-        let per_likeness = 1.0 + WORDS_PER_MEANING * (1.0 - left_to_words);
         let per = |score: fn(&Wording) -> f32| {
             trust * scale(candidates.iter().map(|each| score(&each.wording)))
         };
         let (per_own, per_window) = (per(|wording| wording.own), per(|wording| wording.window));
-        let (per_context, per_label) =
-            (per(|wording| wording.context), per(|wording| wording.label));
+        let per_context = per(|wording| wording.context);
         let episodes = Episodes::new(self.timing, &self.matches.by_file);
         let cues = self.ranking.query.cues;
         for candidate in candidates {
@@ -79,24 +87,32 @@ impl Scorer<'_> {
             signals[Signal::Window] = per_window * wording.window;
             signals[Signal::Context] = per_context * wording.context;
             signals[Signal::Reply] = (per_own * wording.reply()).min(1.0);
-            signals[Signal::Label] = per_label * wording.label;
             signals[Signal::File] =
                 trust * episodes.strength(self.ranking.corpus.file_number(doc), day);
             signals[Signal::Date] =
                 nearness * (DATE_ALONE + (1.0 - DATE_ALONE) * signals[Signal::Window]);
             signals[Signal::Speaker] = speaker.into();
             signals[Signal::Link] = self.links.get(&doc).copied().unwrap_or(0.0);
-            signals[Signal::Meaning] = per_likeness * self.likeness.of(doc);
+            signals[Signal::Meaning] = self.meaning(doc, wording, left_to_words, covered);
             set_manner(signals, traits, cues);
         }
     }
 
-    fn left_to_words(&self, candidates: &[Candidate]) -> f32 {
+    fn left_to_words(&self, candidates: &[Candidate], covered: f32) -> f32 {
         if !candidates.iter().any(|each| self.likeness.is_alike(each.doc)) {
             return 1.0;
         }
-        let covered = best(candidates.iter().map(|each| each.coverage.share));
         (covered / SURE_COVERAGE).clamp(LEAST_TRUST, 1.0)
+    }
+
+    /// Words can't speak for a passage that has none of them, as one in another language. If it is
+    /// about the nearest, meaning stands in for them, unless some other passage has them all.
+    fn meaning(&self, doc: Doc, wording: &Wording, left_to_words: f32, covered: f32) -> f32 {
+        let likeness = self.likeness.of(doc);
+        let is_wordless = wording.own == 0.0 && self.likeness.is_alike(doc);
+        let stands_in =
+            if is_wordless { likeness.powi(3) * (1.0 - covered * covered) } else { 0.0 };
+        likeness * (1.0 + WORDS_PER_MEANING * stands_in.max(1.0 - left_to_words))
     }
 
     /// A note that nobody speaks loses nothing to the conversation that it was made from.

@@ -1,7 +1,7 @@
 //! The passages worth scoring in full, by a rough score that costs a few additions each.
 
 use super::Ranking;
-use super::bm25::scale;
+use super::bm25::{best, scale};
 use super::matches::Matches;
 use super::meaning::Likeness;
 use super::time::Timing;
@@ -41,6 +41,11 @@ pub(super) fn of(
             continue;
         }
         let in_file = &own[docs.start as usize..docs.end as usize];
+        let most_words = per_own * best(in_file.iter().copied()) * AROUND.iter().sum::<f32>();
+        let most = most_words + file_score + same_date.map_or(DATE, |(date, _)| date);
+        if most < top.floor && ranking.meaning.is_none() {
+            continue;
+        }
         for (at, doc) in docs.enumerate().filter(|&(_, doc)| eligible[doc as usize]) {
             let neighbour = |(offset, weight): (usize, &f32)| {
                 weight * in_file.get((at + offset).wrapping_sub(2)).unwrap_or(&0.0)

@@ -11,7 +11,6 @@ pub(super) enum Signal {
     File,
     Date,
     Speaker,
-    Label,
     Reply,
     When,
     Statement,
@@ -27,14 +26,13 @@ pub(super) enum Signal {
 }
 
 /// In the order of `Signal`. docs/benchmarks/recall.md says how the weights were found.
-const SIGNALS: [(&str, f32); 16] = [
+const SIGNALS: [(&str, f32); 15] = [
     ("own", 2.4),
     ("window", 3.2),
     ("context", 0.9),
     ("file", 2.0),
     ("date", 4.1),
     ("speaker", 1.5),
-    ("label", 0.7),
     ("reply", 1.9),
     ("when", 1.4),
     ("statement", 1.5),

@@ -59,6 +59,19 @@ fn the_reply_to_a_matching_question_is_found_but_not_the_next_line_of_a_list() {
 }
 
 #[test]
+fn a_turn_with_an_agent_needs_a_word_unless_its_side_is_asked_for() {
+    let files = [("a", "- user: it bangs at night\n- assistant: bleed the radiator valve\n")];
+    assert_eq!(found(&files, "radiator valve advice").len(), 1);
+    assert_eq!(found(&files, "what is wrong with my radiator").len(), 2);
+}
+
+#[test]
+fn a_word_of_its_own_beats_one_from_the_item_above() {
+    let files = [("a", "- The rake hangs by the door\n  - since May\n")];
+    assert_eq!(found(&files, "rake"), ["The rake hangs by the door", "since May"]);
+}
+
+#[test]
 fn a_when_question_prefers_a_line_with_a_time() {
     let files =
         [("a", "- swept the chimney thoroughly\n"), ("b", "- swept the chimney yesterday\n")];

@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use super::analyse::{IN_LABEL, IN_QUESTION};
+use super::analyse::{IN_HEADING, IN_LABEL, IN_QUESTION};
 use super::bm25::Saturation;
 use super::matches::Sought;
 use crate::search::index::{Corpus, Doc, Term};
@@ -19,6 +19,8 @@ const CONTEXT: Kernel = [0.33, 0.41, 0.51, 0.64, 0.8, 1.0, 0.8, 0.64, 0.51, 0.41
 const ASKED_BEFORE: [f32; 2] = [1.0, 0.6];
 /// A word that is only asked about counts this much less.
 const ASKING_DISCOUNT: f32 = 0.4;
+/// So does one that stands only in a heading or an outer list item.
+const HEADING_DISCOUNT: f32 = 0.6;
 /// A term is a speaker's name if at least this share of the passages that have it have it in their label.
 const NAME_SHARE: f32 = 0.4;
 
@@ -30,7 +32,6 @@ pub(super) struct Wording {
     pub context: f32,
     /// Of the questions one and two passages back.
     asked: [f32; 2],
-    pub label: f32,
     /// Its label has a speaker whom the query names.
     pub is_by_speaker: bool,
     pub names_speaker: bool,
@@ -70,6 +71,7 @@ pub(super) fn of(
     let mut names_speaker = false;
     for (number, term) in sought.iter().enumerate().filter(|(_, term)| term.holders > 0.0) {
         let (counts, asked) = (rows.counts(term, None)?, rows.counts(term, Some(IN_QUESTION))?);
+        let inherited = rows.counts(term, Some(IN_HEADING))?;
         let (labelled, is_name) = labels(corpus, term)?;
         names_speaker |= is_name;
         for (at, (wording, place)) in wordings.iter_mut().zip(&rows.places).enumerate() {
@@ -78,8 +80,9 @@ pub(super) fn of(
             if context == 0.0 {
                 continue;
             }
-            wording.own += term.weight
-                * passage.of(counts[*row] - ASKING_DISCOUNT * asked[*row], rows.lengths[*row]);
+            let count =
+                counts[*row] - ASKING_DISCOUNT * asked[*row] - HEADING_DISCOUNT * inherited[*row];
+            wording.own += term.weight * passage.of(count, rows.lengths[*row]);
             wording.window +=
                 term.weight * window.of(blur(&counts, place, &WINDOW), window_lengths[at]);
             wording.context += term.weight * Saturation::plain(context);
@@ -89,7 +92,6 @@ pub(super) fn of(
             let just_asked = if *row > reach.start { asked[row - 1] } else { 0.0 };
             wording.held[number] = counts[*row].max(just_asked).min(1.0);
             let is_in_label = counts[*row] > 0.0 && labelled.binary_search(&docs[at]).is_ok();
-            wording.label += if is_in_label { term.weight } else { 0.0 };
             wording.is_by_speaker |= is_name && is_in_label;
             wording.names_speaker |= is_name && counts[*row] > 0.0;
         }
