@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use tantivy::Directory;
-use tantivy::directory::MmapDirectory;
+use tantivy::directory::{FileSlice, MmapDirectory};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::entry::FileEntry;
@@ -86,12 +86,12 @@ impl Cache {
 
     fn open_segment(&self, id: u64, trusted: Option<Stamp>) -> tantivy::Result<Segment> {
         let path = self.segment_path(id);
-        let stamp = Stamp::at(&path);
+        let stamp = Stamp::of(&fs::metadata(&path)?);
         let bytes = MmapDirectory::open(&self.folder)?.open_read(&path)?.read_bytes()?;
-        if stamp != trusted && xxh3_64(&bytes) != id {
+        if Some(stamp) != trusted && xxh3_64(&bytes) != id {
             return Err(io::Error::from(io::ErrorKind::InvalidData).into());
         }
-        Segment::open(id, bytes, stamp)
+        Segment::open(id, bytes, Some((FileSlice::open(&path)?, stamp)))
     }
 
     /// Whether the mapped files are as they were. Reading one that was cut short would kill the process.

@@ -21,27 +21,38 @@ pub(super) struct Inverter {
 impl Inverter {
     /// Takes the next passage's terms, parted by spaces.
     pub fn add(&mut self, terms: &str) {
-        for term in terms.as_bytes().split(|&byte| byte == b' ').filter(|term| !term.is_empty()) {
+        let mut rest = terms.as_bytes();
+        while !rest.is_empty() {
             let next = (self.short.len() + self.long.len()) as u32;
-            let number = match packed(term) {
-                Some(key) => *self.short.entry(key).or_insert(next),
-                None => match self.long.get(term) {
-                    Some(&known) => known,
-                    None => *self.long.entry(term.into()).or_insert(next),
-                },
+            let length = match short_term(rest) {
+                Some((_, 0)) => 0,
+                Some((key, length)) => {
+                    self.met.push(*self.short.entry(key).or_insert(next));
+                    length
+                }
+                None => {
+                    let term = &rest[..memchr::memchr(b' ', rest).unwrap_or(rest.len())];
+                    let known = self.long.get(term).copied();
+                    self.met.push(
+                        known.unwrap_or_else(|| *self.long.entry(term.into()).or_insert(next)),
+                    );
+                    term.len()
+                }
             };
-            self.met.push(number);
+            rest = rest.get(length + 1..).unwrap_or_default();
         }
         self.ends.push(self.met.len());
     }
 
     pub fn write(self, segment: &tantivy::Segment, field: Field) -> tantivy::Result<()> {
         let Self { short, long, met, ends } = self;
-        let (passages, stops) = by_term(met, &ends, short.len() + long.len());
-        let mut short: Vec<(u64, u32)> = short.into_iter().collect();
+        // With its first byte highest, a number sorts as its term does.
+        let mut short =
+            Vec::from_iter(short.into_iter().map(|(key, number)| (key.swap_bytes(), number)));
         short.sort_unstable();
         let mut long: Vec<(Box<[u8]>, u32)> = long.into_iter().collect();
         long.sort_unstable();
+        let (passages, stops) = by_term(met, &ends, short.len() + long.len());
 
         let mut serializer = InvertedIndexSerializer::open(segment)?;
         let mut writer = serializer.new_field(field, passages.len() as u64, None)?;
@@ -68,10 +79,19 @@ impl Inverter {
     }
 }
 
-/// Padded with zeros, so that numbers sort as their terms do.
-fn packed(term: &[u8]) -> Option<u64> {
-    let spare = 8_usize.checked_sub(term.len()).filter(|_| term.last() != Some(&0))?;
-    Some(term.iter().fold(0, |key, &byte| key << 8 | u64::from(byte)) << (8 * spare))
+/// The first term as a number, first byte lowest, and its length, if that is under eight bytes.
+///
+/// The space is sought in all eight bytes at once: a loop would mispredict its end at every term.
+fn short_term(terms: &[u8]) -> Option<(u64, usize)> {
+    const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
+    let padded = || std::array::from_fn(|at| terms.get(at).copied().unwrap_or(b' '));
+    let bytes = u64::from_le_bytes(terms.first_chunk().copied().unwrap_or_else(padded));
+    let zero_at_spaces = bytes ^ (EACH_BYTE * u64::from(b' '));
+    let spaces = zero_at_spaces.wrapping_sub(EACH_BYTE) & !zero_at_spaces & (EACH_BYTE << 7);
+    let length = spaces.trailing_zeros() as usize / 8;
+    // A last byte of zero could not be told from the padding.
+    (length < 8 && !terms[..length].ends_with(&[0]))
+        .then(|| (bytes & ((1 << (8 * length)) - 1), length))
 }
 
 /// A counting sort: the passages of term 0, then of term 1 and so on, and where each term's stop.

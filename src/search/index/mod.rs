@@ -115,8 +115,11 @@ impl Index {
         *last = None;
         let (lock, unsaved) = split(cache.lock(source.root(), true));
         let listing = sweep(source.root(), &starts, watcher.as_mut());
-        let mut snapshot =
-            Update::new(source, lock.as_ref()).apply(&Snapshot::default(), &listing, true)?;
+        let mut snapshot = Update::new(source, lock.as_ref()).for_server(watcher.is_some()).apply(
+            &Snapshot::default(),
+            &listing,
+            true,
+        )?;
         let unsaved = unsaved.or_else(|| publish(lock.as_ref()?, &mut snapshot).err());
         let current =
             Current { snapshot: Arc::new(snapshot), starts, problems: listing.problems, unsaved };
@@ -188,7 +191,9 @@ fn refresh(
     if lock.is_some() && cache.table_stamp() != known.origin {
         (known, listing) = load_beside(cache, &mut list);
     }
-    let mut snapshot = Update::new(source, lock.as_ref()).apply(&known, &listing, false)?;
+    let mut snapshot = Update::new(source, lock.as_ref())
+        .for_server(watcher.is_some())
+        .apply(&known, &listing, false)?;
     let is_news = snapshot.files != known.files
         || snapshot.segments.iter().any(|segment| segment.stamp.is_none());
     let unsaved =

@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tantivy::Directory;
 use tantivy::directory::error::{DeleteError, OpenReadError, OpenWriteError};
-use tantivy::directory::{FileHandle, OwnedBytes, WatchCallback, WatchHandle, WritePtr};
+use tantivy::directory::{FileHandle, FileSlice, OwnedBytes, WatchCallback, WatchHandle, WritePtr};
+use tantivy::{Directory, HasLen};
 
 type Contents = Vec<(PathBuf, Range<usize>)>;
 
@@ -36,26 +36,36 @@ pub(super) fn pack(
 #[derive(Debug, Clone)]
 pub(super) struct Unpacked {
     contents: Arc<Contents>,
-    body: OwnedBytes,
+    body: FileSlice,
+    /// The same bytes, but read when needed. Mapped, all the text ever shown would stay in memory.
+    unmapped: FileSlice,
 }
 
 impl Unpacked {
-    pub fn new(bytes: &OwnedBytes) -> io::Result<Self> {
+    /// `file` is the one that `bytes` are mapped from, if any.
+    pub fn new(bytes: &OwnedBytes, file: Option<FileSlice>) -> io::Result<Self> {
         let (contents, body) =
             postcard::take_from_bytes::<Contents>(bytes).map_err(io::Error::other)?;
-        if contents.iter().any(|(_, range)| body.get(range.clone()).is_none()) {
+        let whole = FileSlice::new(Arc::new(bytes.clone()));
+        // Elsewhere tantivy reads by seeking, which two searches at once would spoil.
+        let file = file.filter(|_| cfg!(unix)).unwrap_or_else(|| whole.clone());
+        if file.len() != bytes.len()
+            || contents.iter().any(|(_, range)| body.get(range.clone()).is_none())
+        {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         Ok(Self {
             contents: Arc::new(contents),
-            body: bytes.slice(bytes.len() - body.len()..bytes.len()),
+            body: whole.slice_from_end(body.len()),
+            unmapped: file.slice_from_end(body.len()),
         })
     }
 
-    fn part(&self, path: &Path) -> Result<OwnedBytes, OpenReadError> {
+    fn part(&self, path: &Path) -> Result<FileSlice, OpenReadError> {
         let found = self.contents.iter().find(|(name, _)| name.as_os_str() == path.as_os_str());
         let (_, range) = found.ok_or_else(|| OpenReadError::FileDoesNotExist(path.into()))?;
-        Ok(self.body.slice(range.clone()))
+        let is_text = path.extension().is_some_and(|extension| extension == "store");
+        Ok(if is_text { &self.unmapped } else { &self.body }.slice(range.clone()))
     }
 }
 
@@ -73,7 +83,8 @@ impl Directory for Unpacked {
     }
 
     fn atomic_read(&self, path: &Path) -> Result<Vec<u8>, OpenReadError> {
-        Ok(self.part(path)?.to_vec())
+        let bytes = self.part(path)?.read_bytes();
+        Ok(bytes.map_err(|cause| OpenReadError::wrap_io_error(cause, path.into()))?.to_vec())
     }
 
     fn delete(&self, path: &Path) -> Result<(), DeleteError> {

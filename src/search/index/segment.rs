@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tantivy::columnar::ColumnValues;
-use tantivy::directory::{OwnedBytes, RamDirectory};
+use tantivy::directory::{FileSlice, OwnedBytes, RamDirectory};
 use tantivy::index::SegmentComponent;
 use tantivy::postings::{BlockSegmentPostings, TermInfo};
 use tantivy::schema::{
@@ -153,8 +153,14 @@ pub(super) struct Segment {
 }
 
 impl Segment {
-    pub fn open(id: u64, bytes: OwnedBytes, stamp: Option<Stamp>) -> tantivy::Result<Self> {
-        let reader = SegmentReader::open(&only_segment(&Index::open(Unpacked::new(&bytes)?)?)?)?;
+    pub fn open(
+        id: u64,
+        bytes: OwnedBytes,
+        saved: Option<(FileSlice, Stamp)>,
+    ) -> tantivy::Result<Self> {
+        let (file, stamp) = saved.unzip();
+        let reader =
+            SegmentReader::open(&only_segment(&Index::open(Unpacked::new(&bytes, file)?)?)?)?;
         let columns = reader.fast_fields();
         Ok(Self {
             id,

@@ -20,6 +20,7 @@ pub(super) struct Update<'a> {
     /// Without it, what is indexed stays in memory.
     lock: Option<&'a CacheLock<'a>>,
     clock: Option<Stamp>,
+    one_thread: bool,
 }
 
 #[derive(Default)]
@@ -30,7 +31,12 @@ struct Built {
 
 impl<'a> Update<'a> {
     pub fn new(source: Source<'a>, lock: Option<&'a CacheLock<'a>>) -> Self {
-        Self { source, lock, clock: lock.and_then(CacheLock::clock) }
+        Self { source, lock, clock: lock.and_then(CacheLock::clock), one_thread: false }
+    }
+
+    /// A server would keep a second thread's memory for the rest of its life.
+    pub fn for_server(self, is_server: bool) -> Self {
+        Self { one_thread: is_server, ..self }
     }
 
     /// With `spotless`, the result holds no text that has left the files.
@@ -79,7 +85,7 @@ impl<'a> Update<'a> {
             }
             tantivy::Result::Ok(built)
         };
-        if batches.len() < 2 {
+        if batches.len() < 2 || self.one_thread {
             return work();
         }
         let (built, more) = threads::both(work, work);
