@@ -71,9 +71,12 @@ export class Gateway {
     const answer = words.startsWith("/") ? /./ : /^Reply \d+/;
     mock.calls = calls;
     mock.post(sender, chat, words);
-    await until(`an answer to "${words}"`, () =>
-      mock.sent.slice(sent).some((m) => Number(m.chat_id) === chat && answer.test(m.text)),
-    );
+    const logged = this.log.length;
+    await until(`an answer to "${words}"`, () => {
+      const failure = this.log.slice(logged).match(/agent failed before reply.*/);
+      if (failure) throw new Error(failure[0]);
+      return mock.sent.slice(sent).some((m) => Number(m.chat_id) === chat && answer.test(m.text));
+    });
     return mock.turns.slice(turns);
   }
 }

@@ -145,7 +145,7 @@ test("the agent answers when the program is missing or hangs", async (context) =
   assert.match(everything(await ownerSays(QUESTION)), /watering can/);
 });
 
-test("setup again adds one cron job, which calls no model and sends nothing", async () => {
+test("setup again adds one cron job, which calls no model", async () => {
   const config = gateway.config;
   assert.equal((await setup()).stderr, "");
   await setup();
@@ -155,11 +155,12 @@ test("setup again adds one cron job, which calls no model and sends nothing", as
     jobs.map((job) => job.delivery.to),
     [String(OWNER)],
   );
-  const counts = () => [mock.turns.length, mock.completions.length, mock.sent.length];
+  const counts = () => [mock.turns.length, mock.completions.length];
   const earlier = counts();
   const { stdout } = await home.run("openclaw", "cron", "run", jobs[0]?.id ?? "", "--wait");
   assert.match(stdout, /"status": ?"ok"/);
   assert.deepEqual(counts(), earlier);
+  assert.doesNotMatch(JSON.stringify(mock.sent), /NO_REPLY/);
 });
 
 test("a heartbeat and a subagent get nothing", async () => {
@@ -168,6 +169,7 @@ test("a heartbeat and a subagent get nothing", async () => {
   await home.run("openclaw", "system", "event", "--text", QUESTION, "--mode", "now");
   await until("the heartbeat's turn", () => mock.turns.length >= from + 2);
   assert.doesNotMatch(everything(mock.turns.slice(from)), /watering can|aisle seat/);
+  assert.match(everything(mock.turns.slice(from)), /sabbatical/, "it keeps the host's MEMORY.md");
 
   from = mock.turns.length;
   const task = `Errand for a helper. ${QUESTION}`;

@@ -12,7 +12,7 @@ import { Home } from "./home.js";
 const home = new Home();
 const otolith = new Otolith(home.binary, home.workspace);
 // The plugin hands the program its own environment.
-process.env = home.environment;
+process.env = { ...home.environment, NODE_TEST_CONTEXT: process.env.NODE_TEST_CONTEXT };
 after(() => home.remove());
 
 test("only the owner, alone, is the owner", () => {
