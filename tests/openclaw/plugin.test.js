@@ -7,6 +7,7 @@ import { Otolith } from "../../plugin/openclaw/binary.js";
 import { Capture } from "../../plugin/openclaw/capture.js";
 import { wouldLeak } from "../../plugin/openclaw/guard.js";
 import { recall } from "../../plugin/openclaw/recall.js";
+import { toolsFor } from "../../plugin/openclaw/tools.js";
 import { Home } from "./home.js";
 
 const home = new Home();
@@ -77,6 +78,21 @@ test("a prompt stays text, and what is in view is not recalled", async () => {
   assert.match((await recall(otolith, { prompt, messages: [] })) ?? "", /pier nine/);
   const messages = [{ role: "assistant", content: [{ type: "text", text: `${note}.` }] }];
   assert.doesNotMatch((await recall(otolith, { prompt, messages })) ?? "", /pier nine/);
+});
+
+test("each tool reaches the program, and its refusal is an error", async () => {
+  /** @type {(verb: string, parameters: object) => Promise<string>} */
+  const call = async (verb, parameters) => {
+    const tool = toolsFor(otolith).find(({ name }) => name === `otolith_${verb}`);
+    return JSON.stringify((await tool?.execute("call", parameters))?.content);
+  };
+  const id = (await call("add", { text: "--help: the kiln is at 1220" })).match(/K-\d+-\d+/)?.[0];
+  assert.match(await call("search", { query: "kiln" }), /<otolith-recall>.*--help: the kiln/);
+  await call("edit", { id, text: "The kiln is at 1260" });
+  assert.match(await call("get", { path: id }), /The kiln is at 1260/);
+  await call("forget", { id });
+  assert.doesNotMatch(await call("search", { query: "kiln", all: true }), /kiln/);
+  await assert.rejects(call("forget", { id }), new RegExp(String(id)));
 });
 
 test("a program that is missing, fails or hangs is an error in good time", async (context) => {
