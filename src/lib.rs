@@ -16,6 +16,9 @@ mod doctor;
 mod environment;
 mod error;
 mod forget;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 mod hash;
 mod judge;
 mod limits;

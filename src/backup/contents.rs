@@ -66,7 +66,10 @@ impl Contents {
             None if folder::is_ours(source.path) => {
                 return Err(refused(source.path, "its manifest is missing"));
             }
-            None => legacy::contents(hashes).map_err(|cause| refused(source.path, cause))?,
+            None => {
+                legacy::contents(hashes, &legacy::lobster_folder(&source.config.root, source.path))
+                    .map_err(|cause| refused(source.path, cause))?
+            }
         };
         let mut folders = contents
             .files

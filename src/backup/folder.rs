@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::archive::Source;
 use super::keys::Opener;
-use super::scope::SKILL_BACKUPS;
+use super::scope::skill_backups;
 use super::{Contents, Format};
 use crate::error::IoContext;
 use crate::store::lock::WriteLock;
@@ -154,8 +154,10 @@ pub(crate) fn shown(config: &Config, file: &Path) -> String {
 
 /// Ours and the other skills', newest first. It opens none of them.
 pub(crate) fn list(config: &Config, now: &ZonedDateTime) -> Result<Vec<Backup>> {
-    let usual =
-        [root::BACKUPS].into_iter().chain(SKILL_BACKUPS).map(|folder| config.root.join(folder));
+    let usual = skill_backups(&config.root)
+        .into_iter()
+        .chain([root::BACKUPS.into()])
+        .map(|folder| config.root.join(&folder));
     let mut seen = Vec::new();
     let mut backups = Vec::new();
     for folder in usual.chain([path(config)]) {

@@ -1,19 +1,31 @@
 //! memU-lite's and Lobster's archives, which have no manifest and are known by their members' names.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use super::contents::{Contents, Packed};
-use crate::store::root;
+use crate::store::root::{self, Root};
+use crate::store::skills::lobster;
 
 pub(super) const LOBSTER: &str = "memory-system";
 const LOBSTER_PARTS: [&str; 5] = ["CORE", "MEMORY", "CONFIG", "SKILLS", "session-tracker.json"];
 
+/// The Lobster folder that holds this archive, else the first that the workspace has.
+pub(super) fn lobster_folder(root: &Root, archive: &Path) -> String {
+    let mut folders = lobster::roots(root);
+    folders.sort_by_key(|folder| !archive.starts_with(root.join(folder)));
+    folders.into_iter().next().unwrap_or_else(|| LOBSTER.into())
+}
+
 /// `hashes` is by member name.
-pub(super) fn contents(hashes: BTreeMap<String, String>) -> Result<Contents, String> {
+pub(super) fn contents(
+    hashes: BTreeMap<String, String>,
+    lobster: &str,
+) -> Result<Contents, String> {
     let mut roots = BTreeSet::new();
     let mut files = BTreeMap::new();
     for (member, hash) in hashes.into_iter().filter(|(member, _)| !is_macos_extra(member)) {
-        let Some((root, path)) = place(&member) else {
+        let Some((root, path)) = place(&member, lobster) else {
             return Err(format!(
                 "it has no manifest, and {member} is no part of a memU-lite or Lobster backup"
             ));
@@ -30,7 +42,7 @@ pub(super) fn contents(hashes: BTreeMap<String, String>) -> Result<Contents, Str
 }
 
 /// The folder that a member's backup stands for, and the member's path in the workspace.
-fn place(member: &str) -> Option<(String, String)> {
+fn place(member: &str, lobster: &str) -> Option<(String, String)> {
     // The script in memU-lite's manual packs the whole path from `/`.
     let in_workspace = || member.split_once(".openclaw/workspace")?.1.split_once('/');
     let path = if member.starts_with("memory/") {
@@ -43,7 +55,7 @@ fn place(member: &str) -> Option<(String, String)> {
     }
     let path = member.strip_prefix(&format!("{LOBSTER}/")).unwrap_or(member);
     let part = LOBSTER_PARTS.into_iter().find(|part| root::is_under(path, part))?;
-    Some((format!("{LOBSTER}/{part}"), format!("{LOBSTER}/{path}")))
+    Some((format!("{lobster}/{part}"), format!("{lobster}/{path}")))
 }
 
 /// The extended attributes that macOS packs beside each file.
@@ -57,7 +69,7 @@ mod tests {
 
     #[test]
     fn members_find_their_place() {
-        let path = |member| place(member).map(|(_, path)| path);
+        let path = |member| place(member, LOBSTER).map(|(_, path)| path);
         assert_eq!(path("memory/a.md").unwrap(), "memory/a.md");
         assert_eq!(path("home/io/.openclaw/workspace/memory/a.md").unwrap(), "memory/a.md");
         assert_eq!(path("root/.openclaw/workspace-shop/memory/a.md").unwrap(), "memory/a.md");

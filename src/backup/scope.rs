@@ -5,13 +5,12 @@ use std::fs;
 use super::folder;
 use crate::error::IoContext;
 use crate::store::root::{self, Root};
+use crate::store::skills::{self, lobster};
 use crate::store::{files, journal};
 use crate::{Config, Error, Result};
 
 /// The other skills' folders that lie outside `memory/`.
 const SKILL_FOLDERS: [&str; 3] = ["memory-system", "openclaw-kk", ".learnings"];
-/// Where the other skills keep backups of their own.
-pub(super) const SKILL_BACKUPS: [&str; 2] = ["backups/memory", "memory-system/SNAPSHOTS"];
 
 /// A restored `.git` could run commands, and both of these can be fetched again.
 const SKIPPED_FOLDERS: [&str; 2] = [".git", "node_modules"];
@@ -44,7 +43,8 @@ impl<'a> Scope<'a> {
             .folders
             .iter()
             .filter_map(|folder| root.resolve(folder).or_else(|| files::plain_path(folder)));
-        let mut all: Vec<String> = built_in.map(String::from).chain(named).collect();
+        let mut all: Vec<String> =
+            built_in.map(String::from).chain(skills::roots(root)).chain(named).collect();
         all.sort();
         let mut roots: Vec<String> = Vec::new();
         for path in all {
@@ -53,10 +53,11 @@ impl<'a> Scope<'a> {
             }
         }
 
-        let fixed = [root::BACKUPS, root::CACHE, journal::PATH].into_iter().chain(SKILL_BACKUPS);
+        let fixed = [root::BACKUPS, root::CACHE, journal::PATH].into_iter();
         let markers = root::OWNER_ONLY.map(|folder| format!("{folder}/.gitignore"));
         let archives = folder::path(config).to_str().and_then(|path| root.resolve(path));
-        let excluded = fixed.map(String::from).chain(markers).chain(archives);
+        let excluded =
+            fixed.map(String::from).chain(skill_backups(root)).chain(markers).chain(archives);
         let excluded = excluded.filter(|path| !path.is_empty() && !roots.contains(path));
         Self { root, excluded: excluded.map(|path| path.to_lowercase()).collect(), roots }
     }
@@ -125,6 +126,12 @@ impl<'a> Scope<'a> {
         Err(Error::conflict(format!("can't restore {path}: {obstacle}"))
             .hint("move that away and restore again"))
     }
+}
+
+/// Where the other skills keep backups of their own.
+pub(super) fn skill_backups(root: &Root) -> Vec<String> {
+    let lobsters = lobster::roots(root).into_iter().map(|folder| format!("{folder}/SNAPSHOTS"));
+    lobsters.chain(["backups/memory".into()]).collect()
 }
 
 /// Owners keep these two in synced folders.

@@ -15,8 +15,8 @@ use crate::text::markdown;
 use crate::{Error, Result, limits};
 
 pub(super) const VERSION: u32 = 1;
-/// A whole file of the workspace, with every character escaped.
-const LINE_BYTES: u64 = 6 * limits::FILE_BYTES;
+/// A whole file of the workspace, with room for its escapes.
+const LINE_BYTES: u64 = 3 * limits::FILE_BYTES;
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]

@@ -61,6 +61,11 @@ impl Workspace {
         self.snapshot(lock, Some(reason), &BackupOptions::default(), now)
     }
 
+    /// For a server, before each request: a restore may be under way, or have been cut short.
+    pub fn await_restore(&self) -> Result<()> {
+        WriteLock::await_restore(self.root())
+    }
+
     /// Whether the config names public keys, so that every backup is encrypted.
     pub fn encrypts_backups(&self) -> bool {
         !self.config.settings.backup.recipients.is_empty()

@@ -211,3 +211,22 @@ fn lobsters_zip_restores_with_backslashes_in_its_names() {
     assert_eq!(done["removed"], json!([]));
     assert_eq!(home.read("memory-system/CORE/identity.json"), "{}");
 }
+
+#[test]
+fn lobsters_folder_beside_its_skill_is_backed_up_and_restored_to() {
+    let home = Home::new();
+    let (folder, soul) =
+        ("skills/lobster/memory-system", "skills/lobster/memory-system/CORE/soul.md");
+    home.write(soul, "patient");
+    let zip = "zip -qr SNAPSHOTS/auto-backup-20260301.zip CORE";
+    shell(&home, &format!("cd {folder}; mkdir SNAPSHOTS; {zip}"));
+    let path = back_up(&home, &[]);
+    for backup in [&path, "auto-backup-20260301"] {
+        home.write(soul, "rash");
+        home.run(&["backup", "-r", backup, "--yes"]);
+        assert_eq!(home.read(soul), "patient");
+    }
+    shell(&home, "rm -r skills");
+    let (_, warnings) = home.output(&["backup", "-r", &path, "--yes"]);
+    assert!(warnings.contains("make that folder"), "{warnings}");
+}

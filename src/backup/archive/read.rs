@@ -21,6 +21,7 @@ const MEMBER_OVERHEAD: u64 = 512;
 
 /// An archive on disk.
 pub(in crate::backup) struct Source<'a> {
+    pub config: &'a Config,
     pub path: &'a Path,
     opener: &'a Opener,
     limit: u64,
@@ -37,8 +38,8 @@ pub(in crate::backup) struct Member<'a> {
 type Visit<'a> = &'a mut dyn FnMut(Member) -> Result<()>;
 
 impl<'a> Source<'a> {
-    pub fn new(config: &Config, path: &'a Path, opener: &'a Opener) -> Self {
-        Self { path, opener, limit: config.settings.backup.limit_bytes() }
+    pub fn new(config: &'a Config, path: &'a Path, opener: &'a Opener) -> Self {
+        Self { config, path, opener, limit: config.settings.backup.limit_bytes() }
     }
 
     /// Visits each file in order. The format is told from the bytes, not the name.

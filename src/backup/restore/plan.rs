@@ -74,11 +74,10 @@ impl Restore<'_> {
 
         let shown = &mut plan.shown;
         let written = shown.added.iter().chain(&shown.changed);
-        let lobster_settings = format!("{}/CONFIG", legacy::LOBSTER);
-        if written.clone().any(|path| root::is_under(path, &lobster_settings)) {
-            shown.warnings.push(format!(
-                "this replaces Lobster's settings in {lobster_settings}/; read them before Lobster runs again"
-            ));
+        if written.clone().any(|path| path.contains(&format!("{}/CONFIG/", legacy::LOBSTER))) {
+            shown
+                .warnings
+                .push("this replaces Lobster's CONFIG/; read it before Lobster runs again".into());
         }
         shown.revived = self.revived.among(&self.config.root, self.contents.created, written)?;
         Ok(plan)
@@ -113,19 +112,21 @@ impl Restore<'_> {
             }
         }
         warnings.extend(unknown.into_iter().map(|folder| {
-            format!(
-                "{folder} was left out; to have it, add it to `folders` in {} and restore again",
-                root::CONFIG
-            )
+            let remedy = if is_lobsters(folder) {
+                "make that folder"
+            } else {
+                "add it to `folders` in the config"
+            };
+            format!("{folder} was left out; to have it, {remedy} and restore again")
         }));
         Ok(wanted)
     }
 
-    /// The folder that holds `path`, if the archive's own config had it backed up.
+    /// The folder that holds `path`, if the archive's own workspace had a reason to back it up.
     fn named_folder(&self, path: &str) -> Option<&String> {
-        let archived: toml_edit::DocumentMut = self.texts.get(root::CONFIG)?.parse().ok()?;
-        archived.get("folders")?;
-        self.contents.roots.iter().find(|folder| root::is_under(path, folder))
+        let folder = self.contents.roots.iter().find(|folder| root::is_under(path, folder))?;
+        let config = || self.texts.get(root::CONFIG)?.parse::<toml_edit::DocumentMut>().ok();
+        (is_lobsters(folder) || config()?.contains_key("folders")).then_some(folder)
     }
 
     /// The new text of a file that is not simply replaced.
@@ -164,6 +165,11 @@ impl Restore<'_> {
         plan.steps.push(Step { path: path.into(), old, new });
         Ok(())
     }
+}
+
+/// Lobster's folder may lie beside the installed skill.
+fn is_lobsters(folder: &str) -> bool {
+    root::file_name(folder) == legacy::LOBSTER
 }
 
 /// A restore is one more entry in the audit log, never a way to rewrite it.

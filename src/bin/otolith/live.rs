@@ -32,7 +32,10 @@ impl Live {
     pub fn open(&self) -> Result<(Arc<Workspace>, ZonedDateTime)> {
         let mut slot = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = match &*slot {
-            Some(opened) => opened.workspace.config().folder().to_path_buf(),
+            Some(opened) => {
+                opened.workspace.await_restore()?;
+                opened.workspace.config().folder().to_path_buf()
+            }
             None => self.app.folder()?,
         };
         let config_bytes = std::fs::read(folder.join(CONFIG_FILE)).ok();

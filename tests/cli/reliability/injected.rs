@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::jobs::{Expected, each_job};
-use super::rig::{Rig, Trial};
+use super::rig::{BACKUP, Rig, Trial};
 use super::{sample, trace};
 
 fn inject_at_every_step(fault: &str) {
@@ -11,6 +11,7 @@ fn inject_at_every_step(fault: &str) {
     let mut trials = 0;
     let jobs = each_job(|job| {
         let expected = Expected::of(job, &rig);
+        rig.reset();
         let mut steps = trace::steps(&rig, job.arguments);
         // A kill just before a file is opened is no different from one before the step after it.
         steps.retain(|step| fault.starts_with("error") || step.call != "openat");
@@ -18,14 +19,15 @@ fn inject_at_every_step(fault: &str) {
         for step in sample(steps, 4, (job.arguments, fault)) {
             let _trial = Trial(format!("{:?} with {fault} at {step:?}", job.arguments));
             rig.reset();
-            let traced = format!("trace={}", step.call);
-            let injected = format!("inject={}:{fault}:when={}", step.call, step.number);
-            let strace = ["strace", "-f", "-qq", "-o", "trace", "-e", &traced, "-e", &injected];
-            let output = rig.under(&strace, job.arguments).output().unwrap();
-            let trace = std::fs::read_to_string(rig.home.path().join("trace")).unwrap();
-            trials +=
-                usize::from(trace.contains("(INJECTED)") || trace.contains("killed by SIGKILL"));
-            expected.check(&output);
+            let (output, struck) = step.inject(fault, &rig, job.arguments);
+            trials += usize::from(struck);
+            // Tidying passes over a file that it can't read, and leaves it for the next day.
+            let tidies = matches!(job.arguments[0], "clean" | "tick");
+            if tidies && step.call == "openat" && output.status.success() {
+                expected.check_memory(false);
+            } else {
+                expected.check(&output);
+            }
         }
     });
     println!("{fault}: {trials} faults in {} commands", jobs);
@@ -51,6 +53,7 @@ fn data_is_synced_before_it_is_named_and_names_before_the_command_ends() {
     let rig = Rig::new();
     each_job(|job| {
         let mut unsynced = BTreeSet::new();
+        rig.reset();
         let mut steps = trace::steps(&rig, job.arguments);
         steps.retain(|step| !step.failed && !disposable(&step.paths[0]));
         for trace::Step { call, paths, .. } in steps {
@@ -71,4 +74,45 @@ fn data_is_synced_before_it_is_named_and_names_before_the_command_ends() {
         }
         assert!(unsynced.is_empty(), "{:?} leaves {unsynced:?} unsynced", job.arguments);
     });
+}
+
+const RESTORE: &[&str] = &["backup", "-r", BACKUP, "--yes"];
+
+/// Kills a restore when the old files are aside and one new file is in place.
+fn kill_halfway(rig: &Rig) -> impl Fn() {
+    let mut steps = trace::steps(rig, RESTORE);
+    steps.retain(|step| step.call.contains("rename") && step.paths[0].contains("tmp-new"));
+    move || {
+        rig.reset();
+        assert!(steps[1].inject("signal=KILL", rig, RESTORE).1);
+    }
+}
+
+#[test]
+fn undoing_a_restore_can_itself_be_killed() {
+    let rig = Rig::new();
+    let before = rig.memory();
+    let crash = kill_halfway(&rig);
+    crash();
+    assert_ne!(rig.memory(), before);
+    let mut steps = trace::steps(&rig, &["list"]);
+    steps.retain(|step| step.call != "openat");
+    for step in sample(steps, 6, "undo") {
+        let _trial = Trial(format!("{step:?}"));
+        crash();
+        step.inject("signal=KILL", &rig, &["list"]);
+        rig.home.run(&["list"]);
+        assert_eq!(rig.memory(), before);
+    }
+}
+
+#[test]
+fn what_another_program_writes_after_a_killed_restore_is_kept() {
+    let rig = Rig::new();
+    let mut expected = rig.memory();
+    kill_halfway(&rig)();
+    rig.home.write("MEMORY.md", "Written in the meantime\n");
+    rig.home.run(&["list"]);
+    expected.insert("MEMORY.during-restore-1.md".into(), b"Written in the meantime\n".into());
+    assert_eq!(rig.memory(), expected);
 }

@@ -4,7 +4,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Output;
 
-use super::rig::{BACKUP, FACTS, Files, GATE, Rig, holds, stderr};
+use super::rig::{BACKUP, FACTS, Files, GATE, Rig, TRANSCRIPT, holds, stderr};
 
 pub struct Job {
     pub arguments: &'static [&'static str],
@@ -37,10 +37,22 @@ const JOBS: &[Job] = &[
     job(&["working", "tap", "half open"], &["half open"]),
     job(&["tags"], &[]),
     job(&["index"], &[]),
+    job(&["scan", "--transcript", TRANSCRIPT], &["as spreadsheets", "east meadow"]),
     job(&["distill"], &[]),
     job(&["merge"], &[]),
     job(&["report"], &[]),
     job(&["clean", "-a"], &[]),
+    Job { loses: &["Return the ladder"], ..job(&["clean", "-f"], &[]) },
+    job(&["tick"], &[]),
+    Job { loses: &["The gate is green"], ..job(&["forget", GATE, "--yes"], &[]) },
+    Job {
+        loses: &["Pressed forty litres of cider"],
+        ..job(&["forget", "--text", "forty litres", "--yes"], &[])
+    },
+    job(&["doctor", "--fix"], &[]),
+    job(&["import"], &[]),
+    job(&["pref", "tea", "smoked and strong"], &["smoked and strong"]),
+    job(&["event", "Harvest supper"], &["Harvest supper"]),
     job(&["backup"], &[]),
     job(&["backup", "--format", "zip"], &[]),
     job(&["backup", "-c", "1"], &[]),
@@ -130,7 +142,7 @@ impl<'a> Expected<'a> {
         }
     }
 
-    fn check_memory(&self, done: bool) {
+    pub fn check_memory(&self, done: bool) {
         let memory = self.rig.memory();
         for fact in FACTS.iter().filter(|fact| !self.job.loses.contains(fact)) {
             assert!(holds(&memory, fact), "{fact:?} is lost");
@@ -138,30 +150,44 @@ impl<'a> Expected<'a> {
         for text in self.job.gains.iter().filter(|_| done) {
             assert!(holds(&memory, text), "{text:?} was acknowledged, but is not there");
         }
-        // A file that is derived from others may lag after a warning; what was removed from may not.
-        let mut sources = memory;
-        sources.retain(|path, _| path != "MEMORY.md" && !path.starts_with("memory/indexes/"));
         for text in self.job.loses.iter().filter(|_| done) {
-            assert!(!holds(&sources, text), "{text:?} is still there");
+            assert!(
+                sources(&memory).all(|(_, own)| !own.contains(text)),
+                "{text:?} is still there"
+            );
         }
     }
 
     /// Nothing is torn, left out or there twice.
     fn check_same_as_a_clean_run(&self) {
-        // Cut short between its write and its move, a changed item is whole, but under its old name.
-        let moves = matches!(self.job.arguments[0], "edit" | "clean");
-        let readable = |files: &Files| {
-            let name = |path: &String| if moves { String::new() } else { path.clone() };
-            let texts = files
-                .iter()
-                .map(|(path, bytes)| (name(path), String::from_utf8_lossy(bytes).into_owned()));
-            let mut texts: Vec<_> = texts.collect();
+        // Cut short between its write and its move, a file is whole, but under another name.
+        let moves = matches!(self.job.arguments[0], "edit" | "clean" | "tick" | "import");
+        let comparable = |files: &Files| {
+            let name = |path| if moves { String::new() } else { path };
+            let mut texts: Vec<_> = sources(files).map(|(path, text)| (name(path), text)).collect();
             texts.sort();
             texts
         };
-        let (now, clean) = (readable(&self.rig.memory()), readable(&self.after));
+        let (now, clean) = (comparable(&self.rig.memory()), comparable(&self.after));
         let extra: Vec<_> = now.iter().filter(|file| !clean.contains(file)).collect();
         let missing: Vec<_> = clean.iter().filter(|file| !now.contains(file)).collect();
         assert!(now == clean, "it has {extra:#?}\nwhere a clean run has {missing:#?}");
     }
+}
+
+/// Each file's text, less what only retells other files and so may lag behind them.
+fn sources(files: &Files) -> impl Iterator<Item = (String, String)> {
+    let retells = |path: &str| {
+        ["memory/indexes/", "memory/short-term/"].iter().any(|folder| path.starts_with(folder))
+    };
+    files.iter().filter(move |(path, _)| !retells(path)).map(|(path, bytes)| {
+        let text = String::from_utf8_lossy(bytes);
+        let outside = text.split_once("<!-- otolith:start -->").map(|(before, rest)| {
+            format!(
+                "{before}{}",
+                rest.split_once("<!-- otolith:end -->").expect("the block ends").1
+            )
+        });
+        (path.clone(), outside.unwrap_or_else(|| text.into_owned()))
+    })
 }

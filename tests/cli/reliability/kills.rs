@@ -5,7 +5,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use super::rig::{FACTS, Rig, Trial, holds, stderr};
+use super::rig::{FACTS, Rig, TRANSCRIPT, Trial, holds, stderr};
 use super::{is_full_run, roll};
 
 /// `{}` stands for a word that is new each time.
@@ -15,8 +15,10 @@ const COMMANDS: &[&[&str]] = &[
     &["log", "Counted {}"],
     &["topic", "orchard", "Planted {}"],
     &["working", "{}", "noted"],
+    &["scan", "--transcript", TRANSCRIPT],
     &["distill"],
     &["merge"],
+    &["tick"],
     &["search", "shelf"],
     &["index"],
     &["backup"],
@@ -79,5 +81,6 @@ fn live_through_kills(seed: u64) -> usize {
         .iter()
         .filter(|text| !working.contains(*text))
         .for_each(|text| rig.assert_finds(text));
+    rig.home.run(&["doctor"]);
     acknowledged.len() - FACTS.len()
 }

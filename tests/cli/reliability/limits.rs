@@ -85,6 +85,9 @@ fn files_past_their_limit() {
     }
 
     rig.reset();
+    make_huge(rig.home.path().join("export.jsonl"));
+    assert_refused(&rig, &["import", "export.jsonl"], "line 1");
+
     make_huge(rig.home.workspace().join(LOG));
     let output = rig.under(&CAPPED, &["search", "lighthouse"]).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains(FACTS[0]), "{}", stderr(&output));

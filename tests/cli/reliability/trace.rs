@@ -1,6 +1,7 @@
 //! The system calls that a command makes on the workspace, as `strace` reports them.
 
 use std::collections::HashMap;
+use std::process::Output;
 
 use super::rig::{Rig, stderr};
 
@@ -18,8 +19,19 @@ pub struct Step {
     pub failed: bool,
 }
 
+impl Step {
+    /// Runs a command with `fault` at this step, and says whether it got that far.
+    pub fn inject(&self, fault: &str, rig: &Rig, arguments: &[&str]) -> (Output, bool) {
+        let traced = format!("trace={}", self.call);
+        let injected = format!("inject={}:{fault}:when={}", self.call, self.number);
+        let strace = ["strace", "-f", "-qq", "-o", "trace", "-e", &traced, "-e", &injected];
+        let output = rig.under(&strace, arguments).output().unwrap();
+        let trace = std::fs::read_to_string(rig.home.path().join("trace")).unwrap();
+        (output, trace.contains("(INJECTED)") || trace.contains("killed by SIGKILL"))
+    }
+}
+
 pub fn steps(rig: &Rig, arguments: &[&str]) -> Vec<Step> {
-    rig.reset();
     let strace =
         ["strace", "-f", "-qq", "-y", "-s0", "-o", "trace", "-e", &format!("trace={CALLS}")];
     let output = rig.under(&strace, arguments).output().expect("strace is installed");
