@@ -1,11 +1,13 @@
 //! The judge that needs no model download: a linear classifier over sentences, for English and
 //! Chinese. `training/README.md` says how it is trained and how well it does.
 
+mod cues;
 mod features;
 mod message;
 mod model;
 mod picking;
 mod sentences;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -28,7 +30,7 @@ pub(crate) fn judge<'a>(turns: &[Turn<'a>], first_new: usize) -> Vec<Proposal> {
     let mut proposals = Vec::new();
     let mut context = Context::default();
     let mut earlier = VecDeque::new();
-    let mut recent: VecDeque<Gist> = VecDeque::new();
+    let mut recent: VecDeque<(Category, Gist)> = VecDeque::new();
     let read = |(index, turn): (usize, &Turn<'a>)| {
         (index, Message::read(turn.text, turn.role == Role::Owner))
     };
@@ -39,10 +41,15 @@ pub(crate) fn judge<'a>(turns: &[Turn<'a>], first_new: usize) -> Vec<Proposal> {
         let picks = pick(&message, &context, prompts_essay);
         for pick in &picks {
             let gist = Gist::of(&wording::plain(&message, pick.sentences.clone()));
-            if recent.iter().any(|old| relation(&gist, old) == Relation::Repeat) {
+            let repeats = |(category, old): &(Category, Gist)| {
+                // Finished work often has the very words of the task that it closes.
+                let closes = *category == Category::Pending && pick.category == Category::Done;
+                !closes && relation(&gist, old) == Relation::Repeat
+            };
+            if recent.iter().any(repeats) {
                 continue;
             }
-            remember(&mut recent, gist, RECENT_MEMORIES);
+            remember(&mut recent, (pick.category, gist), RECENT_MEMORIES);
             if index >= first_new {
                 let correction = corrects(&message, &context, pick.category);
                 let category = if correction && pick.category != Category::Preference {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::features::features;
 use super::message::{Context, Message, Sentence};
 use super::model::{Model, verdict};
-use super::{Category, wording};
+use super::{Category, cues, subject, wording};
 
 pub(super) const MODEL: Model = Model(include_bytes!("weights.bin"));
 /// In the order of the classifier's outputs.
@@ -24,6 +24,8 @@ const KEEP: f32 = 0.0;
 const COMPLETE: f32 = -2.0;
 /// The least score of what the owner asked to have remembered.
 const ASKED_FOR: f32 = 3.0;
+/// The score of a statement that only its form speaks for.
+const CUED: f32 = 0.5;
 const ORDINARY_BYTES: f32 = 400.0;
 pub(super) const MOST_PER_MESSAGE: usize = 12;
 
@@ -67,7 +69,7 @@ fn rate(message: &Message, index: usize, context: &Context, amid_essays: bool) -
     let scores = MODEL.scores(&features(message, index, context));
     let (category, odds) =
         verdict(&scores, |at| message.from_owner || !is_personal(CATEGORIES[at]));
-    let category = CATEGORIES[category];
+    let mut category = CATEGORIES[category];
     let in_character = context.playing > 0 || message.classes.has("pretend");
     let only_asks =
         sentence.is_question() && !sentence.classes.has("always") && !sentence.classes.has("due");
@@ -77,6 +79,15 @@ fn rate(message: &Message, index: usize, context: &Context, amid_essays: bool) -
         || !message.from_owner && acknowledges(sentence, context);
     let mut score =
         if barred { f32::NEG_INFINITY } else { odds - doubt(message, sentence, amid_essays) };
+    let cued = cues::category(message, sentence, context).filter(|_| !barred && !in_character);
+    if let Some(cued) = cued {
+        // "I bought my son a cello" is a fact, and "I upgraded the plan" may be a setting.
+        let of_life = ["kin", "self", "health"].iter().any(|class| sentence.classes.has(class));
+        if score <= KEEP || cued == Category::Pending || category == Category::Fact && !of_life {
+            category = cued;
+        }
+        score = score.max(CUED);
+    }
     if message.from_owner && !in_character && wording::asks_to_remember(sentence) {
         score = score.max(ASKED_FOR);
     }
@@ -118,7 +129,7 @@ fn continues(message: &Message, last: &Pick, next: &Pick) -> bool {
     let reasoned =
         matches!(next.category, Category::Lesson | Category::Finding | Category::Decision);
     let one_thought = if last.score > KEEP && next.score > KEEP {
-        last.category == next.category && (reasoned || wording::leans_back(sentence))
+        last.category == next.category && (reasoned || subject::leans_back(sentence))
     } else {
         next.score > COMPLETE
     };

@@ -174,6 +174,63 @@ fn a_bare_decision_takes_its_subject_from_an_earlier_turn() {
 }
 
 #[test]
+fn a_sentence_that_names_its_subject_gets_no_other() {
+    for said in [
+        "I booked the dentist appointment",
+        "I sent the invoice",
+        "We chose Postgres",
+        "I fixed the build",
+        "I sent Ana her keys",
+        "It turns out the boiler failed because a valve was stuck",
+        "She lives in Madrid",
+        "They delivered the sofa",
+        "电费交了",
+        "已经部署完成了",
+        "我约好牙医了",
+    ] {
+        let found = judge(&turns(&["The staging database port is now 6544", "A ok", said]), 2);
+        let found: Vec<_> = found.iter().map(|one| (one.text.as_str(), &one.cites[..])).collect();
+        assert_eq!(found, [(said, &[2][..])]);
+    }
+}
+
+#[test]
+fn a_pronoun_gets_the_person_just_named() {
+    assert_eq!(
+        memories(&["My sister is Ana", "A ok", "She lives in Madrid"])[1].1,
+        "She lives in Madrid (re: My sister is Ana)"
+    );
+}
+
+#[test]
+fn finished_work_is_kept_whatever_came_before() {
+    for (before, report) in [
+        ("can you do the certificate?", "A I renewed the shop's TLS certificate."),
+        ("can you do it?", "A I renewed the shop's TLS certificate."),
+        ("can you send the report to Lena?", "A Sent the report to Lena."),
+        ("I need to renew my passport", "I renewed my passport"),
+        ("A Anything else?", "Paid the electricity bill"),
+        ("帮我把周报发给李娜", "A 周报已发给李娜。"),
+    ] {
+        let done = (Category::Done, report.trim_start_matches("A ").to_owned());
+        assert_eq!(memories(&[before, report]).last(), Some(&done));
+    }
+}
+
+#[test]
+fn a_terse_statement_is_kept() {
+    for (category, said) in [
+        (Category::Fact, "Imke keeps bees."),
+        (Category::Pending, "TODO: order toner for the printer"),
+        (Category::Lesson, "Lesson learned: test restores monthly"),
+        (Category::Decision, "Let's use SQLite"),
+        (Category::Preference, "Never delete logs without asking me."),
+    ] {
+        assert_eq!(memories(&["hi", "A ok", said]), [(category, said.to_owned())]);
+    }
+}
+
+#[test]
 fn echoes_and_repeats_add_nothing() {
     let said = "I never eat mushrooms, I hate the texture.";
     assert_eq!(memories(&[said, "A Understood, no mushrooms from now on.", said]).len(), 1);
