@@ -47,8 +47,10 @@ impl Eraser<'_> {
             let is_source = scope.sources.contains(&message.citation());
             let is_reply = message.role == Role::Assistant
                 && answering.contains(message.conversation.as_str());
-            let holds = |text: &str| {
-                if is_source || is_reply { scope.touches(text) } else { scope.holds(text) }
+            let holds = |text: &str| match (is_reply, is_source) {
+                (true, _) => scope.wordings.iter().any(|wording| wording.is_echoed_by(text)),
+                (false, true) => scope.touches(text),
+                (false, false) => scope.holds(text),
             };
             let hit: Vec<usize> =
                 text_lines.clone().filter(|number| holds(self.lines[*number])).collect();

@@ -59,14 +59,11 @@ impl Scope {
                     .text
                     .lines()
                     .map(|line| markdown::after_list_marker(line.trim()).unwrap_or(line));
-                let texts: BTreeSet<String> =
-                    lines.map(String::from).chain([item.text.clone(), item.summary()]).collect();
-                scope.wordings.extend(
-                    texts
-                        .iter()
-                        .filter_map(|text| Wording::new(text))
-                        .filter(|wording| !wording.is_slight()),
-                );
+                let whole = BTreeSet::from([item.text.clone(), item.summary()]);
+                let lines = lines.filter(|line| *line != item.text).filter_map(Wording::new);
+                scope.wordings.extend(lines.filter(Wording::is_distinctive));
+                let whole = whole.iter().filter_map(|text| Wording::new(text));
+                scope.wordings.extend(whole.filter(|wording| !wording.is_slight()));
                 let summary = scope.exactly.insert(fingerprint(&item.summary()));
                 items.iter().filter(|other| fingerprint(&other.summary()) == *summary).collect()
             }

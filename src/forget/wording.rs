@@ -1,11 +1,15 @@
 //! Knowing a text again: in another letter case, wrapped, escaped, or said back in other words.
 
+use std::collections::BTreeSet;
+
 use unicode_normalization::UnicodeNormalization;
 
 use crate::text::similar::{Gist, Relation, relation};
+use crate::text::words::{self, WordKind};
 
 /// With fewer words than this, too many other sentences would count as saying the same.
 const TERMS_TO_RESTATE: usize = 2;
+const KEYWORDS_TO_STAND_OUT: usize = 5;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Wording {
@@ -25,6 +29,11 @@ impl Wording {
     /// Whether it is too slight, like "yes", to tell its copies from other lines that use the word.
     pub fn is_slight(&self) -> bool {
         self.gist.words().len() < TERMS_TO_RESTATE
+    }
+
+    /// Whether one line of an item is its own, rather than a phrase like "make clean" that others use too.
+    pub fn is_distinctive(&self) -> bool {
+        keywords(&self.text).len() >= KEYWORDS_TO_STAND_OUT
     }
 
     /// Whether `text` has these words, or a sentence that says all that they do.
@@ -60,12 +69,28 @@ impl Wording {
         self.is_in(text) || shared().count() * 2 > terms.len() || shared().any(is_value)
     }
 
+    /// The loosest test, for the reply to a message that goes: one word of it is enough to give it away.
+    pub fn is_echoed_by(&self, reply: &str) -> bool {
+        self.is_touched_by(reply) || !keywords(&self.text).is_disjoint(&keywords(reply))
+    }
+
     /// Cheap enough to ask of every line: stems are mostly the start of their words.
     fn may_share_half(&self, text: &str) -> bool {
         let terms = self.gist.words();
         let start = |term: &'_ String| term[..term.floor_char_boundary(4)].to_string();
         terms.iter().filter(|term| text.contains(&start(term))).count() * 2 >= terms.len()
     }
+}
+
+/// Stems, and pairs of Chinese characters, without stop words.
+fn keywords(text: &str) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    words::for_each(text, |word| {
+        found.extend(
+            matches!(word.kind, WordKind::Stem | WordKind::Pair).then(|| word.text.to_string()),
+        );
+    });
+    found
 }
 
 /// Without what Markdown and our own writing put between and around words.
@@ -95,6 +120,7 @@ mod tests {
         }
         assert!(wording.is_touched_by("318, got it") && !wording.is_touched_by("Anything else?"));
         assert!(Wording::new("柜子是３１８号").unwrap().is_in("我的柜子是318号，别忘了"));
+        assert!(wording.is_echoed_by("A fine peg.") && !wording.is_echoed_by("It is noted."));
         assert!(Wording::new(" - ").is_none());
     }
 }

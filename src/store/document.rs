@@ -27,8 +27,6 @@ pub(crate) enum Layer {
 #[derive(Debug, Clone)]
 pub(crate) struct Document {
     pub layer: Layer,
-    /// From the path or the text, never the modification time, which a clone resets.
-    pub date: Option<Date>,
     /// Set when the file is an item.
     pub item: Option<Item>,
     /// When the file holds several of another skill's records: each, with the number of its first passage.
@@ -49,7 +47,7 @@ pub(crate) struct Passage {
     pub headings: Vec<String>,
     /// Who said it, in the raw layer.
     pub role: Option<raw::Role>,
-    /// That of a dated heading above it, else the document's.
+    /// From the path or the text, never the modification time, which a clone resets.
     pub date: Option<Date>,
     pub kind: Option<Kind>,
     pub tags: Vec<String>,
@@ -119,7 +117,7 @@ fn read_note(path: &str, text: &str) -> Document {
         passage.headings.splice(..0, front.name.clone());
         passage.tags.extend(front.tags.iter().cloned());
     }
-    Document { layer, date, item: None, records: Vec::new(), passages, warnings: Vec::new() }
+    Document { layer, item: None, records: Vec::new(), passages, warnings: Vec::new() }
 }
 
 fn note_passage(block: Block, first_line: usize) -> Passage {
@@ -175,14 +173,7 @@ fn read_item(path: &str, text: &str) -> Document {
     });
     let passages = passages.collect();
     let warnings = problems.iter().map(|problem| format!("{path}: {problem}")).collect();
-    Document {
-        layer: Layer::Item,
-        date: item.date,
-        item: Some(item),
-        records: Vec::new(),
-        passages,
-        warnings,
-    }
+    Document { layer: Layer::Item, item: Some(item), records: Vec::new(), passages, warnings }
 }
 
 fn read_records(path: &str, records: Vec<Record>) -> Document {
@@ -199,7 +190,6 @@ fn read_records(path: &str, records: Vec<Record>) -> Document {
     }
     Document {
         layer: if item.is_some() { Layer::Item } else { Layer::Note },
-        date: item.as_ref().map_or(dates::in_path(path), |item| item.date),
         item,
         records: items,
         passages,
@@ -235,7 +225,10 @@ mod tests {
     #[test]
     fn front_matter_gives_a_date_and_its_description() {
         let text = "---\nname: well\ndescription: depth: and pump\ncreated: 2026/5/8\n---\n\nTen metres.\n";
-        assert_eq!(read("memory/topic-well.md", text).date, Some(jiff::civil::date(2026, 5, 8)));
+        assert_eq!(
+            read("memory/topic-well.md", text).passages[1].date,
+            Some(jiff::civil::date(2026, 5, 8))
+        );
         assert_eq!(
             lines_of("memory/topic-well.md", text),
             [(3, "depth: and pump".into()), (7, "Ten metres.".into())]

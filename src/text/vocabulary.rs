@@ -40,7 +40,7 @@ macro_rules! vocabulary {
                 Self::named(word).ok_or_else(|| {
                     let word = $crate::text::markdown::shorten(word, 40);
                     $crate::Error::invalid(format!("there is no {} {word:?}", $noun))
-                        .hint(format!("use one of {}", [$($name),+].join(", ")))
+                        .hint(format!("use one of {}", Self::ALL.iter().map(|value| value.name()).collect::<Vec<_>>().join(", ")))
                 })
             }
         }

@@ -67,10 +67,6 @@ pub(crate) fn mask_known<'a>(text: &'a str, known: &[String]) -> Masked<'a> {
     masked
 }
 
-pub(crate) fn holds_secret(text: &str) -> bool {
-    !find(text).is_empty()
-}
-
 /// The secrets in `text` that are distinctive enough to mask wherever they turn up again.
 pub(crate) fn values(text: &str) -> Vec<String> {
     let mut values: Vec<String> = repeatable(text, &find(text)).map(String::from).collect();

@@ -124,3 +124,14 @@ fn a_conversation_that_the_host_forgot_is_purged_at_the_next_scan() {
     assert_eq!(each(&home.json(&["list"])["items"], "text"), home.said());
     assert_eq!(home.json(&["scan"])["purged"], 0);
 }
+
+#[test]
+fn a_common_phrase_in_an_item_is_not_erased_from_other_notes() {
+    let home = Home::new();
+    let id =
+        home.add(&["Kiln routine\n- make clean\n- Stack the glazed zither bowls on the top shelf"]);
+    home.run(&["log", "Ran make clean on the kiosk build"]);
+    home.run(&["log", "Stack the glazed zither bowls on the top shelf, she said"]);
+    home.run(&["forget", &id, "--yes"]);
+    assert_eq!((home.files_holding("zither").len(), home.files_holding("kiosk").len()), (0, 1));
+}

@@ -89,12 +89,4 @@ fn facts_change_tasks_close_nothing_repeats_and_the_owners_text_is_untouched() {
     );
     assert_eq!(home.run(&["search", "recycled"]).matches("recycled paper").count(), 1);
     assert_eq!(home.run(&["doctor"]), "All is well.\n");
-    if let Ok(keep) = std::env::var("KEEP") {
-        std::process::Command::new("cp")
-            .arg("-r")
-            .arg(home.workspace())
-            .arg(keep)
-            .status()
-            .unwrap();
-    }
 }

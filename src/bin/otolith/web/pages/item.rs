@@ -84,10 +84,13 @@ pub fn change(page: &Page) -> Result<Response> {
     };
     let item = &inspected.item;
     let (form, fields) = match page.given("status") {
-        Some(status) => (Form::of(item), with_status(item, status.parse()?, page)),
-        None => (Form::typed(page), Form::typed(page).changes(&Form::of(item))?),
+        Some(status) => (Form::of(item), Ok(with_status(item, status.parse()?, page))),
+        None => (Form::typed(page), Form::typed(page).changes(&Form::of(item))),
     };
-    match page.workspace.edit_unless_changed(&item.id, page.get("version"), &fields, &page.now) {
+    let save = |fields| {
+        page.workspace.edit_unless_changed(&item.id, page.get("version"), &fields, &page.now)
+    };
+    match fields.and_then(save) {
         Ok(saved) => page.redirect(
             "/item",
             &[("id", &saved.id), ("done", if saved.masked { "masked" } else { "saved" })],
