@@ -107,26 +107,31 @@ impl<'a> Promoter<'a> {
     /// Each step is harmless to repeat, so after a crash the same candidates can be offered again.
     pub fn promote(&mut self, day: Date, candidates: &[Candidate]) -> Result<Vec<Memory>> {
         let (mut memories, mut entries, mut lessons) = (Vec::new(), Vec::new(), Vec::new());
+        let mut repeated: Vec<&Candidate> = Vec::new();
         for candidate in candidates {
             let memory = match candidate.category {
                 Category::Preference => self.keep_item(candidate, Kind::Preference, None)?,
                 Category::Fact => self.keep_item(candidate, Kind::Knowledge, None)?,
                 _ => self.for_log(candidate)?,
             };
-            let Some(memory) = memory else { continue };
+            let is_lesson = candidate.correction || candidate.category == Category::Lesson;
+            let Some(memory) = memory else {
+                repeated.extend(is_lesson.then_some(candidate));
+                continue;
+            };
             let entry = Entry {
                 category: Some(memory.category),
                 text: memory.text.clone(),
                 cites: memory.cites.clone(),
             };
-            if (candidate.correction || memory.category == Category::Lesson) && !memory.is_private()
-            {
+            if is_lesson && !memory.is_private() {
                 lessons.push((day, entry.clone()));
             }
             entries.extend(memory.id.is_none().then_some(entry));
             memories.push(memory);
         }
         improvement_log::append(self.config, self.lock, &lessons)?;
+        improvement_log::note_repeats(&self.config.root, self.lock, &repeated)?;
         if !entries.is_empty() {
             daily_log::append(self.config, self.lock, day, &entries)?;
         }

@@ -3,6 +3,7 @@
 pub(crate) mod distill;
 mod entries;
 pub(crate) mod merge;
+mod mistakes;
 pub(crate) mod notice;
 pub(crate) mod report;
 pub(crate) mod schedule;

@@ -1,19 +1,28 @@
 //! The weekly report in `memory/reports/`.
 
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
 use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::Serialize;
 
 use super::entries;
+use super::mistakes::{self, Mistake};
+use crate::promote::{Candidate, improvement_log};
 use crate::store::daily_log::Category;
 use crate::store::item::{Item, Kind, Status};
 use crate::store::lock::WriteLock;
 use crate::store::{files, root};
+use crate::text::language::Language;
 use crate::text::similar::fingerprint;
 use crate::text::{markdown, marks};
 use crate::{Config, Result};
 
 const ENTRIES_PER_SECTION: usize = 30;
+/// How long before the week a mistake still counts as the same one coming back.
+const EARLIER_DAYS: i64 = 56;
+const SUGGESTIONS: usize = 5;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Report {
@@ -30,14 +39,17 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
     let from = day.saturating_sub(i64::from(day.weekday().to_monday_zero_offset()).days());
     let week = from..=from.saturating_add(6.days());
     let (language, mut warnings) = (config.language, Vec::new());
-    let mut logged = Vec::new();
-    for (day, path) in entries::dated_files(&config.root, &week)? {
+    let lately = from.saturating_sub(EARLIER_DAYS.days())..=*week.end();
+    let mut logged: Vec<Candidate> = Vec::new();
+    for (day, path) in entries::dated_files(&config.root, &lately)? {
         logged.extend(
             entries::read(&config.root, &path, day)
                 .map_err(|error| warnings.push(error.to_string()))
                 .unwrap_or_default(),
         );
     }
+    let lessons = lessons_of(config, &logged, items, &lately, &mut warnings);
+    logged.retain(|entry| week.contains(&entry.date));
     let items: Vec<&Item> = items.iter().filter(|item| !item.is_private()).collect();
     let is_new = |item: &&&Item| item.date.is_some_and(|date| week.contains(&date));
     let (new_items, entries) = (items.iter().filter(is_new).count(), logged.len());
@@ -53,7 +65,7 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
         format!(" · 日志 {entries} 条，新记忆 {new_items} 条\n"),
     );
 
-    let mut said = std::collections::HashSet::new();
+    let mut said = HashSet::new();
     let mut section = |heading: &str, lines: &mut dyn Iterator<Item = (String, &[String])>| {
         let new =
             lines.filter(|(line, _)| said.insert(fingerprint(line))).take(ENTRIES_PER_SECTION);
@@ -64,9 +76,7 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
             .collect();
         text.extend((!bullets.is_empty()).then(|| format!("\n## {heading}\n{bullets}")));
     };
-    for category in
-        [Category::Done, Category::Decision, Category::Finding, Category::Config, Category::Lesson]
-    {
+    for category in [Category::Done, Category::Decision, Category::Finding, Category::Config] {
         let heading = if category == Category::Done {
             language.pick("Done", "完成")
         } else {
@@ -75,6 +85,11 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
         let of_category = logged.iter().filter(|entry| entry.category == category);
         section(heading, &mut of_category.map(|entry| (entry.text.clone(), &entry.cites[..])));
     }
+    let of_week = lessons.iter().filter(|lesson| week.contains(&lesson.date));
+    section(
+        language.pick("Lessons and corrections", "教训与纠正"),
+        &mut of_week.map(|lesson| (lesson.text.clone(), &lesson.cites[..])),
+    );
     let active = || items.iter().filter(|item| item.status == Status::Active);
     let learned =
         active().filter(is_new).filter(|item| !matches!(item.kind, Kind::Event | Kind::Task));
@@ -82,11 +97,14 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
         language.pick("Learned", "新记住的"),
         &mut learned.map(|item| (item.summary(), &item.cites[..])),
     );
-    let open = active().rev().filter(|item| item.kind == Kind::Task && item.holds(day));
+    let open = active().rev().filter(|item| {
+        item.kind == Kind::Task && item.holds(day) && item.date <= Some(*week.end())
+    });
     section(
         language.pick("Open at the end of the week", "周末仍未完成"),
         &mut open.map(|item| (item.summary(), &item.cites[..])),
     );
+    text += &advice(config, &lessons, &week);
 
     let path = format!("{}/{name}.md", root::REPORTS);
     if config.root.read_text(&path)?.is_some_and(|old| !old.starts_with(marks::DIGEST)) {
@@ -96,4 +114,67 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
     }
     files::replace(&config.root.prepare(&path)?, text.as_bytes())?;
     Ok(Report { path, from, to: *week.end(), text, warnings })
+}
+
+/// The lessons of the logs and the entries of the improvement log, oldest first, less what is
+/// private or was replaced.
+fn lessons_of(
+    config: &Config,
+    logged: &[Candidate],
+    items: &[Item],
+    days: &RangeInclusive<Date>,
+    warnings: &mut Vec<String>,
+) -> Vec<Candidate> {
+    let mut lessons: Vec<Candidate> = improvement_log::occasions(&config.root)
+        .map_err(|error| warnings.push(error.to_string()))
+        .unwrap_or_default();
+    lessons.extend(logged.iter().filter(|entry| entry.category == Category::Lesson).cloned());
+    let withdrawn: HashSet<String> = items
+        .iter()
+        .filter(|item| item.is_private() || item.status == Status::Replaced)
+        .map(|item| fingerprint(&item.text))
+        .collect();
+    lessons.retain(|lesson| {
+        days.contains(&lesson.date) && !withdrawn.contains(&fingerprint(&lesson.text))
+    });
+    lessons.sort_by_key(|lesson| lesson.date);
+    lessons
+}
+
+/// The sections on the week's mistakes that recur, and on the rules that `SOUL.md` lacks.
+fn advice(config: &Config, lessons: &[Candidate], week: &RangeInclusive<Date>) -> String {
+    let language = config.language;
+    // Unreadable, it can only let a rule be suggested that it has.
+    let soul = config.root.read_text("SOUL.md").ok().flatten().unwrap_or_default();
+    let (mut recurring, mut rules) = (Vec::new(), Vec::new());
+    for mistake in mistakes::group(lessons) {
+        if !mistake.days.iter().any(|day| week.contains(day)) {
+            continue;
+        }
+        let line = |text: String| {
+            let cites = marks::citation_comment(&mistake.lesson.cites);
+            format!("{}{cites}\n", markdown::bullet(&text))
+        };
+        if mistake.recurs() {
+            recurring.push(line(with_days(&mistake, language)));
+        }
+        if mistake.deserves_rule() && !mistake.is_covered_by(&soul) {
+            let opening = language.pick("Add a rule: ", "加一条规则：");
+            rules.push(line(format!("{opening}{}", mistake.lesson.text)));
+        }
+    }
+    recurring.truncate(ENTRIES_PER_SECTION);
+    rules.truncate(SUGGESTIONS);
+    let sections: [(&str, Vec<String>); 2] = [
+        (language.pick("Recurring mistakes", "反复出现的错误"), recurring),
+        (language.pick("Suggested changes to SOUL.md", "对 SOUL.md 的修改建议"), rules),
+    ];
+    let shown = sections.iter().filter(|(_, lines)| !lines.is_empty());
+    shown.map(|(heading, lines)| format!("\n## {heading}\n{}", lines.concat())).collect()
+}
+
+fn with_days(mistake: &Mistake<'_>, language: Language) -> String {
+    let days: Vec<String> = mistake.days.iter().map(|day| day.to_string()).collect();
+    let (text, days) = (&mistake.lesson.text, days.join(", "));
+    language.pick(format!("{text} (came up on {days})"), format!("{text}（出现于 {days}）"))
 }

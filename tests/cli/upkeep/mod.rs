@@ -3,4 +3,5 @@
 mod distill;
 mod merge;
 mod month;
+mod report;
 mod tick;

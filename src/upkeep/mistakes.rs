@@ -1,0 +1,104 @@
+//! Which lessons and corrections keep coming back, and which deserve a rule in `SOUL.md`.
+
+use std::collections::BTreeSet;
+
+use jiff::civil::Date;
+
+use crate::promote::Candidate;
+use crate::text::similar::fingerprint;
+use crate::text::words::{self, WordKind};
+
+/// Words that any lesson may have, whatever it is about. English entries are stems.
+const GENERAL: &str = "lesson learn correct mistak wrong alway never again forget forgot told tell \
+    said say first next time befor without must pleas use don dont \
+    教训 不对 不要 不是 不能 以后 下次 必须 一定 定要 记得 记住 忘了 说过 我说 应该 之前";
+const RULE_WORDS: [&str; 12] = [
+    "always ",
+    "never ",
+    "don't ",
+    "do not ",
+    "must ",
+    "from now on",
+    "不要",
+    "不能",
+    "以后",
+    "必须",
+    "一定要",
+    "别再",
+];
+
+/// The lessons and corrections on one subject.
+pub(super) struct Mistake<'a> {
+    /// The one to quote: the latest that is worded as a rule, else the first.
+    pub lesson: &'a Candidate,
+    pub days: BTreeSet<Date>,
+    wordings: BTreeSet<String>,
+    subject: BTreeSet<String>,
+}
+
+impl Mistake<'_> {
+    /// A correction and the apology for it are two wordings of one occasion.
+    pub fn recurs(&self) -> bool {
+        self.days.len() > 1 || self.wordings.len() > 2
+    }
+
+    pub fn deserves_rule(&self) -> bool {
+        self.recurs() || is_rule(&self.lesson.text)
+    }
+
+    pub fn is_covered_by(&self, text: &str) -> bool {
+        text.lines().any(|line| is_alike(&self.subject, &subject(line)))
+    }
+}
+
+/// The most frequent first. `lessons` are oldest first.
+pub(super) fn group(lessons: &[Candidate]) -> Vec<Mistake<'_>> {
+    let mut mistakes: Vec<Mistake<'_>> = Vec::new();
+    for lesson in lessons {
+        let (wording, about) = (fingerprint(&lesson.text), subject(&lesson.text));
+        let known = mistakes.iter().position(|mistake| {
+            mistake.wordings.contains(&wording) || is_alike(&mistake.subject, &about)
+        });
+        match known {
+            Some(at) => {
+                mistakes[at].days.insert(lesson.date);
+                mistakes[at].wordings.insert(wording);
+                if is_rule(&lesson.text) {
+                    mistakes[at].lesson = lesson;
+                }
+            }
+            None => mistakes.push(Mistake {
+                lesson,
+                days: BTreeSet::from([lesson.date]),
+                wordings: BTreeSet::from([wording]),
+                subject: about,
+            }),
+        }
+    }
+    mistakes.sort_by_key(|mistake| std::cmp::Reverse(mistake.days.len()));
+    mistakes
+}
+
+fn is_rule(text: &str) -> bool {
+    let text = text.to_lowercase();
+    RULE_WORDS.iter().any(|word| text.contains(*word))
+}
+
+fn subject(text: &str) -> BTreeSet<String> {
+    let mut subject = BTreeSet::new();
+    words::for_each(text, |word| {
+        if matches!(word.kind, WordKind::Stem | WordKind::Pair)
+            && word.text.chars().any(char::is_alphabetic)
+            && !GENERAL.split_whitespace().any(|general| general == word.text)
+        {
+            subject.insert(word.text.to_string());
+        }
+    });
+    subject
+}
+
+/// Two words in common, and at least half of the shorter one's.
+fn is_alike(a: &BTreeSet<String>, b: &BTreeSet<String>) -> bool {
+    let shared = a.intersection(b).count();
+    shared >= 2 && 2 * shared >= a.len().min(b.len())
+}
