@@ -5,5 +5,6 @@ mod entries;
 pub(crate) mod merge;
 mod mistakes;
 pub(crate) mod notice;
+pub(crate) mod old_notes;
 pub(crate) mod report;
 pub(crate) mod schedule;

@@ -103,7 +103,7 @@ impl Workspace {
                 self.prune_backups_locked(&lock, now)?;
                 made.warnings
             }
-            Step::Clean => self.clean(Cleaning::Archive, now)?.warnings,
+            Step::Clean => self.clean(Cleaning::ArchiveOurs, now)?.warnings,
             Step::Distill => self.distill(false, now)?.warnings,
             Step::Merge => {
                 let merged = self.merge(now)?;

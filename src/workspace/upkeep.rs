@@ -12,14 +12,16 @@ use crate::store::item::{Item, Status, shelf, write};
 use crate::store::lock::WriteLock;
 use crate::upkeep::distill::{self, Distilled};
 use crate::upkeep::merge::{self, Merged};
-use crate::upkeep::notice;
 use crate::upkeep::report::{self, Report};
+use crate::upkeep::{notice, old_notes};
 
 /// What `clean` does with expired items.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cleaning {
     Show,
     Archive,
+    /// Unasked, only the files that otolith wrote are moved.
+    ArchiveOurs,
     Delete,
 }
 
@@ -27,6 +29,8 @@ pub enum Cleaning {
 #[derive(Debug, Clone, Serialize)]
 pub struct Cleaned {
     pub items: Vec<Item>,
+    /// The short-term notes that are old enough for the archive. They are never deleted.
+    pub notes: Vec<String>,
     pub archived: usize,
     pub deleted: usize,
     pub warnings: Vec<String>,
@@ -89,17 +93,32 @@ impl Workspace {
             .then(|| self.access.require_owner("run upkeep").and_then(|()| self.lock()))
             .transpose()?;
         let shelf = self.shelf()?;
-        let mut cleaned =
-            Cleaned { warnings: shelf.warnings(), items: shelf.items, archived: 0, deleted: 0 };
+        let mut cleaned = Cleaned {
+            warnings: shelf.warnings(),
+            items: shelf.items,
+            notes: Vec::new(),
+            archived: 0,
+            deleted: 0,
+        };
         cleaned.items.retain(|item| {
             item.is_expired(now.date())
                 && item.status != Status::Archived
                 && shelf::is_item_path(&item.path)
         });
+        if cleaning != Cleaning::Delete && self.access.is_owner() {
+            cleaned.notes = old_notes::find(self.root(), now.date())?;
+        }
+        if cleaning == Cleaning::ArchiveOurs {
+            cleaned.items.retain(|item| write::is_ours(self.root(), &item.path));
+            cleaned.notes.retain(|path| old_notes::is_ours(self.root(), path));
+        }
         // Even with nothing to move: a run that was cut short may have left its hooks behind.
         if let Some(lock) = lock {
+            for path in &mut cleaned.notes {
+                *path = old_notes::archive(self.root(), &lock, path.as_str())?;
+            }
             for item in &mut cleaned.items {
-                if cleaning == Cleaning::Archive {
+                if cleaning != Cleaning::Delete {
                     *item = write::change(&self.config, &lock, &item.path, None, |item| {
                         item.status = Status::Archived
                     })?;
@@ -111,7 +130,7 @@ impl Workspace {
             }
             cleaned.warnings.extend(self.refresh_derived(&lock, now));
         }
-        self.audit(now, "clean", cleaned.items.iter().map(|item| &item.path));
+        self.audit(now, "clean", cleaned.items.iter().map(|item| &item.path).chain(&cleaned.notes));
         Ok(cleaned)
     }
 }

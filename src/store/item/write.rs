@@ -4,6 +4,7 @@ use super::catalog::Catalog;
 use super::{Item, Status, parse, render};
 use crate::store::lock::WriteLock;
 use crate::store::{files, root, skills};
+use crate::text::language::Language;
 use crate::text::markdown;
 use crate::{Config, Error, Result};
 
@@ -87,6 +88,21 @@ pub(crate) fn change(
         files::rename(&root.join(path), &root.prepare(&new.path)?)?;
     }
     Ok(new)
+}
+
+/// Whether a file has just the lines that otolith writes. Their order is lost in a change.
+pub(crate) fn is_ours(root: &root::Root, path: &str) -> bool {
+    fn sorted(text: &str) -> Vec<&str> {
+        let mut lines: Vec<&str> = text.lines().collect();
+        lines.sort_unstable();
+        lines
+    }
+    let Ok(Some(text)) = root.read_text(path) else { return false };
+    let item = parse(path, &text).item;
+    [Language::English, Language::Chinese].into_iter().any(|language| {
+        let rendered = render::render(&item, language);
+        sorted(&rendered) == sorted(&text)
+    })
 }
 
 fn moved_path(old: &Item, new: &Item, private: bool) -> String {

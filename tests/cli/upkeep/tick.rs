@@ -48,3 +48,28 @@ fn for_a_chat_channel_only_the_weekly_notice_is_printed() {
     );
     assert_eq!(home.run(&["tick", "--quiet"]), "");
 }
+
+#[test]
+fn old_notes_and_expired_items_are_archived_but_unasked_only_our_own() {
+    let home = Home::new();
+    let ours = "<!-- otolith:digest main/ -->\n# 2025-11-01 09:00\n\n- Oiled the hinges\n";
+    home.write("memory/short-term/2025-11-01-0900.md", ours);
+    home.write("memory/short-term/2026-01-05-0900.md", ours);
+    home.write("memory/short-term/2025-11-02-0900.md", "- Written by hand\n");
+    let theirs = "memory/items/tasks/T-20260101-001-gutter.md";
+    home.write(
+        theirs,
+        "## T-20260101-001 Gutter\n\n- **Expires**: 2026-02-01\n- **Content**: Clear it\n",
+    );
+    let stale = home.add(&["The voucher is for tea", "--expires", "2026-03-04"]);
+    let names = |folder: &str| home.files(folder).into_keys().collect::<Vec<String>>();
+
+    home.run(&["tick"]);
+    let archive = home.json(&["clean", "-l"]);
+    assert_eq!(crate::support::each(&archive["items"], "id"), [stale.as_str()]);
+    assert_eq!(names("vault/archive/short-term"), ["vault/archive/short-term/2025-11-01-0900.md"]);
+
+    home.run(&["clean", "-a"]);
+    assert_eq!(names("memory/short-term"), ["memory/short-term/2026-01-05-0900.md"]);
+    assert!(!home.workspace().join(theirs).exists());
+}

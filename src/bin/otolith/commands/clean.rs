@@ -7,7 +7,7 @@ use crate::terminal::{self, count};
 
 /// Show, archive or delete expired items
 ///
-/// `tick` archives them each day.
+/// Short-term notes are archived after 90 days. `tick` archives what otolith wrote, each day.
 #[derive(clap::Args)]
 #[group(multiple = false)]
 pub struct Args {
@@ -51,10 +51,16 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     };
     let cleaned = workspace.clean(cleaning, &now)?;
     terminal::warn(&cleaned.warnings);
-    app.answer(&cleaned, |Cleaned { items, .. }| match items.len() {
-        0 => "Nothing has expired.".into(),
-        number => {
-            format!("{verb} {}:\n{}", count(number, "expired item", "expired items"), lines(items))
+    app.answer(&cleaned, |Cleaned { items, notes, .. }| {
+        let mut text = String::new();
+        if !items.is_empty() {
+            let number = count(items.len(), "expired item", "expired items");
+            text += &format!("{verb} {number}:\n{}", lines(items));
         }
+        if !notes.is_empty() {
+            let number = count(notes.len(), "old short-term note", "old short-term notes");
+            text += &format!("{verb} {number}.\n");
+        }
+        if text.is_empty() { String::from("Nothing has expired.") } else { text }
     })
 }
