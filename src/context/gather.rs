@@ -6,6 +6,7 @@ use jiff::civil::Date;
 
 use super::{Mode, Section};
 use crate::access::Access;
+use crate::store::daily_log::Category;
 use crate::store::item::{Item, Kind, Status};
 use crate::store::skills::{self, lobster};
 use crate::store::{daily_log, files, memory_file, root, topics, working};
@@ -23,6 +24,8 @@ pub(crate) struct Gatherer<'a> {
     today: Date,
     /// Fingerprints of what is in the context already, or no longer holds.
     said: HashSet<String>,
+    /// Those that it gives as open. The same words under Done are news.
+    open: HashSet<String>,
     pub sections: Vec<Section>,
     pub warnings: Vec<String>,
 }
@@ -34,6 +37,7 @@ impl<'a> Gatherer<'a> {
             access,
             today,
             said: HashSet::new(),
+            open: HashSet::new(),
             sections: Vec::new(),
             warnings: Vec::new(),
         }
@@ -97,7 +101,20 @@ impl<'a> Gatherer<'a> {
         self.said.insert(fingerprint(text))
     }
 
+    /// As [`Self::is_new`], for a bullet under a heading of that category.
+    fn is_new_under(&mut self, category: Option<Category>, text: &str) -> bool {
+        let closes = category == Some(Category::Done) && self.open.remove(&fingerprint(text));
+        if category == Some(Category::Pending) {
+            self.open.insert(fingerprint(text));
+        }
+        self.is_new(text) || closes
+    }
+
     fn add_items(&mut self, items: &[&Item], kind: Kind, weight: usize) {
+        if kind == Kind::Task {
+            let tasks = items.iter().filter(|item| item.kind == kind);
+            self.open.extend(tasks.map(|item| fingerprint(&item.text)));
+        }
         let new = items
             .iter()
             .filter(|item| item.kind == kind && (self.is_new(&item.text) || item.has_own_title()));
@@ -185,16 +202,19 @@ impl<'a> Gatherer<'a> {
         let mut source: Vec<&str> = text.lines().collect();
         marks::blank_machinery(&mut source);
         let mut lines: Vec<String> = Vec::new();
+        let mut category: Option<Category> = None;
         for line in source {
             let plain = marks::split_citations(line).0;
             if let Some((level, title)) = markdown::heading(&plain) {
+                category = Category::from_heading(title);
                 drop_bare_headings(&mut lines, level + 1);
                 // The section's own heading names the day.
                 if !(title.is_empty() || level == 1 && keeps_end && dates::find(title).is_some()) {
                     lines.push(format!("{} {title}", "#".repeat((level + 1).clamp(3, 6))));
                 }
             } else if !plain.is_empty()
-                && markdown::after_list_marker(line).is_none_or(|_| self.is_new(&plain))
+                && markdown::after_list_marker(line)
+                    .is_none_or(|_| self.is_new_under(category, &plain))
             {
                 lines.push(format!("{}{plain}", &line[..line.len() - line.trim_start().len()]));
             }

@@ -11,7 +11,7 @@ use crate::store::document;
 use crate::store::forgotten::Forgotten;
 use crate::store::item::{Item, Kind, Status, same_tag};
 use crate::store::root::{self, Root};
-use crate::text::similar::{Gist, Relation, closes, relation};
+use crate::text::similar::{Gist, Relation, closes, fingerprint, relation};
 use crate::{Config, Result, access};
 
 /// Of the texts that share a word with a candidate, only the latest so many are compared for that
@@ -146,7 +146,14 @@ impl Known {
 
     pub(super) fn tasks_closed_by(&self, done: &Candidate) -> Vec<Item> {
         let gist = Gist::of(&done.text);
-        let closed = self.neighbours.near(&gist).filter(|(_, pending)| closes(&gist, pending));
+        // A ticked box, or a line moved under Done, keeps the words of its task.
+        let ticked = (done.category == Category::Done).then(|| fingerprint(&done.text));
+        let closed = self.neighbours.near(&gist).filter(|(number, pending)| {
+            closes(&gist, pending)
+                || ticked
+                    .as_ref()
+                    .is_some_and(|ticked| *ticked == fingerprint(&self.items[*number].text))
+        });
         let items =
             closed.map(|(number, _)| &self.items[number]).filter(|item| same_project(done, item));
         let mut tasks: Vec<Item> = items

@@ -17,17 +17,18 @@ vocabulary! {
     #[non_exhaustive]
     pub enum Category as "category" {
         /// Finished work.
-        Done = "done" | "completed" | "完成" | "今日完成" | "已完成",
+        Done = "done" | "completed" | "完成" | "今日完成" | "已完成" | "完成事项" | "done today",
         /// Something settled.
-        Decision = "decision" | "decisions" | "决策" | "决定",
+        Decision = "decision" | "decisions" | "决策" | "决定" | "重要决定" | "key decisions",
         /// Something found out.
         Finding = "finding" | "findings" | "发现",
         /// What a mistake taught.
-        Lesson = "lesson" | "lessons" | "教训" | "教训/发现",
+        Lesson = "lesson" | "lessons" | "教训" | "教训/发现" | "经验教训" | "lessons learned",
         /// A changed setting.
         Config = "config" | "config changes" | "settings" | "配置" | "配置变更",
         /// Something still open.
-        Pending = "pending" | "todo" | "open" | "待确认" | "待办",
+        Pending = "pending" | "todo" | "open" | "待确认" | "待办" | "待办事项"
+            | "todos" | "to do" | "to-do" | "next steps" | "action items",
         /// How the owner wants things.
         Preference = "preference" | "preferences" | "偏好",
         /// A lasting fact.

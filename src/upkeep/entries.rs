@@ -60,7 +60,8 @@ pub(super) fn read(root: &Root, path: &str, day: Date) -> Result<Vec<Candidate>>
         let category = if is_learnings {
             learning(path, &passage, line, has_summaries)?
         } else {
-            let stated = ticked.or_else(|| daily_log::category_of(&passage));
+            let stated =
+                ticked.or_else(|| daily_log::category_of(&passage)).or_else(|| labelled(text));
             stated.or_else(|| judged(text, date)).or(marked.then_some(Category::Decision))?
         };
         Some(Candidate {
@@ -126,6 +127,15 @@ fn checkbox(text: &str) -> (Option<Category>, &str) {
         .into_iter()
         .find_map(|(mark, category)| Some((Some(category), text.strip_prefix(mark)?)));
     ticked.unwrap_or((None, text))
+}
+
+/// As in `TODO: ring the vet`. "Open: 9 to 5" is no task, and a label makes no preference or fact.
+fn labelled(text: &str) -> Option<Category> {
+    let (label, value) = markdown::field(text)?;
+    let says_something = !is_scrap(value, "") && !label.eq_ignore_ascii_case("open");
+    Category::named(label).filter(|category| {
+        says_something && !matches!(category, Category::Preference | Category::Fact)
+    })
 }
 
 /// A log is mostly the agent's words, so nothing unlabelled in it counts as the owner's preference.

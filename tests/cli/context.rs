@@ -108,3 +108,12 @@ fn a_query_brings_in_old_lines() {
     let context = lived_in().run(&["context", "--light", "--query", "old day"]);
     assert!(context.contains("- An old day (memory/2026-02-20.md:1, 2026-02-20)"), "{context}");
 }
+
+#[test]
+fn what_was_pending_and_is_done_in_the_same_words_shows_as_done() {
+    let home = Home::new();
+    home.run(&["log", "Repaint the shed", "--category", "pending"]);
+    home.run(&["log", "Repaint the shed", "--category", "done"]);
+    let context = home.run(&["context"]);
+    assert!(context.contains("### Done\n- Repaint the shed"), "{context}");
+}

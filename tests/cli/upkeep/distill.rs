@@ -75,3 +75,24 @@ fn expired_items_are_shown_archived_listed_and_deleted() {
         ["knowledge active Still good", "knowledge archived The voucher is for tea"]
     );
 }
+
+#[test]
+fn labels_and_usual_headings_make_tasks_and_ticking_one_completes_it() {
+    let home = Home::new();
+    let log = "- [ ] Repaint the shed\n- TODO: ring the vet\n## 待办事项\n- 给自行车换胎\n";
+    home.write("memory/2026-03-02.md", log);
+    home.run(&["distill"]);
+    home.write("memory/2026-03-02.md", log.replace("[ ]", "[x]"));
+    home.write("memory/2026-03-03.md", "## 已完成\n- 给自行车换胎\n");
+    home.run(&["distill"]);
+    let tasks: Vec<String> =
+        summary(&home).into_iter().filter(|line| line.starts_with("task")).collect();
+    assert_eq!(
+        tasks,
+        [
+            "task completed Repaint the shed",
+            "task active TODO: ring the vet",
+            "task completed 给自行车换胎"
+        ]
+    );
+}
