@@ -76,7 +76,10 @@ impl<'a> Gatherer<'a> {
             }
         }
         let retired = retired.iter().filter(|item| item.status != Status::Completed);
-        self.said.extend(retired.map(|item| fingerprint(&item.text)));
+        // A setting that was put back has the words of a retired item, and holds.
+        let holding: HashSet<String> = current.iter().map(|item| fingerprint(&item.text)).collect();
+        let retired = retired.map(|item| fingerprint(&item.text));
+        self.said.extend(retired.filter(|text| !holding.contains(text)));
         if full {
             self.add_topics(&in_prompt);
             self.latest(root::MEMORY, LATEST_LOGS, daily_log::is_log_path)

@@ -114,9 +114,15 @@ fn week_entries(
         items.iter().partition(|item| item.holds(today) && !item.is_private());
     let closed: std::collections::HashSet<String> =
         closed.iter().map(|item| fingerprint(&item.text)).collect();
-    week.retain(|entry| {
-        entry.category != Category::Pending && !closed.contains(&fingerprint(&entry.text))
-    });
+    // A setting that was put back has the words of a closed item, and holds.
+    let is_current = |entry: &Candidate| {
+        let text = fingerprint(&entry.text);
+        !closed.contains(&text)
+            || open
+                .iter()
+                .any(|item| item.date == Some(entry.date) && fingerprint(&item.text) == text)
+    };
+    week.retain(|entry| entry.category != Category::Pending && is_current(entry));
     let facts = open
         .into_iter()
         .filter(|item| matches!(item.kind, Kind::Knowledge | Kind::Skill | Kind::Relationship));

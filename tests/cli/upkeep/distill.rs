@@ -96,3 +96,16 @@ fn labels_and_usual_headings_make_tasks_and_ticking_one_completes_it() {
         ]
     );
 }
+
+#[test]
+fn a_setting_that_was_put_back_is_in_the_context_and_its_topic() {
+    let home = Home::new();
+    for (day, seconds) in [(2, 30), (3, 45), (4, 30)] {
+        let log = format!("## Config\n- I changed the booking timeout to {seconds} seconds.\n");
+        home.write(&format!("memory/2026-03-0{day}.md"), log);
+    }
+    home.run(&["merge"]);
+    for text in [home.run(&["context"]), home.read("memory/topic-config.md")] {
+        assert!(text.contains("30 seconds") && !text.contains("45 seconds"), "{text}");
+    }
+}
