@@ -1,6 +1,6 @@
 //! Collecting the sections of a context from the files, with nothing said twice.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use jiff::civil::Date;
 
@@ -26,6 +26,8 @@ pub(crate) struct Gatherer<'a> {
     said: HashSet<String>,
     /// Those that it gives as open. The same words under Done are news.
     open: HashSet<String>,
+    /// Those of completed tasks, each with the day on which it was noted.
+    finished: HashMap<String, Date>,
     pub sections: Vec<Section>,
     pub warnings: Vec<String>,
 }
@@ -38,6 +40,7 @@ impl<'a> Gatherer<'a> {
             today,
             said: HashSet::new(),
             open: HashSet::new(),
+            finished: HashMap::new(),
             sections: Vec::new(),
             warnings: Vec::new(),
         }
@@ -75,6 +78,11 @@ impl<'a> Gatherer<'a> {
                 self.add_items(&current, kind, 1);
             }
         }
+        for task in retired.iter().rev().filter(|item| item.status == Status::Completed) {
+            if let Some(date) = task.date {
+                self.finished.insert(fingerprint(&task.text), date);
+            }
+        }
         let retired = retired.iter().filter(|item| item.status != Status::Completed);
         // A setting that was put back has the words of a retired item, and holds.
         let holding: HashSet<String> = current.iter().map(|item| fingerprint(&item.text)).collect();
@@ -104,8 +112,13 @@ impl<'a> Gatherer<'a> {
         self.said.insert(fingerprint(text))
     }
 
-    /// As [`Self::is_new`], for a bullet under a heading of that category.
-    fn is_new_under(&mut self, category: Option<Category>, text: &str) -> bool {
+    /// As [`Self::is_new`], for a bullet of a file, under a heading of that category.
+    fn is_new_under(&mut self, path: &str, category: Option<Category>, text: &str) -> bool {
+        let noted = self.finished.get(&fingerprint(text)).copied();
+        let is_settled = noted.zip(dates::in_path(path)).is_some_and(|(noted, day)| day <= noted);
+        if is_settled && category != Some(Category::Done) {
+            return false;
+        }
         let closes = category == Some(Category::Done) && self.open.remove(&fingerprint(text));
         if category == Some(Category::Pending) {
             self.open.insert(fingerprint(text));
@@ -217,7 +230,7 @@ impl<'a> Gatherer<'a> {
                 }
             } else if !plain.is_empty()
                 && markdown::after_list_marker(line)
-                    .is_none_or(|_| self.is_new_under(category, &plain))
+                    .is_none_or(|_| self.is_new_under(path, category, &plain))
             {
                 lines.push(format!("{}{plain}", &line[..line.len() - line.trim_start().len()]));
             }

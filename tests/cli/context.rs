@@ -117,3 +117,13 @@ fn what_was_pending_and_is_done_in_the_same_words_shows_as_done() {
     let context = home.run(&["context"]);
     assert!(context.contains("### Done\n- Repaint the shed"), "{context}");
 }
+
+#[test]
+fn a_completed_task_is_not_given_as_pending_by_its_log() {
+    let home = Home::new();
+    home.run(&["log", "Repaint the shed", "--category", "pending"]);
+    let made = home.json(&["distill"]);
+    home.run(&["edit", made["items"][0]["id"].as_str().unwrap(), "--status", "completed"]);
+    let context = home.run(&["context"]);
+    assert!(!context.contains("shed"), "{context}");
+}
