@@ -198,7 +198,9 @@ impl Workspace {
             || fingerprint(&stored.title) == fingerprint(&draft.title);
         let alike =
             stored.status == draft.status && stored.is_expired(today) == draft.is_expired(today);
-        titles_agree && alike && self.access.may_read(&stored.path, &stored.tags)
+        // What was done once can be due again.
+        let is_due_again = (stored.kind, draft.kind) == (Kind::Event, Kind::Task);
+        titles_agree && alike && !is_due_again && self.access.may_read(&stored.path, &stored.tags)
     }
 
     fn retire(&self, lock: &WriteLock, old: &Item, by: &Item) -> Result<Item> {

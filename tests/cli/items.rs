@@ -125,3 +125,10 @@ fn twenty_writers_at_once_all_get_in() {
         sentences.iter().all(|sentence| each(&list["items"], "text").contains(&sentence.as_str()))
     );
 }
+
+#[test]
+fn a_task_is_no_duplicate_of_an_event_in_the_same_words() {
+    let home = Home::new();
+    home.add(&["Water the ferns", "--kind", "event"]);
+    assert!(home.add(&["Water the ferns", "--kind", "task"]).starts_with("T-"));
+}
