@@ -16,7 +16,7 @@ use crate::store::lock::WriteLock;
 use crate::store::{files, root};
 use crate::text::language::Language;
 use crate::text::similar::fingerprint;
-use crate::text::{markdown, marks};
+use crate::text::{dates, markdown, marks};
 use crate::{Config, Result};
 
 const ENTRIES_PER_SECTION: usize = 30;
@@ -128,7 +128,12 @@ fn lessons_of(
     let mut lessons: Vec<Candidate> = improvement_log::occasions(&config.root)
         .map_err(|error| warnings.push(error.to_string()))
         .unwrap_or_default();
-    lessons.extend(logged.iter().filter(|entry| entry.category == Category::Lesson).cloned());
+    // A note with no date in its name would pass for a new occasion every week.
+    let is_dated = |entry: &Candidate| {
+        entry.source.rsplit_once(':').is_some_and(|(path, _)| dates::in_path(path).is_some())
+    };
+    let dated = logged.iter().filter(|entry| entry.category == Category::Lesson && is_dated(entry));
+    lessons.extend(dated.cloned());
     let withdrawn: HashSet<String> = items
         .iter()
         .filter(|item| item.is_private() || item.status == Status::Replaced)
