@@ -38,6 +38,8 @@ pub(crate) struct Plan {
     linking: Vec<String>,
     edited: Vec<String>,
     deleted: Vec<String>,
+    /// The other skills' files that lose whole records, each with whether it then loses lines too.
+    foreign: Vec<(String, bool)>,
     /// What is put on record before anything goes, and after all has.
     marks: [Vec<Mark>; 2],
 }
@@ -54,6 +56,7 @@ impl Plan {
             linking: Vec::new(),
             edited: Vec::new(),
             deleted: Vec::new(),
+            foreign: Vec::new(),
             marks: Default::default(),
         };
         let item_files: BTreeSet<&String> = shelf
@@ -78,7 +81,11 @@ impl Plan {
                     path,
                     "it is another item; forget that too, or edit it",
                 ),
-                _ => plan.inspect(config, path),
+                _ => {
+                    if plan.inspect_records(config, path, target).is_none() {
+                        plan.inspect(config, path);
+                    }
+                }
             }
         }
         root::CORE_FILES.iter().for_each(|path| {
@@ -126,10 +133,13 @@ impl Plan {
         let root = &config.root;
         let mut forgotten = Forgotten::load(root)?;
         forgotten.record(root, lock, self.marks[0].iter().cloned())?;
-        for path in self.edited.iter().rev() {
+        let edit = |path: &str| {
             files::update(&root.join(path), |text| {
                 Ok(self.without(path, text)?.map(|(text, ..)| text))
-            })?;
+            })
+        };
+        for path in self.edited.iter().rev() {
+            edit(path)?;
         }
         let is_gone = |id: &String| self.items.iter().any(|item| item.id == *id);
         for path in &self.linking {
@@ -148,11 +158,14 @@ impl Plan {
         for path in deleted.chain(root.leftovers(&sources::roots(config))) {
             files::remove(&path)?;
         }
-        for item in &self.items {
-            skills::erase_record(config, lock, &item.id)?;
-            if !skills::is_foreign(&item.path) {
-                files::remove(&root.join(&item.path))?;
+        for (path, loses_lines) in self.foreign.iter().rev() {
+            skills::erase_records(root, lock, path, &|record| self.takes(record))?;
+            if *loses_lines {
+                edit(path)?;
             }
+        }
+        for item in self.items.iter().filter(|item| !skills::is_foreign(&item.path)) {
+            files::remove(&root.join(&item.path))?;
         }
         forgotten.record(root, lock, self.marks[1].iter().cloned())
     }
@@ -176,6 +189,37 @@ impl Plan {
             .filter(|item| !ids.contains(&item.id) && !skills::is_foreign(&item.path))
             .filter(names_one);
         self.linking = linking.map(|item| item.path.clone()).collect();
+    }
+
+    /// Whether a record of another skill's file goes.
+    fn takes(&self, record: &Item) -> bool {
+        self.items.iter().any(|item| item.id.eq_ignore_ascii_case(&record.id))
+            || self.scope.derives(&record.summary(), &[])
+    }
+
+    /// Another skill's file loses whole records, and forgetting one item leaves the others whole.
+    /// `None` if the file is to be treated as any other text.
+    fn inspect_records(&mut self, config: &Config, path: &str, target: &Target) -> Option<()> {
+        let origin = skills::origin(path)?;
+        let text = files::read(&config.root.join(path)).ok()??.text;
+        let left = skills::without_records(origin, &text, &|record| self.takes(record)).ok()?;
+        if left.is_none() && !matches!(target, Target::Item(_)) {
+            return None;
+        }
+        let more = self.without(path, left.as_deref().unwrap_or(&text)).ok().flatten();
+        let loses_lines = more.is_some() && matches!(target, Target::Text(_));
+        if left.is_some() {
+            self.foreign.push((path.into(), loses_lines));
+            if !self.items.iter().any(|item| item.path == path) {
+                self.removals.push(removal(path, None, "(a copy)"));
+            }
+        }
+        match more {
+            Some((_, removals, _)) if loses_lines => self.removals.extend(removals),
+            Some(_) => self.remaining.push(format!("{path}: another record has some of its words")),
+            None => {}
+        }
+        Some(())
     }
 
     fn inspect(&mut self, config: &Config, path: &str) {

@@ -14,7 +14,7 @@ mod xiazun;
 pub(crate) use advice::advice;
 pub(crate) use json::without as json_without;
 pub(crate) use record::{Part, Record};
-pub(crate) use remove::{adopt, erase_record, files_to_erase_from};
+pub(crate) use remove::{adopt, erase_records, files_to_erase_from, origin, without_records};
 pub(crate) use xiazun::{after_capture, after_merge};
 
 use super::item::Item;

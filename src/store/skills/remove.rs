@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{IMPORTED, Record, is_foreign, json, lobster, open_memory, xiazun};
+use super::{IMPORTED, is_foreign, json, lobster, open_memory, xiazun};
 use crate::store::files;
 use crate::store::item::catalog::Catalog;
-use crate::store::item::{Item, is_derived_id, write};
+use crate::store::item::{Item, write};
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
 use crate::{Config, Result};
@@ -19,24 +19,16 @@ pub(crate) fn adopt(config: &Config, lock: &WriteLock, item: &Item) -> Result<It
     }
     let mut catalog = Catalog::open(&config.root, lock)?;
     let adopted = write::create(config, &mut catalog, item.clone(), item.is_private())?;
-    remove(&config.root, &item.path, &item.path, &item.id)?;
+    erase_records(&config.root, lock, &item.path, &|record| {
+        record.id.eq_ignore_ascii_case(&item.id)
+    })?;
     Ok(adopted)
 }
 
-/// Erases a record from its foreign file and from what `import` kept, and returns the files changed.
-pub(crate) fn erase_record(config: &Config, _: &WriteLock, id: &str) -> Result<Vec<String>> {
-    let mut changed = Vec::new();
-    if is_derived_id(id) {
-        for path in [super::paths(&config.root)?, config.root.files_under(IMPORTED)?].concat() {
-            // Under the folder of its import, a file has the path that its IDs were made from.
-            let kept = path.strip_prefix(IMPORTED).and_then(|rest| rest.splitn(3, '/').nth(2));
-            let origin = kept.unwrap_or(&path);
-            if is_foreign(origin) && remove(&config.root, &path, origin, id)? {
-                changed.push(path);
-            }
-        }
-    }
-    Ok(changed)
+/// The path that a file's records are named by, if it is foreign or one that `import` kept.
+pub(crate) fn origin(path: &str) -> Option<&str> {
+    let kept = path.strip_prefix(IMPORTED).and_then(|rest| rest.splitn(3, '/').nth(2));
+    Some(kept.unwrap_or(path)).filter(|origin| is_foreign(origin))
 }
 
 /// The files that can hold a memory's text, but are JSON or are not searched.
@@ -48,29 +40,50 @@ pub(crate) fn files_to_erase_from(root: &Root) -> Result<Vec<String>> {
     Ok(paths)
 }
 
-/// Says whether the file had the record. One that can't be parsed has none.
-fn remove(root: &Root, path: &str, origin: &str, id: &str) -> Result<bool> {
-    let find = |text: &str| -> Option<Record> {
-        super::records(origin, text)
-            .ok()?
-            .into_iter()
-            .find(|record| record.item.id.eq_ignore_ascii_case(id))
-    };
-    if files::read(&root.join(path))?.and_then(|decoded| find(&decoded.text)).is_none() {
-        return Ok(false);
+/// The text without the records that go, or `None` if none does.
+///
+/// They go at once, because the ID of a repeated key depends on the records before it.
+pub(crate) fn without_records(
+    origin: &str,
+    text: &str,
+    goes: &dyn Fn(&Item) -> bool,
+) -> Result<Option<String>> {
+    let mut records = super::records(origin, text)?;
+    records.retain(|record| goes(&record.item));
+    if records.is_empty() {
+        return Ok(None);
     }
     if open_memory::holds_one(origin) {
-        files::remove(&root.join(path))?;
-        return remove_from_abstract(root, path).map(|()| true);
+        return Ok(Some(String::new()));
     }
-    files::update(&root.join(path), |text| {
-        let Some(Record { spans, .. }) = find(text) else { return Ok(None) };
-        if root::is_markdown(origin) {
-            return Ok(Some([&text[..spans[0].start], &text[spans[0].end..]].concat()));
+    if root::is_markdown(origin) {
+        let mut left = text.to_string();
+        for record in records.iter().rev() {
+            left.replace_range(record.spans[0].clone(), "");
         }
-        let spans: HashSet<_> = spans.into_iter().collect();
-        json::pruned(text, &|node| spans.contains(&node.bytes))
-    })
+        return Ok(Some(left));
+    }
+    let spans: HashSet<_> = records.into_iter().flat_map(|record| record.spans).collect();
+    json::pruned(text, &|node| spans.contains(&node.bytes))
+}
+
+/// Erases records from a foreign file, or one that `import` kept. One that can't be parsed has none.
+pub(crate) fn erase_records(
+    root: &Root,
+    _: &WriteLock,
+    path: &str,
+    goes: &dyn Fn(&Item) -> bool,
+) -> Result<()> {
+    let Some(origin) = origin(path) else { return Ok(()) };
+    let without = |text: &str| without_records(origin, text, goes).ok().flatten();
+    if files::read(&root.join(path))?.and_then(|decoded| without(&decoded.text)).is_none() {
+        return Ok(());
+    }
+    if !open_memory::holds_one(origin) {
+        return files::update(&root.join(path), |text| Ok(without(text))).map(drop);
+    }
+    files::remove(&root.join(path))?;
+    if root.join(origin).exists() { Ok(()) } else { remove_from_abstract(root, origin) }
 }
 
 /// open-memory-system lists each folder's keys in a hidden file.

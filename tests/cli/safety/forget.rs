@@ -135,3 +135,29 @@ fn a_common_phrase_in_an_item_is_not_erased_from_other_notes() {
     home.run(&["forget", &id, "--yes"]);
     assert_eq!((home.files_holding("zither").len(), home.files_holding("kiosk").len()), (0, 1));
 }
+
+#[test]
+fn a_foreign_record_goes_without_what_its_neighbours_share_with_it() {
+    let home = Home::new();
+    let people = "memory-system/MEMORY/long-term/people.json";
+    let kept = json!({"name": "Wen", "role": "timber supplier", "note": "plays the oboe"});
+    let gone = json!({"name": "Ulla", "role": "timber supplier", "note": "owes us for lamps"});
+    home.write(people, json!([gone, kept]).to_string());
+    let seat = "# Seat\n\n**Value**: by the window\n**Reason**: asked for it twice\n";
+    home.write("memory/user/preferences/Seat.md", seat);
+    home.write(
+        "memory/user/preferences/Brew.md",
+        "# Brew\n\n**Value**: black coffee\n**Reason**: asked for it twice\n",
+    );
+    for title in ["Ulla", "Brew"] {
+        let items = home.json(&["list"])["items"].take();
+        let item = items.as_array().unwrap().iter().find(|item| item["title"] == title).unwrap();
+        home.run(&["forget", item["id"].as_str().unwrap(), "--yes"]);
+    }
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&home.read(people)).unwrap(),
+        json!([kept])
+    );
+    assert_eq!(home.read("memory/user/preferences/Seat.md"), seat);
+    assert_eq!(home.files_holding("black coffee"), [""; 0]);
+}
