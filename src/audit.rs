@@ -76,6 +76,27 @@ pub(crate) fn entries(root: &Root) -> Result<Vec<AuditEntry>> {
     Ok(entries)
 }
 
+/// What stands in the log for a forgotten file, whose name was part of what it said.
+pub(crate) fn veiled(path: &str) -> String {
+    let folder = &path[..path.len() - root::file_name(path).len()];
+    format!("{folder}forgotten-{}", crate::hash::short_hash(path))
+}
+
+/// Takes the names of these files out of every entry.
+pub(crate) fn veil(root: &Root, paths: &[&str]) -> Result<()> {
+    let quoted = |path: &str| serde_json::Value::from(path).to_string();
+    for age in (0..=OLD_LOGS).filter(|_| !paths.is_empty()) {
+        files::update(&root.join(&log_path(age)), |text| {
+            let mut new = text.to_string();
+            for path in paths {
+                new = new.replace(&quoted(path), &quoted(&veiled(path)));
+            }
+            Ok((new != text).then_some(new))
+        })?;
+    }
+    Ok(())
+}
+
 fn rotate(root: &Root) -> Result<()> {
     let Some(_rotating) = JobLock::try_acquire(root, "audit")? else { return Ok(()) };
     if fs::metadata(root.join(&log_path(0))).is_ok_and(|log| log.len() > ROTATE_AT_BYTES) {

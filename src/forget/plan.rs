@@ -127,6 +127,20 @@ impl Plan {
         cited.into_iter().collect()
     }
 
+    /// The files that go and are named for what they said, with the paths that they had before an import.
+    pub fn telling_paths(&self) -> Vec<&str> {
+        let notes = self.deleted.iter().map(String::as_str);
+        let mut paths: Vec<&str> =
+            notes.filter(|path| !root::is_under(path, root::SHORT_TERM)).collect();
+        for (path, _) in &self.foreign {
+            let origin = skills::origin(path).unwrap_or(path);
+            if skills::open_memory::holds_one(origin) {
+                paths.extend([path.as_str(), origin]);
+            }
+        }
+        paths
+    }
+
     /// Items go last, so that after a crash the same command finds the rest. With `revive`, what
     /// they had replaced holds again.
     pub fn carry_out(&self, config: &Config, lock: &WriteLock, revive: bool) -> Result<()> {

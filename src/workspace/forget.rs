@@ -111,13 +111,15 @@ impl Workspace {
         let is_promotion = matches!(target, Target::Promotion(_));
         let erased = plan.carry_out(&self.config, lock, is_promotion);
         // Even after a failure, whatever did go must not linger in what is derived from it.
-        let warnings = self.refresh_derived(lock, now);
+        let mut warnings = self.refresh_derived(lock, now);
         let purged = if is_promotion { Ok(()) } else { self.purge_index() };
         self.audit(
             now,
             if is_promotion { "drop" } else { "forget" },
             plan.removals.iter().map(|removal| &removal.path),
         );
+        let veiled = crate::audit::veil(self.root(), &plan.telling_paths());
+        warnings.extend(veiled.err().map(|error| error.to_string()));
         erased.and(purged).map(|()| warnings)
     }
 }

@@ -161,3 +161,23 @@ fn a_foreign_record_goes_without_what_its_neighbours_share_with_it() {
     assert_eq!(home.read("memory/user/preferences/Seat.md"), seat);
     assert_eq!(home.files_holding("black coffee"), [""; 0]);
 }
+
+#[test]
+fn a_name_goes_from_the_audit_log_with_the_file_that_bore_it() {
+    for imported in [false, true] {
+        let home = Home::new();
+        home.write(
+            "memory/user/entities/Quillon.md",
+            "# Quillon\n\n## Description\nMends clocks\n",
+        );
+        home.run(&["search", "clocks"]);
+        if imported {
+            home.run(&["import"]);
+        }
+        let erased = home.json(&["forget", "--text", "Quillon", "--yes"]);
+        assert_eq!(erased["remaining"], json!([]));
+        let mut left = home.files_holding("Quillon");
+        left.retain(|path| !path.starts_with("backups/"));
+        assert_eq!(left, [""; 0], "imported: {imported}");
+    }
+}
