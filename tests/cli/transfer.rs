@@ -204,3 +204,10 @@ fn an_export_as_one_object_is_read_back_too() {
     empty.run(&["import", file.to_str().unwrap()]);
     assert_eq!(items_without_paths(&empty), items_without_paths(&home));
 }
+
+#[test]
+fn an_import_opens_nothing_to_guests() {
+    let home = filled();
+    home.run(&["import"]);
+    assert_eq!(home.json(&["list", "--profile", "guest"])["items"], json!([]));
+}

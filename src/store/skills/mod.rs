@@ -17,7 +17,7 @@ pub(crate) use record::{Part, Record};
 pub(crate) use remove::{adopt, erase_records, files_to_erase_from, origin, without_records};
 pub(crate) use xiazun::{after_capture, after_merge};
 
-use super::item::Item;
+use super::item::{Item, same_tag};
 use super::root::Root;
 use super::sources;
 use crate::Result;
@@ -53,10 +53,17 @@ pub(crate) fn opening_tags(item: &Item) -> &[String] {
 /// The records of a foreign file, masked. The error, for JSON that does not parse, names the file.
 pub(crate) fn records(path: &str, text: &str) -> Result<Vec<Record>> {
     let text = &markdown::with_line_feeds(text);
-    match open_memory::kind_of(path) {
-        Some(kind) => Ok(open_memory::records(path, kind, text)),
-        None => lobster::records(path, text),
+    let mut records = match open_memory::kind_of(path) {
+        Some(kind) => open_memory::records(path, kind, text),
+        None => lobster::records(path, text)?,
+    };
+    // The tag opens nothing in a file of many records, and must not once a record has left it.
+    if !open_memory::holds_one(path) {
+        for record in &mut records {
+            record.item.tags.retain(|tag| !same_tag(tag, "public"));
+        }
     }
+    Ok(records)
 }
 
 /// Every foreign file of the workspace.
