@@ -27,6 +27,9 @@ pub(super) fn examine(config: &Config, items: &[Item], today: Date) -> Result<Ve
         findings.extend(secret_in(&path, &text));
         if path == root::MEMORY_FILE {
             findings.extend(memory_file_findings(config, &text, items, today)?);
+            findings.extend(dead_links(config, &path, &memory_file::without_block(&text)));
+        } else if topics::is_topic_path(&path) {
+            findings.extend(dead_links(config, &path, &text));
         }
     }
     let unparsed = working::read(root)
@@ -86,19 +89,25 @@ fn memory_file_findings(
         let message = "MEMORY.md has half of otolith's pair of markers, so the stale lines by it count as yours; delete them and the marker";
         findings.push(Finding::advice("stale-block", message.into()));
     }
-    for event in pulldown_cmark::Parser::new(&theirs) {
+    Ok(findings)
+}
+
+/// Links to missing notes. Logs are not checked: they tell of the past.
+fn dead_links(config: &Config, path: &str, text: &str) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let bases = ["", "memory/", &path[..path.len() - root::file_name(path).len()]];
+    for event in pulldown_cmark::Parser::new(text) {
         let pulldown_cmark::Event::Start(pulldown_cmark::Tag::Link { dest_url, .. }) = event else {
             continue;
         };
         let target = percent_encoding::percent_decode_str(&dest_url).decode_utf8_lossy();
         let exists = |base: &str| config.root.join(&format!("{base}{target}")).exists();
-        if root::is_markdown(&target) && !target.contains(':') && !exists("") && !exists("memory/")
-        {
+        if root::is_markdown(&target) && !target.contains(':') && !bases.into_iter().any(exists) {
             findings.push(Finding::advice(
                 "dead-link",
-                format!("MEMORY.md links to {target}, which is missing; edit the link"),
+                format!("{path} links to {target}, which is missing; edit the link"),
             ));
         }
     }
-    Ok(findings)
+    findings
 }

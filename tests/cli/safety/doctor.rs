@@ -73,3 +73,13 @@ fn what_only_the_owner_can_mend_is_left_alone() {
     );
     assert_eq!(home.files("memory"), before);
 }
+
+#[test]
+fn a_dead_link_in_a_topic_is_named() {
+    let home = Home::new();
+    home.write("memory/topic-well.md", "- Dug in May\n");
+    home.write("memory/topic-pump.md", "- See [well](topic-well.md) and [seal](topic-seal.md)\n");
+    let found = doctor(&home, &[]).1.to_string();
+    assert!(found.contains("memory/topic-pump.md links to topic-seal.md"), "{found}");
+    assert!(!found.contains("links to topic-well.md"), "{found}");
+}
