@@ -135,7 +135,7 @@ impl<'a> Gatherer<'a> {
             .iter()
             .filter(|item| item.kind == kind && (self.is_new(&item.text) || item.has_own_title()));
         let line = |item: &&Item| {
-            let until = item.expires.map(|date| format!(", until {date}")).unwrap_or_default();
+            let until = item.expires.map(|date| format!(", expires {date}")).unwrap_or_default();
             format!(
                 "- {} ({}{until})",
                 markdown::shorten(&item.summary(), ITEM_CHARACTERS),

@@ -46,6 +46,8 @@ enum Remedy {
     SetAside(String),
     RefreshBlock,
     Close(&'static str),
+    #[cfg(unix)]
+    Permit(PathBuf, std::fs::Permissions),
     Remove(PathBuf),
 }
 
@@ -82,6 +84,11 @@ impl Finding {
                 // Its `.gitignore` is the sign that a folder has been closed.
                 files::remove(&root.join(folder).join(".gitignore"))?;
                 files::make_owner_only_folder(&root.join(folder))
+            }
+            #[cfg(unix)]
+            Some(Remedy::Permit(path, permissions)) => {
+                std::fs::set_permissions(path, permissions.clone())
+                    .map_err(|cause| crate::Error::io("close", path, &cause))
             }
             Some(Remedy::Remove(path)) => files::remove(path),
         }

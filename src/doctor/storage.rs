@@ -17,6 +17,7 @@ pub(super) fn examine(config: &Config) -> Vec<Finding> {
     findings.extend(
         Forgotten::load(root).err().map(|error| Finding::damage("state", error.to_string())),
     );
+    findings.extend(writable_by_anyone(root));
     findings.extend(root::OWNER_ONLY.into_iter().filter_map(|folder| open_folder(root, folder)));
     findings.extend(root.leftovers(&sources::roots(config)).into_iter().map(|path| {
         let message = format!("{} is left from an interrupted write", path.display());
@@ -79,6 +80,28 @@ fn open_folder(root: &Root, folder: &'static str) -> Option<Finding> {
         Finding::advice("permissions", format!("{folder}/ {fault}"))
             .mended_by(Remedy::Close(folder)),
     )
+}
+
+/// Whoever can write memory can instruct the agent, and the config can name a command.
+#[cfg(unix)]
+fn writable_by_anyone(root: &Root) -> Vec<Finding> {
+    use std::os::unix::fs::PermissionsExt;
+    let starts = [root::MEMORY_FILE, root::MEMORY, root::VAULT, ".otolith"];
+    let entries =
+        starts.into_iter().flat_map(|start| walkdir::WalkDir::new(root.join(start))).flatten();
+    let loose = entries.filter(|entry| !entry.path_is_symlink()).filter_map(|entry| {
+        let mode = entry.path().metadata().ok()?.permissions().mode();
+        let message =
+            format!("{} has loose permissions: anyone can write to it", entry.path().display());
+        let remedy = Remedy::Permit(entry.into_path(), PermissionsExt::from_mode(mode & !0o022));
+        (mode & 0o002 != 0).then(|| Finding::advice("permissions", message).mended_by(remedy))
+    });
+    loose.collect()
+}
+
+#[cfg(not(unix))]
+fn writable_by_anyone(_: &Root) -> Vec<Finding> {
+    Vec::new()
 }
 
 #[cfg(unix)]

@@ -1,6 +1,6 @@
 //! Taking what is to be forgotten out of one file's text.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::Scope;
@@ -20,12 +20,18 @@ pub(super) struct Erased {
 struct Eraser<'a> {
     lines: Vec<&'a str>,
     gone: BTreeSet<usize>,
+    /// What stands in place of some of the lines that are gone.
+    shortened: BTreeMap<usize, String>,
     erased: Erased,
 }
 
 pub(super) fn erase(text: &str, is_raw: bool, scope: &Scope) -> Erased {
-    let mut eraser =
-        Eraser { lines: text.lines().collect(), gone: BTreeSet::new(), erased: Erased::default() };
+    let mut eraser = Eraser {
+        lines: text.lines().collect(),
+        gone: BTreeSet::new(),
+        shortened: BTreeMap::new(),
+        erased: Erased::default(),
+    };
     let mut rest = eraser.lines.clone();
     if is_raw {
         let messages = raw::parse(text);
@@ -33,13 +39,30 @@ pub(super) fn erase(text: &str, is_raw: bool, scope: &Scope) -> Erased {
         messages.iter().for_each(|stored| rest[stored.lines.clone()].fill(""));
     }
     eraser.notes(&rest, scope);
-    let kept =
-        text.split_inclusive('\n').enumerate().filter(|(number, _)| !eraser.gone.contains(number));
-    Erased { text: kept.map(|(_, line)| line).collect(), ..eraser.erased }
+    let kept = text.split_inclusive('\n').enumerate().filter_map(|(number, line)| {
+        let shortened = eraser.shortened.get(&number).map(String::as_str);
+        if eraser.gone.contains(&number) { shortened } else { Some(line) }
+    });
+    Erased { text: kept.collect(), ..eraser.erased }
+}
+
+/// The sentences of a quoted line that go, and those that stay. If no one of them is hit, all go.
+fn part_sentences(line: &str, is_hit: impl Fn(&str) -> bool) -> (String, String) {
+    let line = line.trim_start_matches(['>', ' ']);
+    let sentences = [". ", "! ", "? "].into_iter().fold(
+        line.split_inclusive(['。', '！', '？', '；']).collect::<Vec<_>>(),
+        |parts, end| parts.into_iter().flat_map(|part| part.split_inclusive(end)).collect(),
+    );
+    let (gone, kept): (Vec<&str>, Vec<&str>) = sentences.into_iter().partition(|text| is_hit(text));
+    if gone.is_empty() {
+        (line.into(), String::new())
+    } else {
+        (gone.concat(), kept.concat().trim().into())
+    }
 }
 
 impl Eraser<'_> {
-    /// A message loses the lines that hold the text, so that what else it said is kept.
+    /// A message loses the sentences that hold the text, so that what else it said is kept.
     fn messages(&mut self, messages: &[Stored], scope: &Scope) {
         // Conversations whose latest owner message was hit: the replies to it may say it back.
         let mut answering: BTreeSet<&str> = BTreeSet::new();
@@ -52,14 +75,21 @@ impl Eraser<'_> {
                 (false, true) => scope.touches(text),
                 (false, false) => scope.holds(text),
             };
-            let hit: Vec<usize> =
-                text_lines.clone().filter(|number| holds(self.lines[*number])).collect();
-            let left: Vec<&str> = text_lines
+            let hit: BTreeMap<usize, (String, String)> = text_lines
                 .clone()
-                .filter(|number| !hit.contains(number))
-                .map(|number| self.lines[number])
+                .filter(|number| holds(self.lines[*number]))
+                .map(|number| {
+                    (
+                        number,
+                        part_sentences(self.lines[number], |text| {
+                            holds(text) || scope.touches(text)
+                        }),
+                    )
+                })
                 .collect();
-            let left = left.join("\n");
+            let left =
+                |number: usize| hit.get(&number).map_or(self.lines[number], |(_, kept)| kept);
+            let left = text_lines.clone().map(left).collect::<Vec<_>>().join("\n");
             let whole = scope.conversations.contains(&message.conversation)
                 || scope.holds(&left)
                 || if hit.is_empty() { is_source } else { !left.contains(char::is_alphanumeric) };
@@ -67,7 +97,12 @@ impl Eraser<'_> {
                 self.erased.pieces.push((text_lines.start + 1, message.text.clone()));
                 self.gone.extend(lines.clone());
             } else {
-                hit.iter().for_each(|number| self.remove(*number..number + 1));
+                for (number, (gone, kept)) in &hit {
+                    self.erased.pieces.push((number + 1, gone.clone()));
+                    self.gone.insert(*number);
+                    self.shortened
+                        .extend((!kept.is_empty()).then(|| (*number, format!("> {kept}\n"))));
+                }
             }
             let was_hit = whole || !hit.is_empty();
             self.erased.messages.extend(was_hit.then(|| message.citation()));

@@ -98,7 +98,10 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
         &mut learned.map(|item| (item.summary(), &item.cites[..])),
     );
     let open = active().rev().filter(|item| {
-        item.kind == Kind::Task && item.holds(day) && item.date <= Some(*week.end())
+        item.kind == Kind::Task
+            && item.holds(day)
+            && item.date <= Some(*week.end())
+            && item.date <= Some(*week.end())
     });
     section(
         language.pick("Open at the end of the week", "周末仍未完成"),

@@ -42,7 +42,8 @@ impl Revived {
         let revives = |path: &&String| {
             let id = id_in_name(root::file_name(path));
             self.raw_files.contains(*path)
-                || erased.contains(*path) && root::is_markdown(path)
+                || (erased.contains(*path) || erased.contains(&audit::veiled(path)))
+                    && root::is_markdown(path)
                 || id.is_some_and(|id| self.forgotten.has(&Mark::Item(id.to_string())))
         };
         Ok(paths.filter(revives).cloned().collect())

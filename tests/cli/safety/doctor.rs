@@ -27,10 +27,15 @@ fn what_is_safe_to_mend_is_mended_after_a_backup() {
     std::fs::set_permissions(home.workspace().join("vault"), PermissionsExt::from_mode(0o755))
         .unwrap();
 
+    std::fs::set_permissions(home.workspace().join("memory"), PermissionsExt::from_mode(0o777))
+        .unwrap();
     let (ok, found) = doctor(&home, &[]);
     assert_eq!(
         (ok, each(&found["findings"], "check")),
-        (false, vec!["state", "duplicate-id", "permissions", "leftover", "stale-block"])
+        (
+            false,
+            vec!["state", "duplicate-id", "permissions", "permissions", "leftover", "stale-block"]
+        )
     );
     let (ok, fixed) = doctor(&home, &["--fix"]);
     assert_eq!((ok, each(&fixed["findings"], "message")), (true, vec![]));

@@ -10,7 +10,10 @@ fn spread() -> Home {
     home.converse(
         "talk",
         &[
-            user("1", "We decided to hide the zither in the attic.\nAnyway, lovely weather."),
+            user(
+                "1",
+                "We decided to hide the zither in the attic. Anyway, lovely weather.\nAnd warm.",
+            ),
             assistant("2", "The attic it is, for the zither."),
             user("3", "I prefer aisle seats on long flights."),
         ],
@@ -36,7 +39,10 @@ fn assert_gone(home: &Home) {
     home.run(&["tick"]);
     assert_eq!(home.json(&["search", "zither attic", "--all"])["results"], json!([]));
     assert_eq!(home.files_holding("zither"), [""; 0]);
-    assert_eq!(home.said(), ["Anyway, lovely weather.", "I prefer aisle seats on long flights."]);
+    assert_eq!(
+        home.said(),
+        ["Anyway, lovely weather.\nAnd warm.", "I prefer aisle seats on long flights."]
+    );
     assert_eq!(each(&home.json(&["list"])["items"], "kind"), ["preference"]);
 }
 
