@@ -49,7 +49,7 @@ impl Wording {
         };
         let restates = |sentence: &str| {
             self.may_share_half(sentence)
-                && relation(&self.gist, &Gist::of(sentence)) == Relation::Repeat
+                && [sentence, &in_first_person(sentence)].iter().any(|sentence| relation(&self.gist, &Gist::of(sentence)) == Relation::Repeat)
         };
         text.match_indices(&self.plain).any(stands_alone)
             || !self.is_slight()
@@ -80,6 +80,12 @@ impl Wording {
         let start = |term: &'_ String| term[..term.floor_char_boundary(4)].to_string();
         terms.iter().filter(|term| text.contains(&start(term))).count() * 2 >= terms.len()
     }
+}
+
+/// What the owner said of "my" locker, the assistant says back of "your" locker.
+fn in_first_person(sentence: &str) -> String {
+    let swaps = [(" your ", " my "), (" you are ", " i am "), (" you're ", " i'm "), (" you ", " i "), ("你", "我"), ("您", "我")];
+    swaps.into_iter().fold(format!(" {sentence}"), |text, (from, to)| text.replace(from, to))
 }
 
 /// Stems, and pairs of Chinese characters, without stop words.

@@ -12,7 +12,7 @@ use crate::judge::host::{self, Answer, Loan};
 use crate::judge::{self, Choice, Judge, exchange};
 use crate::promote::{Known, Memory, Promoter, note};
 use crate::store::lock::JobLock;
-use crate::store::skills;
+use crate::store::{root, skills};
 use crate::store::state::State;
 use crate::{Error, Result, limits};
 
@@ -82,6 +82,10 @@ impl Workspace {
         backfill: bool,
         now: &ZonedDateTime,
     ) -> Result<Judged> {
+        // A scan that found nothing must not create the workspace, whose name may be a typo.
+        if !self.root().join(root::RAW).exists() {
+            return Ok(Judged::default());
+        }
         let mut session = Session::start(self, now)?;
         let before = session.backlog.clone();
         let horizon = if backfill { Date::MIN } else { before.horizon(now.date()) };
