@@ -45,7 +45,8 @@ class Workspace:
 
 
 def lines_given(recall: str) -> set[tuple[str, int]]:
-    given, path = set(), ""
+    given: set[tuple[str, int]] = set()
+    path = ""
     for line in recall.splitlines():
         if span := re.match(r"  (\d+)(?:-(\d+))?: ", line):
             given.update((path, number) for number in range(int(span[1]), int(span[2] or span[1]) + 1))

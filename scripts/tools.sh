@@ -7,7 +7,8 @@ tools=${XDG_CACHE_HOME:-$HOME/.cache}/otolith-test
 # Each is PROGRAM:PACKAGE, by Debian's names.
 need_system_programs() {
   local pair missing=() as_root=()
-  for pair in age:age ip:iproute2 prlimit:util-linux shellcheck:shellcheck strace:strace unzip:unzip zip:zip; do
+  for pair in age:age "${CHROMIUM:-chromium}":chromium ip:iproute2 prlimit:util-linux \
+    shellcheck:shellcheck strace:strace unzip:unzip zip:zip; do
     command -v "${pair%:*}" >/dev/null || missing+=("${pair#*:}")
   done
   ((${#missing[@]})) || return 0
@@ -17,7 +18,8 @@ need_system_programs() {
   fi
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update --quiet
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet "${missing[@]}"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet \
+    --no-install-recommends "${missing[@]}"
 }
 
 # The versions that OpenClaw runs on.
@@ -47,4 +49,18 @@ need_packages() {
     cp "$lock" "$folder/installed.json"
   fi
   ln -sfn "$folder/node_modules" node_modules
+}
+
+need_binary() {
+  [[ -z ${OTOLITH_BINARY:-} ]] || return 0
+  cargo build --locked
+  export OTOLITH_BINARY=${CARGO_TARGET_DIR:-$PWD/target}/debug/otolith
+}
+
+need_python_linters() {
+  [[ -x $tools/python/bin/mypy ]] || {
+    python3 -m venv "$tools/python"
+    "$tools/python/bin/pip" install --quiet mypy==2.5.0 ruff==0.17.8
+  }
+  PATH=$PATH:$tools/python/bin
 }

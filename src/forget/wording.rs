@@ -49,7 +49,9 @@ impl Wording {
         };
         let restates = |sentence: &str| {
             self.may_share_half(sentence)
-                && [sentence, &in_first_person(sentence)].iter().any(|sentence| relation(&self.gist, &Gist::of(sentence)) == Relation::Repeat)
+                && [sentence, &in_first_person(sentence)]
+                    .iter()
+                    .any(|sentence| relation(&self.gist, &Gist::of(sentence)) == Relation::Repeat)
         };
         text.match_indices(&self.plain).any(stands_alone)
             || !self.is_slight()
@@ -84,7 +86,14 @@ impl Wording {
 
 /// What the owner said of "my" locker, the assistant says back of "your" locker.
 fn in_first_person(sentence: &str) -> String {
-    let swaps = [(" your ", " my "), (" you are ", " i am "), (" you're ", " i'm "), (" you ", " i "), ("你", "我"), ("您", "我")];
+    let swaps = [
+        (" your ", " my "),
+        (" you are ", " i am "),
+        (" you're ", " i'm "),
+        (" you ", " i "),
+        ("你", "我"),
+        ("您", "我"),
+    ];
     swaps.into_iter().fold(format!(" {sentence}"), |text, (from, to)| text.replace(from, to))
 }
 

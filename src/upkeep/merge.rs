@@ -60,7 +60,7 @@ pub(crate) fn run(
     let last_day = Folded::load_or_start_over(root)?.last_day;
     let first = last_day.unwrap_or(today.saturating_sub(WEEK_DAYS.days())).min(today);
     let mut merged = Merged::default();
-    let week = week_entries(config, items, first, today, &mut merged.warnings)?;
+    let (week, read_until) = week_entries(config, items, first, today, &mut merged.warnings)?;
     let existing = topics::all(root)?;
     let mut by_topic: BTreeMap<String, (String, Vec<(Date, Entry)>)> = BTreeMap::new();
     for entry in &week {
@@ -90,25 +90,30 @@ pub(crate) fn run(
         .count();
     merged.news = changed || merged.items > 0 && last_day != Some(today);
     merged.notice = notice(&merged, config.language);
-    Folded { last_day: Some(today) }.save(root)?;
+    Folded { last_day: Some(read_until) }.save(root)?;
     Ok(merged)
 }
 
-/// The week's log entries and new items, less what is private or no longer holds.
+/// The week's log entries and new items, less what is private or no longer holds, and the day
+/// from which the next merge must go on: today, unless the disk failed on an earlier one.
 fn week_entries(
     config: &Config,
     items: &[Item],
     first: Date,
     today: Date,
     warnings: &mut Vec<String>,
-) -> Result<Vec<Candidate>> {
-    let mut week = Vec::new();
+) -> Result<(Vec<Candidate>, Date)> {
+    let (mut week, mut read_until) = (Vec::new(), today);
     for (day, path) in entries::dated_files(&config.root, &(first..=today))? {
-        week.extend(
-            entries::read(&config.root, &path, day)
-                .map_err(|error| warnings.push(error.to_string()))
-                .unwrap_or_default(),
-        );
+        match entries::read(&config.root, &path, day) {
+            Ok(entries) => week.extend(entries),
+            Err(error) => {
+                if error.kind() == crate::ErrorKind::Io {
+                    read_until = read_until.min(day);
+                }
+                warnings.push(error.to_string());
+            }
+        }
     }
     let (open, closed): (Vec<&Item>, Vec<&Item>) =
         items.iter().partition(|item| item.holds(today) && !item.is_private());
@@ -138,7 +143,7 @@ fn week_entries(
         })
     }));
     week.sort_by_key(|entry| entry.date);
-    Ok(week)
+    Ok((week, read_until))
 }
 
 /// A topic that the entry names; else a tag that recurs this week; else the topic for its category.

@@ -12,8 +12,8 @@ use crate::judge::host::{self, Answer, Loan};
 use crate::judge::{self, Choice, Judge, exchange};
 use crate::promote::{Known, Memory, Promoter, note};
 use crate::store::lock::JobLock;
-use crate::store::{root, skills};
 use crate::store::state::State;
+use crate::store::{root, skills};
 use crate::{Error, Result, limits};
 
 /// What judging came to.

@@ -18,7 +18,8 @@ const TALK = [
 async function loading(page, action) {
   await Promise.all([page.waitForEvent("load"), action()]);
 }
-const click = (page, role, name) => loading(page, () => page.getByRole(role, { name }).first().click());
+const click = (page, role, name) =>
+  loading(page, () => page.getByRole(role, { name }).first().click());
 const press = (page, key) => loading(page, () => page.keyboard.press(key));
 
 test("a memory is found while typing, opened, edited and archived", async (t) => {
@@ -30,7 +31,10 @@ test("a memory is found while typing, opened, edited and archived", async (t) =>
   await page.locator("mark", { hasText: "seats" }).first().waitFor();
   await page.keyboard.press("ArrowDown");
   await press(page, "Enter");
-  assert.match(await page.locator(".said").innerText(), /You · 2026-03-04 09:00\s+I prefer aisle seats/);
+  assert.match(
+    await page.locator(".said").innerText(),
+    /You · 2026-03-04 09:00\s+I prefer aisle seats/,
+  );
 
   await page.keyboard.press("e");
   await page.getByLabel("Text").fill("I prefer window seats.");
@@ -70,9 +74,15 @@ test("the queue is kept, mended and dropped by keyboard, and a drop lasts", asyn
   assert.deepEqual(home.holding("photos now live"), ["memory/2026-03-04.md"]);
   assert.deepEqual(home.talk("again", TALK).memories, []);
   for (const text of ["photo library", "aisle"]) {
-    assert.deepEqual(home.holding(text).filter((path) => !path.includes("cache")), ["vault/raw/2026-03-04.md"]);
+    assert.deepEqual(
+      home.holding(text).filter((path) => !path.includes("cache")),
+      ["vault/raw/2026-03-04.md"],
+    );
   }
-  assert.deepEqual(home.run("list").items.map((item) => item.text), ["I'm allergic to penicillin."]);
+  assert.deepEqual(
+    home.run("list").items.map((item) => item.text),
+    ["I'm allergic to penicillin."],
+  );
 });
 
 test("forgetting shows what will go, and then no file holds it", async (t) => {
@@ -90,7 +100,8 @@ test("forgetting shows what will go, and then no file holds it", async (t) => {
 
 test("markup in a memory is shown, and runs and loads nothing", async (t) => {
   const home = new Home(t);
-  const text = '<script>alert(1)</script><img src="http://127.0.0.1:1/a.png" onerror="alert(2)"> ![b](http://127.0.0.1:1/b.png) [c](javascript:alert(3))';
+  const text =
+    '<script>alert(1)</script><img src="http://127.0.0.1:1/a.png" onerror="alert(2)"> ![b](http://127.0.0.1:1/b.png) [c](javascript:alert(3))';
   home.run("add", text);
   const page = await home.open(browser);
   await click(page, "link", "alert");
@@ -123,10 +134,16 @@ test("the agent's view follows the profile and gives sizes; a backup is made and
 
 test("an empty workspace says what to do, and every page fits a Chinese phone", async (t) => {
   const home = new Home(t);
-  const page = await home.open(browser, { locale: "zh-CN", colorScheme: "dark", viewport: { width: 360, height: 740 } });
+  const page = await home.open(browser, {
+    locale: "zh-CN",
+    colorScheme: "dark",
+    viewport: { width: 360, height: 740 },
+  });
   assert.match(await page.locator("main").innerText(), /还没有记忆[\s\S]*otolith setup/);
   home.talk("trip", TALK);
-  for (const href of await page.locator("header nav a").evaluateAll((links) => links.map((link) => link.href))) {
+  for (const href of await page
+    .locator("header nav a")
+    .evaluateAll((links) => links.map((link) => link.href))) {
     await page.goto(href);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, href);
   }

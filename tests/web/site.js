@@ -36,18 +36,31 @@ export class Home {
   talk(session, turns) {
     const folder = join(this.folder, ".openclaw/agents/main/sessions");
     const timestamp = this.env.OTOLITH_NOW;
-    const events = turns.map(([role, content], number) => ({ type: "message", id: `m${number}`, timestamp, message: { role, content } }));
+    const events = turns.map(([role, content], number) => ({
+      type: "message",
+      id: `m${number}`,
+      timestamp,
+      message: { role, content },
+    }));
     const lines = [{ type: "session", version: 3, id: session }, ...events];
     mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, `${session}.jsonl`), lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+    writeFileSync(
+      join(folder, `${session}.jsonl`),
+      lines.map((line) => `${JSON.stringify(line)}\n`).join(""),
+    );
     return this.run("scan");
   }
 
   /** The workspace's files that hold `text`. */
   holding(text) {
     const entries = readdirSync(this.workspace, { recursive: true, withFileTypes: true });
-    const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
-    return paths.filter((path) => readFileSync(path).includes(text)).map((path) => relative(this.workspace, path)).sort();
+    const paths = entries
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(entry.parentPath, entry.name));
+    return paths
+      .filter((path) => readFileSync(path).includes(text))
+      .map((path) => relative(this.workspace, path))
+      .sort();
   }
 
   /** The front page, in a tab that records script errors and requests to anywhere else. */
@@ -62,7 +75,10 @@ export class Home {
     page.problems = [];
     page.on("pageerror", (error) => page.problems.push(error.message));
     page.on("dialog", (dialog) => page.problems.push(dialog.message()) && dialog.dismiss());
-    await page.route((address) => address.origin !== url.origin, (route) => page.problems.push(route.request().url()) && route.abort());
+    await page.route(
+      (address) => address.origin !== url.origin,
+      (route) => page.problems.push(route.request().url()) && route.abort(),
+    );
     await page.goto(url.href);
     return page;
   }
