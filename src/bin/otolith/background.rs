@@ -7,8 +7,13 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use otolith::internal::Background;
+
+/// Made once each, and removed only with their folders.
+const SIGNS_OF_LIFE: [&str; 2] = [".otolith/state/.gitignore", ".otolith/cache/.gitignore"];
+const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 /// Starts `otolith model work` on the workspace. If that fails, the next search tries again.
 pub fn starter(workspace: &Path) -> Background {
@@ -51,4 +56,17 @@ pub fn yield_to_others() {
     }
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let _ = rayon::ThreadPoolBuilder::new().num_threads(cores.div_ceil(2)).build_global();
+}
+
+/// Ends this process when the workspace is deleted or moved, rather than let it write its folders back.
+pub fn end_with(workspace: &Path) {
+    let mut signs = Vec::from(SIGNS_OF_LIFE.map(|sign| workspace.join(sign)));
+    signs.retain(|sign| sign.exists());
+    signs.push(workspace.to_path_buf());
+    let _ = thread::Builder::new().spawn(move || {
+        while signs.iter().all(|sign| sign.exists()) {
+            thread::sleep(LOOK_EVERY);
+        }
+        std::process::exit(0);
+    });
 }

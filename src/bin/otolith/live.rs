@@ -23,6 +23,7 @@ struct Opened {
 impl Live {
     /// Fails now, rather than at the first request, if the workspace can't be opened.
     pub fn start(app: &App) -> Result<Self> {
+        share_one_heap();
         let live = Self { app: app.clone(), opened: Mutex::new(None) };
         live.open()?;
         Ok(live)
@@ -49,5 +50,14 @@ impl Live {
         };
         let opened = slot.insert(opened);
         Ok((Arc::clone(&opened.workspace), opened.clock.now()))
+    }
+}
+
+/// glibc gives each thread a heap of its own, and a server would keep what a first index left in each.
+fn share_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` takes two numbers, and no other thread has started.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
     }
 }

@@ -185,3 +185,18 @@ fn a_failure_in_the_background_is_reported_until_it_is_mended() {
     home.run(&["index"]);
     assert_eq!(home.output(&["search", "kitten"]).1, "");
 }
+
+#[test]
+fn the_background_process_ends_with_its_workspace() {
+    let (home, server) = home_with(|request| {
+        thread::sleep(Duration::from_secs(20));
+        embeddings(request)
+    });
+    let mut worker = home.command(&["model", "work"]).spawn().unwrap();
+    while server.requests().is_empty() && worker.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(20));
+    }
+    std::fs::remove_dir_all(home.workspace()).unwrap();
+    assert!(worker.wait().unwrap().success());
+    assert_eq!((server.requests().len(), home.workspace().exists()), (1, false));
+}

@@ -60,6 +60,7 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         }
         Action::Work => {
             background::yield_to_others();
+            background::end_with(workspace.config().folder());
             workspace.make_vectors_quietly(&now)
         }
     }
