@@ -98,7 +98,7 @@ impl Workspace {
         Ok(Some(Finding::advice(
             "backup",
             format!(
-                "a backup is overdue: {state}; run `otolith backup`, and `otolith setup` to have one daily"
+                "a backup is overdue: {state}; run `otolith backup`, and schedule `otolith tick` to have one daily"
             ),
         )))
     }

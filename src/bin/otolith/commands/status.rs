@@ -72,9 +72,9 @@ fn run_rows(runs: &LastRuns, zone: &TimeZone) -> Vec<(&'static str, String)> {
             format!("{step:<8}{}{trouble}", when(run.succeeded))
         })
         .collect();
-    steps.extend(
-        steps.is_empty().then(|| "`tick` has never run; `otolith setup` schedules it".into()),
-    );
+    steps.extend(steps.is_empty().then(|| {
+        "`tick` has never run; `otolith setup schedule` or `setup openclaw` schedules it".into()
+    }));
     let labels = std::iter::once("Upkeep").chain(std::iter::repeat(""));
     let captured = runs.captures.values().map(|last| last.captured).max();
     let rows =
