@@ -21,7 +21,7 @@ fn home_using(mock: &Mock) -> Home {
     home.set("OTOLITH_JUDGE_KEY", "key-from-the-environment");
     home.write(
         ".otolith/config.toml",
-        format!("[judge]\nurl = '{}/v1'\nmodel = 'small'\ntimeout_seconds = 2\n", mock.url),
+        format!("[judge]\nurl = '{}/v1'\nmodel = 'small'\n", mock.url),
     );
     home
 }
@@ -75,6 +75,10 @@ fn errors_and_nonsense_are_retried_a_few_times_and_never_remembered() {
     let check = |answer: fn() -> Reply| {
         let mock = Mock::start(move |_| answer());
         let home = home_using(&mock);
+        home.write(
+            ".otolith/config.toml",
+            home.read(".otolith/config.toml") + "timeout_seconds = 4\n",
+        );
         home.converse("talk", &[user("a", SAID)]);
         let scanned = home.json(&["scan"]);
         assert_eq!(each(&scanned["memories"], "text"), [SAID]);
