@@ -123,19 +123,26 @@ impl Workspace {
     /// Makes every missing vector now, if a model is installed, and says how many passages have one.
     pub fn make_vectors(&self, now: &ZonedDateTime) -> Result<Option<usize>> {
         self.access.require_owner("make vectors")?;
-        Source::of(&self.config)?.map(|source| self.fill(&source, Order::Forwards, now)).transpose()
+        let Some(source) = Source::of(&self.config)? else { return Ok(None) };
+        Ok(Some(self.fill(&source, Order::Forwards, now)?.unwrap_or_default()))
     }
 
     /// The same for a background job: the newest notes first, and nothing if one is running already.
     #[doc(hidden)]
     pub fn make_vectors_quietly(&self, now: &ZonedDateTime) -> Result<()> {
         self.access.require_owner("make vectors")?;
-        let Some(source) = Source::of(&self.config)?.filter(|_| self.root().folder().is_dir())
-        else {
-            return Ok(());
-        };
-        let Some(_job) = JobLock::try_acquire(self.root(), JOB)? else { return Ok(()) };
-        self.fill(&source, Order::Backwards, now).map(drop)
+        while let Some(source) = Source::of(&self.config)?
+            && self.root().folder().is_dir()
+            && let Some(job) = JobLock::try_acquire(self.root(), JOB)?
+        {
+            let still_wanted = self.fill(&source, Order::Backwards, now)?.is_some();
+            // A writer that saw the lock held started nobody, so look once more without it.
+            drop(job);
+            if !still_wanted || self.missing_vectors() == 0 {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Has any missing vectors made in the background. It costs nothing without a model, and a
@@ -229,7 +236,8 @@ impl Workspace {
         Ok(filler.coverage(&passages(&current.corpus(|_| true), source)))
     }
 
-    fn fill(&self, source: &Source, order: Order, now: &ZonedDateTime) -> Result<usize> {
+    /// How many passages have a vector, or `None` if the model or the cache was taken away meanwhile.
+    fn fill(&self, source: &Source, order: Order, now: &ZonedDateTime) -> Result<Option<usize>> {
         let outcome = self.fill_until_current(source, order);
         self.progress.end();
         let recorded =
@@ -238,18 +246,18 @@ impl Workspace {
     }
 
     /// Goes round again for what was written while it worked.
-    fn fill_until_current(&self, source: &Source, order: Order) -> Result<usize> {
+    fn fill_until_current(&self, source: &Source, order: Order) -> Result<Option<usize>> {
         let mut filler = Filler::new(&self.config, source);
         if self.coverage(&filler, source)?.missing > 0 {
             filler.prepare()?;
         }
-        while filler.is_wanted() {
+        while !filler.is_prepared() || filler.is_wanted() {
             let current = self.index.current(self.source())?;
             let corpus = current.corpus(|_| true);
             let passages = passages(&corpus, source);
             let Coverage { ready, missing } = filler.coverage(&passages);
             if missing == 0 || !filler.is_prepared() {
-                return filler.tidy(&passages).map(|()| ready);
+                return filler.tidy(&passages).map(|()| Some(ready));
             }
             let unreadable = |cause| {
                 Error::damaged(format!("can't read the index: {cause}")).hint("run `otolith index`")
@@ -258,7 +266,7 @@ impl Workspace {
                 |doc: &Doc| corpus.stored(*doc).map(|stored| stored.text).map_err(unreadable);
             filler.fill(&passages, order, text, &*self.progress)?;
         }
-        Ok(0)
+        Ok(None)
     }
 }
 

@@ -74,6 +74,8 @@ impl Workspace {
                 ticked.warnings.extend(runs.save(self.root()).err().map(|error| error.to_string()));
             }
         }
+        // Last, because every step may write passages.
+        self.catch_up_vectors(now);
         Ok(ticked)
     }
 
@@ -89,7 +91,6 @@ impl Workspace {
                 let scanned = self.scan(&ScanRequest::default(), now)?;
                 (ticked.messages, ticked.memories) =
                     (scanned.captured.messages, scanned.judged.memories.len());
-                self.catch_up_vectors(now);
                 scanned
                     .captured
                     .warnings
