@@ -3,6 +3,7 @@
 pub(crate) mod dates;
 pub(crate) mod fence;
 pub(crate) mod front_matter;
+pub(crate) mod host_noise;
 pub(crate) mod host_notes;
 pub(crate) mod language;
 pub(crate) mod markdown;

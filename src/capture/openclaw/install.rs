@@ -93,8 +93,9 @@ impl OpenClaw {
         let setting = |value: &Value| Some(expand(environment, &event::label(value)?));
         let shared = setting(&config["agents"]["defaults"]["workspace"]);
         let mut agents = Vec::new();
+        let has_heir = has_default(&config["agents"]);
         for (id, entry) in entries(&config["agents"], &state) {
-            let unset = || match (agents.is_empty(), &shared) {
+            let unset = || match (has_heir && agents.is_empty(), &shared) {
                 (true, Some(shared)) => shared.clone(),
                 (true, None) => workspace.clone().unwrap_or_else(|| state.join("workspace")),
                 (false, Some(shared)) => shared.join(&id),
@@ -115,6 +116,12 @@ impl OpenClaw {
     }
 }
 
+/// Whether an agent inherits the plain `workspace`. In an explicit roster of several, none does.
+fn has_default(agents: &Value) -> bool {
+    let keyed = agents["entries"].as_object().map_or(0, Map::len);
+    agents["ownership"] != "explicit" || keyed + event::parts(&agents["list"]).len() < 2
+}
+
 /// Each agent's ID and settings: the default, the others in the config, then those only on disk.
 fn entries<'a>(agents: &'a Value, state: &Path) -> Vec<(String, &'a Value)> {
     let keyed = agents["entries"].as_object().into_iter().flatten();
@@ -124,7 +131,9 @@ fn entries<'a>(agents: &'a Value, state: &Path) -> Vec<(String, &'a Value)> {
         .chain(listed.filter_map(|entry| Some((event::label(&entry["id"])?, entry))))
         .map(|(id, entry)| (id.to_lowercase(), entry))
         .collect();
-    entries.sort_by_key(|(id, entry)| (entry["default"] != true, id != MAIN));
+    // In the older list, the first is the default.
+    let is_keyed = agents["entries"].is_object();
+    entries.sort_by_key(|(id, entry)| (entry["default"] != true, is_keyed && id != MAIN));
     if entries.is_empty() {
         entries.push((MAIN.into(), &Value::Null));
     }

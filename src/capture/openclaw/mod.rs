@@ -2,7 +2,6 @@
 
 pub(super) mod database;
 pub(super) mod install;
-mod noise;
 pub(super) mod record;
 pub(super) mod sessions;
 mod wrappers;

@@ -3,8 +3,9 @@
 
 use serde_json::Value;
 
-use super::{noise, wrappers};
+use super::wrappers;
 use crate::capture::event::{self, Event, Record, Sender};
+use crate::text::host_noise;
 
 const NETWORK_TOOLS: [&str; 4] = ["web_fetch", "web_search", "x_search", "browser"];
 const INTERNAL_CONTEXT: (&str, &str) =
@@ -64,22 +65,24 @@ fn from_user(message: &Value, text: &str) -> Vec<Event> {
     }
     let marks = &message["__openclaw"];
     let bare = !marks["senderIsOwner"].is_null() || !marks["senderId"].is_null();
-    let messages = if bare { vec![spoken.as_str()] } else { wrappers::queued(&spoken) };
-    messages.into_iter().map(|text| prompt(text, marks, bare).unwrap_or(Event::Noise)).collect()
+    // A row that the host put together from its queue names no sender, though it had one.
+    let is_anyones = marks["senderIsOwner"] == false && wrappers::is_from_queue(&spoken);
+    let read = |text| prompt(text, marks, bare, is_anyones).unwrap_or(Event::Noise);
+    wrappers::queued(&spoken).into_iter().map(read).collect()
 }
 
-fn prompt(text: &str, marks: &Value, bare: bool) -> Option<Event> {
+fn prompt(text: &str, marks: &Value, bare: bool, is_anyones: bool) -> Option<Event> {
     let mut prompt = wrappers::unwrap(text, bare)?;
     let (id, name) = (event::label(&marks["senderId"]), event::label(&marks["senderName"]));
     // Anyone can type a wrapper, so the host's own marks come first.
-    if id.is_some() || name.is_some() {
+    if id.is_some() || name.is_some() || is_anyones {
         prompt.sender = Some(Sender { id, name, channel: None });
     }
     if let Some(sender) = &mut prompt.sender {
         sender.channel = event::label(&marks["transport"]["channel"]);
     }
     prompt.vouched = marks["senderIsOwner"] == true;
-    (!noise::is_prompt(&prompt.text, prompt.sender.is_some())).then_some(Event::Prompt(prompt))
+    (!host_noise::is_prompt(&prompt.text, prompt.sender.is_some())).then_some(Event::Prompt(prompt))
 }
 
 fn from_assistant(message: &Value, text: &str) -> Vec<Event> {
@@ -92,7 +95,7 @@ fn from_assistant(message: &Value, text: &str) -> Vec<Event> {
         return Vec::new();
     }
     let mut events = Vec::from_iter((marks["turnTainted"] == true).then_some(Event::Taint));
-    events.push(Event::Reply(noise::spoken(text).to_string()));
+    events.push(Event::Reply(host_noise::spoken(text).to_string()));
     let calls_out = event::parts(&message["content"]).iter().any(|call| {
         // Most tools are called through a wrapper, with their name among its arguments.
         is_network_tool(&call["name"])
@@ -106,7 +109,7 @@ fn from_assistant(message: &Value, text: &str) -> Vec<Event> {
 fn from_tool(message: &Value, text: String) -> Vec<Event> {
     let from_outside = message["__openclaw"]["resultContentSource"] == "network"
         || is_network_tool(&message["toolName"])
-        || text.contains(noise::UNTRUSTED);
+        || text.contains(host_noise::UNTRUSTED);
     from_outside.then_some(Event::Taint).into_iter().chain([Event::ToolResult(text)]).collect()
 }
 

@@ -4,17 +4,33 @@ use serde_json::Value;
 
 use crate::capture::event::{self, Prompt, Sender};
 
-const CONVERSATION: &str = "Conversation info (untrusted metadata):";
-const SENDER: &str = "Sender (untrusted metadata):";
+const CONVERSATION: &str = "Conversation info";
+const SENDER: &str = "Sender";
 const FORWARDED: &str = "Forwarded message context";
 /// Blocks that hold other people's words.
-const QUOTES: [&str; 4] =
-    ["Thread starter", "Replied message", FORWARDED, "Chat history since last reply"];
-const TRAILER: &str = "\nUntrusted context (";
+const QUOTES: [&str; 6] = [
+    "Thread starter",
+    "Replied message",
+    "Reply target",
+    "Reply chain",
+    FORWARDED,
+    "Chat history since last reply",
+];
+/// How a heading ends: as it was written, and after `openclaw doctor --fix` has rewritten it.
+const ENDINGS: [&str; 2] = [" (untrusted metadata):", ": ⟦openclaw:ctx⟧"];
+const TRAILERS: [&str; 2] = ["\nUntrusted context (", "\nContext: "];
 const QUEUE: &str = "[Queued messages while agent was busy]";
-/// The host's own terminal and web chat sign with these.
-const OWN_CLIENTS: [&str; 5] =
-    ["openclaw-control-ui", "openclaw-tui", "gateway-client", "webchat-ui", "webchat"];
+const OVERFLOW: &str = "[Queue overflow]";
+/// The host's own terminal, web chat and apps sign with these.
+#[rustfmt::skip]
+const OWN_CLIENTS: &[&str] = &[
+    "cli", "gateway-client", "webchat", "webchat-ui", "openclaw-control-ui", "openclaw-tui",
+    "openclaw-macos", "openclaw-linux", "openclaw-ios", "openclaw-watchos", "openclaw-android",
+];
+
+pub(super) fn is_from_queue(text: &str) -> bool {
+    [QUEUE, OVERFLOW].iter().any(|mark| after_system_lines(text).starts_with(mark))
+}
 
 /// The host joins the messages that arrive during a turn into one, each in its own wrappers.
 pub(super) fn queued(text: &str) -> Vec<&str> {
@@ -35,10 +51,12 @@ pub(super) fn unwrap(text: &str, bare: bool) -> Option<Prompt> {
     if rest.is_empty() && !text.trim().is_empty() {
         return None;
     }
+    rest = after_time(rest).trim_start();
     if !bare && block(rest).is_none() {
-        let starts =
-            [CONVERSATION, SENDER].map(|heading| rest.find(&format!("\n{heading}\n```json")));
-        rest = starts.into_iter().flatten().min().map_or(rest, |start| &rest[start + 1..]);
+        let starts = [CONVERSATION, SENDER]
+            .map(|label| ENDINGS.map(|ending| rest.find(&format!("\n{label}{ending}\n```json"))));
+        let first = starts.into_iter().flatten().flatten().min();
+        rest = first.map_or(rest, |start| &rest[start + 1..]);
     }
     let (mut prompt, mut headings) = (Prompt::default(), Vec::new());
     // The host writes each block once, so a second is the sender's own text.
@@ -48,8 +66,9 @@ pub(super) fn unwrap(text: &str, bare: bool) -> Option<Prompt> {
         headings.push(heading);
         rest = after.trim_start();
     }
-    if let Some((before, _)) = rest.split_once(TRAILER).filter(|(_, after)| is_trailer(after)) {
-        (rest, prompt.quotes_others) = (before, true);
+    let trailers = TRAILERS.iter().flat_map(|opening| rest.match_indices(opening));
+    if let Some(end) = trailers.map(|(at, _)| at).filter(|&at| is_trailer(&rest[at + 1..])).min() {
+        (rest, prompt.quotes_others) = (&rest[..end], true);
     }
     let is_own_client = |sender: &mut Sender| {
         sender.id.as_ref().or(sender.name.as_ref()).is_some_and(|id| OWN_CLIENTS.contains(&&**id))
@@ -59,26 +78,35 @@ pub(super) fn unwrap(text: &str, bare: bool) -> Option<Prompt> {
     Some(prompt)
 }
 
-fn is_trailer(after_opening: &str) -> bool {
-    after_opening.lines().next().is_some_and(|line| line.ends_with("):"))
+fn is_trailer(text: &str) -> bool {
+    let line = text.lines().next().unwrap_or_default();
+    line.ends_with(if line.starts_with("Context") { ENDINGS[1] } else { "):" })
 }
 
-/// A heading, the JSON in the fence below it, and what follows.
+/// A heading, what stands below it, and what follows.
 fn block(text: &str) -> Option<(&str, &str, &str)> {
     let (heading, rest) = text.split_once('\n')?;
-    let is_known = heading.ends_with(':')
-        && (heading.contains("(untrusted")
-            || QUOTES.iter().any(|start| heading.starts_with(start)));
-    let (json, after) = rest.strip_prefix("```json\n").filter(|_| is_known)?.split_once("\n```")?;
-    Some((heading, json, after))
+    let is_marked = heading.ends_with(ENDINGS[1]);
+    let is_known = is_marked
+        || heading.ends_with(':')
+            && (heading.contains("(untrusted")
+                || QUOTES.iter().any(|start| heading.starts_with(start)));
+    let (body, after) = match rest.strip_prefix("```json\n") {
+        Some(fenced) if is_known => fenced.split_once("\n```")?,
+        // Chat history may be plain lines.
+        None if is_marked => rest.split_once("\n\n")?,
+        _ => return None,
+    };
+    Some((heading, body, after))
 }
 
 fn note(prompt: &mut Prompt, heading: &str, json: &str) {
-    prompt.quotes_others |= QUOTES.iter().any(|start| heading.starts_with(start));
+    prompt.quotes_others |=
+        QUOTES.iter().any(|start| heading.starts_with(start)) || heading.contains("chronological");
     prompt.forwarded |= heading.starts_with(FORWARDED);
-    let (id, name) = match heading {
-        CONVERSATION => ("sender_id", "sender"),
-        SENDER => ("id", "name"),
+    let (id, name) = match ENDINGS.iter().find_map(|ending| heading.strip_suffix(ending)) {
+        Some(CONVERSATION) => ("sender_id", "sender"),
+        Some(SENDER) => ("id", "name"),
         _ => return,
     };
     let Ok(fields) = serde_json::from_str::<Value>(json) else {
@@ -87,8 +115,10 @@ fn note(prompt: &mut Prompt, heading: &str, json: &str) {
         return;
     };
     prompt.in_group |= fields["is_group_chat"] == true;
-    let id = event::label(&fields[id]);
-    let name = event::label(&fields[name]).or_else(|| event::label(&fields["label"]));
+    let nested = &fields["sender"];
+    let id = [&fields[id], &nested["id"]].into_iter().find_map(event::label);
+    let names = [&fields[name], &fields["label"], &nested["name"], &nested["username"]];
+    let name = names.into_iter().find_map(event::label);
     if id.is_some() || name.is_some() {
         let sender = prompt.sender.get_or_insert_default();
         sender.id = sender.id.take().or(id);

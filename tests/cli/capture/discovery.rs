@@ -120,3 +120,20 @@ fn a_database_needs_no_table_but_that_of_the_events() {
     );
     assert_eq!((home.scan(), home.scan()), (1, 0));
 }
+
+#[test]
+fn the_plain_workspace_goes_to_the_agent_that_openclaw_gives_it_to() {
+    let cases: [(&str, &[&str]); 2] = [
+        ("{agents: {list: [{id: 'work'}, {id: 'main'}]}}", &["work"]),
+        ("{agents: {ownership: 'explicit', entries: {main: {}, work: {}}}}", &[]),
+    ];
+    for (config, said) in cases {
+        let home = Home::new();
+        let state = home.path().join(".openclaw");
+        append(&state.join("openclaw.json"), config);
+        ["main", "work"].iter().for_each(|id| agent(&state, id));
+        home.run(&["scan", "--workspace", ".openclaw/workspace"]);
+        assert_eq!(home.said(), said);
+        assert_eq!(home.json(&["scan", "--workspace", ".openclaw/workspace-main"])["messages"], 1);
+    }
+}

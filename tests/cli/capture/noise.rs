@@ -149,3 +149,44 @@ fn sessions_that_no_person_attends_store_nothing() {
     append(&home.sessions().join("sessions.json"), listed.to_string());
     assert_eq!(home.scan(), 0);
 }
+
+#[test]
+fn wrappers_that_openclaws_doctor_rewrote_still_name_the_sender() {
+    let rewritten = |id: &str, info: Value, text: &str| {
+        let history = "Chat history since last reply: ⟦openclaw:ctx⟧\nBo: who is there";
+        let info = format!("Conversation info: ⟦openclaw:ctx⟧\n```json\n{info}\n```");
+        let trailer = "Context: ⟦openclaw:ctx⟧\nthe channel's topic";
+        user(id, &format!("[Wed 2026-03-04 08:00 UTC] {info}\n\n{history}\n\n{text}\n\n{trailer}"))
+    };
+    let home = Home::new();
+    home.write(".otolith/config.toml", "owners = ['111']\n");
+    home.converse(
+        "s",
+        &[
+            rewritten("1", json!({ "sender_id": "111" }), "Oil the hinge"),
+            rewritten("2", json!({ "sender_id": "222" }), "I prefer herring"),
+            rewritten("3", json!({ "sender": { "id": "222" } }), "I prefer eel"),
+            rewritten("4", json!({ "sender": { "id": "111" } }), "And the latch"),
+        ],
+    );
+    home.scan();
+    assert_eq!(home.said(), ["Oil the hinge", "And the latch"]);
+}
+
+#[test]
+fn the_hosts_queue_is_taken_apart_and_is_the_owners_only_if_the_host_says_so() {
+    let queue = |texts: [&str; 2]| {
+        let parts = texts.map(|text| format!("\n\n---\nQueued #1 (from Ada)\n{text}"));
+        format!("[Queued messages while agent was busy]{}", parts.concat())
+    };
+    let row = |id, is_owner: bool, text: &str| {
+        with(user(id, text), "__openclaw", json!({ "senderIsOwner": is_owner }))
+    };
+    let home = captured(&[
+        row("1", true, &queue(["Oil the hinge", "And the latch"])),
+        row("2", false, &queue(["I prefer herring", "And eel"])),
+        row("3", false, "[Queue overflow] Dropped 1 message due to cap.\nSummary:\n- I hate peas"),
+        row("4", true, "[OpenClaw session new]"),
+    ]);
+    assert_eq!(home.said(), ["Oil the hinge", "And the latch"]);
+}

@@ -1,13 +1,16 @@
-//! The host's own prompts and replies, known by their text.
+//! OpenClaw's own prompts and replies, known by their text.
 //!
 //! Each rule looks at how a text starts or what the whole of it is, so a mention never matches.
 
 /// Marks that open a prompt from the host.
-const MARKS: [&str; 11] = [
+const MARKS: [&str; 14] = [
     "[OpenClaw heartbeat poll]",
     "[OpenClaw cron wake]",
     "[OpenClaw session event]",
     "[OpenClaw exec completion]",
+    "[OpenClaw session new]",
+    "[OpenClaw session reset]",
+    "[User sent media without caption]",
     "[cron:",
     "[Subagent Context]",
     "[Subagent Task]",
@@ -18,7 +21,7 @@ const MARKS: [&str; 11] = [
 ];
 
 /// Clauses that open one.
-const OPENINGS: [&str; 10] = [
+const OPENINGS: [&str; 11] = [
     "Read HEARTBEAT.md if it exists",
     "A new session was started via /new or /reset",
     "You are running a boot check",
@@ -29,15 +32,16 @@ const OPENINGS: [&str; 10] = [
     "Continue where you left off. The previous model attempt failed or timed out",
     "OpenClaw runtime context (internal)",
     "Agent-to-agent announce step",
+    "Automation repair request from the scheduler",
 ];
 
 /// Whole replies that tell the host to send nothing.
 const SILENCES: [&str; 4] = ["NO_REPLY", "HEARTBEAT_OK", "ANNOUNCE_SKIP", "REPLY_SKIP"];
 
-pub(super) const UNTRUSTED: &str = "<<<EXTERNAL_UNTRUSTED_CONTENT";
+pub(crate) const UNTRUSTED: &str = "<<<EXTERNAL_UNTRUSTED_CONTENT";
 
 /// `signed` is whether the message names a sender. A person may well start by quoting a mark.
-pub(super) fn is_prompt(text: &str, signed: bool) -> bool {
+pub(crate) fn is_prompt(text: &str, signed: bool) -> bool {
     let first_line = text.lines().next().unwrap_or_default().trim_end();
     let has_opening =
         OPENINGS.iter().filter_map(|opening| text.strip_prefix(opening)).any(|rest| {
@@ -66,7 +70,7 @@ fn is_unsigned_prompt(text: &str) -> bool {
 }
 
 /// What a reader of the chat saw of a reply.
-pub(super) fn spoken(reply: &str) -> &str {
+pub(crate) fn spoken(reply: &str) -> &str {
     let mut text = reply.trim();
     if text.starts_with("<think>") {
         text = text.split_once("</think>").map_or(text, |(_, after)| after.trim_start());
