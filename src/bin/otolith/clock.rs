@@ -40,3 +40,8 @@ impl Clock {
         self.fixed.unwrap_or_else(Timestamp::now).to_zoned_datetime(self.zone.clone())
     }
 }
+
+/// To the minute, as the owner's clock had it.
+pub fn shown(time: Timestamp, zone: &TimeZone) -> String {
+    zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
+}

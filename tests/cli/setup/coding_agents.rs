@@ -121,3 +121,35 @@ fn a_linked_settings_file_stays_a_link() {
     home.run(&["setup", "claude-code", "--yes", "--remove"]);
     assert_eq!(text(&home, SETTINGS), "{}\n");
 }
+
+#[test]
+fn the_workspace_that_the_hooks_use_is_the_one_reported_and_opted_out() {
+    let home = Home::new();
+    home.run(&["setup", "codex", "--yes", "--workspace", "other"]);
+    let (status, warning) = home.output(&["status"]);
+    assert!(status.contains("not wired in") && warning.contains("another workspace"), "{warning}");
+    home.run(&["setup", "codex", "--yes", "--remove"]);
+    assert_eq!(text(&home, "other/.otolith/config.toml"), "");
+}
+
+#[test]
+fn a_hook_that_the_owner_wrote_is_neither_changed_nor_doubled() {
+    for command in ["otolith hook codex && chime", "TZ=Asia/Tokyo /gone/otolith hook codex"] {
+        let home = Home::new();
+        let stop = json!([{ "hooks": [{ "type": "command", "command": command }] }]);
+        put(&home, ".codex/hooks.json", &json!({ "hooks": { "Stop": stop } }).to_string());
+        assert!(home.run(&["setup", "codex", "--yes"]).contains("stays as you wrote it"));
+        assert_eq!(home.output(&["status"]).1.contains("is gone"), command.contains("/gone"));
+        home.run(&["setup", "codex", "--yes", "--remove"]);
+        assert_eq!(parsed(&home, ".codex/hooks.json"), json!({ "hooks": { "Stop": stop } }));
+    }
+}
+
+#[test]
+fn a_crontab_that_refuses_stops_no_hosts_removal() {
+    let mut home = Home::new();
+    fake(&mut home, "crontab", "echo not allowed >&2; exit 1");
+    home.run(&["setup", "codex", "--yes"]);
+    assert!(home.error(&["setup", "--remove", "--yes"]).contains("not allowed"));
+    assert_eq!(text(&home, ".codex/hooks.json"), "");
+}

@@ -80,10 +80,11 @@ fn plans(args: &Args, setup: &Setup, app: &App) -> Result<Vec<Plan>> {
         let found = Host::ALL.into_iter().filter(|host| setup::finds(*host, &app.environment));
         // One host's broken settings don't stop the others.
         let mut plans: Vec<Plan> = found
-            .map(|host| for_host(host).unwrap_or_else(|error| Plan::failed(host, &error)))
+            .map(|host| for_host(host).unwrap_or_else(|error| Plan::for_host(host).failed(&error)))
             .collect();
         plans.push(match args.remove {
-            true => setup::schedule::plan(setup, args.scheduler)?,
+            true => setup::schedule::plan(setup, args.scheduler)
+                .unwrap_or_else(|error| setup::schedule::empty_plan().failed(&error)),
             false => setup::other_clients(setup, plans.is_empty()),
         });
         return Ok(plans);

@@ -7,6 +7,7 @@ use otolith::{Environment, Error};
 use serde::Serialize;
 
 use super::{Host, setup};
+use crate::clock;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,7 +32,10 @@ impl HostStatus {
             Self {
                 name: host.name(),
                 found,
-                wired: found && setup::is_wired(host, environment).map_err(&mut warn) == Ok(true),
+                wired: found
+                    && setup::is_wired(host, environment, overview.workspace.as_ref())
+                        .map_err(&mut warn)
+                        == Ok(true),
                 last_capture: last.map(|(_, last)| last.captured),
                 title: host.title(),
             }
@@ -46,10 +50,7 @@ impl HostStatus {
             (false, false) => "not found".into(),
         };
         let capture = match self.last_capture {
-            Some(time) => {
-                let time = time.to_zoned_datetime(zone.clone());
-                format!("; last captured {}", time.strftime("%Y-%m-%d %H:%M"))
-            }
+            Some(time) => format!("; last captured {}", clock::shown(time, zone)),
             None if self.wired => "; nothing captured yet".into(),
             None => String::new(),
         };

@@ -7,7 +7,7 @@ use otolith::internal::read_text;
 use serde_json::Value;
 
 use super::documents::{edit_json, object_at, parse_json};
-use super::{Plan, Program, Setup, hooks, workspace_config};
+use super::{Plan, Program, Setup, hooks};
 use crate::hosts::{Host, home};
 
 const HOST: Host = Host::ClaudeCode;
@@ -16,7 +16,6 @@ const SERVERS: &str = "mcpServers";
 pub fn plan(setup: &Setup) -> Result<Plan> {
     let mut plan = Plan::for_host(HOST);
     let hooks_change = hooks::plan(&mut plan, HOST, setup)?;
-    workspace_config::opt_in(&mut plan, HOST, setup)?;
     // A running Claude Code rewrites that file often, so its own command is the safer way in.
     match setup.program(HOST.program()) {
         Some(claude) => server_by_command(&mut plan, claude, setup, hooks_change)?,

@@ -4,7 +4,7 @@ use otolith::Result;
 use toml_edit::{Array, Item, TableLike};
 
 use super::documents::edit_toml_table;
-use super::{Plan, Setup, hooks, workspace_config};
+use super::{Plan, Setup, hooks};
 use crate::hosts::Host;
 
 const HOST: Host = Host::Codex;
@@ -14,7 +14,6 @@ pub fn plan(setup: &Setup) -> Result<Plan> {
     if hooks::plan(&mut plan, HOST, setup)? && !setup.remove {
         plan.then("Codex runs a hook only once you trust it: open /hooks in Codex and do so.");
     }
-    workspace_config::opt_in(&mut plan, HOST, setup)?;
     let what = if setup.remove { "Remove the MCP server from" } else { "Add the MCP server to" };
     let (file, setup) = (HOST.folder(&setup.environment)?.join("config.toml"), setup.clone());
     plan.edit(what, file, move |text| {

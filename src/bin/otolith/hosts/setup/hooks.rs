@@ -1,13 +1,15 @@
 //! Our entries in the `hooks` table that Claude Code and Codex have in common.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use otolith::internal::read_text;
 use otolith::{Environment, Error, Result};
 use serde_json::{Value, json};
 
 use super::documents::{Object, edit_json, object_at, parse_json};
-use super::{Plan, Setup, shell_word};
+use super::hook_command::HookCommand;
+use super::{Plan, Setup, shell_word, workspace_config};
 use crate::hosts::Host;
 
 /// Each event, and the seconds that the host allows it. Codex warns of more than 3 at the end.
@@ -19,7 +21,7 @@ const EVENTS: [(&str, u32); 5] = [
     ("SessionEnd", 3),
 ];
 
-/// Says whether the hooks change.
+/// Says whether the hooks change. Capture is opted in where they lead, and out where they led.
 pub fn plan(plan: &mut Plan, host: Host, setup: &Setup) -> Result<bool> {
     let words = [vec![setup.binary.clone()], setup.arguments(&["hook", host.name()])].concat();
     let quote = if cfg!(windows) { windows_word } else { shell_word };
@@ -31,31 +33,69 @@ pub fn plan(plan: &mut Plan, host: Host, setup: &Setup) -> Result<bool> {
             format!("Add hooks for start-up context, recall and capture, which run\n{command}\nto")
         }
     };
-    plan.edit(&what, file(host, &setup.environment)?, move |text| {
+    let changes = plan.edit(&what, file(host, &setup.environment)?, move |text| {
         edit_json(text, |settings| {
-            let ours = |hook: &Value| hook["command"] == *command || is_ours(hook, host);
+            let ours = |hook: &Value| {
+                hook["command"] == *command || read(hook, host).is_some_and(|it| it.is_plain)
+            };
             if remove {
                 remove_all(settings, ours);
                 return Ok(());
             }
             EVENTS.into_iter().try_for_each(|(event, timeout)| {
                 let hook = json!({ "type": "command", "command": command, "timeout": timeout });
-                add(object_at(settings, "hooks")?, event, hook, ours)
+                add(object_at(settings, "hooks")?, event, hook, ours, host)
             })
         })
-    })
+    })?;
+    let settings = settings(host, &setup.environment)?;
+    let installed = commands(&settings, host);
+    if installed.iter().any(|command| !command.is_plain) {
+        plan.note("A hook of your own runs otolith. It stays as you wrote it.");
+    }
+    if !remove && settings.get("disableAllHooks") == Some(&true.into()) {
+        plan.note("disableAllHooks is set there, so no hook runs until you unset it.");
+    }
+    let plain = installed.into_iter().filter(|command| command.is_plain);
+    let mut workspaces: BTreeSet<String> = plain.filter_map(|command| command.workspace).collect();
+    workspaces.insert(setup.workspace.clone());
+    for workspace in workspaces {
+        workspace_config::opt(plan, host, &workspace, !remove && workspace == setup.workspace)?;
+    }
+    Ok(changes)
 }
 
-pub fn are_installed(host: Host, environment: &Environment) -> Result<bool> {
+/// An error says why hooks that are there can't work for `workspace`.
+pub fn are_installed(host: Host, environment: &Environment, workspace: &Path) -> Result<bool> {
+    let settings = settings(host, environment)?;
+    let installed = commands(&settings, host);
+    let trouble = |HookCommand { program, workspace: theirs, .. }: &HookCommand| {
+        let is_gone = Path::new(program).is_absolute() && !Path::new(program).exists();
+        let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let other = theirs.as_ref().filter(|theirs| real(theirs.as_ref()) != real(workspace));
+        let gone = is_gone.then(|| format!("run {program}, which is gone"));
+        gone.or(other.map(|other| format!("use another workspace, {other}")))
+    };
+    let is_off = !installed.is_empty() && settings.get("disableAllHooks") == Some(&true.into());
+    match installed.iter().find_map(trouble) {
+        Some(trouble) => Err(Error::invalid(format!("{}'s hooks {trouble}", host.title()))
+            .hint(format!("`otolith setup {}` mends that", host.name()))),
+        None if is_off => Err(Error::invalid(format!("{} has disableAllHooks set", host.title()))),
+        None => Ok(!installed.is_empty()),
+    }
+}
+
+fn settings(host: Host, environment: &Environment) -> Result<Object> {
     let path = file(host, environment)?;
-    let settings = parse_json(&read_text(&path)?.unwrap_or_default())
-        .map_err(|cause| Error::invalid(format!("can't read {}: {cause}", path.display())))?;
+    parse_json(&read_text(&path)?.unwrap_or_default())
+        .map_err(|cause| Error::invalid(format!("can't read {}: {cause}", path.display())))
+}
+
+fn commands(settings: &Object, host: Host) -> Vec<HookCommand> {
     let events = settings.get("hooks").and_then(Value::as_object).into_iter().flatten();
     let groups = events.filter_map(|(_, groups)| groups.as_array()).flatten();
-    Ok(groups
-        .filter_map(|group| group["hooks"].as_array())
-        .flatten()
-        .any(|hook| is_ours(hook, host)))
+    let hooks = groups.filter_map(|group| group["hooks"].as_array()).flatten();
+    hooks.filter_map(|hook| read(hook, host)).collect()
 }
 
 fn file(host: Host, environment: &Environment) -> Result<PathBuf> {
@@ -69,11 +109,8 @@ fn windows_word(word: &str) -> String {
     if shell_word(&word) == word { word } else { format!("\"{word}\"") }
 }
 
-/// Ours wherever the program lay then, so that a moved one is mended and not doubled.
-fn is_ours(hook: &Value, host: Host) -> bool {
-    let words = hook["command"].as_str().and_then(shlex::split).unwrap_or_default();
-    let name = words.first().and_then(|program| program.rsplit('/').next()).unwrap_or_default();
-    name.starts_with("otolith") && words.windows(2).any(|pair| pair == ["hook", host.name()])
+fn read(hook: &Value, host: Host) -> Option<HookCommand> {
+    HookCommand::parse(hook["command"].as_str()?, host)
 }
 
 /// An entry that is there keeps its place, and whatever the owner has added to it.
@@ -82,11 +119,14 @@ fn add(
     event: &str,
     hook: Value,
     ours: impl Fn(&Value) -> bool,
+    host: Host,
 ) -> Result<(), String> {
     let groups = events.entry(event).or_insert_with(|| json!([])).as_array_mut();
     let groups = groups.ok_or_else(|| format!("its hooks for {event} are not a list"))?;
-    match groups.iter_mut().filter_map(hooks_of).flatten().find(|old| ours(old)) {
-        Some(old) => old["command"] = hook["command"].clone(),
+    let mut there = groups.iter_mut().filter_map(hooks_of).flatten();
+    match there.find(|old| ours(old) || read(old, host).is_some()) {
+        Some(old) if ours(old) => old["command"] = hook["command"].clone(),
+        Some(_) => {}
         None => groups.push(json!({ "hooks": [hook] })),
     }
     Ok(())

@@ -3,6 +3,7 @@
 mod claude_code;
 mod codex;
 mod documents;
+mod hook_command;
 mod hooks;
 mod openclaw;
 mod plan;
@@ -86,11 +87,11 @@ pub fn finds(host: Host, environment: &Environment) -> bool {
         }
 }
 
-/// Whether a host's settings name otolith. An error says why they can't be read.
-pub fn is_wired(host: Host, environment: &Environment) -> Result<bool> {
+/// Whether a host's settings name otolith. An error says why they can't be read, or can't work.
+pub fn is_wired(host: Host, environment: &Environment, workspace: &Path) -> Result<bool> {
     match host {
         Host::OpenClaw => openclaw::is_wired(environment),
-        Host::ClaudeCode | Host::Codex => hooks::are_installed(host, environment),
+        Host::ClaudeCode | Host::Codex => hooks::are_installed(host, environment, workspace),
     }
 }
 

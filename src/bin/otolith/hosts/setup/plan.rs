@@ -46,8 +46,8 @@ impl Plan {
         Self::new(host.name(), host.title())
     }
 
-    pub fn failed(host: Host, error: &Error) -> Self {
-        Self { error: Some(format!("{}: {error}", host.title())), ..Self::for_host(host) }
+    pub fn failed(self, error: &Error) -> Self {
+        Self { error: Some(format!("{}: {error}", self.title)), ..self }
     }
 
     pub fn has_changes(&self) -> bool {

@@ -6,8 +6,8 @@ use otolith::Result;
 use otolith::internal::CONFIG_FILE;
 use toml_edit::{Array, Item, Value};
 
+use super::Plan;
 use super::documents::edit_toml_table;
-use super::{Plan, Setup};
 use crate::hosts::Host;
 
 fn file(workspace: &Path) -> PathBuf {
@@ -15,12 +15,12 @@ fn file(workspace: &Path) -> PathBuf {
 }
 
 /// Setting a host up is the owner's consent to `scan` reading its transcripts.
-pub fn opt_in(plan: &mut Plan, host: Host, setup: &Setup) -> Result<()> {
-    let (name, remove) = (host.name(), setup.remove);
+pub fn opt(plan: &mut Plan, host: Host, workspace: &str, wanted: bool) -> Result<()> {
+    let (name, remove) = (host.name(), !wanted);
     let verb = if remove { "Take" } else { "Put" };
     let what =
         format!("{verb} \"{name}\" {} [capture] hosts in", if remove { "off" } else { "on" });
-    let changes = plan.edit(&what, file(setup.workspace.as_ref()), move |text| {
+    let changes = plan.edit(&what, file(workspace.as_ref()), move |text| {
         edit_toml_table(text, "capture", |table| {
             let is_host = |value: &Value| value.as_str() == Some(name);
             let hosts = table.get("hosts").and_then(Item::as_array);
@@ -45,7 +45,7 @@ pub fn opt_in(plan: &mut Plan, host: Host, setup: &Setup) -> Result<()> {
         plan.note(format!(
             "This opts in to capture: your {} conversations, past ones too, are kept in\n{}, with secrets masked.",
             host.title(),
-            setup.workspace
+            workspace
         ));
     }
     Ok(())

@@ -9,6 +9,10 @@ pub(super) fn plan(plan: &mut Plan, crontab: Program, job: Job, remove: bool) ->
     let mark = format!(" # {}", job.name);
     let line = (!remove).then(|| line(&job) + &mark);
     let table = read(&crontab)?;
+    let is_anothers = |line: &&str| line.contains(" # otolith-") && !line.ends_with(&mark);
+    for line in String::from_utf8_lossy(&table).lines().filter(is_anothers).filter(|_| remove) {
+        plan.note(format!("This job is another workspace's; --workspace names it:\n{line}"));
+    }
     if with_line(&table, &mark, line.as_deref()).is_none() {
         return Ok(());
     }

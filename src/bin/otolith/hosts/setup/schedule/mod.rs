@@ -95,8 +95,12 @@ impl Scheduler {
     }
 }
 
+pub fn empty_plan() -> Plan {
+    Plan::new("schedule", "Schedule")
+}
+
 pub fn plan(setup: &Setup, wanted: Option<Scheduler>) -> Result<Plan> {
-    let mut plan = Plan::new("schedule", "Schedule");
+    let mut plan = empty_plan();
     let mut present: Vec<(Scheduler, Program)> = Scheduler::ALL
         .into_iter()
         .filter_map(|scheduler| Some((scheduler, setup.program(scheduler.program_name())?)))
