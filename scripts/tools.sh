@@ -53,7 +53,8 @@ need_packages() {
 
 need_binary() {
   [[ -z ${OTOLITH_BINARY:-} ]] || return 0
-  cargo build --locked
+  # As the tests build it: a plain build has other features, and would compile half of the crates again.
+  cargo test --locked --no-run --test cli
   export OTOLITH_BINARY=${CARGO_TARGET_DIR:-$PWD/target}/debug/otolith
 }
 

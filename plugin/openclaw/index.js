@@ -114,7 +114,8 @@ function registerRecall(api, agentOf) {
       if (byMachine || !context.toolAuthority?.allows("otolith_search")) return;
       const { otolith, capture } = agentOf(context);
       await capture.settle(SCAN_PATIENCE_MS);
-      const prependContext = await recall(otolith, event).catch(warner(api));
+      const recalled = recall(otolith, event, context.modelProviderId);
+      const prependContext = await recalled.catch(warner(api));
       return prependContext ? { prependContext } : undefined;
     },
     { requiresToolAuthority: true },

@@ -6,7 +6,7 @@ use super::folder;
 use crate::error::IoContext;
 use crate::store::root::{self, Root};
 use crate::store::skills::{self, lobster};
-use crate::store::{files, journal};
+use crate::store::{files, journal, sources};
 use crate::{Config, Error, Result};
 
 /// The other skills' folders that lie outside `memory/`.
@@ -45,6 +45,7 @@ impl<'a> Scope<'a> {
             .filter_map(|folder| root.resolve(folder).or_else(|| files::plain_path(folder)));
         let mut all: Vec<String> =
             built_in.map(String::from).chain(skills::roots(root)).chain(named).collect();
+        all.extend(sources::side_notes(root));
         all.sort();
         let mut roots: Vec<String> = Vec::new();
         for path in all {
@@ -63,7 +64,8 @@ impl<'a> Scope<'a> {
     }
 
     pub fn covers(&self, path: &str) -> bool {
-        self.roots.iter().any(|root| root::is_under(path, root)) && !self.excludes(path)
+        let is_under_root = self.roots.iter().any(|root| root::is_under(path, root));
+        (is_under_root || sources::is_side_note(path)) && !self.excludes(path)
     }
 
     pub fn excludes(&self, path: &str) -> bool {

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::civil::Date;
 
-use super::{Mode, Section};
+use super::bullets::{Bullet, bullets, heading};
+use super::{ContextRequest, Mode, Section};
 use crate::access::Access;
 use crate::store::daily_log::Category;
 use crate::store::item::{Item, Kind, Status};
@@ -47,11 +48,12 @@ impl<'a> Gatherer<'a> {
     }
 
     /// `items` are those that the profile may see, masked, oldest first.
-    pub fn gather(&mut self, items: &[Item], mode: Mode, without_host_files: bool) {
+    pub fn gather(&mut self, items: &[Item], mode: Mode, request: &ContextRequest) {
+        let without_host_files = request.without_host_files;
         let full = mode == Mode::Full;
         let (current, retired): (Vec<&Item>, Vec<&Item>) =
             items.iter().rev().partition(|item| item.holds(self.today));
-        let in_prompt = if without_host_files {
+        let in_prompt = if without_host_files && !request.memory_file_unseen {
             self.read(root::MEMORY_FILE).unwrap_or_default()
         } else {
             String::new()
@@ -112,18 +114,21 @@ impl<'a> Gatherer<'a> {
         self.said.insert(fingerprint(text))
     }
 
-    /// As [`Self::is_new`], for a bullet of a file, under a heading of that category.
-    fn is_new_under(&mut self, path: &str, category: Option<Category>, text: &str) -> bool {
-        let noted = self.finished.get(&fingerprint(text)).copied();
+    /// As [`Self::is_new`], for a bullet of a file.
+    fn is_new_bullet(&mut self, path: &str, bullet: &Bullet) -> bool {
+        let Bullet { category, said, with_subject } = bullet;
+        let either = [with_subject, said];
+        let noted = either.into_iter().find_map(|key| self.finished.get(key)).copied();
         let is_settled = noted.zip(dates::in_path(path)).is_some_and(|(noted, day)| day <= noted);
-        if is_settled && category != Some(Category::Done) {
+        let is_done = *category == Some(Category::Done);
+        if is_settled && !is_done {
             return false;
         }
-        let closes = category == Some(Category::Done) && self.open.remove(&fingerprint(text));
-        if category == Some(Category::Pending) {
-            self.open.insert(fingerprint(text));
+        let closes = is_done && either.into_iter().any(|key| self.open.remove(key));
+        if *category == Some(Category::Pending) {
+            self.open.insert(with_subject.clone());
         }
-        self.is_new(text) || closes
+        !self.said.contains(said) && self.said.insert(with_subject.clone()) || closes
     }
 
     fn add_items(&mut self, items: &[&Item], kind: Kind, weight: usize) {
@@ -218,19 +223,18 @@ impl<'a> Gatherer<'a> {
         let mut source: Vec<&str> = text.lines().collect();
         marks::blank_machinery(&mut source);
         let mut lines: Vec<String> = Vec::new();
-        let mut category: Option<Category> = None;
-        for line in source {
+        let bullets = bullets(&source);
+        for (number, line) in source.iter().enumerate() {
             let plain = marks::split_citations(line).0;
-            if let Some((level, title)) = markdown::heading(&plain) {
-                category = Category::from_heading(title);
+            if let Some((level, title)) = heading(&plain) {
                 drop_bare_headings(&mut lines, level + 1);
                 // The section's own heading names the day.
                 if !(title.is_empty() || level == 1 && keeps_end && dates::find(title).is_some()) {
                     lines.push(format!("{} {title}", "#".repeat((level + 1).clamp(3, 6))));
                 }
-            } else if !plain.is_empty()
-                && markdown::after_list_marker(line)
-                    .is_none_or(|_| self.is_new_under(path, category, &plain))
+            } else if plain.contains(|c: char| !"-*_ ".contains(c))
+                && (markdown::after_list_marker(line).is_none()
+                    || bullets.get(&number).is_some_and(|bullet| self.is_new_bullet(path, bullet)))
             {
                 lines.push(format!("{}{plain}", &line[..line.len() - line.trim_start().len()]));
             }

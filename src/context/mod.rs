@@ -1,6 +1,7 @@
 //! What a conversation should start with.
 
 mod budget;
+mod bullets;
 mod gather;
 mod loads;
 
@@ -48,6 +49,9 @@ pub struct ContextRequest {
     pub host: Option<String>,
     /// Leaves out the core files and `MEMORY.md`, for a host that puts them in the prompt itself.
     pub without_host_files: bool,
+    /// With that, for a host that may leave `MEMORY.md` out: items are given though it lists them.
+    #[doc(hidden)]
+    pub memory_file_unseen: bool,
 }
 
 /// The start-up context.

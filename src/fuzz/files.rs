@@ -9,7 +9,12 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::now;
+use super::texts::message;
 use crate::capture::CaptureRequest;
+use crate::judge::backlog::Run;
+use crate::judge::exchange::Batch;
+use crate::meaning::model::Model;
+use crate::promote::Known;
 use crate::store::files;
 use crate::{Config, Environment, SearchRequest, Workspace};
 
@@ -93,4 +98,33 @@ pub(super) fn query(text: &str) {
     if let Ok(found) = SEARCHED.1.search(&SearchRequest::new(text), &now()) {
         assert!(found.results.iter().all(|hit| hit.score.is_finite()));
     }
+}
+
+/// A model judge's reply. What it proposes cites messages of the batch.
+pub(super) fn reply(text: &str) {
+    let (_folder, workspace, _) = beside("unused", "");
+    let run = Run {
+        path: String::new(),
+        day: now().date(),
+        opening: message(""),
+        messages: vec![message("The kiln cools for nine hours."), message("窑已经修好。")],
+        first_new: 0,
+    };
+    let known = Known::new(workspace.config(), Vec::new());
+    let verdicts = Batch { runs: vec![run] }.read_reply(text, &known).unwrap_or_default();
+    for (proposal, settles) in verdicts.iter().flat_map(|verdict| &verdict.proposals) {
+        assert!(!proposal.cites.is_empty() && proposal.cites.iter().all(|&cite| cite < 2));
+        assert_eq!(*settles, None);
+    }
+}
+
+/// A line each for an embedding model's config, its tokenizer, and the header of its weights.
+pub(super) fn model(text: &str) {
+    let mut lines = text.lines();
+    let (folder, ..) = beside("config.json", lines.next().unwrap_or_default());
+    fs::write(folder.path().join("tokenizer.json"), lines.next().unwrap_or_default()).unwrap();
+    let header = lines.next().unwrap_or_default().as_bytes();
+    let weights = [&(header.len() as u64).to_le_bytes(), header, &[0x3c; 256]].concat();
+    fs::write(folder.path().join("model.safetensors"), weights).unwrap();
+    let _ = Model::try_out(folder.path());
 }

@@ -30,6 +30,8 @@ parsers! {
     files::export,
     files::archive,
     files::query,
+    files::reply,
+    files::model,
 }
 
 fn now() -> ZonedDateTime {

@@ -58,10 +58,8 @@ pub(super) fn item(text: &str) {
     }
 }
 
-/// No message can pass for two.
-pub(super) fn raw(text: &str) {
-    assert_lines_exist("vault/raw/2026-03-04.md", text);
-    let message = Message {
+pub(super) fn message(text: &str) -> Message {
+    Message {
         host: "openclaw".into(),
         conversation: format!("c{}", markdown::shorten(text, 20)),
         id: "m1".into(),
@@ -70,7 +68,13 @@ pub(super) fn raw(text: &str) {
         project: None,
         tainted: true,
         text: text.into(),
-    };
+    }
+}
+
+/// No message can pass for two.
+pub(super) fn raw(text: &str) {
+    assert_lines_exist("vault/raw/2026-03-04.md", text);
+    let message = message(text);
     let stored = raw::parse(&message.render(now().time_zone(), Language::English));
     let read: Vec<_> =
         stored.into_iter().map(|stored| Message { text: text.into(), ..stored.message }).collect();

@@ -6,7 +6,7 @@
 mod endpoint;
 mod failure;
 mod fill;
-mod model;
+pub(crate) mod model;
 mod origin;
 mod settings;
 mod shelf;

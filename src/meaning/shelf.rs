@@ -115,10 +115,7 @@ impl Shelf {
 
     fn lock(&self) -> Result<File> {
         files::make_folder(&self.folder)?;
-        let path = self.folder.join(LOCK);
-        let file = File::create(&path).cannot("open", &path)?;
-        file.lock().cannot("lock", &path)?;
-        Ok(file)
+        files::lock(&self.folder.join(LOCK))
     }
 
     /// Removes only the folders that an install makes.

@@ -147,12 +147,10 @@ impl Known {
     pub(super) fn tasks_closed_by(&self, done: &Candidate) -> Vec<Item> {
         let gist = Gist::of(&done.text);
         // A ticked box, or a line moved under Done, keeps the words of its task.
-        let ticked = (done.category == Category::Done).then(|| fingerprint(&done.text));
+        let is_ticked = done.category == Category::Done;
         let closed = self.neighbours.near(&gist).filter(|(number, pending)| {
             closes(&gist, pending)
-                || ticked
-                    .as_ref()
-                    .is_some_and(|ticked| *ticked == fingerprint(&self.items[*number].text))
+                || is_ticked && is_same_entry(&done.text, &self.items[*number].text)
         });
         let items =
             closed.map(|(number, _)| &self.items[number]).filter(|item| same_project(done, item));
@@ -191,6 +189,14 @@ impl Known {
         let id = candidate.settles.as_ref()?;
         self.items.iter().rev().find(|item| item.id == *id)
     }
+}
+
+/// One of the two may have a heading's subject or a label in front.
+fn is_same_entry(a: &str, b: &str) -> bool {
+    let is_end_of = |whole: &str, end: &str| {
+        whole.split_once(": ").is_some_and(|(_, rest)| fingerprint(rest) == fingerprint(end))
+    };
+    fingerprint(a) == fingerprint(b) || is_end_of(a, b) || is_end_of(b, a)
 }
 
 fn may_replace(candidate: &Candidate, item: &Item) -> bool {

@@ -207,6 +207,8 @@ impl<'a> Promoter<'a> {
         mut item: Item,
         rival: Option<Box<Item>>,
     ) -> Result<Memory> {
+        // Only the owner opens an item to others, and a `#public` in a log may be a channel's name.
+        item.tags.retain(|tag| !self.known.opens_to_others(tag));
         let private = rival.as_deref().is_some_and(Item::is_private);
         let (newer, older) = match rival {
             Some(rival) if rival.date > item.date => (Some(rival), None),

@@ -24,7 +24,7 @@ const MOST_LEAD_INS: usize = 6;
 
 pub(super) struct Original {
     pub doc: Doc,
-    /// Whether it was made from the same message, rather than merely saying the same.
+    /// Whether it was made from the same message or from the line itself, rather than merely saying the same.
     pub cited: bool,
 }
 
@@ -37,8 +37,9 @@ pub(super) fn originals(
     stored: &Stored,
 ) -> io::Result<Vec<Vec<Original>>> {
     let mut made_from_it = Vec::new();
-    for message in &stored.messages {
-        for other in corpus.docs_with(&labels::cites(message))? {
+    let by_line = labels::made_from(&corpus.file(doc).path, stored.start_line as usize);
+    for label in stored.messages.iter().map(|message| labels::cites(message)).chain([by_line]) {
+        for other in corpus.docs_with(&label)? {
             if corpus.file(other).layer < corpus.file(doc).layer {
                 made_from_it.push((other, Gist::of(&corpus.stored(other)?.text, query)));
             }

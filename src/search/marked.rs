@@ -3,14 +3,18 @@
 use jiff::civil::Date;
 
 use super::query::Query;
+use super::rank::shares_start;
 use crate::text::words::{self, WordKind};
 
 /// `text` in pieces, each with whether it matches.
 pub fn marked(text: &str, query: &str, today: Date) -> Vec<(String, bool)> {
-    let query = Query::parse(query, today);
+    let query = Query::parse_unfinished(query, today);
     let mut matches = Vec::new();
     words::for_each(text, |word| {
-        matches.extend(query.position(&word).map(|_| (word.kind, word.span)))
+        let is_near = word.kind == WordKind::Stem
+            && query.terms.iter().any(|term| shares_start(word.text, term));
+        let is_match = is_near || query.position(&word).is_some();
+        matches.extend(is_match.then_some((word.kind, word.span)))
     });
     // Beside whole words, single characters that happen to be in the query are only speckle.
     if matches.iter().any(|(kind, _)| *kind == WordKind::Pair) {

@@ -43,7 +43,8 @@ pub(crate) fn search(
     similarities: Option<&Similarities>,
     today: Date,
 ) -> io::Result<SearchResults> {
-    let query = &Query::parse(&request.query, today);
+    let parse = if request.being_typed { Query::parse_unfinished } else { Query::parse };
+    let query = &parse(&request.query, today);
     let eligible = &filter::eligible(corpus, request, today.into())?;
     let selector = Selector { corpus, request, query, eligible, today: today.into() };
     let meaning =

@@ -33,6 +33,8 @@ pub struct SearchRequest {
     pub only_relevant: bool,
     /// Leave out search by meaning, for a caller that can't wait for a model to load.
     pub words_only: bool,
+    /// The query's last word may be only the start of one.
+    pub being_typed: bool,
     /// Say what each hit's score is made of.
     pub explain: bool,
     /// The keys of hits that the caller has already. They take no room in the answer.

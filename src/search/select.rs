@@ -16,6 +16,8 @@ use crate::text::{dates, words};
 
 /// What the hits may fill when the caller gives no count.
 const BUDGET_BYTES: usize = 4000;
+/// An hourly check leaves the same line all through a log.
+const MOST_TWINS_IN_A_FILE: usize = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Selector<'a> {
@@ -135,6 +137,12 @@ impl Selector<'_> {
             {
                 (*shown, *twin) = (Hit { score: shown.score, ..hit }, doc);
             }
+            return;
+        }
+        let is_beside = |(_, twin): &&(usize, Doc)| {
+            self.corpus.file_number(*twin) == self.corpus.file_number(doc)
+        };
+        if twins.iter().filter(is_beside).count() >= MOST_TWINS_IN_A_FILE {
             return;
         }
         if self.request.skip.contains(&hit.key) {

@@ -9,7 +9,7 @@ use super::{document, files, root};
 use crate::text::language::Language;
 use crate::text::similar::fingerprint;
 use crate::text::vocabulary::vocabulary;
-use crate::text::{markdown, marks};
+use crate::text::{markdown, marks, words};
 use crate::{Config, Result};
 
 vocabulary! {
@@ -23,7 +23,8 @@ vocabulary! {
         /// Something found out.
         Finding = "finding" | "findings" | "发现",
         /// What a mistake taught.
-        Lesson = "lesson" | "lessons" | "教训" | "教训/发现" | "经验教训" | "lessons learned",
+        Lesson = "lesson" | "lessons" | "教训" | "教训/发现" | "经验教训" | "lessons learned"
+            | "lesson learned" | "learnings",
         /// A changed setting.
         Config = "config" | "config changes" | "settings" | "配置" | "配置变更",
         /// Something still open.
@@ -56,7 +57,7 @@ impl Category {
     /// Reads past decoration and remarks, as in `✅ Done` or `决策（10:15 新增）`.
     pub(crate) fn from_heading(heading: &str) -> Option<Self> {
         let name = heading.split(['(', '（', ':', '：']).next()?;
-        Self::named(name.trim_matches(|c: char| !c.is_alphabetic()))
+        Self::named(&words::simplified(name.trim_matches(|c: char| !c.is_alphabetic())))
     }
 }
 
@@ -124,9 +125,10 @@ impl Written {
     }
 }
 
-/// The category of the section that a passage of a log is in.
+/// The category of the label or else the section that a passage of a log is under.
 pub(crate) fn category_of(passage: &document::Passage) -> Option<Category> {
-    passage.headings.iter().find_map(|heading| Category::from_heading(heading))
+    let labels = passage.headings.iter().rev().filter(|heading| heading.ends_with([':', '：']));
+    labels.chain(&passage.headings).find_map(|heading| Category::from_heading(heading))
 }
 
 pub(crate) fn is_log_path(path: &str) -> bool {

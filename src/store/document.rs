@@ -9,7 +9,7 @@ use crate::text::passages::{self, Block};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
 /// Raise it when the same file would give other passages, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 4;
+pub(crate) const READER_VERSION: u32 = 5;
 
 /// Where a fact stands. Of copies of one fact, that in the earliest layer is the one to show.
 #[derive(

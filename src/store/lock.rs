@@ -1,11 +1,11 @@
 //! The one lock that every writer takes.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
+use std::path::PathBuf;
 
-use super::journal;
 use super::root::{self, Root};
+use super::{files, journal};
 use crate::Result;
-use crate::error::IoContext;
 
 /// Proof that this thread is the workspace's only writer. The system frees it if the process dies.
 ///
@@ -18,8 +18,7 @@ pub(crate) struct WriteLock {
 impl WriteLock {
     /// Waits for the writers before it, and settles a restore that one of them died in.
     pub fn acquire(root: &Root) -> Result<Self> {
-        let (file, path) = open(root, "lock")?;
-        file.lock().cannot("lock", &path)?;
+        let file = files::lock(&path(root, "lock")?)?;
         if journal::is_pending(root) {
             journal::settle(root)?;
         }
@@ -41,29 +40,15 @@ pub(crate) struct JobLock {
 impl JobLock {
     /// Waits until the job has ended elsewhere.
     pub fn acquire(root: &Root, job: &str) -> Result<Self> {
-        let (file, path) = open(root, &format!("{job}.lock"))?;
-        file.lock().cannot("lock", &path)?;
-        Ok(Self { _held: file })
+        Ok(Self { _held: files::lock(&path(root, &format!("{job}.lock"))?)? })
     }
 
     /// `None` if the job is running elsewhere.
     pub fn try_acquire(root: &Root, job: &str) -> Result<Option<Self>> {
-        let (file, path) = open(root, &format!("{job}.lock"))?;
-        match file.try_lock() {
-            Ok(()) => Ok(Some(Self { _held: file })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(cause)) => Err(cause).cannot("lock", &path),
-        }
+        Ok(files::try_lock(&path(root, &format!("{job}.lock"))?)?.map(|file| Self { _held: file }))
     }
 }
 
-fn open(root: &Root, name: &str) -> Result<(File, std::path::PathBuf)> {
-    let path = root.make_folder(root::STATE)?.join(name);
-    let file = File::options()
-        .create(true)
-        .truncate(false)
-        .write(true)
-        .open(&path)
-        .cannot("open", &path)?;
-    Ok((file, path))
+fn path(root: &Root, name: &str) -> Result<PathBuf> {
+    Ok(root.make_folder(root::STATE)?.join(name))
 }

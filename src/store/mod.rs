@@ -14,5 +14,6 @@ pub(crate) mod root;
 pub(crate) mod skills;
 pub(crate) mod sources;
 pub(crate) mod state;
+pub(crate) mod subject;
 pub(crate) mod topics;
 pub(crate) mod working;

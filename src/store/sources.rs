@@ -1,6 +1,6 @@
 //! Which files of a workspace hold memory.
 
-use super::root;
+use super::root::{self, Root};
 use super::skills::{self, lobster};
 use crate::Config;
 
@@ -11,6 +11,7 @@ pub(crate) fn roots(config: &Config) -> Vec<String> {
     let mut named: Vec<String> =
         config.settings.folders.iter().filter_map(|folder| config.root.resolve(folder)).collect();
     named.extend(skills::roots(&config.root));
+    named.extend(side_notes(&config.root));
     named.sort();
     for folder in named {
         if !folder.is_empty()
@@ -21,6 +22,22 @@ pub(crate) fn roots(config: &Config) -> Vec<String> {
         }
     }
     roots
+}
+
+/// What people split off `MEMORY.md`, such as `MEMORY-people.md`, and its older name `memory.md`.
+pub(crate) fn side_notes(root: &Root) -> impl Iterator<Item = String> {
+    let entries = std::fs::read_dir(root.folder()).into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    // Where the disk ignores case, `memory.md` is `MEMORY.md` itself.
+    let is_main = |name: &str| {
+        name.eq_ignore_ascii_case(root::MEMORY_FILE) && root.join(root::MEMORY_FILE).exists()
+    };
+    names.filter(move |name| is_side_note(name) && !is_main(name))
+}
+
+pub(crate) fn is_side_note(path: &str) -> bool {
+    let rest = path.strip_prefix("MEMORY").filter(|rest| rest.starts_with(['-', '_']));
+    path == "memory.md" || rest.is_some() && !path.contains('/') && root::is_markdown(path)
 }
 
 /// Whether a folder under a root may hold memory. Links to folders are never followed.

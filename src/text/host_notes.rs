@@ -4,17 +4,21 @@ use std::borrow::Cow;
 
 use jiff::civil::Date;
 
-use super::{dates, markdown};
+use super::{dates, host_noise, markdown};
 
 const SCORE: &str = "[score=";
-const WRAPPERS: [&str; 2] = ["(untrusted metadata):", "(untrusted, for context):"];
+const SOURCE: &str = " Source: memory/";
+const WRAPPERS: [&str; 3] =
+    ["(untrusted metadata):", "(untrusted, for context):", "⟦openclaw:ctx⟧"];
 const SESSION: &str = "# Session: ";
 /// Turns and lines that the host wrote, by how they start.
-const HOST_LINES: [&str; 6] = [
+const HOST_LINES: [&str; 8] = [
     "A new session was started via /new",
     "Read HEARTBEAT.md if it exists",
     "When reading HEARTBEAT.md, use workspace file",
     "Current time: ",
+    "To send an image back, prefer the message tool",
+    "[assistant turn failed before producing content]",
     "HEARTBEAT_OK",
     "NO_REPLY",
 ];
@@ -22,31 +26,49 @@ const HOST_LINES: [&str; 6] = [
 /// The text with every line still in its place, but holding only what someone said.
 pub(crate) fn unwrapped(text: &str) -> Cow<'_, str> {
     let is_chat = text.trim_start().starts_with(SESSION);
-    if !is_chat && !text.contains(SCORE) && !text.contains("(untrusted") {
+    if !is_chat && [SCORE, SOURCE, "(untrusted"].iter().all(|mark| !text.contains(mark)) {
         return text.into();
     }
     let mut lines: Vec<Cow<str>> = text.lines().map(without_promotion).collect();
     blank_wrappers(&mut lines);
     if is_chat {
+        lines.iter_mut().for_each(unquote);
+        blank_host_turns(&mut lines);
         lines.iter_mut().for_each(|line| *line = chat_line(line).into());
     }
     lines.join("\n").into()
 }
 
-/// The day of the note that a promoted line was copied from.
-pub(crate) fn promoted_from(line: &str) -> Option<Date> {
-    let (_, source) = split_score(line)?.1.split_once("source=")?;
-    dates::in_path(source.split(':').next()?)
+/// Whether it is a conversation that the host saved, with anyone's words in it, rather than notes.
+pub(crate) fn is_saved_chat(text: &str) -> bool {
+    text.trim_start().starts_with(SESSION)
+        && text.lines().any(|line| split_speaker(line).0.is_some())
 }
 
-fn split_score(line: &str) -> Option<(&str, &str)> {
-    let (text, tail) = line.trim_end().strip_suffix(']')?.rsplit_once(SCORE)?;
-    tail.contains("recalls=").then_some((text.trim_end(), tail))
+/// The day of the note that a promoted line was copied from.
+pub(crate) fn promoted_from(line: &str) -> Option<Date> {
+    dates::in_path(split_source(line)?.1.split([':', '#']).next()?)
+}
+
+/// A promoted line's words, and the place that they were copied from.
+fn split_source(line: &str) -> Option<(&str, &str)> {
+    let mut line = line.trim_end();
+    while let Some((before, _)) = line.strip_suffix("-->").and_then(|it| it.rsplit_once("<!--")) {
+        line = before.trim_end();
+    }
+    let scored = line.strip_suffix(']').and_then(|line| line.rsplit_once(SCORE));
+    let (text, source) = match scored.filter(|(_, tail)| tail.contains("recalls=")) {
+        Some((text, tail)) => (text, tail.split_once("source=").map_or("", |(_, source)| source)),
+        None => {
+            line.rsplit_once(SOURCE).filter(|(_, it)| it.contains("#L") && !it.contains(' '))?
+        }
+    };
+    Some((text.trim_end(), source))
 }
 
 /// A promoted line is several lines of a log squashed into one, dreaming scratch and all.
 fn without_promotion(line: &str) -> Cow<'_, str> {
-    let Some((text, _)) = split_score(line) else { return line.into() };
+    let Some((text, _)) = split_source(line) else { return line.into() };
     let text = markdown::after_list_marker(text.trim_start()).unwrap_or(text);
     let mut pieces = text.split("<!-- openclaw:dreaming:").peekable();
     let mut kept = Vec::new();
@@ -95,6 +117,26 @@ fn blank_wrappers(lines: &mut [Cow<str>]) {
     }
 }
 
+/// Newer versions save each turn as a JSON string, in which `\n` would run into the next word.
+fn unquote(line: &mut Cow<str>) {
+    if let (Some(speaker), text) = split_speaker(line)
+        && let Ok(text) = serde_json::from_str::<String>(text)
+    {
+        *line = format!("{speaker}{}", markdown::one_line(&text)).into();
+    }
+}
+
+/// The host's prompts, and the notes that it quotes at a start. Its agent's replies stay.
+fn blank_host_turns(lines: &mut [Cow<str>]) {
+    for turn in lines.chunk_by_mut(|_, next| split_speaker(next).0.is_none()) {
+        if turn[0].strip_prefix("user: ").is_some_and(|text| host_noise::is_prompt(text, false)) {
+            let quoted = turn.iter().rposition(|line| line.trim() == "END_QUOTED_NOTES");
+            let end = quoted.map_or(turn.len(), |last| last + 1);
+            turn[..end].fill("".into());
+        }
+    }
+}
+
 fn split_speaker(line: &str) -> (Option<&'static str>, &str) {
     let named = ["user: ", "assistant: "].into_iter().find(|speaker| line.starts_with(speaker));
     (named, &line[named.map_or(0, str::len)..])
@@ -106,10 +148,15 @@ fn chat_line(line: &str) -> String {
     let stamped = text.strip_prefix('[').and_then(|rest| rest.split_once("] "));
     let is_time = |stamp: &str| stamp.contains(':') && dates::parse(stamp).is_ok();
     let text = stamped.filter(|(stamp, _)| is_time(stamp)).map_or(text, |(_, text)| text);
-    let is_header =
-        ["- **Session Key**", "- **Session ID**", "- **Source**", "## Conversation Summary"]
-            .iter()
-            .any(|header| line.starts_with(header));
+    let is_header = [
+        "- **Session Key**",
+        "- **Session ID**",
+        "- **Source**",
+        "- **Reason**",
+        "## Conversation Summary",
+    ]
+    .iter()
+    .any(|header| line.starts_with(header));
     match (line.strip_prefix(SESSION), speaker) {
         (Some(time), _) => format!("# {}", time.trim_end_matches(" UTC")),
         _ if is_header
@@ -137,6 +184,23 @@ mod tests {
             unwrapped(text),
             "# 2026-02-03 09:00:00\n\n\n\n\n\n\nuser: Oil the hinge\n\nassistant: Done"
         );
+    }
+
+    #[test]
+    fn quoted_turns_are_read_and_the_hosts_own_are_not() {
+        let text = "# Session: 2026-02-03\nuser: [Startup context loaded by runtime]\n- old news\nEND_QUOTED_NOTES\n\
+                    user: \"[cron:7 tick] Go\"\nassistant: \"Done.\\n\\nClocks go back.\"\nassistant: \"NO_REPLY\"";
+        assert_eq!(unwrapped(text), "# 2026-02-03\n\n\n\n\nassistant: Done. Clocks go back.\n");
+    }
+
+    #[test]
+    fn a_promoted_line_is_known_before_comments_and_by_either_tail() {
+        for tail in [TAIL, "Source: memory/2026-02-03.md#L4-L6"] {
+            let line =
+                format!("- The well is dry {tail} <!-- trigger: well --> <!-- project: x -->");
+            assert_eq!(unwrapped(&line), "- The well is dry");
+            assert_eq!(promoted_from(&line), Some(jiff::civil::date(2026, 2, 3)));
+        }
     }
 
     #[test]

@@ -83,6 +83,12 @@ pub(crate) fn heading(line: &str) -> Option<(usize, &str)> {
     ((1..=6).contains(&level) && spaced).then(|| (level, text.trim()))
 }
 
+/// A line that is only `**Lessons learned:**` serves as a heading, below all the real levels.
+pub(crate) fn label(line: &str) -> Option<(usize, &str)> {
+    let inside = line.strip_prefix("**")?.trim_end().strip_suffix("**")?;
+    (inside.ends_with([':', '：']) && !inside.contains("**")).then_some((7, inside))
+}
+
 /// What follows a list marker at the start of `line`, if it has one.
 pub(crate) fn after_list_marker(line: &str) -> Option<&str> {
     let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -113,10 +119,15 @@ pub(crate) fn hashtags(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A log entry's words, without the `#tags` that follow them.
+/// A log entry's words, without the `#tags` that follow them. In "moved to #ops" it is a word.
 pub(crate) fn without_closing_tags(mut text: &str) -> &str {
+    const LEADS_ON: [&str; 13] = [
+        " to", " of", " in", " on", " from", " into", " as", " is", " and", "到", "为", "在", "成",
+    ];
     while let Some((before, last)) = text.trim_end().rsplit_once(' ') {
-        if last.strip_prefix('#').is_none_or(|tag| hashtags(last).next() != Some(tag)) {
+        if last.strip_prefix('#').is_none_or(|tag| hashtags(last).next() != Some(tag))
+            || LEADS_ON.iter().any(|word| before.ends_with(word))
+        {
             break;
         }
         text = before;

@@ -35,7 +35,7 @@ pub fn split_citations(text: &str) -> (String, Vec<String>) {
 /// The owner's own comments are notes like any other, and stay findable.
 fn is_machine_comment(comment: &str) -> bool {
     let inside = comment.trim_start_matches("<!--").trim_start();
-    ["otolith:", "openclaw", "trigger:", "importance:"]
+    ["otolith:", "openclaw", "trigger:", "importance:", "project:"]
         .iter()
         .any(|prefix| inside.starts_with(prefix))
 }

@@ -91,7 +91,9 @@ impl Splitter {
         }
         if is_decoration(text) {
             self.open = false;
-        } else if let Some((level, title)) = markdown::heading(text).filter(|_| depth < 4) {
+        } else if let Some((level, title)) =
+            markdown::heading(text).filter(|_| depth < 4).or_else(|| markdown::label(line))
+        {
             self.close_section(level);
             self.headings.push((level, title.to_string()));
             self.bare_heading = Some(number);

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::{Content, Found};
+use crate::hash::short_hash;
 use crate::store::forgotten::Forgotten;
 use crate::store::item::Item;
 use crate::store::item::shelf::Shelf;
@@ -159,7 +159,7 @@ impl Plan {
         };
         let text =
             secrets::mask(&memory_file::without_block(&text.replace('\0', ""))).text.into_owned();
-        let (said, digest) = (words(&text), digest(&format!("{path}\n{}", words(&text))));
+        let (said, digest) = (words(&text), short_hash(&format!("{path}\n{}", words(&text))));
         if said.is_empty() {
             return Some("it is empty".into());
         }
@@ -200,6 +200,9 @@ impl Found {
 
 /// Another place for a note. What lay outside `memory/`, which the host shows to groups, stays outside.
 pub(super) fn aside(path: &str) -> String {
+    // A hidden folder, such as `.learnings/`, would not be searched.
+    let path = &path.replace("/.", "/");
+    let path = path.trim_start_matches('.');
     let is_open =
         path.split('/').take(2).any(|folder| folder == root::MEMORY) && !root::is_private(path);
     if is_open {
@@ -213,9 +216,10 @@ pub(super) fn aside(path: &str) -> String {
 fn item_digest(item: &Item) -> String {
     let day = item.date.filter(|_| item.kind == crate::Kind::Event);
     let title = if item.has_own_title() { item.title.to_lowercase() } else { String::new() };
-    digest(&format!("{} {} {day:?} {title}\n{}", item.kind, item.status, fingerprint(&item.text)))
-}
-
-fn digest(text: &str) -> String {
-    hex::encode(&Sha256::digest(text)[..12])
+    short_hash(&format!(
+        "{} {} {day:?} {title}\n{}",
+        item.kind,
+        item.status,
+        fingerprint(&item.text)
+    ))
 }

@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
 
+use super::unlabelled::Unlabelled;
 use crate::Result;
-use crate::judge::{self, Role, Turn};
 use crate::promote::Candidate;
 use crate::store::daily_log::{self, Category};
 use crate::store::document::{self, Layer, Passage};
 use crate::store::root::{self, Root};
-use crate::store::{files, topics};
-use crate::text::{dates, markdown};
+use crate::store::{files, subject, topics};
+use crate::text::{dates, host_notes, markdown};
 
 /// Where self-improving agents keep their notes. It is hidden, so it is not searched.
 pub(super) const LEARNINGS: &str = ".learnings";
@@ -38,14 +38,17 @@ pub(super) fn dated_files(root: &Root, days: &RangeInclusive<Date>) -> Result<Ve
 /// What a file says that is worth keeping, in its order. `day` dates what the file doesn't.
 pub(super) fn read(root: &Root, path: &str, day: Date) -> Result<Vec<Candidate>> {
     let text = files::read_text(&root.join(path))?.unwrap_or_default();
+    let text = markdown::with_line_feeds(&text);
     let document = document::read(path, &text);
-    if document.layer != Layer::Note {
+    // A saved chat holds strangers' words and mere suggestions. The judge has read its transcript.
+    if document.layer != Layer::Note || host_notes::is_saved_chat(&text) {
         return Ok(Vec::new());
     }
     let lines: Vec<&str> = text.lines().collect();
     let is_learnings = root::is_under(path, LEARNINGS);
     let passages = with_details(document.passages, &lines);
     let has_summaries = is_learnings && passages.iter().any(is_summary);
+    let unlabelled = Unlabelled::among(&passages);
     let entry = |passage: Passage| {
         let line = lines.get(passage.start_line - 1)?;
         let marked = PRIORITY_MARKS.iter().any(|mark| passage.text.contains(mark));
@@ -53,25 +56,33 @@ pub(super) fn read(root: &Root, path: &str, day: Date) -> Result<Vec<Candidate>>
             PRIORITY_MARKS.iter().fold(passage.text.clone(), |text, mark| text.replace(mark, ""));
         let plain = markdown::one_line(markdown::without_closing_tags(&plain));
         let date = passage.date.unwrap_or(day);
-        let (ticked, text) = checkbox(without_time(&plain));
+        let (ticked, text) = tick(without_time(&plain), daily_log::category_of(&passage));
         if is_scrap(text, line) {
             return None;
         }
         let category = if is_learnings {
             learning(path, &passage, line, has_summaries)?
         } else {
-            let stated =
-                ticked.or_else(|| daily_log::category_of(&passage)).or_else(|| labelled(text));
-            stated.or_else(|| judged(text, date)).or(marked.then_some(Category::Decision))?
+            let judged = || unlabelled.category(&passage, text, date);
+            let stated = ticked.or_else(|| labelled(text));
+            stated.or_else(judged).or(marked.then_some(Category::Decision))?
         };
+        let headings = if is_learnings { &[] } else { passage.headings.as_slice() };
+        let text = subject::named(headings, text);
         Some(Candidate {
-            source: format!("{path}:{}", passage.start_line),
+            source: source_of(path, &passage),
             cites: passage.cites,
             tags: passage.tags.into_iter().chain(marked.then(|| "important".into())).collect(),
-            ..Candidate::new(category, dates::make_absolute(text, date), date)
+            ..Candidate::new(category, dates::make_absolute(&text, date), date)
         })
     };
     Ok(passages.into_iter().filter_map(entry).collect())
+}
+
+/// `path:4`, or `path:4-6`. Search reads this back, to show the item in place of those lines.
+fn source_of(path: &str, Passage { start_line, end_line, .. }: &Passage) -> String {
+    let end = if end_line > start_line { format!("-{end_line}") } else { String::new() };
+    format!("{path}:{start_line}{end}")
 }
 
 /// Joins each list item's inner items to it, as they seldom stand on their own.
@@ -110,7 +121,8 @@ fn is_scrap(text: &str, line: &str) -> bool {
         || is_command
         || is_structure
         || is_link
-        || text.contains("[score=")
+        || line.contains("[score=")
+        || text.contains("HEARTBEAT_OK")
         || text.chars().count() > ENTRY_CHARACTERS
 }
 
@@ -121,12 +133,16 @@ fn without_time(text: &str) -> &str {
     rest.strip_prefix(" - ").filter(|_| is_time).unwrap_or(text)
 }
 
-fn checkbox(text: &str) -> (Option<Category>, &str) {
+/// The category that a checkbox gives, or a tick in a list of things to do; else the section's.
+fn tick(text: &str, section: Option<Category>) -> (Option<Category>, &str) {
     let boxes = [("[ ] ", Category::Pending), ("[x] ", Category::Done), ("[X] ", Category::Done)];
-    let ticked = boxes
+    let boxed = boxes
         .into_iter()
         .find_map(|(mark, category)| Some((Some(category), text.strip_prefix(mark)?)));
-    ticked.unwrap_or((None, text))
+    let struck = text.strip_prefix("~~").and_then(|rest| Some(rest.split_once("~~")?.0));
+    let finished = struck.or(text.strip_prefix('✅')).or(text.strip_suffix('✅'));
+    let finished = finished.filter(|_| section == Some(Category::Pending));
+    boxed.or(finished.map(|text| (Some(Category::Done), text.trim()))).unwrap_or((section, text))
 }
 
 /// As in `TODO: ring the vet`. "Open: 9 to 5" is no task, and a label makes no preference or fact.
@@ -136,18 +152,6 @@ fn labelled(text: &str) -> Option<Category> {
     Category::named(label).filter(|category| {
         says_something && !matches!(category, Category::Preference | Category::Fact)
     })
-}
-
-/// A log is mostly the agent's words, so nothing unlabelled in it counts as the owner's preference.
-fn judged(text: &str, date: Date) -> Option<Category> {
-    let by = |role| {
-        judge::builtin::judge(&[Turn { role, text, date }], 0)
-            .into_iter()
-            .map(|proposal| proposal.category)
-    };
-    by(Role::Owner)
-        .chain(by(Role::Assistant))
-        .find(|category| !matches!(category, Category::Preference | Category::Fact))
 }
 
 /// In the usual template each entry has a summary, and the rest of the file is its details and legend.

@@ -25,7 +25,7 @@ impl Workspace {
             .as_deref()
             .map(|query| self.hits(query, &mut gatherer, now))
             .transpose()?;
-        gatherer.gather(&shelf.items, mode, request.without_host_files);
+        gatherer.gather(&shelf.items, mode, request);
         gatherer.sections.extend(hits);
         let language = self.config.language;
         let skipped = language.pick(

@@ -51,15 +51,22 @@ impl Workspace {
     ///
     /// The change itself is safe by now, so a failure here is returned as a warning.
     pub(super) fn refresh_derived(&self, lock: &WriteLock, now: &ZonedDateTime) -> Vec<String> {
+        let mut warnings = self.refresh_hooks(lock, now);
         let indexed = indexes::paths().iter().any(|path| self.root().join(path).exists());
+        let tables = if indexed {
+            self.write_indexes(lock)
+        } else {
+            memu::refresh_table(&self.config, lock)
+        };
+        warnings.extend(tables.err().map(|error| error.to_string()));
+        warnings
+    }
+
+    /// The same without the indexes, for a caller that has written them.
+    pub(super) fn refresh_hooks(&self, lock: &WriteLock, now: &ZonedDateTime) -> Vec<String> {
         let steps = [
             Catalog::discard(self.root()),
             memory_file::refresh_if_present(&self.config, lock, now.date()).map(drop),
-            if indexed {
-                self.write_indexes(lock)
-            } else {
-                memu::refresh_table(&self.config, lock)
-            },
         ];
         steps.into_iter().filter_map(|step| Some(step.err()?.to_string())).collect()
     }

@@ -47,6 +47,10 @@ impl Workspace {
                 .into_iter()
                 .map(|message| Finding::advice("old-skill", message)),
         );
+        let model = self.model_status(false).ok().and_then(|status| status.problem);
+        findings.extend(model.map(|problem| {
+            Finding::advice("model", format!("search by meaning is held up: {problem}"))
+        }));
         findings.sort_by_key(|finding| finding.severity);
         self.audit(now, "doctor", [""; 0]);
         Ok(Diagnosis {

@@ -69,9 +69,10 @@ impl Workspace {
     /// What lies outside the workspace, or beyond this profile, is `NotFound` like what is missing.
     pub fn get(&self, path_or_id: &str, span: Span, now: &ZonedDateTime) -> Result<Excerpt> {
         limits::check("the path", path_or_id, 4 * limits::LABEL_BYTES)?;
+        let mut known = None;
         let path = match self.root().resolve(path_or_id).filter(|path| self.is_gettable(path)) {
             Some(path) => path,
-            None => match self.shelf()?.find(path_or_id) {
+            None => match known.insert(self.shelf()?).find(path_or_id) {
                 Err(error)
                     if error.kind() == ErrorKind::NotFound && !item::looks_like_id(path_or_id) =>
                 {
@@ -97,7 +98,7 @@ impl Workspace {
         excerpt.masked = masked.count > 0;
         excerpt.warnings.extend(decoded.flaw.iter().map(Error::to_string));
         if let Some(item) = item {
-            self.link(&mut excerpt, item)?;
+            link(&mut excerpt, item, &known.map_or_else(|| self.shelf(), Ok)?.items);
         }
         self.audit(now, "get", [&excerpt.path]);
         Ok(excerpt)
@@ -113,27 +114,25 @@ impl Workspace {
             || sources::covers(&sources::roots(&self.config), path);
         is_memory && self.root().join(path).is_file()
     }
+}
 
-    fn link(&self, excerpt: &mut Excerpt, item: Item) -> Result<()> {
-        let points_at = |from: &Item, to: &Item| {
-            from.links.iter().chain(&from.replaces).chain(&from.replaced_by).any(|id| *id == to.id)
-        };
-        let items = self.shelf()?.items;
-        let links = |linked: &dyn Fn(&Item) -> bool| -> Vec<Link> {
-            let others = items.iter().filter(|other| linked(other));
-            others
-                .map(|other| Link {
-                    id: other.id.clone(),
-                    title: other.title.clone(),
-                    path: other.path.clone(),
-                })
-                .collect()
-        };
-        excerpt.links = links(&|other| points_at(&item, other));
-        excerpt.backlinks = links(&|other| points_at(other, &item));
-        excerpt.id = Some(item.id);
-        Ok(())
-    }
+fn link(excerpt: &mut Excerpt, item: Item, items: &[Item]) {
+    let points_at = |from: &Item, to: &Item| {
+        from.links.iter().chain(&from.replaces).chain(&from.replaced_by).any(|id| *id == to.id)
+    };
+    let links = |linked: &dyn Fn(&Item) -> bool| -> Vec<Link> {
+        let others = items.iter().filter(|other| linked(other));
+        others
+            .map(|other| Link {
+                id: other.id.clone(),
+                title: other.title.clone(),
+                path: other.path.clone(),
+            })
+            .collect()
+    };
+    excerpt.links = links(&|other| points_at(&item, other));
+    excerpt.backlinks = links(&|other| points_at(other, &item));
+    excerpt.id = Some(item.id);
 }
 
 /// The record of another skill's file that has this ID, or the only one that such a file can hold.

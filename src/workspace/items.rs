@@ -73,14 +73,15 @@ impl Workspace {
         self.access.require_write_to(&write::path_for(&draft, private), &draft.tags)?;
         let mut warnings = self.dead_links(&catalog, &draft.links);
 
-        let twin = catalog
-            .with_text(&draft.text)
-            .into_iter()
-            .find(|stored| self.is_twin(stored, &draft, now.date()));
+        let twin = self.twin_of(&draft, &catalog, now.date())?;
         let duplicate = twin.is_some();
         let turns_private = private && twin.as_ref().is_some_and(|twin| !twin.is_private());
+        let is_foreign_twin = twin.as_ref().is_some_and(|twin| skills::is_foreign(&twin.path));
         let item = match twin {
+            // Another skill's file stays as it is, unless there is something to add to its record.
+            Some(twin) if is_foreign_twin && !turns_private && !adds_to(&twin, &draft) => twin,
             Some(twin) => {
+                let twin = skills::adopt(&self.config, &lock, &twin)?;
                 write::change(&self.config, &lock, &twin.path, private.then_some(true), |twin| {
                     absorb(twin, &draft)
                 })?
@@ -91,7 +92,7 @@ impl Workspace {
             .filter(|old| old.id != item.id)
             .map(|old| self.retire(&lock, &old, &item))
             .transpose()?;
-        if turns_private || retired.is_some() {
+        if turns_private || is_foreign_twin || retired.is_some() {
             warnings.extend(self.refresh_derived(&lock, now));
         } else {
             catalog.store();
@@ -191,6 +192,17 @@ impl Workspace {
             .collect()
     }
 
+    /// The stored item that says what `draft` does: one of ours, else another skill's record.
+    fn twin_of(&self, draft: &Item, catalog: &Catalog, today: Date) -> Result<Option<Item>> {
+        let is_twin = |stored: &Item| self.is_twin(stored, draft, today);
+        if let Some(own) = catalog.with_text(&draft.text).into_iter().find(is_twin) {
+            return Ok(Some(own));
+        }
+        let said = fingerprint(&draft.text);
+        let records = Shelf::foreign(self.root())?.items.into_iter();
+        Ok(records.filter(|record| fingerprint(&record.text) == said).find(is_twin))
+    }
+
     /// The same words under another title, such as two settings that are both "yes", are two facts.
     fn is_twin(&self, stored: &Item, draft: &Item, today: Date) -> bool {
         let titles_agree = !stored.has_own_title()
@@ -200,7 +212,10 @@ impl Workspace {
             stored.status == draft.status && stored.is_expired(today) == draft.is_expired(today);
         // What was done once can be due again.
         let is_due_again = (stored.kind, draft.kind) == (Kind::Event, Kind::Task);
-        titles_agree && alike && !is_due_again && self.access.may_read(&stored.path, &stored.tags)
+        titles_agree
+            && alike
+            && !is_due_again
+            && self.access.may_read(&stored.path, skills::opening_tags(stored))
     }
 
     fn retire(&self, lock: &WriteLock, old: &Item, by: &Item) -> Result<Item> {
@@ -220,6 +235,12 @@ fn absorb(stored: &mut Item, draft: &Item) {
         draft.links.iter().filter(|link| !stored.links.contains(link)).cloned().collect();
     stored.links.extend(new_links);
     stored.expires = draft.expires.or(stored.expires);
+}
+
+fn adds_to(stored: &Item, draft: &Item) -> bool {
+    let mut both = stored.clone();
+    absorb(&mut both, draft);
+    both != *stored
 }
 
 fn dead_link(id: &str) -> String {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::{Timestamp, ZonedDateTime};
 use serde::Serialize;
 
-use super::{IndexState, OtherSkills, Workspace};
+use super::{IndexState, ModelStatus, OtherSkills, Workspace};
 use crate::capture::{Host, LastCapture};
 use crate::store::item::{Kind, Status};
 use crate::store::state::State;
@@ -40,6 +40,9 @@ pub struct Overview {
 #[serde(rename_all = "camelCase")]
 pub struct LastRuns {
     pub index: IndexState,
+    /// If search by meaning is switched on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub meaning: Option<ModelStatus>,
     pub captures: BTreeMap<Host, LastCapture>,
     pub last_backup: Option<Timestamp>,
     pub steps: BTreeMap<Step, LastRun>,
@@ -116,8 +119,11 @@ impl Workspace {
     /// `status` is what people run when something is wrong, so a part that can't be had is a warning.
     fn last_runs(&self, warnings: &mut Vec<String>, now: &ZonedDateTime) -> Result<LastRuns> {
         let mut warn = |error: crate::Error| warnings.push(error.to_string());
+        let index = self.index_state()?;
+        let meaning = self.model_status(false).map_err(&mut warn).ok();
         Ok(LastRuns {
-            index: self.index_state()?,
+            index,
+            meaning: meaning.filter(|status| status.model.is_some() || status.problem.is_some()),
             captures: self.last_captures().map_err(&mut warn).unwrap_or_default(),
             last_backup: self
                 .backups(now)

@@ -37,6 +37,8 @@ pub struct Turn<'a> {
     pub seen: &'a str,
     /// Whether it opens the conversation.
     pub first: bool,
+    /// Whether the host may leave `MEMORY.md` out of this prompt.
+    pub memory_file_unseen: bool,
 }
 
 /// Every text from these is in a marked block, and `None` means that there is nothing to say.
@@ -70,7 +72,9 @@ impl Workspace {
     pub fn prepare_turn(&self, turn: Turn, now: &ZonedDateTime) -> Result<Vec<String>> {
         let mut ledger = Ledger::default();
         ledger.note_said(turn.seen);
-        for (path, characters) in HOST_FILES {
+        let is_seen =
+            |(path, _): &(&str, _)| *path != root::MEMORY_FILE || !turn.memory_file_unseen;
+        for (path, characters) in HOST_FILES.into_iter().filter(is_seen) {
             let text = self.root().read_text(path).ok().flatten().unwrap_or_default();
             ledger.note_said(&text.chars().take(characters).collect::<String>());
         }
@@ -78,6 +82,7 @@ impl Workspace {
             host: Some(turn.host.into()),
             mode: Some(if turn.first { Mode::Full } else { Mode::Light }),
             without_host_files: true,
+            memory_file_unseen: turn.memory_file_unseen,
             ..Default::default()
         };
         let context = self.context_block(&request, &mut ledger, now)?;

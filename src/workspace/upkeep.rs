@@ -53,7 +53,7 @@ impl Workspace {
         let mut known = Known::new(&self.config, self.shelf()?.items);
         let mut distilled = distill::run(&self.config, lock, &mut known, now.date(), everything)?;
         self.write_indexes(lock)?;
-        distilled.warnings.extend(self.refresh_derived(lock, now));
+        distilled.warnings.extend(self.refresh_hooks(lock, now));
         self.audit(now, "distill", distilled.items.iter().map(|item| &item.path));
         Ok(distilled)
     }

@@ -230,3 +230,16 @@ fn lobsters_folder_beside_its_skill_is_backed_up_and_restored_to() {
     let (_, warnings) = home.output(&["backup", "-r", &path, "--yes"]);
     assert!(warnings.contains("make that folder"), "{warnings}");
 }
+
+#[test]
+fn notes_beside_the_memory_file_are_searched_and_come_back() {
+    let home = Home::new();
+    home.write("MEMORY-people.md", "- Wenna keeps the accounts\n");
+    home.write("memory.md", "- Wenna rows on Sundays\n");
+    let backup = home.json(&["backup"])["path"].take();
+    for name in ["MEMORY-people.md", "memory.md"] {
+        std::fs::remove_file(home.workspace().join(name)).unwrap();
+    }
+    home.run(&["backup", "-r", backup.as_str().unwrap(), "--yes"]);
+    assert_eq!(home.json(&["search", "Wenna"])["results"].as_array().unwrap().len(), 2);
+}

@@ -127,3 +127,24 @@ fn a_completed_task_is_not_given_as_pending_by_its_log() {
     let context = home.run(&["context"]);
     assert!(!context.contains("shed"), "{context}");
 }
+
+#[test]
+fn the_same_words_under_two_subjects_are_two_facts_and_the_last_state_is_shown() {
+    let home = Home::new();
+    let sections =
+        [("Mill", "up"), ("Press", "up"), ("Mill, 11:00", "down"), ("Mill, 15:00", "up")];
+    let log =
+        sections.map(|(name, state)| format!("## {name}\n**Notes:**\n- Status: {state}\n---\n"));
+    home.write("memory/2026-03-04.md", log.concat());
+    let context = home.run(&["context"]);
+    let shown = Vec::from_iter(context.lines().filter(|line| line.contains(['M', 'P', 'S'])));
+    let expected = [
+        "### Press",
+        "- Status: up",
+        "### Mill, 11:00",
+        "- Status: down",
+        "### Mill, 15:00",
+        "- Status: up",
+    ];
+    assert_eq!(shown, expected, "{context}");
+}

@@ -211,3 +211,12 @@ fn an_import_opens_nothing_to_guests() {
     home.run(&["import"]);
     assert_eq!(home.json(&["list", "--profile", "guest"])["items"], json!([]));
 }
+
+#[test]
+fn a_hidden_folders_notes_are_found_after_their_import() {
+    let (from, home) = (Home::new(), Home::new());
+    from.write("memory/2026-03-01.md", "- Swept up\n");
+    from.write(".learnings/ERRORS.md", "- The flue was blocked by a nest\n");
+    home.run(&["import", from.workspace().to_str().unwrap()]);
+    assert!(home.run(&["search", "flue"]).contains("blocked by a nest"));
+}

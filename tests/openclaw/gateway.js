@@ -118,7 +118,11 @@ function config(mock, port) {
     // A profile that lets in only the plugin tools that ask for it.
     tools: { profile: "coding" },
     memory: { search: { provider: "none" } },
-    plugins: { allow: ["memory-core", "telegram"] },
+    plugins: {
+      allow: ["memory-core", "telegram"],
+      // It would call the model if the tests ran at three in the morning.
+      entries: { "memory-core": { config: { dreaming: { enabled: false } } } },
+    },
     channels: {
       telegram: {
         enabled: true,

@@ -62,6 +62,9 @@ after(() => gateway.stop());
 test("a fact told before /new is in the prompt after it, with no tool call", async () => {
   await ownerSays(FACT);
   await ownerSays("/new");
+  // The plugin waits only so long for its scan, and a busy machine takes longer.
+  const found = () => home.run("otolith", "search", "watering can");
+  await until("the capture", async () => (await found()).stdout.includes("Ilse"));
   const requests = await ownerSays(QUESTION);
   assert.equal(requests.length, 1);
   assert.match(everything(requests), /<otolith-(context|recall)>\\n.*blue watering can/);
@@ -157,7 +160,9 @@ test("setup again adds one cron job, which calls no model", async () => {
   );
   const counts = () => [mock.turns.length, mock.completions.length];
   const earlier = counts();
-  const { stdout } = await home.run("openclaw", "cron", "run", jobs[0]?.id ?? "", "--wait");
+  const run = () => home.run("openclaw", "cron", "run", jobs[0]?.id ?? "", "--wait");
+  // On the quarter hour, the job is running already.
+  const { stdout } = await run().then((ran) => (/already-running/.test(ran.stdout) ? run() : ran), run);
   assert.match(stdout, /"status": ?"ok"/);
   assert.deepEqual(counts(), earlier);
   assert.doesNotMatch(JSON.stringify(mock.sent), /NO_REPLY/);

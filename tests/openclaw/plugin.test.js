@@ -80,6 +80,13 @@ test("a prompt stays text, and what is in view is not recalled", async () => {
   assert.doesNotMatch((await recall(otolith, { prompt, messages })) ?? "", /pier nine/);
 });
 
+test("MEMORY.md is recalled from only where the host may leave it out", async () => {
+  home.write("MEMORY.md", "- The sauna key hangs behind the clock\n");
+  const event = { prompt: "Where does the sauna key hang?", messages: [] };
+  assert.doesNotMatch((await recall(otolith, event, "anthropic")) ?? "", /clock/);
+  assert.match((await recall(otolith, event, "openai")) ?? "", /behind the clock/);
+});
+
 test("each tool reaches the program, and its refusal is an error", async () => {
   /** @type {(verb: string, parameters: object) => Promise<string>} */
   const call = async (verb, parameters) => {

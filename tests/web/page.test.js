@@ -27,7 +27,7 @@ test("a memory is found while typing, opened, edited and archived", async (t) =>
   home.talk("trip", TALK);
   const page = await home.open(browser);
   await click(page, "link", "Search");
-  await page.keyboard.type("flight seat");
+  await page.keyboard.type("flight se");
   await page.locator("mark", { hasText: "seats" }).first().waitFor();
   await page.keyboard.press("ArrowDown");
   await press(page, "Enter");
@@ -48,6 +48,22 @@ test("a memory is found while typing, opened, edited and archived", async (t) =>
   await click(page, "button", "Restore");
   assert.deepEqual(home.holding("window seats"), [item.path]);
   assert.deepEqual(page.problems, []);
+});
+
+test("saving again after a conflict keeps the other change", async (t) => {
+  const home = new Home(t);
+  const { id } = home.run("add", "The gate is green");
+  const page = await home.open(browser);
+  await click(page, "link", "gate");
+  await page.keyboard.press("e");
+  await page.getByLabel("Text").fill("The gate is blue");
+  home.run("edit", id, "--tag", "garden", "--private");
+  await click(page, "button", "Save");
+  assert.match(await page.getByRole("alert").innerText(), /Not saved/);
+  await click(page, "button", "Save");
+  const [item] = home.run("list").items;
+  assert.deepEqual([item.text, item.tags], ["The gate is blue", ["garden"]]);
+  assert.match(item.path, /^vault\/private\//);
 });
 
 test("the queue is kept, mended and dropped by keyboard, and a drop lasts", async (t) => {

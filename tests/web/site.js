@@ -18,6 +18,16 @@ export function launchBrowser() {
   });
 }
 
+/** A running server replaces the files of its cache. */
+function readUnlessGone(path) {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (error.code === "ENOENT") return "";
+    throw error;
+  }
+}
+
 export class Home {
   constructor(test) {
     this.folder = mkdtempSync(join(tmpdir(), "otolith-"));
@@ -25,7 +35,10 @@ export class Home {
     this.env = { HOME: this.folder, TZ: "UTC", OTOLITH_NOW: "2026-03-04T09:00:00Z" };
     this.test = test;
     mkdirSync(this.workspace, { recursive: true });
-    test.after(() => rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 }));
+    test.after(async () => {
+      if (this.server?.kill()) await once(this.server, "exit");
+      rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+    });
   }
 
   run(...words) {
@@ -58,16 +71,16 @@ export class Home {
       .filter((entry) => entry.isFile())
       .map((entry) => join(entry.parentPath, entry.name));
     return paths
-      .filter((path) => readFileSync(path).includes(text))
+      .filter((path) => readUnlessGone(path).includes(text))
       .map((path) => relative(this.workspace, path))
       .sort();
   }
 
   /** The front page, in a tab that records script errors and requests to anywhere else. */
   async open(browser, options = {}) {
-    const server = spawn(binary, ["ui", "--port", "0", "--json"], { env: this.env });
-    this.test.after(() => server.kill());
-    const [line] = await once(createInterface(server.stdout), "line");
+    const stdio = ["ignore", "pipe", "inherit"];
+    this.server = spawn(binary, ["ui", "--port", "0", "--json"], { env: this.env, stdio });
+    const { value: line } = await createInterface(this.server.stdout)[Symbol.asyncIterator]().next();
     const url = new URL(JSON.parse(line).url);
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
     this.test.after(() => page.close());

@@ -29,7 +29,7 @@ pub(super) const WEIGHTS_FILE: &str = weights::FILE;
 /// Enough rows to keep the matrix kernel busy, and few enough to stay in the processor's cache.
 const TEXTS_PER_BATCH: usize = 4;
 
-pub(super) struct Model {
+pub(crate) struct Model {
     card: Card,
     tokenizer: Tokenizer,
     bert: Bert,

@@ -209,10 +209,7 @@ fn contents(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn lock(folder: &Path) -> Result<File> {
-    let path = folder.join(LOCK);
-    let file = File::create(&path).cannot("open", &path)?;
-    file.lock().cannot("lock", &path)?;
-    Ok(file)
+    files::lock(&folder.join(LOCK))
 }
 
 fn read_header(file: &mut File) -> io::Result<Header> {

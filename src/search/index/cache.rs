@@ -3,7 +3,7 @@
 //! Segments never change and the table is replaced by a rename, so readers take no lock.
 //! Whatever is missing or fails its checksum is treated as never indexed.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -104,19 +104,8 @@ impl Cache {
     /// `None` if another process has it and `wait` is false.
     pub fn lock(&self, root: &Root, wait: bool) -> Result<Option<CacheLock<'_>>> {
         let path = root.make_folder(FOLDER)?.join(LOCK);
-        let file = File::options()
-            .create(true)
-            .truncate(false)
-            .write(true)
-            .open(&path)
-            .cannot("open", &path)?;
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) if wait => file.lock().cannot("lock", &path)?,
-            Err(TryLockError::WouldBlock) => return Ok(None),
-            Err(TryLockError::Error(cause)) => return Err(cause).cannot("lock", &path),
-        }
-        Ok(Some(CacheLock { cache: self, file }))
+        let file = if wait { Some(files::lock(&path)?) } else { files::try_lock(&path)? };
+        Ok(file.map(|file| CacheLock { cache: self, file }))
     }
 }
 

@@ -177,7 +177,7 @@ pub(super) fn read(root: &Root, found: &Found, clock: Option<&Stamp>) -> (FileEn
 fn rows(path: &str, document: &Document) -> Vec<Row> {
     let row = |(passage, analysis): (&Passage, Analysis)| {
         let Analysis { mut terms, length, traits } = analysis;
-        labels::append(&mut terms, passage, document.layer);
+        labels::append(&mut terms, passage, document);
         let stored = Stored {
             start_line: passage.start_line as u32,
             end_line: passage.end_line as u32,

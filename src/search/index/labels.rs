@@ -4,7 +4,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::store::document::{Layer, Passage};
+use crate::store::document::{Document, Layer, Passage};
 use crate::store::item::Kind;
 use crate::text::similar::fingerprint;
 
@@ -21,6 +21,20 @@ pub(crate) fn cites(message: &str) -> String {
     label('c', message)
 }
 
+/// On an item that was distilled from that line of a note.
+pub(crate) fn made_from(path: &str, line: usize) -> String {
+    label('l', &format!("{path}:{line}"))
+}
+
+/// The labels for an item's source, if that is `path:4` or `path:4-6`.
+fn of_source(source: &str) -> Option<impl Iterator<Item = String>> {
+    const MOST_LINES: usize = 50;
+    let (path, lines) = source.rsplit_once(':')?;
+    let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
+    let lines = first.parse().ok()?..=last.parse().ok()?;
+    Some(lines.take(MOST_LINES).map(|line| made_from(path, line)))
+}
+
 /// On an item that says just this.
 pub(crate) fn says(text: &str) -> String {
     label('f', &format!("{:016x}", xxh3_64(fingerprint(text).as_bytes())))
@@ -30,11 +44,13 @@ fn label(class: char, value: &str) -> String {
     format!("\u{1}{class}{}", value.replace(char::is_whitespace, "\u{1}"))
 }
 
-pub(super) fn append(terms: &mut String, passage: &Passage, layer: Layer) {
+pub(super) fn append(terms: &mut String, passage: &Passage, document: &Document) {
+    let layer = document.layer;
     let tags = passage.tags.iter().map(|name| tag(name));
     let cited = passage.cites.iter().filter(|_| layer < Layer::Raw).map(|message| cites(message));
     let said = (layer == Layer::Item).then(|| says(&passage.text));
-    for label in tags.chain(passage.kind.map(kind)).chain(cited).chain(said) {
+    let source = document.item.iter().filter_map(|item| of_source(item.source.as_ref()?)).flatten();
+    for label in tags.chain(passage.kind.map(kind)).chain(cited).chain(said).chain(source) {
         terms.push(' ');
         terms.push_str(&label);
     }

@@ -2,12 +2,14 @@
 
 mod cues;
 mod filler;
+mod landmark;
 mod related;
 mod terms;
 
 use jiff::civil::Date;
 
 pub(crate) use cues::{Cues, Party, Tense};
+pub(crate) use landmark::Side;
 pub(crate) use related::related;
 pub(crate) use terms::QueryTerm;
 
@@ -24,6 +26,8 @@ pub(crate) struct Query {
     pub terms: Vec<QueryTerm>,
     /// The days and months that it names.
     pub periods: Vec<Period>,
+    /// If it names a time by an event: the side of it that is asked for.
+    pub side: Option<Side>,
     pub cues: Cues,
 }
 
@@ -42,13 +46,32 @@ impl Query {
             stretches.clear();
         }
         let days = stretches.iter().flat_map(|stretch| &stretch.days);
+        let landmark = landmark::find(&text);
+        let terms = terms::of(&text, &stretches, landmark.as_ref());
+        let has_subject = |of_event: bool| {
+            terms.iter().any(|term| term.is_subject && term.is_landmark == of_event)
+        };
+        let landmark = landmark.filter(|_| has_subject(true) && has_subject(false));
         Self {
-            terms: terms::of(&text, &stretches),
+            terms,
+            side: landmark.map(|landmark| landmark.side),
             periods: days
                 .map(|&(first, last)| Period { first: first.into(), last: last.into() })
                 .collect(),
             cues: Cues::of(&text),
         }
+    }
+
+    /// For a query that is still being typed.
+    pub fn parse_unfinished(text: &str, today: Date) -> Self {
+        let mut query = Self::parse(text, today);
+        words::for_each(text, |word| {
+            let is_last = word.span.end == text.len() && word.kind == WordKind::Stem;
+            if let Some(at) = query.position(&word).filter(|_| is_last && word.text.len() > 1) {
+                query.terms[at].is_unfinished = true;
+            }
+        });
+        query
     }
 
     /// Which of the terms a word of a text is, if any. Snippets and the search for copies ask this.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::landmark::Landmark;
 use super::{filler, push_term};
 use crate::text::dates::Stretch;
 use crate::text::words::{self, WordKind};
@@ -26,9 +27,13 @@ pub(crate) struct QueryTerm {
     pub is_subject: bool,
     /// It names something of the asker's, as in "my sister" or "for Imke".
     pub is_own: bool,
+    /// It is part of the event in "before the move".
+    pub is_landmark: bool,
+    /// It may be only the start of a word.
+    pub is_unfinished: bool,
 }
 
-pub(super) fn of(text: &str, stretches: &[Stretch]) -> Vec<QueryTerm> {
+pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>) -> Vec<QueryTerm> {
     let frames = filler::chinese_frames(text);
     let mut found = Vec::new();
     let mut is_first = true;
@@ -44,13 +49,18 @@ pub(super) fn of(text: &str, stretches: &[Stretch]) -> Vec<QueryTerm> {
         };
         let is_date =
             stretches.iter().any(|stretch| !stretch.is_subject && overlap(&stretch.span, span));
+        let is_subject = !is_date && !filler::is_small_talk(word.text);
         let mut term = QueryTerm {
             text: String::new(),
             kind: word.kind,
             weight: if word.kind == WordKind::Character { CHARACTER_WEIGHT } else { 1.0 },
             is_date,
-            is_subject: !is_date && !filler::is_small_talk(word.text),
+            is_subject,
             is_own: is_own(&text[..span.start], &text[span.start..]),
+            is_unfinished: false,
+            is_landmark: is_subject
+                && landmark
+                    .is_some_and(|it| it.span.start <= span.start && span.end <= it.span.end),
         };
         push_term(&mut term.text, &word);
         found.push((term, is_frame));
@@ -76,6 +86,7 @@ fn each_once(terms: impl Iterator<Item = QueryTerm>) -> Vec<QueryTerm> {
             known.is_date &= term.is_date;
             known.is_subject |= term.is_subject;
             known.is_own |= term.is_own;
+            known.is_landmark &= term.is_landmark;
         } else if by_text.len() < MOST_TERMS {
             by_text.insert(term.text.clone(), term);
         }

@@ -10,6 +10,7 @@ use crate::text::words::WordKind;
 const NEAR_LETTERS: usize = 5;
 const LONGEST_RESPELLED: usize = 14;
 const MOST_LONGER_FORMS: usize = 6;
+const MOST_COMPLETIONS: usize = 20;
 /// "Photograph" for "photo": stemming leaves such pairs apart.
 const SHARED_START: f32 = 0.4;
 const RESPELLED: f32 = 0.5;
@@ -45,6 +46,10 @@ impl<'a> Finder<'a> {
             return Ok(forms);
         }
         let mut others = related(text);
+        if wanted.is_unfinished {
+            let completions = self.corpus.terms_from(text, MOST_COMPLETIONS)?;
+            others.extend(completions.into_iter().map(|form| (form, SHARED_START)));
+        }
         if wanted.kind == WordKind::Stem && is_plain_word(text) {
             let longer = self
                 .corpus
@@ -78,6 +83,13 @@ impl<'a> Finder<'a> {
         self.corpus.read_postings(term, &mut postings)?;
         Ok(!postings.docs.is_empty())
     }
+}
+
+/// Whether a word of a text finds the term by their shared start.
+pub(crate) fn shares_start(word: &str, term: &QueryTerm) -> bool {
+    let is_longer =
+        word.starts_with(&term.text) && (term.is_unfinished || is_plain_word(&term.text));
+    is_longer || is_plain_word(word) && term.text.starts_with(word)
 }
 
 /// Numbers and identifiers are wrong when they are nearly right.

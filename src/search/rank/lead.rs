@@ -3,7 +3,7 @@
 use super::Ranking;
 use super::score::Candidate;
 use super::signal::Signal;
-use crate::search::query::Tense;
+use crate::search::query::{Side, Tense};
 
 /// How much size still counts in choosing the first hit.
 const SIZE_SHARE: f32 = 0.3;
@@ -42,9 +42,10 @@ fn merit(candidate: &Candidate) -> f32 {
 
 /// How far behind a newer hit may be. Age alone never costs a hit anything, or old facts would be lost.
 fn near_equal(ranking: &Ranking) -> f32 {
-    match ranking.query.cues.tense {
+    let query = ranking.query;
+    match query.cues.tense {
         Tense::Latest => 6.0,
-        Tense::Plain if ranking.query.periods.is_empty() => 3.5,
+        Tense::Plain if query.periods.is_empty() && query.side != Some(Side::Before) => 3.5,
         Tense::Plain | Tense::Past => 0.2,
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct Matches<'a> {
     /// In the order of the query's terms.
     pub sought: Vec<Sought<'a>>,
     pub by_passage: Vec<f32>,
+    /// The part of that which an event's words earned. Empty unless the query names one.
+    pub by_landmark: Vec<f32>,
     pub by_file: Vec<f32>,
     /// Below 1 if only lesser terms matched, whose best match is then not to be taken for a good one.
     pub trust: f32,
@@ -35,6 +37,7 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
     let passage = Saturation::new(totals.length as f32 / totals.passages as f32);
     let mut files = FileScores::new(corpus);
     let mut by_passage = vec![0.0; corpus.doc_limit()];
+    let mut by_landmark = vec![0.0; query.side.map_or(0, |_| corpus.doc_limit())];
     let (mut finder, mut postings, mut counts) =
         (Finder::new(corpus, &query.terms), Postings::default(), Vec::new());
     let (mut sought, mut matched_weights) = (Vec::new(), Vec::new());
@@ -48,8 +51,14 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
         };
         let discount = if wanted.is_date && date_finds_notes { DATE_WORD_WEIGHT } else { 1.0 };
         let weight = discount * wanted.weight * rarity(holders, totals.passages);
-        for &(doc, count) in &counts {
-            by_passage[doc as usize] += weight * passage.of(count, corpus.length(doc).into());
+        let add_to = |scores: &mut [f32]| {
+            for &(doc, count) in &counts {
+                scores[doc as usize] += weight * passage.of(count, corpus.length(doc).into());
+            }
+        };
+        add_to(&mut by_passage);
+        if wanted.is_landmark && query.side.is_some() {
+            add_to(&mut by_landmark);
         }
         if !counts.is_empty() {
             files.add(&counts, discount * wanted.weight);
@@ -57,7 +66,13 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
         }
         sought.push(Sought { wanted, forms, holders, weight });
     }
-    Ok(Matches { sought, by_passage, by_file: files.scores, trust: best(matched_weights) })
+    Ok(Matches {
+        sought,
+        by_passage,
+        by_landmark,
+        by_file: files.scores,
+        trust: best(matched_weights),
+    })
 }
 
 /// Each passage that has any of the forms, in order, with their weighted count.

@@ -13,6 +13,7 @@ mod links;
 mod manner;
 mod matches;
 mod meaning;
+mod order;
 mod score;
 mod shortlist;
 mod signal;
@@ -25,6 +26,7 @@ mod wording;
 use std::io;
 
 pub(crate) use analyse::{Analysis, analyse, has_words};
+pub(crate) use forms::shares_start;
 pub(crate) use meaning::Meaning;
 
 use self::coverage::Subject;

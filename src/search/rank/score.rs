@@ -7,6 +7,7 @@ use super::bm25::{best, scale};
 use super::coverage::Coverage;
 use super::matches::Matches;
 use super::meaning::Likeness;
+use super::order::Order;
 use super::signal::{Signal, Signals};
 use super::time::{Episodes, Timing};
 use super::traits::Traits;
@@ -77,6 +78,7 @@ impl Scorer<'_> {
         let (per_own, per_window) = (per(|wording| wording.own), per(|wording| wording.window));
         let per_context = per(|wording| wording.context);
         let episodes = Episodes::new(self.timing, &self.matches.by_file);
+        let order = Order::new(self.ranking, self.matches);
         let cues = self.ranking.query.cues;
         for candidate in candidates {
             let speaker = self.speaker(candidate);
@@ -91,6 +93,7 @@ impl Scorer<'_> {
                 trust * episodes.strength(self.ranking.corpus.file_number(doc), day);
             signals[Signal::Date] =
                 nearness * (DATE_ALONE + (1.0 - DATE_ALONE) * signals[Signal::Window]);
+            signals[Signal::Order] = order.as_ref().map_or(0.0, |order| order.of(doc, day));
             signals[Signal::Speaker] = speaker.into();
             signals[Signal::Link] = self.links.get(&doc).copied().unwrap_or(0.0);
             signals[Signal::Meaning] = self.meaning(doc, wording, left_to_words, covered);

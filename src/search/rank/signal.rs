@@ -10,6 +10,8 @@ pub(super) enum Signal {
     Context,
     File,
     Date,
+    /// Negative for the event itself.
+    Order,
     Speaker,
     Reply,
     When,
@@ -25,13 +27,14 @@ pub(super) enum Signal {
     Newer,
 }
 
-/// In the order of `Signal`. docs/benchmarks/recall.md says how the weights were found.
-const SIGNALS: [(&str, f32); 15] = [
+/// In the order of `Signal`. docs/benchmarks.md says how the weights were found.
+const SIGNALS: [(&str, f32); 16] = [
     ("own", 2.4),
     ("window", 3.2),
     ("context", 0.9),
     ("file", 2.0),
     ("date", 4.1),
+    ("order", 4.0),
     ("speaker", 1.5),
     ("reply", 1.9),
     ("when", 1.4),

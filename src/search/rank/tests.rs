@@ -92,6 +92,24 @@ fn a_date_finds_notes_of_that_day_and_notes_about_it() {
 }
 
 #[test]
+fn an_event_names_the_time_before_it_and_after() {
+    let files = [
+        ("2025-02-01", "- my dentist is Okafor\n- 游泳在城东\n"),
+        ("2025-06-10", "- we moved to Leeds\n- 今天搬家\n"),
+        ("2025-10-01", "- my dentist is Lindqvist\n- 游泳在河西\n"),
+    ];
+    for (query, expected) in [
+        ("who was my dentist before the move?", "Okafor"),
+        ("who was my dentist after we moved?", "Lindqvist"),
+        ("搬家前我在哪游泳", "城东"),
+        ("搬家之后在哪游泳", "河西"),
+    ] {
+        let hits = found(&files, query);
+        assert!(hits[0].ends_with(expected), "{query}: {hits:?}");
+    }
+}
+
+#[test]
 fn a_match_lifts_the_days_around_it() {
     let files = [
         ("2025-02-01", "- receipt for paint\n"),

@@ -2,6 +2,7 @@
 
 mod append;
 mod hash;
+mod lock;
 mod path;
 mod read;
 mod update;
@@ -9,6 +10,7 @@ mod write;
 
 pub(crate) use append::append;
 pub(crate) use hash::{Hasher, hash, hash_of};
+pub(crate) use lock::{lock, try_lock};
 pub(crate) use path::plain_path;
 pub(crate) use read::{Decoded, read, read_text, unless_missing};
 pub(crate) use update::update;

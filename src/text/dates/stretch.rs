@@ -7,7 +7,7 @@ use jiff::civil::{Date, Weekday};
 use super::cursor::{Cursor, chinese_digit, fold};
 use super::named::{self, Named};
 use super::relative::{Period, Setting, Unit, in_week_of, shift};
-use super::{chinese, english};
+use super::{chinese, english, written};
 
 /// A month or day without a year stands for that of any of these years.
 const YEARS_BACK: i16 = 15;
@@ -48,6 +48,10 @@ fn mentions(text: &str, today: Date) -> Vec<(Range<usize>, Named)> {
     while let Some(first) = text[start..].chars().next() {
         let (before, from) = text.split_at(start);
         let mut at = Cursor::new(from);
+        if written::is_version(text, start) {
+            start = text.len() - from.trim_start_matches(|c| matches!(c, '0'..='9' | '.')).len();
+            continue;
+        }
         let named = starts_word(before, first)
             .then(|| read(&mut at, Setting { before, from, today }))
             .flatten();

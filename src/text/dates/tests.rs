@@ -154,3 +154,13 @@ proptest! {
         prop_assert_eq!(make_absolute(&once, today), once);
     }
 }
+
+#[test]
+fn a_dotted_number_after_a_name_is_a_version() {
+    let day = jiff::civil::date(2026, 5, 20);
+    for text in ["Kiln 2026.4.1 broke (2026-05-20)", "v2026.4.1, since 2026.5.20", "2026.5.20 烧窑"]
+    {
+        assert_eq!(super::find(text), Some(day), "{text}");
+    }
+    assert_eq!(super::stretches("kiln 2026.4.1", day), []);
+}

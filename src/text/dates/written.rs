@@ -37,8 +37,28 @@ pub(super) fn all(text: &str, place: Place) -> impl Iterator<Item = Date> {
             'a'..='z' => !before.is_ascii_alphabetic() && "jfmasond".contains(c),
             _ => matches!(c, '一' | '二'),
         };
+        let starts = starts && !(place == Place::Prose && is_version(text, offset));
         starts.then(|| read(&mut Cursor::new(&text[offset..]), place)?.ok())?
     })
+}
+
+/// Whether a dotted number at `offset` follows a name, as in `OpenClaw 2026.4.1` or `v2026.4.1`.
+pub(super) fn is_version(text: &str, offset: usize) -> bool {
+    const BEFORE_A_DATE: &str = "on since until till by from to before after and of in for date dated \
+        due noted updated created log notes";
+    let (before, number) = text.split_at(offset);
+    let is_dotted = || {
+        let mut at = Cursor::new(number);
+        at.number(4, 4).and_then(|_| at.one_of(".")).is_some() && at.peek() != Some('0')
+    };
+    let follows_name = || {
+        let before = before.strip_suffix([' ', '@']).unwrap_or(before);
+        let word = before.rsplit(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+        let leads_to_date = BEFORE_A_DATE.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+            || Cursor::new(word).weekday().is_some();
+        before.ends_with("版本") || !word.is_empty() && !leads_to_date
+    };
+    is_dotted() && follows_name()
 }
 
 /// Reads the date that starts here, or gives `None` if this is not spelled like one.

@@ -138,6 +138,8 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         "your_",
         "your-",
         "env:",
+        // OpenClaw's "session key" names a conversation.
+        "agent:",
         "os.environ",
         "process.env",
     ];

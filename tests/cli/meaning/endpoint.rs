@@ -181,6 +181,8 @@ fn a_failure_in_the_background_is_reported_until_it_is_mended() {
     home.run(&["search", "kitten"]);
     status_once(&home, |status| status["problem"].is_string());
     assert!(home.output(&["search", "kitten"]).1.contains("out of credit"));
+    assert!(home.run(&["status"]).contains("subjects, with vectors for 0 of 2 passages; "));
+    assert!(home.run(&["doctor"]).contains("out of credit"));
     mended.store(true, Ordering::SeqCst);
     home.run(&["index"]);
     assert_eq!(home.output(&["search", "kitten"]).1, "");

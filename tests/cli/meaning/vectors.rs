@@ -64,8 +64,10 @@ fn tick_has_missing_vectors_made() {
     let home = Home::new();
     install_tiny(&home);
     home.write("memory/2026-03-01.md", "- the key is here\n");
-    home.run(&["tick"]);
-    assert!(status_once(&home, |status| status["missing"] == 0)["ready"].as_u64() >= Some(1));
+    let ticked = home.json(&["tick"]);
+    assert!(ticked["ran"].to_string().contains("report"), "{ticked}");
+    let ready = status_once(&home, |status| status["missing"] == 0)["ready"].take();
+    assert!(ready.as_u64() > Some(1), "the report that the tick wrote has no vector");
 }
 
 #[test]

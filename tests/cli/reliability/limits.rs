@@ -95,6 +95,26 @@ fn files_past_their_limit() {
 }
 
 #[test]
+fn a_transcript_and_an_endless_reply_or_event() {
+    let rig = Rig::new();
+    let before = rig.memory();
+    File::create(rig.home.path().join("long.jsonl")).unwrap().set_len(300 << 20).unwrap();
+    let cases: [(&[&str], &str); 3] = [
+        (&["scan", "--transcript", "long.jsonl"], "long.jsonl"),
+        (&["judge", "answer", "1"], "limit"),
+        (&["hook", "codex"], "not a hook's event"),
+    ];
+    for (arguments, cause) in cases {
+        let endless = File::open("/dev/zero").unwrap();
+        let output = rig.under(&CAPPED, arguments).stdin(endless).output().unwrap();
+        let message = stderr(&output);
+        assert!(matches!(output.status.code(), Some(0 | 1)), "{}: {message}", output.status);
+        assert!(message.contains(cause), "{message}");
+    }
+    assert_eq!(rig.memory(), before);
+}
+
+#[test]
 fn archives_past_their_limits() {
     use tar::EntryType::{GNULongName, Regular};
     let rig = Rig::new();

@@ -56,3 +56,17 @@ fn each_verb_takes_the_old_arguments() {
         (&json!(2), &json!(1), &json!(1))
     );
 }
+
+#[test]
+fn what_another_skill_has_stored_is_not_added_again() {
+    let home = filled();
+    let before = home.files("memory");
+    let id = id_of(&home, "slates");
+    let saved = home.json(&["add", "The slates arrived."]);
+    assert_eq!((&saved["duplicate"], &saved["id"]), (&json!(true), &json!(id)));
+    assert_eq!(home.files("memory"), before);
+
+    home.run(&["add", "The slates arrived.", "--tag", "roof"]);
+    assert_eq!(each(&home.json(&["list", "--tag", "roof"])["items"], "id"), [id]);
+    assert_each_is_found_once(&home);
+}

@@ -109,3 +109,62 @@ fn a_setting_that_was_put_back_is_in_the_context_and_its_topic() {
         assert!(text.contains("30 seconds") && !text.contains("45 seconds"), "{text}");
     }
 }
+
+#[test]
+fn an_entry_keeps_the_subject_of_its_heading_and_is_found_once() {
+    let home = Home::new();
+    let log = "## Config\n### Grafana\n- Port: 3000\n### Redis\n- Port: 6379\n## Done\n- Oiled the turnstile\n  - The turnstile squeaked\n";
+    home.write("memory/2026-03-03.md", log.replace('\n', "\r"));
+    home.run(&["distill"]);
+    let expected = [
+        "event active Grafana: Port: 3000",
+        "event active Redis: Port: 6379",
+        "event active Oiled the turnstile: The turnstile squeaked",
+    ];
+    assert_eq!(summary(&home), expected);
+    let found = |query| each(&home.json(&["search", query])["results"], "snippet").join("|");
+    assert_eq!(found("grafana port"), "Grafana: Port: 3000|Redis: Port: 6379");
+    assert_eq!(found("turnstile"), "Oiled the turnstile: The turnstile squeaked");
+    let context = home.run(&["context", "--full"]);
+    assert_eq!(["3000", "6379"].map(|port| context.matches(port).count()), [1, 1], "{context}");
+}
+
+#[test]
+fn a_channel_named_public_opens_nothing_and_stays_a_word() {
+    let home = Home::new();
+    home.write("memory/2026-03-03.md", "## Done\n- Moved the payroll bot out of #public\n");
+    home.run(&["distill"]);
+    assert_eq!(summary(&home), ["event active Moved the payroll bot out of #public"]);
+    assert!(!home.run(&["--profile", "guest", "context"]).contains("payroll"));
+}
+
+#[test]
+fn saved_chats_and_an_agents_rounds_make_no_items() {
+    let home = Home::new();
+    let chat = "# Session: 2026-03-03 09:00:00 UTC\nuser: We decided that invoices go to Lisbon.\nassistant: Fine.\n## Next steps\n- Delete the old folder\n";
+    home.write("memory/2026-03-03-0900.md", chat);
+    let rounds =
+        [9, 10, 11].map(|hour| format!("- {hour}:00 Cleared {hour} files from the cache.\n"));
+    let beats =
+        "- 08:14 HEARTBEAT_OK (续费仍待用户处理)\n## 心跳记录\n- 套餐已过期，仍待用户决定\n";
+    home.write("memory/2026-03-03.md", rounds.concat() + beats);
+    home.run(&["distill"]);
+    assert_eq!(summary(&home), [""; 0]);
+}
+
+#[test]
+fn ticks_bold_labels_and_traditional_headings_are_read() {
+    let home = Home::new();
+    let log = "## Next steps\n- ✅ Fix the latch\n- ~~Renew the pass~~ (done)\n\n**Lesson learned:**\n- Measure twice\n## 待辦\n- 換輪胎\n";
+    home.write("memory/2026-03-03.md", log);
+    home.run(&["distill"]);
+    let mut items = summary(&home);
+    items.sort();
+    let expected = [
+        "event active Fix the latch",
+        "event active Renew the pass",
+        "lesson active Measure twice",
+        "task active 換輪胎",
+    ];
+    assert_eq!(items, expected);
+}

@@ -1,4 +1,7 @@
+use std::collections::BTreeMap;
+
 use jiff::civil::Date;
+use otolith::internal::Language;
 use otolith::{Item, ItemFilter, Kind, Result, Status};
 
 use crate::app::App;
@@ -27,15 +30,21 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     app.answer(&list, |list| by_kind(&list.items, workspace.config().language(), now.date()))
 }
 
-pub fn by_kind(items: &[Item], language: otolith::internal::Language, today: Date) -> String {
-    let section = |kind: &Kind| {
-        let lines: Vec<String> =
-            items.iter().filter(|item| item.kind == *kind).map(|item| line(item, today)).collect();
-        (!lines.is_empty())
-            .then(|| format!("{} ({})\n{}", kind.heading(language), lines.len(), lines.concat()))
+pub fn by_kind(items: &[Item], language: Language, today: Date) -> String {
+    if items.is_empty() {
+        return "No items.".into();
+    }
+    under_kinds(items.iter().map(|item| (item.kind, line(item, today))), language)
+}
+
+/// A section for each kind that has lines, with their count in its heading.
+pub fn under_kinds(lines: impl Iterator<Item = (Kind, String)>, language: Language) -> String {
+    let mut sections: BTreeMap<Kind, Vec<String>> = BTreeMap::new();
+    lines.for_each(|(kind, line)| sections.entry(kind).or_default().push(line));
+    let section = |(kind, lines): (Kind, Vec<String>)| {
+        format!("{} ({})\n{}", kind.heading(language), lines.len(), lines.concat())
     };
-    let sections: Vec<String> = Kind::ALL.iter().filter_map(section).collect();
-    if sections.is_empty() { "No items.".into() } else { sections.join("\n") }
+    Vec::from_iter(sections.into_iter().map(section)).join("\n")
 }
 
 pub fn line(item: &Item, today: Date) -> String {

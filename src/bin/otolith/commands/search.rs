@@ -79,11 +79,6 @@ fn by_kind(found: &SearchResults, language: Language) -> String {
         let status = hit.status.map(|status| format!(" ({status})")).unwrap_or_default();
         format!("  {}  {title}{status}\n", hit.id.as_ref().unwrap_or(&hit.path))
     };
-    let section = |&kind: &Kind| {
-        let lines: Vec<String> =
-            found.results.iter().filter(|hit| hit.kind == Some(kind)).map(line).collect();
-        (!lines.is_empty())
-            .then(|| format!("{} ({})\n{}", kind.heading(language), lines.len(), lines.concat()))
-    };
-    Kind::ALL.iter().filter_map(section).collect::<Vec<_>>().join("\n")
+    let lines = found.results.iter().filter_map(|hit| Some((hit.kind?, line(hit))));
+    super::list::under_kinds(lines, language)
 }

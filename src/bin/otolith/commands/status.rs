@@ -1,9 +1,10 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use otolith::Result;
-use otolith::internal::{LastRuns, OtherSkills, Overview};
+use otolith::internal::{LastRuns, ModelStatus, OtherSkills, Overview};
 
 use crate::app::App;
+use crate::clock;
 use crate::hosts::status::HostStatus;
 use crate::terminal::{self, count};
 
@@ -54,11 +55,8 @@ fn rows(overview: &Overview) -> Vec<(&'static str, String)> {
 }
 
 fn run_rows(runs: &LastRuns, zone: &TimeZone) -> Vec<(&'static str, String)> {
-    let when = |time: Option<Timestamp>| {
-        time.map_or("never".into(), |time| {
-            zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
-        })
-    };
+    let when =
+        |time: Option<Timestamp>| time.map_or("never".into(), |time| clock::shown(time, zone));
     let index = match runs.index.behind {
         0 => format!("current, with {}", count(runs.index.passages, "passage", "passages")),
         behind => format!("{} behind; the next search catches up", count(behind, "file", "files")),
@@ -79,7 +77,14 @@ fn run_rows(runs: &LastRuns, zone: &TimeZone) -> Vec<(&'static str, String)> {
     let captured = runs.captures.values().map(|last| last.captured).max();
     let rows =
         [("Index", index), ("Captured", when(captured)), ("Backed up", when(runs.last_backup))];
-    rows.into_iter().chain(labels.zip(steps)).collect()
+    let model = runs.meaning.iter().map(|status| ("Model", model_state(status)));
+    rows.into_iter().chain(model).chain(labels.zip(steps)).collect()
+}
+
+fn model_state(ModelStatus { model, ready, missing, problem, .. }: &ModelStatus) -> String {
+    let all = count(ready + missing, "passage", "passages");
+    let made = model.iter().map(|model| format!("{model}, with vectors for {ready} of {all}"));
+    Vec::from_iter(made.chain(problem.clone())).join("; ")
 }
 
 pub fn other_skills(other: &OtherSkills) -> String {

@@ -130,7 +130,7 @@ impl Page {
     }
 
     pub fn time(&self, time: &Timestamp) -> String {
-        self.now.time_zone().to_datetime(*time).strftime("%Y-%m-%d %H:%M").to_string()
+        crate::clock::shown(*time, self.now.time_zone())
     }
 
     pub fn to(&self, path: &str) -> String {

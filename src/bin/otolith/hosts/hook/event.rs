@@ -43,6 +43,8 @@ pub struct Event {
     pub seen: String,
     #[serde(default)]
     pub first: bool,
+    #[serde(default)]
+    pub memory_file_unseen: bool,
 }
 
 impl Event {

@@ -76,7 +76,13 @@ fn text_for(host: Host, event: &Event, app: &App) -> Result<Option<String>> {
         }
         Kind::UserPromptSubmit => return workspace.recall(conversation, prompt, &clock.now()),
         Kind::Turn => {
-            let turn = Turn { host: host.name(), prompt, seen: &event.seen, first: event.first };
+            let turn = Turn {
+                host: host.name(),
+                prompt,
+                seen: &event.seen,
+                first: event.first,
+                memory_file_unseen: event.memory_file_unseen,
+            };
             let blocks = workspace.prepare_turn(turn, &clock.now())?;
             return Ok((!blocks.is_empty()).then(|| blocks.join("\n\n")));
         }

@@ -16,6 +16,10 @@ async function load(address) {
     const response = await fetch(address, { signal: pending.signal });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const fresh = page.getElementById("results") ?? page.querySelector("[role=alert]");
+    const language = page.querySelector("a.language");
+    if (language && address === location.pathname + location.search) {
+      document.querySelector("a.language")?.replaceWith(language);
+    }
     if (fresh) document.getElementById("results")?.replaceChildren(...fresh.childNodes);
   } catch {
     // A newer request took over, or the server has stopped. What is shown stays.

@@ -29,8 +29,11 @@ pub fn show(page: &Page) -> Result<Response> {
     let workspace = borrowed.as_ref().unwrap_or(&page.workspace);
     let (prompt, first) = (page.get("prompt"), page.given("later").is_none());
     let blocks = match page.get("host") {
+        // The plugin gives anyone else nothing.
+        "openclaw" if !workspace.is_owner() => Vec::new(),
         "openclaw" => {
-            workspace.prepare_turn(Turn { host: HOST, prompt, seen: "", first }, &page.now)?
+            let turn = Turn { host: HOST, prompt, seen: "", first, memory_file_unseen: false };
+            workspace.prepare_turn(turn, &page.now)?
         }
         _ => workspace.preview_conversation(HOST, prompt, first, &page.now)?,
     };

@@ -18,6 +18,8 @@ struct Memory<'a> {
     graph: Option<LinkGraph>,
     /// What the form holds: the item's own values or, after a refusal, what was typed.
     form: Form,
+    /// The item's own values, by which a later request tells what was typed.
+    shown: String,
     refusal: Option<&'a Error>,
 }
 
@@ -28,7 +30,7 @@ pub struct Unsaved<'a> {
     pub error: &'a Error,
 }
 
-#[derive(PartialEq)]
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Form {
     title: String,
     text: String,
@@ -54,6 +56,21 @@ impl Form {
         let [title, text, kind, tags, expires] = ["title", "text", "kind", "tags", "expires"]
             .map(|name| page.get(name).replace("\r\n", "\n"));
         Self { title, text, kind, tags, expires, private: page.given("private").is_some() }
+    }
+
+    /// What was changed from `shown`, over what the item has by now.
+    fn rebased(self, shown: Self, current: Self) -> Self {
+        fn pick<T: PartialEq>(typed: T, shown: T, current: T) -> T {
+            if typed == shown { current } else { typed }
+        }
+        Self {
+            title: pick(self.title, shown.title, current.title),
+            text: pick(self.text, shown.text, current.text),
+            kind: pick(self.kind, shown.kind, current.kind),
+            tags: pick(self.tags, shown.tags, current.tags),
+            expires: pick(self.expires, shown.expires, current.expires),
+            private: pick(self.private, shown.private, current.private),
+        }
     }
 
     /// Only what differs from `shown`, so that a field that was left alone is not rewritten.
@@ -85,7 +102,12 @@ pub fn change(page: &Page) -> Result<Response> {
     let item = &inspected.item;
     let (form, fields) = match page.given("status") {
         Some(status) => (Form::of(item), Ok(with_status(item, status.parse()?, page))),
-        None => (Form::typed(page), Form::typed(page).changes(&Form::of(item))),
+        None => {
+            let shown = serde_json::from_str(page.get("shown")).unwrap_or_else(|_| Form::of(item));
+            let form = Form::typed(page).rebased(shown, Form::of(item));
+            let fields = form.changes(&Form::of(item));
+            (form, fields)
+        }
     };
     let save = |fields| {
         page.workspace.edit_unless_changed(&item.id, page.get("version"), &fields, &page.now)
@@ -122,6 +144,7 @@ impl<'a> Memory<'a> {
             history,
             graph: LinkGraph::new(inspected),
             form,
+            shown: serde_json::to_string(&Form::of(&inspected.item)).unwrap_or_default(),
             refusal,
         }
     }

@@ -42,6 +42,7 @@ fn search(page: &Page) -> Result<SearchResults> {
     request.tags.extend(page.given("tag").map(String::from));
     request.since = page.given("since").map(|day| parse_date("from", day)).transpose()?;
     request.until = page.given("until").map(|day| parse_date("to", day)).transpose()?;
+    request.being_typed = true;
     request.all = page.given("all").is_some();
     page.workspace.search(&request, &page.now)
 }

@@ -1,0 +1,86 @@
+//! A time that a query names by an event: "before the move", 搬家之后.
+
+use std::ops::Range;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Before,
+    After,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Landmark {
+    pub side: Side,
+    /// The words for the event.
+    pub span: Range<usize>,
+}
+
+const ENGLISH: [(&str, Side); 4] = [
+    ("before ", Side::Before),
+    ("prior to ", Side::Before),
+    ("after ", Side::After),
+    ("since ", Side::After),
+];
+/// Where a question goes on without a comma: "after the move where did I train".
+const QUESTION_WORDS: [&str; 7] =
+    [" what ", " where ", " which ", " who ", " when ", " how ", " did "];
+/// Alone, 前 and 后 are mostly part of another word: 目前, 最后, 前端.
+const JOINS_THE_NEXT: &str = "目提当先从最然今此随落背前往向";
+const STARTS_A_CLAUSE: &str = "，, 的我你他她";
+
+pub(super) fn find(query: &str) -> Option<Landmark> {
+    in_english(query).or_else(|| in_chinese(query))
+}
+
+fn ends_clause(character: char) -> bool {
+    ",.?!;，。？！；".contains(character)
+}
+
+fn in_english(query: &str) -> Option<Landmark> {
+    let lower = query.to_ascii_lowercase();
+    ENGLISH.iter().find_map(|&(word, side)| {
+        let starts_word = |&(at, _): &(usize, &str)| !lower[..at].ends_with(char::is_alphanumeric);
+        let start = lower.match_indices(word).find(starts_word)?.0 + word.len();
+        let rest = &lower[start..];
+        let ends = QUESTION_WORDS.iter().filter_map(|word| rest.find(word));
+        let length = ends.chain(rest.find(ends_clause)).min().unwrap_or(rest.len());
+        Some(Landmark { side, span: start..start + length })
+    })
+}
+
+fn in_chinese(query: &str) -> Option<Landmark> {
+    query.match_indices(['前', '后']).find_map(|(at, mark)| {
+        let (before, after) = (&query[..at], &query[at + mark.len()..]);
+        let stands_alone = !before.ends_with(|c| JOINS_THE_NEXT.contains(c))
+            && after.starts_with(|c| STARTS_A_CLAUSE.contains(c));
+        let lead = before.strip_suffix(['之', '以']).or(stands_alone.then_some(before))?;
+        let event = lead.rsplit(|c| ends_clause(c) || c == '在').next()?;
+        let side = if mark == "前" { Side::Before } else { Side::After };
+        Some(Landmark { side, span: lead.len() - event.len()..lead.len() })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn event(query: &str) -> Option<(Side, &str)> {
+        find(query).map(|landmark| (landmark.side, &query[landmark.span]))
+    }
+
+    #[test]
+    fn the_event_is_the_rest_of_its_clause() {
+        assert_eq!(event("Which gym before the move?"), Some((Side::Before, "the move")));
+        assert_eq!(event("After we moved where did I swim"), Some((Side::After, "we moved")));
+        assert_eq!(event("我在搬家之前去哪游泳"), Some((Side::Before, "搬家")));
+        assert_eq!(event("对了，搬家后我去哪游泳"), Some((Side::After, "搬家")));
+    }
+
+    #[test]
+    fn a_part_of_another_word_names_no_event() {
+        for query in ["the rafter needs paint", "项目最后我用了哪个前端", "目前的后台"]
+        {
+            assert_eq!(event(query), None, "{query}");
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Which side of an event a passage lies on, for a query such as "before the move".
+
+use super::Ranking;
+use super::bm25::{best, scale};
+use super::matches::Matches;
+use crate::search::day::Day;
+use crate::search::index::Doc;
+use crate::search::query::Side;
+
+/// Some passage must score this share of the event's words' weight, or the notes don't tell of it.
+/// One of average length that has them all scores a half.
+const TOLD: f32 = 0.3;
+/// Passages that match the event this nearly as well as the best help to date it.
+const AS_WELL: f32 = 0.8;
+/// For a passage that has only the event's words: it dates the answer, and is not one.
+const EVENT_ALONE: f32 = -0.25;
+
+pub(super) struct Order<'a> {
+    matches: &'a Matches<'a>,
+    side: Side,
+    event: Day,
+    per_rest: f32,
+}
+
+impl<'a> Order<'a> {
+    /// `None` unless the query names an event, and the notes date it.
+    pub fn new(ranking: &Ranking, matches: &'a Matches<'a>) -> Option<Self> {
+        let side = ranking.query.side?;
+        let of_event = matches.sought.iter().filter(|term| term.wanted.is_landmark);
+        let top = best(matches.by_landmark.iter().copied());
+        if top < TOLD * of_event.map(|term| term.weight).sum::<f32>() {
+            return None;
+        }
+        let telling = (0..).zip(&matches.by_landmark).filter(|&(_, &score)| score > AS_WELL * top);
+        let mut days = Vec::from_iter(telling.filter_map(|(doc, _)| ranking.corpus.day(doc)));
+        // An event is spoken of before it happens and after, so the middle day is likeliest.
+        days.sort_unstable();
+        let event = *days.get(days.len() / 2)?;
+        let per_rest = scale((0..matches.by_passage.len()).map(|doc| rest(matches, doc)));
+        Some(Self { matches, side, event, per_rest })
+    }
+
+    /// On the side that was asked for, how well it matches the rest of the query, up to 1.
+    pub fn of(&self, doc: Doc, day: Option<Day>) -> f32 {
+        let is_on_the_side = day.is_some_and(|day| match self.side {
+            Side::Before => day <= self.event,
+            Side::After => day >= self.event,
+        });
+        // Whenever it was written, one that speaks of the event may say what came before or after.
+        let tells_of_it = self.matches.by_landmark[doc as usize] > 0.0;
+        match rest(self.matches, doc as usize) {
+            0.0 if tells_of_it => EVENT_ALONE,
+            rest => f32::from(is_on_the_side || tells_of_it) * self.per_rest * rest,
+        }
+    }
+}
+
+fn rest(matches: &Matches, doc: usize) -> f32 {
+    (matches.by_passage[doc] - matches.by_landmark[doc]).max(0.0)
+}
