@@ -1,5 +1,6 @@
 //! The backups on disk: their names, which are good, and which may go.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -8,6 +9,7 @@ use jiff::civil::DateTime;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use regex::Regex;
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::archive::Source;
 use super::keys::Opener;
@@ -16,6 +18,7 @@ use super::{Contents, Format};
 use crate::error::IoContext;
 use crate::store::lock::WriteLock;
 use crate::store::{files, root};
+use crate::text::plain::plain;
 use crate::{Config, Error, Result, limits};
 
 const OURS: &str = "otolith";
@@ -239,25 +242,29 @@ pub(crate) fn prune(
     Ok(removed)
 }
 
-/// Looks in the files' names and texts, in any letter case.
+/// Looks in the files' names and texts, in any spelling that `forget` knows.
 pub(crate) fn holding(
     config: &Config,
     needles: &[&str],
     now: &ZonedDateTime,
 ) -> Result<BackupsHolding> {
-    let needles = needles.iter().map(|needle| needle.trim().to_lowercase());
+    let needles = needles.iter().map(|needle| plain(needle));
     let needles = aho_corasick::AhoCorasick::new(needles.filter(|needle| !needle.is_empty()))
         .map_err(|cause| Error::invalid(format!("can't search the backups: {cause}")))?;
     let mut answer = BackupsHolding::default();
+    // Most files are the same in every backup.
+    let mut holds: HashMap<u128, bool> = HashMap::new();
     for backup in list(config, now)? {
         let (mut found, mut skipped) = (false, false);
         let read = Source::new(config, &backup.file, &Opener::default()).each(|member| {
-            found |= needles.is_match(&member.name.to_lowercase());
+            found |= needles.is_match(&plain(&member.name));
             if member.size > limits::FILE_BYTES {
                 skipped = true;
             } else if !found {
-                let text = files::Decoded::new(&member.whole()?.0, &backup.file).text;
-                found = needles.is_match(&text.replace("\r\n", "\n").to_lowercase());
+                let bytes = member.whole()?.0;
+                found = *holds.entry(xxh3_128(&bytes)).or_insert_with(|| {
+                    needles.is_match(&plain(&files::Decoded::new(&bytes, &backup.file).text))
+                });
             }
             Ok(())
         });

@@ -11,7 +11,7 @@ use super::openclaw::database::Database;
 use super::{Host, event};
 use crate::error::IoContext;
 use crate::store::state::State;
-use crate::text::markdown;
+use crate::text::plain::plain;
 use crate::{Config, Result};
 
 /// Looks through the transcripts that can be found, and those that were ever named.
@@ -22,7 +22,7 @@ pub(crate) fn transcripts_holding(
     conversations: &[String],
     text: Option<&str>,
 ) -> Vec<PathBuf> {
-    let text = text.map(comparable).filter(|text| !text.is_empty());
+    let text = text.map(plain).filter(|text| !text.is_empty());
     if conversations.is_empty() && text.is_none() {
         return Vec::new();
     }
@@ -88,14 +88,10 @@ impl Wanted<'_> {
     fn is_in(&self, value: &Value) -> bool {
         let Some(wanted) = &self.text else { return false };
         match value {
-            Value::String(text) => comparable(text).contains(wanted),
+            Value::String(text) => plain(text).contains(wanted),
             Value::Array(items) => items.iter().any(|item| self.is_in(item)),
             Value::Object(fields) => fields.values().any(|field| self.is_in(field)),
             _ => false,
         }
     }
-}
-
-fn comparable(text: &str) -> String {
-    markdown::one_line(text).to_lowercase()
 }

@@ -26,6 +26,8 @@ struct Eraser<'a> {
 }
 
 pub(super) fn erase(text: &str, is_raw: bool, scope: &Scope) -> Erased {
+    let with_line_feeds = markdown::with_line_feeds(text);
+    let (original, text) = (text, &*with_line_feeds);
     let mut eraser = Eraser {
         lines: text.lines().collect(),
         gone: BTreeSet::new(),
@@ -39,14 +41,19 @@ pub(super) fn erase(text: &str, is_raw: bool, scope: &Scope) -> Erased {
         messages.iter().for_each(|stored| rest[stored.lines.clone()].fill(""));
     }
     eraser.notes(&rest, scope);
-    let kept = text.split_inclusive('\n').enumerate().filter_map(|(number, line)| {
-        let shortened = eraser.shortened.get(&number).map(String::as_str);
-        if eraser.gone.contains(&number) { shortened } else { Some(line) }
-    });
-    Erased { text: kept.collect(), ..eraser.erased }
+    let mut kept = String::new();
+    let line_end = if original.contains('\n') { '\n' } else { '\r' };
+    for (number, line) in original.split_inclusive(line_end).enumerate() {
+        if !eraser.gone.contains(&number) {
+            kept += line;
+        } else if let Some(shortened) = eraser.shortened.get(&number) {
+            kept.extend([shortened, &line[line.trim_end_matches(['\r', '\n']).len()..]]);
+        }
+    }
+    Erased { text: kept, ..eraser.erased }
 }
 
-/// The sentences of a quoted line that go, and those that stay. If no one of them is hit, all go.
+/// The sentences of a line that go, and those that stay. If no one of them is hit, all go.
 fn part_sentences(line: &str, is_hit: impl Fn(&str) -> bool) -> (String, String) {
     let line = line.trim_start_matches(['>', ' ']);
     let sentences = [". ", "! ", "? "].into_iter().fold(
@@ -101,7 +108,7 @@ impl Eraser<'_> {
                     self.erased.pieces.push((number + 1, gone.clone()));
                     self.gone.insert(*number);
                     self.shortened
-                        .extend((!kept.is_empty()).then(|| (*number, format!("> {kept}\n"))));
+                        .extend((!kept.is_empty()).then(|| (*number, format!("> {kept}"))));
                 }
             }
             let was_hit = whole || !hit.is_empty();
@@ -114,7 +121,7 @@ impl Eraser<'_> {
         }
     }
 
-    /// A list item goes whole. Elsewhere single lines go, unless the text is wrapped across them.
+    /// A list item goes whole. Prose loses sentences, unless the text is wrapped across lines.
     fn notes(&mut self, lines: &[&str], scope: &Scope) {
         let is_hit = |text: &str| {
             let (text, cites) = marks::split_citations(text);
@@ -131,7 +138,15 @@ impl Eraser<'_> {
         for number in
             (0..lines.len()).filter(|number| !is_marker(lines[*number]) && is_hit(lines[*number]))
         {
-            self.remove(number..number + 1);
+            let (gone, kept) = part_sentences(lines[number], is_hit);
+            let is_prose =
+                lines[number].starts_with(char::is_alphanumeric) && !lines[number].contains("<!--");
+            if is_prose && !kept.is_empty() && !is_hit(&kept) && self.gone.insert(number) {
+                self.erased.pieces.push((number + 1, gone));
+                self.shortened.insert(number, kept);
+            } else {
+                self.remove(number..number + 1);
+            }
         }
         for block in passages::split(lines) {
             let left: Vec<&str> = block
@@ -161,16 +176,14 @@ fn entries(lines: &[&str]) -> Vec<Range<usize>> {
     let is_item = |line: &str| markdown::after_list_marker(line.trim_start()).is_some();
     let mut entries = Vec::new();
     for start in (0..lines.len()).filter(|number| is_item(lines[*number])) {
-        let inside = |line: &&&str| {
-            !lines[start].starts_with(' ') && line.is_empty() || line.starts_with([' ', '\t'])
-        };
+        let is_inner = lines[start].starts_with([' ', '\t']);
+        let inside = |line: &&&str| !is_inner && line.is_empty() || line.starts_with([' ', '\t']);
         let below = || lines[start + 1..].iter().take_while(inside);
         let continued = below().take_while(|line| !line.is_empty() && !is_item(line)).count();
         let cited = || {
             below().position(|line| !marks::split_citations(line).1.is_empty()).map(|last| last + 1)
         };
-        let length =
-            if lines[start].starts_with(' ') { continued } else { cited().unwrap_or(continued) };
+        let length = if is_inner { continued } else { cited().unwrap_or(continued) };
         entries.push(start..start + 1 + length);
     }
     entries

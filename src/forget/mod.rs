@@ -63,7 +63,8 @@ impl Scope {
                 let lines = lines.filter(|line| *line != item.text).filter_map(Wording::new);
                 scope.wordings.extend(lines.filter(Wording::is_distinctive));
                 let whole = whole.iter().filter_map(|text| Wording::new(text));
-                scope.wordings.extend(whole.filter(|wording| !wording.is_slight()));
+                let whole = whole.filter(|wording| !wording.is_slight());
+                scope.wordings.extend(whole.map(Wording::into_fact));
                 let summary = scope.exactly.insert(fingerprint(&item.summary()));
                 items.iter().filter(|other| fingerprint(&other.summary()) == *summary).collect()
             }
@@ -94,6 +95,15 @@ impl Scope {
 
     fn holds(&self, text: &str) -> bool {
         self.wordings.iter().any(|wording| wording.is_in(text))
+    }
+
+    /// Whether a text that stays has the words of what goes.
+    fn is_left_in(&self, text: &str) -> bool {
+        self.holds(text) || self.is_mentioned_in(text)
+    }
+
+    fn is_mentioned_in(&self, text: &str) -> bool {
+        self.wordings.iter().any(|wording| wording.is_mentioned_in(text))
     }
 
     fn touches(&self, text: &str) -> bool {

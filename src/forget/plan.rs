@@ -11,8 +11,8 @@ use crate::store::forgotten::{Forgotten, Mark};
 use crate::store::item::shelf::{self, Shelf};
 use crate::store::item::{Item, Status, write};
 use crate::store::lock::WriteLock;
-use crate::store::{files, root, skills, sources};
-use crate::text::{markdown, secrets};
+use crate::store::{files, memory_file, root, skills, sources};
+use crate::text::{markdown, marks, secrets};
 use crate::{Config, Result};
 
 const PREVIEW_CHARACTERS: usize = 120;
@@ -237,6 +237,7 @@ impl Plan {
     }
 
     fn inspect(&mut self, config: &Config, path: &str) {
+        let mut is_mentioned = false;
         let found = files::read(&config.root.join(path)).and_then(|file| {
             let Some(file) = file else { return Ok(None) };
             let is_its_note =
@@ -245,9 +246,20 @@ impl Plan {
                 return Ok(Some((String::new(), vec![removal(path, None, "")], Vec::new())));
             }
             let found = self.without(path, &file.text)?;
+            let left = found.as_ref().map_or(&file.text, |(left, ..)| left);
+            is_mentioned = !is_derived(path, left)
+                && self.scope.is_mentioned_in(&memory_file::without_block(left));
             file.flaw.filter(|_| found.is_some()).map_or(Ok(found), Err)
         });
-        let named_after_it = self.scope.holds(&root::file_stem(path).replace('-', " "));
+        self.remaining.extend(is_mentioned.then(|| {
+            format!("{path}: it says the same of something else; `forget --text` erases that too")
+        }));
+        let is_named = |name: &str| self.scope.holds(&name.replace('-', " "));
+        let named_after_it = is_named(root::file_stem(path));
+        let folders = path.split_once('/').and_then(|(_, rest)| rest.rsplit_once('/'));
+        if folders.is_some_and(|(folders, _)| folders.split('/').any(is_named)) {
+            self.remaining.push(format!("{path}: its folder's name holds the text; rename it"));
+        }
         match found {
             Ok(Some((left, removals, messages))) => {
                 let is_emptied = left.is_empty() && root::is_under(path, root::SHORT_TERM)
@@ -294,11 +306,16 @@ impl Plan {
         if files::read(&config.root.join(path))
             .ok()
             .flatten()
-            .is_some_and(|file| file.text.lines().any(|line| self.scope.holds(line)))
+            .is_some_and(|file| file.text.lines().any(|line| self.scope.is_left_in(line)))
         {
             self.remaining.push(format!("{path}: {reason}"));
         }
     }
+}
+
+/// Whether it only retells other files, which are named if they keep anything.
+fn is_derived(path: &str, text: &str) -> bool {
+    root::is_under(path, root::INDEXES) || text.starts_with(marks::DIGEST)
 }
 
 fn removal(path: &str, line: Option<usize>, text: &str) -> Removal {

@@ -2,20 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use unicode_normalization::UnicodeNormalization;
-
+use crate::text::plain::plain;
+use crate::text::secrets;
 use crate::text::similar::{Gist, Relation, relation};
 use crate::text::words::{self, WordKind};
 
 /// With fewer words than this, too many other sentences would count as saying the same.
 const TERMS_TO_RESTATE: usize = 2;
 const KEYWORDS_TO_STAND_OUT: usize = 5;
+const FRAGMENT_BYTES: usize = 40;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Wording {
     pub text: String,
     plain: String,
     gist: Gist,
+    /// Whether other words before it make it another fact.
+    is_fragment: bool,
 }
 
 impl Wording {
@@ -23,7 +26,22 @@ impl Wording {
     pub fn new(text: &str) -> Option<Self> {
         let plain = plain(text).trim_end_matches(['.', '。', '!', ' ']).to_string();
         let has_substance = plain.chars().any(|c| c.is_alphanumeric() || !c.is_ascii());
-        has_substance.then(|| Self { text: text.trim().into(), plain, gist: Gist::of(text) })
+        let (text, gist) = (text.trim().into(), Gist::of(text));
+        has_substance.then_some(Self { text, plain, gist, is_fragment: false })
+    }
+
+    /// As an item's text. A short one with no subject, such as "allergic to peanuts", is not in "my
+    /// son is allergic to peanuts".
+    pub fn into_fact(self) -> Self {
+        const SUBJECTS: [&str; 7] = ["my ", "our ", "the ", "i ", "i'", "we ", "我"];
+        let has_subject = SUBJECTS.iter().any(|start| self.plain.starts_with(start))
+            || [" is ", " are ", "是"].iter().any(|verb| self.plain.contains(verb));
+        Self { is_fragment: !has_subject && self.plain.len() < FRAGMENT_BYTES, ..self }
+    }
+
+    /// Whether `text` has these words, be it as part of another fact.
+    pub fn is_mentioned_in(&self, text: &str) -> bool {
+        self.is_fragment && self.places_in(&plain(text)).next().is_some()
     }
 
     /// Whether it is too slight, like "yes", to tell its copies from other lines that use the word.
@@ -38,27 +56,36 @@ impl Wording {
 
     /// Whether `text` has these words, or a sentence that says all that they do.
     pub fn is_in(&self, text: &str) -> bool {
-        let text = plain(text);
-        let joins = |a: Option<char>, b: Option<char>| {
-            a.zip(b).is_some_and(|(a, b)| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric())
-        };
-        // `cat` is not in `education`, nor `212` in `2120`.
-        let stands_alone = |(at, found): (usize, &str)| {
-            !joins(text[..at].chars().next_back(), found.chars().next())
-                && !joins(found.chars().next_back(), text[at + found.len()..].chars().next())
+        // What a search showed may be pasted back with its secret masked.
+        let masked = self.plain.contains(secrets::MASK).then(|| secrets::mask(text).text);
+        let text = plain(masked.as_deref().unwrap_or(text));
+        let says_it = |sentence: &str| {
+            let other = Gist::of(sentence);
+            relation(&self.gist, &other) == Relation::Repeat
+                && (!self.is_fragment || relation(&other, &self.gist) == Relation::Repeat)
         };
         let restates = |sentence: &str| {
             self.may_share_half(sentence)
-                && [sentence, &in_first_person(sentence)]
-                    .iter()
-                    .any(|sentence| relation(&self.gist, &Gist::of(sentence)) == Relation::Repeat)
+                && (says_it(sentence) || says_it(&in_first_person(sentence)))
         };
-        text.match_indices(&self.plain).any(stands_alone)
+        self.places_in(&text).any(|at| !self.is_fragment || names_no_subject(&text[..at]))
             || !self.is_slight()
                 && text
                     .split_inclusive(['。', '!', '?'])
                     .flat_map(|part| part.split(". "))
                     .any(restates)
+    }
+
+    /// Where a plain text has these words. `cat` is not in `education`, nor `212` in `2120`.
+    fn places_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
+        let joins = |a: Option<char>, b: Option<char>| {
+            a.zip(b).is_some_and(|(a, b)| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric())
+        };
+        let stands_alone = move |&(at, found): &(usize, &str)| {
+            !joins(text[..at].chars().next_back(), found.chars().next())
+                && !joins(found.chars().next_back(), text[at + found.len()..].chars().next())
+        };
+        text.match_indices(&self.plain).filter(stands_alone).map(|(at, _)| at)
     }
 
     /// A looser test, for a text that is known to be tied to this one: a reply, a source, a retelling.
@@ -108,16 +135,16 @@ fn keywords(text: &str) -> BTreeSet<String> {
     found
 }
 
-/// Without what Markdown and our own writing put between and around words.
-fn plain(text: &str) -> String {
-    let lines = text.lines().map(|line| line.trim_start_matches(['>', ' ']));
-    let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
-    words
-        .join(" ")
-        .nfkc()
-        .filter(|c| !matches!(c, '\\' | '*' | '`' | '\0'))
-        .flat_map(char::to_lowercase)
-        .collect()
+/// Whether the clause that `before` leads up to is still free to be about the owner: it has named
+/// nobody else, and denied nothing.
+fn names_no_subject(before: &str) -> bool {
+    const ENGLISH: &str = "i i'm am you you're are owner user the is was also and so that please \
+        remember note noted ok okay fyi btw";
+    const CHINESE: &str = "我你您请帮记住得一下好的了已也是还有另外对";
+    let clause = before.rsplit([',', '.', ':', ';', '!', '?', '。', '-', '(', '"']).next();
+    clause.unwrap_or_default().split_whitespace().all(|word| {
+        ENGLISH.split(' ').any(|known| known == word) || word.chars().all(|c| CHINESE.contains(c))
+    })
 }
 
 #[cfg(test)]
@@ -137,5 +164,17 @@ mod tests {
         assert!(Wording::new("柜子是３１８号").unwrap().is_in("我的柜子是318号，别忘了"));
         assert!(wording.is_echoed_by("A fine peg.") && !wording.is_echoed_by("It is noted."));
         assert!(Wording::new(" - ").is_none());
+    }
+
+    #[test]
+    fn it_is_known_however_it_was_typed() {
+        for (wanted, text) in [
+            ("Mum's maiden name", "Mum’s maiden name is Orr"),
+            ("我的银行是汇丰", "我的銀行是匯豐"),
+            ("朝阳区8号楼", "住在朝阳区 8 号楼"),
+            ("db password is [masked]", "The db password is Vq7xTr92kLm4"),
+        ] {
+            assert!(Wording::new(wanted).unwrap().is_in(text), "{wanted}");
+        }
     }
 }

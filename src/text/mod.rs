@@ -9,6 +9,7 @@ pub(crate) mod language;
 pub(crate) mod markdown;
 pub(crate) mod marks;
 pub(crate) mod passages;
+pub(crate) mod plain;
 pub(crate) mod secrets;
 #[cfg(test)]
 pub(crate) mod seeded;

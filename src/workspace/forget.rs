@@ -6,6 +6,7 @@ use jiff::ZonedDateTime;
 use serde::Serialize;
 
 use super::Workspace;
+use crate::capture::CaptureRequest;
 use crate::forget::{Plan, Removal, Target};
 use crate::store::forgotten::{Forgotten, Mark};
 use crate::store::lock::WriteLock;
@@ -33,6 +34,7 @@ pub struct Erasure {
 impl Workspace {
     /// What `forget` would remove. It is an error if that is nothing.
     pub fn preview_forget(&self, target: &Target, now: &ZonedDateTime) -> Result<Vec<Removal>> {
+        self.capture_first(now);
         let plan = self.plan_forget(target).and_then(not_empty)?;
         self.audit(now, "preview forget", plan.removals.iter().map(|removal| &removal.path));
         Ok(plan.removals)
@@ -41,10 +43,11 @@ impl Workspace {
     /// Erases `target` from every layer and from the index's files. Removing nothing is an error.
     pub fn forget(&self, target: &Target, now: &ZonedDateTime) -> Result<Erasure> {
         self.access.require_owner("forget")?;
+        let mut erasure = Erasure::default();
+        erasure.warnings.extend(self.capture_first(now));
         let lock = self.lock()?;
         let plan = self.plan_forget(target).and_then(not_empty)?;
-        let mut erasure =
-            Erasure { warnings: self.erase(&lock, &plan, target, now)?, ..Erasure::default() };
+        erasure.warnings.extend(self.erase(&lock, &plan, target, now)?);
         drop(lock);
         let needles = plan.needles();
         if !needles.is_empty() {
@@ -67,6 +70,12 @@ impl Workspace {
             remaining: plan.remaining,
             ..erasure
         })
+    }
+
+    /// What was said since the last scan can be marked as forgotten only once it is in the raw layer.
+    fn capture_first(&self, now: &ZonedDateTime) -> Option<String> {
+        let error = self.capture(&CaptureRequest::default(), now).err()?;
+        Some(format!("what was said since the last scan may come back with the next: {error}"))
     }
 
     /// Purges those of the conversations that the host has forgotten and we have not, and says how many.

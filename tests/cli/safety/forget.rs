@@ -187,3 +187,52 @@ fn a_name_goes_from_the_audit_log_with_the_file_that_bore_it() {
         assert_eq!(left, [""; 0], "imported: {imported}");
     }
 }
+
+#[test]
+fn an_item_takes_its_copies_and_not_the_same_words_said_of_someone_else() {
+    for (item, copy, others) in [
+        (
+            "Allergic to nuts",
+            "Note: I am allergic to nuts",
+            ["Pia is", "Bo is not"].map(|who| format!("{who} allergic to nuts")),
+        ),
+        (
+            "对花生过敏",
+            "记住我对花生过敏",
+            ["我妈也对花生过敏", "我不对花生过敏"].map(String::from),
+        ),
+    ] {
+        let home = Home::new();
+        let id = home.add(&[item]);
+        let kept = format!("- {}\n- {}\n", others[0], others[1]);
+        home.write("memory/2026-03-01.md", format!("- {copy}\n{kept}"));
+        let erased = home.json(&["forget", &id, "--yes"]);
+        assert_eq!(home.read("memory/2026-03-01.md"), kept);
+        assert!(erased["remaining"].to_string().contains("2026-03-01.md: it says the same"));
+    }
+}
+
+#[test]
+fn what_was_said_since_the_last_scan_stays_forgotten() {
+    let home = Home::new();
+    home.converse("talk", &[user("1", "My zither is in locker 558, please remember that")]);
+    let id = home.add(&["My zither is in locker 558"]);
+    home.run(&["forget", &id, "--yes"]);
+    home.run(&["scan"]);
+    assert_eq!(home.files_holding("zither"), [""; 0]);
+}
+
+#[test]
+fn prose_loses_one_sentence_whatever_its_line_ends_and_every_copy_is_named() {
+    for end in ["\n", "\r\n", "\r"] {
+        let home = Home::new();
+        let text = "- one\n\nIt rained. The shed code is **9921**. We stayed in.\n- two\n";
+        home.write("memory/shed-code-is-9921/diary.md", text.replace('\n', end));
+        home.run(&["backup"]);
+        let erased = home.json(&["forget", "--text", "shed code is 9921", "--yes"]);
+        let left = "- one\n\nIt rained. We stayed in.\n- two\n".replace('\n', end);
+        assert_eq!(home.read("memory/shed-code-is-9921/diary.md"), left);
+        assert!(erased["remaining"].to_string().contains("its folder's name"));
+        assert_eq!(erased["backups"].as_array().unwrap().len(), 1);
+    }
+}
