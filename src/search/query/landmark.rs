@@ -1,6 +1,11 @@
-//! A time that a query names by an event: "before the move", 搬家之后.
+//! A time that a query names by its side of an event or a date: "before the move", 四月以后.
 
 use std::ops::Range;
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+
+use crate::text::dates::Stretch;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -13,6 +18,33 @@ pub(super) struct Landmark {
     pub side: Side,
     /// The words for the event.
     pub span: Range<usize>,
+    /// "Since April" has April in it.
+    includes: bool,
+}
+
+impl Landmark {
+    /// If the event is just a date, moves its days to the side that is meant.
+    pub fn shift(&self, query: &str, stretch: &mut Stretch) {
+        /// Less than a year, since a month with no year stands for that of every year.
+        const REACH_DAYS: i32 = 150;
+        let is_blank =
+            |part: Option<&str>| part.is_some_and(|part| matches!(part.trim(), "" | "the"));
+        if !is_blank(query.get(self.span.start..stretch.span.start))
+            || !is_blank(query.get(stretch.span.end..self.span.end))
+        {
+            return;
+        }
+        let from = |day: Date, days: i32| day.saturating_add(days.days());
+        for (first, last) in &mut stretch.days {
+            // A single day is written about on that day, whichever side of it is meant.
+            let gap = i32::from(first != last);
+            (*first, *last) = match self.side {
+                Side::Before => (from(*first, -REACH_DAYS), from(*first, -gap)),
+                Side::After if self.includes => (*first, from(*last, REACH_DAYS)),
+                Side::After => (from(*last, gap), from(*last, REACH_DAYS)),
+            };
+        }
+    }
 }
 
 const ENGLISH: [(&str, Side); 4] = [
@@ -40,11 +72,16 @@ fn in_english(query: &str) -> Option<Landmark> {
     let lower = query.to_ascii_lowercase();
     ENGLISH.iter().find_map(|&(word, side)| {
         let starts_word = |&(at, _): &(usize, &str)| !lower[..at].ends_with(char::is_alphanumeric);
-        let start = lower.match_indices(word).find(starts_word)?.0 + word.len();
+        let at = lower.match_indices(word).find(starts_word)?.0;
+        // "The day before" is a time of its own.
+        if ["day ", "week ", "weekend ", "month "].iter().any(|unit| lower[..at].ends_with(unit)) {
+            return None;
+        }
+        let start = at + word.len();
         let rest = &lower[start..];
         let ends = QUESTION_WORDS.iter().filter_map(|word| rest.find(word));
         let length = ends.chain(rest.find(ends_clause)).min().unwrap_or(rest.len());
-        Some(Landmark { side, span: start..start + length })
+        Some(Landmark { side, span: start..start + length, includes: word == "since " })
     })
 }
 
@@ -56,7 +93,7 @@ fn in_chinese(query: &str) -> Option<Landmark> {
         let lead = before.strip_suffix(['之', '以']).or(stands_alone.then_some(before))?;
         let event = lead.rsplit(|c| ends_clause(c) || c == '在').next()?;
         let side = if mark == "前" { Side::Before } else { Side::After };
-        Some(Landmark { side, span: lead.len() - event.len()..lead.len() })
+        Some(Landmark { side, span: lead.len() - event.len()..lead.len(), includes: false })
     })
 }
 

@@ -45,13 +45,18 @@ impl Query {
         if stretches.len() > MOST_STRETCHES {
             stretches.clear();
         }
-        let days = stretches.iter().flat_map(|stretch| &stretch.days);
         let landmark = landmark::find(&text);
+        if let Some(landmark) = &landmark {
+            stretches.iter_mut().for_each(|stretch| landmark.shift(&text, stretch));
+        }
+        let days = stretches.iter().flat_map(|stretch| &stretch.days);
         let terms = terms::of(&text, &stretches, landmark.as_ref());
         let has_subject = |of_event: bool| {
             terms.iter().any(|term| term.is_subject && term.is_landmark == of_event)
         };
-        let landmark = landmark.filter(|_| has_subject(true) && has_subject(false));
+        // A date that is spelled out is surer than one worked out from an event.
+        let landmark =
+            landmark.filter(|_| stretches.is_empty() && has_subject(true) && has_subject(false));
         Self {
             terms,
             side: landmark.map(|landmark| landmark.side),

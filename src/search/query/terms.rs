@@ -6,10 +6,11 @@ use std::ops::Range;
 use super::landmark::Landmark;
 use super::{filler, push_term};
 use crate::text::dates::Stretch;
-use crate::text::words::{self, WordKind};
+use crate::text::words::{self, Word, WordKind};
 
 /// Past this many different words, the rest of a pasted page only costs time.
 const MOST_TERMS: usize = 400;
+const MOST_KEYWORDS: usize = 8;
 /// A single character is often only part of a word.
 const CHARACTER_WEIGHT: f32 = 0.5;
 /// What follows 我 in "my sister" and the like, where Chinese leaves out the 的.
@@ -29,6 +30,8 @@ pub(crate) struct QueryTerm {
     pub is_own: bool,
     /// It is part of the event in "before the move".
     pub is_landmark: bool,
+    /// It is one character of a word that the query sets apart by spaces, as in `火山 潜水艇`.
+    pub is_fragment: bool,
     /// It may be only the start of a word.
     pub is_unfinished: bool,
 }
@@ -37,7 +40,8 @@ pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>)
     let frames = filler::chinese_frames(text);
     let mut found = Vec::new();
     let mut is_first = true;
-    words::for_each(text, |word| {
+    let keywords = keywords(text);
+    let mut take = |word: Word| {
         let span = &word.span;
         let next_frame = frames.get(frames.partition_point(|frame| frame.end <= span.start));
         let is_frame = match word.kind {
@@ -57,6 +61,8 @@ pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>)
             is_date,
             is_subject,
             is_own: is_own(&text[..span.start], &text[span.start..]),
+            is_fragment: word.kind == WordKind::Character
+                && keywords.iter().any(|keyword| overlap(keyword, span)),
             is_unfinished: false,
             is_landmark: is_subject
                 && landmark
@@ -65,7 +71,11 @@ pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>)
         push_term(&mut term.text, &word);
         found.push((term, is_frame));
         is_first = false;
-    });
+    };
+    words::for_each(text, &mut take);
+    for span in words::dotted_numbers(text) {
+        take(Word { text: &text[span.clone()], kind: WordKind::Stem, span });
+    }
     // Framing words count only in a query that has nothing else, and stop words last of all.
     let grade = |(term, is_frame): &(QueryTerm, bool)| {
         (*is_frame, *is_frame && term.kind == WordKind::Common)
@@ -79,6 +89,19 @@ pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>)
     )
 }
 
+/// Where the words of two to four characters are, in a query of a few that spaces part.
+fn keywords(text: &str) -> Vec<Range<usize>> {
+    if !(2..=MOST_KEYWORDS).contains(&text.split_whitespace().count()) {
+        return Vec::new();
+    }
+    let mut end = 0;
+    let spans = text.split_inclusive(char::is_whitespace).map(|piece| {
+        end += piece.len();
+        end - piece.len()..end - piece.len() + piece.trim_end().len()
+    });
+    spans.filter(|span| (2..=4).contains(&text[span.clone()].chars().count())).collect()
+}
+
 fn each_once(terms: impl Iterator<Item = QueryTerm>) -> Vec<QueryTerm> {
     let mut by_text: BTreeMap<String, QueryTerm> = BTreeMap::new();
     for term in terms {
@@ -86,6 +109,7 @@ fn each_once(terms: impl Iterator<Item = QueryTerm>) -> Vec<QueryTerm> {
             known.is_date &= term.is_date;
             known.is_subject |= term.is_subject;
             known.is_own |= term.is_own;
+            known.is_fragment &= term.is_fragment;
             known.is_landmark &= term.is_landmark;
         } else if by_text.len() < MOST_TERMS {
             by_text.insert(term.text.clone(), term);

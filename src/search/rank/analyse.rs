@@ -91,6 +91,9 @@ impl Draft {
         let label = manner::label(text).filter(|_| !passage.is_code);
         let questions = if passage.is_code { Vec::new() } else { manner::questions(text) };
         let manner = draft.read(text, label.map_or(0, str::len), &questions);
+        for span in words::dotted_numbers(text) {
+            draft.analysis.terms.extend([&text[span], " "]);
+        }
         if let Some(date) = dates::find(text) {
             draft.analysis.terms += &mention_of(date.into());
             draft.analysis.terms.push(' ');
@@ -108,6 +111,7 @@ impl Draft {
                 .last()
                 .is_some_and(|last| text[last.end..].trim().is_empty()),
             tells_time: manner.tells_time,
+            tells_change: manner.tells_change,
             has_name: manner::has_name(text),
         };
         draft

@@ -9,6 +9,8 @@ use crate::search::query::{Side, Tense};
 const SIZE_SHARE: f32 = 0.3;
 /// A newer hit passes only one that has this much of the query, and only with as much itself.
 const ON_THE_SUBJECT: f32 = 0.5;
+/// In a longer passage, "now" or "moved" is likelier about something else than the match.
+const CORRECTION_BYTES: u16 = 140;
 const MOST_PASSING: usize = 3;
 /// The difference in score that keeps hits in their new order.
 const STEP: f32 = 0.02;
@@ -20,10 +22,12 @@ pub(super) fn settle(ranking: &Ranking, candidates: &mut [Candidate]) {
         |&a: &usize, &b: &usize| merits[a].total_cmp(&merits[b]).then(place(b).cmp(&place(a)));
     let Some(first) = (0..candidates.len()).max_by(by_merit) else { return };
 
-    let floor = merits[first] - near_equal(ranking);
-    let mut newer: Vec<usize> = (0..candidates.len())
-        .filter(|&at| merits[at] >= floor && updates(ranking, &candidates[at], &candidates[first]))
-        .collect();
+    let passes = |&at: &usize| {
+        let leeway = Leeway::of(ranking, &candidates[at]);
+        merits[at] >= merits[first] - leeway.score
+            && updates(ranking, leeway, &candidates[at], &candidates[first])
+    };
+    let mut newer: Vec<usize> = (0..candidates.len()).filter(passes).collect();
     newer.sort_by_key(|&at| (candidates[at].day, place(at)));
 
     candidates[first].signals[Signal::Size] = 0.0;
@@ -41,17 +45,36 @@ fn merit(candidate: &Candidate) -> f32 {
 }
 
 /// How far behind a newer hit may be. Age alone never costs a hit anything, or old facts would be lost.
-fn near_equal(ranking: &Ranking) -> f32 {
-    let query = ranking.query;
-    match query.cues.tense {
-        Tense::Latest => 6.0,
-        Tense::Plain if query.periods.is_empty() && query.side != Some(Side::Before) => 3.5,
-        Tense::Plain | Tense::Past => 0.2,
+#[derive(Clone, Copy)]
+struct Leeway {
+    score: f32,
+    /// The shares that it needs of the older hit's coverage, and of its `own`.
+    coverage: f32,
+    own: f32,
+}
+
+impl Leeway {
+    fn of(ranking: &Ranking, later: &Candidate) -> Self {
+        let query = ranking.query;
+        let asks_past = query.cues.tense == Tense::Past
+            || !query.periods.is_empty()
+            || query.side == Some(Side::Before);
+        let corrects =
+            later.traits.tells_change && later.traits.bytes <= CORRECTION_BYTES && !asks_past;
+        let (score, coverage, own) = match query.cues.tense {
+            // "It has moved to…" seldom repeats all the words of what it corrects.
+            Tense::Latest if corrects => (8.5, 0.45, 0.3),
+            _ if corrects => (8.5, 0.6, 0.3),
+            Tense::Latest => (6.0, 0.75, 0.5),
+            _ if asks_past => (0.2, 0.99, 0.5),
+            _ => (3.5, 0.99, 0.5),
+        };
+        Self { score, coverage, own }
     }
 }
 
 /// Whether `later` speaks of the same thing as `earlier`, and after it.
-fn updates(ranking: &Ranking, later: &Candidate, earlier: &Candidate) -> bool {
+fn updates(ranking: &Ranking, leeway: Leeway, later: &Candidate, earlier: &Candidate) -> bool {
     let (corpus, asks_latest) = (ranking.corpus, ranking.query.cues.tense == Tense::Latest);
     let is_further_down =
         corpus.file_number(later.doc) == corpus.file_number(earlier.doc) && later.doc > earlier.doc;
@@ -59,8 +82,8 @@ fn updates(ranking: &Ranking, later: &Candidate, earlier: &Candidate) -> bool {
         || asks_latest && later.day == earlier.day && is_further_down;
     is_later
         && earlier.coverage.share >= ON_THE_SUBJECT
-        && later.coverage.share >= earlier.coverage.share * if asks_latest { 0.75 } else { 0.99 }
-        && later.signals[Signal::Own] >= 0.5 * earlier.signals[Signal::Own]
+        && later.coverage.share >= earlier.coverage.share * leeway.coverage
+        && later.signals[Signal::Own] >= leeway.own * earlier.signals[Signal::Own]
         && later.signals[Signal::Speaker] >= earlier.signals[Signal::Speaker]
         && (!later.traits.ends_in_question || asks_latest && later.traits.person > 0)
 }

@@ -13,6 +13,7 @@ pub(super) struct Manner {
     first_person: u32,
     second_person: u32,
     pub tells_time: bool,
+    pub tells_change: bool,
 }
 
 impl Manner {
@@ -21,7 +22,9 @@ impl Manner {
         match word.text {
             "i" | "my" | "me" | "we" | "our" | "我" => self.first_person += 1,
             "you" | "your" | "u" | "ur" | "你" | "您" => self.second_person += 1,
-            // Stems.
+            "现在" | "改到" | "改成" | "改为" | "改在" | "改用" | "搬到" | "换成" | "换到" | "挪到" | "不再"
+            // Stems, from here on.
+            | "now" | "move" | "chang" | "switch" | "instead" | "anymor" | "renam" => self.tells_change = true,
             "yesterday" | "today" | "tonight" | "tomorrow" | "ago" | "last" | "next" | "recent" | "sinc" | "weekend"
             | "week" | "month" | "year" | "monday" | "tuesday" | "wednesday" | "thursday" | "friday" | "saturday"
             | "sunday" | "januari" | "februari" | "march" | "april" | "june" | "juli" | "august" | "septemb"

@@ -1,13 +1,13 @@
 //! Which side of an event a passage lies on, for a query such as "before the move".
 
 use super::Ranking;
-use super::bm25::{best, scale};
-use super::matches::Matches;
+use super::bm25::best;
+use super::matches::{Matches, Sought};
 use crate::search::day::Day;
 use crate::search::index::Doc;
 use crate::search::query::Side;
 
-/// Some passage must score this share of the event's words' weight, or the notes don't tell of it.
+/// Some passage must score this share of the weight of the event's words, and another of the rest's.
 /// One of average length that has them all scores a half.
 const TOLD: f32 = 0.3;
 /// Passages that match the event this nearly as well as the best help to date it.
@@ -23,12 +23,18 @@ pub(super) struct Order<'a> {
 }
 
 impl<'a> Order<'a> {
-    /// `None` unless the query names an event, and the notes date it.
+    /// `None` unless the query names an event, the notes date it, and one of them answers the rest.
+    /// What takes several notes to answer is mostly told along with the event.
     pub fn new(ranking: &Ranking, matches: &'a Matches<'a>) -> Option<Self> {
         let side = ranking.query.side?;
-        let of_event = matches.sought.iter().filter(|term| term.wanted.is_landmark);
+        let weight = |counts: fn(&Sought) -> bool| -> f32 {
+            matches.sought.iter().filter(|term| counts(term)).map(|term| term.weight).sum()
+        };
         let top = best(matches.by_landmark.iter().copied());
-        if top < TOLD * of_event.map(|term| term.weight).sum::<f32>() {
+        let top_rest = best((0..matches.by_passage.len()).map(|doc| rest(matches, doc)));
+        if top < TOLD * weight(|term| term.wanted.is_landmark)
+            || top_rest <= TOLD * weight(|term| !term.wanted.is_landmark && term.holders > 0.0)
+        {
             return None;
         }
         let telling = (0..).zip(&matches.by_landmark).filter(|&(_, &score)| score > AS_WELL * top);
@@ -36,8 +42,7 @@ impl<'a> Order<'a> {
         // An event is spoken of before it happens and after, so the middle day is likeliest.
         days.sort_unstable();
         let event = *days.get(days.len() / 2)?;
-        let per_rest = scale((0..matches.by_passage.len()).map(|doc| rest(matches, doc)));
-        Some(Self { matches, side, event, per_rest })
+        Some(Self { matches, side, event, per_rest: top_rest.recip() })
     }
 
     /// On the side that was asked for, how well it matches the rest of the query, up to 1.

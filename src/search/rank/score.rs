@@ -45,11 +45,18 @@ pub(super) struct Scorer<'a> {
 impl Scorer<'_> {
     pub fn is_hit(&self, candidate: &Candidate) -> bool {
         let Candidate { doc, day, wording, .. } = candidate;
-        wording.own > 0.0
+        wording.own > 0.0 && !self.is_by_chance(wording)
             || self.is_answer(candidate)
             || self.is_timely(*doc, *day)
             || self.likeness.is_alike(*doc)
             || self.links.contains_key(doc)
+    }
+
+    /// Whether all that it has of the query is the 火 of 火山.
+    fn is_by_chance(&self, wording: &Wording) -> bool {
+        let mut held =
+            self.matches.sought.iter().zip(&wording.held).filter(|(_, held)| **held > 0.0);
+        held.next().is_some_and(|(term, _)| term.wanted.is_fragment) && held.next().is_none()
     }
 
     /// Whether its neighbours' words are enough. In a list the next line is another matter, and

@@ -110,6 +110,42 @@ fn an_event_names_the_time_before_it_and_after() {
 }
 
 #[test]
+fn before_and_after_a_month_leave_that_month_out() {
+    let days = ["2025-02-10", "2025-04-10", "2025-06-10"];
+    let notes = days.map(|day| format!("- physio 理疗 {}\n", &day[5..7]));
+    let files = [0, 1, 2].map(|at| (days[at], notes[at].as_str()));
+    for (query, month) in
+        [("physio before April", "02"), ("四月之前的理疗", "02"), ("physio after April", "06")]
+    {
+        assert!(found(&files, query)[0].ends_with(month), "{query}");
+    }
+}
+
+#[test]
+fn a_later_note_of_a_change_wins_with_fewer_of_the_words() {
+    for (old, new, query) in [
+        ("合唱在三楼", "合唱现在在五楼", "合唱在哪里"),
+        ("周会在三楼会议室开", "周会改到五楼小会议室了", "周会现在在哪开"),
+        (
+            "Chess club meets at the pub",
+            "Chess club is now at the library",
+            "where does chess club meet",
+        ),
+    ] {
+        let files = [("2025-01-09", old), ("2025-06-09", new)];
+        assert_eq!(found(&files, query), [new, old]);
+    }
+}
+
+#[test]
+fn one_character_of_a_keyword_is_no_match_and_a_dotted_number_keeps_its_order() {
+    let files = [("a", "- 周末吃火锅\n- nas at 10.0.1.20\n- hub at 10.0.20.1 in the hall\n")];
+    assert_eq!(found(&files, "火山 潜水艇"), [""; 0]);
+    assert_eq!(found(&files, "火 潜水艇"), ["周末吃火锅"]);
+    assert!(found(&files, "10.0.20.1")[0].starts_with("hub"));
+}
+
+#[test]
 fn a_match_lifts_the_days_around_it() {
     let files = [
         ("2025-02-01", "- receipt for paint\n"),

@@ -16,6 +16,8 @@ pub(super) struct Traits {
     pub ends_in_question: bool,
     pub tells_time: bool,
     pub has_name: bool,
+    /// It says "now", "moved" or 改到.
+    pub tells_change: bool,
 }
 
 impl Traits {
@@ -32,6 +34,7 @@ impl Traits {
             self.ends_in_question,
             self.tells_time,
             self.has_name,
+            self.tells_change,
         ];
         let flags = flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u8::from(flag));
         let [low, high] = self.bytes.to_le_bytes();
@@ -50,6 +53,7 @@ impl Traits {
             ends_in_question: flag(3),
             tells_time: flag(4),
             has_name: flag(5),
+            tells_change: flag(6),
         }
     }
 }
@@ -73,6 +77,7 @@ mod tests {
             is_labelled: true,
             ends_in_question: true,
             has_name: true,
+            tells_change: true,
             ..Traits::default()
         };
         for traits in [one, other] {

@@ -7,7 +7,7 @@ use super::relative::{Period, Setting, Unit, coming, counted, in_week_of, shift}
 
 #[rustfmt::skip]
 const NAMED_DAYS: &[(&str, i32)] = &[
-    ("day after tomorrow", 2), ("day before yesterday", -2), ("today", 0), ("tonight", 0),
+    ("day after tomorrow", 2), ("day before yesterday", -2), ("a fortnight ago", -14), ("today", 0), ("tonight", 0),
     ("this morning", 0), ("this afternoon", 0), ("this evening", 0), ("tomorrow", 1),
     ("tmrw", 1), ("yesterday", -1), ("last night", -1),
 ];
@@ -27,7 +27,7 @@ const COUNTS: &[(&str, i32)] = &[
 /// a longer number.
 const NOT_FROM_TODAY: &str =
     "the my your his her our their its every each twenty thirty forty fifty sixty hundred half";
-const RECURRING: &str = "every each weekly monthly usually always normally";
+const RECURRING: &str = "every each weekly monthly usually always never normally";
 const FUTURE: &str = "will won't i'll we'll it'll need needs must should going due remind plan \
     planned planning decided agreed scheduled booked promised postponed";
 const PAST: &str = "was were did didn't had went got came saw met took made ran sent paid left \

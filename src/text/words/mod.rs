@@ -68,6 +68,24 @@ pub(crate) fn for_each(text: &str, mut visit: impl FnMut(Word<'_>)) {
     }
 }
 
+/// Addresses and versions, such as `10.0.2.15`, whose parts mean little in another order.
+pub(crate) fn dotted_numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let is_part = |byte: &&u8| byte.is_ascii_digit() || **byte == b'.';
+    let mut end = 0;
+    memchr::memchr_iter(b'.', text.as_bytes()).filter_map(move |dot| {
+        let bytes = text.as_bytes();
+        if dot < end || !bytes[..dot].last()?.is_ascii_digit() {
+            return None;
+        }
+        let start =
+            dot - bytes[..dot].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        end = dot + bytes[dot..].iter().take_while(is_part).count();
+        let number = text[start..end].trim_end_matches('.');
+        let is_one = number.len() <= WORD_BYTES && number.matches('.').count() > 1;
+        is_one.then_some(start..start + number.len())
+    })
+}
+
 fn runs(text: &str) -> impl Iterator<Item = (Script, Range<usize>)> {
     let mut characters = text.char_indices().peekable();
     std::iter::from_fn(move || {
