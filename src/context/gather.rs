@@ -91,7 +91,7 @@ impl<'a> Gatherer<'a> {
         let retired = retired.map(|item| fingerprint(&item.text));
         self.said.extend(retired.filter(|text| !holding.contains(text)));
         if full {
-            self.add_topics(&in_prompt);
+            self.add_topics(items, &in_prompt);
             self.latest(root::MEMORY, LATEST_LOGS, daily_log::is_log_path)
                 .iter()
                 .for_each(|path| self.add_file(path, true, 2));
@@ -190,8 +190,8 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    fn add_topics(&mut self, in_prompt: &str) {
-        let mut topics = self.or_warn(topics::all(&self.config.root));
+    fn add_topics(&mut self, items: &[Item], in_prompt: &str) {
+        let mut topics = self.or_warn(topics::current(&self.config.root, items, self.today));
         let linked = |name: &str| {
             in_prompt.contains(name)
                 || self

@@ -22,7 +22,11 @@ pub(super) fn examine(shelf: &Shelf) -> Vec<Finding> {
         let first = *by_id.entry(item.id.to_uppercase()).or_insert(item);
         let renumber = || Remedy::Renumber(Box::new((*item).clone()));
         if first.path != item.path {
-            let message = format!("{} names both {} and {}", item.id, first.path, item.path);
+            let mut message = format!("{} names both {} and {}", item.id, first.path, item.path);
+            let linking = ours.iter().filter(|other| other.links.contains(&item.id));
+            message.extend(linking.map(|other| {
+                format!("; once the second is renumbered, the link in {} means the first", other.id)
+            }));
             findings.push(Finding::damage("duplicate-id", message).mended_by(renumber()));
         }
         if item.text.is_empty() && item.title.is_empty() {

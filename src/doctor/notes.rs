@@ -63,7 +63,7 @@ fn memory_file_findings(
 ) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     let hooked = memory_file::hooked_items(items.to_vec(), today);
-    let topics = topics::all(&config.root)?;
+    let topics = topics::current(&config.root, items, today)?;
     let true_hooks: BTreeSet<String> = hooked
         .iter()
         .map(memory_file::item_hook)

@@ -151,7 +151,10 @@ fn message_passages(stored: &raw::Stored) -> impl Iterator<Item = Passage> {
 }
 
 fn read_item(path: &str, text: &str) -> Document {
-    let item::ItemFile { item, problems, content, heading, .. } = item::parse(path, text);
+    let item::ItemFile { mut item, problems, content, heading, .. } = item::parse(path, text);
+    if item.has_own_title() {
+        item.text = secrets::mask_under(&item.title, &item.text).0;
+    }
     let (body, lines) = match heading.filter(|_| item.text.is_empty()) {
         Some(heading) => (&item.title, heading..heading + 1),
         None => (&item.text, content),

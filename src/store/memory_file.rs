@@ -34,8 +34,9 @@ const SECTIONS: [Kind; 8] = [
 
 /// Rewrites the block, or adds it at the end, and says whether the file changed.
 pub(crate) fn refresh(config: &Config, _: &WriteLock, today: Date) -> Result<bool> {
-    let (items, topics) =
-        (hooked_items(Shelf::load(&config.root)?.items, today), topics::all(&config.root)?);
+    let items = Shelf::load(&config.root)?.items;
+    let topics = topics::current(&config.root, &items, today)?;
+    let items = hooked_items(items, today);
     files::update(&config.root.prepare(root::MEMORY_FILE)?, |text| {
         let theirs = without_block(text);
         let block =

@@ -116,7 +116,8 @@ impl Root {
         {
             let entry = entry.map_err(|error| {
                 let path = error.path().unwrap_or(&folder).to_path_buf();
-                Error::io("read", &path, &error.into())
+                let cause = error.into_io_error().unwrap_or(std::io::ErrorKind::Other.into());
+                Error::io("read", &path, &cause)
             })?;
             let rest = entry.path().strip_prefix(&folder).ok().and_then(with_slashes);
             found.extend(

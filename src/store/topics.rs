@@ -1,11 +1,15 @@
 //! Topics: a file on one subject, with front matter, as xiaoxing keeps them.
 
+use std::collections::HashSet;
+
 use jiff::civil::Date;
 
 use super::daily_log::{self, Entry};
 use super::files;
+use super::item::Item;
 use super::lock::WriteLock;
 use super::root::{self, Root};
+use crate::text::similar::fingerprint;
 use crate::text::{front_matter, markdown, secrets};
 use crate::{Config, Error, Result};
 
@@ -33,6 +37,18 @@ pub(crate) fn all(root: &Root) -> Result<Vec<Topic>> {
     Ok(paths
         .map(|path| describe(&path, &root.read_text(&path).ok().flatten().unwrap_or_default()))
         .collect())
+}
+
+/// As [`all`], but none is described by the words of an item that no longer holds.
+pub(crate) fn current(root: &Root, items: &[Item], today: Date) -> Result<Vec<Topic>> {
+    let mut topics = all(root)?;
+    if !topics.is_empty() {
+        let retired = items.iter().filter(|item| !item.holds(today));
+        let retired: HashSet<String> = retired.map(|item| fingerprint(&item.text)).collect();
+        let outdated = |topic: &&mut Topic| retired.contains(&fingerprint(&topic.description));
+        topics.iter_mut().filter(outdated).for_each(|topic| topic.description.clear());
+    }
+    Ok(topics)
 }
 
 pub(crate) fn is_topic_path(path: &str) -> bool {

@@ -15,20 +15,9 @@ pub(crate) fn read(root: &Root) -> Result<Vec<(String, String)>> {
     let pair = |(key, entry): (String, Value)| {
         let value = entry.get("value").unwrap_or(&entry);
         let text = value.as_str().map_or_else(|| value.to_string(), String::from);
-        (secrets::mask(&key).text.into_owned(), mask_value(&key, &text).0)
+        (secrets::mask(&key).text.into_owned(), secrets::mask_under(&key, &text).0)
     };
     Ok(values.into_iter().map(pair).collect())
-}
-
-/// A value is often known for a secret only by its key, as in `password`.
-pub(crate) fn mask_value(key: &str, value: &str) -> (String, bool) {
-    let label = format!("{key}: ");
-    let labelled = format!("{label}{value}");
-    let masked = secrets::mask(&labelled);
-    match masked.text.strip_prefix(&label) {
-        Some(value) => (value.to_string(), masked.count > 0),
-        None => (secrets::mask(value).text.into_owned(), true),
-    }
 }
 
 pub(crate) fn set(

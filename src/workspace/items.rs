@@ -88,6 +88,10 @@ impl Workspace {
             }
             None => write::create(&self.config, &mut catalog, draft, private)?,
         };
+        if let Some(kind) = new.kind.filter(|kind| *kind != item.kind) {
+            warnings
+                .push(format!("{} is stored as {}; edit it to make it {kind}", item.id, item.kind));
+        }
         let retired = old
             .filter(|old| old.id != item.id)
             .map(|old| self.retire(&lock, &old, &item))
@@ -111,6 +115,10 @@ impl Workspace {
     /// Changes the fields that `change` sets, and no other byte of the item's file.
     pub fn edit(&self, id: &str, change: &ItemFields, now: &ZonedDateTime) -> Result<Saved> {
         let lock = self.lock()?;
+        if *change == ItemFields::default() {
+            return Err(Error::invalid("there is nothing to change")
+                .hint("give a new text, status or other field"));
+        }
         self.edit_locked(&lock, id, change, now)
     }
 

@@ -94,6 +94,11 @@ impl Workspace {
         let description =
             take("the description", change.description.as_deref(), limits::LABEL_BYTES)?;
         let topic_type = take("the type", change.topic_type.as_deref(), limits::LABEL_BYTES)?;
+        let text = text.map(|text| {
+            let (text, under_name) = secrets::mask_under(&name, &text);
+            masked |= under_name;
+            text
+        });
 
         let lock = self.lock()?;
         let path = topics::path_for(self.root(), &name)?;
@@ -137,7 +142,7 @@ impl Workspace {
     pub fn set_working(&self, key: &str, value: &str, now: &ZonedDateTime) -> Result<Working> {
         let (key, key_masked) = accept("the key", key, limits::LABEL_BYTES)?;
         limits::check("the value", value, limits::MEMORY_BYTES)?;
-        let (value, value_masked) = working::mask_value(&key, &markdown::tidy(value));
+        let (value, value_masked) = secrets::mask_under(&key, &markdown::tidy(value));
         self.access.require_write_to(root::WORKING, &[])?;
         working::set(self.root(), &self.lock()?, &key, &value, now.datetime())?;
         self.audit(now, "set working", [root::WORKING]);

@@ -13,8 +13,8 @@ use crate::store::lock::WriteLock;
 use crate::store::skills::lobster::{self, ProposedProfile};
 use crate::store::skills::open_memory::{self, Label};
 use crate::store::skills::{self, memu};
-use crate::store::{daily_log, document, working};
-use crate::text::markdown;
+use crate::store::{daily_log, document};
+use crate::text::{markdown, secrets};
 use crate::{Error, Result, limits};
 
 /// What one of open-memory-system's verbs asks to save.
@@ -217,7 +217,7 @@ impl Verb {
                 Error::invalid("the key, title or value is empty").hint("give some text for each")
             );
         }
-        let (value, masked) = working::mask_value(&key, &markdown::tidy(&self.text));
+        let (value, masked) = secrets::mask_under(&key, &markdown::tidy(&self.text));
         let labelled = [
             (Label::Outcome, &self.outcome),
             (Label::Context, &self.context),

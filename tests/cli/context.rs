@@ -148,3 +148,15 @@ fn the_same_words_under_two_subjects_are_two_facts_and_the_last_state_is_shown()
     ];
     assert_eq!(shown, expected, "{context}");
 }
+
+#[test]
+fn a_replaced_fact_describes_no_topic() {
+    let home = Home::new();
+    let old = home.add(&["The till listens on port 5433"]);
+    home.run(&["topic", "till", "The till listens on port 5433"]);
+    home.add(&["Moved; connect to 6544 instead", "--replaces", &old]);
+    for text in [home.run(&["context", "--full"]), home.read("MEMORY.md")] {
+        assert!(text.contains("topic-till.md") && !text.contains("5433"), "{text}");
+    }
+    assert_eq!(home.json(&["doctor"])["findings"].to_string().matches("stale").count(), 0);
+}

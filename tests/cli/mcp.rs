@@ -117,3 +117,24 @@ fn a_narrowed_profile_holds_from_the_next_call() {
     home.write(".otolith/config.toml", "[profiles.team]\nread = ['memory/work']\n");
     assert_eq!(client.answer("memory_search", json!({ "query": "ring" }))["results"], json!([]));
 }
+
+#[test]
+fn what_a_call_did_not_do_is_said() {
+    let home = Home::new();
+    let mut client = Client::start(&home, &[]);
+    let added =
+        client.call("memory_add", json!({ "text": "Oil the lock", "tag": "shed", "hidden": true }));
+    assert!(added["content"][1]["text"].as_str().unwrap().ends_with("ignored: [\"hidden\"]"));
+    let again = client.answer("memory_add", json!({ "text": "Oil the lock", "kind": "task" }));
+    assert!(again["warnings"].to_string().contains("stored as knowledge"));
+    let edit = json!({ "id": again["id"], "content": "Oil the hinge" });
+    assert!(client.refusal("memory_edit", edit).contains("nothing to change"));
+    for (tags, hits) in [(json!({ "tag": "shed" }), 1), (json!({ "tags": ["barn"] }), 0)] {
+        let mut search = tags;
+        search["query"] = "lock".into();
+        assert_eq!(
+            client.answer("memory_search", search)["results"].as_array().unwrap().len(),
+            hits
+        );
+    }
+}

@@ -233,7 +233,12 @@ impl Item {
             self.title = Self::title_for(&self.text);
         }
         let labels = [&mut self.title].into_iter().chain(&mut self.source).chain(&mut self.tags);
-        in_text + labels.map(mask_in_place).sum::<usize>()
+        let in_labels: usize = labels.map(mask_in_place).sum();
+        let mut under_title = false;
+        if !title_follows_text {
+            (self.text, under_title) = secrets::mask_under(&self.title, &self.text);
+        }
+        in_text + in_labels + usize::from(under_title)
     }
 }
 

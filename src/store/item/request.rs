@@ -7,7 +7,7 @@ use crate::text::markdown;
 use crate::{Error, Result, limits};
 
 /// An item's fields, each left as it is, or at its default, unless set.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ItemFields {
     /// The fact itself.

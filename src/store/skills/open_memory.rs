@@ -7,7 +7,7 @@ use jiff::civil::Date;
 
 use super::record::{Namer, Part, Record};
 use crate::store::item::{Item, Kind, read_date, split_tags};
-use crate::store::{root, sources, working};
+use crate::store::{root, sources};
 use crate::text::vocabulary::vocabulary;
 use crate::text::{dates, markdown, passages, secrets};
 
@@ -179,7 +179,7 @@ impl Entry {
             let (line, title) = heading.filter(|_| !self.blocks.is_empty())?;
             said.push((*line..line + 1, title.clone()));
         }
-        said[0].1 = working::mask_value(title, &said[0].1).0;
+        said[0].1 = secrets::mask_under(title, &said[0].1).0;
         said.iter_mut().for_each(|(_, text)| *text = secrets::mask(text).text.into_owned());
 
         let mut item = Item::blank(kind);

@@ -67,6 +67,17 @@ pub(crate) fn mask_known<'a>(text: &'a str, known: &[String]) -> Masked<'a> {
     masked
 }
 
+/// A value is often known for a secret only by its key or title, as in `password`.
+pub(crate) fn mask_under(key: &str, value: &str) -> (String, bool) {
+    let label = format!("{key}: ");
+    let labelled = format!("{label}{value}");
+    let masked = mask(&labelled);
+    match masked.text.strip_prefix(&label) {
+        Some(value) => (value.to_string(), masked.count > 0),
+        None => (mask(value).text.into_owned(), true),
+    }
+}
+
 /// The secrets in `text` that are distinctive enough to mask wherever they turn up again.
 pub(crate) fn values(text: &str) -> Vec<String> {
     let mut values: Vec<String> = repeatable(text, &find(text)).map(String::from).collect();

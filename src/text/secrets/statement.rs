@@ -53,6 +53,11 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
         {
             offer(next, if is_flag || is_element { Link::Equals } else { Link::Beside });
         }
+        if behind(text, label.span.start, 80).starts_with('#')
+            && let Some(start) = on_next_line(text, start)
+        {
+            offer(start, Link::Beside);
+        }
         english_links(text, label, start, &mut offer);
         if let Some(start) = value_before(text, label) {
             offer(start, Link::Beside);
@@ -108,11 +113,11 @@ fn assignment(text: &str, start: usize) -> Option<(usize, Link)> {
     })
 }
 
-/// Where the next line starts, past a code fence, if this one ends here and that one is one word.
+/// Where the next line starts, past a code fence or a bullet, if this one ends here and that one is one word.
 fn on_next_line(text: &str, end: usize) -> Option<usize> {
     let window = &text[end..text.floor_char_boundary(end + 40)];
     let gap = leading(window, |c| c.is_ascii_whitespace() || c == '`');
-    let start = end + gap.len();
+    let start = end + gap.len() + if text[end + gap.len()..].starts_with("- ") { 2 } else { 0 };
     let line = ahead(text, start, 200).trim_end();
     let is_own_field = line.trim_end_matches('=').contains([' ', '=', ':']);
     (window.starts_with(['\r', '\n']) && !is_own_field).then_some(start)

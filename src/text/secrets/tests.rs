@@ -218,3 +218,14 @@ proptest! {
         prop_assert!(!mask(&text).text.contains(&value));
     }
 }
+
+#[test]
+fn a_label_may_be_a_heading_or_an_outer_bullet() {
+    assert_masks(
+        "## WiFi password¶¶«Hunter4xyz»
+         ## 邮箱密码¶- «Hunter4xyz»
+         - Password:¶  - «Hunter4xyz»
+         ## Password¶- Rotate it monthly
+         - **Session Key**: agent:main:telegram:direct:123456789",
+    );
+}

@@ -61,3 +61,15 @@ fn what_the_owner_typed_into_a_note_is_masked_on_every_way_out() {
     }
     assert_eq!(home.files_holding("Zq7x9"), typed);
 }
+
+#[test]
+fn a_title_or_a_topics_name_is_a_label_too() {
+    let home = Home::new();
+    for command in [
+        &["add", "Hunter4xyz", "--title", "wifi password"][..],
+        &["topic", "邮箱密码", "Hunter4xyz"],
+    ] {
+        assert_eq!(home.json(command)["masked"], true);
+    }
+    assert_eq!(home.files_holding("Hunter4xyz"), [""; 0]);
+}

@@ -62,7 +62,9 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         return get::answer(app, &workspace.get(id, Span::default(), &now)?);
     }
     terminal::warn(&found.warnings);
+    let folder = workspace.config().folder();
     app.answer(&found, |found| match () {
+        () if !folder.exists() => format!("No hits: {} does not exist.", folder.display()),
         () if found.results.is_empty() => "No hits.".into(),
         () if args.list => by_kind(found, workspace.config().language()),
         () => found.to_string(),

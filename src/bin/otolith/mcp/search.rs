@@ -15,7 +15,8 @@ pub struct Search {
     min_score: Option<f64>,
     /// preference, knowledge, relationship, task, skill, event, lesson or persona.
     kind: Option<String>,
-    tag: Option<String>,
+    /// Only what has all of these.
+    tags: Option<Vec<String>>,
     /// YYYY-MM-DD.
     since: Option<String>,
     /// YYYY-MM-DD.
@@ -34,7 +35,7 @@ impl Tool for Search {
         request.limit = count("maxResults", self.max_results)?;
         request.min_score = self.min_score;
         request.kind = given(self.kind).map(|kind| kind.parse()).transpose()?;
-        request.tags.extend(given(self.tag));
+        request.tags.extend(self.tags.into_iter().flatten().filter_map(|tag| given(Some(tag))));
         request.since = given(self.since).map(|day| parse_date("since", &day)).transpose()?;
         request.until = given(self.until).map(|day| parse_date("until", &day)).transpose()?;
         request.all = self.all == Some(true);

@@ -39,6 +39,7 @@ pub struct Entry {
     pub name: &'static str,
     pub describe: fn() -> rmcp::model::Tool,
     run: fn(JsonObject, &Call) -> Result<CallToolResult>,
+    writes: bool,
 }
 
 impl Entry {
@@ -50,7 +51,8 @@ impl Entry {
             rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, schema::<T>())
                 .with_annotations(hints.open_world(false))
         };
-        let run = |arguments, call: &Call| {
+        let run = |mut arguments: JsonObject, call: &Call| {
+            gather_tags(&mut arguments);
             let tool: T =
                 serde_path_to_error::deserialize(Value::Object(arguments)).map_err(|cause| {
                     let cause: String =
@@ -59,7 +61,7 @@ impl Entry {
                 })?;
             tool.call(call)
         };
-        Self { name: T::NAME, describe, run }
+        Self { name: T::NAME, describe, run, writes: T::EFFECT != Effect::Reads }
     }
 
     /// A failure is a result that the model can read and act on, not a fault of the protocol.
@@ -69,13 +71,40 @@ impl Entry {
         arguments: JsonObject,
         client: Option<String>,
     ) -> CallToolResult {
+        let unknown = if self.writes { self.unknown(&arguments) } else { Vec::new() };
         let result = live.open().and_then(|(workspace, now)| {
             (self.run)(arguments, &Call { workspace: &workspace, now: &now, client })
         });
-        result.unwrap_or_else(|error| {
+        let mut result = result.unwrap_or_else(|error| {
             CallToolResult::error(vec![ContentBlock::text(error.to_string())])
-        })
+        });
+        if !unknown.is_empty() {
+            let note =
+                format!("These arguments are not in the schema, and were ignored: {unknown:?}");
+            result.content.push(ContentBlock::text(note));
+        }
+        result
     }
+
+    /// A model that made up `isPrivate` must not think that it was heeded.
+    fn unknown(self, arguments: &JsonObject) -> Vec<String> {
+        let schema = (self.describe)().input_schema;
+        let is_unknown =
+            |name: &&String| *name != "tag" && schema["properties"].get(name).is_none();
+        arguments.keys().filter(is_unknown).map(|name| name.chars().take(40).collect()).collect()
+    }
+}
+
+/// Models mix up `tag` and `tags`, and give one where a list is due.
+fn gather_tags(arguments: &mut JsonObject) {
+    let given = ["tag", "tags"].map(|name| arguments.shift_remove(name));
+    let lists = given.into_iter().flatten().filter_map(|value| match value {
+        Value::Array(tags) => Some(tags),
+        _ if value.is_null() || value == "" => None,
+        tag => Some(vec![tag]),
+    });
+    let tags = lists.reduce(|all, more| [all, more].concat());
+    arguments.extend(tags.map(|tags| ("tags".into(), tags.into())));
 }
 
 /// Plain types, with no `$ref`, `null` or `format`, which some providers' models refuse.

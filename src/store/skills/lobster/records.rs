@@ -6,9 +6,9 @@
 use jiff::civil::Date;
 
 use crate::store::item::{Item, Kind, Status, split_tags};
+use crate::store::root;
 use crate::store::skills::json::{self, Node, Shape};
 use crate::store::skills::record::{Namer, Part, Record};
-use crate::store::{root, working};
 use crate::text::{dates, markdown, secrets};
 use crate::{Error, Result};
 
@@ -194,7 +194,7 @@ impl Reader<'_> {
 }
 
 fn masked(key: &str, value: &str) -> String {
-    working::mask_value(key, &markdown::tidy(value)).0
+    secrets::mask_under(key, &markdown::tidy(value)).0
 }
 
 /// A scalar, or a list of them.
