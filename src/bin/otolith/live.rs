@@ -8,9 +8,11 @@ use otolith::{Result, Workspace};
 
 use crate::app::App;
 use crate::clock::Clock;
+use crate::heap::Frugal;
 
 pub struct Live {
     app: App,
+    heap: Arc<Frugal>,
     opened: Mutex<Option<Opened>>,
 }
 
@@ -23,8 +25,8 @@ struct Opened {
 impl Live {
     /// Fails now, rather than at the first request, if the workspace can't be opened.
     pub fn start(app: &App) -> Result<Self> {
-        share_one_heap();
-        let live = Self { app: app.clone(), opened: Mutex::new(None) };
+        let live =
+            Self { app: app.clone(), heap: Arc::new(Frugal::start()), opened: Mutex::new(None) };
         live.open()?;
         Ok(live)
     }
@@ -44,20 +46,12 @@ impl Live {
             Some(opened) => opened,
             None => {
                 let (workspace, clock) = self.app.open_with_clock()?;
+                let workspace = workspace.with_progress(self.heap.clone());
                 workspace.watch();
                 Opened { config_bytes, workspace: Arc::new(workspace), clock }
             }
         };
         let opened = slot.insert(opened);
         Ok((Arc::clone(&opened.workspace), opened.clock.now()))
-    }
-}
-
-/// glibc gives each thread a heap of its own, and a server would keep what a first index left in each.
-fn share_one_heap() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: `mallopt` takes two numbers, and no other thread has started.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1);
     }
 }

@@ -4,6 +4,7 @@ mod app;
 mod background;
 mod clock;
 mod commands;
+mod heap;
 mod hosts;
 mod live;
 mod mcp;

@@ -61,9 +61,6 @@ impl<'a> Update<'a> {
         progress.begin("Indexing", changed.len() as u64);
         let built = self.build(&changed, progress);
         progress.end();
-        if bytes(&changed) > QUICK_BYTES {
-            return_freed_memory();
-        }
 
         let mut built = built
             .map_err(|cause| Error::damaged(format!("can't build the search index: {cause}")))?;
@@ -123,13 +120,4 @@ impl<'a> Update<'a> {
 
 fn bytes(files: &[Found]) -> u64 {
     files.iter().map(|file| file.stamp.bytes).sum()
-}
-
-/// glibc would keep what indexing freed, and a server would carry it for the rest of its life.
-fn return_freed_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it takes no pointer, touches only free memory, and may be called from any thread.
-    unsafe {
-        libc::malloc_trim(0);
-    }
 }

@@ -109,30 +109,43 @@ struct FileScores<'a> {
     corpus: &'a Corpus<'a>,
     lengths: Vec<f32>,
     scores: Vec<f32>,
-    counts: Vec<(usize, f32)>,
+    /// By file: how often it has the term in hand. All zero between terms.
+    counts: Vec<f32>,
+    /// The files that have it.
+    holders: Vec<usize>,
 }
 
 impl<'a> FileScores<'a> {
     fn new(corpus: &'a Corpus<'a>) -> Self {
         let mut lengths = vec![0.0; corpus.file_limit()];
         corpus.files().for_each(|(number, entry, _)| lengths[number] = entry.length as f32);
-        Self { corpus, scores: vec![0.0; lengths.len()], lengths, counts: Vec::new() }
+        let zeros = vec![0.0; lengths.len()];
+        Self {
+            corpus,
+            scores: zeros.clone(),
+            counts: zeros,
+            holders: vec![0; lengths.len() + 1],
+            lengths,
+        }
     }
 
     fn add(&mut self, counts: &[(Doc, f32)], weight: f32) {
-        self.counts.clear();
+        // With no branch: where one file's passages end can't be predicted.
+        let (mut found, mut last) = (0, usize::MAX);
         for &(doc, count) in counts {
             let file = self.corpus.file_number(doc);
-            match self.counts.last_mut() {
-                Some((last, sum)) if *last == file => *sum += count,
-                _ => self.counts.push((file, count)),
-            }
+            self.counts[file] += count;
+            self.holders[found] = file;
+            found += usize::from(file != last);
+            last = file;
         }
+        let files = &self.holders[..found];
         let totals = self.corpus.totals;
         let saturation = Saturation::new(totals.length as f32 / totals.files as f32);
-        let holders = self.counts.iter().map(|&(_, count)| f64::from(count.min(1.0))).sum::<f64>();
+        let holders = files.iter().map(|&file| f64::from(self.counts[file].min(1.0))).sum::<f64>();
         let weight = weight * rarity(holders as f32, totals.files);
-        for &(file, count) in &self.counts {
+        for &file in files {
+            let count = std::mem::take(&mut self.counts[file]);
             self.scores[file] += weight * saturation.of(count, self.lengths[file]);
         }
     }
