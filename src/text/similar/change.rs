@@ -1,7 +1,7 @@
 //! Whether a text overturns another: which of their clauses count.
 
 use super::gist::{Clause, Gist, Joint, NOT};
-use super::{denial, revalue, swap, values};
+use super::{denial, revalue, reword, swap, values};
 
 pub(super) fn changes(new: &Gist, old: &Gist) -> bool {
     let Some(old) = only_claim(old) else {
@@ -66,6 +66,7 @@ fn overturns(new: &Clause, old: &Clause) -> bool {
                 && (denial::denies(new, old)
                     || denial::gives_up(new, old)
                     || revalue::revalues(new, old)
+                    || reword::rewords(new, old)
                     || swap::swaps(new, old)
                     || swap::reverses(new, old)))
 }

@@ -118,6 +118,10 @@ fn covers(work: &Clause, did: &[&Term], wanted: &[&Term]) -> bool {
 
 /// "Raised the limit to 5" for "raise the limit", but not "the upgrade moved to Monday" for "upgrade".
 fn makes_the_change(work: &Clause, task: &Clause, did: &[&Term], wanted: &[&Term]) -> bool {
+    if work.verb.as_ref().is_some_and(|verb| verb.is("replac") && verb == wanted[0]) {
+        return wanted[1..].iter().all(|term| did.contains(term) || work.former.contains(term))
+            && wanted.get(1).copied() == work.former.first();
+    }
     let object = if wanted[0].is(CHANGES) { &wanted[1..] } else { wanted };
     let is_as_asked = did == object && (task.became || object.len() < wanted.len());
     let is_same_verb = work.verb.as_ref() == Some(wanted[0]) && did.starts_with(object);

@@ -18,6 +18,15 @@ pub(super) fn denies(new: &Clause, old: &Clause) -> bool {
             said.contains(term) || !term.is("everi day morn daili often usual 每 天 早 上 经 常")
         });
     }
+    // "I gave up coffee" and 把咖啡戒了 leave the drinking unsaid.
+    if ends_it
+        && new.changed
+        && held.len() > said.len()
+        && held[0].is("drink eat play 喝 吃 抽")
+        && said.first() != held.first()
+    {
+        held.remove(0);
+    }
     let is_same = held.strip_prefix(&said[..]).is_some_and(|rest| {
         rest.first().is_none_or(|next| ends_it && new.changed && next.is("at for as with"))
     });
@@ -51,7 +60,16 @@ pub(super) fn gives_up(new: &Clause, old: &Clause) -> bool {
         return false;
     };
     let (before, after) = (&old.terms[..at], &old.terms[at + former.len()..]);
-    let is_light = |term: &Term| term.is("use prefer at for as <home> <employer> 做");
+    let is_light = |term: &Term| term.is("use prefer drive at for as <home> <employer> 做 开");
+    // "We replaced Jenkins with Drone" names no job, so it holds for the one that Jenkins had.
+    let is_outright = new.verb.as_ref().is_some_and(|verb| verb.is("replac"));
+    if is_outright
+        && matches!(before, [verb] if verb.is("use"))
+        && after.first().is_some_and(|next| next.is("for as"))
+        && !new.has("for as at")
+    {
+        return true;
+    }
     let is_same_subject = match new.sides() {
         Some((subject, _)) => subject.iter().all(|term| is_light(term) || old.terms.contains(term)),
         // Without "is", the subject is whatever comes before the verb.

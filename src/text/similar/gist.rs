@@ -65,6 +65,8 @@ pub(super) struct Clause {
     pub verb: Option<Term>,
     /// It starts with "I" or "my", so it leans on no earlier subject.
     pub personal: bool,
+    /// What follows "is" starts with "my".
+    pub own_value: bool,
     pub past: bool,
     pub pending: bool,
     /// It is pending on someone else: "waiting for".
@@ -72,6 +74,8 @@ pub(super) struct Clause {
     pub question: bool,
     /// A word such as "now" says that something changed.
     pub changed: bool,
+    /// That word is "new", which may also bring in a second of the kind.
+    pub novel: bool,
     /// The verb itself does: "moved to".
     pub became: bool,
     pub moved: bool,

@@ -84,14 +84,14 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Has(HOME), "live in|lives in|living in|based in|reside in|resides in|住在|我住|我住在|家在|家住|定居在"),
     (Role::Has(EMPLOYER), "work at|works at|working at|work for|works for|working for|就职于|任职于"),
     (Role::Has("name"), "is called|is named|am called"),
-    (Role::Has("<called>"), "call me|叫我"),
+    (Role::Has("<called>"), "call me|i go by|叫我"),
     (Role::Took(HOME), "relocated to|现在住|现在住在|搬到|搬去|搬回|搬家到"),
     (Role::Took(EMPLOYER), "started working at|started a new job at|got a new job at|took a job at|\
-        new job is at|changed jobs to|跳槽到|跳槽去|入职"),
+        new job is at|changed jobs to|跳槽到|跳到|跳槽去|入职"),
     (Role::Adopted, "switched to using|改用|换用|改成用|决定改用"),
     (Role::Past, "did|already|了|已|已经"),
     (Role::Awaits, "waiting for|waiting on|awaiting|在等|还在等|正在等|等待|等着"),
-    (Role::Pending, "need to|needs to|needs|have to|has to|must|should|will|i'll|we'll|going to|todo|pending|\
+    (Role::Pending, "need to|needs to|need|needs|have to|has to|must|should|will|i'll|we'll|going to|todo|pending|\
         plan to|plans to|want to|wants to|remember to|remind me to|remind me|don't forget to|yet to|waiting to|\
         don't let me forget to|i've got to|gotta|to do :|我得|\
         要|需要|还要|还得|还需|还需要|待|待办|记得|别忘了|提醒我|打算|计划|准备"),
@@ -100,7 +100,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Aside, "because|since|which|so that|due to|因为|由于"),
     (Role::Result, ", so|所以"),
     (Role::Term("like"), "like|likes|love|loves|enjoy|enjoys|like to|likes to|love to|fond of|喜欢|喜爱|爱"),
-    (Role::Term("prefer"), "prefer|prefers|偏好|更喜欢|偏爱"),
+    (Role::Term("prefer"), "prefer|prefers|would rather|i'd rather|偏好|更喜欢|偏爱"),
     (Role::Term("favorit"), "favourite|favorite|最喜欢|最爱"),
     (Role::Term("have"), "have|has|have got|has got|own|owns|有"),
     (Role::Term("use"), "use|uses|using|decided to use|decided on|decided to go with|settled on|we chose|\
@@ -108,6 +108,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Term("at"), "at|in|on|在|hosted on|hosted in|hosted at|部署在|托管在"),
     (Role::Term("over"), "over|more than"),
     (Role::Term("name"), "name|named|名字"),
+    (Role::Term(EMPLOYER), "employer"),
     (Role::Term("color"), "colour"),
     (Role::Term("cert"), "certificate|certificates"),
     (Role::Term("db"), "database|databases"),
@@ -133,7 +134,7 @@ const ROLES: &[(Role, &str)] = &[
 pub(super) const CHANGES: &str = "chang move switch updat reschedul rais lower bump set reset increas reduc decreas \
     extend shorten push postpon delay shift upgrad downgrad migrat renam adjust drop cut doubl halv revert";
 /// The same in Chinese, where 到, 成 or the like follows.
-const CHINESE_CHANGES: &str = "改 换 变 调 挪 涨 降 升 设 迁 切 变更 更新 更改 更换 修改 调整 调大 调小 调高 调低 上调 下调 \
+const CHINESE_CHANGES: &str = "改 换 变 调 挪 加 减 涨 降 升 设 迁 切 变更 更新 更改 更换 修改 调整 调大 调小 调高 调低 上调 下调 \
     提高 提升 降低 增加 减少 扩大 扩容 缩短 缩小 延长 推迟 延期 延后 顺延 提前 改期 升级 降级 设置 设定 迁移 切换 改名";
 
 /// Irregular verbs: the plain form, then its past forms.

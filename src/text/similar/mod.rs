@@ -14,6 +14,7 @@ mod preamble;
 mod reader;
 mod repeat;
 mod revalue;
+mod reword;
 mod swap;
 #[cfg(test)]
 mod tests;

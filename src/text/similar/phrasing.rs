@@ -2,10 +2,12 @@
 
 use super::gist::{Class, Clause, NOT, Term};
 use super::lexicon::{CHANGES, EMPLOYER, HOME};
-use super::values::{self, Kind};
+use super::values::{self, Attribute, Kind};
 
 pub(super) fn normalise(mut clause: Clause) -> Clause {
     changed_it_to(&mut clause);
+    replaced_with(&mut clause);
+    holder_last(&mut clause);
     got_a_new(&mut clause);
     has_allergy(&mut clause);
     month_first(&mut clause.terms);
@@ -129,6 +131,45 @@ fn is_value(verb: &Term, subject: &[Term], value: &[Term]) -> bool {
 
 fn without_trailing<'a>(terms: &'a [Term], list: &str) -> &'a [Term] {
     &terms[..terms.iter().rposition(|term| !term.is(list)).map_or(0, |at| at + 1)]
+}
+
+/// "We replaced Jenkins with Drone" is "we switched from Jenkins to Drone", and "Tom replaced Priya
+/// as my manager" is "my manager is now Tom".
+fn replaced_with(clause: &mut Clause) {
+    let terms = &clause.terms;
+    let verb = position(terms, "replac")
+        .filter(|_| clause.past && clause.copula.is_none() && !clause.has(NOT));
+    let Some((verb, link)) =
+        verb.zip(position(terms, "with as")).filter(|(verb, link)| verb + 1 < *link)
+    else {
+        return;
+    };
+    let (doer, former, rest) =
+        (without_trailing(&terms[..verb], "have"), &terms[verb + 1..link], &terms[link + 1..]);
+    // "Replaced the valve with a new one" is a repair.
+    let is_named = |part: &[Term]| part.iter().any(|term| term.class == Class::Name);
+    let (subject, value) = match terms[link].is("as") {
+        true if is_named(doer) && values::attribute(rest).is_some() => (rest, doer),
+        false if doer.is_empty() && is_named(former) && is_named(rest) => (doer, rest),
+        _ => return,
+    };
+    clause.verb = Some(terms[verb].clone());
+    (clause.former, clause.copula) = (former.to_vec(), Some(subject.len()));
+    clause.terms = [subject, value].concat();
+    (clause.changed, clause.became) = (true, true);
+}
+
+/// "Tom is my manager" is "my manager is Tom".
+fn holder_last(clause: &mut Clause) {
+    let is_inverted = clause.sides().is_some_and(|(subject, value)| {
+        values::kind(subject) == Kind::Name
+            && !subject.is_empty()
+            && values::attribute(value) == Some(Attribute::Role)
+    });
+    if let Some(copula) = clause.copula.filter(|_| is_inverted && clause.own_value) {
+        clause.terms.rotate_left(copula);
+        clause.copula = Some(clause.terms.len() - copula);
+    }
 }
 
 /// "I got a new dentist: Dr Sato" is "my dentist is now Dr Sato".

@@ -57,6 +57,8 @@ impl Reader {
             && tokens
                 .first()
                 .is_some_and(|token| is_listed("i i'm i've my we our 我", &token.text));
+        self.clause.own_value |= self.clause.copula == Some(self.clause.terms.len())
+            && tokens.first().is_some_and(|token| is_listed("my our 我", &token.text));
         match role {
             Role::Filler => {}
             Role::Correction => self.clause.changed |= at_start,
@@ -80,7 +82,10 @@ impl Reader {
                 self.clause.past |= role == Role::Was;
                 self.copula();
             }
-            Role::Changed => self.clause.changed = true,
+            Role::Changed => {
+                self.clause.changed = true;
+                self.clause.novel |= tokens.iter().any(|token| is_listed("new 新", &token.text));
+            }
             Role::Became | Role::ChangedFrom | Role::MovedTo | Role::MovedFrom => {
                 self.became();
                 self.clause.moved = matches!(role, Role::MovedTo | Role::MovedFrom);
@@ -90,6 +95,7 @@ impl Reader {
             Role::Has(attribute) | Role::Took(attribute) => {
                 if role == Role::Took(attribute) {
                     self.take_former();
+                    self.clause.terms.pop_if(|term| term.is("have"));
                 }
                 self.push(attribute, Class::Word);
                 self.clause.copula = Some(self.clause.terms.len());

@@ -4,28 +4,30 @@ use super::gist::{Class, Clause, NOT, Term};
 use super::repeat::bare;
 use super::values::{self, Attribute};
 
-/// Each line holds things of which people choose one. English entries are stems.
-const RIVALS: &[&str] = &[
-    "dark light",
-    "tab space",
-    "metric imperi",
-    "celsius fahrenheit",
-    "aisl window",
-    "formal casual",
-    "short brief concis long detail",
-    "morn afternoon even",
-    "tea coffe",
-    "english chines japanes german french spanish",
-    "vim neovim emac helix zed vs code vscode sublim cursor intellij",
-    "chrome firefox safari edg brave",
-    "bash zsh fish",
-    "npm pnpm yarn bun",
-    "iphon android",
-    "postgr postgresql mysql mariadb sqlite mongodb",
-    "aw azur gcp",
-    "深 浅",
-    "中 英 日",
-    "简 短 洁 详 细",
+/// Each line holds things of which people choose one, with `|` between them. English entries are stems.
+pub(super) const RIVALS: &[&str] = &[
+    "dark|light",
+    "tab|space",
+    "metric|imperi",
+    "celsius|fahrenheit",
+    "aisl|window",
+    "formal|casual",
+    "short brief concis|long detail",
+    "morn|afternoon|even",
+    "tea|coffe",
+    "english|chines|japanes|german|french|spanish",
+    "vim|neovim|emac|helix|zed|vs code vscode|sublim|cursor|intellij",
+    "chrome|firefox|safari|edg|brave",
+    "bash|zsh|fish",
+    "npm|pnpm|yarn|bun",
+    "iphon|android",
+    "postgr postgresql|mysql|mariadb|sqlite|mongodb",
+    "aw|azur|gcp",
+    "深|浅",
+    "中|英|日",
+    "简 短 洁|详 细",
+    "窗|过 道",
+    "摄|华",
 ];
 pub(super) const DIETS: &str = "vegetarian vegan pescatarian";
 
@@ -85,7 +87,7 @@ impl<'a> Swap<'a> {
     }
 
     fn is_of_rivals(&self) -> bool {
-        RIVALS.iter().any(|rivals| self.both(|term| term.is(rivals)))
+        RIVALS.iter().any(|rivals| self.both(|term| rivals.split('|').any(|one| term.is(one))))
     }
 }
 
@@ -104,7 +106,8 @@ pub(super) fn swaps(new: &Clause, old: &Clause) -> bool {
     }
     let is_choice = swap.before.iter().any(|term| term.is("prefer repli respond answer"))
         || new.changed && (new.has("use 回") || held.len() < old.terms.len());
-    let is_exclusive = new.changed || new.has("run listen") && new.has("port");
+    let is_exclusive =
+        new.changed && !(new.novel && new.has("have")) || new.has("run listen") && new.has("port");
     let is_verbal = new.copula.is_none() || new.became && old.copula.is_none();
     let names_former = !swap.before.is_empty() && bare(&new.former) == bare(swap.old);
     names_former
