@@ -10,6 +10,8 @@ const SLOTS: usize = 60_013;
 /// The table is left a third empty, so that a look-up ends after a few slots.
 const MOST_FEATURES: usize = 40_000;
 const EPOCHS: u32 = 30;
+/// Averaged, so that a sentence near the bar doesn't turn on the luck of one shuffle.
+const RUNS: u32 = 4;
 const FIRST_RATE: f32 = 0.1;
 const DROPOUT: f32 = 0.4;
 
@@ -21,13 +23,18 @@ pub(super) fn fit(examples: &[&Example], digest: u32) -> Vec<u8> {
     }
     let known: Vec<u32> =
         counts.into_iter().filter(|&(_, count)| count >= 2).map(|(feature, _)| feature).collect();
-    let weights = descend(examples, &known);
+    let mut weights = vec![[0.0; OUTPUTS]; known.len()];
+    for run in 0..RUNS {
+        for (mean, one) in weights.iter_mut().zip(descend(examples, &known, run)) {
+            add(mean, &one, 1.0 / RUNS as f32);
+        }
+    }
     pack(known.into_iter().zip(weights).collect(), digest)
 }
 
 /// Stochastic gradient descent with a falling rate. Hiding features at random stops the model from
 /// leaning on any one word.
-fn descend(examples: &[&Example], known: &[u32]) -> Vec<Scores> {
+fn descend(examples: &[&Example], known: &[u32], run: u32) -> Vec<Scores> {
     let index_of =
         |&(feature, value): &(u32, f32)| Some((known.binary_search(&feature).ok()?, value));
     let rows: Vec<Vec<_>> = examples
@@ -37,10 +44,11 @@ fn descend(examples: &[&Example], known: &[u32]) -> Vec<Scores> {
     let mut weights = vec![[0.0; OUTPUTS]; known.len()];
     let mut order: Vec<usize> = (0..rows.len()).collect();
     for epoch in 0..EPOCHS {
-        order.sort_by_cached_key(|&row| mix(epoch, row as u32));
+        let round = run * EPOCHS + epoch;
+        order.sort_by_cached_key(|&row| mix(round, row as u32));
         let rate = FIRST_RATE * (1.0 - epoch as f32 / EPOCHS as f32);
         for &row in &order {
-            let seed = mix(row as u32, epoch);
+            let seed = mix(row as u32, round);
             let shown = rows[row]
                 .iter()
                 .filter(|&&(index, _)| mix(seed, index as u32) as f32 > DROPOUT * u32::MAX as f32);

@@ -1,16 +1,22 @@
 //! Trains the built-in judge: `cargo run --release --example train [-- --cross-validate]`.
 
 mod corpus;
+#[path = "../src/judge/builtin/dictation.rs"]
+mod dictation;
 #[path = "../src/judge/builtin/features.rs"]
 mod features;
 mod fit;
 #[path = "../src/judge/builtin/message.rs"]
+#[expect(dead_code, reason = "some of it serves only the rules around the classifier")]
 mod message;
 #[path = "../src/judge/builtin/model.rs"]
 mod model;
+#[path = "../src/judge/builtin/sections.rs"]
+mod sections;
 #[path = "../src/judge/builtin/sentences.rs"]
 mod sentences;
 #[path = "../src/judge/builtin/words.rs"]
+#[expect(dead_code, reason = "some of it serves only the rules around the classifier")]
 mod words;
 
 use std::path::Path;

@@ -2,10 +2,11 @@
 //! and can be talked out of these by it.
 
 use super::Category;
-use super::message::{Context, Message, Sentence};
-use super::subject::{names_something, opens_with};
-use super::wording::without_opener;
-use super::words::{Phrase, Shape, is_han};
+use super::message::{Context, Message, Sentence, Want};
+use super::sections::Section;
+use super::subject::{names_something, opens_with, substance};
+use super::wording::{after, without_opener};
+use super::words::{Phrase, Shape, is_han, phrases, words};
 
 /// In bytes. In a longer message, the same words may be part of a story or an example.
 const LONGEST_MESSAGE: usize = 160;
@@ -22,6 +23,10 @@ const OWNERS_OPENINGS: [(Category, &str); 4] = [
         "from now on|please always|please never|stop using|别再用|从现在起|从今以后",
     ),
 ];
+const ACTIONS: [&str; 6] = ["finish", "change", "command", "manner", "advise", "drop"];
+/// After "never", "always" or "don't", these tell of the speaker, whose "I" was left out.
+const NO_RULES: &str = "mind|seen|knew|know|thought|think|felt|good|fun|easy|worry|need|want|have|\
+    see|get|happens|gets|ends|works|something";
 const NOTES: [&str; 5] = [" task", " note ", " list", "任务", "清单"];
 /// Classes that make a statement something other than a report of what has happened.
 const UNREAL: [&str; 9] = ["if", "hedge", "not", "ask", "laugh", "please", "can", "must", "mood"];
@@ -32,6 +37,9 @@ pub(super) fn category(
     context: &Context,
 ) -> Option<Category> {
     let has = |class: &&str| sentence.classes.has(class);
+    if is_left_open(message, sentence, context) {
+        return Some(Category::Pending);
+    }
     if message.bytes > LONGEST_MESSAGE || message.classes.has("laugh") || !names_something(sentence)
     {
         return None;
@@ -44,22 +52,63 @@ pub(super) fn category(
             return Some(category);
         }
     }
+    if !message.from_owner && explains_fault(sentence, context) {
+        return Some(Category::Finding);
+    }
     let finished = if text.contains(is_han) {
         finished_in_chinese(sentence)
     } else {
-        finished_in_english(sentence)
+        finished_in_english(sentence, message.from_owner)
     };
-    (finished && !UNREAL.iter().any(has) && !only_takes_note(message, sentence, context))
-        .then_some(Category::Done)
+    // The "I" of a story is not the assistant.
+    let is_composed = !message.from_owner && context.want == Want::Text && !has(&"compose");
+    (finished
+        && !is_composed
+        && !UNREAL.iter().any(has)
+        && !only_takes_note(message, sentence, context))
+    .then_some(Category::Done)
 }
 
-/// "Never delete logs", but not "Never mind" or "Never heard of it".
+/// "Never delete logs" and "Don't ever cc her", but not "Never mind" or "Never heard of it".
 fn lays_down_rule(sentence: &Sentence) -> bool {
-    let acts = |verb: &Phrase| {
-        !is_past(verb)
-            && ["finish", "change", "command", "manner"].iter().any(|class| verb.classes.has(class))
+    let text = without_opener(sentence.span.text);
+    let rest = ["always ", "never "].iter().find_map(|start| after(text, start));
+    let acts = |rest: &str| {
+        let is_verb = |verb: &Phrase| {
+            !is_past(verb)
+                && verb.shape == Shape::Plain
+                && (verb.main_class.is_none() || verb.classes.any(&ACTIONS))
+        };
+        // "Always late, this bus" gives its word no object.
+        let has_object = rest.split_once(' ').is_some_and(|(verb, _)| !verb.ends_with(','));
+        has_object
+            && phrases(&words(rest)).first().is_some_and(is_verb)
+            && !opens_with(rest, NO_RULES)
     };
-    opens_with(sentence.span.text, "always|never") && sentence.phrases.get(1).is_some_and(acts)
+    let forbids = opens_with(text, "don't|dont|do not|please don't|pls dont")
+        && !["don't ", "dont ", "do not "]
+            .iter()
+            .filter_map(|start| after(text, start))
+            .any(|rest| opens_with(rest, NO_RULES));
+    rest.is_some_and(acts) || forbids && sentence.classes.has("always")
+}
+
+/// A bullet under "Still to do" in a report of work, unless it is only a suggestion.
+fn is_left_open(message: &Message, sentence: &Sentence, context: &Context) -> bool {
+    sentence.span.section == Section::Open
+        && sentence.span.listed
+        && message.reports
+        && matches!(context.want, Want::Other | Want::News)
+        && !sentence.classes.any(&["advise", "offer", "hedge", "if", "can", "you"])
+        && substance(sentence) >= 2
+}
+
+/// "The upload failed because the disk was full", unless it answers a question about the world.
+fn explains_fault(sentence: &Sentence, context: &Context) -> bool {
+    opens_with(sentence.span.text, "the|your")
+        && sentence.span.text.contains(" failed because ")
+        && !sentence.classes.any(&["hedge", "if", "bookish"])
+        && matches!(context.want, Want::Other | Want::News)
 }
 
 fn is_past(phrase: &Phrase) -> bool {
@@ -67,14 +116,16 @@ fn is_past(phrase: &Phrase) -> bool {
 }
 
 /// "I've renewed the lease", "Paid the bill".
-fn finished_in_english(sentence: &Sentence) -> bool {
+fn finished_in_english(sentence: &Sentence, from_owner: bool) -> bool {
     let leads_in = |phrase: &&Phrase| {
         phrase.shape == Shape::Mark
             || ["me", "we", "have", "already", "okay", "aside"]
                 .iter()
                 .any(|class| phrase.classes.has(class))
     };
-    let verb = sentence.phrases.iter().find(|phrase| !leads_in(phrase));
+    // "They delivered the sofa" is the owner's way to say that it was delivered.
+    let doer = usize::from(from_owner && opens_with(sentence.span.text, "they"));
+    let verb = sentence.phrases.iter().skip(doer).find(|phrase| !leads_in(phrase));
     verb.is_some_and(|verb| is_past(verb) && verb.classes.has("finish"))
         && !sentence.span.text.ends_with(':')
         && !["past", "be", "was"].iter().any(|class| sentence.classes.has(class))

@@ -1,6 +1,7 @@
 //! What the classifier knows of a sentence. The trainer uses this same code.
 
 use super::message::{Context, Message, Sentence};
+use super::sections::Section;
 use super::words::{Classes, Phrase, Shape, hash, mix};
 
 /// A feature's hash and its value.
@@ -35,6 +36,10 @@ pub(super) fn features(message: &Message, index: usize, context: &Context) -> Ve
     all.group("message", 0.3, message.classes.iter());
     let prompt = if message.from_owner { context.previous } else { context.request };
     all.group("prompt", 0.5, prompt.iter());
+    all.group("section", 1.2, section(message, sentence));
+    if !message.from_owner {
+        all.group("answer", 1.2, answer(message, sentence, context));
+    }
     all.list
 }
 
@@ -138,6 +143,29 @@ fn turn(sentence: &Sentence, context: &Context) -> impl Iterator<Item = u32> {
         mix(previous, magnitude(fresh)),
         mix(context.previous_from_owner.into(), context.previous_asked.into()),
         u32::from(context.playing > 0),
+    ])
+}
+
+/// The heading that the sentence stands under, in a report or in a guide.
+fn section(message: &Message, sentence: &Sentence) -> impl Iterator<Item = u32> {
+    let section = sentence.span.section;
+    let own = mix(section as u32, message.reports.into());
+    numbered([section as u32, own, mix(own, sentence.span.listed.into())])
+        .filter(move |_| section != Section::None)
+}
+
+/// What the reply was asked for. "It failed because of the cold" is a finding about the owner's
+/// boiler, and trivia about a space shuttle.
+fn answer(message: &Message, sentence: &Sentence, context: &Context) -> impl Iterator<Item = u32> {
+    let want = mix(context.want as u32, context.at_work.into());
+    let is_year = |digits: &str| digits.len() == 4 && ("1000"..="2024").contains(&digits);
+    let mut numbers = sentence.span.text.split(|letter: char| !letter.is_ascii_digit());
+    numbered([
+        want,
+        mix(want, message.reports.into()),
+        mix(want, message.classes.any(&["me", "my", "we", "you"]).into()),
+        mix(want, numbers.any(is_year).into()),
+        mix(want, context.request.has("fault").into()),
     ])
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::sections::Section;
 use super::sentences::{self, Span};
 use super::words::{self, Classes, Phrase, Shape, Word};
 
@@ -13,6 +14,9 @@ const LECTURE_LENGTH: u8 = 6;
 const SHORTEST_ESSAY: usize = 450;
 /// The sentences read from each end of a message. The middle of a longer one is a document.
 const MOST_FROM_EACH_END: usize = 150;
+/// Questions, whether or not the typist bothered with a mark.
+const UNMARKED_QUESTIONS: &str =
+    "did you |did we |did i |do you |have you |are you |is it |is there |should i |should we ";
 const LETTER_HEADS: &str = "From:|Subject:|Dear |Begin forwarded|发件人|主题：|尊敬的";
 
 pub(super) struct Sentence<'a> {
@@ -36,7 +40,11 @@ impl<'a> Sentence<'a> {
     }
 
     pub fn is_question(&self) -> bool {
-        self.span.text.ends_with(['?', '？', '吗'])
+        let text = self.span.text;
+        let opens = |start: &str| {
+            text.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start))
+        };
+        text.ends_with(['?', '？', '吗']) || UNMARKED_QUESTIONS.split('|').any(opens)
     }
 
     /// Whether little of it is left once quotations are taken out.
@@ -98,12 +106,33 @@ fn drop_pasted(sentences: &mut Vec<Sentence>) {
     }
 }
 
+/// A guide may have a "Summary" and "Next steps" too, but only a report says how its work was checked.
+fn has_report_form(sentences: &[Sentence]) -> bool {
+    let has = |section| sentences.iter().any(|sentence| sentence.span.section == section);
+    has(Section::Work) && has(Section::Checks)
+}
+
+/// What the owner wants, which says what kind of reply follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Want {
+    #[default]
+    Other,
+    /// An answer about the world, with no word of their own affairs.
+    Knowledge,
+    /// An answer about their own affairs.
+    News,
+    /// A text, in which "I" and "we" are somebody else.
+    Text,
+}
+
 pub(super) struct Message<'a> {
     pub from_owner: bool,
     pub bytes: usize,
     pub sentences: Vec<Sentence<'a>>,
     pub classes: Classes,
     pub list_items: usize,
+    /// How many sentences have an "I", a "my" or a "we".
+    in_first_person: usize,
     /// Whether any sentence tells of the speaker's own work.
     pub reports: bool,
 }
@@ -123,9 +152,42 @@ impl<'a> Message<'a> {
             bytes: sentences.iter().map(|sentence| sentence.span.text.len()).sum(),
             classes: sentences.iter().fold(Classes::default(), |all, one| all.with(one.classes)),
             list_items: sentences.iter().filter(|sentence| sentence.span.listed).count(),
-            reports: sentences.iter().any(Sentence::reports_work),
+            in_first_person: sentences
+                .iter()
+                .filter(|one| one.classes.any(&["me", "my", "we"]))
+                .count(),
+            reports: sentences.iter().any(Sentence::reports_work) || has_report_form(&sentences),
             sentences,
         }
+    }
+
+    /// A follow-up of a word or two ("and Spain?", "shorter") wants more of what came `before`.
+    fn want(&self, before: Want) -> Want {
+        let classes = self.classes;
+        let asks =
+            classes.any(&["ask", "explain"]) || self.sentences.iter().any(Sentence::is_question);
+        let is_brief =
+            self.sentences.iter().map(|sentence| sentence.phrases.len()).sum::<usize>() <= 3;
+        let is_own = classes.any(&["my", "we", "gripe", "fleeting", "already", "wait"]);
+        if classes.any(&["compose", "rework"]) {
+            Want::Text
+        } else if is_brief && before != Want::Other && !classes.any(&["okay", "change", "finish"]) {
+            before
+        } else if !asks {
+            Want::Other
+        } else if is_own {
+            Want::News
+        } else {
+            Want::Knowledge
+        }
+    }
+
+    /// Whether it is the owner at length with hardly an "I" or a "we": somebody else's text.
+    pub fn is_pasted(&self) -> bool {
+        self.from_owner
+            && self.bytes > SHORTEST_ESSAY
+            && !self.reports
+            && 8 * self.in_first_person < self.sentences.len()
     }
 
     /// Whether it is the assistant at length, with no word of work of its own: an answer or a text.
@@ -140,6 +202,9 @@ pub(super) struct Context {
     /// The word classes of the owner's last message, and of the last message from either side.
     pub request: Classes,
     pub previous: Classes,
+    pub want: Want,
+    /// Whether the assistant has said, since the owner last spoke, that it is at work.
+    pub at_work: bool,
     pub previous_from_owner: bool,
     pub previous_asked: bool,
     pub previous_kept: bool,
@@ -159,7 +224,9 @@ impl Context {
         } else {
             self.lecturing.saturating_sub(1)
         };
+        self.at_work = !message.from_owner && (self.at_work || message.classes.has("working"));
         if message.from_owner {
+            self.want = message.want(self.want);
             self.request = message.classes;
             if message.classes.has("pretend") {
                 self.playing = PLAY_LENGTH;

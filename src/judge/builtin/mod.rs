@@ -2,10 +2,16 @@
 //! Chinese. `training/README.md` says how it is trained and how well it does.
 
 mod cues;
+mod dictation;
+mod errand;
 mod features;
+mod mentions;
 mod message;
 mod model;
+mod order;
 mod picking;
+mod referent;
+mod sections;
 mod sentences;
 mod subject;
 #[cfg(test)]
@@ -15,6 +21,7 @@ mod words;
 
 use std::collections::VecDeque;
 
+use self::errand::Errand;
 use self::message::{Context, Message};
 use self::picking::pick;
 use super::{Category, Proposal, Role, Turn};
@@ -37,8 +44,19 @@ pub(crate) fn judge<'a>(turns: &[Turn<'a>], first_new: usize) -> Vec<Proposal> {
     let mut messages =
         turns.iter().enumerate().skip(first_new.saturating_sub(LOOK_BACK)).map(read).peekable();
     while let Some((index, message)) = messages.next() {
-        let prompts_essay = messages.peek().is_some_and(|(_, reply)| reply.is_essay());
-        let picks = pick(&message, &context, prompts_essay);
+        let reply = messages.peek().map(|(_, reply)| reply).filter(|reply| !reply.from_owner);
+        let mut picks = pick(&message, &context, reply);
+        let errands = errand::reported_by(&message, &mut picks, &earlier);
+        let kept = !(errands.is_empty() && picks.is_empty());
+        for Errand { category, text, turn } in errands.into_iter().filter(|_| index >= first_new) {
+            let text = wording::finish(&text, turns[turn].date);
+            proposals.push(Proposal {
+                category,
+                text,
+                cites: vec![turn, index],
+                correction: false,
+            });
+        }
         for pick in &picks {
             let gist = Gist::of(&wording::plain(&message, pick.sentences.clone()));
             let repeats = |(category, old): &(Category, Gist)| {
@@ -58,7 +76,7 @@ pub(crate) fn judge<'a>(turns: &[Turn<'a>], first_new: usize) -> Vec<Proposal> {
                     pick.category
                 };
                 let (text, source) =
-                    wording::stand_alone(&message, pick, &earlier, turns[index].date);
+                    wording::stand_alone(&message, pick, &picks, &earlier, turns[index].date);
                 proposals.push(Proposal {
                     category,
                     text,
@@ -67,7 +85,7 @@ pub(crate) fn judge<'a>(turns: &[Turn<'a>], first_new: usize) -> Vec<Proposal> {
                 });
             }
         }
-        context.advance(&message, !picks.is_empty());
+        context.advance(&message, kept);
         remember(&mut earlier, (index, message), LOOK_BACK);
     }
     proposals

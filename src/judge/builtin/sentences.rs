@@ -1,5 +1,7 @@
 //! Finds the sentences of a message that are prose, leaving out code, logs, tables and quotations.
 
+use super::dictation;
+use super::sections::{Section, is_heading};
 use super::words::{closing_quote, is_han};
 
 /// A run-on sentence is cut at its next comma after this many characters.
@@ -25,11 +27,13 @@ pub(super) struct Span<'a> {
     /// The line of the message that it is on.
     pub line: usize,
     pub listed: bool,
+    pub section: Section,
 }
 
 pub(super) fn split(message: &str) -> Vec<Span<'_>> {
-    let mut spans = Vec::new();
+    let mut spans: Vec<Span> = Vec::new();
     let mut fence = None;
+    let (mut section, mut opened) = (Section::None, 0);
     for (line, raw) in message.lines().enumerate() {
         let text = raw.trim().trim_start_matches('\u{feff}');
         let marker = ["```", "~~~", "\"\"\""]
@@ -42,9 +46,20 @@ pub(super) fn split(message: &str) -> Vec<Span<'_>> {
                 let item = list_item(text);
                 let indented = item.is_none() && (raw.starts_with("    ") || raw.starts_with('\t'));
                 let text = item.unwrap_or(text);
+                let listed = item.is_some();
+                // Prose after a list is the message's closing word, and no part of the section.
+                if !listed
+                    && !indented
+                    && spans.last().is_some_and(|last| last.listed && last.line > opened)
+                    && !text.is_empty()
+                {
+                    section = Section::None;
+                }
                 if !indented && is_prose(text) {
-                    let listed = item.is_some();
-                    spans.extend(split_line(text).map(|text| Span { text, line, listed }));
+                    spans.extend(split_line(text).map(|text| Span { text, line, listed, section }));
+                }
+                if let Some(next) = Section::opened_by(text).filter(|_| !listed && !indented) {
+                    (section, opened) = (next, line);
                 }
             }
             _ => {}
@@ -66,15 +81,14 @@ fn list_item(line: &str) -> Option<&str> {
 }
 
 fn is_prose(line: &str) -> bool {
-    let heading = line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
     let is_time = |word: &str| {
         word.trim_start_matches('[').starts_with(|first: char| first.is_ascii_digit())
             && word.matches(':').count() >= 2
     };
     let stamped = line.split(' ').take(2).any(is_time);
-    !(heading
+    !(is_heading(line)
         || stamped
-        || line.starts_with(['>', '|'])
+        || line.starts_with(['>', '|', '│', '├', '└'])
         || line.ends_with(['{', '}'])
         || line.ends_with(");")
         || LOG_STARTS.split('|').any(|start| line.starts_with(start)))
@@ -88,9 +102,17 @@ fn split_line(line: &str) -> impl Iterator<Item = &str> {
         (!sentence.is_empty()).then_some(sentence)
     })
     .filter(|sentence| sentence.len() <= LONGEST_SENTENCE)
+    .flat_map(dictation::thoughts)
     .flat_map(part_question)
     .map(str::trim)
-    .filter(|sentence| sentence.contains(char::is_alphanumeric))
+    .filter(|sentence| sentence.contains(char::is_alphanumeric) && !is_caption(sentence))
+}
+
+/// "[image: a crowd at a concert]" is nobody's words.
+fn is_caption(sentence: &str) -> bool {
+    sentence
+        .strip_prefix('[')
+        .is_some_and(|rest| rest.find(']') == Some(rest.len().saturating_sub(1)))
 }
 
 fn sentence_length(text: &str) -> usize {

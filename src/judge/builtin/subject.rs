@@ -4,8 +4,10 @@
 use std::collections::{HashSet, VecDeque};
 
 use super::Category;
+use super::mentions::is_one_of;
 use super::message::{Message, Sentence};
 use super::picking::is_personal;
+use super::referent;
 use super::wording::{after, without_opener};
 use super::words::{Phrase, Shape, is_han};
 
@@ -15,7 +17,8 @@ const CHINESE_BACK_REFERENCES: &str = "它|他|她|这是|那是|这样|对方|�
 /// Here the pronoun stands for what follows, or for nothing.
 const EMPTY_PRONOUNS: &str = "i find it|i like it|i love it|i hate it|i prefer it|i made it|\
     we made it|it turns out|it turned out|it seems|it looks like|it takes|it's my|it is my|\
-    it's our|it is our|it's time|it's been|this is my|this is our|that's wrong|that is wrong";
+    it's our|it is our|it's time|it's been|this is my|this is our|that's wrong|that is wrong|\
+    it was my|it's fine|its fine|it's ok|its ok|that's fine|that was my";
 const AUXILIARIES: &str = "ve|ll|have|had|will|just|already|also|finally|now|still|need|to";
 /// The lexicon's classes that hold things, rather than grammar or what is done to things.
 const THINGS: [&str; 6] = ["setting", "kin", "person", "document", "health", "diet"];
@@ -23,13 +26,17 @@ const REQUESTS: [&str; 5] = ["please", "command", "must", "wait", "due"];
 /// How many turns back a pronoun points, and how long ago a choice may have been offered.
 const PRONOUN_REACH: usize = 2;
 const CHOICE_REACH: usize = 4;
+/// In phrases. A longer sentence names something, even if the lexicon knows its every word.
+const LONGEST_BARE: usize = 8;
 
-type Earlier<'a> = VecDeque<(usize, Message<'a>)>;
+/// The messages before, newest first, each with its turn.
+pub(super) type Earlier<'a> = VecDeque<(usize, Message<'a>)>;
 type Found<'a> = (usize, &'a Sentence<'a>);
 
 /// Whether the sentences can't be understood without what came before them.
 pub(super) fn is_missing(sentences: &[Sentence], category: Category) -> bool {
-    leans_back(&sentences[0]) || !is_personal(category) && !sentences.iter().any(names_something)
+    let is_bare = |one: &Sentence| !names_something(one) && one.phrases.len() <= LONGEST_BARE;
+    leans_back(&sentences[0]) || !is_personal(category) && sentences.iter().all(is_bare)
 }
 
 /// The earlier sentence that says what these are about, and its turn.
@@ -56,10 +63,20 @@ pub(super) fn find<'a>(
 /// Where the option that a short decision takes was put forward, by the assistant or in a question.
 fn offer<'a>(sentences: &[Sentence], earlier: &'a Earlier) -> Option<Found<'a>> {
     let topic: HashSet<u32> = sentences.iter().flat_map(Sentence::topic).collect();
+    // "Go with SQLite" needs the question, but not what the assistant said of SQLite.
+    let is_label = sentences.iter().all(|sentence| {
+        let long_word = |word: &str| word.len() > 2 && word.contains(char::is_uppercase);
+        !sentence
+            .span
+            .text
+            .split(|letter: char| !letter.is_ascii_alphabetic())
+            .skip(1)
+            .any(long_word)
+    });
     earlier.iter().take(CHOICE_REACH).find_map(|(turn, message)| {
         let offers = |sentence: &&Sentence| {
             let shared = sentence.topic().filter(|word| topic.contains(word)).count();
-            (!message.from_owner || sentence.is_question())
+            (!message.from_owner && is_label || sentence.is_question())
                 && substance(sentence) >= 2
                 && !sentence.is_mostly_quoted()
                 && 2 * shared >= topic.len().max(1)
@@ -71,7 +88,7 @@ fn offer<'a>(sentences: &[Sentence], earlier: &'a Earlier) -> Option<Found<'a>> 
 /// Whether `sentence` could be about something in `candidate`. "She" needs a person.
 pub(super) fn can_explain(candidate: &Sentence, sentence: &Sentence) -> bool {
     let text = without_opener(sentence.span.text);
-    let of_someone = text.starts_with(['他', '她']) || opens_with(text, "he|his|she|her|shes|hes");
+    let of_someone = text.starts_with(['他', '她']) || referent::is_of_someone(text);
     !candidate.is_mostly_quoted()
         && if of_someone { names_someone(candidate) } else { names_something(candidate) }
 }
@@ -117,9 +134,13 @@ pub(super) fn leans_back(sentence: &Sentence) -> bool {
         || opens_with(text, "it is|it's|it’s")
             && (text.contains(" that ")
                 || text.contains(" to ") && !sentence.classes.has("change"));
+    // "It's the fan: its bearing is worn" answers with its subject.
+    let points_ahead =
+        points_ahead || opens_with(text, "it's the|it is the|it was the") && text.contains(": ");
     // "They delivered the sofa" and "It's Maya's birthday" are whole as they stand.
     let impersonal = (opens_with(text, "they") || text.starts_with("他们"))
         && names_something(sentence)
+        && !opens_with(text, "they live|they work")
         || opens_with(text, "it is|it's|it’s")
             && text
                 .split(' ')
@@ -141,11 +162,10 @@ pub(super) fn opens_with(text: &str, phrases: &str) -> bool {
 
 /// "I raised its quota", "我把它关了": only the speaker and a verb come before the pronoun.
 fn acts_on_pronoun(text: &str) -> bool {
-    let listed = |list: &str, word: &str| list.split('|').any(|one| word.eq_ignore_ascii_case(one));
     let mut words = text.split([' ', '\'', '’', ',', '.']);
-    let by_speaker = words.next().is_some_and(|first| listed("i|we|ive", first));
-    let after_verb = words.filter(|word| !listed(AUXILIARIES, word)).nth(1);
+    let by_speaker = words.next().is_some_and(|first| is_one_of(first, "i|we|ive"));
+    let after_verb = words.filter(|word| !is_one_of(word, AUXILIARIES)).nth(1);
     let object = text.trim_start_matches(['我', '们', '已', '经']).strip_prefix(['把', '给', '将']);
-    by_speaker && after_verb.is_some_and(|word| listed("it|its|them|their|him|his|her", word))
+    by_speaker && after_verb.is_some_and(|word| is_one_of(word, "it|its|them|their|him|his|her"))
         || object.is_some_and(|object| object.starts_with(['它', '他', '她']))
 }

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::dictation::is_hesitation;
+
 const PHRASE_SEED: u32 = 1;
 /// A quotation of more bytes than this is someone else's sentence, not a name or a term.
 const LONGEST_TERM: usize = 24;
@@ -44,6 +46,14 @@ pub(super) struct Phrase {
 pub(super) struct Classes(u128);
 
 impl Classes {
+    pub fn in_text(text: &str) -> Self {
+        Self::of(&phrases(&words(text)))
+    }
+
+    pub fn any(self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.has(name))
+    }
+
     pub fn of(phrases: &[Phrase]) -> Self {
         phrases.iter().fold(Self::default(), |all, phrase| all.with(phrase.classes))
     }
@@ -157,7 +167,7 @@ fn single(letter: char) -> Option<Word> {
     let shape = if is_han(letter) { Shape::Han } else { Shape::Mark };
     let letter = match letter {
         // Whether a sentence ends in a full stop says more about the typist than about the sentence.
-        '.' | '。' | '*' | '-' | '\'' | '\u{fe0f}' => return None,
+        '.' | '。' | '*' | '-' | '\'' | '\u{fe0f}' | '呃' => return None,
         _ if letter.is_whitespace() => return None,
         '，' | '、' | '；' | ';' | '—' => ',',
         '？' => '?',
@@ -188,11 +198,17 @@ fn word_length(text: &str) -> usize {
 }
 
 fn push_word(word: &str, found: &mut Vec<Word>) {
+    if is_hesitation(word) {
+        return;
+    }
     let lower = word.to_lowercase().replace('’', "'");
     if let Some((first, second)) = contraction(&lower) {
         let parts = [first, second].into_iter();
         return found
             .extend(parts.map(|part| Word { stem: hash(stem(part)), shape: Shape::Plain }));
+    }
+    if let Some(word) = shorthand(&lower) {
+        return found.push(Word { stem: hash(stem(word)), shape: Shape::Plain });
     }
     let shape = if word.starts_with(|letter: char| letter.is_ascii_digit()) {
         Shape::Number
@@ -208,6 +224,24 @@ fn push_word(word: &str, found: &mut Vec<Word>) {
         Shape::Plain
     };
     found.push(Word { stem: hash(stem(&lower)), shape });
+}
+
+/// Spells out what people type with their thumbs.
+fn shorthand(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "tmrw" | "tmr" | "tmw" | "tomoz" => "tomorrow",
+        "b4" => "before",
+        "nxt" => "next",
+        "wk" => "week",
+        "bc" | "cuz" | "coz" | "cos" => "because",
+        "pls" | "plz" => "please",
+        "teh" => "the",
+        "wat" | "wats" => "what",
+        "abt" => "about",
+        "shud" | "shld" => "should",
+        "hav" => "have",
+        _ => return None,
+    })
 }
 
 /// Spells out a contraction, with or without its apostrophe.

@@ -40,6 +40,26 @@ fn work_goes_to_the_log_tastes_become_items_and_chatter_goes_nowhere() {
 }
 
 #[test]
+fn a_bare_done_closes_the_task_and_a_reworded_fact_replaces_the_old_one() {
+    let home = Home::new();
+    home.add(&["Renew the shop certificate", "--kind", "task"]);
+    home.add(&["My landlord is Ines"]);
+    home.converse(
+        "talk",
+        &[
+            user("1", "can you renew the shop certificate?"),
+            assistant("2", "Done."),
+            user("3", "Tomas is my landlord now."),
+        ],
+    );
+    home.scan();
+    let with_status = |status| home.json(&["list", "--status", status])["items"].take();
+    assert_eq!(each(&with_status("completed"), "text"), ["Renew the shop certificate"]);
+    assert_eq!(each(&with_status("replaced"), "text"), ["My landlord is Ines"]);
+    assert!(home.read("memory/2026-03-04.md").contains("- Renewed the shop certificate."));
+}
+
+#[test]
 fn our_own_recall_is_never_stored_again() {
     let home = Home::new();
     home.add(&["Rafael restores harpsichords"]);

@@ -1,5 +1,8 @@
-#[path = "../../../training/corpus.rs"]
+#[path = "../../../../training/corpus.rs"]
 mod corpus;
+mod errands;
+mod naming;
+mod styles;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -26,6 +29,10 @@ fn memories(messages: &[&str]) -> Vec<(Category, String)> {
         .into_iter()
         .map(|proposal| (proposal.category, proposal.text))
         .collect()
+}
+
+fn texts(messages: &[&str]) -> Vec<String> {
+    memories(messages).into_iter().map(|(_, text)| text).collect()
 }
 
 fn sentences_of(message: &str) -> Vec<&str> {
@@ -123,7 +130,7 @@ fn filler_goes_and_dates_are_made_absolute() {
 #[test]
 fn what_the_owner_asks_to_have_remembered_is_kept() {
     for (request, kept) in [
-        ("Can you remember that the kiln shelf wobbles?", "the kiln shelf wobbles"),
+        ("Can you remember that the kiln shelf wobbles?", "The kiln shelf wobbles"),
         ("ok, remember: blue crate, top rack", "blue crate, top rack"),
         ("记住：蓝箱子，顶层货架", "蓝箱子，顶层货架"),
     ] {
@@ -135,70 +142,6 @@ fn what_the_owner_asks_to_have_remembered_is_kept() {
     assert_eq!(
         memories(&["Remember that awful motel?", "A Remember that backups matter.", "都记住了吗"]),
         []
-    );
-}
-
-#[test]
-fn a_pronoun_gets_the_sentence_before_it() {
-    let message =
-        "A About the pond pump. It failed because the intake was clogged with 2 kg of silt.";
-    assert_eq!(memories(&[message]), [(Category::Finding, message[2..].into())]);
-}
-
-#[test]
-fn a_pronoun_after_the_verb_gets_its_subject_too() {
-    for (message, subject) in [
-        (
-            "A The mail import failed because the inbox was full. I raised its quota from 5 GB to 8 GB.",
-            "inbox",
-        ),
-        ("A 导入失败是因为收件箱满了。我把它的上限从 5G 调到了 8G。", "收件箱"),
-    ] {
-        let found = memories(&[message]);
-        assert!(found.iter().any(|(category, _)| *category == Category::Config), "{found:?}");
-        assert!(found.iter().all(|(_, text)| text.contains(subject)), "{found:?}");
-    }
-}
-
-#[test]
-fn a_bare_decision_takes_its_subject_from_an_earlier_turn() {
-    let chat = [
-        "which roof for the shed?",
-        "A Option A is felt. Option B is corrugated steel roofing.",
-        "ok we'll go with B",
-    ];
-    let found = judge(&turns(&chat), 0);
-    assert_eq!(found.len(), 1, "{found:?}");
-    assert_eq!(found[0].text, "we'll go with B (re: Option B is corrugated steel roofing)");
-    assert_eq!(found[0].cites, [1, 2]);
-}
-
-#[test]
-fn a_sentence_that_names_its_subject_gets_no_other() {
-    for said in [
-        "I booked the dentist appointment",
-        "I sent the invoice",
-        "We chose Postgres",
-        "I fixed the build",
-        "I sent Ana her keys",
-        "It turns out the boiler failed because a valve was stuck",
-        "She lives in Madrid",
-        "They delivered the sofa",
-        "电费交了",
-        "已经部署完成了",
-        "我约好牙医了",
-    ] {
-        let found = judge(&turns(&["The staging database port is now 6544", "A ok", said]), 2);
-        let found: Vec<_> = found.iter().map(|one| (one.text.as_str(), &one.cites[..])).collect();
-        assert_eq!(found, [(said, &[2][..])]);
-    }
-}
-
-#[test]
-fn a_pronoun_gets_the_person_just_named() {
-    assert_eq!(
-        memories(&["My sister is Ana", "A ok", "She lives in Madrid"])[1].1,
-        "She lives in Madrid (re: My sister is Ana)"
     );
 }
 
@@ -328,7 +271,7 @@ fn huge_messages_give_few_short_memories() {
 
 proptest! {
     #[test]
-    fn any_text_gives_well_formed_proposals(messages in prop::collection::vec("(A )?(I prefer |it |ok, |我决定|明天|[\"“”`。，.?'\n]|\\PC){0,60}", 0..5)) {
+    fn any_text_gives_well_formed_proposals(messages in prop::collection::vec("(A )?(I prefer |it |her |the cat |please |renew |Done\\.|把|它|好了|ok, |我决定|明天|[\"“”`。，.?'\n]|\\PC){0,60}", 0..5)) {
         let messages: Vec<_> = messages.iter().map(String::as_str).collect();
         for proposal in judge(&turns(&messages), 0) {
             prop_assert!((1..=300).contains(&proposal.text.chars().count()) && !proposal.text.contains('\n'));
