@@ -56,7 +56,8 @@ fn from_user(record: &Value) -> Vec<Event> {
         results.map(|part| Event::ToolResult(event::text_of(&part["content"]))).collect();
     let text = without_host_text(content);
     if events.is_empty() || !text.is_empty() {
-        let is_notice = text.starts_with("<task-notification>");
+        let is_notice =
+            ["<task-notification>", "<teammate-message"].iter().any(|tag| text.starts_with(tag));
         events.push(if is_human(record) && !is_notice { Event::typed(text) } else { Event::Noise });
     }
     events

@@ -37,13 +37,24 @@ fn is_unattended(source: &Value) -> bool {
     ["subagent", "internal"].iter().any(|kind| source == kind || source.get(kind).is_some())
 }
 
+/// The editor extension puts the open files and the selected text before what was typed.
+fn request_in(text: &str) -> &str {
+    let is_wrapped = ["# Context from my IDE setup", "# Files mentioned by the user"]
+        .iter()
+        .any(|opening| text.trim_start().starts_with(opening));
+    let request = text.rsplit_once("\n## My request").and_then(|(_, rest)| rest.split_once(':'));
+    request.filter(|_| is_wrapped).map_or(text, |(_, request)| request.trim())
+}
+
 fn from_event(payload: &Value) -> Option<Event> {
     let (kind, text) = match payload["type"].as_str()? {
         "item_completed" => (payload["item"]["type"].as_str()?, &payload["item"]["content"]),
         kind => (kind, &payload["message"]),
     };
     match kind {
-        "user_message" | "UserMessage" => Some(Event::typed(event::text_of(text))),
+        "user_message" | "UserMessage" => {
+            Some(Event::typed(request_in(&event::text_of(text)).into()))
+        }
         "agent_message" | "AgentMessage" => Some(Event::Reply(event::text_of(text))),
         "web_search_end" | "WebSearch" | "mcp_tool_call_end" | "McpToolCall" => Some(Event::Taint),
         _ => None,

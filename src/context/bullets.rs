@@ -1,44 +1,46 @@
-//! What each bullet of a file says, so that the context says it once.
+//! What each list item of a file says, so that the context says it once.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use crate::store::daily_log::Category;
+use crate::store::daily_log::{self, Category};
 use crate::store::subject;
 use crate::text::similar::fingerprint;
-use crate::text::{markdown, marks};
+use crate::text::{markdown, marks, passages};
 
-#[derive(PartialEq, Eq, Hash)]
+/// An outermost list item, with all that is indented under it.
 pub(super) struct Bullet {
+    pub lines: Range<usize>,
     pub category: Option<Category>,
-    /// The fingerprint of its own words.
-    pub said: String,
-    /// The same after its heading's subject, as an item that was distilled from it has them.
-    pub with_subject: String,
+    /// The fingerprint of its words after its heading's subject, as an item's summary has them.
+    pub says: String,
+    /// Whether the file says the same further down, and so has the last word there.
+    pub is_repeated: bool,
 }
 
-/// A bold label counts as the deepest heading that a context has.
-pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
-    markdown::heading(line).or(markdown::label(line).map(|(_, title)| (5, title)))
-}
-
-/// By line. Of bullets that say the same only the last is there: "up", "down", "up" ends with "up".
-pub(super) fn bullets(lines: &[&str]) -> HashMap<usize, Bullet> {
-    let mut above: Vec<(usize, String)> = Vec::new();
-    let mut last = HashMap::new();
-    for (number, line) in lines.iter().enumerate() {
-        let plain = marks::split_citations(line).0;
-        if let Some((level, title)) = heading(&plain) {
-            above.retain(|(outer, _)| *outer < level);
-            above.push((level, title.into()));
-        } else if let Some(text) = markdown::after_list_marker(&plain) {
-            let titles = Vec::from_iter(above.iter().map(|(_, title)| title));
-            let bullet = Bullet {
-                category: titles.iter().rev().find_map(|title| Category::from_heading(title)),
-                said: fingerprint(text),
-                with_subject: fingerprint(&subject::named(&titles, text)),
-            };
-            last.extend(markdown::after_list_marker(line).map(|_| (bullet, number)));
+pub(super) fn bullets(lines: &[&str]) -> Vec<Bullet> {
+    let title = subject::title(lines);
+    let mut bullets: Vec<Bullet> = Vec::new();
+    for block in passages::split(lines).into_iter().filter(|block| !block.is_code) {
+        let start = block.lines.start;
+        let is_taken = bullets.last().is_some_and(|last| last.lines.contains(&start));
+        if is_taken || markdown::after_list_marker(lines[start]).is_none() {
+            continue;
         }
+        let is_inside = |line: &&&str| line.starts_with([' ', '\t']) || line.is_empty();
+        let span = start..start + 1 + lines[start + 1..].iter().take_while(is_inside).count();
+        let text = marks::split_citations(&lines[span.clone()].join("\n")).0;
+        let subject = subject::of(&block.headings, title, &block.text);
+        bullets.push(Bullet {
+            lines: span,
+            category: daily_log::category_under(&block.headings),
+            says: fingerprint(&format!("{}\n{text}", subject.unwrap_or_default())),
+            is_repeated: false,
+        });
     }
-    last.into_iter().map(|(bullet, number)| (number, bullet)).collect()
+    let mut last = HashMap::new();
+    for (number, bullet) in bullets.iter_mut().enumerate().rev() {
+        bullet.is_repeated = *last.entry(bullet.says.clone()).or_insert(number) != number;
+    }
+    bullets
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::civil::Date;
 
-use super::bullets::{Bullet, bullets, heading};
+use super::bullets::{Bullet, bullets};
 use super::{ContextRequest, Mode, Section};
 use crate::access::Access;
 use crate::store::daily_log::Category;
@@ -25,7 +25,7 @@ pub(crate) struct Gatherer<'a> {
     today: Date,
     /// Fingerprints of what is in the context already, or no longer holds.
     said: HashSet<String>,
-    /// Those that it gives as open. The same words under Done are news.
+    /// Those of the tasks that it gives as open. The same words under Done are news.
     open: HashSet<String>,
     /// Those of completed tasks, each with the day on which it was noted.
     finished: HashMap<String, Date>,
@@ -82,19 +82,21 @@ impl<'a> Gatherer<'a> {
         }
         for task in retired.iter().rev().filter(|item| item.status == Status::Completed) {
             if let Some(date) = task.date {
-                self.finished.insert(fingerprint(&task.text), date);
+                self.finished.extend(wordings(task).map(|wording| (wording, date)));
             }
         }
         let retired = retired.iter().filter(|item| item.status != Status::Completed);
         // A setting that was put back has the words of a retired item, and holds.
-        let holding: HashSet<String> = current.iter().map(|item| fingerprint(&item.text)).collect();
-        let retired = retired.map(|item| fingerprint(&item.text));
+        let holding: HashSet<String> = current.iter().flat_map(|item| wordings(item)).collect();
+        let retired = retired.flat_map(|item| wordings(item));
         self.said.extend(retired.filter(|text| !holding.contains(text)));
         if full {
             self.add_topics(items, &in_prompt);
-            self.latest(root::MEMORY, LATEST_LOGS, daily_log::is_log_path)
-                .iter()
-                .for_each(|path| self.add_file(path, true, 2));
+            // Newest first, so that of two days that say the same the later one does.
+            let start = self.sections.len();
+            let logs = self.latest(root::MEMORY, LATEST_LOGS, daily_log::is_log_path);
+            logs.iter().rev().for_each(|path| self.add_file(path, true, 2));
+            self.sections[start..].reverse();
             self.latest(root::SHORT_TERM, LATEST_NOTES, root::is_markdown)
                 .iter()
                 .for_each(|path| self.add_file(path, true, 1));
@@ -116,29 +118,26 @@ impl<'a> Gatherer<'a> {
 
     /// As [`Self::is_new`], for a bullet of a file.
     fn is_new_bullet(&mut self, path: &str, bullet: &Bullet) -> bool {
-        let Bullet { category, said, with_subject } = bullet;
-        let either = [with_subject, said];
-        let noted = either.into_iter().find_map(|key| self.finished.get(key)).copied();
+        let noted = self.finished.get(&bullet.says).copied();
         let is_settled = noted.zip(dates::in_path(path)).is_some_and(|(noted, day)| day <= noted);
-        let is_done = *category == Some(Category::Done);
+        let is_done = bullet.category == Some(Category::Done);
         if is_settled && !is_done {
             return false;
         }
-        let closes = is_done && either.into_iter().any(|key| self.open.remove(key));
-        if *category == Some(Category::Pending) {
-            self.open.insert(with_subject.clone());
-        }
-        !self.said.contains(said) && self.said.insert(with_subject.clone()) || closes
+        let closes = is_done && self.open.remove(&bullet.says);
+        self.said.insert(bullet.says.clone()) || closes
     }
 
     fn add_items(&mut self, items: &[&Item], kind: Kind, weight: usize) {
         if kind == Kind::Task {
             let tasks = items.iter().filter(|item| item.kind == kind);
-            self.open.extend(tasks.map(|item| fingerprint(&item.text)));
+            self.open.extend(tasks.flat_map(|item| wordings(item)));
         }
-        let new = items
-            .iter()
-            .filter(|item| item.kind == kind && (self.is_new(&item.text) || item.has_own_title()));
+        let mut is_new = |item: &Item| {
+            let [text, summary] = wordings(item).map(|wording| self.said.insert(wording));
+            if item.has_own_title() { summary } else { text }
+        };
+        let new = items.iter().filter(|item| item.kind == kind && is_new(item));
         let line = |item: &&Item| {
             let until = item.expires.map(|date| format!(", expires {date}")).unwrap_or_default();
             format!(
@@ -223,8 +222,12 @@ impl<'a> Gatherer<'a> {
         let mut source: Vec<&str> = text.lines().collect();
         marks::blank_machinery(&mut source);
         let mut lines: Vec<String> = Vec::new();
-        let bullets = bullets(&source);
-        for (number, line) in source.iter().enumerate() {
+        for bullet in bullets(&source) {
+            if bullet.is_repeated || !self.is_new_bullet(path, &bullet) {
+                source[bullet.lines].fill("");
+            }
+        }
+        for line in source {
             let plain = marks::split_citations(line).0;
             if let Some((level, title)) = heading(&plain) {
                 drop_bare_headings(&mut lines, level + 1);
@@ -232,10 +235,7 @@ impl<'a> Gatherer<'a> {
                 if !(title.is_empty() || level == 1 && keeps_end && dates::find(title).is_some()) {
                     lines.push(format!("{} {title}", "#".repeat((level + 1).clamp(3, 6))));
                 }
-            } else if plain.contains(|c: char| !"-*_ ".contains(c))
-                && (markdown::after_list_marker(line).is_none()
-                    || bullets.get(&number).is_some_and(|bullet| self.is_new_bullet(path, bullet)))
-            {
+            } else if plain.contains(|c: char| !"-*_ ".contains(c)) {
                 lines.push(format!("{}{plain}", &line[..line.len() - line.trim_start().len()]));
             }
         }
@@ -272,6 +272,17 @@ impl<'a> Gatherer<'a> {
     fn or_warn<T: Default>(&mut self, result: Result<T>) -> T {
         result.map_err(|error| self.warnings.push(error.to_string())).unwrap_or_default()
     }
+}
+
+/// The fingerprints of its text, alone and after its title.
+fn wordings(item: &Item) -> [String; 2] {
+    [fingerprint(&item.text), fingerprint(&item.summary())]
+}
+
+/// A bold label counts as the deepest heading that a context has.
+fn heading(line: &str) -> Option<(usize, &str)> {
+    let label = markdown::bold_line(line).filter(|(_, colon)| colon.is_some());
+    markdown::heading(line).or(label.map(|(words, _)| (5, words)))
 }
 
 fn drop_bare_headings(lines: &mut Vec<String>, from_level: usize) {

@@ -56,16 +56,36 @@ pub(super) fn erase(text: &str, is_raw: bool, scope: &Scope) -> Erased {
 /// The sentences of a line that go, and those that stay. If no one of them is hit, all go.
 fn part_sentences(line: &str, is_hit: impl Fn(&str) -> bool) -> (String, String) {
     let line = line.trim_start_matches(['>', ' ']);
-    let sentences = [". ", "! ", "? "].into_iter().fold(
-        line.split_inclusive(['。', '！', '？', '；']).collect::<Vec<_>>(),
-        |parts, end| parts.into_iter().flat_map(|part| part.split_inclusive(end)).collect(),
-    );
+    let sentences = sentences(line);
     let (gone, kept): (Vec<&str>, Vec<&str>) = sentences.into_iter().partition(|text| is_hit(text));
     if gone.is_empty() {
         (line.into(), String::new())
     } else {
         (gone.concat(), kept.concat().trim().into())
     }
+}
+
+/// With the spaces after them. The full stop of "p.m." or "Dr." ends none.
+fn sentences(line: &str) -> Vec<&str> {
+    let mut sentences: Vec<Range<usize>> = Vec::new();
+    let pieces = line.split_inclusive(['。', '！', '？', '；']);
+    let pieces = [". ", "! ", "? "].into_iter().fold(Vec::from_iter(pieces), |pieces, end| {
+        pieces.into_iter().flat_map(|piece| piece.split_inclusive(end)).collect()
+    });
+    let is_abbreviation = |text: &str| {
+        let word = text.strip_suffix(". ").and_then(|text| text.rsplit(' ').next());
+        word.is_some_and(|word| {
+            ["Dr", "Mr", "Mrs", "Ms", "St", "a.m", "p.m", "e.g", "i.e", "vs"].contains(&word)
+        })
+    };
+    for piece in pieces {
+        let start = sentences.last().map_or(0, |last| last.end);
+        match sentences.last_mut().filter(|last| is_abbreviation(&line[(*last).clone()])) {
+            Some(last) => last.end += piece.len(),
+            None => sentences.push(start..start + piece.len()),
+        }
+    }
+    sentences.into_iter().map(|span| &line[span]).collect()
 }
 
 impl Eraser<'_> {
@@ -149,13 +169,13 @@ impl Eraser<'_> {
             }
         }
         for block in passages::split(lines) {
-            let left: Vec<&str> = block
-                .lines
-                .clone()
-                .filter(|number| !self.gone.contains(number))
-                .map(|number| lines[number])
-                .collect();
+            let left = |number: usize| match self.shortened.get(&number) {
+                Some(kept) => Some(kept.as_str()),
+                None => (!self.gone.contains(&number)).then_some(lines[number]),
+            };
+            let left = Vec::from_iter(block.lines.clone().filter_map(left));
             if left.len() > 1 && scope.holds(&left.join("\n")) {
+                self.shortened.retain(|number, _| !block.lines.contains(number));
                 self.remove(block.lines);
             }
         }

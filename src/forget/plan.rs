@@ -65,8 +65,9 @@ impl Plan {
             .map(|item| &item.path)
             .filter(|path| shelf::is_item_path(path))
             .collect();
-        let (raw, others): (Vec<String>, Vec<String>) =
-            every_file(config)?.into_iter().partition(|path| root::is_under(path, root::RAW));
+        let (raw, others): (Vec<String>, Vec<String>) = every_file(config, &mut plan.remaining)?
+            .into_iter()
+            .partition(|path| root::is_under(path, root::RAW));
         // The raw layer first: which messages go decides which memories were made from them.
         if !matches!(target, Target::Promotion(_)) {
             raw.iter().for_each(|path| plan.inspect(config, path));
@@ -327,7 +328,7 @@ fn removal(path: &str, line: Option<usize>, text: &str) -> Removal {
 }
 
 /// More than a search covers: generated files, and the hidden ones in which skills and the host copy lines.
-fn every_file(config: &Config) -> Result<BTreeSet<String>> {
+fn every_file(config: &Config, unread: &mut Vec<String>) -> Result<BTreeSet<String>> {
     let root = &config.root;
     let mut paths: BTreeSet<String> = skills::files_to_erase_from(root)?.into_iter().collect();
     for start in
@@ -342,9 +343,9 @@ fn every_file(config: &Config) -> Result<BTreeSet<String>> {
             *path != crate::store::forgotten::PATH
                 && (root::is_under(path, root::MEMORY) || !root::has_extension(path, "json"))
         };
-        paths.extend(
-            root.all_files_under(&start)?.into_iter().filter(is_text).filter(is_ours_to_erase),
-        );
+        let (found, errors) = root.all_files_under(&start);
+        unread.extend(errors.iter().map(ToString::to_string));
+        paths.extend(found.into_iter().filter(is_text).filter(is_ours_to_erase));
     }
     Ok(paths)
 }

@@ -68,7 +68,7 @@ impl Wording {
             self.may_share_half(sentence)
                 && (says_it(sentence) || says_it(&in_first_person(sentence)))
         };
-        self.places_in(&text).any(|at| !self.is_fragment || names_no_subject(&text[..at]))
+        self.places_in(&text).any(|at| !self.is_fragment || is_about_owner(&text[..at]))
             || !self.is_slight()
                 && text
                     .split_inclusive(['。', '!', '?'])
@@ -135,16 +135,26 @@ fn keywords(text: &str) -> BTreeSet<String> {
     found
 }
 
-/// Whether the clause that `before` leads up to is still free to be about the owner: it has named
-/// nobody else, and denied nothing.
-fn names_no_subject(before: &str) -> bool {
-    const ENGLISH: &str = "i i'm am you you're are owner user the is was also and so that please \
-        remember note noted ok okay fyi btw";
-    const CHINESE: &str = "我你您请帮记住得一下好的了已也是还有另外对";
-    let clause = before.rsplit([',', '.', ':', ';', '!', '?', '。', '-', '(', '"']).next();
-    clause.unwrap_or_default().split_whitespace().all(|word| {
-        ENGLISH.split(' ').any(|known| known == word) || word.chars().all(|c| CHINESE.contains(c))
-    })
+/// Whether what follows `before` is about the owner: its clause says "I", or its sentence has named nobody.
+fn is_about_owner(before: &str) -> bool {
+    const LEAD_INS: &str = "you you're are owner user the is was also and so that please remember note \
+        noted ok okay fyi btw";
+    const CHINESE_LEAD_INS: &str = "我你您请帮记住得一下好的了已也是还有另外对";
+    const MOST_WORDS_AFTER_I: usize = 2;
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(200))..];
+    let sentence = before.rsplit(['.', '!', '?', '。']).next().unwrap_or_default();
+    let words = || {
+        sentence.rsplit(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty())
+    };
+    let is_denial = |word: &str| ["not", "never"].contains(&word) || word.ends_with("n't");
+    let mut nearest = words().take(MOST_WORDS_AFTER_I + 1).take_while(|word| !is_denial(word));
+    let is_lead_in = |word: &str| {
+        LEAD_INS.split(' ').any(|known| known == word)
+            || word.chars().all(|c| CHINESE_LEAD_INS.contains(c) || c.is_ascii_digit())
+    };
+    nearest.any(|word| ["i", "i'm"].contains(&word))
+        || sentence.trim_end_matches(['也', '是', '还', '很']).ends_with('我')
+        || words().all(is_lead_in)
 }
 
 #[cfg(test)]

@@ -29,6 +29,7 @@ impl Verdict {
             };
             let text = dates::make_absolute(&markdown::one_line(&proposal.text), run.day);
             (allowed && !cited.iter().any(|message| is_forgotten(message))).then(|| Candidate {
+                subject: None,
                 category: proposal.category,
                 text: secrets::mask(&text).text.into_owned(),
                 date: run.day,

@@ -7,10 +7,10 @@ use jiff::civil::Date;
 use super::Candidate;
 use super::logged::Logged;
 use crate::store::daily_log::Category;
-use crate::store::document;
 use crate::store::forgotten::Forgotten;
 use crate::store::item::{Item, Kind, Status, same_tag};
 use crate::store::root::{self, Root};
+use crate::store::{document, subject};
 use crate::text::similar::{Gist, Relation, closes, fingerprint, relation};
 use crate::{Config, Result, access};
 
@@ -113,18 +113,25 @@ impl Known {
         let mut outdated = Vec::new();
         for (number, stored) in self.neighbours.near(gist) {
             let item = &self.items[number];
-            if (item.kind == Kind::Task) != is_task {
+            if (item.kind == Kind::Task) != is_task || subjects_differ(candidate, item) {
                 continue;
             }
             // Going back to an old preference is news, but the words that an old item came from are not.
             let same_occasion = item.date > Some(candidate.date)
-                || item.cites.iter().any(|cite| candidate.cites.contains(cite));
+                || item.cites.iter().any(|cite| candidate.cites.contains(cite))
+                || item
+                    .distilled_from()
+                    .is_some_and(|(path, _)| candidate.source.starts_with(path))
+                    && item.date == Some(candidate.date)
+                    && item.status != Status::Replaced;
             match relation(gist, stored) {
                 Relation::Repeat if item.holds(candidate.date) || same_occasion => {
                     return Standing::Repeat;
                 }
                 Relation::Change
-                    if may_replace(candidate, item) && same_project(candidate, item) =>
+                    if may_replace(candidate, item)
+                        && same_project(candidate, item)
+                        && share_subject(candidate, item) =>
                 {
                     outdated.push(item)
                 }
@@ -156,14 +163,15 @@ impl Known {
             closed.map(|(number, _)| &self.items[number]).filter(|item| same_project(done, item));
         let mut tasks: Vec<Item> = items
             .chain(self.named_by(done))
-            .filter(|item| {
-                item.kind == Kind::Task
-                    && item.status == Status::Active
-                    && item.date <= Some(done.date)
-            })
+            .filter(|item| item.kind == Kind::Task && item.date <= Some(done.date))
             .cloned()
             .collect();
         tasks.dedup();
+        // A task that was carried over to another heading is still the only one with its very words.
+        let is_carried_over = matches!(&tasks[..], [task] if is_same_entry(&done.text, &task.text));
+        tasks.retain(|task| {
+            task.status == Status::Active && (is_carried_over || !subjects_differ(done, task))
+        });
         tasks
     }
 
@@ -191,7 +199,21 @@ impl Known {
     }
 }
 
-/// One of the two may have a heading's subject or a label in front.
+fn subjects_differ(candidate: &Candidate, item: &Item) -> bool {
+    let both = candidate.subject.as_deref().zip(item.subject());
+    both.is_some_and(|(a, b)| fingerprint(a) != fingerprint(b))
+}
+
+/// "Port: 3000" under Grafana is changed only by something that is about Grafana too.
+fn share_subject(candidate: &Candidate, item: &Item) -> bool {
+    match (&candidate.subject, item.subject()) {
+        (Some(subject), None) => subject::mentions(&item.summary(), subject),
+        (None, Some(subject)) => subject::mentions(&candidate.text, subject),
+        _ => true,
+    }
+}
+
+/// One of the two may have a label in front, such as `TODO:`.
 fn is_same_entry(a: &str, b: &str) -> bool {
     let is_end_of = |whole: &str, end: &str| {
         whole.split_once(": ").is_some_and(|(_, rest)| fingerprint(rest) == fingerprint(end))

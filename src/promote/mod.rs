@@ -28,6 +28,8 @@ use crate::{Config, Result};
 pub(crate) struct Candidate {
     pub category: Category,
     pub text: String,
+    /// What it is about, where only a heading above it said so. It becomes the item's title.
+    pub subject: Option<String>,
     pub date: Date,
     /// Where it came from, in words.
     pub source: String,
@@ -47,6 +49,7 @@ impl Candidate {
         Self {
             category,
             text,
+            subject: None,
             date,
             source: String::new(),
             cites: Vec::new(),
@@ -55,6 +58,12 @@ impl Candidate {
             correction: false,
             settles: None,
         }
+    }
+
+    /// The text as it stands on its own.
+    pub fn summary(&self) -> String {
+        let subject = self.subject.as_ref().map(|subject| format!("{subject}: "));
+        subject.unwrap_or_default() + &self.text
     }
 }
 
@@ -253,6 +262,7 @@ impl Memory {
 
 fn draft(candidate: &Candidate, kind: Kind) -> Item {
     Item {
+        title: candidate.subject.clone().unwrap_or_else(|| Item::title_for(&candidate.text)),
         source: Some(candidate.source.clone()),
         confidence: Some(Confidence::Medium),
         tags: candidate.tags.clone(),
@@ -262,7 +272,7 @@ fn draft(candidate: &Candidate, kind: Kind) -> Item {
 }
 
 fn memory_at(candidate: &Candidate, path: String, id: Option<String>) -> Memory {
-    let mut text = candidate.text.clone();
+    let mut text = candidate.summary();
     if id.is_none() {
         text.extend(candidate.tags.iter().map(|tag| format!(" #{tag}")));
     }

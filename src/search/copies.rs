@@ -52,6 +52,10 @@ pub(super) fn originals(
             docs.extend(corpus.docs_with(&labels::says(wording))?);
         }
         let cited = |doc| made_from_it.iter().any(|(other, _)| *other == doc);
+        // The same words under another heading made another item.
+        if stored.messages.is_empty() && docs.iter().any(|&doc| cited(doc)) {
+            docs.retain(|&doc| cited(doc));
+        }
         Ok(docs.into_iter().map(|doc| Original { doc, cited: cited(doc) }).collect())
     };
     let whole = same_items(&stored.text)?;

@@ -125,10 +125,16 @@ impl Written {
     }
 }
 
-/// The category of the label or else the section that a passage of a log is under.
+/// The category of the section that a passage of a log is in.
 pub(crate) fn category_of(passage: &document::Passage) -> Option<Category> {
-    let labels = passage.headings.iter().rev().filter(|heading| heading.ends_with([':', '：']));
-    labels.chain(&passage.headings).find_map(|heading| Category::from_heading(heading))
+    category_under(&passage.headings)
+}
+
+/// The nearest heading decides, but "Config" under "Pending" only says what is pending.
+pub(crate) fn category_under(headings: &[String]) -> Option<Category> {
+    let named = || headings.iter().rev().filter_map(|heading| Category::from_heading(heading));
+    let is_to_do = named().any(|category| category == Category::Pending);
+    named().find(|category| !is_to_do || *category != Category::Config)
 }
 
 pub(crate) fn is_log_path(path: &str) -> bool {

@@ -91,5 +91,5 @@ fn timeline(items: &[&Item], language: Language) -> String {
 }
 
 fn link(item: &Item) -> String {
-    format!("[{}](../../{})", escape_inline(&item.title), link_target(&item.path))
+    format!("[{}](../../{})", escape_inline(&item.caption()), link_target(&item.path))
 }

@@ -1,8 +1,8 @@
 //! The workspace's folders, and the way between paths on disk and the relative ones that users see.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 use super::files;
 use crate::error::IoContext;
@@ -95,38 +95,36 @@ impl Root {
 
     /// The plain files at any depth under a folder, sorted. Hidden ones and links are left out.
     pub fn files_under(&self, relative: &str) -> Result<Vec<String>> {
-        self.walk(relative, |name| !name.as_encoded_bytes().starts_with(b"."))
+        let (found, errors) =
+            self.walk(relative, |name| !name.as_encoded_bytes().starts_with(b"."));
+        errors.into_iter().next().map_or(Ok(found), Err)
     }
 
-    /// As [`Self::files_under`], with the hidden ones but for git's.
-    pub fn all_files_under(&self, relative: &str) -> Result<Vec<String>> {
+    /// As [`Self::files_under`], with the hidden ones but for git's, and past the folders that can't be read.
+    pub fn all_files_under(&self, relative: &str) -> (Vec<String>, Vec<Error>) {
         self.walk(relative, |name| name != ".git")
     }
 
-    fn walk(&self, relative: &str, enters: fn(&OsStr) -> bool) -> Result<Vec<String>> {
+    fn walk(&self, relative: &str, enters: fn(&OsStr) -> bool) -> (Vec<String>, Vec<Error>) {
         let folder = self.join(relative);
-        let mut found = Vec::new();
-        if !folder.try_exists().cannot("read", &folder)? {
-            return Ok(found);
-        }
-        for entry in walkdir::WalkDir::new(&folder)
-            .min_depth(1)
-            .into_iter()
-            .filter_entry(|entry| enters(entry.file_name()))
-        {
-            let entry = entry.map_err(|error| {
-                let path = error.path().unwrap_or(&folder).to_path_buf();
-                let cause = error.into_io_error().unwrap_or(std::io::ErrorKind::Other.into());
-                Error::io("read", &path, &cause)
-            })?;
-            let rest = entry.path().strip_prefix(&folder).ok().and_then(with_slashes);
-            found.extend(
-                rest.filter(|_| entry.file_type().is_file())
-                    .map(|rest| format!("{relative}/{rest}")),
-            );
+        let (mut found, mut errors) = (Vec::new(), Vec::new());
+        let entries = walkdir::WalkDir::new(&folder).min_depth(1).into_iter();
+        for entry in entries.filter_entry(|entry| enters(entry.file_name())) {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() => {
+                    let rest = entry.path().strip_prefix(&folder).ok().and_then(with_slashes);
+                    found.extend(rest.map(|rest| format!("{relative}/{rest}")));
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    let cause = error.io_error().filter(|it| it.kind() != io::ErrorKind::NotFound);
+                    let path = error.path().unwrap_or(&folder);
+                    errors.extend(cause.map(|cause| Error::io("read", path, cause)));
+                }
+            }
         }
         found.sort();
-        Ok(found)
+        (found, errors)
     }
 
     /// The temporary files that killed writers left under `folders`, or at the top. They hold

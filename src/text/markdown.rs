@@ -83,10 +83,13 @@ pub(crate) fn heading(line: &str) -> Option<(usize, &str)> {
     ((1..=6).contains(&level) && spaced).then(|| (level, text.trim()))
 }
 
-/// A line that is only `**Lessons learned:**` serves as a heading, below all the real levels.
-pub(crate) fn label(line: &str) -> Option<(usize, &str)> {
-    let inside = line.strip_prefix("**")?.trim_end().strip_suffix("**")?;
-    (inside.ends_with([':', '：']) && !inside.contains("**")).then_some((7, inside))
+/// The words of a line that is only `**Lessons learned:**` or `**Notes**:`, and its colon if it has one.
+pub(crate) fn bold_line(line: &str) -> Option<(&str, Option<char>)> {
+    let is_colon = |c: char| matches!(c, ':' | '：');
+    let line = line.trim_end();
+    let inside = line.strip_prefix("**")?.trim_end_matches(is_colon).strip_suffix("**")?;
+    let colon = line.trim_end_matches('*').chars().next_back().filter(|&c| is_colon(c));
+    (!inside.contains("**")).then_some((inside.trim_end_matches(is_colon), colon))
 }
 
 /// What follows a list marker at the start of `line`, if it has one.

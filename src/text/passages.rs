@@ -16,6 +16,8 @@ const LINE_BYTES: usize = 4000;
 const HEADING_CHARACTERS: usize = 100;
 /// Outer list items past this depth add nothing to what an inner one is about.
 const DEEPEST: usize = 4;
+/// A line that is only `**Lessons:**` heads the list or paragraphs below it, under any real heading.
+const LABEL_LEVEL: usize = 7;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Block {
@@ -89,10 +91,22 @@ impl Splitter {
         if !text.starts_with('|') {
             self.table_header = None;
         }
+        let bold = markdown::bold_line(line);
+        let is_past_list = depth == 0
+            && !self.outer_items.is_empty()
+            && !text.is_empty()
+            && markdown::after_list_marker(text).is_none();
+        let is_rule = is_decoration(text) && !text.is_empty() && !text.contains('|');
+        let is_labelled = self.headings.last().is_some_and(|(level, _)| *level == LABEL_LEVEL);
+        if is_labelled && (bold.is_some() || is_past_list || is_rule) {
+            self.close_section(LABEL_LEVEL);
+        }
+        let label = bold.and_then(|(words, colon)| Some(format!("{words}{}", colon?)));
+        let heading = markdown::heading(text).filter(|_| depth < 4);
         if is_decoration(text) {
             self.open = false;
         } else if let Some((level, title)) =
-            markdown::heading(text).filter(|_| depth < 4).or_else(|| markdown::label(line))
+            heading.or(label.as_deref().map(|it| (LABEL_LEVEL, it)))
         {
             self.close_section(level);
             self.headings.push((level, title.to_string()));
@@ -247,6 +261,21 @@ mod tests {
             "11..12 Well/Parts/|Part|Cost| > |Seal|4|",
             "13..14 Well/Parts > # not a heading",
             "15..16 Well > Call the plumber",
+        ];
+        assert_eq!(blocks(text), expected);
+    }
+
+    #[test]
+    fn a_bold_label_heads_its_own_list_and_no_more() {
+        let text = "**Done:**\n- a\n\nThen b\n**Next**:\n- c\n**Open**\n- d\n**Why:**\ne\n---\nf";
+        let expected = [
+            "1..2 Done: > a",
+            "3..4  > Then b",
+            "5..6 Next: > c",
+            "6..7  > **Open**",
+            "7..8  > d",
+            "9..10 Why: > e",
+            "11..12  > f",
         ];
         assert_eq!(blocks(text), expected);
     }

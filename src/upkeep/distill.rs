@@ -84,9 +84,10 @@ pub(crate) fn run(
         let read = entries::read(root, &path, day)
             .map_err(|error| distilled.warnings.push(error.to_string()));
         let Ok(entries) = read else { continue };
-        for entry in entries.iter().filter(|entry| {
-            before.entries.get(&path).is_none_or(|seen| !seen.contains(&key(entry)))
-        }) {
+        let keys = keys(&entries);
+        let is_new =
+            |key: &String| before.entries.get(&path).is_none_or(|seen| !seen.contains(key));
+        for (entry, _) in entries.iter().zip(&keys).filter(|(_, key)| is_new(key)) {
             let item = distill(&mut promoter, entry)?;
             if item
                 .as_ref()
@@ -94,12 +95,12 @@ pub(crate) fn run(
             {
                 lessons.push((
                     entry.date,
-                    Entry { category: None, text: entry.text.clone(), cites: entry.cites.clone() },
+                    Entry { category: None, text: entry.summary(), cites: entry.cites.clone() },
                 ));
             }
             distilled.items.extend(item);
         }
-        seen.entries.insert(path, entries.iter().map(key).collect());
+        seen.entries.insert(path, keys.into_iter().collect());
     }
     distilled.settled = promoter.finish();
     improvement_log::append(config, lock, &lessons)?;
@@ -111,7 +112,6 @@ pub(crate) fn run(
 }
 
 fn distill(promoter: &mut Promoter, entry: &Candidate) -> Result<Option<DistilledItem>> {
-    promoter.close_tasks(entry)?;
     let kind = match entry.category {
         Category::Done | Category::Decision | Category::Config => Kind::Event,
         Category::Lesson => Kind::Lesson,
@@ -121,6 +121,9 @@ fn distill(promoter: &mut Promoter, entry: &Candidate) -> Result<Option<Distille
         // Findings age quickly. They stay in the log, and the week's merge files them under a topic.
         Category::Finding => return Ok(None),
     };
+    if kind == Kind::Event {
+        promoter.close_tasks(entry)?;
+    }
     let expires = (kind == Kind::Task).then(|| {
         let named = crate::text::dates::find(&entry.text).filter(|named| *named > entry.date);
         named.unwrap_or(entry.date).saturating_add(TASK_DAYS.days())
@@ -137,7 +140,14 @@ fn distill(promoter: &mut Promoter, entry: &Candidate) -> Result<Option<Distille
     }))
 }
 
-/// Short enough that it can't be turned back into a text that was forgotten.
-fn key(entry: &Candidate) -> String {
-    short_hash(&format!("{} {}", entry.category, fingerprint(&entry.text)))[..8].to_string()
+/// Each is short enough that it can't be turned back into a text that was forgotten. Headings get
+/// renamed, so the same words under two of them are told apart by counting.
+fn keys(entries: &[Candidate]) -> Vec<String> {
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    let key = |entry: &Candidate| {
+        let said = format!("{} {}", entry.category, fingerprint(&entry.text));
+        let count = counts.entry(said.clone()).and_modify(|count| *count += 1).or_default();
+        short_hash(&format!("{said} {count}"))[..8].to_string()
+    };
+    entries.iter().map(key).collect()
 }

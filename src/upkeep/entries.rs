@@ -19,6 +19,8 @@ pub(super) const LEARNINGS: &str = ".learnings";
 const PRIORITY_MARKS: [&str; 2] = ["[L2]", "[重要]"];
 /// A longer entry is a document, and stays where it is.
 const ENTRY_CHARACTERS: usize = 600;
+/// A bold line this short heads what follows. A longer one is something said with emphasis.
+const LABEL_BYTES: usize = 20;
 
 /// The logs, dated notes and conversation notes of those days, oldest first.
 pub(super) fn dated_files(root: &Root, days: &RangeInclusive<Date>) -> Result<Vec<(Date, String)>> {
@@ -49,6 +51,7 @@ pub(super) fn read(root: &Root, path: &str, day: Date) -> Result<Vec<Candidate>>
     let passages = with_details(document.passages, &lines);
     let has_summaries = is_learnings && passages.iter().any(is_summary);
     let unlabelled = Unlabelled::among(&passages);
+    let title = subject::title(&lines);
     let entry = |passage: Passage| {
         let line = lines.get(passage.start_line - 1)?;
         let marked = PRIORITY_MARKS.iter().any(|mark| passage.text.contains(mark));
@@ -67,13 +70,12 @@ pub(super) fn read(root: &Root, path: &str, day: Date) -> Result<Vec<Candidate>>
             let stated = ticked.or_else(|| labelled(text));
             stated.or_else(judged).or(marked.then_some(Category::Decision))?
         };
-        let headings = if is_learnings { &[] } else { passage.headings.as_slice() };
-        let text = subject::named(headings, text);
         Some(Candidate {
+            subject: subject::of(&passage.headings, title, text).filter(|_| !is_learnings),
             source: source_of(path, &passage),
             cites: passage.cites,
             tags: passage.tags.into_iter().chain(marked.then(|| "important".into())).collect(),
-            ..Candidate::new(category, dates::make_absolute(&text, date), date)
+            ..Candidate::new(category, dates::make_absolute(text, date), date)
         })
     };
     Ok(passages.into_iter().filter_map(entry).collect())
@@ -97,8 +99,8 @@ fn with_details(passages: Vec<Passage>, lines: &[&str]) -> Vec<Passage> {
         }) {
             Some(outer) => {
                 let glue = if outer.start_line == outer.end_line { ": " } else { "; " };
-                outer.text =
-                    format!("{}{glue}{}", outer.text.trim_end_matches([':', '：']), passage.text);
+                outer.text.truncate(outer.text.trim_end_matches([':', '：']).len());
+                outer.text.extend([glue, &passage.text]);
                 outer.end_line = passage.end_line;
                 outer.cites.extend(passage.cites);
             }
@@ -114,8 +116,9 @@ fn is_scrap(text: &str, line: &str) -> bool {
     let is_placeholder =
         ["", "none", "nothing", "n/a", "tbd", "无", "暂无", "没有"].contains(&bare.as_str());
     let is_command = text.starts_with('`') && text.ends_with('`') && text.matches('`').count() == 2;
-    let is_structure =
-        markdown::heading(line.trim()).is_some() || line.trim_start().starts_with('|');
+    let is_structure = markdown::heading(line.trim()).is_some()
+        || line.trim_start().starts_with('|')
+        || markdown::bold_line(line).is_some_and(|(words, _)| words.len() <= LABEL_BYTES);
     let is_link = text.starts_with("http") && !text.contains(' ');
     is_placeholder
         || is_command

@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::entries;
+use super::schedule::Runs;
 use crate::promote::Candidate;
 use crate::store::daily_log::{Category, Entry};
 use crate::store::item::{Item, Kind, same_tag};
@@ -19,6 +20,7 @@ use crate::text::similar::fingerprint;
 use crate::{Config, Result};
 
 const WEEK_DAYS: i64 = 7;
+const MOST_FIRST_DAYS: i64 = 30;
 
 /// What a merge did, in counts alone.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -58,7 +60,11 @@ pub(crate) fn run(
     let root = &config.root;
     // The last merge's own day is read again, since it may have gone on after it.
     let last_day = Folded::load_or_start_over(root)?.last_day;
-    let first = last_day.unwrap_or(today.saturating_sub(WEEK_DAYS.days())).min(today);
+    let week_ago = today.saturating_sub(WEEK_DAYS.days());
+    // The first merge may be weeks late too.
+    let began = Runs::load(root).ok().and_then(|runs| runs.began).unwrap_or(week_ago);
+    let earliest = today.saturating_sub(MOST_FIRST_DAYS.days());
+    let first = last_day.unwrap_or(began.clamp(earliest, week_ago)).min(today);
     let mut merged = Merged::default();
     let (week, read_until) = week_entries(config, items, first, today, &mut merged.warnings)?;
     let existing = topics::all(root)?;
@@ -67,7 +73,7 @@ pub(crate) fn run(
         let Some((name, description)) = topic_for(entry, &existing, &week, config.language) else {
             continue;
         };
-        let line = Entry { category: None, text: entry.text.clone(), cites: entry.cites.clone() };
+        let line = Entry { category: None, text: entry.summary(), cites: entry.cites.clone() };
         by_topic.entry(name).or_insert((description, Vec::new())).1.push((entry.date, line));
     }
     for (name, (description, entries)) in by_topic {
@@ -117,15 +123,17 @@ fn week_entries(
     }
     let (open, closed): (Vec<&Item>, Vec<&Item>) =
         items.iter().partition(|item| item.holds(today) && !item.is_private());
-    let closed: std::collections::HashSet<String> =
-        closed.iter().map(|item| fingerprint(&item.text)).collect();
+    let closed: std::collections::HashSet<String> = closed
+        .iter()
+        .flat_map(|item| [&item.text, &item.summary()].map(|text| fingerprint(text)))
+        .collect();
     // A setting that was put back has the words of a closed item, and holds.
     let is_current = |entry: &Candidate| {
-        let text = fingerprint(&entry.text);
+        let text = fingerprint(&entry.summary());
         !closed.contains(&text)
             || open
                 .iter()
-                .any(|item| item.date == Some(entry.date) && fingerprint(&item.text) == text)
+                .any(|item| item.date == Some(entry.date) && fingerprint(&item.summary()) == text)
     };
     week.retain(|entry| entry.category != Category::Pending && is_current(entry));
     let facts = open
@@ -163,7 +171,7 @@ fn topic_for(
     let named = topics.iter().filter(|topic| {
         !is_general(topic)
             && (entry.tags.iter().any(|tag| same_tag(tag, &topic.name))
-                || mentions(&entry.text, &topic.name))
+                || mentions(&entry.summary(), &topic.name))
     });
     if let Some(topic) = named.max_by_key(|topic| topic.name.len()) {
         return Some((root::file_stem(&topic.path).into(), String::new()));

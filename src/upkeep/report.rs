@@ -83,7 +83,7 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
             category.heading(language)
         };
         let of_category = logged.iter().filter(|entry| entry.category == category);
-        section(heading, &mut of_category.map(|entry| (entry.text.clone(), &entry.cites[..])));
+        section(heading, &mut of_category.map(|entry| (entry.summary(), &entry.cites[..])));
     }
     let of_week = lessons.iter().filter(|lesson| week.contains(&lesson.date));
     section(
@@ -98,10 +98,7 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
         &mut learned.map(|item| (item.summary(), &item.cites[..])),
     );
     let open = active().rev().filter(|item| {
-        item.kind == Kind::Task
-            && item.holds(day)
-            && item.date <= Some(*week.end())
-            && item.date <= Some(*week.end())
+        item.kind == Kind::Task && item.holds(day) && item.date <= Some(*week.end())
     });
     section(
         language.pick("Open at the end of the week", "周末仍未完成"),

@@ -160,3 +160,16 @@ fn a_replaced_fact_describes_no_topic() {
     }
     assert_eq!(home.json(&["doctor"])["findings"].to_string().matches("stale").count(), 0);
 }
+
+#[test]
+fn a_bullet_stays_or_goes_with_its_details_and_the_later_day_has_the_last_word() {
+    let home = Home::new();
+    home.write("memory/2026-03-03.md", "- VPN is up\n- VPN is down\n");
+    home.write("memory/2026-03-04.md", "- Called Bo\n  - he is ill\n- VPN is up\n- Called Bo\n");
+    let context = home.run(&["context", "--full"]);
+    let bullets = Vec::from_iter(context.lines().filter(|line| line.contains("- ")));
+    assert_eq!(
+        bullets,
+        ["- VPN is down", "- Called Bo", "  - he is ill", "- VPN is up", "- Called Bo"]
+    );
+}

@@ -128,7 +128,10 @@ fn what_a_call_did_not_do_is_said() {
     let again = client.answer("memory_add", json!({ "text": "Oil the lock", "kind": "task" }));
     assert!(again["warnings"].to_string().contains("stored as knowledge"));
     let edit = json!({ "id": again["id"], "content": "Oil the hinge" });
-    assert!(client.refusal("memory_edit", edit).contains("nothing to change"));
+    assert!(client.refusal("memory_edit", edit).contains("not in the schema"));
+    assert!(
+        client.refusal("memory_edit", json!({ "id": again["id"] })).contains("nothing to change")
+    );
     for (tags, hits) in [(json!({ "tag": "shed" }), 1), (json!({ "tags": ["barn"] }), 0)] {
         let mut search = tags;
         search["query"] = "lock".into();

@@ -162,7 +162,10 @@ test("setup again adds one cron job, which calls no model", async () => {
   const earlier = counts();
   const run = () => home.run("openclaw", "cron", "run", jobs[0]?.id ?? "", "--wait");
   // On the quarter hour, the job is running already.
-  const { stdout } = await run().then((ran) => (/already-running/.test(ran.stdout) ? run() : ran), run);
+  const { stdout } = await run().then(
+    (ran) => (/already-running/.test(ran.stdout) ? run() : ran),
+    run,
+  );
   assert.match(stdout, /"status": ?"ok"/);
   assert.deepEqual(counts(), earlier);
   assert.doesNotMatch(JSON.stringify(mock.sent), /NO_REPLY/);

@@ -80,7 +80,9 @@ export class Home {
   async open(browser, options = {}) {
     const stdio = ["ignore", "pipe", "inherit"];
     this.server = spawn(binary, ["ui", "--port", "0", "--json"], { env: this.env, stdio });
-    const { value: line } = await createInterface(this.server.stdout)[Symbol.asyncIterator]().next();
+    const { value: line } = await createInterface(this.server.stdout)
+      [Symbol.asyncIterator]()
+      .next();
     const url = new URL(JSON.parse(line).url);
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
     this.test.after(() => page.close());

@@ -79,7 +79,7 @@ fn prompt(text: &str, marks: &Value, bare: bool, is_anyones: bool) -> Option<Eve
         prompt.sender = Some(Sender { id, name, channel: None });
     }
     if let Some(sender) = &mut prompt.sender {
-        sender.channel = event::label(&marks["transport"]["channel"]);
+        sender.channel = event::label(&marks["transport"]["channel"]).or(sender.channel.take());
     }
     prompt.vouched = marks["senderIsOwner"] == true;
     (!host_noise::is_prompt(&prompt.text, prompt.sender.is_some())).then_some(Event::Prompt(prompt))

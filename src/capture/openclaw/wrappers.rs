@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::envelope;
 use crate::capture::event::{self, Prompt, Sender};
 
 const CONVERSATION: &str = "Conversation info";
@@ -51,6 +52,7 @@ pub(super) fn unwrap(text: &str, bare: bool) -> Option<Prompt> {
     if rest.is_empty() && !text.trim().is_empty() {
         return None;
     }
+    let notices = &text[..text.len() - rest.len()];
     rest = after_time(rest).trim_start();
     if !bare && block(rest).is_none() {
         let starts = [CONVERSATION, SENDER]
@@ -75,6 +77,9 @@ pub(super) fn unwrap(text: &str, bare: bool) -> Option<Prompt> {
     };
     prompt.sender.take_if(is_own_client);
     prompt.text = after_time(after_system_lines(rest)).trim().to_string();
+    if !bare {
+        envelope::open(&mut prompt, notices);
+    }
     Some(prompt)
 }
 

@@ -5,7 +5,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::store::document::{Document, Layer, Passage};
-use crate::store::item::Kind;
+use crate::store::item::{Item, Kind};
 use crate::text::similar::fingerprint;
 
 pub(crate) fn tag(tag: &str) -> String {
@@ -26,13 +26,14 @@ pub(crate) fn made_from(path: &str, line: usize) -> String {
     label('l', &format!("{path}:{line}"))
 }
 
-/// The labels for an item's source, if that is `path:4` or `path:4-6`.
-fn of_source(source: &str) -> Option<impl Iterator<Item = String>> {
+fn of_item(item: &Item) -> impl Iterator<Item = String> {
     const MOST_LINES: usize = 50;
-    let (path, lines) = source.rsplit_once(':')?;
-    let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
-    let lines = first.parse().ok()?..=last.parse().ok()?;
-    Some(lines.take(MOST_LINES).map(|line| made_from(path, line)))
+    let lines = item.distilled_from().into_iter();
+    let lines =
+        lines.flat_map(|(path, lines)| lines.take(MOST_LINES).map(|at| made_from(path, at)));
+    // Reports and topics put the title in front.
+    let is_retold = item.has_own_title() && item.text.len() < 1000;
+    lines.chain(is_retold.then(|| says(&item.summary())))
 }
 
 /// On an item that says just this.
@@ -49,7 +50,7 @@ pub(super) fn append(terms: &mut String, passage: &Passage, document: &Document)
     let tags = passage.tags.iter().map(|name| tag(name));
     let cited = passage.cites.iter().filter(|_| layer < Layer::Raw).map(|message| cites(message));
     let said = (layer == Layer::Item).then(|| says(&passage.text));
-    let source = document.item.iter().filter_map(|item| of_source(item.source.as_ref()?)).flatten();
+    let source = document.item.iter().flat_map(of_item);
     for label in tags.chain(passage.kind.map(kind)).chain(cited).chain(said).chain(source) {
         terms.push(' ');
         terms.push_str(&label);

@@ -47,9 +47,10 @@ impl Landmark {
     }
 }
 
-const ENGLISH: [(&str, Side); 4] = [
+const ENGLISH: [(&str, Side); 5] = [
     ("before ", Side::Before),
     ("prior to ", Side::Before),
+    ("until ", Side::Before),
     ("after ", Side::After),
     ("since ", Side::After),
 ];

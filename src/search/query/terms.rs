@@ -32,6 +32,8 @@ pub(crate) struct QueryTerm {
     pub is_landmark: bool,
     /// It is one character of a word that the query sets apart by spaces, as in `火山 潜水艇`.
     pub is_fragment: bool,
+    /// It is the verb that closes a question: "where does the club meet", 周会在哪开.
+    pub is_predicate: bool,
     /// It may be only the start of a word.
     pub is_unfinished: bool,
 }
@@ -63,6 +65,7 @@ pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>)
             is_own: is_own(&text[..span.start], &text[span.start..]),
             is_fragment: word.kind == WordKind::Character
                 && keywords.iter().any(|keyword| overlap(keyword, span)),
+            is_predicate: is_predicate(text, span, &frames),
             is_unfinished: false,
             is_landmark: is_subject
                 && landmark
@@ -102,6 +105,20 @@ fn keywords(text: &str) -> Vec<Range<usize>> {
     spans.filter(|span| (2..=4).contains(&text[span.clone()].chars().count())).collect()
 }
 
+fn is_predicate(text: &str, span: &Range<usize>, frames: &[Range<usize>]) -> bool {
+    const LONGEST_QUESTION: usize = 200;
+    if text.len() > LONGEST_QUESTION {
+        return false;
+    }
+    let (before, after) = (text[..span.start].to_lowercase(), &text[span.end..]);
+    let is_verbs_place = match frames.iter().find(|frame| frame.end == span.start) {
+        Some(frame) => text[frame.clone()].contains(['哪', '时']),
+        None => [" do ", " does "].iter().any(|verb| before.contains(verb)),
+    };
+    let rest = after.trim_matches(|c: char| !c.is_alphanumeric());
+    is_verbs_place && ["", "now", "的", "呢"].contains(&rest)
+}
+
 fn each_once(terms: impl Iterator<Item = QueryTerm>) -> Vec<QueryTerm> {
     let mut by_text: BTreeMap<String, QueryTerm> = BTreeMap::new();
     for term in terms {
@@ -109,6 +126,7 @@ fn each_once(terms: impl Iterator<Item = QueryTerm>) -> Vec<QueryTerm> {
             known.is_date &= term.is_date;
             known.is_subject |= term.is_subject;
             known.is_own |= term.is_own;
+            known.is_predicate &= term.is_predicate;
             known.is_fragment &= term.is_fragment;
             known.is_landmark &= term.is_landmark;
         } else if by_text.len() < MOST_TERMS {

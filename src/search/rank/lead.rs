@@ -1,9 +1,11 @@
 //! Which hit comes first. The rest are ranked by value for their bytes, but the first should simply be right.
 
 use super::Ranking;
+use super::matches::Sought;
 use super::score::Candidate;
 use super::signal::Signal;
 use crate::search::query::{Side, Tense};
+use crate::text::words::WordKind;
 
 /// How much size still counts in choosing the first hit.
 const SIZE_SHARE: f32 = 0.3;
@@ -15,7 +17,7 @@ const MOST_PASSING: usize = 3;
 /// The difference in score that keeps hits in their new order.
 const STEP: f32 = 0.02;
 
-pub(super) fn settle(ranking: &Ranking, candidates: &mut [Candidate]) {
+pub(super) fn settle(ranking: &Ranking, sought: &[Sought], candidates: &mut [Candidate]) {
     let place = |at: usize| ranking.corpus.place(candidates[at].doc);
     let merits: Vec<f32> = candidates.iter().map(merit).collect();
     let by_merit =
@@ -23,7 +25,7 @@ pub(super) fn settle(ranking: &Ranking, candidates: &mut [Candidate]) {
     let Some(first) = (0..candidates.len()).max_by(by_merit) else { return };
 
     let passes = |&at: &usize| {
-        let leeway = Leeway::of(ranking, &candidates[at]);
+        let leeway = Leeway::of(ranking, corrects(sought, &candidates[at], &candidates[first]));
         merits[at] >= merits[first] - leeway.score
             && updates(ranking, leeway, &candidates[at], &candidates[first])
     };
@@ -54,23 +56,31 @@ struct Leeway {
 }
 
 impl Leeway {
-    fn of(ranking: &Ranking, later: &Candidate) -> Self {
+    fn of(ranking: &Ranking, corrects: bool) -> Self {
         let query = ranking.query;
         let asks_past = query.cues.tense == Tense::Past
             || !query.periods.is_empty()
             || query.side == Some(Side::Before);
-        let corrects =
-            later.traits.tells_change && later.traits.bytes <= CORRECTION_BYTES && !asks_past;
         let (score, coverage, own) = match query.cues.tense {
             // "It has moved to…" seldom repeats all the words of what it corrects.
-            Tense::Latest if corrects => (8.5, 0.45, 0.3),
-            _ if corrects => (8.5, 0.6, 0.3),
+            _ if corrects && !asks_past => (8.5, 0.4, 0.3),
             Tense::Latest => (6.0, 0.75, 0.5),
             _ if asks_past => (0.2, 0.99, 0.5),
             _ => (3.5, 0.99, 0.5),
         };
         Self { score, coverage, own }
     }
+}
+
+/// Whether `later` tells of a change, and names all that `earlier` does of what is asked about.
+fn corrects(sought: &[Sought], later: &Candidate, earlier: &Candidate) -> bool {
+    let names_it = |(term, (now, before)): (&Sought, (&f32, &f32))| {
+        let wanted = term.wanted;
+        now >= before || !wanted.is_subject || wanted.is_predicate || wanted.kind == WordKind::Pair
+    };
+    later.traits.tells_change
+        && later.traits.bytes <= CORRECTION_BYTES
+        && sought.iter().zip(later.wording.held.iter().zip(&earlier.wording.held)).all(names_it)
 }
 
 /// Whether `later` speaks of the same thing as `earlier`, and after it.

@@ -108,7 +108,7 @@ pub(crate) fn rank(ranking: &Ranking) -> io::Result<Ranks> {
     if ranking.only_relevant {
         gate::keep_relevant(&scorer, &subject, &mut candidates);
     }
-    lead::settle(ranking, &mut candidates);
+    lead::settle(ranking, &matches.sought, &mut candidates);
     Ok(Ranks { hits: in_order(ranking, &candidates), cut_short })
 }
 

@@ -125,7 +125,7 @@ fn before_and_after_a_month_leave_that_month_out() {
 fn a_later_note_of_a_change_wins_with_fewer_of_the_words() {
     for (old, new, query) in [
         ("合唱在三楼", "合唱现在在五楼", "合唱在哪里"),
-        ("周会在三楼会议室开", "周会改到五楼小会议室了", "周会现在在哪开"),
+        ("周会在三楼会议室开", "周会改到五楼小会议室了", "周会在哪里开"),
         (
             "Chess club meets at the pub",
             "Chess club is now at the library",
@@ -134,6 +134,21 @@ fn a_later_note_of_a_change_wins_with_fewer_of_the_words() {
     ] {
         let files = [("2025-01-09", old), ("2025-06-09", new)];
         assert_eq!(found(&files, query), [new, old]);
+    }
+}
+
+#[test]
+fn a_later_change_of_something_else_does_not() {
+    for (old, new, query) in [
+        (
+            "The spare house key is under the pot",
+            "The spare car key is now in the drawer",
+            "where is the spare house key",
+        ),
+        ("小明的钢琴课是周二四点", "小红的钢琴课改到周五", "小明的钢琴课是什么时候"),
+        ("Mia dentist visit is at noon", "Moved my dentist visit to four", "Mia dentist visit"),
+    ] {
+        assert_eq!(found(&[("2025-01-09", old), ("2025-06-09", new)], query), [old, new]);
     }
 }
 

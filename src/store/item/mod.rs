@@ -9,6 +9,8 @@ mod request;
 pub(crate) mod shelf;
 pub(crate) mod write;
 
+use std::ops::RangeInclusive;
+
 use jiff::civil::Date;
 use serde::Serialize;
 
@@ -190,6 +192,24 @@ impl Item {
             (true, true) => self.title.clone(),
             (false, _) => text,
         }
+    }
+
+    /// The note and its lines, if its source is `path:4` or `path:4-6`, as that of a distilled item is.
+    pub(crate) fn distilled_from(&self) -> Option<(&str, RangeInclusive<usize>)> {
+        let (path, lines) = self.source.as_ref()?.rsplit_once(':')?;
+        let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
+        Some((path, first.parse().ok()?..=last.parse().ok()?)).filter(|_| root::is_markdown(path))
+    }
+
+    /// The title of a distilled item, if it is the heading that the item stood under.
+    pub(crate) fn subject(&self) -> Option<&str> {
+        (self.distilled_from().is_some() && self.has_own_title()).then_some(&self.title)
+    }
+
+    /// What a list calls it. Many items may have one subject for their title.
+    #[doc(hidden)]
+    pub fn caption(&self) -> String {
+        self.subject().map_or_else(|| self.title.clone(), |_| Self::title_for(&self.summary()))
     }
 
     #[doc(hidden)]

@@ -89,6 +89,6 @@ fn row(item: &Item) -> Option<String> {
     item.mask();
     let tags: Vec<String> = item.tags.iter().map(|tag| format!("#{tag}")).collect();
     let date = item.date.map(|date| date.to_string()).unwrap_or_default();
-    let cells = [item.id, item.kind.to_string(), item.title, date, tags.join(" ")];
+    let cells = [item.id.clone(), item.kind.to_string(), item.caption(), date, tags.join(" ")];
     Some(format!("| {} |\n", cells.map(|cell| markdown::escape_inline(&cell)).join(" | ")))
 }

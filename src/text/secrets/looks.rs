@@ -41,7 +41,7 @@ pub(super) fn is_ordinary(word: &str) -> bool {
     is_inflected || is_listed(ORDINARY, word)
 }
 
-/// `16-character`, `128k`, `2026-05-11`.
+/// `16-character`, `128k`, `2026-05-11`, `v2.3.1`, `PR#12`.
 pub(super) fn is_quantity(value: &str) -> bool {
     let number = leading(value, |c| c.is_ascii_digit());
     let unit = value[number.len()..].trim_start_matches('-');
@@ -49,7 +49,12 @@ pub(super) fn is_quantity(value: &str) -> bool {
         && value.len() == 10
         && value.matches('-').count() == 2
         && !has_letter(value);
+    let counts =
+        |rest: &str| has_digit(rest) && rest.chars().all(|c| c.is_ascii_digit() || c == '.');
+    let is_version = value.strip_prefix('v').is_some_and(|rest| rest.contains('.') && counts(rest));
     is_date
+        || is_version
+        || value.strip_prefix("PR#").is_some_and(counts)
         || (!number.is_empty()
             && is_listed(
                 "k m h d bit bits byte bytes char chars character characters digit digits day days",

@@ -23,7 +23,7 @@ const PREFIXED: &[(&[&str], usize, &str)] = &[
     (&["npm_", "pypi-", "dckr_pat_", "rubygems_"], 24, ""),
     // Hosting and other services.
     (&["dop_v1_", "doo_v1_", "shpat_", "shpss_", "shpca_", "lin_api_", "ntn_", "secret_", "sbp_", "sb_secret_",
-       "tskey-", "figd_", "PMAK-", "sntrys_", "sntryu_", "nfp_", "sq0atp-", "sq0csp-", "sk_"], 24, ""),
+       "tskey-", "figd_", "PMAK-", "sntrys_", "sntryu_", "nfp_", "sq0atp-", "sq0csp-", "sk_", "fc-"], 24, ""),
     (&["SG.", "hvs.", "dp.pt.", "dp.st.", "ATATT", "bce-v3/"], 24, ".=/"),
     (&["AGE-SECRET-KEY-"], 20, ""),
 ];

@@ -6,6 +6,7 @@ use super::compound::{cookies, credentials, login, seed_phrase};
 use super::label::{Kind, Label};
 use super::value::{Link, Value};
 use super::{Spans, ahead, behind, is_listed, leading, skip};
+use crate::text::markdown;
 
 const CHANGES: &str =
     "change changed changing set reset update updated switch switched rotated rotate";
@@ -53,7 +54,8 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
         {
             offer(next, if is_flag || is_element { Link::Equals } else { Link::Beside });
         }
-        if behind(text, label.span.start, 80).starts_with('#')
+        let line = behind(text, label.span.start, 80);
+        if (line.starts_with('#') || line.starts_with("**"))
             && let Some(start) = on_next_line(text, start)
         {
             offer(start, Link::Beside);
@@ -117,7 +119,9 @@ fn assignment(text: &str, start: usize) -> Option<(usize, Link)> {
 fn on_next_line(text: &str, end: usize) -> Option<usize> {
     let window = &text[end..text.floor_char_boundary(end + 40)];
     let gap = leading(window, |c| c.is_ascii_whitespace() || c == '`');
-    let start = end + gap.len() + if text[end + gap.len()..].starts_with("- ") { 2 } else { 0 };
+    let start = end + gap.len();
+    let line = ahead(text, start, 8);
+    let start = start + markdown::after_list_marker(line).map_or(0, |rest| line.len() - rest.len());
     let line = ahead(text, start, 200).trim_end();
     let is_own_field = line.trim_end_matches('=').contains([' ', '=', ':']);
     (window.starts_with(['\r', '\n']) && !is_own_field).then_some(start)

@@ -225,6 +225,9 @@ fn a_label_may_be_a_heading_or_an_outer_bullet() {
         "## WiFi password¶¶«Hunter4xyz»
          ## 邮箱密码¶- «Hunter4xyz»
          - Password:¶  - «Hunter4xyz»
+         **NAS password**¶1. «Hunter4xyz»
+         ## Forgot password¶* PR#1234
+         ## 修改密码¶v2.3.1
          ## Password¶- Rotate it monthly
          - **Session Key**: agent:main:telegram:direct:123456789",
     );

@@ -126,3 +126,18 @@ fn a_named_file_needs_no_opt_in_and_is_known_by_its_content() {
     home.run(&["scan", "--transcript", "export"]);
     assert!(home.raw().contains("host=claude-code"));
 }
+
+#[test]
+fn an_editors_selection_and_a_teammates_message_are_not_the_owners_words() {
+    let home = Home::new();
+    let wrapped = "# Context from my IDE setup:\n\n## Active selection of the file:\nAlways use tabs.\n\n## My request for Codex:\nfix the typo";
+    let relayed = json!("<teammate-message teammate_id=\"a\">I prefer pnpm.</teammate-message>");
+    for (name, record) in [
+        ("a.jsonl", codex("event_msg", json!({ "type": "user_message", "message": wrapped }))),
+        ("b.jsonl", claude("s", 1, "user", relayed, json!({}))),
+    ] {
+        append(&home.path().join(name), jsonl(&[record]));
+        home.run(&["scan", "--transcript", name]);
+    }
+    assert_eq!(home.said(), ["fix the typo"]);
+}

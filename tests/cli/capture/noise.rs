@@ -190,3 +190,30 @@ fn the_hosts_queue_is_taken_apart_and_is_the_owners_only_if_the_host_says_so() {
     ]);
     assert_eq!(home.said(), ["Oil the hinge", "And the latch"]);
 }
+
+#[test]
+fn a_sender_that_the_oldest_versions_name_in_the_text_is_known() {
+    let notice = |id: &str, text: &str| {
+        format!(
+            "System: [2026-03-04 16:00:00 GMT+8] Feishu[default] DM from {id}: {text}\n\n{text}"
+        )
+    };
+    let texts = [
+        "[Telegram Ada id:111 +2m Wed 2026-03-04 08:00 UTC] Oil the hinge\n[message_id: 951]"
+            .into(),
+        "[WhatsApp +15550000002 2026-03-04 08:00 UTC] I prefer herring".into(),
+        "[Telegram Choir id:-100 2026-03-04 08:00 UTC] Bo (222): I prefer eel".into(),
+        "[Telegram Choir id:-100 2026-03-04 08:00 UTC] Ada (111): And the latch".into(),
+        notice("ou_2", "我住在杭州"),
+        notice("ou_1", "门要上油"),
+        wrapped("ou_1", "[message_id: om_7]\nou_1: 锁也要"),
+    ];
+    let home = Home::new();
+    home.write(".otolith/config.toml", "owners = ['telegram:111', 'feishu:ou_1']\n");
+    home.converse(
+        "s",
+        &Vec::from_iter(texts.iter().zip('a'..).map(|(text, id)| user(&id.to_string(), text))),
+    );
+    home.scan();
+    assert_eq!(home.said(), ["Oil the hinge", "And the latch", "门要上油", "锁也要"]);
+}

@@ -193,12 +193,12 @@ fn an_item_takes_its_copies_and_not_the_same_words_said_of_someone_else() {
     for (item, copy, others) in [
         (
             "Allergic to nuts",
-            "Note: I am allergic to nuts",
-            ["Pia is", "Bo is not"].map(|who| format!("{who} allergic to nuts")),
+            "Found out today I am allergic to nuts",
+            ["Pia:", "I am not"].map(|who| format!("{who} allergic to nuts")),
         ),
         (
             "对花生过敏",
-            "记住我对花生过敏",
+            "医生说我对花生过敏",
             ["我妈也对花生过敏", "我不对花生过敏"].map(String::from),
         ),
     ] {
@@ -235,4 +235,13 @@ fn prose_loses_one_sentence_whatever_its_line_ends_and_every_copy_is_named() {
         assert!(erased["remaining"].to_string().contains("its folder's name"));
         assert_eq!(erased["backups"].as_array().unwrap().len(), 1);
     }
+}
+
+#[test]
+fn a_second_copy_that_is_wrapped_goes_too_and_an_abbreviation_ends_no_sentence() {
+    let home = Home::new();
+    let text = "My tutor is Ines. I told them my tutor is\nInes and so on.\n\nHello. At 5 p.m. I said my tutor is Ines, e.g. to Bo.\n";
+    home.write("memory/diary.md", text);
+    home.run(&["forget", "--text", "my tutor is Ines", "--yes"]);
+    assert_eq!(home.read("memory/diary.md"), "\nHello.\n");
 }

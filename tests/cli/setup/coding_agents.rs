@@ -125,7 +125,8 @@ fn a_linked_settings_file_stays_a_link() {
 #[test]
 fn the_workspace_that_the_hooks_use_is_the_one_reported_and_opted_out() {
     let home = Home::new();
-    home.run(&["setup", "codex", "--yes", "--workspace", "other"]);
+    home.run(&["setup", "codex", "--yes", "--workspace", "other", "--profile", "guest"]);
+    assert!(home.run(&["setup", "codex", "--dry-run"]).contains("ran as guest"));
     let (status, warning) = home.output(&["status"]);
     assert!(status.contains("not wired in") && warning.contains("another workspace"), "{warning}");
     home.run(&["setup", "codex", "--yes", "--remove"]);
@@ -134,7 +135,11 @@ fn the_workspace_that_the_hooks_use_is_the_one_reported_and_opted_out() {
 
 #[test]
 fn a_hook_that_the_owner_wrote_is_neither_changed_nor_doubled() {
-    for command in ["otolith hook codex && chime", "TZ=Asia/Tokyo /gone/otolith hook codex"] {
+    for command in [
+        "otolith hook codex && chime",
+        "TZ=Asia/Tokyo timeout 5 /gone/otolith hook codex",
+        "otolith hook codex --workspace $HOME/notes",
+    ] {
         let home = Home::new();
         let stop = json!([{ "hooks": [{ "type": "command", "command": command }] }]);
         put(&home, ".codex/hooks.json", &json!({ "hooks": { "Stop": stop } }).to_string());

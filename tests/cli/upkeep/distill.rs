@@ -117,16 +117,38 @@ fn an_entry_keeps_the_subject_of_its_heading_and_is_found_once() {
     home.write("memory/2026-03-03.md", log.replace('\n', "\r"));
     home.run(&["distill"]);
     let expected = [
-        "event active Grafana: Port: 3000",
-        "event active Redis: Port: 6379",
+        "event active Port: 3000",
+        "event active Port: 6379",
         "event active Oiled the turnstile: The turnstile squeaked",
     ];
     assert_eq!(summary(&home), expected);
+    assert!(home.run(&["list"]).contains("Grafana: Port: 3000"));
     let found = |query| each(&home.json(&["search", query])["results"], "snippet").join("|");
-    assert_eq!(found("grafana port"), "Grafana: Port: 3000|Redis: Port: 6379");
+    assert_eq!(found("grafana port"), "Port: 3000|Port: 6379");
     assert_eq!(found("turnstile"), "Oiled the turnstile: The turnstile squeaked");
     let context = home.run(&["context", "--full"]);
     assert_eq!(["3000", "6379"].map(|port| context.matches(port).count()), [1, 1], "{context}");
+
+    home.write("memory/2026-03-04.md", "## Config\n### Grafana\n- Port: 3001\n");
+    assert_eq!(home.json(&["distill"])["settled"], serde_json::json!(["E-20260303-001"]));
+    home.run(&["forget", "E-20260303-002", "--yes"]);
+    assert_eq!(home.files_holding("6379"), [""; 0]);
+}
+
+#[test]
+fn a_task_is_closed_by_its_own_subjects_work_and_stays_closed() {
+    let home = Home::new();
+    let pending = "## Pending\n- Get the boiler serviced\n### Alice\n- Send the invoice\n### Bob\n- Send the invoice\n### Kitchen\n- [ ] Export the costs\n";
+    home.write("memory/2026-03-02.md", pending);
+    let done = "## Pending\n- Get the boiler serviced\n## Done\n### Bob\n- Sent the invoice\n## Budget\n- [x] Export the costs\n";
+    home.write("memory/2026-03-03.md", done);
+    for _ in 0..2 {
+        home.run(&["distill"]);
+        let tasks = home.json(&["list", "--kind", "task"])["items"].take();
+        assert_eq!(each(&tasks, "title"), ["Get the boiler serviced", "Alice", "Bob", "Kitchen"]);
+        assert_eq!(each(&tasks, "status"), ["active", "active", "completed", "completed"]);
+        std::fs::remove_dir_all(home.workspace().join(".otolith/state")).unwrap();
+    }
 }
 
 #[test]

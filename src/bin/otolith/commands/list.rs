@@ -54,5 +54,5 @@ pub fn line(item: &Item, today: Date) -> String {
         Status::Active => String::new(),
         status => format!(" ({status})"),
     };
-    format!("  {}  {}{tags}{state}\n", item.id, item.title)
+    format!("  {}  {}{tags}{state}\n", item.id, item.caption())
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::live::Live;
 
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Effect {
     Reads,
     Adds,
@@ -39,7 +39,7 @@ pub struct Entry {
     pub name: &'static str,
     pub describe: fn() -> rmcp::model::Tool,
     run: fn(JsonObject, &Call) -> Result<CallToolResult>,
-    writes: bool,
+    effect: Effect,
 }
 
 impl Entry {
@@ -61,7 +61,7 @@ impl Entry {
                 })?;
             tool.call(call)
         };
-        Self { name: T::NAME, describe, run, writes: T::EFFECT != Effect::Reads }
+        Self { name: T::NAME, describe, run, effect: T::EFFECT }
     }
 
     /// A failure is a result that the model can read and act on, not a fault of the protocol.
@@ -71,7 +71,13 @@ impl Entry {
         arguments: JsonObject,
         client: Option<String>,
     ) -> CallToolResult {
-        let unknown = if self.writes { self.unknown(&arguments) } else { Vec::new() };
+        let unknown =
+            if self.effect == Effect::Reads { Vec::new() } else { self.unknown(&arguments) };
+        // `dryRun` must not be ignored by a tool that erases.
+        if self.effect == Effect::Destroys && !unknown.is_empty() {
+            let refusal = format!("nothing was done, as these are not in the schema: {unknown:?}");
+            return CallToolResult::error(vec![ContentBlock::text(refusal)]);
+        }
         let result = live.open().and_then(|(workspace, now)| {
             (self.run)(arguments, &Call { workspace: &workspace, now: &now, client })
         });
@@ -101,6 +107,7 @@ fn gather_tags(arguments: &mut JsonObject) {
     let lists = given.into_iter().flatten().filter_map(|value| match value {
         Value::Array(tags) => Some(tags),
         _ if value.is_null() || value == "" => None,
+        Value::String(tags) => Some(tags.split([',', '，']).map(|tag| tag.trim().into()).collect()),
         tag => Some(vec![tag]),
     });
     let tags = lists.reduce(|all, more| [all, more].concat());

@@ -56,6 +56,13 @@ pub fn plan(plan: &mut Plan, host: Host, setup: &Setup) -> Result<bool> {
     if !remove && settings.get("disableAllHooks") == Some(&true.into()) {
         plan.note("disableAllHooks is set there, so no hook runs until you unset it.");
     }
+    let mut profiles =
+        installed.iter().filter(|it| it.is_plain).filter_map(|it| it.profile.as_ref());
+    if let Some(old) = profiles.find(|old| !remove && Some(*old) != setup.profile.as_ref()) {
+        plan.note(format!(
+            "The hooks ran as {old}, and no longer will. `--profile {old}` keeps that."
+        ));
+    }
     let plain = installed.into_iter().filter(|command| command.is_plain);
     let mut workspaces: BTreeSet<String> = plain.filter_map(|command| command.workspace).collect();
     workspaces.insert(setup.workspace.clone());
