@@ -1,8 +1,17 @@
-//! A short name for a text, the same in every release.
+//! Short names for values.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use sha2::{Digest, Sha256};
 
-/// Sixteen hex digits.
+/// Sixteen hex digits, the same in every release.
 pub(crate) fn short_hash(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..8])
+}
+
+/// The same from run to run, but not always from build to build: for caches only.
+pub(crate) fn quick_hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }

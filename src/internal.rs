@@ -2,8 +2,7 @@
 
 pub use crate::audit::AuditEntry;
 pub use crate::capture::{
-    Agent, CaptureHealth, CaptureRequest, Captured, Host, LastCapture, OpenClaw, Skipped,
-    claude_code_home, codex_home,
+    Agent, CaptureHealth, CaptureRequest, Host, LastCapture, OpenClaw, claude_code_home, codex_home,
 };
 pub use crate::doctor::{Finding, Severity};
 pub use crate::error::IoContext;

@@ -25,6 +25,13 @@ pub(crate) fn parse_url(setting: &str, url: &str) -> Result<Uri> {
     })
 }
 
+/// People paste a server's base address or the whole route.
+pub(crate) fn with_route(url: &str, route: &str) -> String {
+    let url = url.trim();
+    let (path, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+    format!("{}{route}{query}", path.trim_end_matches('/').trim_end_matches(route))
+}
+
 /// The part of an address that is safe to show.
 pub(crate) fn host(url: &Uri) -> &str {
     let authority = url.authority().map_or("", |authority| authority.as_str());
@@ -58,6 +65,17 @@ fn is_local(url: &Uri) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_base_address_and_a_whole_route_are_the_same() {
+        for url in ["http://h/v1", "http://h/v1/", " http://h/v1/embeddings/"] {
+            assert_eq!(with_route(url, "/embeddings"), "http://h/v1/embeddings");
+        }
+        assert_eq!(
+            with_route("http://h/d?api-version=2", "/embeddings"),
+            "http://h/d/embeddings?api-version=2"
+        );
+    }
 
     #[test]
     fn only_the_host_of_an_address_is_shown() {

@@ -45,7 +45,9 @@ impl Sender {
 
 /// Messages that were left out because none of their senders is known to be the owner.
 #[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
 pub struct Skipped {
+    /// How many.
     pub messages: usize,
     /// The most frequent first.
     pub senders: Vec<String>,

@@ -262,6 +262,9 @@ impl<'a> Gatherer<'a> {
     }
 
     fn read(&mut self, path: &str) -> Option<String> {
+        if self.access.may_read(path, &[]) {
+            self.or_warn(self.config.root.refuse_link_out(path));
+        }
         let real = self.config.root.resolve(path).filter(|real| self.access.may_read(real, &[]))?;
         let decoded = self.or_warn(files::read(&self.config.root.join(&real)))?;
         self.warnings.extend(decoded.flaw.iter().map(ToString::to_string));

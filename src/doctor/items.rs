@@ -27,19 +27,29 @@ pub(super) fn examine(shelf: &Shelf) -> Vec<Finding> {
             message.extend(linking.map(|other| {
                 format!("; once the second is renumbered, the link in {} means the first", other.id)
             }));
-            findings.push(Finding::damage("duplicate-id", message).mended_by(renumber()));
+            let chinese = format!("{} 和 {} 的编号都是 {}", first.path, item.path, item.id);
+            findings.push(
+                Finding::damage("duplicate-id", message).in_chinese(chinese).mended_by(renumber()),
+            );
         }
         if item.text.is_empty() && item.title.is_empty() {
-            findings.push(Finding::damage(
-                "malformed-item",
-                format!("{} is empty; restore it from a backup, or delete it", item.path),
-            ));
+            findings.push(
+                Finding::damage(
+                    "malformed-item",
+                    format!("{} is empty; restore it from a backup, or delete it", item.path),
+                )
+                .in_chinese(format!("{} 是空的；请从备份恢复，或删除它", item.path)),
+            );
         } else if !looks_like_id(&item.id) {
             let message = format!(
                 "{} has no ID, so nothing can link to it; start it with a heading like `## K-20260511-001 Title`",
                 item.path
             );
-            findings.push(Finding::advice("malformed-item", message));
+            let chinese = format!(
+                "{} 没有编号，无法被关联；请以 `## K-20260511-001 标题` 这样的标题开头",
+                item.path
+            );
+            findings.push(Finding::advice("malformed-item", message).in_chinese(chinese));
         }
     }
     for item in &ours {
@@ -55,6 +65,7 @@ pub(super) fn examine(shelf: &Shelf) -> Vec<Finding> {
                 "dead-link",
                 format!("{} links to {id}, which is no item; edit the link", item.path),
             )
+            .in_chinese(format!("{} 关联的 {id} 不存在；请修改关联", item.path))
         }));
     }
     findings

@@ -52,7 +52,11 @@ fn secret_in(path: &str, text: &str) -> Option<Finding> {
         "{path} holds a secret on line {}; otolith masks it, but other programs read the file, so move it to a password manager",
         numbers.join(", ")
     );
-    (!numbers.is_empty()).then(|| Finding::advice("secret", message))
+    let chinese = format!(
+        "{path} 第 {} 行有密码或密钥；otolith 会遮盖，但其他程序也读这个文件，请移到密码管理器",
+        numbers.join("、")
+    );
+    (!numbers.is_empty()).then(|| Finding::advice("secret", message).in_chinese(chinese))
 }
 
 fn memory_file_findings(
@@ -81,13 +85,15 @@ fn memory_file_findings(
     if stale > 0 || blocks > 1 || blocks == 1 && is_complete && unhooked {
         findings.push(
             Finding::advice("stale-block", "otolith's block in MEMORY.md is stale".into())
+                .in_chinese("MEMORY.md 里 otolith 的区块已过时".into())
                 .mended_by(Remedy::RefreshBlock),
         );
     }
     let theirs = memory_file::without_block(text);
     if theirs.lines().any(|line| [marks::BLOCK_START, marks::BLOCK_END].contains(&line.trim())) {
         let message = "MEMORY.md has half of otolith's pair of markers, so the stale lines by it count as yours; delete them and the marker";
-        findings.push(Finding::advice("stale-block", message.into()));
+        let chinese = "MEMORY.md 里 otolith 的一对标记只剩一个；请删除它和旁边过时的行";
+        findings.push(Finding::advice("stale-block", message.into()).in_chinese(chinese.into()));
     }
     Ok(findings)
 }
@@ -103,10 +109,13 @@ fn dead_links(config: &Config, path: &str, text: &str) -> Vec<Finding> {
         let target = percent_encoding::percent_decode_str(&dest_url).decode_utf8_lossy();
         let exists = |base: &str| config.root.join(&format!("{base}{target}")).exists();
         if root::is_markdown(&target) && !target.contains(':') && !bases.into_iter().any(exists) {
-            findings.push(Finding::advice(
-                "dead-link",
-                format!("{path} links to {target}, which is missing; edit the link"),
-            ));
+            findings.push(
+                Finding::advice(
+                    "dead-link",
+                    format!("{path} links to {target}, which is missing; edit the link"),
+                )
+                .in_chinese(format!("{path} 链接的 {target} 不存在；请修改链接")),
+            );
         }
     }
     findings

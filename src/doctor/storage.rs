@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Finding, Remedy};
 use crate::store::forgotten::Forgotten;
 use crate::store::root::{self, Root};
+use crate::store::skills::lobster;
 use crate::store::state::State;
 use crate::store::{files, sources};
 use crate::{Config, Error, ErrorKind, capture, context, judge, upkeep};
@@ -17,11 +18,13 @@ pub(super) fn examine(config: &Config) -> Vec<Finding> {
     findings.extend(
         Forgotten::load(root).err().map(|error| Finding::damage("state", error.to_string())),
     );
+    findings.extend(links_out(root));
     findings.extend(writable_by_anyone(root));
     findings.extend(root::OWNER_ONLY.into_iter().filter_map(|folder| open_folder(root, folder)));
     findings.extend(root.leftovers(&sources::roots(config)).into_iter().map(|path| {
         let message = format!("{} is left from an interrupted write", path.display());
-        Finding::advice("leftover", message).mended_by(Remedy::Remove(path))
+        let chinese = format!("{} 是写入中断后留下的", path.display());
+        Finding::advice("leftover", message).in_chinese(chinese).mended_by(Remedy::Remove(path))
     }));
     findings
 }
@@ -59,6 +62,7 @@ fn state(root: &Root) -> Vec<Finding> {
     let finding = |(path, error): (String, Option<Error>)| match error? {
         error if error.kind() == ErrorKind::Damaged => Some(
             Finding::damage("state", format!("{path} is damaged; it can be worked out again"))
+                .in_chinese(format!("{path} 已损坏，可以重新生成"))
                 .mended_by(Remedy::SetAside(path)),
         ),
         error => Some(Finding::damage("state", error.to_string())),
@@ -66,18 +70,41 @@ fn state(root: &Root) -> Vec<Finding> {
     states.into_iter().filter_map(finding).collect()
 }
 
+fn links_out(root: &Root) -> Vec<Finding> {
+    let starts = [root::MEMORY_FILE, root::MEMORY, root::VAULT, lobster::FOLDER];
+    let links = starts.into_iter().chain(root::CORE_FILES).flat_map(|start| {
+        let folder = root.join(start);
+        let entries = walkdir::WalkDir::new(&folder).into_iter().flatten();
+        entries.filter(walkdir::DirEntry::path_is_symlink).filter_map(move |link| {
+            let rest = link.path().strip_prefix(&folder).ok()?;
+            Some(format!("{start}/{}", rest.display()).trim_end_matches('/').to_string())
+        })
+    });
+    let finding = |path: String| {
+        let refusal = root.refuse_link_out(&path).err()?;
+        let chinese =
+            format!("{path} 是指向工作区之外的链接，不会被读写；请把它指向的内容移进工作区");
+        Some(Finding::advice("link", refusal.to_string()).in_chinese(chinese))
+    };
+    links.filter_map(finding).collect()
+}
+
 fn open_folder(root: &Root, folder: &'static str) -> Option<Finding> {
     let path = root.join(folder);
     let metadata = path.metadata().ok()?;
-    let fault = if is_open_to_others(&metadata) {
-        "has loose permissions: other users of this machine can open it"
+    let (fault, chinese) = if is_open_to_others(&metadata) {
+        (
+            "has loose permissions: other users of this machine can open it",
+            "权限过宽：本机其他用户也能打开",
+        )
     } else if !path.join(".gitignore").exists() {
-        "has no .gitignore, so git would take it in"
+        ("has no .gitignore, so git would take it in", "没有 .gitignore，会被 git 收录")
     } else {
         return None;
     };
     Some(
         Finding::advice("permissions", format!("{folder}/ {fault}"))
+            .in_chinese(format!("{folder}/ {chinese}"))
             .mended_by(Remedy::Close(folder)),
     )
 }
@@ -93,8 +120,10 @@ fn writable_by_anyone(root: &Root) -> Vec<Finding> {
         let mode = entry.path().metadata().ok()?.permissions().mode();
         let message =
             format!("{} has loose permissions: anyone can write to it", entry.path().display());
+        let chinese = format!("{} 权限过宽：任何人都能写入", entry.path().display());
         let remedy = Remedy::Permit(entry.into_path(), PermissionsExt::from_mode(mode & !0o022));
-        (mode & 0o002 != 0).then(|| Finding::advice("permissions", message).mended_by(remedy))
+        (mode & 0o002 != 0)
+            .then(|| Finding::advice("permissions", message).in_chinese(chinese).mended_by(remedy))
     });
     loose.collect()
 }

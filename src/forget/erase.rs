@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::Scope;
 use crate::store::raw::{self, Role, Stored};
+use crate::store::root;
 use crate::text::{markdown, marks, passages};
 
 /// A file's text, less some of its lines.
@@ -25,7 +26,7 @@ struct Eraser<'a> {
     erased: Erased,
 }
 
-pub(super) fn erase(text: &str, is_raw: bool, scope: &Scope) -> Erased {
+pub(super) fn erase(path: &str, text: &str, scope: &Scope) -> Erased {
     let with_line_feeds = markdown::with_line_feeds(text);
     let (original, text) = (text, &*with_line_feeds);
     let mut eraser = Eraser {
@@ -35,12 +36,16 @@ pub(super) fn erase(text: &str, is_raw: bool, scope: &Scope) -> Erased {
         erased: Erased::default(),
     };
     let mut rest = eraser.lines.clone();
-    if is_raw {
+    if root::is_under(path, root::RAW) {
         let messages = raw::parse(text);
         eraser.messages(&messages, scope);
         messages.iter().for_each(|stored| rest[stored.lines.clone()].fill(""));
     }
+    for origin in scope.origins.iter().filter(|origin| origin.path == path) {
+        origin.find_in(&rest).into_iter().for_each(|lines| eraser.remove(lines));
+    }
     eraser.notes(&rest, scope);
+    eraser.keep_sections_apart();
     let mut kept = String::new();
     let line_end = if original.contains('\n') { '\n' } else { '\r' };
     for (number, line) in original.split_inclusive(line_end).enumerate() {
@@ -65,22 +70,24 @@ fn part_sentences(line: &str, is_hit: impl Fn(&str) -> bool) -> (String, String)
     }
 }
 
-/// With the spaces after them. The full stop of "p.m." or "Dr." ends none.
+/// With the spaces after them. The full stop of "Dr." ends none, nor does that of "p.m. on Monday".
 fn sentences(line: &str) -> Vec<&str> {
     let mut sentences: Vec<Range<usize>> = Vec::new();
     let pieces = line.split_inclusive(['。', '！', '？', '；']);
     let pieces = [". ", "! ", "? "].into_iter().fold(Vec::from_iter(pieces), |pieces, end| {
         pieces.into_iter().flat_map(|piece| piece.split_inclusive(end)).collect()
     });
-    let is_abbreviation = |text: &str| {
+    let goes_on = |text: &str, next: &str| {
         let word = text.strip_suffix(". ").and_then(|text| text.rsplit(' ').next());
         word.is_some_and(|word| {
-            ["Dr", "Mr", "Mrs", "Ms", "St", "a.m", "p.m", "e.g", "i.e", "vs"].contains(&word)
+            ["Dr", "Mr", "Mrs", "Ms", "St", "e.g", "i.e", "vs"].contains(&word)
+                || ["a.m", "p.m"].contains(&word)
+                    && (next.starts_with("I ") || !next.starts_with(char::is_uppercase))
         })
     };
     for piece in pieces {
         let start = sentences.last().map_or(0, |last| last.end);
-        match sentences.last_mut().filter(|last| is_abbreviation(&line[(*last).clone()])) {
+        match sentences.last_mut().filter(|last| goes_on(&line[(*last).clone()], piece)) {
             Some(last) => last.end += piece.len(),
             None => sentences.push(start..start + piece.len()),
         }
@@ -177,6 +184,22 @@ impl Eraser<'_> {
             if left.len() > 1 && scope.holds(&left.join("\n")) {
                 self.shortened.retain(|number, _| !block.lines.contains(number));
                 self.remove(block.lines);
+            }
+        }
+    }
+
+    /// A heading that goes leaves a blank one, or what stood under it would join the section above.
+    fn keep_sections_apart(&mut self) {
+        let (mut has_section, mut lost) = (false, None);
+        for (number, line) in self.lines.iter().enumerate() {
+            let is_gone = self.gone.contains(&number) && !self.shortened.contains_key(&number);
+            match markdown::heading(line) {
+                Some((level, _)) if is_gone => lost = has_section.then_some((number, level)),
+                Some(_) => (has_section, lost) = (true, None),
+                None if is_gone || line.trim().is_empty() => {}
+                None => self
+                    .shortened
+                    .extend(lost.take().map(|(at, level)| (at, "#".repeat(level) + " …"))),
             }
         }
     }

@@ -1,11 +1,13 @@
 //! Erasing something from every layer, for good.
 
 mod erase;
+mod origin;
 mod plan;
 mod wording;
 
 use std::collections::BTreeSet;
 
+use origin::Origin;
 pub(crate) use plan::Plan;
 pub use plan::Removal;
 use wording::Wording;
@@ -39,6 +41,7 @@ struct Scope {
     only_cited: bool,
     /// The raw messages that the items to go were made from.
     sources: BTreeSet<String>,
+    origins: Vec<Origin>,
     /// The raw messages that lose anything.
     messages: BTreeSet<String>,
     conversations: BTreeSet<String>,
@@ -66,7 +69,10 @@ impl Scope {
                 let whole = whole.filter(|wording| !wording.is_slight());
                 scope.wordings.extend(whole.map(Wording::into_fact));
                 let summary = scope.exactly.insert(fingerprint(&item.summary()));
-                items.iter().filter(|other| fingerprint(&other.summary()) == *summary).collect()
+                let is_copy = |other: &&Item| fingerprint(&other.summary()) == *summary;
+                let copies = Vec::from_iter(items.iter().filter(is_copy));
+                scope.origins.extend(copies.iter().filter_map(|item| Origin::of(item)));
+                copies
             }
             Target::Text(text) => {
                 limits::check("the text", text, limits::MEMORY_BYTES)?;
@@ -75,7 +81,8 @@ impl Scope {
                 })?;
                 scope.wordings.push(wording);
                 let labels = |item: &'a Item| {
-                    [&item.text, &item.title].into_iter().chain(&item.tags).chain(&item.source)
+                    let texts = [&item.text, &item.title, &item.notes].into_iter();
+                    texts.chain(&item.tags).chain(&item.source)
                 };
                 items.iter().filter(|item| labels(item).any(|text| scope.holds(text))).collect()
             }

@@ -6,12 +6,11 @@ use serde::Serialize;
 
 use super::erase::erase;
 use super::{Scope, Target};
-use crate::promote::note;
 use crate::store::forgotten::{Forgotten, Mark};
 use crate::store::item::shelf::{self, Shelf};
 use crate::store::item::{Item, Status, write};
 use crate::store::lock::WriteLock;
-use crate::store::{files, memory_file, root, skills, sources};
+use crate::store::{files, memory_file, raw, root, skills, sources};
 use crate::text::{markdown, marks, secrets};
 use crate::{Config, Result};
 
@@ -119,12 +118,8 @@ impl Plan {
 
     /// The conversations that the forgotten messages belong to.
     pub fn conversations(&self) -> Vec<String> {
-        let cited: BTreeSet<String> = self
-            .scope
-            .messages
-            .iter()
-            .map(|cite| crate::store::raw::conversation_of(cite))
-            .collect();
+        let cited: BTreeSet<String> =
+            self.scope.messages.iter().map(|cite| raw::conversation_of(cite)).collect();
         cited.into_iter().collect()
     }
 
@@ -188,7 +183,12 @@ impl Plan {
     fn choose_items(&mut self, items: &[Item], named: &[&Item]) {
         let goes =
             |item: &&Item| named.contains(item) || self.scope.derives(&item.summary(), &item.cites);
-        self.items = items.iter().filter(goes).cloned().collect();
+        let (shared, own): (Vec<&Item>, Vec<&Item>) =
+            items.iter().filter(goes).partition(|item| item.shares_its_file());
+        self.remaining.extend(shared.iter().map(|item| {
+            format!("{}: it holds a second item; give that a file of its own first", item.path)
+        }));
+        self.items = own.into_iter().cloned().collect();
         self.removals
             .extend(self.items.iter().map(|item| removal(&item.path, None, &item.summary())));
         let ids: BTreeSet<&String> = self.items.iter().map(|item| &item.id).collect();
@@ -242,7 +242,7 @@ impl Plan {
         let found = files::read(&config.root.join(path)).and_then(|file| {
             let Some(file) = file else { return Ok(None) };
             let is_its_note =
-                |conversation: &String| file.text.starts_with(&note::marker(conversation));
+                |conversation: &String| file.text.starts_with(&raw::note_marker(conversation));
             if self.scope.conversations.iter().any(is_its_note) {
                 return Ok(Some((String::new(), vec![removal(path, None, "")], Vec::new())));
             }
@@ -297,7 +297,7 @@ impl Plan {
                 );
             }
         }
-        let erased = erase(text, root::is_under(path, root::RAW), &self.scope);
+        let erased = erase(path, text, &self.scope);
         let removals: Vec<Removal> =
             erased.pieces.iter().map(|(line, text)| removal(path, Some(*line), text)).collect();
         Ok((!removals.is_empty()).then_some((erased.text, removals, erased.messages)))

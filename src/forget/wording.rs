@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::text::plain::plain;
-use crate::text::secrets;
 use crate::text::similar::{Gist, Relation, relation};
 use crate::text::words::{self, WordKind};
+use crate::text::{dates, secrets};
 
 /// With fewer words than this, too many other sentences would count as saying the same.
 const TERMS_TO_RESTATE: usize = 2;
@@ -56,6 +56,13 @@ impl Wording {
 
     /// Whether `text` has these words, or a sentence that says all that they do.
     pub fn is_in(&self, text: &str) -> bool {
+        // A memory has dates written into the words that it was made from.
+        let undated = text.contains(['(', '（']).then(|| dates::without_notes(text));
+        self.is_written_in(text)
+            || undated.is_some_and(|undated| undated != text && self.is_written_in(&undated))
+    }
+
+    fn is_written_in(&self, text: &str) -> bool {
         // What a search showed may be pasted back with its secret masked.
         let masked = self.plain.contains(secrets::MASK).then(|| secrets::mask(text).text);
         let text = plain(masked.as_deref().unwrap_or(text));
@@ -140,19 +147,19 @@ fn is_about_owner(before: &str) -> bool {
     const LEAD_INS: &str = "you you're are owner user the is was also and so that please remember note \
         noted ok okay fyi btw";
     const CHINESE_LEAD_INS: &str = "我你您请帮记住得一下好的了已也是还有另外对";
-    const MOST_WORDS_AFTER_I: usize = 2;
+    const AFTER_I: &str = "am was have had been also still very so quite a bit now just do";
     let before = &before[before.ceil_char_boundary(before.len().saturating_sub(200))..];
     let sentence = before.rsplit(['.', '!', '?', '。']).next().unwrap_or_default();
     let words = || {
         sentence.rsplit(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty())
     };
-    let is_denial = |word: &str| ["not", "never"].contains(&word) || word.ends_with("n't");
-    let mut nearest = words().take(MOST_WORDS_AFTER_I + 1).take_while(|word| !is_denial(word));
+    let is_filler =
+        |word: &str| word.ends_with("ly") || AFTER_I.split(' ').any(|known| known == word);
     let is_lead_in = |word: &str| {
         LEAD_INS.split(' ').any(|known| known == word)
             || word.chars().all(|c| CHINESE_LEAD_INS.contains(c) || c.is_ascii_digit())
     };
-    nearest.any(|word| ["i", "i'm"].contains(&word))
+    words().find(|word| !is_filler(word)).is_some_and(|word| ["i", "i'm", "i've"].contains(&word))
         || sentence.trim_end_matches(['也', '是', '还', '很']).ends_with('我')
         || words().all(is_lead_in)
 }

@@ -49,9 +49,7 @@ impl Endpoint {
             .url
             .as_deref()
             .ok_or_else(|| Error::invalid("[judge] has no url").hint("add one to the config"))?;
-        let (base, query) = base.split_at(base.find('?').unwrap_or(base.len()));
-        let base = base.trim().trim_end_matches('/').trim_end_matches("/chat/completions");
-        let url = net::parse_url("[judge] url", &format!("{base}/chat/completions{query}"))?;
+        let url = net::parse_url("[judge] url", &net::with_route(base, "/chat/completions"))?;
         let timeout = Duration::from_secs(
             settings.timeout_seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS).clamp(1, 600),
         );

@@ -19,7 +19,9 @@ impl Verdict {
         let candidate = |(proposal, settles): &(Proposal, Option<String>)| {
             let cited: Vec<&Message> =
                 proposal.cites.iter().filter_map(|at| run.messages.get(*at)).collect();
-            let from_owner = cited.iter().any(|message| message.role == Role::Owner);
+            // What the owner forwarded is in someone else's first person.
+            let from_owner =
+                cited.iter().any(|message| message.role == Role::Owner && !message.tainted);
             let trusted = cited.iter().any(|message| !message.tainted);
             let allowed = match proposal.category {
                 Category::Preference | Category::Fact => from_owner,

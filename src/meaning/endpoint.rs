@@ -62,7 +62,10 @@ impl Endpoint {
         };
         let key_variable = settings.api_key_env.clone().unwrap_or(KEY_VARIABLE.into());
         Ok(Some(Self {
-            url: net::parse_url("`url` under [meaning] in the config", &embeddings_url(url))?,
+            url: net::parse_url(
+                "`url` under [meaning] in the config",
+                &net::with_route(url, "/embeddings"),
+            )?,
             key: config.environment().get(&key_variable).map(|key| key.trim().to_string()),
             agent: Arc::default(),
             timed_out: Arc::default(),
@@ -165,13 +168,6 @@ impl Endpoint {
     }
 }
 
-/// People paste a server's base address or the whole route.
-fn embeddings_url(url: &str) -> String {
-    let url = url.trim();
-    let (path, query) = url.split_at(url.find('?').unwrap_or(url.len()));
-    format!("{}/embeddings{query}", path.trim_end_matches('/').trim_end_matches("/embeddings"))
-}
-
 fn start_of(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
@@ -188,17 +184,6 @@ fn vectors(body: &[u8], count: usize) -> Option<Vec<Vec<f32>>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_base_address_and_a_whole_route_are_the_same() {
-        for url in ["http://h/v1", "http://h/v1/", " http://h/v1/embeddings/"] {
-            assert_eq!(embeddings_url(url), "http://h/v1/embeddings");
-        }
-        assert_eq!(
-            embeddings_url("http://h/d?api-version=2"),
-            "http://h/d/embeddings?api-version=2"
-        );
-    }
 
     #[test]
     fn vectors_are_put_in_order_and_checked() {

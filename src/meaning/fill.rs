@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::source::{Encoder, Role, Source};
 use super::vectors::{self, Vectors};
 use crate::store::root::Root;
-use crate::{Config, Progress, Result};
+use crate::{Config, ErrorKind, Progress, Result};
 
 /// About a second of work, which is all that an interruption loses.
 const PASSAGES_PER_STEP: usize = 32;
@@ -91,7 +91,7 @@ impl<'a> Filler<'a> {
             let texts: Vec<String> =
                 wanted.iter().map(|passage| read(&passage.handle)).collect::<Result<_>>()?;
             let made =
-                encoder.embed(Role::Passage, &Vec::from_iter(texts.iter().map(String::as_str)))?;
+                embed_past_refusals(encoder, &Vec::from_iter(texts.iter().map(String::as_str)))?;
             if !self
                 .vectors
                 .append(&Vec::from_iter(wanted.iter().map(|passage| passage.hash).zip(made)))?
@@ -113,6 +113,21 @@ impl<'a> Filler<'a> {
             &self.config.root,
             &passages.iter().map(|passage| passage.hash).collect(),
         )
+    }
+}
+
+/// A text that a server refuses, while it takes others, gets a vector that is near nothing.
+fn embed_past_refusals(encoder: &Encoder, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+    match encoder.embed(Role::Passage, texts) {
+        Err(error) if error.kind() == ErrorKind::Invalid => {
+            let (width, _) = encoder.measure()?;
+            let alone = texts.chunks(1).map(|text| match encoder.embed(Role::Passage, text) {
+                Err(error) if error.kind() == ErrorKind::Invalid => Ok(vec![0.0; width]),
+                made => made.map(|made| made.concat()),
+            });
+            alone.collect()
+        }
+        made => made,
     }
 }
 

@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 
 use jiff::civil::Date;
 
-use super::Candidate;
 use super::logged::Logged;
+use super::{Candidate, subjects};
 use crate::store::daily_log::Category;
+use crate::store::document;
 use crate::store::forgotten::Forgotten;
 use crate::store::item::{Item, Kind, Status, same_tag};
 use crate::store::root::{self, Root};
-use crate::store::{document, subject};
-use crate::text::similar::{Gist, Relation, closes, fingerprint, relation};
+use crate::text::similar::{Gist, Relation, closes, relation};
 use crate::{Config, Result, access};
 
 /// Of the texts that share a word with a candidate, only the latest so many are compared for that
@@ -113,7 +113,7 @@ impl Known {
         let mut outdated = Vec::new();
         for (number, stored) in self.neighbours.near(gist) {
             let item = &self.items[number];
-            if (item.kind == Kind::Task) != is_task || subjects_differ(candidate, item) {
+            if (item.kind == Kind::Task) != is_task {
                 continue;
             }
             // Going back to an old preference is news, but the words that an old item came from are not.
@@ -124,14 +124,12 @@ impl Known {
                     .is_some_and(|(path, _)| candidate.source.starts_with(path))
                     && item.date == Some(candidate.date)
                     && item.status != Status::Replaced;
-            match relation(gist, stored) {
+            match subjects::compare(candidate, gist, item, stored) {
                 Relation::Repeat if item.holds(candidate.date) || same_occasion => {
                     return Standing::Repeat;
                 }
                 Relation::Change
-                    if may_replace(candidate, item)
-                        && same_project(candidate, item)
-                        && share_subject(candidate, item) =>
+                    if may_replace(candidate, item) && same_project(candidate, item) =>
                 {
                     outdated.push(item)
                 }
@@ -157,22 +155,17 @@ impl Known {
         let is_ticked = done.category == Category::Done;
         let closed = self.neighbours.near(&gist).filter(|(number, pending)| {
             closes(&gist, pending)
-                || is_ticked && is_same_entry(&done.text, &self.items[*number].text)
+                || is_ticked && subjects::is_same_entry(&done.text, &self.items[*number].text)
         });
         let items =
             closed.map(|(number, _)| &self.items[number]).filter(|item| same_project(done, item));
-        let mut tasks: Vec<Item> = items
-            .chain(self.named_by(done))
-            .filter(|item| item.kind == Kind::Task && item.date <= Some(done.date))
-            .cloned()
-            .collect();
-        tasks.dedup();
-        // A task that was carried over to another heading is still the only one with its very words.
-        let is_carried_over = matches!(&tasks[..], [task] if is_same_entry(&done.text, &task.text));
-        tasks.retain(|task| {
-            task.status == Status::Active && (is_carried_over || !subjects_differ(done, task))
-        });
-        tasks
+        let is_due = |item: &&Item| item.kind == Kind::Task && item.date <= Some(done.date);
+        let tasks = Vec::from_iter(items.filter(is_due));
+        let meant = tasks.iter().copied().filter(|task| subjects::is_meant(done, task, &tasks));
+        let all = meant.chain(self.named_by(done).filter(is_due));
+        let mut open = Vec::from_iter(all.filter(|task| task.status == Status::Active).cloned());
+        open.dedup();
+        open
     }
 
     /// The items that a model should be shown beside `text`, closest first. Private ones are never sent.
@@ -197,28 +190,6 @@ impl Known {
         let id = candidate.settles.as_ref()?;
         self.items.iter().rev().find(|item| item.id == *id)
     }
-}
-
-fn subjects_differ(candidate: &Candidate, item: &Item) -> bool {
-    let both = candidate.subject.as_deref().zip(item.subject());
-    both.is_some_and(|(a, b)| fingerprint(a) != fingerprint(b))
-}
-
-/// "Port: 3000" under Grafana is changed only by something that is about Grafana too.
-fn share_subject(candidate: &Candidate, item: &Item) -> bool {
-    match (&candidate.subject, item.subject()) {
-        (Some(subject), None) => subject::mentions(&item.summary(), subject),
-        (None, Some(subject)) => subject::mentions(&candidate.text, subject),
-        _ => true,
-    }
-}
-
-/// One of the two may have a label in front, such as `TODO:`.
-fn is_same_entry(a: &str, b: &str) -> bool {
-    let is_end_of = |whole: &str, end: &str| {
-        whole.split_once(": ").is_some_and(|(_, rest)| fingerprint(rest) == fingerprint(end))
-    };
-    fingerprint(a) == fingerprint(b) || is_end_of(a, b) || is_end_of(b, a)
 }
 
 fn may_replace(candidate: &Candidate, item: &Item) -> bool {

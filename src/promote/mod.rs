@@ -7,6 +7,7 @@ pub(crate) mod improvement_log;
 mod known;
 mod logged;
 pub(crate) mod note;
+mod subjects;
 
 use jiff::civil::Date;
 use serde::Serialize;

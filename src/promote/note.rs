@@ -8,7 +8,7 @@ use crate::store::daily_log::{Entry, Written};
 use crate::store::lock::WriteLock;
 use crate::store::raw::{self, Message};
 use crate::store::{files, root};
-use crate::text::{markdown, marks};
+use crate::text::markdown;
 use crate::{Config, Result};
 
 /// A chat channel is one endless session to its host. After this much silence, it is a new conversation to us.
@@ -16,11 +16,6 @@ const PAUSE: SignedDuration = SignedDuration::from_hours(1);
 
 pub(crate) fn starts_anew(before: &Message, message: &Message) -> bool {
     message.time.duration_since(before.time) > PAUSE
-}
-
-/// The first line of the notes on a conversation.
-pub(crate) fn marker(conversation: &str) -> String {
-    format!("{} {} -->", marks::DIGEST, raw::citation(conversation, ""))
 }
 
 /// Adds `memories` to the note on the conversation that began with `opening`, starting it if need be.
@@ -33,7 +28,7 @@ pub(crate) fn extend(
     memories: &[Memory],
 ) -> Result<()> {
     let began = zone.to_datetime(opening.time);
-    let marker = marker(&opening.conversation);
+    let marker = raw::note_marker(&opening.conversation);
     let stem = format!("{}/{}", root::SHORT_TERM, began.strftime("%Y-%m-%d-%H%M"));
     // Others may have begun in the same minute. Each of those gets a name that only it would try.
     let own_name = format!("{stem}-{}.md", &crate::hash::short_hash(&opening.conversation)[..6]);

@@ -3,14 +3,7 @@
 //! The same words reach a model as a log line, an item with its ID behind it, or part of a message.
 //! What these share is their clauses, in order.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-/// The hash is the same from run to run. Should a new build change it, something is said twice.
-pub(super) fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
+use crate::hash::quick_hash;
 
 /// A hash for each clause, and for each two that follow one another on a line.
 ///
@@ -18,7 +11,7 @@ pub(super) fn hash(value: impl Hash) -> u64 {
 pub(super) fn marks(text: &str) -> impl Iterator<Item = u64> {
     text.lines().flat_map(|line| {
         let clauses: Vec<u64> = line.split(ends_clause).filter_map(mark).collect();
-        let pairs: Vec<u64> = clauses.windows(2).map(hash).collect();
+        let pairs: Vec<u64> = clauses.windows(2).map(quick_hash).collect();
         clauses.into_iter().chain(pairs)
     })
 }
@@ -29,7 +22,7 @@ fn ends_clause(c: char) -> bool {
 
 fn mark(clause: &str) -> Option<u64> {
     let letters = clause.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase);
-    Some(letters.collect::<String>()).filter(|letters| !letters.is_empty()).map(hash)
+    Some(letters.collect::<String>()).filter(|letters| !letters.is_empty()).map(quick_hash)
 }
 
 #[cfg(test)]

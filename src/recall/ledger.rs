@@ -6,6 +6,7 @@ use std::fs;
 use serde::{Deserialize, Serialize};
 
 use super::clauses;
+use crate::hash::quick_hash;
 use crate::store::root::{self, Root};
 
 const VERSION: u32 = 1;
@@ -81,7 +82,7 @@ fn folder() -> String {
 
 /// A conversation's name comes from outside, so it is never part of a path.
 fn path(conversation: &str) -> String {
-    format!("{}/{:016x}.json", folder(), clauses::hash(conversation))
+    format!("{}/{:016x}.json", folder(), quick_hash(conversation))
 }
 
 /// A set that remembers its order, so that the oldest can go when it is stored.

@@ -29,7 +29,8 @@ vocabulary! {
         Config = "config" | "config changes" | "settings" | "配置" | "配置变更",
         /// Something still open.
         Pending = "pending" | "todo" | "open" | "待确认" | "待办" | "待办事项"
-            | "todos" | "to do" | "to-do" | "next steps" | "action items",
+            | "todos" | "to do" | "to-do" | "next steps" | "action items" | "open items" | "open loops"
+            | "follow-ups" | "follow ups" | "明日计划" | "跟进事项" | "待跟进",
         /// How the owner wants things.
         Preference = "preference" | "preferences" | "偏好",
         /// A lasting fact.

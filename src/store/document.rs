@@ -5,11 +5,12 @@ use jiff::civil::Date;
 use super::item::{self, Item, Kind, shelf};
 use super::skills::{self, Part, Record, lobster, memu, open_memory};
 use super::{raw, root};
+use crate::limits::LABELS_PER_ITEM;
 use crate::text::passages::{self, Block};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
 /// Raise it when the same file would give other passages, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 5;
+pub(crate) const READER_VERSION: u32 = 6;
 
 /// Where a fact stands. Of copies of one fact, that in the earliest layer is the one to show.
 #[derive(
@@ -107,6 +108,8 @@ fn read_note(path: &str, text: &str) -> Document {
     passages.extend(passages::split(&lines).into_iter().map(|block| note_passage(block, 0)));
     passages.sort_by_key(|passage| passage.start_line);
     let promoted: Vec<Option<Date>> = text.lines().map(host_notes::promoted_from).collect();
+    let mut warnings = Vec::new();
+    let tags = within_limit(path, &front.tags, &mut warnings);
     for passage in &mut passages {
         let copied_from = promoted.get(passage.start_line - 1).copied().flatten();
         // A log's own date stands, whatever dates its headings mention.
@@ -115,9 +118,9 @@ fn read_note(path: &str, text: &str) -> Document {
         passage.date =
             dates::in_path(path).or(copied_from).or_else(opening).or_else(by_heading).or(date);
         passage.headings.splice(..0, front.name.clone());
-        passage.tags.extend(front.tags.iter().cloned());
+        passage.tags.extend_from_slice(tags);
     }
-    Document { layer, item: None, records: Vec::new(), passages, warnings: Vec::new() }
+    Document { layer, item: None, records: Vec::new(), passages, warnings }
 }
 
 fn note_passage(block: Block, first_line: usize) -> Passage {
@@ -151,7 +154,8 @@ fn message_passages(stored: &raw::Stored) -> impl Iterator<Item = Passage> {
 }
 
 fn read_item(path: &str, text: &str) -> Document {
-    let item::ItemFile { mut item, problems, content, heading, .. } = item::parse(path, text);
+    let item::ItemFile { mut item, problems, content, notes, heading, .. } =
+        item::parse(path, text);
     if item.has_own_title() {
         item.text = secrets::mask_under(&item.title, &item.text).0;
     }
@@ -159,31 +163,51 @@ fn read_item(path: &str, text: &str) -> Document {
         Some(heading) => (&item.title, heading..heading + 1),
         None => (&item.text, content),
     };
+    let mut warnings = Vec::from_iter(problems.iter().map(|problem| format!("{path}: {problem}")));
+    let tags = within_limit(path, &item.tags, &mut warnings);
     let mut headings: Vec<String> =
         item.has_own_title().then(|| item.title.clone()).into_iter().collect();
-    headings.extend(item.tags.iter().cloned());
-    let pieces = if item.is_planted_example() { Vec::new() } else { passages::pieces(body) };
-    let passages = pieces.into_iter().map(|(within, text)| Passage {
-        start_line: (lines.start + within.start + 1).min(lines.end),
-        end_line: (lines.start + within.end).min(lines.end),
+    headings.extend(tags.iter().cloned());
+    let of_body = passages::pieces(body).into_iter().map(|(within, text)| {
+        let line = |number: usize| (lines.start + number).min(lines.end);
+        (line(within.start + 1), line(within.end), text)
+    });
+    let of_notes = notes.iter().zip(item.notes.lines()).flat_map(|(number, line)| {
+        passages::pieces(line).into_iter().map(move |(_, text)| (number + 1, number + 1, text))
+    });
+    let pieces = of_body.chain(of_notes).filter(|_| !item.is_planted_example());
+    let passages = pieces.map(|(start_line, end_line, text)| Passage {
+        start_line,
+        end_line,
         text,
         headings: headings.clone(),
         date: item.date,
         kind: Some(item.kind),
-        tags: item.tags.clone(),
+        tags: tags.to_vec(),
         cites: item.cites.clone(),
         ..Passage::default()
     });
     let passages = passages.collect();
-    let warnings = problems.iter().map(|problem| format!("{path}: {problem}")).collect();
     Document { layer: Layer::Item, item: Some(item), records: Vec::new(), passages, warnings }
+}
+
+/// Each passage carries its file's tags, so their number must be bounded.
+fn within_limit<'a>(path: &str, tags: &'a [String], warnings: &mut Vec<String>) -> &'a [String] {
+    if tags.len() > LABELS_PER_ITEM {
+        warnings.push(format!(
+            "{path} has {} tags; only the first {LABELS_PER_ITEM} are searched",
+            tags.len()
+        ));
+    }
+    &tags[..tags.len().min(LABELS_PER_ITEM)]
 }
 
 fn read_records(path: &str, records: Vec<Record>) -> Document {
     let (mut passages, mut warnings, mut items) = (Vec::new(), Vec::new(), Vec::new());
     for Record { item, parts, problems, .. } in records {
         let first = passages.len();
-        passages.extend(parts.iter().flat_map(|part| part_passages(part, &item)));
+        let tags = within_limit(path, &item.tags, &mut warnings);
+        passages.extend(parts.iter().flat_map(|part| part_passages(part, &item, tags)));
         warnings.extend(problems.iter().map(|problem| format!("{path}: {problem}")));
         items.push((first, item));
     }
@@ -200,7 +224,7 @@ fn read_records(path: &str, records: Vec<Record>) -> Document {
     }
 }
 
-fn part_passages(part: &Part, item: &Item) -> impl Iterator<Item = Passage> {
+fn part_passages(part: &Part, item: &Item, tags: &[String]) -> impl Iterator<Item = Passage> {
     passages::pieces(&part.text).into_iter().map(|(_, text)| Passage {
         start_line: part.lines.start + 1,
         end_line: part.lines.end,
@@ -208,7 +232,7 @@ fn part_passages(part: &Part, item: &Item) -> impl Iterator<Item = Passage> {
         headings: part.headings.clone(),
         date: item.date,
         kind: Some(item.kind),
-        tags: item.tags.clone(),
+        tags: tags.to_vec(),
         ..Passage::default()
     })
 }
@@ -236,6 +260,16 @@ mod tests {
             lines_of("memory/topic-well.md", text),
             [(3, "depth: and pump".into()), (7, "Ten metres.".into())]
         );
+    }
+
+    #[test]
+    fn tags_past_the_limit_are_named_and_not_copied_to_each_passage() {
+        let tags = Vec::from_iter((0..150).map(|number| format!("t{number}"))).join(", ");
+        for path in ["memory/a.md", "memory/items/tasks/a.md"] {
+            let document = read(path, &format!("---\ntags: [{tags}]\n---\n- Dug it\n"));
+            assert_eq!(document.passages[0].tags.len(), 100);
+            assert!(document.warnings[0].contains("150 tags"));
+        }
     }
 
     #[test]

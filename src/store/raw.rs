@@ -19,8 +19,8 @@ pub(crate) use days::{Part, append, complete, ends_in_scrap, parts, trim_scrap};
 
 use super::root;
 use crate::text::language::Language;
-use crate::text::markdown;
 use crate::text::vocabulary::vocabulary;
+use crate::text::{markdown, marks};
 
 const MARKER: &str = "<!-- otolith:message ";
 
@@ -105,6 +105,11 @@ pub(crate) fn path_for(day: Date) -> String {
 
 pub(crate) fn citation(conversation: &str, id: &str) -> String {
     format!("{}/{}", encode(conversation), encode(id))
+}
+
+/// The first line of the notes on a conversation.
+pub(crate) fn note_marker(conversation: &str) -> String {
+    format!("{} {} -->", marks::DIGEST, citation(conversation, ""))
 }
 
 pub(crate) fn conversation_of(citation: &str) -> String {

@@ -67,6 +67,11 @@ impl Root {
 
     /// Where to write a file, with its folder made.
     pub fn prepare(&self, relative: &str) -> Result<PathBuf> {
+        // Behind such a link, a memory would be neither found, backed up nor forgotten.
+        if relative == MEMORY_FILE || is_under(relative, MEMORY) || is_under(relative, VAULT) {
+            let folders = relative.match_indices('/').map(|(end, _)| &relative[..end]);
+            folders.chain([relative]).try_for_each(|part| self.refuse_link_out(part))?;
+        }
         self.make_folder(relative.rsplit_once('/').map_or("", |(folder, _)| folder))?;
         Ok(self.join(relative))
     }
@@ -85,12 +90,17 @@ impl Root {
 
     /// The text of a file that is inside the workspace, or `None` if there is no such file.
     pub fn read_text(&self, relative: &str) -> Result<Option<String>> {
+        self.refuse_link_out(relative)?;
+        files::read_text(&self.join(relative))
+    }
+
+    pub fn refuse_link_out(&self, relative: &str) -> Result<()> {
         let path = self.join(relative);
         if path.is_symlink() && path.exists() && self.resolve(relative).is_none() {
             return Err(Error::denied(format!("{relative} is a link that leaves the workspace"))
-                .hint("move the file into the workspace"));
+                .hint("move what it points to into the workspace"));
         }
-        files::read_text(&path)
+        Ok(())
     }
 
     /// The plain files at any depth under a folder, sorted. Hidden ones and links are left out.

@@ -1,5 +1,8 @@
 //! What a log entry is about, where only a heading above it says so: `Port: 3000` under `### Grafana`.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use jiff::civil::Date;
 
 use super::daily_log::Category;
@@ -12,11 +15,14 @@ const GENERAL: &str = "note notes later misc other others summary today daily lo
     evening night am pm utc gmt cst activity activities update updates updated event events highlights \
     session sessions work key important and the of from for on task tasks status details context result \
     results progress memory implementation changes made files reason errands carried over left still \
+    reminder reminders item items things to remember what happened setup configuration root cause fix \
+    solution problem issue issues \
     monday tuesday wednesday thursday friday saturday sunday";
 #[rustfmt::skip]
 const GENERAL_CHINESE: &[&str] = &[
     "记录", "其他", "备注", "总结", "小结", "今天", "今日", "上午", "中午", "下午", "晚上", "凌晨", "早上", "日志", "工作",
-    "事件", "事项", "重要", "更新", "任务", "进展", "状态", "结果", "记忆", "每日", "复盘", "遗留",
+    "事件", "事项", "重要", "更新", "任务", "进展", "状态", "结果", "记忆", "每日", "复盘", "遗留", "要点", "提醒",
+    "配置", "设置", "原因", "问题",
 ];
 
 /// A file's `#` heading, which names the file and not what each of its entries is about.
@@ -28,9 +34,11 @@ pub(crate) fn title<'a>(lines: &[&'a str]) -> Option<&'a str> {
 /// The nearest of `headings` that names a subject, unless `text` names that itself.
 pub(crate) fn of(headings: &[String], title: Option<&str>, text: &str) -> Option<String> {
     let below_title = headings.iter().rev().filter(|heading| Some(heading.as_str()) != title);
-    // "Root cause:" labels a part of its section.
-    let mut sections = below_title.filter(|heading| !heading.ends_with([':', '：']));
-    sections.find_map(|heading| named_by(heading)).filter(|subject| !mentions(text, subject))
+    // A label such as "Symptoms:" only divides a section that has a subject.
+    let (labels, sections): (Vec<_>, Vec<_>) =
+        below_title.partition(|heading| heading.ends_with([':', '：']));
+    let subject = sections.into_iter().chain(labels).find_map(|heading| named_by(heading));
+    subject.filter(|subject| !is_named(subject, text))
 }
 
 fn named_by(heading: &str) -> Option<String> {
@@ -61,19 +69,43 @@ fn is_general(name: &str) -> bool {
     })
 }
 
-/// Whether `text` has at least half of the subject's words.
-pub(crate) fn mentions(text: &str, subject: &str) -> bool {
-    let words_of = |text: &str| {
-        let mut found = Vec::new();
-        words::for_each(text, |word| {
-            let counts = matches!(word.kind, WordKind::Stem | WordKind::Pair);
-            found.extend(counts.then(|| word.text.to_string()));
-        });
-        found
+/// Stems and pairs of characters, less those that any heading might have.
+fn telling_words(text: &str) -> BTreeSet<String> {
+    static COMMON: LazyLock<BTreeSet<String>> = LazyLock::new(|| all_words(GENERAL));
+    let text = words::simplified(text).to_string();
+    let text = GENERAL_CHINESE.iter().fold(text, |text, word| text.replace(word, " "));
+    &all_words(&text) - &COMMON
+}
+
+fn all_words(text: &str) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    words::for_each(text, |word| {
+        let counts = matches!(word.kind, WordKind::Stem | WordKind::Pair);
+        found.extend(counts.then(|| word.text.to_string()));
+    });
+    found
+}
+
+/// Whether `text` has all of the subject's words: "the database" doesn't name "Test database".
+pub(crate) fn is_named(subject: &str, text: &str) -> bool {
+    let wanted = telling_words(subject);
+    !wanted.is_empty() && wanted.is_subset(&all_words(text))
+}
+
+/// "Grafana" and "Grafana setup" are one subject; "Server A" and "Server B" are two.
+pub(crate) fn is_same(a: &str, b: &str) -> bool {
+    let letters = |text: &str| {
+        let words = text.split(|c: char| !c.is_alphanumeric());
+        String::from_iter(words.filter(|word| word.chars().count() == 1)).to_lowercase()
     };
-    let (said, wanted) = (words_of(text), words_of(subject));
-    let shared = wanted.iter().filter(|word| said.contains(word)).count();
-    shared > 0 && 2 * shared >= wanted.len()
+    let words = telling_words(a);
+    a.eq_ignore_ascii_case(b)
+        || !words.is_empty() && words == telling_words(b) && letters(a) == letters(b)
+}
+
+/// As "Blog migration" and "Hugo blog" do: a heading is seldom typed the same way on two days.
+pub(crate) fn overlap(a: &str, b: &str) -> bool {
+    is_same(a, b) || !telling_words(a).is_disjoint(&telling_words(b))
 }
 
 #[cfg(test)]
@@ -91,6 +123,7 @@ mod tests {
             (&["🔧 1. Boiler (14:00)", "Done", "Root cause:"], "Boiler"),
             (&["09:30 - 打印机"], "打印机"),
             (&["C++", "Changes made"], "C++"),
+            (&["Config", "Redis:"], "Redis"),
             (&["Passport by 2026-06-01"], "Passport by 2026-06-01"),
         ] {
             assert_eq!(subject(headings, "Sorted").as_deref(), Some(expected));
@@ -105,6 +138,16 @@ mod tests {
             subject(&["Diary", "Evening notes", "今日工作記錄", "✅ Done"], "Bled it"),
             None
         );
-        assert_eq!(subject(&["Boiler room"], "Bled the boiler"), None);
+        assert_eq!(subject(&["Boiler setup"], "Bled the boiler"), None);
+    }
+
+    #[test]
+    fn one_telling_word_makes_another_subject() {
+        assert!(is_same("Grafana", "grafana setup") && is_same("网络", "网络配置"));
+        for (a, b) in
+            [("Prod database", "Test database"), ("Server A", "Server B"), ("家里网络", "网络升级")]
+        {
+            assert!(overlap(a, b) && !is_same(a, b), "{a}");
+        }
     }
 }

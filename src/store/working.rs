@@ -13,7 +13,9 @@ use crate::{Error, Result};
 pub(crate) fn read(root: &Root) -> Result<Vec<(String, String)>> {
     let values = parse(&root.read_text(root::WORKING)?.unwrap_or_default())?;
     let pair = |(key, entry): (String, Value)| {
-        let value = entry.get("value").unwrap_or(&entry);
+        let is_wrapper =
+            entry.get("updated").is_some() || entry.as_object().is_some_and(|it| it.len() == 1);
+        let value = entry.get("value").filter(|_| is_wrapper).unwrap_or(&entry);
         let text = value.as_str().map_or_else(|| value.to_string(), String::from);
         (secrets::mask(&key).text.into_owned(), secrets::mask_under(&key, &text).0)
     };

@@ -52,6 +52,8 @@ pub(super) struct ItemLine {
     kind: Option<Kind>,
     title: String,
     text: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    notes: String,
     path: String,
     private: bool,
     status: Option<Status>,
@@ -74,6 +76,7 @@ impl From<Item> for Line {
             kind,
             title,
             text,
+            notes,
             path,
             status,
             date,
@@ -92,6 +95,7 @@ impl From<Item> for Line {
             kind,
             title,
             text,
+            notes,
             path,
             private,
             status,
@@ -116,6 +120,7 @@ impl ItemLine {
             kind,
             title,
             text,
+            notes,
             path,
             private,
             status,
@@ -150,6 +155,7 @@ impl ItemLine {
             kind,
             title,
             text,
+            notes,
             path,
             status,
             date,
@@ -171,9 +177,21 @@ fn is_plain(path: &str) -> bool {
 }
 
 /// Any file that is not a note is taken for one, so that the error is about its contents.
-pub(super) fn is_export(path: &Path) -> bool {
-    let name = path.to_string_lossy();
-    !root::is_markdown(&name) && !root::has_extension(&name, "txt")
+pub(super) fn is_export(path: &Path) -> Result<bool> {
+    let mut start = Vec::new();
+    open(path)?.take(32).read_to_end(&mut start).cannot("read", path)?;
+    let starts = [r#"{"type":"header","#, r#"{"type":"export","#];
+    Ok(!is_text(&path.to_string_lossy())
+        || starts.iter().any(|own| start.starts_with(own.as_bytes())))
+}
+
+fn is_text(path: &str) -> bool {
+    root::is_markdown(path) || root::has_extension(path, "txt")
+}
+
+fn open(path: &Path) -> Result<impl Read> {
+    let file = File::open(path).cannot("read", path)?;
+    Ok(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file))
 }
 
 /// All of it, or an error that names the line: half an import would be hard to notice.
@@ -182,9 +200,7 @@ pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Found>
         Error::invalid(format!("{} can't be imported: {cause}", path.display()))
             .hint("give a folder, or a whole file that `otolith export` wrote")
     };
-    let file = File::open(path).cannot("read", path)?;
-    let mut reader =
-        BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file));
+    let mut reader = BufReader::new(open(path)?);
     let (mut found, mut promised, mut seen) = (Vec::new(), 0, 0);
     for number in 1.. {
         let mut text = String::new();
@@ -252,9 +268,7 @@ fn contents(line: Line, number: usize) -> Option<Found> {
         Line::Resource { path, .. } if !is_plain(&path) => {
             (name(&path), Content::skipped("its path leaves the workspace"))
         }
-        Line::Resource { path, text }
-            if folder::is_note_path(&path) || !is_export(Path::new(&path)) =>
-        {
+        Line::Resource { path, text } if folder::is_note_path(&path) || is_text(&path) => {
             (path.clone(), folder::note(&path, text))
         }
         Line::Resource { path, .. } => (path, Content::skipped("not a note")),

@@ -57,7 +57,7 @@ pub(crate) fn plan(config: &Config, source: Option<&Path>) -> Result<Plan> {
         None => folder::of_workspace(config, &mut warnings)?,
         Some(source)
             if source.metadata().cannot("import", source)?.is_file()
-                && lines::is_export(source) =>
+                && lines::is_export(source)? =>
         {
             lines::read(source, &mut warnings)?
         }

@@ -78,13 +78,17 @@ impl Workspace {
     }
 
     /// The newest of ours that is whole. It reads that archive to its end.
-    pub fn newest_good_backup(&self, now: &ZonedDateTime) -> Result<Option<Backup>> {
+    pub(super) fn newest_good_backup(&self, now: &ZonedDateTime) -> Result<Option<Backup>> {
         self.access.require_owner("use backups")?;
         folder::newest_good(&self.config, now)
     }
 
     /// The backups in whose files, or their names, one of the texts occurs in any letter case.
-    pub fn backups_holding(&self, needles: &[&str], now: &ZonedDateTime) -> Result<BackupsHolding> {
+    pub(super) fn backups_holding(
+        &self,
+        needles: &[&str],
+        now: &ZonedDateTime,
+    ) -> Result<BackupsHolding> {
         self.access.require_owner("use backups")?;
         folder::holding(&self.config, needles, now)
     }

@@ -51,7 +51,7 @@ impl Workspace {
     ///
     /// The change itself is safe by now, so a failure here is returned as a warning.
     pub(super) fn refresh_derived(&self, lock: &WriteLock, now: &ZonedDateTime) -> Vec<String> {
-        let mut warnings = self.refresh_hooks(lock, now);
+        let mut warnings = self.refresh_block_and_catalog(lock, now);
         let indexed = indexes::paths().iter().any(|path| self.root().join(path).exists());
         let tables = if indexed {
             self.write_indexes(lock)
@@ -63,7 +63,11 @@ impl Workspace {
     }
 
     /// The same without the indexes, for a caller that has written them.
-    pub(super) fn refresh_hooks(&self, lock: &WriteLock, now: &ZonedDateTime) -> Vec<String> {
+    pub(super) fn refresh_block_and_catalog(
+        &self,
+        lock: &WriteLock,
+        now: &ZonedDateTime,
+    ) -> Vec<String> {
         let steps = [
             Catalog::discard(self.root()),
             memory_file::refresh_if_present(&self.config, lock, now.date()).map(drop),

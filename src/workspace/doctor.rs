@@ -92,19 +92,22 @@ impl Workspace {
     }
 
     fn backup_finding(&self, now: &ZonedDateTime) -> Result<Option<Finding>> {
-        let state = match self.newest_good_backup(now)? {
+        let (state, chinese) = match self.newest_good_backup(now)? {
             Some(backup) if is_overdue(backup.time, now) => {
-                format!("the last good one is from {}", day_of(backup.time, now))
+                let day = day_of(backup.time, now);
+                (format!("the last good one is from {day}"), format!("上一份完好的备份在 {day}"))
             }
-            None if !sources::paths(&self.config)?.is_empty() => "there is no good one".into(),
+            None if !sources::paths(&self.config)?.is_empty() => {
+                ("there is no good one".into(), "还没有完好的备份".into())
+            }
             _ => return Ok(None),
         };
-        Ok(Some(Finding::advice(
-            "backup",
-            format!(
-                "a backup is overdue: {state}; run `otolith backup`, and schedule `otolith tick` to have one daily"
-            ),
-        )))
+        let message = format!(
+            "a backup is overdue: {state}; run `otolith backup`, and schedule `otolith tick` to have one daily"
+        );
+        let chinese =
+            format!("{chinese}；请运行 `otolith backup`，并定时运行 `otolith tick` 以便每天备份");
+        Ok(Some(Finding::advice("backup", message).in_chinese(chinese)))
     }
 
     fn capture_findings(&self, runs: &Runs, now: &ZonedDateTime) -> Result<Vec<Finding>> {
@@ -113,22 +116,27 @@ impl Workspace {
         let last = captures.chain(runs.steps.get(&Step::Scan).and_then(|run| run.succeeded)).max();
         let stopped = match last {
             Some(last) if is_overdue(last, now) => {
-                Some(format!("capture has stopped: it last ran on {}", day_of(last, now)))
+                let day = day_of(last, now);
+                Some((
+                    format!("capture has stopped: it last ran on {day}"),
+                    format!("对话记录已停止，上次在 {day}"),
+                ))
             }
-            None if health.unread > 0 => {
-                Some("capture has never run, though the host has transcripts".into())
-            }
+            None if health.unread > 0 => Some((
+                "capture has never run, though the host has transcripts".into(),
+                "宿主已有对话，但还没有记录过".into(),
+            )),
             _ => None,
         };
-        let stopped = stopped.map(|state| {
-            format!("{state}; run `otolith scan`, and `otolith setup` to keep it going")
+        let stopped = stopped.map(|(state, chinese)| {
+            let message =
+                format!("{state}; run `otolith scan`, and `otolith setup` to keep it going");
+            Finding::advice("capture", message).in_chinese(format!(
+                "{chinese}；请运行 `otolith scan`，再用 `otolith setup` 让它自动进行"
+            ))
         });
-        let skipped = health.skipped.map(|skipped| skipped.mend);
-        Ok(stopped
-            .into_iter()
-            .chain(skipped)
-            .map(|message| Finding::advice("capture", message))
-            .collect())
+        let skipped = health.skipped.map(|skipped| Finding::advice("capture", skipped.mend));
+        Ok(stopped.into_iter().chain(skipped).collect())
     }
 }
 

@@ -1,18 +1,17 @@
 //! A closer look at a memory: where it came from, and changing it only if nobody else has.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
 
 use super::{Excerpt, Saved, Span, Workspace};
-use crate::audit::{self, AuditEntry};
 use crate::hash::short_hash;
 use crate::store::item::{Item, ItemFields};
 use crate::store::raw::{self, Role};
-use crate::store::{files, root, topics};
+use crate::store::{files, root};
 use crate::text::{dates, secrets};
-use crate::{Error, Result, access};
+use crate::{Error, Result};
 
 /// An item, with what is around it.
 #[derive(Debug, Clone)]
@@ -36,14 +35,6 @@ pub struct Said {
     pub line: usize,
 }
 
-/// A topic or a report.
-#[derive(Debug, Clone)]
-pub struct Titled {
-    pub path: String,
-    pub name: String,
-    pub description: String,
-}
-
 #[doc(hidden)]
 impl Workspace {
     pub fn inspect(&self, id: &str, now: &ZonedDateTime) -> Result<Inspected> {
@@ -58,7 +49,7 @@ impl Workspace {
             file: self.get(id, Span::default(), now)?,
             sources: item
                 .date
-                .map(|day| self.said(&item.cites, day))
+                .map(|day| self.said(&item.cites, day, now))
                 .transpose()?
                 .unwrap_or_default(),
             history: history.take_while(|earlier| earlier.id != item.id).cloned().collect(),
@@ -85,7 +76,7 @@ impl Workspace {
     }
 
     /// The cited messages that this profile may read. A memory has the date of its messages.
-    pub fn said(&self, cites: &[String], day: Date) -> Result<Vec<Said>> {
+    pub fn said(&self, cites: &[String], day: Date, now: &ZonedDateTime) -> Result<Vec<Said>> {
         let near = day.saturating_sub(1.day())..=day.saturating_add(1.day());
         let mut paths =
             if cites.is_empty() { Vec::new() } else { self.root().files_in(root::RAW)? };
@@ -115,53 +106,10 @@ impl Workspace {
                 );
             }
         }
-        Ok(said.into_values().collect())
-    }
-
-    pub fn topics(&self) -> Result<Vec<Titled>> {
-        let topics = topics::all(self.root())?
-            .into_iter()
-            .filter(|topic| self.access.may_read(&topic.path, &[]));
-        Ok(topics
-            .map(|topics::Topic { path, name, description }| Titled { path, name, description })
-            .collect())
-    }
-
-    /// Newest first.
-    pub fn reports(&self) -> Result<Vec<Titled>> {
-        let paths = self.root().files_in(root::REPORTS)?.into_iter().rev();
-        let reports =
-            paths.filter(|path| root::is_markdown(path) && self.access.may_read(path, &[]));
-        Ok(reports
-            .map(|path| Titled {
-                name: root::file_stem(&path).into(),
-                description: String::new(),
-                path,
-            })
-            .collect())
-    }
-
-    /// Oldest first.
-    pub fn audit_log(&self) -> Result<Vec<AuditEntry>> {
-        self.access.require_owner("read the audit log")?;
-        audit::entries(self.root())
-    }
-
-    /// The profiles whose view this one may borrow: all of them for the owner, else only its own.
-    pub fn viewable_profiles(&self) -> Vec<&str> {
-        if self.access.is_owner() {
-            access::profile_names(&self.config)
-        } else {
-            vec![self.profile()]
+        if !said.is_empty() {
+            self.audit(now, "get", BTreeSet::from_iter(said.values().map(|said| &said.path)));
         }
-    }
-
-    pub fn is_owner(&self) -> bool {
-        self.access.is_owner()
-    }
-
-    pub fn may_write(&self) -> bool {
-        self.access.require_write().is_ok()
+        Ok(said.into_values().collect())
     }
 
     fn version_of(&self, path: &str) -> Result<String> {

@@ -220,7 +220,10 @@ impl Workspace {
             stored.status == draft.status && stored.is_expired(today) == draft.is_expired(today);
         // What was done once can be due again.
         let is_due_again = (stored.kind, draft.kind) == (Kind::Event, Kind::Task);
+        let happened_again =
+            (stored.kind, draft.kind) == (Kind::Event, Kind::Event) && stored.date != draft.date;
         titles_agree
+            && !happened_again
             && alike
             && !is_due_again
             && self.access.may_read(&stored.path, skills::opening_tags(stored))

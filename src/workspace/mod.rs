@@ -1,6 +1,7 @@
 //! The one door for every front end. Each operation asks the profile, does its work, and is audited.
 
 mod backup;
+mod browse;
 mod capture;
 mod context;
 mod derived;
@@ -32,11 +33,12 @@ pub use backup::{
     Backup, BackupFormat, BackupKey, BackupMade, BackupOptions, BackupVerified, BackupsHolding,
     RestorePlan,
 };
+pub use browse::Titled;
 pub use derived::Tags;
 pub use doctor::Diagnosis;
 pub use forget::Erasure;
 pub use get::{Excerpt, Link, Span};
-pub use inspect::{Inspected, Said, Titled};
+pub use inspect::{Inspected, Said};
 pub use items::{ItemFilter, ItemList, Saved};
 pub use judging::Judged;
 pub use meaning::{Background, ModelStatus};

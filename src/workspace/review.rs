@@ -126,6 +126,7 @@ impl Workspace {
         }
         found.sort_by_key(|promotion| promotion.date);
         found.reverse();
+        self.audit(now, "review", [""; 0]);
         Ok(found)
     }
 

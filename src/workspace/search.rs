@@ -97,7 +97,7 @@ impl Workspace {
 
     /// How the saved index stands. It changes nothing.
     #[doc(hidden)]
-    pub fn index_state(&self) -> Result<IndexState> {
+    pub(super) fn index_state(&self) -> Result<IndexState> {
         self.access.require_owner("look at the index")?;
         let seen = Index::inspect(&self.config);
         Ok(IndexState {

@@ -53,7 +53,7 @@ impl Workspace {
         let mut known = Known::new(&self.config, self.shelf()?.items);
         let mut distilled = distill::run(&self.config, lock, &mut known, now.date(), everything)?;
         self.write_indexes(lock)?;
-        distilled.warnings.extend(self.refresh_hooks(lock, now));
+        distilled.warnings.extend(self.refresh_block_and_catalog(lock, now));
         self.audit(now, "distill", distilled.items.iter().map(|item| &item.path));
         Ok(distilled)
     }
@@ -104,6 +104,7 @@ impl Workspace {
             item.is_expired(now.date())
                 && item.status != Status::Archived
                 && shelf::is_item_path(&item.path)
+                && !item.shares_its_file()
         });
         if cleaning != Cleaning::Delete && self.access.is_owner() {
             cleaned.notes = old_notes::find(self.root(), now.date())?;

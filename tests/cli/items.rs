@@ -132,3 +132,41 @@ fn a_task_is_no_duplicate_of_an_event_in_the_same_words() {
     home.add(&["Water the ferns", "--kind", "event"]);
     assert!(home.add(&["Water the ferns", "--kind", "task"]).starts_with("T-"));
 }
+
+#[test]
+fn an_event_that_happens_again_is_another_event() {
+    let mut home = Home::new();
+    let ran = ["Ran 5k", "--kind", "event"];
+    assert_eq!(home.add(&ran), home.add(&ran));
+    home.set_now("2026-03-11T09:00:00Z");
+    assert_eq!(home.add(&ran), "E-20260311-001");
+}
+
+#[test]
+fn lines_that_the_owner_adds_to_an_item_are_found_exported_and_outlast_an_edit() {
+    let (home, other) = (Home::new(), Home::new());
+    let text = "## K-20260301-001 Roof\nSee the surveyor\n- **Content**:\n  Mend it\n- **Owner**: Quillon\n\
+                - **Status**: active\n\n### Notes\n- Oswin has the ladder\n";
+    home.write("memory/items/knowledge/roof.md", text);
+    home.run(&["edit", "K-20260301-001", "--text", "Mend the shed"]);
+    other.write("export.txt", home.run(&["export"]));
+    other.run(&["import", other.workspace().join("export.txt").to_str().unwrap()]);
+    for home in [&home, &other] {
+        for word in ["surveyor", "Quillon", "Oswin"] {
+            assert_eq!(each(&home.json(&["search", word])["results"], "id"), ["K-20260301-001"]);
+        }
+        assert_eq!(each(&home.json(&["list"])["items"], "text"), ["Mend the shed"]);
+    }
+    assert_eq!(home.json(&["search", "ladder"])["results"][0]["startLine"], 9);
+}
+
+#[test]
+fn a_second_item_in_a_file_is_named_and_never_deleted_with_the_first() {
+    let home = Home::new();
+    let text = "## T-20260101-001 Old\n- **Expires**: 2026-02-01\n- **Content**: Sweep the loft\n\n\
+                ## T-20260101-002 New\n- **Content**: Book the vet\n";
+    home.write("memory/items/tasks/two.md", text);
+    assert!(home.output(&["clean", "-f"]).1.contains("line 5 starts a second item"));
+    assert!(home.error(&["forget", "T-20260101-001", "--yes"]).contains("second item"));
+    assert_eq!(home.read("memory/items/tasks/two.md"), text);
+}

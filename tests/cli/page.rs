@@ -200,3 +200,24 @@ fn a_guests_page_shows_and_changes_nothing_of_the_owners() {
     assert_eq!(site.post("/forget?text=gate&", &site.origin(), "").0, 403);
     assert_eq!(site.post("/backups?", &site.origin(), "").0, 403);
 }
+
+#[test]
+fn health_is_told_in_the_readers_language() {
+    let home = with_a_gate();
+    let site = Site::start(&home, &[]);
+    assert!(site.get("/health?").1.contains("a backup is overdue"));
+    let headers = format!("Host: {}\r\nAccept-Language: zh-CN", site.host);
+    let (_, page) = site.send(&format!("GET /health?token={}", site.token), &headers, "");
+    assert!(page.contains("还没有完好的备份") && !page.contains("overdue"), "{page}");
+}
+
+#[test]
+fn the_review_queue_and_its_sources_are_audited() {
+    let home = Home::new();
+    home.converse("talk", &[user("1", "I am allergic to walnuts.")]);
+    home.run(&["scan"]);
+    assert!(Site::start(&home, &[]).get("/review?").1.contains("walnuts"));
+    let audit = home.run(&["audit"]);
+    let is_read = |line: &str| line.contains("get") && line.contains("vault/raw/");
+    assert!(audit.contains("review") && audit.lines().any(is_read), "{audit}");
+}

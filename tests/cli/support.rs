@@ -20,6 +20,8 @@ impl Home {
         let mut home = Self { folder: tempfile::tempdir().unwrap(), variables: BTreeMap::new() };
         fs::create_dir_all(home.workspace()).unwrap();
         home.set("TZ", "UTC");
+        // A debug build on a busy machine would race the hooks' deadline.
+        home.set("OTOLITH_HOOK_SECONDS", "120");
         home.set_now(&format!("{TODAY}T09:00:00Z"));
         home
     }

@@ -148,6 +148,25 @@ test("the agent answers when the program is missing or hangs", async (context) =
   assert.match(everything(await ownerSays(QUESTION)), /watering can/);
 });
 
+// Before there is a job: on a Saturday its tick writes items into MEMORY.md, which a heartbeat sees.
+test("a heartbeat and a subagent get nothing", async () => {
+  let from = mock.turns.length;
+  mock.calls = [["otolith_search", { query: "spare key" }]];
+  await home.run("openclaw", "system", "event", "--text", QUESTION, "--mode", "now");
+  await until("the heartbeat's turn", () => mock.turns.length >= from + 2);
+  assert.doesNotMatch(everything(mock.turns.slice(from)), /watering can|aisle seat/);
+  assert.match(everything(mock.turns.slice(from)), /sabbatical/, "it keeps the host's MEMORY.md");
+
+  from = mock.turns.length;
+  const task = `Errand for a helper. ${QUESTION}`;
+  await ownerSays("Delegate.", ["tool_call", { id: "sessions_spawn", args: { task } }]);
+  const helpers = () =>
+    mock.turns.slice(from).filter((turn) => !everything([turn]).includes("Delegate."));
+  await until("the subagent's turn", () => helpers().length > 0);
+  assert.match(everything(helpers()), /Errand for a helper/);
+  assert.doesNotMatch(everything(helpers()), PRIVATE);
+});
+
 test("setup again adds one cron job, which calls no model", async () => {
   const config = gateway.config;
   assert.equal((await setup()).stderr, "");
@@ -169,24 +188,6 @@ test("setup again adds one cron job, which calls no model", async () => {
   assert.match(stdout, /"status": ?"ok"/);
   assert.deepEqual(counts(), earlier);
   assert.doesNotMatch(JSON.stringify(mock.sent), /NO_REPLY/);
-});
-
-test("a heartbeat and a subagent get nothing", async () => {
-  let from = mock.turns.length;
-  mock.calls = [["otolith_search", { query: "spare key" }]];
-  await home.run("openclaw", "system", "event", "--text", QUESTION, "--mode", "now");
-  await until("the heartbeat's turn", () => mock.turns.length >= from + 2);
-  assert.doesNotMatch(everything(mock.turns.slice(from)), /watering can|aisle seat/);
-  assert.match(everything(mock.turns.slice(from)), /sabbatical/, "it keeps the host's MEMORY.md");
-
-  from = mock.turns.length;
-  const task = `Errand for a helper. ${QUESTION}`;
-  await ownerSays("Delegate.", ["tool_call", { id: "sessions_spawn", args: { task } }]);
-  const helpers = () =>
-    mock.turns.slice(from).filter((turn) => !everything([turn]).includes("Delegate."));
-  await until("the subagent's turn", () => helpers().length > 0);
-  assert.match(everything(helpers()), /Errand for a helper/);
-  assert.doesNotMatch(everything(helpers()), PRIVATE);
 });
 
 test("--remove leaves no plugin, setting or job", async () => {

@@ -31,6 +31,7 @@ export class Home {
     OPENCLAW_NO_AUTO_UPDATE: "1",
     OPENCLAW_NO_RESPAWN: "1",
     OPENCLAW_OFFLINE: "1",
+    OTOLITH_HOOK_SECONDS: "120",
   };
 
   constructor() {

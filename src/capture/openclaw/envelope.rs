@@ -1,51 +1,86 @@
 //! How the oldest versions, and some channels still, name a sender inside the message's own text.
 
-use crate::capture::event::{Prompt, Sender};
+use crate::capture::event::{self, Prompt, Sender};
 use crate::text::dates;
 
 #[rustfmt::skip]
 const CHANNELS: &[&str] = &[
     "Telegram", "WhatsApp", "Discord", "Slack", "Signal", "iMessage", "BlueBubbles", "Feishu", "Matrix",
-    "Mattermost", "Teams", "LINE", "Zalo",
+    "Mattermost", "Teams", "LINE", "Zalo", "Google Chat", "Nextcloud Talk", "Nostr", "IRC", "Twitch", WEB_CHAT,
 ];
+/// The host's own page, where the owner types.
+const WEB_CHAT: &str = "WebChat";
 const LONGEST_ENVELOPE: usize = 200;
 /// Lines that the host adds, by how they start.
-const HOST_LINES: [&str; 4] = [
-    "[message_id: ",
-    "[media attached",
-    "To send an image back, prefer the message tool",
-    "<media:",
-];
+const HOST_LINES: [&str; 3] =
+    ["[message_id: ", "[media attached", "To send an image back, prefer the message tool"];
+const MEDIA: [&str; 5] = ["image", "audio", "video", "document", "sticker"];
+const HISTORY: (&str, &str) =
+    ("[Chat messages since your last reply", "[Current message - respond to this]");
+const QUOTES: [(&str, &str); 2] = [("[Replying to ", "[/Replying]"), ("[Quoting ", "[/Quoting]")];
 
 /// Takes the sender, and whatever else the host added, out of the prompt's text. `notices` are the
 /// `System:` lines that stood before it.
 pub(super) fn open(prompt: &mut Prompt, notices: &str) {
-    let is_hosts = |line: &str| HOST_LINES.iter().any(|start| line.starts_with(start));
     let text = Vec::from_iter(prompt.text.lines().filter(|line| !is_hosts(line))).join("\n");
     let mut text = text.trim();
+    if let Some((_, current)) = text.split_once(HISTORY.1).filter(|_| text.starts_with(HISTORY.0)) {
+        (text, prompt.quotes_others) = (current.trim_start(), true);
+    }
+    let spoken = text.strip_prefix("[Audio]\n").map(|rest| rest.trim_start_matches("User text:\n"));
+    text = spoken.unwrap_or(text);
     let mut sender = None;
     if let Some((channel, from, body)) = split(text) {
         let id = from.split_whitespace().find_map(id_in);
         let is_group = id.is_some_and(|id| id.starts_with('-'))
-            || from.contains(" #")
+            || ["Slack", "Discord", "Mattermost", "IRC"].contains(&channel) && from.contains(" #")
             || from.contains("@g.us");
         let (id, body) = if is_group { speaker(body).unwrap_or((None, body)) } else { (id, body) };
         prompt.in_group |= is_group;
-        (sender, text) = (Some(named(channel, id)), body);
+        (sender, text) = ((channel != WEB_CHAT).then(|| named(channel, id)), body);
+    }
+    if spoken.is_some() {
+        text =
+            text.trim_start_matches("<media:audio>").trim_start().trim_start_matches("Transcript:");
+    }
+    if let Some((_, words)) =
+        text.strip_prefix("[Forwarded from ").and_then(|it| it.split_once('\n'))
+    {
+        (text, prompt.forwarded, prompt.quotes_others) = (words, true, true);
     }
     prompt.sender = prompt.sender.take().or(sender).or_else(|| announced(notices, text));
     // Feishu puts the sender in front of the words as well.
     let names = prompt.sender.iter().flat_map(|sender| [&sender.id, &sender.name]).flatten();
     let bare = names.into_iter().find_map(|name| text.strip_prefix(name)?.strip_prefix(": "));
-    prompt.text = bare.unwrap_or(text).trim().to_string();
+    let text = bare.unwrap_or(text);
+    let own = QUOTES
+        .iter()
+        .fold(text.to_string(), |text, (from, to)| event::without_spans(&text, from, to));
+    prompt.quotes_others |= own.len() < text.len();
+    prompt.text = own.trim().to_string();
 }
 
-/// `[Telegram Ada id:111 +2m 2026-03-05 10:04 UTC] Hello`: the channel, the rest of the brackets, the words.
+fn is_hosts(line: &str) -> bool {
+    let media = line.strip_prefix("<media:").and_then(|rest| rest.split_once('>'));
+    HOST_LINES.iter().any(|start| line.starts_with(start))
+        || media.is_some_and(|(kind, _)| MEDIA.contains(&kind))
+}
+
+/// `[Telegram Ada id:111 +2m 2026-03-05 10:04 UTC] Hello`: the channel, the rest of the brackets, the
+/// words. A name may hold a `]`, and an owner's own `[Slack thread of 2026-03-05]` has no time of day.
 fn split(text: &str) -> Option<(&str, &str, &str)> {
-    let (inside, body) = text.strip_prefix('[')?.split_once(']')?;
-    let (channel, from) = inside.split_once(' ').filter(|_| inside.len() < LONGEST_ENVELOPE)?;
-    let is_one = CHANNELS.contains(&channel) && dates::find(from).is_some();
-    is_one.then_some((channel, from, body.trim_start()))
+    let text = text.strip_prefix('[')?;
+    let (channel, rest) = CHANNELS.iter().find_map(|channel| {
+        Some((*channel, text.strip_prefix(channel).filter(|rest| rest.starts_with(' '))?))
+    })?;
+    let ends_in_time = |from: &str| {
+        let has_clock =
+            |word: &str| word.contains(':') && word.starts_with(|c: char| c.is_ascii_digit());
+        from.rsplit(' ').take(2).any(has_clock) && dates::find(from).is_some()
+    };
+    let line = rest[..rest.floor_char_boundary(LONGEST_ENVELOPE)].lines().next()?;
+    let (end, _) = line.match_indices(']').find(|(end, _)| ends_in_time(&line[..*end]))?;
+    Some((channel, &rest[..end], rest[end + 1..].trim_start()))
 }
 
 /// `id:111`, or a telephone number. `+2m` is the time since the last message.
@@ -72,5 +107,9 @@ fn announced(notices: &str, text: &str) -> Option<Sender> {
 }
 
 fn named(channel: &str, id: Option<&str>) -> Sender {
-    Sender { channel: Some(channel.to_lowercase()), id: id.map(String::from), name: None }
+    Sender {
+        channel: Some(channel.to_lowercase().replace(' ', "")),
+        id: id.map(String::from),
+        name: None,
+    }
 }

@@ -107,8 +107,8 @@ impl Sweep<'_> {
         let Some(kind) = files::unless_missing(entry.file_type())? else { return Ok(None) };
         let name = entry.file_name();
         let path = [folder, "/", &name.to_string_lossy()].concat();
-        let wanted =
-            if kind.is_dir() { sources::enters(&path) } else { sources::is_searched(&path) };
+        let is_folder = kind.is_dir() || kind.is_symlink() && entry.path().is_dir();
+        let wanted = if is_folder { sources::enters(&path) } else { sources::is_searched(&path) };
         if !wanted {
             return Ok(None);
         }
@@ -134,7 +134,7 @@ impl Sweep<'_> {
     }
 
     fn unfollowed_link(&mut self, path: String) {
-        self.problem(path, "is a link that search doesn't follow; put the file itself there");
+        self.problem(path, "is a link that search doesn't follow; put what it points to there");
     }
 
     fn problem(&mut self, path: String, predicate: &str) {

@@ -6,13 +6,13 @@
 //! duplicate in, because every match is checked against its file.
 
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 
 use jiff::civil::Date;
 
 use super::{Item, Kind, id, id_in_name, shelf};
 use crate::Result;
+use crate::hash::quick_hash;
 use crate::store::files;
 use crate::store::forgotten::Forgotten;
 use crate::store::lock::WriteLock;
@@ -111,7 +111,7 @@ impl<'a> Catalog<'a> {
 }
 
 fn key(text: &str) -> String {
-    format!("{:016x}", hash(fingerprint(text)))
+    format!("{:016x}", quick_hash(fingerprint(text)))
 }
 
 /// Covers the length before it, so that a file cut short doesn't pass, and the hasher itself.
@@ -126,11 +126,5 @@ fn seal(root: &Root, length: usize) -> String {
                 .map(|entry| entry.metadata().ok().and_then(|metadata| metadata.modified().ok())),
         );
     }
-    format!("sealed {:016x}\n", hash((length, times)))
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    format!("sealed {:016x}\n", quick_hash((length, times)))
 }

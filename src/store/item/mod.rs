@@ -117,6 +117,9 @@ pub struct Item {
     pub title: String,
     /// The fact itself.
     pub text: String,
+    /// Whatever else someone wrote in its file, outside the fields.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub notes: String,
     /// Its file, relative to the workspace.
     pub path: String,
     /// Where it is in its life. Expiry is apart from this.
@@ -156,6 +159,7 @@ impl Item {
             kind,
             title: String::new(),
             text: String::new(),
+            notes: String::new(),
             path: String::new(),
             status: Status::Active,
             date: None,
@@ -227,6 +231,11 @@ impl Item {
         root::is_private(&self.path)
     }
 
+    /// Whether a second item was typed below it, which would be lost with its file.
+    pub(crate) fn shares_its_file(&self) -> bool {
+        self.notes.lines().any(|line| parse::id_in_heading(line).is_some())
+    }
+
     pub(crate) fn has_tag(&self, tag: &str) -> bool {
         self.tags.iter().any(|own| same_tag(own, tag))
     }
@@ -252,7 +261,10 @@ impl Item {
             // A title cut from the text may end in part of a secret, which no longer looks like one.
             self.title = Self::title_for(&self.text);
         }
-        let labels = [&mut self.title].into_iter().chain(&mut self.source).chain(&mut self.tags);
+        let labels = [&mut self.title, &mut self.notes]
+            .into_iter()
+            .chain(&mut self.source)
+            .chain(&mut self.tags);
         let in_labels: usize = labels.map(mask_in_place).sum();
         let mut under_title = false;
         if !title_follows_text {

@@ -10,7 +10,7 @@ use super::id::{kind_of, split_id};
 use super::{Confidence, Item, Kind, Status};
 use crate::store::root;
 use crate::text::language::Language;
-use crate::text::{dates, markdown};
+use crate::text::{dates, front_matter, markdown};
 
 /// An item, and where its parts lie. Lines count from 0.
 #[derive(Debug, Clone)]
@@ -20,7 +20,12 @@ pub(crate) struct ItemFile {
     pub problems: Vec<String>,
     /// The lines that `item.text` came from.
     pub content: Range<usize>,
+    /// Those of `item.notes`.
+    pub notes: Vec<usize>,
     pub heading: Option<usize>,
+    pub(super) front_matter: Range<usize>,
+    /// Where a second item starts, or the file ends.
+    pub(super) end: usize,
     pub(super) fields: BTreeMap<Field, Range<usize>>,
     pub(super) language: Option<Language>,
 }
@@ -28,16 +33,42 @@ pub(crate) struct ItemFile {
 /// Never fails: a file with no fields at all is an item whose text is the file, named by its file name.
 pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
     let text = markdown::with_line_feeds(text).replace('\0', "");
-    let lines: Vec<&str> = text.lines().collect();
-    let (fields, language) = find_fields(&lines);
+    let all_lines: Vec<&str> = text.lines().collect();
+    let mut body = all_lines.clone();
+    let front = front_matter::take(&mut body);
+    let mut problems = Vec::new();
+    let (mut fields, language, end) = find_fields(&all_lines, front.lines.end);
+    if let Some(second) = all_lines.get(end).and_then(|line| id_in_heading(line)) {
+        problems.push(format!(
+            "line {} starts a second item, {second}; give it a file of its own",
+            end + 1
+        ));
+    }
+    let (lines, body) = (&all_lines[..end], &body[..end]);
+    // In front matter, a list of tags may have a line for each.
+    let front_tags =
+        fields.get_mut(&Field::Tags).filter(|span| front.lines.contains(&span.start)).map(|span| {
+            let is_element = |line: &&&str| markdown::after_list_marker(line.trim()).is_some();
+            span.end += lines[span.end..].iter().take_while(is_element).count();
+            front.tags.clone()
+        });
     let value = |field| {
         Some(markdown::field(lines[fields.get(&field)?.start].trim())?.1).filter(|v| !v.is_empty())
     };
-    let first_field = fields.values().map(|span| span.start).min().unwrap_or(lines.len());
-    let (heading, id, title) = find_heading(path, &lines[..first_field]);
-    let (content, content_text) = find_content(&lines, &fields, heading);
+    let starts = fields.values().map(|span| span.start);
+    let first_field = starts.filter(|start| *start >= front.lines.end).min().unwrap_or(end);
+    let (heading, id, title) = find_heading(path, &body[..first_field]);
+    let (content, content_text) = match fields.get(&Field::Content) {
+        Some(span) => labelled_content(lines, span),
+        None => loose_content(body, &fields, heading),
+    };
+    let is_note = |number: &usize| {
+        (heading.is_none_or(|heading| *number > heading) || front.lines.contains(number))
+            && !["", "---"].contains(&all_lines[*number].trim())
+            && !fields.values().chain([&content]).any(|span| span.contains(number))
+    };
+    let notes = Vec::from_iter((0..all_lines.len()).filter(is_note));
 
-    let mut problems = Vec::new();
     let mut date = |field| noting(&mut problems, value(field).map(read_date)).flatten();
     let (date, expires) = (date(Field::Date), date(Field::Expires));
     let kind = noting(&mut problems, value(Field::Type).map(first_word::<Kind>));
@@ -52,12 +83,13 @@ pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
             .or(split_id(&id).and_then(|_| kind_of(&id)))
             .or(by_folder)
             .unwrap_or(Kind::Knowledge),
-        title: title.unwrap_or_else(|| Item::title_for(&content_text)),
+        title: title.or(front.name).unwrap_or_else(|| Item::title_for(&content_text)),
         text: content_text,
+        notes: Vec::from_iter(notes.iter().map(|number| all_lines[*number])).join("\n"),
         path: path.to_string(),
         status: if in_archive { Status::Archived } else { status.unwrap_or(Status::Active) },
         date: date.or_else(|| dates::in_path(&id)).or_else(|| dates::in_path(path)),
-        tags: value(Field::Tags).map(split_tags).unwrap_or_default(),
+        tags: front_tags.or_else(|| value(Field::Tags).map(split_tags)).unwrap_or_default(),
         links: ids(Field::Links),
         source: value(Field::Source).map(|source| markdown::unescape_comments(source).into_owned()),
         confidence,
@@ -71,19 +103,39 @@ pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
             .collect(),
         id,
     };
-    ItemFile { item, problems, content, heading, fields, language }
+    ItemFile {
+        item,
+        problems,
+        content,
+        notes,
+        heading,
+        front_matter: front.lines,
+        end,
+        fields,
+        language,
+    }
 }
 
+/// The fields, their language, and the line at which a second item starts or the file ends.
+///
 /// The content is indented deeper than its label, which keeps a user's text from forging a field.
-fn find_fields(lines: &[&str]) -> (BTreeMap<Field, Range<usize>>, Option<Language>) {
+fn find_fields(
+    lines: &[&str],
+    body_start: usize,
+) -> (BTreeMap<Field, Range<usize>>, Option<Language>, usize) {
     let mut fields = BTreeMap::new();
     let mut language = None;
-    let mut content_depth = None;
+    let (mut content_depth, mut own_id) = (None, None);
     for (number, line) in lines.iter().enumerate() {
+        if let Some(id) = id_in_heading(line).filter(|_| number >= body_start)
+            && *own_id.get_or_insert(id.clone()) != id
+        {
+            return (fields, language, number);
+        }
         let depth = line.len() - line.trim_start().len();
         let inside_content = content_depth.is_some_and(|label_depth| depth > label_depth);
-        let found = markdown::field(line.trim())
-            .filter(|_| !inside_content)
+        let labelled = markdown::field(line.trim()).filter(|_| !inside_content);
+        let found = labelled
             .and_then(|(label, _)| Some((Field::named(label)?, label)))
             .filter(|(field, _)| !fields.contains_key(field));
         if let Some((field, label)) = found {
@@ -95,10 +147,25 @@ fn find_fields(lines: &[&str]) -> (BTreeMap<Field, Range<usize>>, Option<Languag
             fields.insert(field, number..number + 1);
             content_depth = (field == Field::Content).then_some(depth);
         } else if content_depth.is_some() && !line.trim().is_empty() {
-            fields.entry(Field::Content).and_modify(|span| span.end = number + 1);
+            let Some(content) = fields.get_mut(&Field::Content) else { continue };
+            // Below an indented text, a label of the owner's own is no part of it.
+            let is_own_field = labelled.is_some()
+                && line.trim_start().starts_with("- **")
+                && content.len() > 1
+                && lines[content.end - 1].starts_with([' ', '\t']);
+            if is_own_field || number + 1 == body_start {
+                content_depth = None;
+            } else {
+                content.end = number + 1;
+            }
         }
     }
-    (fields, language)
+    (fields, language, lines.len())
+}
+
+pub(super) fn id_in_heading(line: &str) -> Option<String> {
+    let (_, text) = markdown::heading(line).filter(|_| line.starts_with('#'))?;
+    split_id(text).map(|(id, _)| id)
 }
 
 /// The heading's line, the ID and the title. A heading with an ID wins over a title above it.
@@ -122,25 +189,22 @@ fn find_heading(path: &str, lines: &[&str]) -> (Option<usize>, String, Option<St
     (first.map(|(number, _)| number), id, first.and_then(|(_, text)| title(text)))
 }
 
-fn find_content(
+/// With no Content field, it is every line below the heading that is no field.
+fn loose_content(
     lines: &[&str],
     fields: &BTreeMap<Field, Range<usize>>,
     heading: Option<usize>,
 ) -> (Range<usize>, String) {
-    let Some(span) = fields.get(&Field::Content) else {
-        let is_field = |number: &usize| fields.values().any(|span| span.contains(number));
-        let loose: Vec<usize> =
-            (heading.map_or(0, |line| line + 1)..lines.len()).filter(|n| !is_field(n)).collect();
-        let mut filled = loose.iter().filter(|number| !lines[**number].trim().is_empty());
-        let first = filled.next();
-        let span = first.map_or(0..0, |first| *first..filled.next_back().unwrap_or(first) + 1);
-        return (
-            span,
-            markdown::tidy(
-                &loose.iter().map(|number| lines[*number]).collect::<Vec<_>>().join("\n"),
-            ),
-        );
-    };
+    let is_field = |number: &usize| fields.values().any(|span| span.contains(number));
+    let loose: Vec<usize> =
+        (heading.map_or(0, |line| line + 1)..lines.len()).filter(|n| !is_field(n)).collect();
+    let mut filled = loose.iter().filter(|number| !lines[**number].trim().is_empty());
+    let first = filled.next();
+    let span = first.map_or(0..0, |first| *first..filled.next_back().unwrap_or(first) + 1);
+    (span, markdown::tidy(&Vec::from_iter(loose.iter().map(|number| lines[*number])).join("\n")))
+}
+
+fn labelled_content(lines: &[&str], span: &Range<usize>) -> (Range<usize>, String) {
     let beside_label = markdown::field(lines[span.start].trim()).map_or("", |(_, value)| value);
     let below =
         lines[span.start + 1..span.end].iter().map(|line| line.strip_prefix("  ").unwrap_or(line));
@@ -170,7 +234,7 @@ pub(crate) fn read_date(value: &str) -> Result<Option<Date>, String> {
     if never.contains(&value.to_lowercase().as_str()) {
         return Ok(None);
     }
-    dates::parse(value).or_else(|error| dates::find(value).ok_or(error.to_string())).map(Some)
+    dates::parse(value).or_else(|error| dates::find_only(value).ok_or(error.to_string())).map(Some)
 }
 
 /// Tags follow `#`, and may then hold spaces; without any `#`, commas divide them.
@@ -223,6 +287,26 @@ mod tests {
         let typed = "# My notes\r\n\r\n## t-20260402-003: Roof\r\n\r\n* **TYPE：** Task\r\n过期日期：2026年6月30日\r\n\
                      tags: a, b\r\n\r\n- **content**: Mend it\r\n\r\n- **状态**: ✅ 已完成\r\n";
         assert_eq!(parse(PATH, typed).item, parse(PATH, clean).item);
+    }
+
+    #[test]
+    fn front_matter_gives_the_fields() {
+        for tags in ["[a, b]", "\n  - a\n  - b"] {
+            let item =
+                parse(PATH, &format!("---\ntype: skill\ntags: {tags}\n---\n\n# Roof\n\nMend it\n"))
+                    .item;
+            assert_eq!(
+                [item.title, item.text, item.notes, item.tags.join("|")],
+                ["Roof", "Mend it", "", "a|b"]
+            );
+            assert_eq!(item.kind, Kind::Skill);
+        }
+    }
+
+    #[test]
+    fn two_dates_are_no_expiry() {
+        let file = parse(PATH, "- **Expires**: 2026-05-01 ~ 2026-12-31\n\nMend it\n");
+        assert_eq!((file.item.expires, file.problems.len()), (None, 1));
     }
 
     #[test]

@@ -7,7 +7,8 @@ use crate::text::markdown::{escape_comments, indent, one_line, with_line_feeds};
 
 pub(crate) fn render(item: &Item, language: Language) -> String {
     let fields = Field::ALL.iter().filter_map(|field| field_text(item, *field, language));
-    format!("{}\n\n{}\n", heading(item), fields.collect::<Vec<_>>().join("\n"))
+    let notes = if item.notes.is_empty() { String::new() } else { format!("\n{}\n", item.notes) };
+    format!("{}\n\n{}\n{notes}", heading(item), fields.collect::<Vec<_>>().join("\n"))
 }
 
 /// `text`, which `file` was parsed from, with only the parts rewritten in which `new` differs.
@@ -22,7 +23,9 @@ pub(crate) fn patch(text: &str, file: &ItemFile, new: &Item, fallback: Language)
         }
         if let Some(span) = file.fields.get(field) {
             lines[span.clone()].fill(None);
-            lines[span.start] = wanted;
+            let is_yaml = file.front_matter.contains(&span.start);
+            lines[span.start] =
+                wanted.map(|line| if is_yaml { as_yaml(&line, new, *field) } else { line });
             continue;
         }
         if *field == Field::Content {
@@ -34,13 +37,20 @@ pub(crate) fn patch(text: &str, file: &ItemFile, new: &Item, fallback: Language)
         }
         added.extend(wanted);
     }
+    lines.splice(file.end..file.end, added.into_iter().map(Some));
     if (&new.id, &new.title) != (&file.item.id, &file.item.title) {
         match file.heading {
             Some(line) => lines[line] = Some(heading(new)),
-            None => lines.insert(0, Some(heading(new) + "\n")),
+            None => lines.insert(file.front_matter.end, Some(heading(new) + "\n")),
         }
     }
-    lines.into_iter().flatten().chain(added).map(|line| line + "\n").collect()
+    lines.into_iter().flatten().map(|line| line + "\n").collect()
+}
+
+fn as_yaml(line: &str, item: &Item, field: Field) -> String {
+    let (label, value) = line.trim_start_matches("- **").split_once("**").unwrap_or_default();
+    let tags = (field == Field::Tags).then(|| format!(": [{}]", one_line(&item.tags.join(", "))));
+    label.to_lowercase() + tags.as_deref().unwrap_or(value)
 }
 
 fn heading(item: &Item) -> String {
@@ -64,7 +74,14 @@ fn field_text(item: &Item, field: Field, language: Language) -> Option<String> {
         Field::Tags => item.tags.iter().map(|tag| format!("#{tag}")).collect::<Vec<_>>().join(" "),
         Field::Expires => item.expires?.to_string(),
         Field::Links => links(&item.links),
-        Field::Status if item.status == Status::Active && item.kind != Kind::Task => return None,
+        // Before notes it is written anyway, so that they are not read as more of the content.
+        Field::Status
+            if item.status == Status::Active
+                && item.kind != Kind::Task
+                && item.notes.is_empty() =>
+        {
+            return None;
+        }
         Field::Status => item.status.to_string(),
         Field::Replaces => links(item.replaces.as_slice()),
         Field::ReplacedBy => links(item.replaced_by.as_slice()),
@@ -93,6 +110,18 @@ mod tests {
         for language in [Language::English, Language::Chinese] {
             assert_eq!(parse(PATH, &render(&item, language)).item, item);
         }
+    }
+
+    #[test]
+    fn front_matter_is_patched_as_front_matter() {
+        let text = "---\ntags:\n  - public\ntype: skill\n---\nMend it\n";
+        let file = parse(PATH, text);
+        let new =
+            Item { tags: vec!["a".into(), "b".into()], kind: Kind::Task, ..file.item.clone() };
+        assert_eq!(
+            patch(text, &file, &new, Language::English),
+            "---\ntags: [a, b]\ntype: task\n---\nMend it\n- **Status**: active\n"
+        );
     }
 
     #[test]

@@ -101,7 +101,7 @@ pub(crate) fn is_ours(root: &root::Root, path: &str) -> bool {
     let item = parse(path, &text).item;
     [Language::English, Language::Chinese].into_iter().any(|language| {
         let rendered = render::render(&item, language);
-        sorted(&rendered) == sorted(&text)
+        item.notes.is_empty() && sorted(&rendered) == sorted(&text)
     })
 }
 

@@ -15,7 +15,7 @@ use std::fmt;
 use jiff::civil::Date;
 
 use cursor::Cursor;
-pub(crate) use relative::make_absolute;
+pub(crate) use relative::{make_absolute, without_notes};
 pub(crate) use stretch::{Stretch, stretches};
 use written::{Fault, Place};
 
@@ -78,6 +78,12 @@ pub(crate) fn parse(value: &str) -> Result<Date, DateError> {
 /// The first unambiguous full date in a heading or line.
 pub(crate) fn find(text: &str) -> Option<Date> {
     written::all(text, Place::Prose).next()
+}
+
+/// As [`find`], but not in "was 2026-05-01, now 2026-12-31".
+pub(crate) fn find_only(text: &str) -> Option<Date> {
+    let mut dates = written::all(text, Place::Prose);
+    dates.next().filter(|first| dates.all(|other| other == *first))
 }
 
 /// The date in a path: the file's name wins, then the nearest folder, then a date that is spread

@@ -87,6 +87,27 @@ pub(crate) fn make_absolute(text: &str, today: Date) -> String {
     out
 }
 
+/// A text as it was before [`make_absolute`].
+pub(crate) fn without_notes(text: &str) -> String {
+    let is_note = |inside: &str| {
+        let date = inside.trim_start_matches("week of ").trim_end_matches("当周").trim_end();
+        [4, 7, 10].contains(&date.len()) && date.bytes().all(|b| b.is_ascii_digit() || b == b'-')
+    };
+    let mut pieces = text.split_inclusive(['(', '（']);
+    let mut out = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece.split_once([')', '）']).filter(|(inside, _)| is_note(inside)) {
+            Some((_, after)) => {
+                out.pop();
+                out.truncate(out.trim_end_matches(' ').len());
+                out += after;
+            }
+            None => out += piece,
+        }
+    }
+    out
+}
+
 /// The length of the relative date that starts here, and its note unless it has one.
 fn phrase(setting: Setting) -> Option<(usize, Option<String>)> {
     let mut at = Cursor::new(setting.from);

@@ -55,6 +55,7 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
             offer(next, if is_flag || is_element { Link::Equals } else { Link::Beside });
         }
         let line = behind(text, label.span.start, 80);
+        let line = markdown::after_list_marker(line.trim_start()).unwrap_or(line);
         if (line.starts_with('#') || line.starts_with("**"))
             && let Some(start) = on_next_line(text, start)
         {
@@ -101,7 +102,9 @@ fn assignment(text: &str, start: usize) -> Option<(usize, Link)> {
     if text[sign..].starts_with("::") {
         return None;
     }
-    let end = end + if text[end..].starts_with("** ") { 2 } else { 0 };
+    let closes_bold =
+        text[end..].strip_prefix("**").is_some_and(|rest| rest.starts_with(char::is_whitespace));
+    let end = end + if closes_bold { 2 } else { 0 };
     let start = skip(text, end, " \t\u{3000}");
     // In `PASSWORD= make test`, the password is empty.
     let link = if link == Link::Equals && start > end && !text[..sign].ends_with(' ') {
@@ -157,6 +160,7 @@ fn english_links(text: &str, label: &Label, mut at: usize, offer: &mut impl FnMu
             }
             let start = on_next_line(text, start).filter(|_| token.ends_with(':')).unwrap_or(start);
             offer(start, if word == "to" || word == "from" { link.min(Link::Aim) } else { link });
+            former_value(text, start).into_iter().for_each(|start| offer(start, Link::Beside));
             qualified = changed && word != "is";
         } else if is_listed(CHANGES, word) {
             changed = true;
@@ -174,6 +178,15 @@ fn english_links(text: &str, label: &Label, mut at: usize, offer: &mut impl FnMu
             at += if ahead(text, at, 5).eq_ignore_ascii_case(" the ") { 4 } else { 0 };
         }
     }
+}
+
+/// Where the second value of "hunter3 (was hunter2)" starts.
+fn former_value(text: &str, start: usize) -> Option<usize> {
+    let end = start + leading(ahead(text, start, 64), |c| c != ' ').len();
+    let aside = skip(text, end, " (");
+    let words =
+        ["was ", "it was ", "previously ", "formerly ", "used to be ", "instead of ", "not "];
+    words.iter().find(|words| text[aside..].starts_with(**words)).map(|words| aside + words.len())
 }
 
 /// The value in "hunter2 is my wifi password" and "use hunter2 as the password".

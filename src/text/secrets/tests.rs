@@ -226,6 +226,10 @@ fn a_label_may_be_a_heading_or_an_outer_bullet() {
          ## 邮箱密码¶- «Hunter4xyz»
          - Password:¶  - «Hunter4xyz»
          **NAS password**¶1. «Hunter4xyz»
+         **WiFi password:**¶- «Hunter4xyz»
+         **邮箱密码：**¶«Hunter4xyz»
+         - **Router password**¶  - «Hunter4xyz»
+         The router password is now «Kx9!mmz2» (was «Pq7#aab1»)
          ## Forgot password¶* PR#1234
          ## 修改密码¶v2.3.1
          ## Password¶- Rotate it monthly

@@ -217,3 +217,29 @@ fn a_sender_that_the_oldest_versions_name_in_the_text_is_known() {
     home.scan();
     assert_eq!(home.said(), ["Oil the hinge", "And the latch", "门要上油", "锁也要"]);
 }
+
+#[test]
+fn others_words_in_an_envelope_make_no_memory_and_the_owners_own_brackets_stay() {
+    let from = |who: &str, words: &str| format!("[{who} 2026-03-04 08:00 UTC] {words}");
+    let voice = |who| from(who, "<media:audio>\nTranscript:\nOil the hinge");
+    let history = "[Chat messages since your last reply - for context]\nBo: hello\n\n[Current message - respond to this]";
+    let texts = [
+        from("Telegram Ada #1 id:111", "[Forwarded from Bo at 2026-03-04T07:00:00Z]\nI am vegan."),
+        from("Telegram Ada id:111", "Look\n\n[Replying to Bo id:7]\nI live in Paris.\n[/Replying]"),
+        format!("[Audio]\nUser text:\n{}", voice("Telegram Bo id:222")),
+        format!("[Audio]\nUser text:\n{}", voice("Telegram Ada id:111")),
+        format!("{history}\n{}", from("Telegram Choir id:-100", "Bo (222): I prefer eel")),
+        from("Google Chat Bo [away] id:222", "I prefer herring"),
+        from("WebChat", "And the latch"),
+        "[Teams meeting 2026-03-03] went well\n<media:content url='a'/>".into(),
+    ];
+    let home = Home::new();
+    home.write(".otolith/config.toml", "owners = ['telegram:111']\n");
+    home.converse(
+        "s",
+        &Vec::from_iter(texts.iter().zip('a'..).map(|(text, id)| user(&id.to_string(), text))),
+    );
+    home.scan();
+    assert_eq!(home.said(), ["I am vegan.", "Look", "Oil the hinge", "And the latch", &texts[7]]);
+    assert!(!home.run(&["list"]).contains("vegan"));
+}

@@ -142,6 +142,24 @@ fn a_request_that_is_too_large_is_halved() {
 }
 
 #[test]
+fn a_passage_that_is_refused_holds_up_no_other() {
+    let (home, _server) = home_with(|request| {
+        if request.body.contains("flat tyre") {
+            refusal(400, "not allowed")
+        } else {
+            embeddings(request)
+        }
+    });
+    home.run(&["index"]);
+    assert_eq!(home.json(&["model", "status"])["missing"], 0);
+    for (query, word) in [("猫", "kitten"), ("bicycle", "tyre")] {
+        assert!(
+            matches!(snippets(&home.json(&["search", query]))[..], [only] if only.contains(word))
+        );
+    }
+}
+
+#[test]
 fn a_refusal_leaves_search_by_words_and_never_shows_the_key() {
     let (home, _server) = home_with(|_| refusal(401, "Unknown key open-sesame"));
     let (found, warning) = home.output(&["search", "kitten"]);
@@ -191,7 +209,7 @@ fn a_failure_in_the_background_is_reported_until_it_is_mended() {
 #[test]
 fn the_background_process_ends_with_its_workspace() {
     let (home, server) = home_with(|request| {
-        thread::sleep(Duration::from_secs(20));
+        thread::sleep(Duration::from_secs(600));
         embeddings(request)
     });
     let mut worker = home.command(&["model", "work"]).spawn().unwrap();

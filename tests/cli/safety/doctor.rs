@@ -88,3 +88,23 @@ fn a_dead_link_in_a_topic_is_named() {
     assert!(found.contains("memory/topic-pump.md links to topic-seal.md"), "{found}");
     assert!(!found.contains("links to topic-well.md"), "{found}");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_link_that_leaves_the_workspace_is_named_and_not_written_through() {
+    let home = Home::new();
+    home.write("../elsewhere/MEMORY.md", "- I keep bees\n");
+    home.write("memory/2026-03-01.md", "- Fed the bees\n");
+    for (link, to) in [("MEMORY.md", "../elsewhere/MEMORY.md"), ("memory/items", "../../elsewhere")]
+    {
+        std::os::unix::fs::symlink(to, home.workspace().join(link)).unwrap();
+    }
+    assert!(home.error(&["add", "Likes figs"]).contains("memory/items is a link"));
+    assert!(home.output(&["search", "bees"]).1.contains("memory/items is a link"));
+    for command in [&["topic", "hives", "Two of them"][..], &["context", "--full"]] {
+        assert!(home.output(command).1.contains("MEMORY.md is a link"), "{command:?}");
+    }
+    assert_eq!(home.read("MEMORY.md"), "- I keep bees\n");
+    let findings = doctor(&home, &[]).1["findings"].take();
+    assert_eq!(each(&findings, "check").iter().filter(|check| **check == "link").count(), 2);
+}

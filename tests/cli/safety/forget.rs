@@ -194,7 +194,7 @@ fn an_item_takes_its_copies_and_not_the_same_words_said_of_someone_else() {
         (
             "Allergic to nuts",
             "Found out today I am allergic to nuts",
-            ["Pia:", "I am not"].map(|who| format!("{who} allergic to nuts")),
+            ["I think Pia's", "I am not"].map(|who| format!("{who} allergic to nuts")),
         ),
         (
             "对花生过敏",
@@ -244,4 +244,40 @@ fn a_second_copy_that_is_wrapped_goes_too_and_an_abbreviation_ends_no_sentence()
     home.write("memory/diary.md", text);
     home.run(&["forget", "--text", "my tutor is Ines", "--yes"]);
     assert_eq!(home.read("memory/diary.md"), "\nHello.\n");
+}
+
+#[test]
+fn an_entry_goes_with_its_item_though_distill_dated_it_or_joined_its_details() {
+    let by_text = ["--text", "Yesterday saw the oncologist"];
+    for (entry, target) in [
+        ("## Done\n- Yesterday saw the oncologist\n", &by_text[..]),
+        ("## Pending\n- Ring the oncologist tomorrow\n", &["T-20260302-001"]),
+        ("## 待办\n- 下周去 oncologist 那里复查\n", &["T-20260302-001"]),
+        ("## Done\n- Had the scan\n  1. oncologist was kind\n", &["E-20260302-001"]),
+    ] {
+        let home = Home::new();
+        home.write("memory/2026-03-02.md", format!("{entry}- Mowed the lawn\n"));
+        for step in ["merge", "report", "tags"] {
+            home.run(&[step]);
+        }
+        home.write(
+            "memory/2026-03-02.md",
+            format!("# Monday\n{}", home.read("memory/2026-03-02.md")),
+        );
+        home.run(&[&["forget", "--yes"], target].concat());
+        assert_eq!(home.files_holding("oncologist"), [""; 0], "{entry}");
+        assert!(home.read("memory/2026-03-02.md").contains("Mowed"));
+    }
+}
+
+#[test]
+fn what_stands_beside_a_forgotten_text_stays_where_it_was() {
+    let home = Home::new();
+    let text = "## Garden\nI water at 9 p.m. My locker is 212.\n\n## Locker is 212\n- It squeaks\n";
+    home.write("memory/diary.md", text);
+    home.run(&["forget", "--text", "locker is 212", "--yes"]);
+    assert_eq!(
+        home.read("memory/diary.md"),
+        "## Garden\nI water at 9 p.m.\n\n## …\n- It squeaks\n"
+    );
 }

@@ -43,3 +43,22 @@ fn doctor_names_the_jobs_and_hooks_that_still_run() {
     assert!(report.contains("quarterly") && report.contains("auto-save-memory"), "{report}");
     assert!(!report.contains("dormant") && !report.contains("watering"), "{report}");
 }
+
+#[test]
+fn a_changed_record_leaves_its_name_to_those_inside_it() {
+    let home = Home::new();
+    home.write(PEOPLE, r#"{"people":[{"name":"Ida","role":"vet","home":{"city":"Graz"}}]}"#);
+    let named = || {
+        let items = home.json(&["list"])["items"].take();
+        let mut named = Vec::from_iter(
+            items.as_array().unwrap().iter().map(|it| format!("{} {}", it["id"], it["title"])),
+        );
+        named.sort();
+        named
+    };
+    let before = named();
+    let id = home.json(&["search", "vet"])["results"][0]["id"].take();
+    home.run(&["edit", id.as_str().unwrap(), "--tag", "friend"]);
+    assert_eq!(named(), before);
+    assert_eq!(home.read(PEOPLE), r#"{"people":[{"name":"Ida","home":{"city":"Graz"}}]}"#);
+}

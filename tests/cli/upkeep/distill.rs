@@ -190,3 +190,59 @@ fn ticks_bold_labels_and_traditional_headings_are_read() {
     ];
     assert_eq!(items, expected);
 }
+
+fn distilled(logs: &[&str]) -> Vec<String> {
+    let home = Home::new();
+    for (log, day) in logs.iter().zip(1..) {
+        home.write(&format!("memory/2026-03-0{day}.md"), log);
+        home.run(&["distill"]);
+    }
+    summary(&home)
+}
+
+#[test]
+fn a_task_is_one_task_under_headings_that_drift() {
+    let carried =
+        ["Open items", "Travel", "Admin"].map(|it| format!("## {it}\n- [ ] Renew passport"));
+    for logs in [
+        &[&*carried[0], &carried[1], &carried[2], "## Trip\n- Done: renewed the passport"][..],
+        &[&carried[1], &carried[2], "## Errands in town\n- [x] Renew passport"],
+        &["## 家里网络\n- 待办：更换路由器", "## 网络升级\n- 已完成：更换了路由器"],
+        &["## Ops\n- [ ] Add disk alert\n  - threshold 90%", "## Ops\n- [x] Add disk alert"],
+    ] {
+        let tasks = Vec::from_iter(distilled(logs).into_iter().filter(|it| it.starts_with("task")));
+        assert!(matches!(&tasks[..], [task] if task.starts_with("task completed")), "{tasks:?}");
+    }
+}
+
+#[test]
+fn work_that_names_one_of_two_subjects_closes_only_that_task() {
+    let pending = "## Mum\n- [ ] Book flu jab\n## Dad\n- [ ] Book flu jab";
+    for (done, dads) in [("Booked flu jab for Dad", "completed"), ("Booked flu jab", "active")] {
+        let items = distilled(&[pending, &format!("## Done\n- {done}")]);
+        assert_eq!(
+            items[..2],
+            ["active", dads].map(|status| format!("task {status} Book flu jab"))
+        );
+    }
+}
+
+#[test]
+fn a_setting_is_replaced_by_its_own_subjects_and_no_others() {
+    let is_replaced = |logs: &[&str]| distilled(logs)[0].starts_with("event replaced");
+    for log in [
+        "## Config\n### Prod database\n- Database port: 5432\n### Test database\n- Database port: 6544",
+        "## 配置\n### 线上数据库\n- 数据库端口：5432\n### 测试数据库\n- 数据库端口：6544",
+        "## Config\n**Grafana:**\n- Port: 3000\n\n**Redis:**\n- Port: 6379",
+    ] {
+        assert!(!is_replaced(&[log]), "{log}");
+    }
+    for later in [
+        "### Grafana\n- Grafana port: 3001",
+        "### Grafana setup\n- Port: 3001",
+        "- Changed the Grafana port from 3000 to 3001",
+    ] {
+        let logs = ["## Config\n### Grafana\n- Port: 3000", &format!("## Config\n{later}")];
+        assert!(is_replaced(&logs), "{later}");
+    }
+}

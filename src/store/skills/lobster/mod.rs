@@ -11,7 +11,7 @@ use crate::store::item::Kind;
 use crate::store::root::{self, Root};
 use crate::store::sources;
 
-const FOLDER: &str = "memory-system";
+pub(crate) const FOLDER: &str = "memory-system";
 /// Unpacked straight into a workspace on Windows or macOS, its `MEMORY/` is `memory/`.
 pub(super) const IN_MEMORY: [&str; 2] = ["memory/long-term", root::SHORT_TERM];
 

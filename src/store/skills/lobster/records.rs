@@ -110,8 +110,12 @@ impl Reader<'_> {
         // `key` names the record, but its value may as well be a secret.
         name.iter().for_each(|name| place.enter(&masked(&name.key, name.scalar().unwrap_or(""))));
         place.date = date_in(node, &DATES).or(place.date);
-        let (plain, nested): (Vec<&Node>, Vec<&Node>) =
+        let (mut plain, nested): (Vec<&Node>, Vec<&Node>) =
             node.children.iter().partition(|child| is_plain(child));
+        // The records inside are named by it, so it stays when the others around it go.
+        plain.retain(|member| {
+            nested.is_empty() || name.is_none_or(|name| name.bytes != member.bytes)
+        });
         let mut item = Item::blank(self.kind);
         item.expires = date_in(node, &EXPIRIES);
         let status =
@@ -127,7 +131,8 @@ impl Reader<'_> {
             let label = if member.has_key(&TEXTS) { "" } else { &member.key };
             parts.extend(self.parts(member, label, &place));
         }
-        self.push(item, parts, &plain, &place, name.is_some() || !node.key.is_empty());
+        let is_named = name.map_or(!node.key.is_empty(), |_| node.children.len() > 1);
+        self.push(item, parts, &plain, &place, is_named);
         nested.into_iter().for_each(|child| self.walk(child, &place));
     }
 

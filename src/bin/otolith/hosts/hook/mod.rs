@@ -19,7 +19,7 @@ use crate::app::App;
 use crate::terminal;
 
 const EVENT_PATIENCE: Duration = Duration::from_millis(1500);
-const WORK_PATIENCE: Duration = Duration::from_secs(3);
+const WORK_SECONDS: u64 = 3;
 
 /// Whether the command line is a hook's, however wrong the rest of it is.
 pub fn is_invoked(arguments: impl Iterator<Item = OsString>, is_command: fn(&str) -> bool) -> bool {
@@ -54,7 +54,9 @@ pub fn answer(host: Host, app: &App) -> Result<()> {
         Kind::UserPromptSubmit | Kind::Turn | Kind::Other => {}
     }
     let worker = app.clone();
-    let Some(text) = within(WORK_PATIENCE, move || text_for(host, &event, &worker)) else {
+    let seconds = app.environment.get("OTOLITH_HOOK_SECONDS").and_then(|value| value.parse().ok());
+    let patience = Duration::from_secs(seconds.unwrap_or(WORK_SECONDS));
+    let Some(text) = within(patience, move || text_for(host, &event, &worker)) else {
         // Most likely the first indexing, which dies with this process.
         return background::start(host, Job::Index, app);
     };

@@ -42,7 +42,7 @@ pub fn show(page: &Page) -> Result<Response> {
     for (line, number) in excerpt.text.lines().zip(excerpt.from..) {
         let (text, cites) = split_citations(line);
         let (class, text) = shade(&text, line.starts_with([' ', '\t']));
-        let said = || day.map_or(Ok(Vec::new()), |day| page.workspace.said(&cites, day));
+        let said = || day.map_or(Ok(Vec::new()), |day| page.workspace.said(&cites, day, &page.now));
         let sources = (number == wanted).then(said).transpose()?;
         lines.extend((!text.is_empty()).then(|| Line {
             number,

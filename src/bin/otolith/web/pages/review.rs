@@ -29,7 +29,7 @@ pub fn show(page: &Page) -> Result<Response> {
     let entry = |promotion: Promotion| {
         let (card, said) = (
             Card::of_promotion(page, &promotion),
-            page.workspace.said(&promotion.cites, promotion.date)?,
+            page.workspace.said(&promotion.cites, promotion.date, &page.now)?,
         );
         Ok((promotion, card, said))
     };

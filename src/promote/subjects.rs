@@ -1,0 +1,64 @@
+//! Whether an entry and an item are about the same thing, where only their headings say so.
+//!
+//! Under two headings of one log, the same words are two things. On another day they may be one
+//! task that was carried over, since headings drift.
+
+use super::Candidate;
+use crate::store::item::{Item, Kind};
+use crate::store::subject;
+use crate::text::similar::{Gist, Relation, fingerprint, relation};
+
+/// As [`relation`], for the texts under their subjects. The gists are those of the bare texts.
+pub(super) fn compare(new: &Candidate, new_gist: &Gist, old: &Item, old_gist: &Gist) -> Relation {
+    let bare = relation(new_gist, old_gist);
+    let under = |subject: &str, text: &str| Gist::of(&format!("{subject} {text}"));
+    let with_subject = match (new.subject.as_deref(), old.subject()) {
+        (None, None) => return bare,
+        (Some(_), Some(_)) if bare == Relation::Unrelated => return bare,
+        (Some(own), Some(other)) => {
+            let is_carried_over = old.kind == Kind::Task
+                && old.date != Some(new.date)
+                && (subject::overlap(own, other) || is_same_entry(&new.text, &old.text));
+            let is_one = is_carried_over || subject::is_same(own, other);
+            return if is_one { bare } else { Relation::Unrelated };
+        }
+        (Some(own), None) => subject::is_named(own, &old.summary())
+            .then(|| relation(&under(own, &new.text), old_gist)),
+        (None, Some(other)) => subject::is_named(other, &new.text)
+            .then(|| relation(new_gist, &under(other, &old.text))),
+    };
+    // "Port: 3000" under Grafana is changed only by something that is about Grafana too.
+    match (bare, with_subject) {
+        (Relation::Unrelated, Some(with_subject)) => with_subject,
+        (Relation::Change, None) => Relation::Unrelated,
+        _ => bare,
+    }
+}
+
+/// Whether `done` is about `task`, among all the `tasks` that its words would finish.
+pub(super) fn is_meant(done: &Candidate, task: &Item, tasks: &[&Item]) -> bool {
+    let Some(wanted) = task.subject() else { return true };
+    let is_rival = |other: &&Item| {
+        (other.date == task.date || other.holds(done.date))
+            && other.subject().is_some_and(|other| !subject::is_same(wanted, other))
+    };
+    let own = done.subject.as_deref();
+    if subject::is_named(wanted, &done.text) {
+        true
+    } else if tasks.iter().any(is_rival) {
+        own.is_some_and(|own| subject::is_same(own, wanted))
+    } else {
+        own.is_none_or(|own| subject::overlap(own, wanted)) || is_same_entry(&done.text, &task.text)
+    }
+}
+
+/// One of the two may have a label in front, such as `TODO:`, or its details behind.
+pub(super) fn is_same_entry(a: &str, b: &str) -> bool {
+    let is_part_of = |whole: &str, part: &str| {
+        whole.split_once(": ").is_some_and(|(head, rest)| {
+            fingerprint(rest) == fingerprint(part)
+                || fingerprint(head) == fingerprint(part) && Gist::of(head).words().len() > 1
+        })
+    };
+    fingerprint(a) == fingerprint(b) || is_part_of(a, b) || is_part_of(b, a)
+}
