@@ -1,5 +1,7 @@
 //! Trains the built-in judge: `cargo run --release --example train [-- --cross-validate]`.
 
+#[path = "../src/text/abbreviation.rs"]
+mod abbreviation;
 mod corpus;
 #[path = "../src/judge/builtin/dictation.rs"]
 mod dictation;

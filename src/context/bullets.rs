@@ -34,7 +34,11 @@ pub(super) fn bullets(lines: &[&str]) -> Vec<Bullet> {
         bullets.push(Bullet {
             lines: span,
             category: daily_log::category_under(&block.headings),
-            says: fingerprint(&format!("{}\n{text}", subject.unwrap_or_default())),
+            says: fingerprint(&format!(
+                "{}\n{}",
+                subject.unwrap_or_default(),
+                daily_log::without_label(&text)
+            )),
             is_repeated: false,
         });
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Scope;
 use crate::store::raw::{self, Role, Stored};
 use crate::store::root;
-use crate::text::{markdown, marks, passages};
+use crate::text::{abbreviation, markdown, marks, passages};
 
 /// A file's text, less some of its lines.
 #[derive(Debug, Default)]
@@ -70,7 +70,7 @@ fn part_sentences(line: &str, is_hit: impl Fn(&str) -> bool) -> (String, String)
     }
 }
 
-/// With the spaces after them. The full stop of "Dr." ends none, nor does that of "p.m. on Monday".
+/// With the spaces after them.
 fn sentences(line: &str) -> Vec<&str> {
     let mut sentences: Vec<Range<usize>> = Vec::new();
     let pieces = line.split_inclusive(['。', '！', '？', '；']);
@@ -78,12 +78,7 @@ fn sentences(line: &str) -> Vec<&str> {
         pieces.into_iter().flat_map(|piece| piece.split_inclusive(end)).collect()
     });
     let goes_on = |text: &str, next: &str| {
-        let word = text.strip_suffix(". ").and_then(|text| text.rsplit(' ').next());
-        word.is_some_and(|word| {
-            ["Dr", "Mr", "Mrs", "Ms", "St", "e.g", "i.e", "vs"].contains(&word)
-                || ["a.m", "p.m"].contains(&word)
-                    && (next.starts_with("I ") || !next.starts_with(char::is_uppercase))
-        })
+        text.strip_suffix(". ").is_some_and(|text| abbreviation::goes_on(text, next))
     };
     for piece in pieces {
         let start = sentences.last().map_or(0, |last| last.end);

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use crate::store::daily_log;
 use crate::store::item::Item;
 use crate::text::{dates, markdown, marks};
 
@@ -39,7 +40,8 @@ impl Origin {
 fn letters<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
     let words = |line: &str| {
         let line = markdown::after_list_marker(line.trim_start()).unwrap_or(line);
-        let line = marks::split_citations(line.trim_start_matches("[x]")).0;
+        let line =
+            marks::split_citations(daily_log::without_label(line.trim_start_matches("[x]"))).0;
         dates::without_notes(markdown::without_closing_tags(&line))
     };
     let text = String::from_iter(lines.into_iter().map(words));

@@ -8,6 +8,9 @@ use crate::store::item::{Item, Kind};
 use crate::store::subject;
 use crate::text::similar::{Gist, Relation, fingerprint, relation};
 
+/// "Add disk alert" is one task under any heading, while "Send the invoice" leans on its own.
+const WORDS_TO_STAND_ALONE: usize = 3;
+
 /// As [`relation`], for the texts under their subjects. The gists are those of the bare texts.
 pub(super) fn compare(new: &Candidate, new_gist: &Gist, old: &Item, old_gist: &Gist) -> Relation {
     let bare = relation(new_gist, old_gist);
@@ -16,7 +19,8 @@ pub(super) fn compare(new: &Candidate, new_gist: &Gist, old: &Item, old_gist: &G
         (None, None) => return bare,
         (Some(_), Some(_)) if bare == Relation::Unrelated => return bare,
         (Some(own), Some(other)) => {
-            let is_carried_over = old.kind == Kind::Task
+            let is_carried_over = old.kind != Kind::Event
+                && bare == Relation::Repeat
                 && old.date != Some(new.date)
                 && (subject::overlap(own, other) || is_same_entry(&new.text, &old.text));
             let is_one = is_carried_over || subject::is_same(own, other);
@@ -48,7 +52,9 @@ pub(super) fn is_meant(done: &Candidate, task: &Item, tasks: &[&Item]) -> bool {
     } else if tasks.iter().any(is_rival) {
         own.is_some_and(|own| subject::is_same(own, wanted))
     } else {
-        own.is_none_or(|own| subject::overlap(own, wanted)) || is_same_entry(&done.text, &task.text)
+        own.is_none_or(|own| subject::overlap(own, wanted))
+            || is_same_entry(&done.text, &task.text)
+            || word_count(&task.text) >= WORDS_TO_STAND_ALONE
     }
 }
 
@@ -57,8 +63,14 @@ pub(super) fn is_same_entry(a: &str, b: &str) -> bool {
     let is_part_of = |whole: &str, part: &str| {
         whole.split_once(": ").is_some_and(|(head, rest)| {
             fingerprint(rest) == fingerprint(part)
-                || fingerprint(head) == fingerprint(part) && Gist::of(head).words().len() > 1
+                || fingerprint(head) == fingerprint(part) && word_count(head) > 1
         })
     };
     fingerprint(a) == fingerprint(b) || is_part_of(a, b) || is_part_of(b, a)
+}
+
+/// Two Chinese characters count as one.
+fn word_count(text: &str) -> usize {
+    let halves = |word: &String| if word.is_ascii() { 2 } else { 1 };
+    Gist::of(text).words().iter().map(halves).sum::<usize>() / 2
 }

@@ -138,6 +138,20 @@ pub(crate) fn category_under(headings: &[String]) -> Option<Category> {
     named().find(|category| !is_to_do || *category != Category::Config)
 }
 
+/// An entry less a label such as `TODO:`, which its item's kind says. "Decision: Postgres" needs its own.
+pub(crate) fn without_label(entry: &str) -> &str {
+    let is_said_by_kind = |label: &str| {
+        !label.eq_ignore_ascii_case("open")
+            && matches!(
+                Category::named(label),
+                Some(Category::Pending | Category::Lesson | Category::Config)
+            )
+    };
+    let labelled =
+        markdown::field(entry).filter(|(label, value)| is_said_by_kind(label) && !value.is_empty());
+    labelled.map_or(entry, |(_, value)| value)
+}
+
 pub(crate) fn is_log_path(path: &str) -> bool {
     root::file_stem(path).parse().is_ok_and(|day| path_for(day) == path)
 }

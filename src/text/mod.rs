@@ -1,5 +1,6 @@
 //! Pure functions on text.
 
+pub(crate) mod abbreviation;
 pub(crate) mod dates;
 pub(crate) mod fence;
 pub(crate) mod front_matter;

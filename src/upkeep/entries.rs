@@ -70,6 +70,8 @@ pub(super) fn read(root: &Root, path: &str, day: Date) -> Result<Vec<Candidate>>
             let stated = ticked.or_else(|| labelled(text));
             stated.or_else(judged).or(marked.then_some(Category::Decision))?
         };
+        let text =
+            if labelled(text) == Some(category) { daily_log::without_label(text) } else { text };
         Some(Candidate {
             subject: subject::of(&passage.headings, title, text).filter(|_| !is_learnings),
             source: source_of(path, &passage),

@@ -25,6 +25,7 @@ use self::errand::Errand;
 use self::message::{Context, Message};
 use self::picking::pick;
 use super::{Category, Proposal, Role, Turn};
+use crate::text::abbreviation;
 use crate::text::similar::{Gist, Relation, relation};
 
 /// How many turns back a subject is looked for, and how many old turns are read as context.

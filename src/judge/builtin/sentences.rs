@@ -1,8 +1,8 @@
 //! Finds the sentences of a message that are prose, leaving out code, logs, tables and quotations.
 
-use super::dictation;
 use super::sections::{Section, is_heading};
 use super::words::{closing_quote, is_han};
+use super::{abbreviation, dictation};
 
 /// A run-on sentence is cut at its next comma after this many characters.
 const RUN_ON: usize = 240;
@@ -11,8 +11,6 @@ const LONGEST_SENTENCE: usize = 1_500;
 /// How far a closing quotation mark is looked for, in characters, which keeps the time linear.
 const LONGEST_QUOTATION: usize = 600;
 
-const ABBREVIATIONS: &str = "mr|mrs|ms|dr|prof|st|vs|e.g|i.e|approx|inc|ltd|a.m|p.m|u.s|jan|feb|\
-    aug|sept|oct|nov|dec";
 const LOG_STARTS: &str = "ERROR|WARN|INFO|DEBUG|FATAL|TRACE|Traceback|File \"|$ |//|/*|{|}|<|@@|\
     error:|error[|warning:|npm ERR|def |import |SELECT ";
 const QUESTION_STARTS: &str = "what |what's |whats |how |which one|where should|where can|why |\
@@ -133,7 +131,7 @@ fn sentence_length(text: &str) -> usize {
         let ends = match letter {
             '。' | '！' | '？' => !after.starts_with(['。', '！', '？', '）']),
             '!' | '?' => spaced,
-            '.' => spaced && !is_abbreviation(&text[..at]),
+            '.' => spaced && !abbreviation::goes_on(&text[..at], after),
             ',' | ';' => spaced && count > RUN_ON,
             '，' | '；' => count > RUN_ON,
             _ => false,
@@ -143,11 +141,6 @@ fn sentence_length(text: &str) -> usize {
         }
     }
     text.len()
-}
-
-fn is_abbreviation(before_stop: &str) -> bool {
-    let word = before_stop.rsplit([' ', '(']).next().unwrap_or_default();
-    ABBREVIATIONS.split('|').any(|short| word.eq_ignore_ascii_case(short)) && word != "ms"
 }
 
 /// Parts "I'm allergic to nuts, what can I bake?" into the statement and the question.

@@ -1,10 +1,14 @@
 //! Whether a text overturns another: which of their clauses count.
 
-use super::gist::{Clause, Gist, Joint, NOT};
+use super::gist::{Class, Clause, Gist, Joint, NOT};
 use super::{denial, revalue, reword, swap, values};
 
+/// Stems that start a detail of the clause before.
+const DETAILS: &str = "due near includ plus";
+
 pub(super) fn changes(new: &Gist, old: &Gist) -> bool {
-    let Some(old) = only_claim(old) else {
+    let is_outright = new.clauses.iter().any(|clause| clause.changed);
+    let Some(old) = only_claim(old, is_outright) else {
         return false;
     };
     let is_taken_back = |later: &Clause| {
@@ -27,9 +31,16 @@ fn is_firm(clause: &Clause) -> bool {
 }
 
 /// What a text says, without its reasons and its history. Replacing a text that says two things
-/// would hide the one that still holds.
-fn only_claim(gist: &Gist) -> Option<&Clause> {
-    let mut claims = gist.clauses.iter().filter(|clause| clause.joint != Joint::Reason);
+/// would hide the one that still holds, but an outright change is worth a detail such as "due on the 1st".
+fn only_claim(gist: &Gist, without_details: bool) -> Option<&Clause> {
+    let is_detail = |clause: &Clause| {
+        clause.joint == Joint::Pause
+            && clause.copula.is_none()
+            && clause.terms.first().is_some_and(|term| term.is(DETAILS))
+    };
+    let is_claim =
+        |clause: &&Clause| clause.joint != Joint::Reason && !(without_details && is_detail(clause));
+    let mut claims = gist.clauses.iter().filter(is_claim);
     match (claims.next()?, claims.next(), claims.next()) {
         (claim, None, _) => Some(claim),
         (first, Some(claim), None) if announces(first) && claim.changed => Some(claim),
@@ -60,7 +71,14 @@ fn stands_alone(clause: &Clause, earlier: &[Clause]) -> bool {
 fn overturns(new: &Clause, old: &Clause) -> bool {
     let is_current = (!old.past || old.changed || old.copula.is_some() && new.changed)
         && (!new.past || new.changed);
+    // "Due on the 5th" says when the rent is, and "950 a month" how much.
+    let dates_an_amount = new.ordinal
+        && !old.ordinal
+        && !old.has(values::MONTHS)
+        && !old.has(values::DAYS)
+        && old.terms.iter().any(|term| term.class == Class::Number && !term.is_date());
     is_firm(new)
+        && !dates_an_amount
         && (denial::leaves(new, old)
             || is_current
                 && (denial::denies(new, old)

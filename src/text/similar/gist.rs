@@ -79,6 +79,8 @@ pub(super) struct Clause {
     /// The verb itself does: "moved to".
     pub became: bool,
     pub moved: bool,
+    /// It has a number such as "5th", whose ending is not among the terms.
+    pub ordinal: bool,
 }
 
 impl Clause {

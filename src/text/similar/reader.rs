@@ -170,7 +170,9 @@ impl Reader {
                 self.end_clause(Joint::Sentence);
             }
             _ if text == "to" && self.in_former && self.clause.became => self.in_former = false,
-            _ if is_listed("st nd rd th", text) && self.follows_number() && !token.capital => {}
+            _ if is_listed("st nd rd th", text) && self.follows_number() && !token.capital => {
+                self.clause.ordinal = true
+            }
             _ if text == "等"
                 && last.is_none()
                 && rest.first().is_some_and(|next| next.text != "级") =>

@@ -34,6 +34,10 @@ pub(super) fn revalues(new: &Clause, old: &Clause) -> bool {
     let is_qualified = value.iter().any(values::is_qualifier);
     let (value, old_value) = match (values::proper_name(value), values::proper_name(old_value)) {
         (Some(name), Some(old_name)) if is_lived_or_worked(old_subject) => (name, old_name),
+        // "Dr. Okafor on Mill Road" is a person, and where to find them.
+        _ if new.changed && values::attribute(old_subject) == Some(Attribute::Role) => {
+            (values::before_place(value), values::before_place(old_value))
+        }
         _ => (value, old_value),
     };
     let (kind, old_kind) = (values::kind(value), values::kind(old_value));

@@ -120,6 +120,15 @@ pub(super) fn proper_name(value: &[Term]) -> Option<&[Term]> {
     (is_detail && !name.is_empty()).then_some(name)
 }
 
+/// A name less the place that follows it, or else the whole value.
+pub(super) fn before_place(value: &[Term]) -> &[Term] {
+    let end = value.iter().position(|term| term.is("at")).filter(|end| *end > 0);
+    let is_place = |end: &usize| {
+        value[end + 1..].iter().all(|term| term.class == Class::Name && !term.is(DAYS))
+    };
+    &value[..end.filter(is_place).unwrap_or(value.len())]
+}
+
 pub(super) fn is_unit(term: &Term) -> bool {
     term.is(TIME_WORDS) || DIMENSIONS.iter().any(|units| term.is(units))
 }

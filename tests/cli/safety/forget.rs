@@ -251,7 +251,7 @@ fn an_entry_goes_with_its_item_though_distill_dated_it_or_joined_its_details() {
     let by_text = ["--text", "Yesterday saw the oncologist"];
     for (entry, target) in [
         ("## Done\n- Yesterday saw the oncologist\n", &by_text[..]),
-        ("## Pending\n- Ring the oncologist tomorrow\n", &["T-20260302-001"]),
+        ("## Health\n- TODO: ring the oncologist tomorrow\n", &["T-20260302-001"]),
         ("## 待办\n- 下周去 oncologist 那里复查\n", &["T-20260302-001"]),
         ("## Done\n- Had the scan\n  1. oncologist was kind\n", &["E-20260302-001"]),
     ] {

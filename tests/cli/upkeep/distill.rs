@@ -91,7 +91,7 @@ fn labels_and_usual_headings_make_tasks_and_ticking_one_completes_it() {
         tasks,
         [
             "task completed Repaint the shed",
-            "task active TODO: ring the vet",
+            "task active ring the vet",
             "task completed 给自行车换胎"
         ]
     );
@@ -208,6 +208,7 @@ fn a_task_is_one_task_under_headings_that_drift() {
         &[&*carried[0], &carried[1], &carried[2], "## Trip\n- Done: renewed the passport"][..],
         &[&carried[1], &carried[2], "## Errands in town\n- [x] Renew passport"],
         &["## 家里网络\n- 待办：更换路由器", "## 网络升级\n- 已完成：更换了路由器"],
+        &["## Grafana\n- TODO: add disk alert", "## Monitoring\n- Done: added disk alert"],
         &["## Ops\n- [ ] Add disk alert\n  - threshold 90%", "## Ops\n- [x] Add disk alert"],
     ] {
         let tasks = Vec::from_iter(distilled(logs).into_iter().filter(|it| it.starts_with("task")));
@@ -245,4 +246,20 @@ fn a_setting_is_replaced_by_its_own_subjects_and_no_others() {
         let logs = ["## Config\n### Grafana\n- Port: 3000", &format!("## Config\n{later}")];
         assert!(is_replaced(&logs), "{later}");
     }
+}
+
+#[test]
+fn a_label_is_left_off_and_a_lesson_is_learnt_once() {
+    let logs = [
+        "## Hugo blog\n- Lesson: always minify first\n## Grafana\n- Config: port is 3000",
+        "## Blog\n- Lesson: always minify first\n## Grafana\n- Config: port is 3001",
+    ];
+    assert_eq!(
+        distilled(&logs),
+        [
+            "event replaced port is 3000",
+            "lesson active always minify first",
+            "event active port is 3001"
+        ]
+    );
 }
