@@ -2,7 +2,8 @@
 
 pub use crate::audit::AuditEntry;
 pub use crate::capture::{
-    Agent, CaptureHealth, CaptureRequest, Host, LastCapture, OpenClaw, claude_code_home, codex_home,
+    Agent, CaptureHealth, CaptureRequest, Host, LastCapture, OpenClaw, claude_code_home,
+    codex_home, without_half_characters,
 };
 pub use crate::doctor::{Finding, Severity};
 pub use crate::error::IoContext;

@@ -92,14 +92,38 @@ impl Backup {
         self.made_by == OURS
     }
 
-    /// Reads all of it.
     fn is_good(&self, config: &Config) -> bool {
-        match self.check.as_ref().filter(|_| self.encrypted) {
-            Some(check) => files::hash(&self.file)
-                .is_ok_and(|hash| hash.is_some_and(|hash| hash.starts_with(check))),
-            None => Contents::verify(config, &self.file, &Opener::default()).is_ok(),
+        self.worth(config) != Worth::Damaged
+    }
+
+    /// Reads all of it.
+    fn worth(&self, config: &Config) -> Worth {
+        let holds_notes = match self.check.as_ref().filter(|_| self.encrypted) {
+            Some(check) => {
+                let hash = files::hash(&self.file).ok().flatten();
+                hash.filter(|hash| hash.starts_with(check)).map(|_| true)
+            }
+            None => Contents::verify(config, &self.file, &Opener::default()).ok().map(|contents| {
+                contents.files.keys().any(|path| {
+                    [root::MEMORY, root::VAULT].iter().any(|folder| root::is_under(path, folder))
+                        && !path.ends_with(".gitignore")
+                })
+            }),
+        };
+        match holds_notes {
+            None => Worth::Damaged,
+            Some(true) if !self.name.contains("-before-restore") => Worth::Memory,
+            Some(_) => Worth::Whole,
         }
     }
+}
+
+#[derive(PartialEq)]
+enum Worth {
+    Damaged,
+    /// But maybe of a workspace that was wrecked: it has no notes, or was made before a restore.
+    Whole,
+    Memory,
 }
 
 /// Where new backups go.
@@ -207,8 +231,8 @@ pub(crate) fn find(config: &Config, wanted: &Path, now: &ZonedDateTime) -> Resul
     }
 }
 
-/// Removes backups older than `days`, and returns them. The newest good one stays, and so does
-/// another skill's newest good one until one of ours is newer.
+/// Removes backups older than `days`, and returns them. The newest good one stays, as does the newest
+/// that has the memory in it, and another skill's newest good one until one of ours is newer.
 pub(crate) fn prune(
     config: &Config,
     _: &WriteLock,
@@ -225,16 +249,20 @@ pub(crate) fn prune(
         return Ok(removed);
     }
     let mut kept: Vec<&str> = Vec::new();
-    let mut doubtful = Vec::new();
+    let (mut whole, mut doubtful) = (Vec::new(), Vec::new());
     for backup in backups {
         if kept.contains(&OURS) || kept.contains(&backup.made_by) {
             removed.push(backup);
-        } else if backup.is_good(config) {
-            kept.push(backup.made_by);
-        } else {
-            doubtful.push(backup);
+            continue;
+        }
+        match backup.worth(config) {
+            Worth::Memory => kept.push(backup.made_by),
+            Worth::Whole if whole.contains(&backup.made_by) => removed.push(backup),
+            Worth::Whole => whole.push(backup.made_by),
+            Worth::Damaged => doubtful.push(backup),
         }
     }
+    kept.extend(whole);
     // With no good one to fall back on, even a damaged backup is worth having.
     removed.extend(doubtful.into_iter().filter(|backup| kept.contains(&backup.made_by)));
     removed.retain(is_due);

@@ -92,6 +92,12 @@ impl<'a> Scope<'a> {
                 on_disk.symlink_metadata()
             };
             match files::unless_missing(metadata).cannot("read", &on_disk)? {
+                None if may_be_link(&path) && on_disk.is_symlink() => {
+                    return Err(Error::not_found(format!(
+                        "{path} is a link to a folder that isn't there, so no backup was made"
+                    ))
+                    .hint("bring that folder back, or remove the link"));
+                }
                 None => {}
                 Some(_) if self.excludes(&path) => {}
                 Some(metadata) if metadata.is_file() => found.files.push(path),

@@ -157,7 +157,7 @@ impl Shortened {
 }
 
 /// JavaScript hosts cut emoji in two, and write the half as an escape that `serde_json` refuses.
-fn without_half_characters(json: &str) -> std::borrow::Cow<'_, str> {
+pub fn without_half_characters(json: &str) -> std::borrow::Cow<'_, str> {
     static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)").expect("a valid pattern")
     });

@@ -33,6 +33,7 @@ pub(crate) use cursors::Cursors;
 pub use cursors::LastCapture;
 pub use discover::{claude_code_home, codex_home};
 pub(crate) use holding::transcripts_holding;
+pub use lines::without_half_characters;
 pub use openclaw::install::{Agent, OpenClaw};
 pub use owners::Skipped;
 pub(crate) use scan::run;

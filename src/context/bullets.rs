@@ -37,7 +37,7 @@ pub(super) fn bullets(lines: &[&str]) -> Vec<Bullet> {
             says: fingerprint(&format!(
                 "{}\n{}",
                 subject.unwrap_or_default(),
-                daily_log::without_label(&text)
+                daily_log::bare(&text)
             )),
             is_repeated: false,
         });

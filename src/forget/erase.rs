@@ -44,7 +44,7 @@ pub(super) fn erase(path: &str, text: &str, scope: &Scope) -> Erased {
     for origin in scope.origins.iter().filter(|origin| origin.path == path) {
         origin.find_in(&rest).into_iter().for_each(|lines| eraser.remove(lines));
     }
-    eraser.notes(&rest, scope);
+    eraser.notes(&rest, scope, root::is_under(path, root::REPORTS));
     eraser.keep_sections_apart();
     let mut kept = String::new();
     let line_end = if original.contains('\n') { '\n' } else { '\r' };
@@ -144,10 +144,11 @@ impl Eraser<'_> {
     }
 
     /// A list item goes whole. Prose loses sentences, unless the text is wrapped across lines.
-    fn notes(&mut self, lines: &[&str], scope: &Scope) {
+    fn notes(&mut self, lines: &[&str], scope: &Scope, is_report: bool) {
         let is_hit = |text: &str| {
             let (text, cites) = marks::split_citations(text);
             scope.covers(&text, &cites)
+                || is_report && !cites.is_empty() && scope.is_quoted_in(&text)
         };
         let entries = entries(lines);
         entries

@@ -13,7 +13,7 @@ pub use plan::Removal;
 use wording::Wording;
 
 use crate::store::item::Item;
-use crate::store::raw;
+use crate::store::{daily_log, raw};
 use crate::text::markdown;
 use crate::text::similar::fingerprint;
 use crate::{Error, Result, limits};
@@ -80,6 +80,12 @@ impl Scope {
                     Error::invalid("the text has no words").hint("give the words to forget")
                 })?;
                 scope.wordings.push(wording);
+                // A line that was copied from a log may have a label or tags that its item lacks.
+                let bare =
+                    Some(daily_log::bare(text)).filter(|bare| *bare != text).and_then(Wording::new);
+                scope
+                    .wordings
+                    .extend(bare.filter(|bare| !bare.is_slight()).map(Wording::into_fact));
                 let labels = |item: &'a Item| {
                     let texts = [&item.text, &item.title, &item.notes].into_iter();
                     texts.chain(&item.tags).chain(&item.source)
@@ -91,7 +97,7 @@ impl Scope {
                 Vec::new()
             }
             Target::Promotion(text) => {
-                scope.exactly = Some(fingerprint(markdown::without_closing_tags(text)));
+                scope.exactly = Some(fingerprint(daily_log::bare(text)));
                 scope.only_cited = true;
                 Vec::new()
             }
@@ -101,7 +107,7 @@ impl Scope {
     }
 
     fn holds(&self, text: &str) -> bool {
-        self.wordings.iter().any(|wording| wording.is_in(text))
+        wording::any_is_in(&self.wordings, text)
     }
 
     /// Whether a text that stays has the words of what goes.
@@ -117,6 +123,13 @@ impl Scope {
         self.wordings.iter().any(|wording| wording.is_touched_by(text))
     }
 
+    /// A report puts words of its own around an entry, such as "Add a rule:".
+    fn is_quoted_in(&self, text: &str) -> bool {
+        let spaced = |words: &str| format!(" {words} ");
+        let exact = self.exactly.as_ref().filter(|_| self.only_cited);
+        exact.is_some_and(|exact| spaced(&fingerprint(text)).contains(&spaced(exact)))
+    }
+
     /// Whether a note's entry goes.
     fn covers(&self, text: &str, cites: &[String]) -> bool {
         self.holds(text) || self.derives(text, cites)
@@ -127,7 +140,11 @@ impl Scope {
         let is_from = |conversation: &String| {
             cites.iter().any(|cite| cite.starts_with(&raw::citation(conversation, "")))
         };
-        let is_copy = |exact: &String| fingerprint(markdown::without_closing_tags(text)) == *exact;
+        let is_copy = |exact: &String| {
+            [markdown::without_closing_tags(text), daily_log::bare(text)]
+                .iter()
+                .any(|text| fingerprint(text) == *exact)
+        };
         !(self.only_cited && cites.is_empty()) && self.exactly.as_ref().is_some_and(is_copy)
             || !cites.is_empty() && self.conversations.iter().any(is_from)
             || cites.iter().any(|cite| self.messages.contains(cite)) && self.touches(text)

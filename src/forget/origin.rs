@@ -18,32 +18,34 @@ pub(super) struct Origin {
 impl Origin {
     pub fn of(item: &Item) -> Option<Self> {
         let (path, lines) = item.distilled_from()?;
-        let (line, letters) = (lines.start().checked_sub(1)?, letters([item.text.as_str()]));
+        let (line, letters) = (lines.start().checked_sub(1)?, letters(&[&item.text]));
         (!letters.is_empty()).then(|| Self { path: path.into(), line, letters })
     }
 
-    /// Its lines. Where it still stands, it may have a time or a mark that the item left off.
+    /// Its lines. They may start with a time or a mark that the item left off.
     pub fn find_in(&self, lines: &[&str]) -> Option<Range<usize>> {
         let entry = |start: usize| {
             let is_inner = |line: &&&str| line.starts_with([' ', '\t']);
             start..start + 1 + lines[start + 1..].iter().take_while(is_inner).count()
         };
-        let said = |entry: &Range<usize>| letters(lines[entry.clone()].iter().copied());
+        let is_it = |entry: &Range<usize>| {
+            let said = letters(&lines[entry.clone()]);
+            said.strip_suffix(&self.letters).is_some_and(|mark| {
+                ["", "x", "X", "L", "重要"].contains(&mark.trim_matches(char::is_numeric))
+            })
+        };
         let outer = (0..lines.len()).filter(|at| markdown::after_list_marker(lines[*at]).is_some());
-        let in_place = (self.line < lines.len()).then(|| entry(self.line));
-        in_place
-            .filter(|entry| said(entry).contains(&self.letters))
-            .or_else(|| outer.map(entry).find(|entry| said(entry) == self.letters))
+        outer.map(entry).filter(is_it).min_by_key(|entry| entry.start.abs_diff(self.line))
     }
 }
 
-fn letters<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
-    let words = |line: &str| {
+fn letters(lines: &[&str]) -> String {
+    let words = |(at, line): (usize, &&str)| {
         let line = markdown::after_list_marker(line.trim_start()).unwrap_or(line);
         let line =
-            marks::split_citations(daily_log::without_label(line.trim_start_matches("[x]"))).0;
+            marks::split_citations(if at == 0 { daily_log::without_label(line) } else { line }).0;
         dates::without_notes(markdown::without_closing_tags(&line))
     };
-    let text = String::from_iter(lines.into_iter().map(words));
+    let text = String::from_iter(lines.iter().enumerate().map(words));
     text.chars().filter(|c| c.is_alphanumeric()).collect()
 }

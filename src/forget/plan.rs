@@ -33,6 +33,8 @@ pub(crate) struct Plan {
     /// The files that will still hold the text or could not be checked, each with the reason.
     pub remaining: Vec<String>,
     items: Vec<Item>,
+    /// Their IDs, in upper case.
+    ids: BTreeSet<String>,
     /// The other items that name one of those.
     linking: Vec<String>,
     edited: Vec<String>,
@@ -52,6 +54,7 @@ impl Plan {
             removals: Vec::new(),
             remaining: Vec::new(),
             items: Vec::new(),
+            ids: BTreeSet::new(),
             linking: Vec::new(),
             edited: Vec::new(),
             deleted: Vec::new(),
@@ -151,7 +154,7 @@ impl Plan {
         for path in self.edited.iter().rev() {
             edit(path)?;
         }
-        let is_gone = |id: &String| self.items.iter().any(|item| item.id == *id);
+        let is_gone = |id: &String| self.ids.contains(&id.to_uppercase());
         for path in &self.linking {
             write::change(config, lock, path, None, |item| {
                 item.links.retain(|id| !is_gone(id));
@@ -181,8 +184,11 @@ impl Plan {
     }
 
     fn choose_items(&mut self, items: &[Item], named: &[&Item]) {
-        let goes =
-            |item: &&Item| named.contains(item) || self.scope.derives(&item.summary(), &item.cites);
+        let named = BTreeSet::from_iter(named.iter().map(|item| (&item.path, &item.id)));
+        let goes = |item: &&Item| {
+            named.contains(&(&item.path, &item.id))
+                || self.scope.derives(&item.summary(), &item.cites)
+        };
         let (shared, own): (Vec<&Item>, Vec<&Item>) =
             items.iter().filter(goes).partition(|item| item.shares_its_file());
         self.remaining.extend(shared.iter().map(|item| {
@@ -191,7 +197,8 @@ impl Plan {
         self.items = own.into_iter().cloned().collect();
         self.removals
             .extend(self.items.iter().map(|item| removal(&item.path, None, &item.summary())));
-        let ids: BTreeSet<&String> = self.items.iter().map(|item| &item.id).collect();
+        self.ids = self.items.iter().map(|item| item.id.to_uppercase()).collect();
+        let ids = &self.ids;
         let names_one = |item: &&Item| {
             item.links
                 .iter()
@@ -201,15 +208,16 @@ impl Plan {
         };
         let linking = items
             .iter()
-            .filter(|item| !ids.contains(&item.id) && !skills::is_foreign(&item.path))
+            .filter(|item| {
+                !ids.contains(&item.id.to_uppercase()) && !skills::is_foreign(&item.path)
+            })
             .filter(names_one);
         self.linking = linking.map(|item| item.path.clone()).collect();
     }
 
     /// Whether a record of another skill's file goes.
     fn takes(&self, record: &Item) -> bool {
-        self.items.iter().any(|item| item.id.eq_ignore_ascii_case(&record.id))
-            || self.scope.derives(&record.summary(), &[])
+        self.ids.contains(&record.id.to_uppercase()) || self.scope.derives(&record.summary(), &[])
     }
 
     /// Another skill's file loses whole records, and forgetting one item leaves the others whole.

@@ -19,6 +19,7 @@ pub(crate) struct Wording {
     gist: Gist,
     /// Whether other words before it make it another fact.
     is_fragment: bool,
+    has_mask: bool,
 }
 
 impl Wording {
@@ -27,7 +28,8 @@ impl Wording {
         let plain = plain(text).trim_end_matches(['.', '。', '!', ' ']).to_string();
         let has_substance = plain.chars().any(|c| c.is_alphanumeric() || !c.is_ascii());
         let (text, gist) = (text.trim().into(), Gist::of(text));
-        has_substance.then_some(Self { text, plain, gist, is_fragment: false })
+        let has_mask = plain.contains(secrets::MASK);
+        has_substance.then_some(Self { text, plain, gist, is_fragment: false, has_mask })
     }
 
     /// As an item's text. A short one with no subject, such as "allergic to peanuts", is not in "my
@@ -56,16 +58,10 @@ impl Wording {
 
     /// Whether `text` has these words, or a sentence that says all that they do.
     pub fn is_in(&self, text: &str) -> bool {
-        // A memory has dates written into the words that it was made from.
-        let undated = text.contains(['(', '（']).then(|| dates::without_notes(text));
-        self.is_written_in(text)
-            || undated.is_some_and(|undated| undated != text && self.is_written_in(&undated))
+        any_is_in(std::slice::from_ref(self), text)
     }
 
-    fn is_written_in(&self, text: &str) -> bool {
-        // What a search showed may be pasted back with its secret masked.
-        let masked = self.plain.contains(secrets::MASK).then(|| secrets::mask(text).text);
-        let text = plain(masked.as_deref().unwrap_or(text));
+    fn is_in_plain(&self, text: &str) -> bool {
         let says_it = |sentence: &str| {
             let other = Gist::of(sentence);
             relation(&self.gist, &other) == Relation::Repeat
@@ -75,7 +71,7 @@ impl Wording {
             self.may_share_half(sentence)
                 && (says_it(sentence) || says_it(&in_first_person(sentence)))
         };
-        self.places_in(&text).any(|at| !self.is_fragment || is_about_owner(&text[..at]))
+        self.places_in(text).any(|at| !self.is_fragment || is_about_owner(&text[..at]))
             || !self.is_slight()
                 && text
                     .split_inclusive(['。', '!', '?'])
@@ -113,9 +109,28 @@ impl Wording {
     /// Cheap enough to ask of every line: stems are mostly the start of their words.
     fn may_share_half(&self, text: &str) -> bool {
         let terms = self.gist.words();
-        let start = |term: &'_ String| term[..term.floor_char_boundary(4)].to_string();
-        terms.iter().filter(|term| text.contains(&start(term))).count() * 2 >= terms.len()
+        terms.iter().filter(|term| text.contains(&term[..term.floor_char_boundary(4)])).count() * 2
+            >= terms.len()
     }
+}
+
+/// As [`Wording::is_in`], reading the text once for all of them.
+pub(super) fn any_is_in(wordings: &[Wording], text: &str) -> bool {
+    // A memory has dates written into the words that it was made from.
+    let undated = text.contains(['(', '（']).then(|| dates::without_notes(text));
+    // What a search showed may be pasted back with its secret masked.
+    let wants_mask = wordings.iter().any(|wording| wording.has_mask);
+    let masked = wants_mask.then(|| secrets::mask(text).text);
+    let others = [undated.as_deref(), masked.as_deref()]
+        .into_iter()
+        .flatten()
+        .filter(|other| *other != text);
+    !wordings.is_empty()
+        && [text]
+            .into_iter()
+            .chain(others)
+            .map(plain)
+            .any(|text| wordings.iter().any(|wording| wording.is_in_plain(&text)))
 }
 
 /// What the owner said of "my" locker, the assistant says back of "your" locker.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Candidate;
 use crate::hash::short_hash;
-use crate::store::daily_log::{Category, Entry};
+use crate::store::daily_log::{self, Category, Entry};
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::state::State;
@@ -41,7 +41,10 @@ pub(crate) fn append(config: &Config, lock: &WriteLock, lessons: &[(Date, Entry)
             config.language.pick("# Improvement log\n", "# 改进记录\n"),
         )?;
     }
-    topics::extend(config, lock, PATH, lessons).map(drop)
+    let unlabelled = |(day, entry): &(Date, Entry)| {
+        (*day, Entry { text: daily_log::without_label(&entry.text).into(), ..entry.clone() })
+    };
+    topics::extend(config, lock, PATH, &Vec::from_iter(lessons.iter().map(unlabelled))).map(drop)
 }
 
 /// Notes the day of each of `repeated` against the entry that it says again.

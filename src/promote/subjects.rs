@@ -22,7 +22,7 @@ pub(super) fn compare(new: &Candidate, new_gist: &Gist, old: &Item, old_gist: &G
             let is_carried_over = old.kind != Kind::Event
                 && bare == Relation::Repeat
                 && old.date != Some(new.date)
-                && (subject::overlap(own, other) || is_same_entry(&new.text, &old.text));
+                && may_have_drifted(own, other, &old.text);
             let is_one = is_carried_over || subject::is_same(own, other);
             return if is_one { bare } else { Relation::Unrelated };
         }
@@ -52,10 +52,13 @@ pub(super) fn is_meant(done: &Candidate, task: &Item, tasks: &[&Item]) -> bool {
     } else if tasks.iter().any(is_rival) {
         own.is_some_and(|own| subject::is_same(own, wanted))
     } else {
-        own.is_none_or(|own| subject::overlap(own, wanted))
-            || is_same_entry(&done.text, &task.text)
-            || word_count(&task.text) >= WORDS_TO_STAND_ALONE
+        own.is_none_or(|own| may_have_drifted(own, wanted, &task.text))
     }
+}
+
+fn may_have_drifted(heading: &str, earlier: &str, text: &str) -> bool {
+    subject::overlap(heading, earlier)
+        || word_count(text) >= WORDS_TO_STAND_ALONE && !subject::are_siblings(heading, earlier)
 }
 
 /// One of the two may have a label in front, such as `TODO:`, or its details behind.

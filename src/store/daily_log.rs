@@ -152,6 +152,11 @@ pub(crate) fn without_label(entry: &str) -> &str {
     labelled.map_or(entry, |(_, value)| value)
 }
 
+/// An entry's words as its item has them.
+pub(crate) fn bare(entry: &str) -> &str {
+    without_label(markdown::without_closing_tags(entry))
+}
+
 pub(crate) fn is_log_path(path: &str) -> bool {
     root::file_stem(path).parse().is_ok_and(|day| path_for(day) == path)
 }

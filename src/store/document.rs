@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::item::{self, Item, Kind, shelf};
 use super::skills::{self, Part, Record, lobster, memu, open_memory};
 use super::{raw, root};
-use crate::limits::LABELS_PER_ITEM;
+use crate::limits::{self, LABELS_PER_ITEM};
 use crate::text::passages::{self, Block};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
@@ -68,7 +68,7 @@ pub(crate) fn read(path: &str, text: &str) -> Document {
         };
     }
     if shelf::is_item_path(path) {
-        read_item(path, &masked(text))
+        read_item(path, &item::mask_by_title(path, &masked(text)))
     } else {
         read_note(path, &masked(text))
     }
@@ -156,17 +156,18 @@ fn message_passages(stored: &raw::Stored) -> impl Iterator<Item = Passage> {
 fn read_item(path: &str, text: &str) -> Document {
     let item::ItemFile { mut item, problems, content, notes, heading, .. } =
         item::parse(path, text);
-    if item.has_own_title() {
-        item.text = secrets::mask_under(&item.title, &item.text).0;
-    }
+    item.tags = skills::opening_tags(&item).to_vec();
     let (body, lines) = match heading.filter(|_| item.text.is_empty()) {
         Some(heading) => (&item.title, heading..heading + 1),
         None => (&item.text, content),
     };
     let mut warnings = Vec::from_iter(problems.iter().map(|problem| format!("{path}: {problem}")));
     let tags = within_limit(path, &item.tags, &mut warnings);
-    let mut headings: Vec<String> =
-        item.has_own_title().then(|| item.title.clone()).into_iter().collect();
+    let mut headings: Vec<String> = item
+        .has_own_title()
+        .then(|| markdown::shorten(&item.title, limits::LABEL_BYTES))
+        .into_iter()
+        .collect();
     headings.extend(tags.iter().cloned());
     let of_body = passages::pieces(body).into_iter().map(|(within, text)| {
         let line = |number: usize| (lines.start + number).min(lines.end);

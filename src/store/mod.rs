@@ -10,6 +10,7 @@ pub(crate) mod journal;
 pub(crate) mod lock;
 pub(crate) mod memory_file;
 pub(crate) mod raw;
+pub(crate) mod retold;
 pub(crate) mod root;
 pub(crate) mod skills;
 pub(crate) mod sources;

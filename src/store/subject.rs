@@ -78,7 +78,11 @@ fn telling_words(text: &str) -> BTreeSet<String> {
 }
 
 fn all_words(text: &str) -> BTreeSet<String> {
-    let mut found = BTreeSet::new();
+    BTreeSet::from_iter(words_in_order(text))
+}
+
+fn words_in_order(text: &str) -> Vec<String> {
+    let mut found = Vec::new();
     words::for_each(text, |word| {
         let counts = matches!(word.kind, WordKind::Stem | WordKind::Pair);
         found.extend(counts.then(|| word.text.to_string()));
@@ -94,18 +98,29 @@ pub(crate) fn is_named(subject: &str, text: &str) -> bool {
 
 /// "Grafana" and "Grafana setup" are one subject; "Server A" and "Server B" are two.
 pub(crate) fn is_same(a: &str, b: &str) -> bool {
-    let letters = |text: &str| {
-        let words = text.split(|c: char| !c.is_alphanumeric());
-        String::from_iter(words.filter(|word| word.chars().count() == 1)).to_lowercase()
-    };
     let words = telling_words(a);
     a.eq_ignore_ascii_case(b)
-        || !words.is_empty() && words == telling_words(b) && letters(a) == letters(b)
+        || !words.is_empty() && words == telling_words(b) && lone_letters(a) == lone_letters(b)
 }
 
-/// As "Blog migration" and "Hugo blog" do: a heading is seldom typed the same way on two days.
+/// The A of "Server A", which is otherwise a stop word.
+fn lone_letters(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric());
+    String::from_iter(words.filter(|word| word.chars().count() == 1)).to_lowercase()
+}
+
+/// As "Blog migration" and "Hugo blog" are: a heading is seldom typed the same way on two days.
 pub(crate) fn overlap(a: &str, b: &str) -> bool {
-    is_same(a, b) || !telling_words(a).is_disjoint(&telling_words(b))
+    is_same(a, b) || !telling_words(a).is_disjoint(&telling_words(b)) && !are_siblings(a, b)
+}
+
+/// "Prod database" and "Test database" start or end alike, and each has a word of its own.
+pub(crate) fn are_siblings(a: &str, b: &str) -> bool {
+    let (mine, theirs) = (words_in_order(a), words_in_order(b));
+    let (own, other) = (telling_words(a), telling_words(b));
+    !is_same(a, b)
+        && (lone_letters(a) != lone_letters(b) || !own.is_subset(&other) && !other.is_subset(&own))
+        && (mine.first() == theirs.first() || mine.last() == theirs.last())
 }
 
 #[cfg(test)]
@@ -144,9 +159,14 @@ mod tests {
     #[test]
     fn one_telling_word_makes_another_subject() {
         assert!(is_same("Grafana", "grafana setup") && is_same("网络", "网络配置"));
-        for (a, b) in
-            [("Prod database", "Test database"), ("Server A", "Server B"), ("家里网络", "网络升级")]
-        {
+        for (a, b) in [
+            ("Prod database", "Test database"),
+            ("Server A", "Server B"),
+            ("线上数据库", "测试数据库"),
+        ] {
+            assert!(are_siblings(a, b) && !overlap(a, b), "{a}");
+        }
+        for (a, b) in [("Blog", "Blog migration"), ("家里网络", "网络升级")] {
             assert!(overlap(a, b) && !is_same(a, b), "{a}");
         }
     }

@@ -14,6 +14,10 @@ const PIECE_BYTES: usize = 1000;
 /// A longer line is cut between sentences. Cutting sooner would push its true neighbours out of view.
 const LINE_BYTES: usize = 4000;
 const HEADING_CHARACTERS: usize = 100;
+/// Each block carries its headings. Once they have taken this much, and four times the text's own
+/// size, it gets only the nearest short one.
+const HEADING_ROOM: usize = 1 << 20;
+const SHORT_HEADING_BYTES: usize = 32;
 /// Outer list items past this depth add nothing to what an inner one is about.
 const DEEPEST: usize = 4;
 /// A line that is only `**Lessons:**` heads the list or paragraphs below it, under any real heading.
@@ -31,7 +35,8 @@ pub(crate) struct Block {
 }
 
 pub(crate) fn split(lines: &[&str]) -> Vec<Block> {
-    let mut splitter = Splitter::default();
+    let bytes: usize = lines.iter().map(|line| line.len()).sum();
+    let mut splitter = Splitter { heading_room: HEADING_ROOM + 4 * bytes, ..Splitter::default() };
     let mut unclosed = Vec::new();
     let mut number = 0;
     while number < lines.len() {
@@ -82,6 +87,7 @@ struct Splitter {
     bare_heading: Option<usize>,
     /// Whether the next line may join the last block.
     open: bool,
+    heading_room: usize,
 }
 
 impl Splitter {
@@ -164,10 +170,14 @@ impl Splitter {
             .chain(&self.outer_items)
             .map(|(_, text)| text)
             .chain(&self.table_header);
-        let headings: Vec<String> = above
-            .filter(|text| !text.is_empty())
-            .map(|text| markdown::shorten(text, HEADING_CHARACTERS))
-            .collect();
+        let mut above = above.filter(|text| !text.is_empty());
+        let headings: Vec<String> = if self.heading_room > 0 {
+            above.map(|text| markdown::shorten(text, HEADING_CHARACTERS)).collect()
+        } else {
+            above.rfind(|text| text.len() <= SHORT_HEADING_BYTES).into_iter().cloned().collect()
+        };
+        self.heading_room =
+            self.heading_room.saturating_sub(headings.iter().map(String::len).sum());
         let block = |piece: &str| Block {
             lines: number..number + 1,
             text: piece.into(),
@@ -240,6 +250,16 @@ fn cut(mut line: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn long_headings_over_many_short_lines_take_room_in_step_with_the_text() {
+        let text = format!("# Done\n## {}\n{}", "窑".repeat(100), "- a\n".repeat(20_000));
+        let blocks = split(&Vec::from_iter(text.lines()));
+        assert_eq!(
+            (blocks[0].headings.len(), &blocks[19_999].headings[..]),
+            (2, &["Done".to_string()][..])
+        );
+    }
 
     fn blocks(text: &str) -> Vec<String> {
         let lines: Vec<&str> = text.lines().collect();

@@ -1,19 +1,20 @@
 //! Folding the week into topics, and into our block of `MEMORY.md`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::entries;
+use super::filing::Filing;
 use super::schedule::Runs;
 use crate::promote::Candidate;
 use crate::store::daily_log::{Category, Entry};
-use crate::store::item::{Item, Kind, same_tag};
+use crate::store::item::{Item, Kind};
 use crate::store::lock::WriteLock;
 use crate::store::state::State;
-use crate::store::topics::{self, Heading, Topic};
+use crate::store::topics::{self, Heading};
 use crate::store::{memory_file, root};
 use crate::text::language::Language;
 use crate::text::similar::fingerprint;
@@ -68,9 +69,10 @@ pub(crate) fn run(
     let mut merged = Merged::default();
     let (week, read_until) = week_entries(config, items, first, today, &mut merged.warnings)?;
     let existing = topics::all(root)?;
+    let filing = Filing::new(&existing, &week, config.language);
     let mut by_topic: BTreeMap<String, (String, Vec<(Date, Entry)>)> = BTreeMap::new();
     for entry in &week {
-        let Some((name, description)) = topic_for(entry, &existing, &week, config.language) else {
+        let Some((name, description)) = filing.topic_for(entry) else {
             continue;
         };
         let line = Entry { category: None, text: entry.summary(), cites: entry.cites.clone() };
@@ -123,17 +125,16 @@ fn week_entries(
     }
     let (open, closed): (Vec<&Item>, Vec<&Item>) =
         items.iter().partition(|item| item.holds(today) && !item.is_private());
-    let closed: std::collections::HashSet<String> = closed
+    let closed: HashSet<String> = closed
         .iter()
         .flat_map(|item| [&item.text, &item.summary()].map(|text| fingerprint(text)))
         .collect();
     // A setting that was put back has the words of a closed item, and holds.
+    let holding: HashSet<_> =
+        open.iter().map(|item| (item.date, fingerprint(&item.summary()))).collect();
     let is_current = |entry: &Candidate| {
         let text = fingerprint(&entry.summary());
-        !closed.contains(&text)
-            || open
-                .iter()
-                .any(|item| item.date == Some(entry.date) && fingerprint(&item.summary()) == text)
+        !closed.contains(&text) || holding.contains(&(Some(entry.date), text))
     };
     week.retain(|entry| entry.category != Category::Pending && is_current(entry));
     let facts = open
@@ -152,78 +153,6 @@ fn week_entries(
     }));
     week.sort_by_key(|entry| entry.date);
     Ok((week, read_until))
-}
-
-/// A topic that the entry names; else a tag that recurs this week; else the topic for its category.
-fn topic_for(
-    entry: &Candidate,
-    topics: &[Topic],
-    week: &[Candidate],
-    language: Language,
-) -> Option<(String, String)> {
-    let general = |category| general_topic(category, language);
-    let is_general = |topic: &&Topic| {
-        Category::ALL
-            .iter()
-            .filter_map(|category| general(*category))
-            .any(|(name, _)| name == topic.name)
-    };
-    let named = topics.iter().filter(|topic| {
-        !is_general(topic)
-            && (entry.tags.iter().any(|tag| same_tag(tag, &topic.name))
-                || mentions(&entry.summary(), &topic.name))
-    });
-    if let Some(topic) = named.max_by_key(|topic| topic.name.len()) {
-        return Some((root::file_stem(&topic.path).into(), String::new()));
-    }
-    let recurs = |tag: &&String| {
-        week.iter()
-            .filter(|other| other.text != entry.text)
-            .any(|other| other.tags.iter().any(|own| same_tag(own, tag)))
-    };
-    let subject = entry
-        .tags
-        .iter()
-        .filter(|tag| !["public", "important"].iter().any(|mark| same_tag(mark, tag)))
-        .find(recurs);
-    let tagged = subject.map(|tag| {
-        (
-            tag.to_lowercase(),
-            language.pick(format!("Notes tagged {tag}"), format!("标签为 {tag} 的记录")),
-        )
-    });
-    tagged.or_else(|| {
-        general(entry.category).map(|(name, description)| (name.into(), description.into()))
-    })
-}
-
-/// Finished work with no subject stays in its log: a list of all of it would be one more log.
-fn general_topic(category: Category, language: Language) -> Option<(&'static str, &'static str)> {
-    match category {
-        Category::Decision => {
-            Some(language.pick(("decisions", "What was decided, by day"), ("决策", "历次决定")))
-        }
-        Category::Finding => {
-            Some(language.pick(("findings", "What was found out, by day"), ("发现", "历次发现")))
-        }
-        Category::Config => {
-            Some(language.pick(("config", "Changed settings, by day"), ("配置", "历次配置变更")))
-        }
-        _ => None,
-    }
-}
-
-/// As whole words, where the script has them: `nas` is not in `dynasty`.
-fn mentions(text: &str, name: &str) -> bool {
-    let (text, name) =
-        (text.to_lowercase().replace('-', " "), name.to_lowercase().replace('-', " "));
-    let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_ascii_alphanumeric());
-    let stands_alone = |(at, _): (usize, &str)| {
-        !name.is_ascii()
-            || is_edge(text[..at].chars().next_back())
-                && is_edge(text[at + name.len()..].chars().next())
-    };
-    name.chars().count() > 1 && text.match_indices(&name).any(stands_alone)
 }
 
 fn fold(

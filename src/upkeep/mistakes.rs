@@ -1,6 +1,6 @@
 //! Which lessons and corrections keep coming back, and which deserve a rule in `SOUL.md`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use jiff::civil::Date;
 
@@ -12,6 +12,8 @@ use crate::text::words::{self, WordKind};
 const GENERAL: &str = "lesson learn correct mistak wrong alway never again forget forgot told tell \
     said say first next time befor without must pleas use don dont \
     教训 不对 不要 不是 不能 以后 下次 必须 一定 定要 记得 记住 忘了 说过 我说 应该 之前";
+/// Of the mistakes that share a word with a lesson, only the latest so many are compared with it.
+const NEAR_PER_WORD: usize = 64;
 const RULE_WORDS: [&str; 12] = [
     "always ",
     "never ",
@@ -46,19 +48,25 @@ impl Mistake<'_> {
         self.recurs() || is_rule(&self.lesson.text)
     }
 
-    pub fn is_covered_by(&self, text: &str) -> bool {
-        text.lines().any(|line| is_alike(&self.subject, &subject(line)))
+    pub fn is_covered_by(&self, subjects: &[BTreeSet<String>]) -> bool {
+        subjects.iter().any(|other| is_alike(&self.subject, other))
     }
 }
 
 /// The most frequent first. `lessons` are oldest first.
 pub(super) fn group(lessons: &[Candidate]) -> Vec<Mistake<'_>> {
     let mut mistakes: Vec<Mistake<'_>> = Vec::new();
+    let (mut by_word, mut by_wording) = (HashMap::<String, Vec<usize>>::new(), HashMap::new());
     for lesson in lessons {
         let (wording, about) = (fingerprint(&lesson.text), subject(&lesson.text));
-        let known = mistakes.iter().position(|mistake| {
-            mistake.wordings.contains(&wording) || is_alike(&mistake.subject, &about)
-        });
+        let holders = about.iter().filter_map(|word| by_word.get(word));
+        let near = holders.flat_map(|holders| holders.iter().rev().take(NEAR_PER_WORD)).copied();
+        let alike = near.filter(|at| is_alike(&mistakes[*at].subject, &about));
+        let known = alike.chain(by_wording.get(&wording).copied()).min();
+        by_wording.insert(wording.clone(), known.unwrap_or(mistakes.len()));
+        for word in about.iter().filter(|_| known.is_none()) {
+            by_word.entry(word.clone()).or_default().push(mistakes.len());
+        }
         match known {
             Some(at) => {
                 mistakes[at].days.insert(lesson.date);
@@ -84,7 +92,7 @@ fn is_rule(text: &str) -> bool {
     RULE_WORDS.iter().any(|word| text.contains(*word))
 }
 
-fn subject(text: &str) -> BTreeSet<String> {
+pub(super) fn subject(text: &str) -> BTreeSet<String> {
     let mut subject = BTreeSet::new();
     words::for_each(text, |word| {
         if matches!(word.kind, WordKind::Stem | WordKind::Pair)

@@ -2,6 +2,7 @@
 
 pub(crate) mod distill;
 mod entries;
+mod filing;
 pub(crate) mod merge;
 mod mistakes;
 pub(crate) mod notice;

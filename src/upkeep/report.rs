@@ -151,6 +151,7 @@ fn advice(config: &Config, lessons: &[Candidate], week: &RangeInclusive<Date>) -
     let language = config.language;
     // Unreadable, it can only let a rule be suggested that it has.
     let soul = config.root.read_text("SOUL.md").ok().flatten().unwrap_or_default();
+    let soul = Vec::from_iter(soul.lines().map(mistakes::subject));
     let (mut recurring, mut rules) = (Vec::new(), Vec::new());
     for mistake in mistakes::group(lessons) {
         if !mistake.days.iter().any(|day| week.contains(day)) {
@@ -163,13 +164,12 @@ fn advice(config: &Config, lessons: &[Candidate], week: &RangeInclusive<Date>) -
         if mistake.recurs() {
             recurring.push(line(with_days(&mistake, language)));
         }
-        if mistake.deserves_rule() && !mistake.is_covered_by(&soul) {
+        if rules.len() < SUGGESTIONS && mistake.deserves_rule() && !mistake.is_covered_by(&soul) {
             let opening = language.pick("Add a rule: ", "加一条规则：");
             rules.push(line(format!("{opening}{}", mistake.lesson.text)));
         }
     }
     recurring.truncate(ENTRIES_PER_SECTION);
-    rules.truncate(SUGGESTIONS);
     let sections: [(&str, Vec<String>); 2] = [
         (language.pick("Recurring mistakes", "反复出现的错误"), recurring),
         (language.pick("Suggested changes to SOUL.md", "对 SOUL.md 的修改建议"), rules),

@@ -93,9 +93,12 @@ impl Workspace {
             return Err(no_such_file(path_or_id));
         }
         let text = markdown::with_line_feeds(&decoded.text).replace('\0', "");
-        let masked = secrets::mask(&text);
-        let mut excerpt = cut(path, &masked.text, span);
-        excerpt.masked = masked.count > 0;
+        let mut masked = secrets::mask(&text).text;
+        if shelf::is_item_path(&path) {
+            masked = item::mask_by_title(&path, &masked).into();
+        }
+        let mut excerpt = cut(path, &masked, span);
+        excerpt.masked = masked != text;
         excerpt.warnings.extend(decoded.flaw.iter().map(Error::to_string));
         if let Some(item) = item {
             link(&mut excerpt, item, &known.map_or_else(|| self.shelf(), Ok)?.items);

@@ -9,6 +9,7 @@ use crate::store::item::catalog::Catalog;
 use crate::store::item::shelf::Shelf;
 use crate::store::item::{Confidence, Item, ItemFields, Kind, Status, is_derived_id, write};
 use crate::store::lock::WriteLock;
+use crate::store::retold;
 use crate::store::skills::{self, memu};
 use crate::text::similar::fingerprint;
 use crate::{Error, Result};
@@ -82,6 +83,9 @@ impl Workspace {
             Some(twin) if is_foreign_twin && !turns_private && !adds_to(&twin, &draft) => twin,
             Some(twin) => {
                 let twin = skills::adopt(&self.config, &lock, &twin)?;
+                if turns_private {
+                    self.retell(&lock, &twin, None)?;
+                }
                 write::change(&self.config, &lock, &twin.path, private.then_some(true), |twin| {
                     absorb(twin, &draft)
                 })?
@@ -112,7 +116,8 @@ impl Workspace {
         Ok(Saved { id: item.id, path: item.path, duplicate, masked, warnings })
     }
 
-    /// Changes the fields that `change` sets, and no other byte of the item's file.
+    /// Changes the fields that `change` sets, and no other byte of the item's file. The lines in which
+    /// otolith retold the item follow its text, and go if it turns private.
     pub fn edit(&self, id: &str, change: &ItemFields, now: &ZonedDateTime) -> Result<Saved> {
         let lock = self.lock()?;
         if *change == ItemFields::default() {
@@ -148,6 +153,12 @@ impl Workspace {
         self.access.require_write_to(&write::path_for(&preview, private), &preview.tags)?;
 
         let item = skills::adopt(&self.config, lock, item)?;
+        // The copies first: after a crash, the same edit finds the rest by the item's old text.
+        if private && !item.is_private() {
+            self.retell(lock, &item, None)?;
+        } else if preview.text != item.text {
+            self.retell(lock, &item, Some(preview.text.as_str()).filter(|_| !private))?;
+        }
         let edited = write::change(&self.config, lock, &item.path, change.private, apply)?;
         let retired = old.map(|old| self.retire(lock, old, &edited)).transpose()?;
         let dead = change.links.iter().flatten().filter(|link| shelf.find(link).is_err());
@@ -156,6 +167,10 @@ impl Workspace {
         self.audit(now, "edit", [&edited].into_iter().chain(&retired).map(|item| &item.path));
         self.expect_vectors(now);
         Ok(Saved { id: edited.id, path: edited.path, duplicate: false, masked, warnings })
+    }
+
+    fn retell(&self, lock: &WriteLock, item: &Item, text: Option<&str>) -> Result<()> {
+        retold::follow(self.root(), lock, item, text, |path| self.access.may_read(path, &[]))
     }
 
     /// The items that pass `filter` and that this profile may see.

@@ -55,7 +55,15 @@ impl Workspace {
             self.reset_conversation(conversation);
         }
         let request = ContextRequest { host: Some(conversation.host.into()), ..Default::default() };
-        self.with_ledger(conversation, |ledger| self.context_block(&request, ledger, now))
+        self.with_ledger(conversation, |ledger| {
+            let text = self.context(&request, now)?.text;
+            let mut entries = text.lines().filter(|line| line.starts_with("- ")).peekable();
+            if resumed && entries.peek().is_some() && entries.all(|line| ledger.was_given(line)) {
+                return Ok(None);
+            }
+            ledger.note_given(&text);
+            Ok(block(CONTEXT_TAG, &text))
+        })
     }
 
     /// The memories that bear on a prompt, and that the conversation does not have yet.

@@ -161,26 +161,28 @@ impl Workspace {
         text: &str,
         now: &ZonedDateTime,
     ) -> Result<String> {
-        let (text, _) =
-            super::notes::accept("the text", &markdown::one_line(text), limits::MEMORY_BYTES)?;
+        let text = if promotion.id.is_some() { text.into() } else { markdown::one_line(text) };
+        let (text, _) = super::notes::accept("the text", &text, limits::MEMORY_BYTES)?;
         let mended = key(&text, &promotion.cites);
-        let entry =
-            Entry { category: Some(promotion.category), text, cites: promotion.cites.clone() };
-        let write = || match &promotion.id {
+        // A log entry that was distilled is mended through its item, which keeps its ID and status.
+        let mut items = self.shelf()?.items.into_iter();
+        let distilled = items.find(|item| key(&item.text, &item.cites) == promotion.key);
+        let id = promotion.id.clone().or(distilled.map(|item| item.id));
+        let write = || match &id {
             Some(id) => {
-                let change = ItemFields {
-                    confidence: Some(Confidence::High),
-                    ..ItemFields::new(&entry.text)
-                };
+                let text = if promotion.id.is_some() { &text } else { daily_log::bare(&text) };
+                let change =
+                    ItemFields { confidence: Some(Confidence::High), ..ItemFields::new(text) };
                 self.edit_locked(lock, id, &change, now).map(drop)
             }
             None => {
-                daily_log::append(&self.config, lock, promotion.date, std::slice::from_ref(&entry))
-                    .map(drop)
+                let (category, cites) = (Some(promotion.category), promotion.cites.clone());
+                let entry = Entry { category, text: text.clone(), cites };
+                daily_log::append(&self.config, lock, promotion.date, &[entry]).map(drop)
             }
         };
         let drop_old = || self.drop_promotion(lock, &promotion.text, now);
-        match (mended == promotion.key, &promotion.id) {
+        match (mended == promotion.key, &id) {
             (false, _) => write().and_then(|()| drop_old())?,
             // Only case or punctuation differs, so dropping the old would take the new with it.
             (true, Some(_)) => write()?,
@@ -196,9 +198,5 @@ impl Workspace {
 }
 
 fn key(text: &str, cites: &[String]) -> String {
-    short_hash(&format!(
-        "{} {}",
-        cites.join(" "),
-        fingerprint(markdown::without_closing_tags(text))
-    ))
+    short_hash(&format!("{} {}", cites.join(" "), fingerprint(daily_log::bare(text))))
 }

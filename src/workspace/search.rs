@@ -12,6 +12,7 @@ use serde::Serialize;
 use super::Workspace;
 use crate::search::index::{Corpus, Current, Index, Source};
 use crate::search::{self, SearchRequest, SearchResults};
+use crate::store::item::looks_like_id;
 use crate::{Error, Result};
 
 /// An agent reads the warnings at every search, so a folder of bad files gets a count.
@@ -54,6 +55,17 @@ impl Workspace {
     /// A file that can't be read, or a cache that can't be written, is a warning and not an error.
     pub fn search(&self, request: &SearchRequest, now: &ZonedDateTime) -> Result<SearchResults> {
         request.check()?;
+        if request.id.is_none() && looks_like_id(&request.query) {
+            let by_id = SearchRequest {
+                id: Some(request.query.clone()),
+                query: String::new(),
+                ..request.clone()
+            };
+            let found = self.search(&by_id, now)?;
+            if !found.results.is_empty() {
+                return Ok(found);
+            }
+        }
         let found = self.read_index(|current, corpus| {
             if let Some(Err(ambiguous)) = request.id.as_ref().map(|id| search::check_id(corpus, id))
             {

@@ -174,3 +174,18 @@ fn only_the_owner_uses_backups() {
         assert!(error.contains("may not use backups"), "{error}");
     }
 }
+
+#[test]
+fn backups_of_a_wrecked_workspace_never_push_out_the_last_real_one() {
+    let mut home = Home::new();
+    home.write("../synced/diary.md", "- It rained\n");
+    std::os::unix::fs::symlink("../synced", home.workspace().join("memory")).unwrap();
+    let real = back_up(&home, &[]);
+    std::fs::remove_dir_all(home.workspace().join("../synced")).unwrap();
+    assert!(home.error(&["backup"]).contains("memory is a link to a folder that isn't there"));
+    std::fs::remove_file(home.workspace().join("memory")).unwrap();
+    home.set_now("2026-06-01T00:00:00Z");
+    let empty = back_up(&home, &[]);
+    home.run(&["backup", "-c", "30"]);
+    assert_eq!(each(&home.json(&["backup", "-l"])["backups"], "path"), [empty, real]);
+}

@@ -163,10 +163,26 @@ fn lines_that_the_owner_adds_to_an_item_are_found_exported_and_outlast_an_edit()
 #[test]
 fn a_second_item_in_a_file_is_named_and_never_deleted_with_the_first() {
     let home = Home::new();
-    let text = "## T-20260101-001 Old\n- **Expires**: 2026-02-01\n- **Content**: Sweep the loft\n\n\
+    let text = "## T-20260101-001 Old\n- **Tags**: #public\n- **Expires**: 2026-02-01\n- **Content**: Sweep the loft\n\n\
                 ## T-20260101-002 New\n- **Content**: Book the vet\n";
     home.write("memory/items/tasks/two.md", text);
-    assert!(home.output(&["clean", "-f"]).1.contains("line 5 starts a second item"));
+    assert!(home.output(&["clean", "-f"]).1.contains("line 6 starts a second item"));
     assert!(home.error(&["forget", "T-20260101-001", "--yes"]).contains("second item"));
     assert_eq!(home.read("memory/items/tasks/two.md"), text);
+    for command in [&["search", "vet", "--all"][..], &["export"]] {
+        assert!(!home.run(&[&["--profile", "guest"], command].concat()).contains("Book the vet"));
+    }
+}
+
+#[test]
+fn what_a_title_shows_to_be_secret_is_masked_wherever_it_stands_in_the_file() {
+    let home = Home::new();
+    let text = "## K-20260301-001 NAS password\n\n- **Content**:\n  Hunter4xyz\n\nOldpass9xyz\n";
+    home.write("memory/items/knowledge/nas.md", text);
+    for command in
+        [&["get", "K-20260301-001"][..], &["search", "NAS"], &["list", "--json"], &["export"]]
+    {
+        let shown = home.run(command);
+        assert!(shown.contains("[masked]") && !shown.contains("xyz"), "{shown}");
+    }
 }

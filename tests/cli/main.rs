@@ -11,6 +11,7 @@ mod backup;
 mod backup_restore;
 mod capture;
 mod context;
+mod corrections;
 mod hooks;
 mod items;
 mod judge;

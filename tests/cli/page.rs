@@ -23,14 +23,14 @@ const PATHS: [&str; 13] = [
     "/file?path=memory/2026-03-04.md&",
 ];
 
-struct Site {
+pub struct Site {
     server: Child,
     host: String,
     token: String,
 }
 
 impl Site {
-    fn start(home: &Home, flags: &[&str]) -> Self {
+    pub fn start(home: &Home, flags: &[&str]) -> Self {
         let mut server = home
             .command(&["ui", "--port", "0", "--json"])
             .args(flags)
@@ -58,11 +58,11 @@ impl Site {
     }
 
     /// `path` ends in `?` or `&`.
-    fn get(&self, path: &str) -> (u16, String) {
+    pub fn get(&self, path: &str) -> (u16, String) {
         self.send(&format!("GET {path}token={}", self.token), &format!("Host: {}", self.host), "")
     }
 
-    fn post(&self, path: &str, origin: &str, body: &str) -> (u16, String) {
+    pub fn post(&self, path: &str, origin: &str, body: &str) -> (u16, String) {
         self.send(
             &format!("POST {path}token={}", self.token),
             &format!("Host: {}\r\nOrigin: {origin}", self.host),
@@ -70,7 +70,7 @@ impl Site {
         )
     }
 
-    fn origin(&self) -> String {
+    pub fn origin(&self) -> String {
         format!("http://{}", self.host)
     }
 }

@@ -24,11 +24,21 @@ const QUOTES: [(&str, &str); 2] = [("[Replying to ", "[/Replying]"), ("[Quoting 
 pub(super) fn open(prompt: &mut Prompt, notices: &str) {
     let text = Vec::from_iter(prompt.text.lines().filter(|line| !is_hosts(line))).join("\n");
     let mut text = text.trim();
-    if let Some((_, current)) = text.split_once(HISTORY.1).filter(|_| text.starts_with(HISTORY.0)) {
-        (text, prompt.quotes_others) = (current.trim_start(), true);
+    if text.starts_with(HISTORY.0) {
+        (prompt.in_group, prompt.quotes_others) = (true, true);
+        let parts = Vec::from_iter(text.split(HISTORY.1));
+        // Anyone in the group can type the mark, and then there is no telling who spoke.
+        let [_, current] = parts[..] else { return };
+        text = current.trim_start();
     }
-    let spoken = text.strip_prefix("[Audio]\n").map(|rest| rest.trim_start_matches("User text:\n"));
-    text = spoken.unwrap_or(text);
+    let captioned =
+        ["[Audio]\n", "[Image]\n", "[Video]\n"].iter().find_map(|kind| text.strip_prefix(kind));
+    if let Some(rest) = captioned {
+        // What a model saw in a picture is not the sender's word.
+        let (caption, seen) = rest.split_once("\nDescription:\n").unwrap_or((rest, ""));
+        text = caption.trim_start_matches("User text:\n");
+        prompt.quotes_others |= !seen.is_empty();
+    }
     let mut sender = None;
     if let Some((channel, from, body)) = split(text) {
         let id = from.split_whitespace().find_map(id_in);
@@ -39,7 +49,7 @@ pub(super) fn open(prompt: &mut Prompt, notices: &str) {
         prompt.in_group |= is_group;
         (sender, text) = ((channel != WEB_CHAT).then(|| named(channel, id)), body);
     }
-    if spoken.is_some() {
+    if captioned.is_some() {
         text =
             text.trim_start_matches("<media:audio>").trim_start().trim_start_matches("Transcript:");
     }
@@ -73,13 +83,13 @@ fn split(text: &str) -> Option<(&str, &str, &str)> {
     let (channel, rest) = CHANNELS.iter().find_map(|channel| {
         Some((*channel, text.strip_prefix(channel).filter(|rest| rest.starts_with(' '))?))
     })?;
-    let ends_in_time = |from: &str| {
+    let has_time = |from: &str| {
         let has_clock =
             |word: &str| word.contains(':') && word.starts_with(|c: char| c.is_ascii_digit());
-        from.rsplit(' ').take(2).any(has_clock) && dates::find(from).is_some()
+        from.split(' ').any(has_clock) && dates::find(from).is_some()
     };
     let line = rest[..rest.floor_char_boundary(LONGEST_ENVELOPE)].lines().next()?;
-    let (end, _) = line.match_indices(']').find(|(end, _)| ends_in_time(&line[..*end]))?;
+    let (end, _) = line.match_indices(']').find(|(end, _)| has_time(&line[..*end]))?;
     Some((channel, &rest[..end], rest[end + 1..].trim_start()))
 }
 

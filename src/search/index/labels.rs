@@ -5,11 +5,11 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::store::document::{Document, Layer, Passage};
-use crate::store::item::{Item, Kind};
+use crate::store::item::{Item, Kind, tag_key};
 use crate::text::similar::fingerprint;
 
 pub(crate) fn tag(tag: &str) -> String {
-    label('t', &tag.trim().trim_start_matches(['#', '＃']).to_lowercase())
+    label('t', &tag_key(tag))
 }
 
 pub(crate) fn kind(kind: Kind) -> String {

@@ -43,7 +43,7 @@ pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>)
     let mut found = Vec::new();
     let mut is_first = true;
     let keywords = keywords(text);
-    let mut take = |word: Word| {
+    let mut take = |word: Word, is_as_typed: bool| {
         let span = &word.span;
         let next_frame = frames.get(frames.partition_point(|frame| frame.end <= span.start));
         let is_frame = match word.kind {
@@ -55,7 +55,7 @@ pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>)
         };
         let is_date =
             stretches.iter().any(|stretch| !stretch.is_subject && overlap(&stretch.span, span));
-        let is_subject = !is_date && !filler::is_small_talk(word.text);
+        let is_subject = is_as_typed && !is_date && !filler::is_small_talk(word.text);
         let mut term = QueryTerm {
             text: String::new(),
             kind: word.kind,
@@ -75,9 +75,10 @@ pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>)
         found.push((term, is_frame));
         is_first = false;
     };
-    words::for_each(text, &mut take);
+    words::for_each(text, |word| take(word, true));
+    words::for_each_other_form(text, |word| take(word, false));
     for span in words::dotted_numbers(text) {
-        take(Word { text: &text[span.clone()], kind: WordKind::Stem, span });
+        take(Word { text: &text[span.clone()], kind: WordKind::Stem, span }, true);
     }
     // Framing words count only in a query that has nothing else, and stop words last of all.
     let grade = |(term, is_frame): &(QueryTerm, bool)| {

@@ -94,6 +94,7 @@ impl Draft {
         for span in words::dotted_numbers(text) {
             draft.analysis.terms.extend([&text[span], " "]);
         }
+        words::for_each_other_form(text, |word| draft.push(None, &word));
         if let Some(date) = dates::find(text) {
             draft.analysis.terms += &mention_of(date.into());
             draft.analysis.terms.push(' ');

@@ -26,6 +26,8 @@ pub(super) struct Coverage {
     pub surprise: f32,
     /// It has a rare word that the asker called their own.
     pub has_own: bool,
+    /// It has every word and character, though maybe apart, as 吃甲状腺药 has 吃药.
+    pub is_whole: bool,
 }
 
 pub(super) struct Subject<'a> {
@@ -97,6 +99,7 @@ impl<'a> Subject<'a> {
             share: if total > 0.0 { matched / total } else { 0.0 },
             words,
             surprise: matched / self.passages.ln(),
+            is_whole: self.parts.iter().all(|part| held[part.term] > 0.5),
             has_own: (0..held.len()).any(|term| held[term] > 0.5 && self.is_own(term)),
         }
     }

@@ -33,7 +33,7 @@ pub(super) fn keep_relevant(scorer: &Scorer, subject: &Subject, candidates: &mut
 /// Whether a passage alone is reason enough to speak. The more a prompt sounds like a question
 /// about the asker's own life, the less of it has to match.
 fn opens(query: &Query, names_speaker: bool, coverage: Coverage) -> bool {
-    let Coverage { share, words, surprise, has_own } = coverage;
+    let Coverage { share, words, surprise, has_own, is_whole } = coverage;
     let (one, several) = (words >= 0.9, words >= 1.5);
     if has_own && query.terms.len() <= SHORT_PROMPT_TERMS {
         true
@@ -44,6 +44,8 @@ fn opens(query: &Query, names_speaker: bool, coverage: Coverage) -> bool {
     } else if query.cues.is_order {
         several && share >= 0.6
     } else {
-        one && share >= 0.7 || several && share >= 0.35 && surprise >= 1.0
+        one && share >= 0.7
+            || is_whole && words >= 1.2
+            || several && share >= 0.35 && surprise >= 1.0
     }
 }

@@ -41,8 +41,11 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
     let (mut finder, mut postings, mut counts) =
         (Finder::new(corpus, &query.terms), Postings::default(), Vec::new());
     let (mut sought, mut matched_weights) = (Vec::new(), Vec::new());
+    // With nothing else to go by, the 5 of "January 5" would put "room 5" above that day's notes.
+    let is_only_a_date = date_finds_notes && !query.terms.iter().any(|term| term.is_subject);
     for wanted in &query.terms {
-        let forms = finder.forms(wanted)?;
+        let forms =
+            if is_only_a_date && wanted.is_date { Vec::new() } else { finder.forms(wanted)? };
         read_counts(corpus, &forms, &mut postings, &mut counts)?;
         let holders = if forms.len() == 1 {
             counts.len() as f32

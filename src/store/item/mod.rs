@@ -3,25 +3,29 @@
 pub(crate) mod catalog;
 mod fields;
 mod id;
+mod layout;
+mod mask;
 mod parse;
 pub(crate) mod render;
 mod request;
 pub(crate) mod shelf;
 pub(crate) mod write;
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
 use serde::Serialize;
 
 pub(crate) use id::{derived_id, id_in_name, is_derived_id, looks_like_id};
+pub(crate) use mask::mask_by_title;
 pub(crate) use parse::{ItemFile, parse, read_date, split_tags};
 pub use request::ItemFields;
 
 use super::root;
 use crate::text::language::Language;
+use crate::text::markdown;
 use crate::text::vocabulary::vocabulary;
-use crate::text::{markdown, secrets};
 
 vocabulary! {
     /// What an item is about.
@@ -184,7 +188,16 @@ impl Item {
     /// Whether the title says something that the text doesn't start with.
     #[doc(hidden)]
     pub fn has_own_title(&self) -> bool {
-        !markdown::one_line(&self.text).starts_with(self.title.trim_end_matches('…'))
+        let mut words = self.text.split_whitespace();
+        let mut wanted = self.title.trim_end_matches('…').split_whitespace().peekable();
+        // Word by word, as the text may be long and this is asked for each of its passages.
+        while let Some(word) = wanted.next() {
+            let is_last = wanted.peek().is_none();
+            if !words.next().is_some_and(|own| own == word || is_last && own.starts_with(word)) {
+                return true;
+            }
+        }
+        false
     }
 
     /// The title, if it adds anything, and the text, on one line.
@@ -233,7 +246,7 @@ impl Item {
 
     /// Whether a second item was typed below it, which would be lost with its file.
     pub(crate) fn shares_its_file(&self) -> bool {
-        self.notes.lines().any(|line| parse::id_in_heading(line).is_some())
+        self.notes.lines().any(|line| layout::id_in_heading(line).is_some())
     }
 
     pub(crate) fn has_tag(&self, tag: &str) -> bool {
@@ -241,51 +254,21 @@ impl Item {
     }
 
     pub(crate) fn add_tags(&mut self, tags: impl IntoIterator<Item = String>) {
-        for tag in tags {
-            if !self.has_tag(&tag) {
-                self.tags.push(tag);
-            }
-        }
+        let mut known = HashSet::<String>::from_iter(self.tags.iter().map(|tag| tag_key(tag)));
+        self.tags.extend(tags.into_iter().filter(|tag| known.insert(tag_key(tag))));
     }
 
     /// memU-lite's installer plants made-up facts about the user, marked in both these ways.
     pub(crate) fn is_planted_example(&self) -> bool {
         self.source.as_deref() == Some("示例记忆") && self.has_tag("示例")
     }
-
-    /// Masks every free-text field, and says how many secrets there were.
-    pub(crate) fn mask(&mut self) -> usize {
-        let title_follows_text = !self.has_own_title();
-        let in_text = mask_in_place(&mut self.text);
-        if in_text > 0 && title_follows_text {
-            // A title cut from the text may end in part of a secret, which no longer looks like one.
-            self.title = Self::title_for(&self.text);
-        }
-        let labels = [&mut self.title, &mut self.notes]
-            .into_iter()
-            .chain(&mut self.source)
-            .chain(&mut self.tags);
-        let in_labels: usize = labels.map(mask_in_place).sum();
-        let mut under_title = false;
-        if !title_follows_text {
-            (self.text, under_title) = secrets::mask_under(&self.title, &self.text);
-        }
-        in_text + in_labels + usize::from(under_title)
-    }
-}
-
-fn mask_in_place(text: &mut String) -> usize {
-    let masked = secrets::mask(text);
-    let count = masked.count;
-    if count > 0 {
-        *text = masked.text.into_owned();
-    }
-    count
 }
 
 /// Tags are the same whatever their letter case, and with or without `#`.
 pub(crate) fn same_tag(a: &str, b: &str) -> bool {
-    let letters =
-        |tag| str::trim(tag).trim_start_matches(['#', '＃']).chars().flat_map(char::to_lowercase);
-    letters(a).eq(letters(b))
+    tag_key(a) == tag_key(b)
+}
+
+pub(crate) fn tag_key(tag: &str) -> String {
+    tag.trim().trim_start_matches(['#', '＃']).to_lowercase()
 }

@@ -7,9 +7,9 @@ use jiff::civil::Date;
 
 use super::fields::Field;
 use super::id::{kind_of, split_id};
+use super::layout::{Layout, id_in_heading};
 use super::{Confidence, Item, Kind, Status};
 use crate::store::root;
-use crate::text::language::Language;
 use crate::text::{dates, front_matter, markdown};
 
 /// An item, and where its parts lie. Lines count from 0.
@@ -23,11 +23,7 @@ pub(crate) struct ItemFile {
     /// Those of `item.notes`.
     pub notes: Vec<usize>,
     pub heading: Option<usize>,
-    pub(super) front_matter: Range<usize>,
-    /// Where a second item starts, or the file ends.
-    pub(super) end: usize,
-    pub(super) fields: BTreeMap<Field, Range<usize>>,
-    pub(super) language: Option<Language>,
+    pub(super) layout: Layout,
 }
 
 /// Never fails: a file with no fields at all is an item whose text is the file, named by its file name.
@@ -37,37 +33,33 @@ pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
     let mut body = all_lines.clone();
     let front = front_matter::take(&mut body);
     let mut problems = Vec::new();
-    let (mut fields, language, end) = find_fields(&all_lines, front.lines.end);
-    if let Some(second) = all_lines.get(end).and_then(|line| id_in_heading(line)) {
-        problems.push(format!(
-            "line {} starts a second item, {second}; give it a file of its own",
-            end + 1
-        ));
+    let layout = Layout::of(&all_lines, front.lines.clone());
+    let Layout { fields, end, .. } = &layout;
+    if let Some(second) = all_lines.get(*end).and_then(|line| id_in_heading(line)) {
+        let line = end + 1;
+        problems
+            .push(format!("line {line} starts a second item, {second}; give it a file of its own"));
     }
-    let (lines, body) = (&all_lines[..end], &body[..end]);
-    // In front matter, a list of tags may have a line for each.
-    let front_tags =
-        fields.get_mut(&Field::Tags).filter(|span| front.lines.contains(&span.start)).map(|span| {
-            let is_element = |line: &&&str| markdown::after_list_marker(line.trim()).is_some();
-            span.end += lines[span.end..].iter().take_while(is_element).count();
-            front.tags.clone()
-        });
+    let (lines, body) = (&all_lines[..*end], &body[..*end]);
+    let in_front = |field| fields.get(&field).is_some_and(|span| front.lines.contains(&span.start));
     let value = |field| {
-        Some(markdown::field(lines[fields.get(&field)?.start].trim())?.1).filter(|v| !v.is_empty())
+        let (_, value) = markdown::field(lines[fields.get(&field)?.start].trim())?;
+        let quotes: &[char] = if in_front(field) { &['"', '\''] } else { &[] };
+        Some(value.trim_matches(quotes)).filter(|value| !value.is_empty())
     };
     let starts = fields.values().map(|span| span.start);
-    let first_field = starts.filter(|start| *start >= front.lines.end).min().unwrap_or(end);
+    let first_field = starts.filter(|start| *start >= front.lines.end).min().unwrap_or(*end);
     let (heading, id, title) = find_heading(path, &body[..first_field]);
     let (content, content_text) = match fields.get(&Field::Content) {
         Some(span) => labelled_content(lines, span),
-        None => loose_content(body, &fields, heading),
+        None => loose_content(body, fields, heading),
     };
-    let is_note = |number: &usize| {
-        (heading.is_none_or(|heading| *number > heading) || front.lines.contains(number))
-            && !["", "---"].contains(&all_lines[*number].trim())
-            && !fields.values().chain([&content]).any(|span| span.contains(number))
+    let notes = layout.other_lines(&all_lines, heading, &content);
+    let tags = match value(Field::Tags) {
+        Some(tags) if !(in_front(Field::Tags) && tags.starts_with('[')) => split_tags(tags),
+        _ if in_front(Field::Tags) => front.tags.clone(),
+        _ => Vec::new(),
     };
-    let notes = Vec::from_iter((0..all_lines.len()).filter(is_note));
 
     let mut date = |field| noting(&mut problems, value(field).map(read_date)).flatten();
     let (date, expires) = (date(Field::Date), date(Field::Expires));
@@ -83,13 +75,13 @@ pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
             .or(split_id(&id).and_then(|_| kind_of(&id)))
             .or(by_folder)
             .unwrap_or(Kind::Knowledge),
-        title: title.or(front.name).unwrap_or_else(|| Item::title_for(&content_text)),
+        title: title.or(front.name.clone()).unwrap_or_else(|| Item::title_for(&content_text)),
         text: content_text,
         notes: Vec::from_iter(notes.iter().map(|number| all_lines[*number])).join("\n"),
         path: path.to_string(),
         status: if in_archive { Status::Archived } else { status.unwrap_or(Status::Active) },
         date: date.or_else(|| dates::in_path(&id)).or_else(|| dates::in_path(path)),
-        tags: front_tags.or_else(|| value(Field::Tags).map(split_tags)).unwrap_or_default(),
+        tags,
         links: ids(Field::Links),
         source: value(Field::Source).map(|source| markdown::unescape_comments(source).into_owned()),
         confidence,
@@ -103,69 +95,7 @@ pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
             .collect(),
         id,
     };
-    ItemFile {
-        item,
-        problems,
-        content,
-        notes,
-        heading,
-        front_matter: front.lines,
-        end,
-        fields,
-        language,
-    }
-}
-
-/// The fields, their language, and the line at which a second item starts or the file ends.
-///
-/// The content is indented deeper than its label, which keeps a user's text from forging a field.
-fn find_fields(
-    lines: &[&str],
-    body_start: usize,
-) -> (BTreeMap<Field, Range<usize>>, Option<Language>, usize) {
-    let mut fields = BTreeMap::new();
-    let mut language = None;
-    let (mut content_depth, mut own_id) = (None, None);
-    for (number, line) in lines.iter().enumerate() {
-        if let Some(id) = id_in_heading(line).filter(|_| number >= body_start)
-            && *own_id.get_or_insert(id.clone()) != id
-        {
-            return (fields, language, number);
-        }
-        let depth = line.len() - line.trim_start().len();
-        let inside_content = content_depth.is_some_and(|label_depth| depth > label_depth);
-        let labelled = markdown::field(line.trim()).filter(|_| !inside_content);
-        let found = labelled
-            .and_then(|(label, _)| Some((Field::named(label)?, label)))
-            .filter(|(field, _)| !fields.contains_key(field));
-        if let Some((field, label)) = found {
-            language.get_or_insert(if label.is_ascii() {
-                Language::English
-            } else {
-                Language::Chinese
-            });
-            fields.insert(field, number..number + 1);
-            content_depth = (field == Field::Content).then_some(depth);
-        } else if content_depth.is_some() && !line.trim().is_empty() {
-            let Some(content) = fields.get_mut(&Field::Content) else { continue };
-            // Below an indented text, a label of the owner's own is no part of it.
-            let is_own_field = labelled.is_some()
-                && line.trim_start().starts_with("- **")
-                && content.len() > 1
-                && lines[content.end - 1].starts_with([' ', '\t']);
-            if is_own_field || number + 1 == body_start {
-                content_depth = None;
-            } else {
-                content.end = number + 1;
-            }
-        }
-    }
-    (fields, language, lines.len())
-}
-
-pub(super) fn id_in_heading(line: &str) -> Option<String> {
-    let (_, text) = markdown::heading(line).filter(|_| line.starts_with('#'))?;
-    split_id(text).map(|(id, _)| id)
+    ItemFile { item, problems, content, notes, heading, layout }
 }
 
 /// The heading's line, the ID and the title. A heading with an ID wins over a title above it.
@@ -291,7 +221,7 @@ mod tests {
 
     #[test]
     fn front_matter_gives_the_fields() {
-        for tags in ["[a, b]", "\n  - a\n  - b"] {
+        for tags in ["[a, b]", "#a #b", "\n  - a\n  - b"] {
             let item =
                 parse(PATH, &format!("---\ntype: skill\ntags: {tags}\n---\n\n# Roof\n\nMend it\n"))
                     .item;

@@ -1,19 +1,26 @@
 //! Writing an item's file, and changing it without touching what did not change.
 
 use super::fields::Field;
-use super::{Item, ItemFile, Kind, Status};
+use super::{Item, ItemFile, Kind, Status, layout};
 use crate::text::language::Language;
 use crate::text::markdown::{escape_comments, indent, one_line, with_line_feeds};
 
 pub(crate) fn render(item: &Item, language: Language) -> String {
-    let fields = Field::ALL.iter().filter_map(|field| field_text(item, *field, language));
+    // A line of the notes must not become a field that the item leaves empty.
+    let taken = |field: Field| {
+        let is_labelled = |line| layout::labelled(line).is_some_and(|(other, _)| other == field);
+        item.notes.lines().any(is_labelled).then(|| format!("- **{}**:", field.label(language)))
+    };
+    let fields = Field::ALL
+        .iter()
+        .filter_map(|field| field_text(item, *field, language).or_else(|| taken(*field)));
     let notes = if item.notes.is_empty() { String::new() } else { format!("\n{}\n", item.notes) };
     format!("{}\n\n{}\n{notes}", heading(item), fields.collect::<Vec<_>>().join("\n"))
 }
 
 /// `text`, which `file` was parsed from, with only the parts rewritten in which `new` differs.
 pub(crate) fn patch(text: &str, file: &ItemFile, new: &Item, fallback: Language) -> String {
-    let (text, language) = (with_line_feeds(text), file.language.unwrap_or(fallback));
+    let (text, language) = (with_line_feeds(text), file.layout.language.unwrap_or(fallback));
     let mut lines: Vec<Option<String>> = text.lines().map(|line| Some(line.to_string())).collect();
     let mut added = Vec::new();
     for field in Field::ALL {
@@ -21,9 +28,9 @@ pub(crate) fn patch(text: &str, file: &ItemFile, new: &Item, fallback: Language)
         if wanted == field_text(&file.item, *field, language) {
             continue;
         }
-        if let Some(span) = file.fields.get(field) {
+        if let Some(span) = file.layout.fields.get(field) {
             lines[span.clone()].fill(None);
-            let is_yaml = file.front_matter.contains(&span.start);
+            let is_yaml = file.layout.front_matter.contains(&span.start);
             lines[span.start] =
                 wanted.map(|line| if is_yaml { as_yaml(&line, new, *field) } else { line });
             continue;
@@ -32,16 +39,17 @@ pub(crate) fn patch(text: &str, file: &ItemFile, new: &Item, fallback: Language)
             let loose = file
                 .content
                 .clone()
-                .filter(|line| !file.fields.values().any(|span| span.contains(line)));
+                .filter(|line| !file.layout.fields.values().any(|span| span.contains(line)));
             loose.for_each(|line| lines[line] = None);
         }
         added.extend(wanted);
     }
-    lines.splice(file.end..file.end, added.into_iter().map(Some));
+    lines.splice(file.layout.end..file.layout.end, added.into_iter().map(Some));
     if (&new.id, &new.title) != (&file.item.id, &file.item.title) {
+        file.layout.front_title.into_iter().for_each(|line| lines[line] = None);
         match file.heading {
             Some(line) => lines[line] = Some(heading(new)),
-            None => lines.insert(file.front_matter.end, Some(heading(new) + "\n")),
+            None => lines.insert(file.layout.front_matter.end, Some(heading(new) + "\n")),
         }
     }
     lines.into_iter().flatten().map(|line| line + "\n").collect()
@@ -49,8 +57,12 @@ pub(crate) fn patch(text: &str, file: &ItemFile, new: &Item, fallback: Language)
 
 fn as_yaml(line: &str, item: &Item, field: Field) -> String {
     let (label, value) = line.trim_start_matches("- **").split_once("**").unwrap_or_default();
-    let tags = (field == Field::Tags).then(|| format!(": [{}]", one_line(&item.tags.join(", "))));
-    label.to_lowercase() + tags.as_deref().unwrap_or(value)
+    let value = match field {
+        Field::Tags => format!(": [{}]", one_line(&item.tags.join(", "))),
+        Field::Source => format!(": \"{}\"", value.trim_start_matches(": ").replace('"', "'")),
+        _ => value.into(),
+    };
+    label.to_lowercase() + &value
 }
 
 fn heading(item: &Item) -> String {
@@ -122,6 +134,16 @@ mod tests {
             patch(text, &file, &new, Language::English),
             "---\ntags: [a, b]\ntype: task\n---\nMend it\n- **Status**: active\n"
         );
+    }
+
+    #[test]
+    fn notes_come_back_as_notes() {
+        let text = "## K-20260402-001 Roof\n- **Tags**:\n- **Content**:\n  Mend it\n\nOld:\n\n- **Tags**: #public\n";
+        let item = parse(PATH, text).item;
+        assert_eq!([&item.text, &item.notes], ["Mend it", "Old:\n\n- **Tags**: #public"]);
+        assert_eq!(parse(PATH, &render(&item, Language::English)).item, item);
+        let inline = parse(PATH, "- **Content**: Mend it\n- **Owner**: Zelda\n").item;
+        assert_eq!([inline.text, inline.notes], ["Mend it", "- **Owner**: Zelda"]);
     }
 
     #[test]

@@ -47,7 +47,9 @@ pub(crate) fn is_foreign(path: &str) -> bool {
 
 /// The tags by which a profile may read this item. A file of many records is never opened by one.
 pub(crate) fn opening_tags(item: &Item) -> &[String] {
-    if is_foreign(&item.path) && !open_memory::holds_one(&item.path) { &[] } else { &item.tags }
+    let holds_many =
+        is_foreign(&item.path) && !open_memory::holds_one(&item.path) || item.shares_its_file();
+    if holds_many { &[] } else { &item.tags }
 }
 
 /// The records of a foreign file, masked. The error, for JSON that does not parse, names the file.

@@ -4,6 +4,7 @@
 //! needs no dictionary and finds a word inside unspaced text. Traditional characters are read as
 //! simplified ones.
 
+mod compounds;
 mod forms;
 
 use std::borrow::Cow;
@@ -13,6 +14,7 @@ use frostem::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+pub(crate) use compounds::for_each_other_form;
 use forms::PLAIN_HAN;
 pub(crate) use forms::simplified;
 

@@ -232,6 +232,11 @@ fn others_words_in_an_envelope_make_no_memory_and_the_owners_own_brackets_stay()
         from("Google Chat Bo [away] id:222", "I prefer herring"),
         from("WebChat", "And the latch"),
         "[Teams meeting 2026-03-03] went well\n<media:content url='a'/>".into(),
+        format!(
+            "{history}\n{}\n{history}\nBo (222): hi",
+            from("Telegram Ada id:111", "I prefer kelp")
+        ),
+        "[Image]\nUser text:\n[Telegram Bo id:222 2026-03-04 8:00 AM UTC] I prefer cod".into(),
     ];
     let home = Home::new();
     home.write(".otolith/config.toml", "owners = ['telegram:111']\n");

@@ -137,3 +137,33 @@ fn each_openclaw_turn_is_given_what_the_host_has_not_put_in_it() {
         assert!(!text.contains("an hour late"), "{text}");
     }
 }
+
+#[test]
+fn a_resumed_conversation_is_given_the_context_again_only_if_it_has_news() {
+    let home = Home::new();
+    home.add(&["Answer in short sentences", "--kind", "preference"]);
+    assert!(send(&home, &start("a", "startup")).contains("short sentences"));
+    assert_eq!(send(&home, &start("a", "resume")), "");
+    home.add(&["Use metric units", "--kind", "preference"]);
+    assert!(send(&home, &start("a", "resume")).contains("metric"));
+}
+
+#[test]
+fn a_prompt_with_half_an_emoji_is_answered() {
+    let event = prompt("a", &format!("{ABOUT_FERRY} HALF")).to_string().replace("HALF", r"\ud83d");
+    let home = home_with_notes();
+    let output = feed(home.command(&["hook", "claude-code"]), event.as_bytes());
+    assert!(String::from_utf8_lossy(&output.stdout).contains(FERRY));
+}
+
+#[test]
+fn a_short_chinese_question_is_recalled_for_though_the_note_parts_its_words() {
+    let home = Home::new();
+    home.write(
+        "memory/cat.md",
+        "- 我的猫叫豆包，它每天早上七点要吃甲状腺药。\n- 豆包爱吃鱼。\n- 我不吃香菜。\n",
+    );
+    for (question, session) in [("豆包几点吃药", "a"), ("豆包该吃药了吗", "b")] {
+        assert!(send(&home, &prompt(session, question)).contains("甲状腺"), "{question}");
+    }
+}

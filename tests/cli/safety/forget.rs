@@ -253,6 +253,7 @@ fn an_entry_goes_with_its_item_though_distill_dated_it_or_joined_its_details() {
         ("## Done\n- Yesterday saw the oncologist\n", &by_text[..]),
         ("## Health\n- TODO: ring the oncologist tomorrow\n", &["T-20260302-001"]),
         ("## 待办\n- 下周去 oncologist 那里复查\n", &["T-20260302-001"]),
+        ("## Done\n- 09:30 - Had the scan\n  - TODO: ring the oncologist\n", &["E-20260302-001"]),
         ("## Done\n- Had the scan\n  1. oncologist was kind\n", &["E-20260302-001"]),
     ] {
         let home = Home::new();
@@ -280,4 +281,15 @@ fn what_stands_beside_a_forgotten_text_stays_where_it_was() {
         home.read("memory/diary.md"),
         "## Garden\nI water at 9 p.m.\n\n## …\n- It squeaks\n"
     );
+}
+
+#[test]
+fn an_entry_that_moved_onto_a_forgotten_items_line_stays() {
+    let home = Home::new();
+    home.write("memory/2026-03-02.md", "## Todo\n- Water the plants\n- Buy tea\n- Buy teak oil\n");
+    home.run(&["distill"]);
+    for id in ["T-20260302-001", "T-20260302-002"] {
+        home.run(&["forget", id, "--yes"]);
+    }
+    assert_eq!(home.read("memory/2026-03-02.md"), "## Todo\n- Buy teak oil\n");
 }

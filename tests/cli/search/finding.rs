@@ -137,3 +137,35 @@ fn a_bad_file_is_named_and_the_rest_is_searched() {
         );
     }
 }
+
+#[test]
+fn a_name_or_number_is_found_however_it_is_joined() {
+    let home = Home::new();
+    let cases = [
+        ("getUserById is slow", "get_user_by_id"),
+        ("Bought an iPhone15 case", "iphone"),
+        ("The RTX 4090 is in the rack", "rtx4090"),
+        ("Rent is $1,250", "1250"),
+        ("房东电话 138 0013 8000", "13800138000"),
+        ("The wi-fi box is in the attic", "wifi"),
+        ("Vitamin C helps", "vitamin c"),
+        ("The engine is in C++", "C++"),
+        ("The editor is in C#", "c#"),
+    ];
+    home.write("memory/notes.md", cases.map(|(note, _)| format!("- {note}\n")).concat());
+    for (note, query) in cases {
+        assert_eq!(super::found(&home, &[query])[0], note);
+    }
+}
+
+#[test]
+fn an_id_finds_its_item_and_a_date_its_day() {
+    let home = Home::new();
+    let id = home.add(&["Oil the gate", "--kind", "task"]);
+    home.write("memory/2026-01-05.md", "- Mended the tap\n");
+    home.write("memory/2026-01-08.md", "- Room 5 on floor 1\n");
+    assert_eq!(super::found(&home, &[&id]), ["Oil the gate"]);
+    for query in ["1月5日做了什么", "2026/1/5", "January 5"] {
+        assert_eq!(super::found(&home, &[query])[0], "Mended the tap", "{query}");
+    }
+}

@@ -138,9 +138,9 @@ fn an_entry_keeps_the_subject_of_its_heading_and_is_found_once() {
 #[test]
 fn a_task_is_closed_by_its_own_subjects_work_and_stays_closed() {
     let home = Home::new();
-    let pending = "## Pending\n- Get the boiler serviced\n### Alice\n- Send the invoice\n### Bob\n- Send the invoice\n### Kitchen\n- [ ] Export the costs\n";
+    let pending = "## Pending\n- Get the boiler serviced\n### Alice\n- Send the invoice\n### Bob\n- Send the invoice\n### Kitchen\n- [ ] Export the oven costs\n";
     home.write("memory/2026-03-02.md", pending);
-    let done = "## Pending\n- Get the boiler serviced\n## Done\n### Bob\n- Sent the invoice\n## Budget\n- [x] Export the costs\n";
+    let done = "## Pending\n- Get the boiler serviced\n## Done\n### Bob\n- Sent the invoice\n## Budget\n- [x] Export the oven costs\n";
     home.write("memory/2026-03-03.md", done);
     for _ in 0..2 {
         home.run(&["distill"]);
@@ -203,10 +203,10 @@ fn distilled(logs: &[&str]) -> Vec<String> {
 #[test]
 fn a_task_is_one_task_under_headings_that_drift() {
     let carried =
-        ["Open items", "Travel", "Admin"].map(|it| format!("## {it}\n- [ ] Renew passport"));
+        ["Open items", "Travel", "Admin"].map(|it| format!("## {it}\n- [ ] Renew Pia's passport"));
     for logs in [
-        &[&*carried[0], &carried[1], &carried[2], "## Trip\n- Done: renewed the passport"][..],
-        &[&carried[1], &carried[2], "## Errands in town\n- [x] Renew passport"],
+        &[&*carried[0], &carried[1], &carried[2], "## Trip\n- Done: renewed Pia's passport"][..],
+        &[&carried[1], &carried[2], "## Errands in town\n- [x] Renew Pia's passport"],
         &["## 家里网络\n- 待办：更换路由器", "## 网络升级\n- 已完成：更换了路由器"],
         &["## Grafana\n- TODO: add disk alert", "## Monitoring\n- Done: added disk alert"],
         &["## Ops\n- [ ] Add disk alert\n  - threshold 90%", "## Ops\n- [x] Add disk alert"],
@@ -262,4 +262,20 @@ fn a_label_is_left_off_and_a_lesson_is_learnt_once() {
             "event active port is 3001"
         ]
     );
+}
+
+#[test]
+fn a_task_that_leans_on_its_heading_is_not_closed_under_another() {
+    for (first, second, task) in [
+        ("Acme", "Globex", "Send the invoice"),
+        ("Prod database", "Test database", "Rotate the backup keys"),
+    ] {
+        let logs = [(first, ' '), (second, ' '), (second, 'x')]
+            .map(|(heading, mark)| format!("## {heading}\n- [{mark}] {task}"));
+        let items = distilled(&logs.each_ref().map(String::as_str));
+        assert_eq!(
+            items[..2],
+            ["active", "completed"].map(|status| format!("task {status} {task}"))
+        );
+    }
 }

@@ -3,9 +3,10 @@
 use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
-use otolith::internal::IoContext;
+use otolith::internal::{IoContext, without_half_characters};
 use otolith::{Error, Result};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 /// Several times what any model can be sent.
 const MOST_BYTES: u64 = 64 << 20;
@@ -55,10 +56,13 @@ impl Event {
         let bom = start.strip_prefix("\u{feff}".as_bytes()).map(|rest| start.len() - rest.len());
         input.consume(bom.unwrap_or(0));
         let mut json = serde_json::Deserializer::from_reader(Read::take(input, MOST_BYTES));
-        Self::deserialize(&mut json).map_err(|cause| {
-            Error::invalid(format!("stdin is not a hook's event of up to 64 MiB: {cause}"))
-                .hint("`otolith setup` wires this command into a host")
-        })
+        let raw = Box::<RawValue>::deserialize(&mut json);
+        raw.and_then(|raw| serde_json::from_str(&without_half_characters(raw.get()))).map_err(
+            |cause| {
+                Error::invalid(format!("stdin is not a hook's event of up to 64 MiB: {cause}"))
+                    .hint("`otolith setup` wires this command into a host")
+            },
+        )
     }
 
     pub fn is_for_a_machine(&self) -> bool {

@@ -87,7 +87,7 @@ function keyInText(event, field) {
   if (event.key === "Escape" && details) {
     details.open = false;
     details.querySelector("summary")?.focus();
-  } else if (event.key === "Enter" && field.dataset.enter && details) {
+  } else if (event.key === "Enter" && !event.shiftKey && !event.isComposing && field.dataset.enter && details) {
     details.querySelector("button")?.click();
   } else {
     return false;
@@ -122,6 +122,7 @@ for (const form of document.forms) {
 }
 for (const { dataset } of all("[data-load]")) load(dataset.load ?? "");
 for (const map of all(".heat")) map.scrollLeft = map.scrollWidth;
+for (const graph of all(".graph")) graph.scrollLeft = (graph.scrollWidth - graph.clientWidth) / 2;
 
 // After a ruling, the entry that took its place.
 const entries = all(".entry");

@@ -1,0 +1,74 @@
+//! A correction reaches every copy that otolith made of a memory.
+
+use crate::page::Site;
+use crate::support::{Home, each};
+use crate::transcripts::user;
+
+const TASK: &str = "T-20260304-001";
+
+/// A preference, a task and a lesson, each in all the places that upkeep puts it.
+fn remembered() -> Home {
+    let home = Home::new();
+    let said = [
+        "I prefer window seats on long flights.",
+        "I need to renew the passport before the trip. #shop",
+        "Lesson learned: never deploy on Friday afternoon without a rollback plan.",
+    ];
+    let talk = said.iter().zip(["1", "2", "3"]).map(|(text, id)| user(id, text));
+    home.converse("talk", &Vec::from_iter(talk));
+    for step in ["scan", "merge", "report"] {
+        home.run(&[step]);
+    }
+    home
+}
+
+fn in_memory(home: &Home, text: &str) -> Vec<String> {
+    let paths = home.files_holding(text).into_iter();
+    paths.filter(|path| path.to_lowercase().starts_with("memory")).collect()
+}
+
+fn rule(home: &Home, words: &str, ruling: &str) {
+    let site = Site::start(home, &[]);
+    let page = site.get("/review?").1;
+    let entry = page
+        .split("name=\"key\" value=\"")
+        .skip(1)
+        .find(|entry| entry.split("</textarea>").next().is_some_and(|form| form.contains(words)));
+    let form = format!("key={}&{ruling}", &entry.unwrap()[..16]);
+    assert_eq!(site.post("/review?", &site.origin(), &form).0, 303);
+}
+
+#[test]
+fn an_edit_leaves_no_old_wording_and_a_private_item_no_copy() {
+    let home = remembered();
+    home.run(&["edit", "P-20260304-001", "--text", "I prefer aisle seats on long flights."]);
+    assert_eq!(in_memory(&home, "window"), [""; 0]);
+    assert!(in_memory(&home, "aisle").iter().any(|path| path.contains("short-term")));
+    home.run(&["edit", "P-20260304-001", "--private"]);
+    assert_eq!(in_memory(&home, "aisle"), [""; 0]);
+}
+
+#[test]
+fn a_completed_task_is_not_pending_in_the_context_and_stays_completed_when_mended() {
+    let home = remembered();
+    home.run(&["edit", TASK, "--status", "completed"]);
+    assert!(!home.run(&["context", "--full"]).contains("passport"));
+    rule(&home, "passport", "ruling=mend&text=I+need+to+renew+the+visa.+%23shop");
+    home.run(&["distill"]);
+    let tasks = home.json(&["list", "--kind", "task"])["items"].take();
+    assert_eq!(
+        ["id", "status", "text"].map(|field| each(&tasks, field)),
+        [[TASK], ["completed"], ["I need to renew the visa."]]
+    );
+    assert_eq!(in_memory(&home, "passport"), [""; 0]);
+}
+
+#[test]
+fn a_log_line_takes_its_item_along_whatever_label_or_tag_it_has() {
+    let home = remembered();
+    assert_eq!(home.read("memory/improvement_log.md").matches("deploy").count(), 1);
+    rule(&home, "deploy", "ruling=drop");
+    assert_eq!(in_memory(&home, "deploy"), [""; 0]);
+    home.run(&["forget", "--text", "I need to renew the passport before the trip. #shop", "--yes"]);
+    assert_eq!(home.files_holding("passport"), [""; 0]);
+}
