@@ -45,7 +45,7 @@ fn opens(query: &Query, names_speaker: bool, coverage: Coverage) -> bool {
         several && share >= 0.6
     } else {
         one && share >= 0.7
-            || is_whole && words >= 1.2
+            || is_whole && words >= 1.2 && surprise >= 1.0
             || several && share >= 0.35 && surprise >= 1.0
     }
 }
