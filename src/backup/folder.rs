@@ -103,12 +103,9 @@ impl Backup {
                 let hash = files::hash(&self.file).ok().flatten();
                 hash.filter(|hash| hash.starts_with(check)).map(|_| true)
             }
-            None => Contents::verify(config, &self.file, &Opener::default()).ok().map(|contents| {
-                contents.files.keys().any(|path| {
-                    [root::MEMORY, root::VAULT].iter().any(|folder| root::is_under(path, folder))
-                        && !path.ends_with(".gitignore")
-                })
-            }),
+            None => Contents::verify(config, &self.file, &Opener::default())
+                .ok()
+                .map(|contents| contents.files.keys().any(|path| is_note(path))),
         };
         match holds_notes {
             None => Worth::Damaged,
@@ -116,6 +113,15 @@ impl Backup {
             Some(_) => Worth::Whole,
         }
     }
+}
+
+/// Not what upkeep writes into an empty workspace too.
+fn is_note(path: &str) -> bool {
+    let under = |folder| root::is_under(path, folder);
+    root::is_markdown(path)
+        && (under(root::MEMORY) || under(root::VAULT))
+        && !under(root::INDEXES)
+        && !under(root::REPORTS)
 }
 
 #[derive(PartialEq)]

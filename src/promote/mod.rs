@@ -155,6 +155,14 @@ impl<'a> Promoter<'a> {
         kind: Kind,
         expires: Option<Date>,
     ) -> Result<Option<Memory>> {
+        // Its owner may have made the item one of another kind.
+        let is_made_from_it =
+            |item: &Item| item.cites.iter().any(|cite| candidate.cites.contains(cite));
+        if !candidate.cites.is_empty()
+            && self.catalog.with_text(&candidate.text).iter().any(is_made_from_it)
+        {
+            return Ok(None);
+        }
         let gist = Gist::of(&candidate.text);
         let outdated = match self.standing(candidate, &gist) {
             Standing::Repeat => return Ok(None),

@@ -84,7 +84,7 @@ impl Workspace {
             Some(twin) => {
                 let twin = skills::adopt(&self.config, &lock, &twin)?;
                 if turns_private {
-                    self.retell(&lock, &twin, None)?;
+                    warnings.extend(self.withdraw(&lock, &twin)?);
                 }
                 write::change(&self.config, &lock, &twin.path, private.then_some(true), |twin| {
                     absorb(twin, &draft)
@@ -154,23 +154,30 @@ impl Workspace {
 
         let item = skills::adopt(&self.config, lock, item)?;
         // The copies first: after a crash, the same edit finds the rest by the item's old text.
+        let mut warnings = Vec::new();
         if private && !item.is_private() {
-            self.retell(lock, &item, None)?;
+            warnings = self.withdraw(lock, &item)?;
         } else if preview.text != item.text {
             self.retell(lock, &item, Some(preview.text.as_str()).filter(|_| !private))?;
         }
         let edited = write::change(&self.config, lock, &item.path, change.private, apply)?;
         let retired = old.map(|old| self.retire(lock, old, &edited)).transpose()?;
         let dead = change.links.iter().flatten().filter(|link| shelf.find(link).is_err());
-        let warnings =
-            dead.map(|link| dead_link(link)).chain(self.refresh_derived(lock, now)).collect();
+        warnings.extend(dead.map(|link| dead_link(link)).chain(self.refresh_derived(lock, now)));
         self.audit(now, "edit", [&edited].into_iter().chain(&retired).map(|item| &item.path));
         self.expect_vectors(now);
         Ok(Saved { id: edited.id, path: edited.path, duplicate: false, masked, warnings })
     }
 
-    fn retell(&self, lock: &WriteLock, item: &Item, text: Option<&str>) -> Result<()> {
+    fn retell(&self, lock: &WriteLock, item: &Item, text: Option<&str>) -> Result<Vec<String>> {
         retold::follow(self.root(), lock, item, text, |path| self.access.may_read(path, &[]))
+    }
+
+    /// Takes out the copies of an item that turns private, and warns of those that aren't ours.
+    fn withdraw(&self, lock: &WriteLock, item: &Item) -> Result<Vec<String>> {
+        let warning =
+            |path: String| format!("{path} still holds the text of {}; edit it yourself", item.id);
+        Ok(self.retell(lock, item, None)?.into_iter().map(warning).collect())
     }
 
     /// The items that pass `filter` and that this profile may see.

@@ -185,6 +185,7 @@ fn backups_of_a_wrecked_workspace_never_push_out_the_last_real_one() {
     assert!(home.error(&["backup"]).contains("memory is a link to a folder that isn't there"));
     std::fs::remove_file(home.workspace().join("memory")).unwrap();
     home.set_now("2026-06-01T00:00:00Z");
+    home.run(&["tags"]);
     let empty = back_up(&home, &[]);
     home.run(&["backup", "-c", "30"]);
     assert_eq!(each(&home.json(&["backup", "-l"])["backups"], "path"), [empty, real]);

@@ -72,3 +72,35 @@ fn a_log_line_takes_its_item_along_whatever_label_or_tag_it_has() {
     home.run(&["forget", "--text", "I need to renew the passport before the trip. #shop", "--yes"]);
     assert_eq!(home.files_holding("passport"), [""; 0]);
 }
+
+#[test]
+fn an_edit_leaves_other_entries_and_the_owners_additions_alone() {
+    let home = Home::new();
+    home.converse("talk", &[user("1", "TODO: call the bank\nTODO: call the bank about the rate")]);
+    home.run(&["scan"]);
+    home.run(&["distill"]);
+    home.run(&["edit", TASK, "--text", "Emailed the dentist", "--kind", "event"]);
+    home.run(&["distill"]);
+    let mut texts =
+        Vec::from_iter(each(&home.json(&["list"])["items"], "text").into_iter().map(String::from));
+    texts.sort();
+    assert_eq!(texts, ["Emailed the dentist", "call the bank about the rate"]);
+
+    let log = "memory/2026-03-04.md";
+    home.write(log, home.read(log).replace("the rate", "the rate (ask for Sue)"));
+    let (_, warning) = home.output(&["edit", "T-20260304-002", "--private"]);
+    assert!(home.read(log).contains("Sue") && warning.contains(log), "{warning}");
+}
+
+#[test]
+fn the_copies_of_an_item_that_was_added_by_hand_follow_it_too() {
+    let home = Home::new();
+    let [salary, rent] =
+        ["My salary is 91000", "Rent is 900"].map(|text| home.add(&[text, "--tag", "money"]));
+    home.run(&["merge"]);
+    home.run(&["report"]);
+    home.run(&["edit", &salary, "--private"]);
+    home.run(&["edit", &rent, "--text", "Rent is 950"]);
+    assert_eq!([in_memory(&home, "91000"), in_memory(&home, "is 900")].concat(), [""; 0]);
+    assert!(home.read("memory/topic-money.md").contains("Rent is 950"));
+}

@@ -5,12 +5,12 @@ use std::ops::Range;
 /// Longer ones first. Those marked `false` only look like one, and stay.
 #[rustfmt::skip]
 const CHINESE_FRAMES: &[(&str, bool)] = &[
-    ("目的", false), ("的士", false), ("了解", false), ("几乎", false), ("茶几", false), ("在哪里", true), ("在哪儿", true), ("在哪", true),
+    ("目的", false), ("的士", false), ("了解", false), ("在哪里", true), ("在哪儿", true), ("在哪", true),
     ("现在", true), ("目前", true), ("什么时候", true), ("为什么", true), ("是什么", true),
     ("什么", true), ("哪一天", true), ("哪一", true), ("哪些", true), ("哪个", true), ("哪里", true), ("哪儿", true),
     ("哪位", true), ("哪种", true), ("哪", true), ("多少", true), ("多久", true), ("怎么样", true), ("怎么", true),
     ("怎样", true), ("如何", true), ("是否", true), ("请问", true), ("具体", true), ("分别", true), ("以下", true),
-    ("几", true), ("谁", true), ("啥", true), ("吗", true), ("呢", true), ("的", true), ("了", true),
+    ("几点", true), ("几号", true), ("几岁", true), ("谁", true), ("啥", true), ("吗", true), ("呢", true), ("的", true), ("了", true),
 ];
 
 /// Where Chinese question words and particles stand. Notes seldom have them, so left in they would count as rare.

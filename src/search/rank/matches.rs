@@ -7,6 +7,7 @@ use super::bm25::{Saturation, best, rarity};
 use super::forms::{Finder, Form};
 use crate::search::index::{Corpus, Doc, Postings};
 use crate::search::query::QueryTerm;
+use crate::text::words::WordKind;
 
 /// What the words of a date count for, once the date itself finds notes.
 const DATE_WORD_WEIGHT: f32 = 0.15;
@@ -42,7 +43,10 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
         (Finder::new(corpus, &query.terms), Postings::default(), Vec::new());
     let (mut sought, mut matched_weights) = (Vec::new(), Vec::new());
     // With nothing else to go by, the 5 of "January 5" would put "room 5" above that day's notes.
-    let is_only_a_date = date_finds_notes && !query.terms.iter().any(|term| term.is_subject);
+    let mut is_only_a_date = date_finds_notes && !query.terms.iter().any(|term| term.is_subject);
+    if is_only_a_date {
+        is_only_a_date = !is_date_spelled_out(ranking)?;
+    }
     for wanted in &query.terms {
         let forms =
             if is_only_a_date && wanted.is_date { Vec::new() } else { finder.forms(wanted)? };
@@ -76,6 +80,16 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
         by_file: files.scores,
         trust: best(matched_weights),
     })
+}
+
+/// Whether any passage has all the words of the query's date, as "Dentist on March 20" does.
+fn is_date_spelled_out(Ranking { corpus, query, .. }: &Ranking) -> io::Result<bool> {
+    let mut holders: Option<Vec<Doc>> = None;
+    for term in query.terms.iter().filter(|term| term.is_date && term.kind != WordKind::Pair) {
+        let docs = corpus.docs_with(&term.text)?;
+        holders.get_or_insert_with(|| docs.clone()).retain(|doc| docs.binary_search(doc).is_ok());
+    }
+    Ok(holders.is_some_and(|holders| !holders.is_empty()))
 }
 
 /// Each passage that has any of the forms, in order, with their weighted count.

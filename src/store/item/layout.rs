@@ -115,5 +115,5 @@ fn goes_on_unindented(lines: &[&str], content: &Range<usize>, number: usize) -> 
     let is_indented = is_label_line || depth(last) > depth(lines[content.start]);
     let is_own_label =
         lines[number].trim().starts_with("- **") && markdown::field(lines[number].trim()).is_some();
-    is_empty || !is_indented || !(is_own_label || number > content.end && !is_label_line)
+    is_empty || !is_indented || !(is_own_label || number > content.end)
 }

@@ -144,6 +144,7 @@ mod tests {
         assert_eq!(parse(PATH, &render(&item, Language::English)).item, item);
         let inline = parse(PATH, "- **Content**: Mend it\n- **Owner**: Zelda\n").item;
         assert_eq!([inline.text, inline.notes], ["Mend it", "- **Owner**: Zelda"]);
+        assert_eq!(parse(PATH, "- **Content**: Mend it\n\nAsk Zelda\n").item.notes, "Ask Zelda");
     }
 
     #[test]

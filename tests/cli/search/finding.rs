@@ -168,4 +168,9 @@ fn an_id_finds_its_item_and_a_date_its_day() {
     for query in ["1月5日做了什么", "2026/1/5", "January 5"] {
         assert_eq!(super::found(&home, &[query])[0], "Mended the tap", "{query}");
     }
+    home.write("memory/2026-01-02.md", "- Dentist on January 8\n- 1月8日 体检\n");
+    for (query, planned) in [("January 8", "Dentist on January 8"), ("1月8日", "1月8日 体检")]
+    {
+        assert!(super::found(&home, &[query]).contains(&planned.into()), "{query}");
+    }
 }
