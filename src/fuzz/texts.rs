@@ -12,7 +12,7 @@ use crate::text::similar::{self, Gist};
 use crate::text::{dates, markdown, secrets};
 
 fn assert_lines_exist(path: &str, text: &str) {
-    let lines = text.split('\n').count();
+    let lines = markdown::with_line_feeds(text).split('\n').count();
     for passage in document::read(path, text).passages {
         let (start, end) = (passage.start_line, passage.end_line);
         assert!(1 <= start && start <= end && end <= lines, "{path}: {start}-{end} of {lines}");

@@ -82,6 +82,10 @@ impl Drop for Site {
     }
 }
 
+fn version(page: &str) -> &str {
+    &page.split_once("name=\"version\" value=\"").unwrap().1[..16]
+}
+
 fn with_a_gate() -> Home {
     let home = Home::new();
     home.add(&["The gate is green"]);
@@ -173,10 +177,8 @@ fn an_edit_of_a_file_that_changed_is_refused_and_what_was_typed_is_kept() {
     let home = with_a_gate();
     let site = Site::start(&home, &[]);
     let path = "/item?id=K-20260304-001&";
-    let form = |page: &str| {
-        let version = &page.split_once("name=\"version\" value=\"").unwrap().1[..16];
-        format!("version={version}&text=The+gate+is+blue&kind=knowledge")
-    };
+    let form =
+        |page: &str| format!("version={}&text=The+gate+is+blue&kind=knowledge", version(page));
     let stale = form(&site.get(path).1);
     home.run(&["edit", "K-20260304-001", "--text", "The gate is red"]);
     let (status, page) = site.post(path, &site.origin(), &stale);
@@ -187,6 +189,24 @@ fn an_edit_of_a_file_that_changed_is_refused_and_what_was_typed_is_kept() {
     assert!(home.run(&["get", "K-20260304-001"]).contains("red"));
     assert_eq!(site.post(path, &site.origin(), &form(&page)).0, 303);
     assert!(home.run(&["get", "K-20260304-001"]).contains("blue"));
+}
+
+#[test]
+fn making_an_item_private_names_a_copy_that_stays() {
+    let home = Home::new();
+    home.converse("talk", &[user("1", "TODO: call the bank")]);
+    home.run(&["scan"]);
+    home.run(&["distill"]);
+    let log = "memory/2026-03-04.md";
+    home.write(log, home.read(log).replace("the bank", "the bank (ask for Sue)"));
+    let site = Site::start(&home, &[]);
+    let path = "/item?id=T-20260304-001&";
+    let form =
+        format!("version={}&text=call+the+bank&kind=task&private=on", version(&site.get(path).1));
+    let (status, page) = site.post(path, &site.origin(), &form);
+    assert_eq!(status, 200);
+    assert!(page.contains(&format!("Saved, but: {log} still holds the text")), "{page}");
+    assert!(page.contains("Yours alone"));
 }
 
 #[test]

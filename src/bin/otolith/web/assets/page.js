@@ -87,7 +87,13 @@ function keyInText(event, field) {
   if (event.key === "Escape" && details) {
     details.open = false;
     details.querySelector("summary")?.focus();
-  } else if (event.key === "Enter" && !event.shiftKey && !event.isComposing && field.dataset.enter && details) {
+  } else if (
+    event.key === "Enter" &&
+    !event.shiftKey &&
+    !event.isComposing &&
+    field.dataset.enter &&
+    details
+  ) {
     details.querySelector("button")?.click();
   } else {
     return false;

@@ -21,6 +21,8 @@ struct Memory<'a> {
     /// The item's own values, by which a later request tells what was typed.
     shown: String,
     refusal: Option<&'a Error>,
+    /// What an edit that was saved left for the owner to do.
+    warnings: &'a [String],
 }
 
 #[derive(Template)]
@@ -113,6 +115,11 @@ pub fn change(page: &Page) -> Result<Response> {
         page.workspace.edit_unless_changed(&item.id, page.get("version"), &fields, &page.now)
     };
     match fields.and_then(save) {
+        Ok(saved) if !saved.warnings.is_empty() => {
+            let inspected = page.workspace.inspect(&saved.id, &page.now)?;
+            let memory = Memory::new(page, &inspected, Form::of(&inspected.item), None);
+            render(&Memory { warnings: &saved.warnings, ..memory })
+        }
         Ok(saved) => page.redirect(
             "/item",
             &[("id", &saved.id), ("done", if saved.masked { "masked" } else { "saved" })],
@@ -146,6 +153,7 @@ impl<'a> Memory<'a> {
             form,
             shown: serde_json::to_string(&Form::of(&inspected.item)).unwrap_or_default(),
             refusal,
+            warnings: &[],
         }
     }
 }
