@@ -44,9 +44,13 @@ test("a memory is found while typing, opened, edited and archived", async (t) =>
   assert.deepEqual([item.text, item.tags], ["I prefer window seats.", ["travel", "旅行"]]);
 
   await click(page, "button", "Archive");
-  assert.match(home.holding("window seats").join(), /^vault\/archive\//);
+  const notes = () => home.holding("window seats").filter((path) => path.endsWith(".md"));
+  const [note, archived] = notes();
+  assert.match(note, /^memory\/short-term\//, "the conversation's note follows the edit");
+  assert.match(archived, /^vault\/archive\//);
+  assert.deepEqual(home.run("search", "window").results, []);
   await click(page, "button", "Restore");
-  assert.deepEqual(home.holding("window seats"), [item.path]);
+  assert.deepEqual(notes(), [item.path, note]);
   assert.deepEqual(page.problems, []);
 });
 
