@@ -55,6 +55,21 @@ pub(super) fn is_small_talk(term: &str) -> bool {
 const CHINESE_SMALL_TALK: &str = "我你您他她它们咱这那是在有和与跟给把被对就都也还又再很太不没好吧啊呀哦嗯哈嘛\
     谢请帮想要能会可以该应一个下些点么写做说讲看来去继续行得着过搞辛苦";
 
+/// Small talk whose characters mean something in other words, as the 觉 of 觉得 does in 睡觉.
+const CHINESE_SMALL_WORDS: &str = "觉得 感觉 认为 知道 明白 记住 记得 想起 想不起 告诉 试试 找找 问问 等等 等下 稍等 \
+    这样 那样 算了 不用 需要 不错 漂亮 完美 厉害 抱歉 对不起 早安 晚安 再见 改天 回头 \
+    估计 大概 到底 其实 已经 终于 一直 还是 但是 不过 然后 所以 因为 如果 自己 真的 特别 非常 有点 \
+    问题 回答 解释 生成 详细 简单 举例 例子 建议 推荐 东西 事情 办法";
+
+/// Where such words stand, in order of their ends.
+pub(super) fn chinese_small_words(text: &str) -> Vec<Range<usize>> {
+    let words = CHINESE_SMALL_WORDS.split(' ');
+    let found = words.flat_map(|word| text.match_indices(word));
+    let mut spans = Vec::from_iter(found.map(|(start, word)| start..start + word.len()));
+    spans.sort_by_key(|span| span.end);
+    spans
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

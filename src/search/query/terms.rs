@@ -40,22 +40,21 @@ pub(crate) struct QueryTerm {
 
 pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>) -> Vec<QueryTerm> {
     let frames = filler::chinese_frames(text);
+    let small_words = filler::chinese_small_words(text);
     let mut found = Vec::new();
     let mut is_first = true;
     let keywords = keywords(text);
     let mut take = |word: Word, is_as_typed: bool| {
         let span = &word.span;
-        let next_frame = frames.get(frames.partition_point(|frame| frame.end <= span.start));
         let is_frame = match word.kind {
             WordKind::Common => is_first || !is_name_too(&text[span.clone()]),
             WordKind::Stem => filler::is_english_frame(word.text),
-            WordKind::Character | WordKind::Pair => {
-                next_frame.is_some_and(|frame| overlap(frame, span))
-            }
+            WordKind::Character | WordKind::Pair => overlaps_any(&frames, span),
         };
         let is_date =
             stretches.iter().any(|stretch| !stretch.is_subject && overlap(&stretch.span, span));
-        let is_subject = is_as_typed && !is_date && !filler::is_small_talk(word.text);
+        let is_small_talk = filler::is_small_talk(word.text) || overlaps_any(&small_words, span);
+        let is_subject = is_as_typed && !is_date && !is_small_talk;
         let mut term = QueryTerm {
             text: String::new(),
             kind: word.kind,
@@ -141,6 +140,12 @@ fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
     a.start < b.end && b.start < a.end
 }
 
+/// `sorted` is in order of their ends.
+fn overlaps_any(sorted: &[Range<usize>], span: &Range<usize>) -> bool {
+    let next = sorted.get(sorted.partition_point(|each| each.end <= span.start));
+    next.is_some_and(|next| overlap(next, span))
+}
+
 /// Stop words that are names when they are written so within a sentence.
 fn is_name_too(written: &str) -> bool {
     matches!(written, "Will" | "May" | "IT" | "US" | "WHO")
@@ -181,6 +186,8 @@ mod tests {
     #[test]
     fn dates_and_small_talk_are_no_subject() {
         assert_eq!(terms("tell me about the boiler on 3 April", |term| term.is_subject), "boiler");
+        assert_eq!(terms("我觉得这样不错", |term| term.is_subject && term.weight < 1.0), "");
+        assert_eq!(terms("睡觉", |term| term.is_subject), "睡 睡觉 觉");
         assert_eq!(terms("plans for Christmas", |term| term.is_subject), "christma plan");
     }
 
