@@ -57,6 +57,20 @@ fn the_owners_settings_outlast_setup_and_its_removal() {
 }
 
 #[test]
+fn what_only_javascript_reads_is_kept_as_it_was_written() {
+    let home = Home::new();
+    let theirs = r#"  "history": [{"display": "cut \ud83d"}, 12345678901234567890123, 1.50]"#;
+    let written = format!("{{\n{theirs}\n}}\n");
+    put(&home, ".claude.json", &written);
+    home.run(&["setup", "claude-code", "--yes"]);
+    let wired = text(&home, ".claude.json");
+    assert!(wired.contains(theirs) && wired.contains("\n    \"otolith\": {"), "{wired}");
+    assert!(home.run(&["setup", "claude-code"]).contains("Nothing to change"));
+    home.run(&["setup", "claude-code", "--yes", "--remove"]);
+    assert_eq!(text(&home, ".claude.json"), written);
+}
+
+#[test]
 fn settings_that_cannot_be_understood_are_left_alone() {
     for (host, file, contents, cause) in [
         ("claude-code", SETTINGS, "{\"theme\": \"dark\",}", "line 1"),

@@ -42,7 +42,8 @@ fn server_by_command(
 ) -> Result<()> {
     const REMOVE: [&str; 5] = ["mcp", "remove", "--scope", "user", "otolith"];
     let text = read_text(&servers_file(setup)?)?.unwrap_or_default();
-    let server = Value::from(parse_json(&text).unwrap_or_default())[SERVERS]["otolith"].clone();
+    let servers = Value::from(parse_json(&text, &[SERVERS]).unwrap_or_default());
+    let server = &servers[SERVERS]["otolith"];
     let listed = !server.is_null();
     // `add` refuses a name that is there, and `remove` one that is not.
     let clear = move |claude: &Program| {
@@ -50,7 +51,7 @@ fn server_by_command(
     };
     if setup.remove && (listed || hooks_change) {
         plan.change("Remove the MCP server, with `claude mcp remove`", move || clear(&claude));
-    } else if !setup.remove && !is_current(&server, &setup.mcp_server()) {
+    } else if !setup.remove && !is_current(server, &setup.mcp_server()) {
         let add =
             ["mcp", "add", "--scope", "user", "otolith", "--", &setup.binary].map(String::from);
         let add = [add.to_vec(), setup.arguments(&["mcp"])].concat();
@@ -69,7 +70,7 @@ fn server_in_file(plan: &mut Plan, setup: &Setup) -> Result<()> {
     let (wanted, remove) = (setup.mcp_server(), setup.remove);
     let what = if remove { "Remove the MCP server from" } else { "Add the MCP server to" };
     plan.edit(what, servers_file(setup)?, move |text| {
-        edit_json(text, |settings| {
+        edit_json(text, SERVERS, |settings| {
             if !remove {
                 let server = object_at(object_at(settings, SERVERS)?, "otolith")?;
                 server.entry("type").or_insert("stdio".into());

@@ -1,39 +1,67 @@
 //! Changing part of a JSON or TOML file that someone else owns. `None` means that nothing changed.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 pub type Object = Map<String, Value>;
 
-pub fn parse_json(text: &str) -> Result<Object, String> {
-    if text.trim().is_empty() {
-        return Ok(Object::new());
-    }
-    match serde_json::from_str(text).map_err(|cause| format!("it is not valid JSON ({cause})"))? {
-        Value::Object(object) => Ok(object),
-        _ => Err("it is not a JSON object".into()),
-    }
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Member<'a> {
+    AsWritten(&'a RawValue),
+    Edited(Value),
 }
 
-/// Keeps the order of keys, the indent and the last line end.
+/// The members named in `keys`. The others stay unread: JavaScript writes what a `Value` can't hold,
+/// such as half an emoji.
+pub fn parse_json(text: &str, keys: &[&str]) -> Result<Object, String> {
+    let wanted = members(text)?.into_iter().filter(|(key, _)| keys.contains(&key.as_str()));
+    let parsed = wanted.map(|(key, written)| match serde_json::from_str(written.get()) {
+        Ok(value) => Ok((key, value)),
+        Err(cause) => Err(format!("its {key:?} is not valid JSON ({cause})")),
+    });
+    parsed.collect()
+}
+
+fn members(text: &str) -> Result<IndexMap<String, &RawValue>, String> {
+    if text.trim().is_empty() {
+        return Ok(IndexMap::new());
+    }
+    serde_json::from_str(text).map_err(|cause| match cause.is_data() {
+        true => "it is not a JSON object".into(),
+        false => format!("it is not valid JSON ({cause})"),
+    })
+}
+
+/// `edit` sees the member `key` alone, and may add or remove it. The others stay as they were written,
+/// and so do their order, the indent and the last line end.
 pub fn edit_json(
     text: &str,
+    key: &str,
     edit: impl FnOnce(&mut Object) -> Result<(), String>,
 ) -> Result<Option<String>, String> {
-    let before = parse_json(text)?;
+    let before = parse_json(text, &[key])?;
     let mut after = before.clone();
     edit(&mut after)?;
     if after == before {
         return Ok(None);
     }
+    let kept = members(text)?.into_iter().map(|(key, written)| (key, Member::AsWritten(written)));
+    let mut document = IndexMap::<_, _>::from_iter(kept);
+    match after.remove(key) {
+        Some(value) => document.insert(key.into(), Member::Edited(value)),
+        None => document.shift_remove(key),
+    };
     let indent = text.lines().filter(|line| !line.trim().is_empty()).find_map(|line| {
         Some(&line[..line.len() - line.trim_start().len()]).filter(|indent| !indent.is_empty())
     });
     let formatter = PrettyFormatter::with_indent(indent.unwrap_or("  ").as_bytes());
     let mut bytes = Vec::new();
-    let written = after.serialize(&mut Serializer::with_formatter(&mut bytes, formatter));
+    let written = document.serialize(&mut Serializer::with_formatter(&mut bytes, formatter));
     written.map_err(|cause| cause.to_string())?;
     let end = if text.is_empty() || text.ends_with('\n') { "\n" } else { "" };
     Ok(Some(String::from_utf8_lossy(&bytes).into_owned() + end))

@@ -34,7 +34,7 @@ pub fn plan(plan: &mut Plan, host: Host, setup: &Setup) -> Result<bool> {
         }
     };
     let changes = plan.edit(&what, file(host, &setup.environment)?, move |text| {
-        edit_json(text, |settings| {
+        edit_json(text, "hooks", |settings| {
             let ours = |hook: &Value| {
                 hook["command"] == *command || read(hook, host).is_some_and(|it| it.is_plain)
             };
@@ -94,7 +94,7 @@ pub fn are_installed(host: Host, environment: &Environment, workspace: &Path) ->
 
 fn settings(host: Host, environment: &Environment) -> Result<Object> {
     let path = file(host, environment)?;
-    parse_json(&read_text(&path)?.unwrap_or_default())
+    parse_json(&read_text(&path)?.unwrap_or_default(), &["hooks", "disableAllHooks"])
         .map_err(|cause| Error::invalid(format!("can't read {}: {cause}", path.display())))
 }
 
