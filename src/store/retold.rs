@@ -17,10 +17,13 @@ pub(crate) fn follow(
     may_change: impl Fn(&str) -> bool,
 ) -> Result<Vec<String>> {
     let (was, now) = (written(&old.text), new.map(written));
+    if was.is_empty() {
+        return Ok(Vec::new());
+    }
     let mut paths = root.files_in(root::MEMORY)?;
     paths.retain(|path| dates::in_path(path).is_none_or(|day| Some(day) == old.date));
     paths.extend([root.files_in(root::SHORT_TERM)?, root.files_in(root::REPORTS)?].concat());
-    paths.retain(|path| root::is_markdown(path) && may_change(path) && !was.is_empty());
+    paths.retain(|path| root::is_markdown(path) && may_change(path));
     let mut holding = Vec::new();
     for path in paths {
         let file = root.join(&path);

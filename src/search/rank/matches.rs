@@ -43,10 +43,9 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
         (Finder::new(corpus, &query.terms), Postings::default(), Vec::new());
     let (mut sought, mut matched_weights) = (Vec::new(), Vec::new());
     // With nothing else to go by, the 5 of "January 5" would put "room 5" above that day's notes.
-    let mut is_only_a_date = date_finds_notes && !query.terms.iter().any(|term| term.is_subject);
-    if is_only_a_date {
-        is_only_a_date = !is_date_spelled_out(ranking)?;
-    }
+    let is_only_a_date = date_finds_notes
+        && !query.terms.iter().any(|term| term.is_subject)
+        && !is_date_spelled_out(ranking)?;
     for wanted in &query.terms {
         let forms =
             if is_only_a_date && wanted.is_date { Vec::new() } else { finder.forms(wanted)? };

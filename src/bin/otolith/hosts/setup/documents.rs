@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 pub type Object = Map<String, Value>;
+type Members<'a> = IndexMap<String, &'a RawValue>;
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -19,15 +20,19 @@ enum Member<'a> {
 /// The members named in `keys`. The others stay unread: JavaScript writes what a `Value` can't hold,
 /// such as half an emoji.
 pub fn parse_json(text: &str, keys: &[&str]) -> Result<Object, String> {
-    let wanted = members(text)?.into_iter().filter(|(key, _)| keys.contains(&key.as_str()));
+    parse_members(&members(text)?, keys)
+}
+
+fn parse_members(members: &Members, keys: &[&str]) -> Result<Object, String> {
+    let wanted = members.iter().filter(|(key, _)| keys.contains(&key.as_str()));
     let parsed = wanted.map(|(key, written)| match serde_json::from_str(written.get()) {
-        Ok(value) => Ok((key, value)),
+        Ok(value) => Ok((key.clone(), value)),
         Err(cause) => Err(format!("its {key:?} is not valid JSON ({cause})")),
     });
     parsed.collect()
 }
 
-fn members(text: &str) -> Result<IndexMap<String, &RawValue>, String> {
+fn members(text: &str) -> Result<Members<'_>, String> {
     if text.trim().is_empty() {
         return Ok(IndexMap::new());
     }
@@ -44,13 +49,14 @@ pub fn edit_json(
     key: &str,
     edit: impl FnOnce(&mut Object) -> Result<(), String>,
 ) -> Result<Option<String>, String> {
-    let before = parse_json(text, &[key])?;
+    let members = members(text)?;
+    let before = parse_members(&members, &[key])?;
     let mut after = before.clone();
     edit(&mut after)?;
     if after == before {
         return Ok(None);
     }
-    let kept = members(text)?.into_iter().map(|(key, written)| (key, Member::AsWritten(written)));
+    let kept = members.into_iter().map(|(key, written)| (key, Member::AsWritten(written)));
     let mut document = IndexMap::<_, _>::from_iter(kept);
     match after.remove(key) {
         Some(value) => document.insert(key.into(), Member::Edited(value)),
