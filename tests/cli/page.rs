@@ -201,12 +201,13 @@ fn making_an_item_private_names_a_copy_that_stays() {
     home.write(log, home.read(log).replace("the bank", "the bank (ask for Sue)"));
     let site = Site::start(&home, &[]);
     let path = "/item?id=T-20260304-001&";
-    let form =
-        format!("version={}&text=call+the+bank&kind=task&private=on", version(&site.get(path).1));
+    let text = "call+the+bank,+password:+hunter2hunter2";
+    let form = format!("version={}&text={text}&kind=task&private=on", version(&site.get(path).1));
     let (status, page) = site.post(path, &site.origin(), &form);
     assert_eq!(status, 200);
     assert!(page.contains(&format!("Saved, but: {log} still holds the text")), "{page}");
     assert!(page.contains("Yours alone"));
+    assert!(page.contains("with a secret in it masked") && !page.contains("hunter2"), "{page}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use askama::Template;
 use axum::response::Response;
 use otolith::internal::Inspected;
-use otolith::{Error, ErrorKind, Item, ItemFields, Kind, Result, Status};
+use otolith::{Error, ErrorKind, Item, ItemFields, Kind, Result, Saved, Status};
 
 use crate::commands::item_flags::parse_expiry;
 use crate::web::card::Card;
@@ -21,8 +21,8 @@ struct Memory<'a> {
     /// The item's own values, by which a later request tells what was typed.
     shown: String,
     refusal: Option<&'a Error>,
-    /// What an edit that was saved left for the owner to do.
-    warnings: &'a [String],
+    /// An edit that left something for the owner to do.
+    saved: Option<&'a Saved>,
 }
 
 #[derive(Template)]
@@ -118,7 +118,7 @@ pub fn change(page: &Page) -> Result<Response> {
         Ok(saved) if !saved.warnings.is_empty() => {
             let inspected = page.workspace.inspect(&saved.id, &page.now)?;
             let memory = Memory::new(page, &inspected, Form::of(&inspected.item), None);
-            render(&Memory { warnings: &saved.warnings, ..memory })
+            render(&Memory { saved: Some(&saved), ..memory })
         }
         Ok(saved) => page.redirect(
             "/item",
@@ -153,7 +153,7 @@ impl<'a> Memory<'a> {
             form,
             shown: serde_json::to_string(&Form::of(&inspected.item)).unwrap_or_default(),
             refusal,
-            warnings: &[],
+            saved: None,
         }
     }
 }
