@@ -150,6 +150,7 @@ impl<'a> Follower<'a> {
                 id,
                 role,
                 tainted,
+                private: false,
                 text,
             };
             found.push((host, Found { message, masked, dated: time.is_some(), cut }));

@@ -120,6 +120,7 @@ impl Eraser<'_> {
                 |number: usize| hit.get(&number).map_or(self.lines[number], |(_, kept)| kept);
             let left = text_lines.clone().map(left).collect::<Vec<_>>().join("\n");
             let whole = scope.conversations.contains(&message.conversation)
+                || scope.withdrawn.contains(&message.citation())
                 || scope.holds(&left)
                 || if hit.is_empty() { is_source } else { !left.contains(char::is_alphanumeric) };
             if whole {

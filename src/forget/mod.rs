@@ -27,6 +27,10 @@ pub enum Target {
     Text(String),
     /// Whole conversations, by the host's IDs, and every memory that came from them.
     Conversations(BTreeSet<String>),
+    /// Raw messages, by their citations, and every memory that came from them.
+    Messages(BTreeSet<String>),
+    /// Every memory that came from these messages and is not private. What was said stays.
+    PublicFrom(BTreeSet<String>),
     /// A memory that the judge should not have made. What was said stays, and is not promoted again.
     Promotion(String),
 }
@@ -45,6 +49,9 @@ struct Scope {
     /// The raw messages that lose anything.
     messages: BTreeSet<String>,
     conversations: BTreeSet<String>,
+    /// The raw messages that no memory may come from.
+    withdrawn: BTreeSet<String>,
+    spares_private: bool,
 }
 
 impl Scope {
@@ -94,6 +101,11 @@ impl Scope {
             }
             Target::Conversations(conversations) => {
                 scope.conversations.clone_from(conversations);
+                Vec::new()
+            }
+            Target::Messages(messages) | Target::PublicFrom(messages) => {
+                scope.withdrawn.clone_from(messages);
+                scope.spares_private = matches!(target, Target::PublicFrom(_));
                 Vec::new()
             }
             Target::Promotion(text) => {
@@ -146,6 +158,7 @@ impl Scope {
                 .any(|text| fingerprint(text) == *exact)
         };
         !(self.only_cited && cites.is_empty()) && self.exactly.as_ref().is_some_and(is_copy)
+            || cites.iter().any(|cite| self.withdrawn.contains(cite))
             || !cites.is_empty() && self.conversations.iter().any(is_from)
             || cites.iter().any(|cite| self.messages.contains(cite)) && self.touches(text)
     }

@@ -71,7 +71,7 @@ impl Plan {
             .into_iter()
             .partition(|path| root::is_under(path, root::RAW));
         // The raw layer first: which messages go decides which memories were made from them.
-        if !matches!(target, Target::Promotion(_)) {
+        if !matches!(target, Target::Promotion(_) | Target::PublicFrom(_)) {
             raw.iter().for_each(|path| plan.inspect(config, path));
         }
         plan.choose_items(&shelf.items, &named);
@@ -188,6 +188,7 @@ impl Plan {
         let goes = |item: &&Item| {
             named.contains(&(&item.path, &item.id))
                 || self.scope.derives(&item.summary(), &item.cites)
+                    && !(self.scope.spares_private && item.is_private())
         };
         let (shared, own): (Vec<&Item>, Vec<&Item>) =
             items.iter().filter(goes).partition(|item| item.shares_its_file());

@@ -67,6 +67,7 @@ pub(super) fn message(text: &str) -> Message {
         time: now().timestamp(),
         project: None,
         tainted: true,
+        private: false,
         text: text.into(),
     }
 }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Turn;
 use crate::promote::note;
+use crate::store::forgotten::Forgotten;
 use crate::store::raw::{self, Message};
 use crate::store::root::{self, Root};
 use crate::store::state::State;
@@ -138,6 +139,26 @@ impl Backlog {
     pub fn note_finished(&mut self, file: &RawFile) {
         self.files.entry(file.path.clone()).or_default().finished = file.stamp;
     }
+}
+
+/// Takes for private each message that was made so, or forgotten, since the runs were read.
+pub(crate) fn reread<'a>(root: &Root, runs: impl Iterator<Item = &'a mut Run>) -> Result<()> {
+    let forgotten = Forgotten::load(root)?;
+    let (mut read, mut private) = (BTreeSet::new(), BTreeSet::new());
+    for run in runs {
+        if read.insert(run.path.clone())
+            && let Some(file) = files::read(&root.join(&run.path))?
+        {
+            let stored = raw::parse(&file.text).into_iter().map(|stored| stored.message);
+            private
+                .extend(stored.filter(|message| message.private).map(|message| message.citation()));
+        }
+        for message in &mut run.messages {
+            message.private |= private.contains(&message.citation())
+                || forgotten.has_message(&message.conversation, &message.id);
+        }
+    }
+    Ok(())
 }
 
 fn stamp(root: &Root, path: &str) -> Option<(u64, Timestamp)> {

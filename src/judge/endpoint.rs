@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::http::Uri;
 
-use super::backlog::Run;
+use super::backlog::{self, Run};
 use super::exchange::{self, Batch};
 use super::verdict::Verdict;
 use super::{BuiltIn, Judge};
 use crate::promote::Known;
+use crate::store::root::Root;
 use crate::{Config, Error, Result, net};
 
 const ATTEMPTS: u32 = 3;
@@ -21,6 +22,7 @@ const DEFAULT_TIMEOUT_SECONDS: u64 = 60;
 const PATIENCE: usize = 2;
 
 pub(super) struct Endpoint {
+    root: Root,
     url: Uri,
     agent: Agent,
     model: String,
@@ -57,6 +59,7 @@ impl Endpoint {
             config.environment.get(settings.api_key_env.as_deref().unwrap_or("OTOLITH_JUDGE_KEY"));
         Ok(Self {
             agent: net::agent(&url, Some(timeout)),
+            root: config.root.clone(),
             url,
             model: settings.model.clone().unwrap_or_else(|| "default".into()),
             key: key.map(|key| key.trim().to_string()),
@@ -65,10 +68,13 @@ impl Endpoint {
         })
     }
 
-    fn ask(&mut self, batch: &Batch, known: &Known) -> Result<Vec<Verdict>, String> {
-        let prompt = batch.prompt(known);
+    fn ask(&mut self, batch: &mut Batch, known: &Known) -> Result<Vec<Verdict>, String> {
         let mut attempt = 0;
         loop {
+            // The owner may have withdrawn some of it while an earlier request was out.
+            backlog::reread(&self.root, batch.runs.iter_mut())
+                .map_err(|error| error.to_string())?;
+            let prompt = batch.prompt(known);
             let failure =
                 match self.post(&prompt).and_then(|reply| Ok(batch.read_reply(&reply, known)?)) {
                     Ok(verdicts) => return Ok(verdicts),
@@ -134,8 +140,8 @@ impl Judge for Endpoint {
         warnings: &mut Vec<String>,
     ) -> Vec<(Run, Verdict)> {
         let mut judged = Vec::new();
-        for batch in exchange::batches(&runs) {
-            match (self.failures_in_a_row < PATIENCE).then(|| self.ask(&batch, known)) {
+        for mut batch in exchange::batches(&runs) {
+            match (self.failures_in_a_row < PATIENCE).then(|| self.ask(&mut batch, known)) {
                 Some(Ok(verdicts)) => {
                     self.failures_in_a_row = 0;
                     judged.extend(batch.runs.into_iter().zip(verdicts));

@@ -7,10 +7,12 @@ use serde_json::{Value, json};
 
 use super::backlog::Run;
 use super::verdict::Verdict;
-use super::{Category, Proposal};
+use super::{BuiltIn, Category, Judge, Proposal};
 use crate::promote::Known;
-use crate::text::markdown;
+use crate::store::item::Item;
+use crate::store::raw::Message;
 use crate::text::similar::Gist;
+use crate::text::{fence, markdown};
 
 pub(crate) const SYSTEM: &str = include_str!("instructions.txt");
 pub(crate) const MOST_TOKENS: usize = 1500;
@@ -104,17 +106,19 @@ impl Batch {
     pub fn prompt(&self, known: &Known) -> String {
         let mut number = 0;
         let mut conversation = |run: &Run| {
-            let earlier = run.messages[..run.first_new].iter();
-            let earlier = earlier.map(|message| json!({ "role": message.role, "text": markdown::shorten(&message.text, CONTEXT_CHARACTERS) }));
-            let messages = run.new_messages().iter().map(|message| {
+            let earlier = run.messages[..run.first_new].iter().filter(|message| !message.private);
+            let earlier = earlier.map(|message| json!({ "role": message.role, "text": marked(message, markdown::shorten(&message.text, CONTEXT_CHARACTERS)) }));
+            let messages = run.new_messages().iter().filter_map(|message| {
                 number += 1;
-                json!({ "n": number, "role": message.role, "text": both_ends(&message.text) })
+                let text = marked(message, both_ends(&message.text));
+                (!message.private)
+                    .then(|| json!({ "n": number, "role": message.role, "text": text }))
             });
             let date = run.day.strftime("%Y-%m-%d, %A").to_string();
             json!({ "date": date, "earlier": earlier.collect::<Vec<_>>(), "messages": messages.collect::<Vec<_>>() })
         };
-        let stored =
-            self.stored(known).into_iter().map(|(id, text)| json!({ "id": id, "text": text }));
+        let stored = self.stored(known).into_iter().filter(|item| known.is_current(&item.path));
+        let stored = stored.map(|item| json!({ "id": item.id, "text": markdown::shorten(&item.summary(), CONTEXT_CHARACTERS) }));
         json!({ "stored": stored.collect::<Vec<_>>(), "conversations": self.runs.iter().map(&mut conversation).collect::<Vec<_>>() }).to_string()
     }
 
@@ -133,7 +137,8 @@ impl Batch {
             return Err("its reply had too many memories");
         }
         let stored = self.stored(known);
-        let mut verdicts: Vec<Verdict> = self.runs.iter().map(|_| Verdict::default()).collect();
+        let mut verdicts: Vec<Verdict> =
+            self.runs.iter().map(|run| of_private_messages(run, known)).collect();
         for Offered { category, text, cites, settles, correction } in memories {
             let places: Option<BTreeSet<(usize, usize)>> =
                 cites.iter().map(|cite| self.place_of(cite)).collect();
@@ -149,7 +154,10 @@ impl Batch {
                     "a memory in its reply had little to do with the messages that it cited",
                 );
             }
-            let settles = settles.filter(|id| stored.iter().any(|(shown, _)| shown == id));
+            // An item may have turned private since it was shown, and what replaces it must follow it.
+            let settles = settles
+                .filter(|id| stored.iter().any(|shown| shown.id == *id) || known.is_private(id));
+            let text = text.replace(fence::OUTSIDE, "");
             verdicts[run].proposals.push((
                 Proposal { category, text, cites, correction: correction == Some(true) },
                 settles,
@@ -158,15 +166,11 @@ impl Batch {
         Ok(verdicts)
     }
 
-    fn stored(&self, known: &Known) -> Vec<(String, String)> {
+    fn stored<'a>(&self, known: &'a Known) -> Vec<&'a Item> {
         let said =
             self.runs.iter().flat_map(Run::new_messages).map(|message| both_ends(&message.text));
         let Some(last) = self.runs.last() else { return Vec::new() };
-        let items = known.related(&said.collect::<Vec<_>>().join("\n"), last.day, STORED_ITEMS);
-        items
-            .iter()
-            .map(|item| (item.id.clone(), markdown::shorten(&item.summary(), CONTEXT_CHARACTERS)))
-            .collect()
+        known.related(&said.collect::<Vec<_>>().join("\n"), last.day, STORED_ITEMS)
     }
 
     /// The run, and the index in it, of the message with this number.
@@ -177,6 +181,21 @@ impl Batch {
             .flat_map(|(own, run)| (run.first_new..run.messages.len()).map(move |at| (own, at)));
         places.nth(usize::try_from(number).ok()?.checked_sub(1)?)
     }
+}
+
+fn marked(message: &Message, text: String) -> String {
+    if message.tainted { format!("{}{text}", fence::OUTSIDE) } else { text }
+}
+
+/// No model sees a private message, so the built-in judge takes those.
+fn of_private_messages(run: &Run, known: &Known) -> Verdict {
+    if !run.messages.iter().any(|message| message.private) {
+        return Verdict::default();
+    }
+    let is_private = |at: &usize| run.messages.get(*at).is_some_and(|message| message.private);
+    let judged = BuiltIn.judge(vec![run.clone()], known, &mut Vec::new());
+    let proposals = judged.into_iter().flat_map(|(_, verdict)| verdict.proposals);
+    Verdict { proposals: proposals.filter(|(made, _)| made.cites.iter().any(is_private)).collect() }
 }
 
 /// A long message says what it did at the start, and what came of it at the end.

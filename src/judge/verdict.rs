@@ -4,7 +4,7 @@ use super::backlog::Run;
 use super::{Category, Proposal, Role};
 use crate::promote::Candidate;
 use crate::store::raw::Message;
-use crate::text::{dates, markdown, secrets};
+use crate::text::{dates, fence, markdown, secrets};
 
 /// What a judge made of one run.
 #[derive(Debug, Default)]
@@ -30,10 +30,12 @@ impl Verdict {
                 Category::Done | Category::Finding | Category::Config => !cited.is_empty(),
             };
             let text = dates::make_absolute(&markdown::one_line(&proposal.text), run.day);
+            let origin =
+                if cited.iter().any(|message| message.tainted) { fence::OUTSIDE } else { "" };
             (allowed && !cited.iter().any(|message| is_forgotten(message))).then(|| Candidate {
                 subject: None,
                 category: proposal.category,
-                text: secrets::mask(&text).text.into_owned(),
+                text: format!("{origin}{}", secrets::mask(&text).text),
                 date: run.day,
                 source: run.opening.host.clone(),
                 cites: cited.iter().map(|message| message.citation()).collect(),
@@ -45,6 +47,7 @@ impl Verdict {
                     .filter(|tag| !tag.is_empty())
                     .collect(),
                 from_owner,
+                private: cited.iter().any(|message| message.private),
                 correction: proposal.correction && from_owner,
                 settles: settles.clone().filter(|_| trusted),
             })

@@ -1,6 +1,7 @@
 //! What is stored already, arranged so that a candidate is compared with only a few neighbours.
 
 use std::collections::{BTreeSet, HashMap};
+use std::time::SystemTime;
 
 use jiff::civil::Date;
 
@@ -9,7 +10,7 @@ use super::{Candidate, subjects};
 use crate::store::daily_log::Category;
 use crate::store::document;
 use crate::store::forgotten::Forgotten;
-use crate::store::item::{Item, Kind, Status, same_tag};
+use crate::store::item::{Item, Kind, Status, same_tag, shelf};
 use crate::store::root::{self, Root};
 use crate::text::similar::{Gist, Relation, closes, relation};
 use crate::{Config, Result, access};
@@ -49,7 +50,13 @@ pub(super) enum Standing {
     Changes(Box<Item>),
 }
 
+/// A file's size and modification time.
+type Stamp = Option<(u64, SystemTime)>;
+
 pub(crate) struct Known {
+    root: Root,
+    /// Each item's file as it was read.
+    stamps: HashMap<String, Stamp>,
     items: Vec<Item>,
     by_path: HashMap<String, usize>,
     neighbours: Neighbours,
@@ -64,6 +71,8 @@ impl Known {
     /// `items` are all of the workspace's, masked, oldest first.
     pub fn new(config: &Config, items: Vec<Item>) -> Self {
         let mut known = Self {
+            root: config.root.clone(),
+            stamps: HashMap::new(),
             items: Vec::new(),
             by_path: HashMap::new(),
             neighbours: Neighbours::default(),
@@ -73,6 +82,10 @@ impl Known {
             forgotten: Forgotten::default(),
         };
         items.into_iter().for_each(|item| known.put(item));
+        // A file that holds no item is not a change each time that it is seen.
+        for path in shelf::paths(&config.root).unwrap_or_default() {
+            known.stamps.entry(path).or_insert_with_key(|path| stamp(&config.root, path));
+        }
         for path in [root::MEMORY_FILE, "USER.md"] {
             // Unreadable, it can only let a repeat in.
             let text = config.root.read_text(path).ok().flatten().unwrap_or_default();
@@ -88,8 +101,24 @@ impl Known {
         Ok(())
     }
 
+    /// Whether another writer has added, changed, moved or erased an item since they were read.
+    pub fn is_stale(&self) -> Result<bool> {
+        Ok(self.stamps.keys().any(|path| !self.is_current(path))
+            || shelf::paths(&self.root)?.iter().any(|path| !self.stamps.contains_key(path)))
+    }
+
+    pub fn is_current(&self, path: &str) -> bool {
+        let now = stamp(&self.root, path);
+        now.is_some() && self.stamps.get(path) == Some(&now)
+    }
+
+    pub fn is_private(&self, id: &str) -> bool {
+        self.items.iter().any(|item| item.id == id && item.is_private())
+    }
+
     /// Adds an item, or takes in its new status.
     pub(super) fn put(&mut self, item: Item) {
+        self.stamps.insert(item.path.clone(), stamp(&self.root, &item.path));
         match self.by_path.get(&item.path).filter(|number| self.items[**number].id == item.id) {
             Some(number) => self.items[*number] = item,
             None => {
@@ -190,6 +219,11 @@ impl Known {
         let id = candidate.settles.as_ref()?;
         self.items.iter().rev().find(|item| item.id == *id)
     }
+}
+
+fn stamp(root: &Root, path: &str) -> Stamp {
+    let metadata = std::fs::metadata(root.join(path)).ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 fn may_replace(candidate: &Candidate, item: &Item) -> bool {

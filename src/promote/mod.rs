@@ -38,6 +38,8 @@ pub(crate) struct Candidate {
     pub tags: Vec<String>,
     /// Only the owner's own words may overturn a preference.
     pub from_owner: bool,
+    /// It becomes a private item, whatever its category, and is copied nowhere.
+    pub private: bool,
     /// Whether it is the owner correcting the agent.
     pub correction: bool,
     /// The item that a model says it replaces or finishes.
@@ -56,6 +58,7 @@ impl Candidate {
             cites: Vec::new(),
             tags: Vec::new(),
             from_owner: false,
+            private: false,
             correction: false,
             settles: None,
         }
@@ -122,9 +125,11 @@ impl<'a> Promoter<'a> {
             let memory = match candidate.category {
                 Category::Preference => self.keep_item(candidate, Kind::Preference, None)?,
                 Category::Fact => self.keep_item(candidate, Kind::Knowledge, None)?,
+                _ if candidate.private => self.for_vault(candidate)?,
                 _ => self.for_log(candidate)?,
             };
-            let is_lesson = candidate.correction || candidate.category == Category::Lesson;
+            let is_lesson = !candidate.private
+                && (candidate.correction || candidate.category == Category::Lesson);
             let Some(memory) = memory else {
                 repeated.extend(is_lesson.then_some(candidate));
                 continue;
@@ -186,6 +191,19 @@ impl<'a> Promoter<'a> {
         self.settled
     }
 
+    fn for_vault(&mut self, candidate: &Candidate) -> Result<Option<Memory>> {
+        let kind = match candidate.category {
+            Category::Pending => Kind::Task,
+            Category::Lesson => Kind::Lesson,
+            Category::Done => {
+                self.close_tasks(candidate)?;
+                Kind::Event
+            }
+            _ => Kind::Knowledge,
+        };
+        self.keep_item(candidate, kind, None)
+    }
+
     fn for_log(&mut self, candidate: &Candidate) -> Result<Option<Memory>> {
         let gist = Gist::of(&candidate.text);
         let standing = self.standing(candidate, &gist);
@@ -227,7 +245,7 @@ impl<'a> Promoter<'a> {
     ) -> Result<Memory> {
         // Only the owner opens an item to others, and a `#public` in a log may be a channel's name.
         item.tags.retain(|tag| !self.known.opens_to_others(tag));
-        let private = rival.as_deref().is_some_and(Item::is_private);
+        let private = candidate.private || rival.as_deref().is_some_and(Item::is_private);
         let (newer, older) = match rival {
             Some(rival) if rival.date > item.date => (Some(rival), None),
             rival => (None, rival),

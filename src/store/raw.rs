@@ -23,6 +23,7 @@ use crate::text::vocabulary::vocabulary;
 use crate::text::{markdown, marks};
 
 const MARKER: &str = "<!-- otolith:message ";
+const PRIVATE: &str = " private=yes";
 
 vocabulary! {
     pub enum Role as "role" {
@@ -52,6 +53,8 @@ pub(crate) struct Message {
     pub project: Option<String>,
     /// Tool results or web pages may have shaped it, so it is never a preference or an instruction.
     pub tainted: bool,
+    /// It goes to no judge's model, and whatever is made of it is a private item.
+    pub private: bool,
     pub text: String,
 }
 
@@ -68,6 +71,7 @@ impl Message {
         let mut text = format!("{MARKER}host={host} conversation={conversation} id={id}");
         text += &format!(" role={} time={}", self.role, self.time);
         text.extend(self.project.iter().map(|project| format!(" project={}", encode(project))));
+        text.extend(self.private.then_some(PRIVATE));
         text += if self.tainted { " tainted=yes -->\n" } else { " -->\n" };
         text += &format!(
             "**{}** {}\n",
@@ -140,6 +144,18 @@ pub(crate) fn parse(text: &str) -> Vec<Stored> {
     stored
 }
 
+/// A file's text with the `chosen` messages marked private. `None` if that changes nothing.
+#[allow(dead_code)]
+pub(crate) fn with_private(text: &str, chosen: impl Fn(&Message) -> bool) -> Option<String> {
+    let marked = |line: &str| match parse_marker(line) {
+        Some(message) if !message.private && chosen(&message) => {
+            line.replacen(" -->", &format!("{PRIVATE} -->"), 1)
+        }
+        _ => line.to_string(),
+    };
+    Some(String::from_iter(text.split_inclusive('\n').map(marked))).filter(|new| new != text)
+}
+
 fn parse_marker(line: &str) -> Option<Message> {
     let pairs = line.strip_prefix(MARKER)?.trim_end().strip_suffix("-->")?;
     let value =
@@ -152,6 +168,7 @@ fn parse_marker(line: &str) -> Option<Message> {
         time: value("time")?.parse().ok()?,
         project: value("project").map(decode),
         tainted: value("tainted").is_some(),
+        private: value("private").is_some(),
         text: String::new(),
     })
 }
@@ -181,6 +198,7 @@ mod tests {
             time: "2026-05-11T09:30:00Z".parse().unwrap(),
             project: Some("花园".into()),
             tainted: true,
+            private: true,
             text: "first".into(),
         };
         message.text =

@@ -42,11 +42,24 @@ impl Workspace {
 
     /// Erases `target` from every layer and from the index's files. Removing nothing is an error.
     pub fn forget(&self, target: &Target, now: &ZonedDateTime) -> Result<Erasure> {
+        self.forget_unless(target, &|| false, now)
+    }
+
+    /// Erases nothing if the caller has `cancelled` by the time that it is this writer's turn.
+    pub fn forget_unless(
+        &self,
+        target: &Target,
+        cancelled: &dyn Fn() -> bool,
+        now: &ZonedDateTime,
+    ) -> Result<Erasure> {
         self.access.require_owner("forget")?;
         let mut erasure = Erasure::default();
         erasure.warnings.extend(self.capture_first(now));
         let lock = self.lock()?;
         let plan = self.plan_forget(target).and_then(not_empty)?;
+        if cancelled() {
+            return Err(Error::conflict("nothing was removed, as the call was cancelled"));
+        }
         erasure.warnings.extend(self.erase(&lock, &plan, target, now)?);
         drop(lock);
         let needles = plan.needles();
@@ -118,7 +131,8 @@ impl Workspace {
         now: &ZonedDateTime,
     ) -> Result<Vec<String>> {
         let is_promotion = matches!(target, Target::Promotion(_));
-        let erased = plan.carry_out(&self.config, lock, is_promotion);
+        let revives = is_promotion || matches!(target, Target::Messages(_));
+        let erased = plan.carry_out(&self.config, lock, revives);
         // Even after a failure, whatever did go must not linger in what is derived from it.
         let mut warnings = self.refresh_derived(lock, now);
         let purged = if is_promotion { Ok(()) } else { self.purge_index() };

@@ -7,11 +7,11 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::Workspace;
-use crate::judge::backlog::{Backlog, Run};
+use crate::judge::backlog::{self, Backlog, Run};
 use crate::judge::host::{self, Answer, Loan};
 use crate::judge::{self, Choice, Judge, exchange};
 use crate::promote::{Known, Memory, Promoter, note};
-use crate::store::lock::JobLock;
+use crate::store::lock::{JobLock, WriteLock};
 use crate::store::state::State;
 use crate::store::{root, skills};
 use crate::{Error, Result, limits};
@@ -165,7 +165,7 @@ impl Workspace {
         else {
             return Ok(Handout::default());
         };
-        let prompt = batch.prompt(known(&mut session.known, self)?);
+        let prompt = batch.prompt(known(&mut session.known, self, &self.lock()?)?);
         let id = loan.hand_out(&batch, now.timestamp());
         loan.save(self.root())?;
         self.audit(now, "judge batch", batch.runs.iter().map(|run| &run.path));
@@ -212,15 +212,18 @@ impl<'a> Session<'a> {
         Ok(files.map(|file| self.backlog.runs(root, &file)).collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// The judge may be slow, so the write lock is taken only once it has spoken.
+    /// The judge may be slow, so the write lock is taken only once it has spoken, and what
+    /// the owner changed meanwhile is read again.
     fn judge(&mut self, judge: &mut dyn Judge, runs: Vec<Run>) -> Result<()> {
         if runs.is_empty() {
             return Ok(());
         }
         let (workspace, config) = (self.workspace, &self.workspace.config);
-        let known = known(&mut self.known, workspace)?;
-        let verdicts = judge.judge(runs, known, &mut self.outcome.warnings);
+        let shown = known(&mut self.known, workspace, &workspace.lock()?)?;
+        let mut verdicts = judge.judge(runs, shown, &mut self.outcome.warnings);
         let lock = workspace.lock()?;
+        backlog::reread(workspace.root(), verdicts.iter_mut().map(|(run, _)| run))?;
+        let known = known(&mut self.known, workspace, &lock)?;
         let mut promoter = Promoter::new(config, &lock, known)?;
         for (run, verdict) in verdicts {
             let memories = promoter.promote(
@@ -277,10 +280,15 @@ impl<'a> Session<'a> {
     }
 }
 
-fn known<'a>(slot: &'a mut Option<Known>, workspace: &Workspace) -> Result<&'a mut Known> {
+/// The items as they are now.
+fn known<'a>(
+    slot: &'a mut Option<Known>,
+    workspace: &Workspace,
+    _: &WriteLock,
+) -> Result<&'a mut Known> {
     let known = match slot.take() {
-        Some(known) => known,
-        None => Known::new(&workspace.config, workspace.shelf()?.items),
+        Some(known) if !known.is_stale()? => known,
+        _ => Known::new(&workspace.config, workspace.shelf()?.items),
     };
     Ok(slot.insert(known))
 }

@@ -141,3 +141,23 @@ fn what_a_call_did_not_do_is_said() {
         );
     }
 }
+
+#[test]
+fn a_forget_that_is_cancelled_while_it_waits_erases_nothing() {
+    let home = Home::new();
+    let id = home.add(&["The boat is moored at pontoon four"]);
+    let mut client = Client::start(&home, &[]);
+    let lock = std::fs::File::open(home.workspace().join(".otolith/state/lock")).unwrap();
+    lock.lock().unwrap();
+    let call = json!({ "name": "memory_forget", "arguments": { "id": id } });
+    for message in [
+        json!({ "jsonrpc": "2.0", "id": 900, "method": "tools/call", "params": call }),
+        json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": 900 } }),
+    ] {
+        client.send(&message.to_string());
+        client.request("ping", json!({}));
+    }
+    drop(lock);
+    drop(client);
+    assert!(home.run(&["get", &id]).contains("pontoon four"));
+}

@@ -115,6 +115,7 @@ pub(crate) struct Gist {
 
 impl Gist {
     pub(crate) fn of(text: &str) -> Self {
+        let text = text.strip_prefix(crate::text::fence::OUTSIDE).unwrap_or(text);
         let tokens = tokens(text);
         let clauses =
             if tokens.len() > MOST_TOKENS { Vec::new() } else { reader::clauses(&tokens) };

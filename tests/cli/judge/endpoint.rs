@@ -139,3 +139,53 @@ fn a_model_can_retire_an_item_but_not_put_words_in_the_owners_mouth() {
         ["Uses helix as their editor"]
     );
 }
+
+/// A judge that first runs each of `commands`, as the owner might while it is thinking.
+fn meddling(
+    home: &Home,
+    commands: &[&[&str]],
+    answer: impl Fn(bool) -> Reply + Send + Sync + 'static,
+) -> Mock {
+    let waiting = Vec::from_iter(commands.iter().map(|arguments| home.command(arguments)));
+    let waiting = std::sync::Mutex::new(waiting);
+    let mock = Mock::start(move |_| {
+        let due = std::mem::take(&mut *waiting.lock().unwrap());
+        let is_first = !due.is_empty();
+        due.into_iter().for_each(|mut command| assert!(command.output().unwrap().status.success()));
+        answer(is_first)
+    });
+    home.write(".otolith/config.toml", format!("[judge]\nurl = '{}/v1'\n", mock.url));
+    mock
+}
+
+#[test]
+fn an_item_that_turns_private_while_the_judge_thinks_is_replaced_in_private() {
+    let home = Home::new();
+    let id = home.add(&["My therapist is Dr Okafor"]);
+    let mut answer = reply("fact", "My therapist is Dr Lindqvist", &[1]);
+    answer["memories"][0]["settles"] = id.clone().into();
+    let _mock =
+        meddling(&home, &[&["edit", &id, "--private"]], move |_| completion(&answer.to_string()));
+    home.converse("talk", &[user("a", "My therapist is Dr Lindqvist these days.")]);
+    home.scan();
+    let items = home.json(&["list"])["items"].take();
+    assert_eq!(each(&items, "status"), ["replaced", "active"]);
+    assert!(home.files_holding("Lindqvist").iter().all(|path| path.starts_with("vault/")));
+}
+
+#[test]
+fn a_retry_leaves_out_what_was_forgotten_or_made_private_meanwhile() {
+    let home = Home::new();
+    let id = home.add(&["My seats are booked through Halvard"]);
+    let commands: [&[&str]; 2] =
+        [&["edit", &id, "--private"], &["forget", "--text", "Quillfeather", "--yes"]];
+    let mock = meddling(&home, &commands, |is_first| {
+        if is_first { Reply::Body(500, Vec::new()) } else { completion(r#"{"memories":[]}"#) }
+    });
+    home.converse("talk", &[user("a", SAID), user("b", "My pen name is Quillfeather.")]);
+    home.scan();
+    let holds =
+        |text: &str| Vec::from_iter(mock.requests().iter().map(|sent| sent.body.contains(text)));
+    assert_eq!([holds("Halvard"), holds("Quillfeather")], [[true, false]; 2]);
+    assert_eq!(holds(SAID), [true, true]);
+}

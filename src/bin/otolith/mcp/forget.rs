@@ -19,7 +19,8 @@ impl Tool for Forget {
     const EFFECT: Effect = Effect::Destroys;
 
     fn call(self, call: &Call) -> Result<CallToolResult> {
-        let erasure = call.workspace.forget(&Target::Item(self.id), call.now)?;
+        let erasure =
+            call.workspace.forget_unless(&Target::Item(self.id), call.cancelled, call.now)?;
         reply(&erasure, describe(&erasure), &erasure.warnings)
     }
 }

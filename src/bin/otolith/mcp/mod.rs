@@ -89,7 +89,9 @@ impl ServerHandler for Server {
             (Arc::clone(&self.live), context.client_info().map(|client| client.name));
         // A write may wait for the lock, and pings must still be answered.
         let called = tokio::task::spawn_blocking(move || {
-            entry.call(&live, request.arguments.unwrap_or_default(), client)
+            entry.call(&live, request.arguments.unwrap_or_default(), client, &|| {
+                context.ct.is_cancelled()
+            })
         });
         called
             .await

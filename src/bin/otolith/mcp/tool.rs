@@ -31,6 +31,8 @@ pub struct Call<'a> {
     pub now: &'a ZonedDateTime,
     /// The name that the client gave.
     pub client: Option<String>,
+    /// Whether the client has taken the call back.
+    pub cancelled: &'a dyn Fn() -> bool,
 }
 
 /// A tool, with its type erased.
@@ -70,6 +72,7 @@ impl Entry {
         live: &Live,
         arguments: JsonObject,
         client: Option<String>,
+        cancelled: &dyn Fn() -> bool,
     ) -> CallToolResult {
         let unknown =
             if self.effect == Effect::Reads { Vec::new() } else { self.unknown(&arguments) };
@@ -79,7 +82,7 @@ impl Entry {
             return CallToolResult::error(vec![ContentBlock::text(refusal)]);
         }
         let result = live.open().and_then(|(workspace, now)| {
-            (self.run)(arguments, &Call { workspace: &workspace, now: &now, client })
+            (self.run)(arguments, &Call { workspace: &workspace, now: &now, client, cancelled })
         });
         let mut result = result.unwrap_or_else(|error| {
             CallToolResult::error(vec![ContentBlock::text(error.to_string())])
