@@ -1,13 +1,13 @@
 //! What the `otolith` binary needs beyond the documented interface. It may change in any release.
 
 pub use crate::audit::AuditEntry;
-pub use crate::capture::{
-    Agent, CaptureHealth, CaptureRequest, Host, LastCapture, OpenClaw, claude_code_home,
-    codex_home, without_half_characters,
-};
+pub use crate::capture::{CaptureHealth, CaptureRequest, LastCapture};
 pub use crate::doctor::{Finding, Severity};
 pub use crate::error::IoContext;
 pub use crate::forget::{Removal, Target};
+pub use crate::hosts::Host;
+pub use crate::hosts::lines::without_half_characters;
+pub use crate::hosts::openclaw::install::{Agent, OpenClaw};
 pub use crate::judge::exchange::REPLY_BYTES;
 pub use crate::limits::{MEMORY_BYTES, QUERY_BYTES};
 pub use crate::meaning::DEFAULT_MODEL;

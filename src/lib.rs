@@ -20,6 +20,7 @@ mod forget;
 #[doc(hidden)]
 pub mod fuzz;
 mod hash;
+mod hosts;
 mod judge;
 mod limits;
 mod meaning;

@@ -2,12 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::event::{self, Event, Prompt};
+use crate::hosts::event::{self, Event, OWN_TAGS, Prompt};
 use crate::limits;
 use crate::text::{markdown, secrets};
 
-/// The blocks in which otolith hands text to a model.
-pub(super) const OWN_TAGS: [&str; 2] = ["otolith-recall", "otolith-context"];
 const MOST_SECRETS: usize = 256;
 /// How much of a tool's result is searched for secrets.
 const RESULT_BYTES: usize = 8 << 10;

@@ -10,7 +10,7 @@ use super::openclaw::database::{self, Database};
 use super::owners::Owners;
 use super::{CaptureRequest, Host, OpenClaw};
 use crate::error::IoContext;
-use crate::{Config, Environment, Error, Result};
+use crate::{Config, Error, Result};
 
 #[derive(Debug)]
 pub(super) struct Transcript {
@@ -26,14 +26,6 @@ impl Transcript {
     pub fn key(&self) -> String {
         self.path.to_string_lossy().into_owned()
     }
-}
-
-pub fn claude_code_home(environment: &Environment) -> Option<PathBuf> {
-    environment.path("CLAUDE_CONFIG_DIR").or_else(|| Some(environment.home()?.join(".claude")))
-}
-
-pub fn codex_home(environment: &Environment) -> Option<PathBuf> {
-    environment.path("CODEX_HOME").or_else(|| Some(environment.home()?.join(".codex")))
 }
 
 /// Transcripts, and what stood in the way of finding more.
@@ -97,17 +89,10 @@ impl Search {
             self.add(&agent.database, true);
             self.add_folder(&agent.sessions, 1, wanted);
         }
-        let hosts = &config.settings.capture.hosts;
-        if let Some(home) =
-            claude_code_home(&config.environment).filter(|_| hosts.contains(&Host::ClaudeCode))
-        {
-            // Subagents' transcripts lie deeper.
-            self.add_folder(&home.join("projects"), 2, wanted);
-        }
-        if let Some(home) = codex_home(&config.environment).filter(|_| hosts.contains(&Host::Codex))
-        {
-            self.add_folder(&home.join("sessions"), 4, wanted);
-            self.add_folder(&home.join("archived_sessions"), 4, wanted);
+        for host in &config.settings.capture.hosts {
+            for (folder, depth) in host.transcript_folders(&config.environment) {
+                self.add_folder(&folder, depth, wanted);
+            }
         }
     }
 

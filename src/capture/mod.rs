@@ -1,20 +1,15 @@
 //! From the hosts' transcripts to the raw layer, each message once.
 //!
-//! A reader turns a host's records into events, a [`thread`] picks the owner's turns out of them,
+//! A reader in [`crate::hosts`] turns records into events, a [`thread`] picks the owner's turns out of them,
 //! and the [`writer`] appends those that `vault/raw/` lacks. The raw files are the only proof of
 //! capture: cursors just save reading, and are stored last.
 
 mod backlog;
-mod claude_code;
 mod clean;
-mod codex;
 mod cursors;
 mod discover;
-mod event;
 mod file;
 mod holding;
-mod lines;
-mod openclaw;
 mod owners;
 mod scan;
 mod thread;
@@ -31,32 +26,13 @@ pub use backlog::CaptureHealth;
 pub(crate) use backlog::health;
 pub(crate) use cursors::Cursors;
 pub use cursors::LastCapture;
-pub use discover::{claude_code_home, codex_home};
 pub(crate) use holding::transcripts_holding;
-pub use lines::without_half_characters;
-pub use openclaw::install::{Agent, OpenClaw};
 pub use owners::Skipped;
 pub(crate) use scan::run;
 
-/// A program whose transcripts can be read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Host {
-    #[serde(rename = "openclaw")]
-    OpenClaw,
-    ClaudeCode,
-    Codex,
-}
-
-impl Host {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::OpenClaw => "openclaw",
-            Self::ClaudeCode => "claude-code",
-            Self::Codex => "codex",
-        }
-    }
-}
+pub(crate) use crate::hosts::Host;
+pub(crate) use crate::hosts::openclaw::install::OpenClaw;
+use crate::hosts::{event, lines, openclaw};
 
 /// `[capture]` in the config.
 #[derive(Debug, Clone, Default, Deserialize)]

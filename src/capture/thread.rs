@@ -10,20 +10,12 @@ use super::clean::{Cleaner, push_bounded};
 use super::event::{self, Event, Prompt, Record};
 use super::owners::Owners;
 use super::{Host, digest};
+pub(super) use crate::hosts::event::Chat;
 use crate::store::raw::{Message, Role};
 
 /// Opens a prompt that asks the host's model to judge a batch.
 const JUDGE_TAG: &str = "<otolith-judge";
 const MOST_STRANGERS: usize = 20;
-
-/// What the host records about a conversation outside its transcript.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Chat {
-    pub group: bool,
-    pub channel: Option<String>,
-    /// A scheduled job, a subagent or a webhook.
-    pub unattended: bool,
-}
 
 /// What stays the same while a transcript is read.
 pub(super) struct Rules<'a> {

@@ -1,7 +1,7 @@
 use otolith::Result;
 
 use crate::app::App;
-use crate::hosts::{Host, hook};
+use crate::hosts::{self, Host, hook};
 
 /// Answer an event from a host's hooks
 ///
@@ -9,6 +9,7 @@ use crate::hosts::{Host, hook};
 #[derive(clap::Args)]
 pub struct Args {
     /// The host that sent the event
+    #[arg(value_parser = hosts::parser())]
     host: Host,
     /// Do the slow work that an event left behind
     #[arg(long, hide = true)]

@@ -1,10 +1,13 @@
+use std::sync::LazyLock;
+
 use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use otolith::{Error, Result};
 use serde::Serialize;
 
 use crate::app::App;
-use crate::hosts::Host;
 use crate::hosts::setup::{self, Choices, Plan, Scheduler, Setup};
+use crate::hosts::{self, Host};
 use crate::terminal;
 
 /// Wire otolith into your agents
@@ -30,19 +33,31 @@ pub struct Args {
     openclaw: Choices,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy)]
 enum Target {
-    /// A plugin and a cron job
-    Openclaw,
-    /// Hooks and the MCP server
-    #[value(alias = "claude")]
-    ClaudeCode,
-    /// Hooks and the MCP server
-    Codex,
-    /// Upkeep every 15 minutes, for those without OpenClaw's cron
+    Host(Host),
     Schedule,
-    /// Print the lines to paste into any other MCP client
     Mcp,
+}
+
+impl ValueEnum for Target {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<Target>> = LazyLock::new(|| {
+            Host::ALL.map(Target::Host).into_iter().chain([Target::Schedule, Target::Mcp]).collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match *self {
+            Self::Host(host) => hosts::as_value(host).help(host.wiring()),
+            Self::Schedule => PossibleValue::new("schedule")
+                .help("Upkeep every 15 minutes, for those without OpenClaw's cron"),
+            Self::Mcp => {
+                PossibleValue::new("mcp").help("Print the lines to paste into any other MCP client")
+            }
+        })
+    }
 }
 
 #[derive(Serialize)]
@@ -90,9 +105,7 @@ fn plans(args: &Args, setup: &Setup, app: &App) -> Result<Vec<Plan>> {
         return Ok(plans);
     };
     Ok(vec![match target {
-        Target::Openclaw => for_host(Host::OpenClaw)?,
-        Target::ClaudeCode => for_host(Host::ClaudeCode)?,
-        Target::Codex => for_host(Host::Codex)?,
+        Target::Host(host) => for_host(host)?,
         Target::Schedule => setup::schedule::plan(setup, args.scheduler)?,
         Target::Mcp => setup::other_clients(setup, false),
     }])

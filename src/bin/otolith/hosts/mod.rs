@@ -6,54 +6,25 @@ pub mod status;
 
 use std::path::PathBuf;
 
-use otolith::internal::{OpenClaw, claude_code_home, codex_home};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+pub use otolith::internal::Host;
 use otolith::{Environment, Error, Result};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Host {
-    #[value(name = "openclaw")]
-    OpenClaw,
-    #[value(alias = "claude")]
-    ClaudeCode,
-    Codex,
+/// A host as an argument. The name of its program is taken too.
+pub fn as_value(host: Host) -> PossibleValue {
+    PossibleValue::new(host.name()).alias(host.program())
 }
 
-impl Host {
-    pub const ALL: [Self; 3] = [Self::OpenClaw, Self::ClaudeCode, Self::Codex];
+pub fn parser() -> impl TypedValueParser<Value = Host> {
+    PossibleValuesParser::new(Host::ALL.map(as_value)).try_map(|word| {
+        let is_named = |host: &Host| as_value(*host).matches(&word, false);
+        Host::ALL.into_iter().find(is_named).ok_or("it is not a host")
+    })
+}
 
-    /// As commands and the config spell it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::OpenClaw => "openclaw",
-            Self::ClaudeCode => "claude-code",
-            Self::Codex => "codex",
-        }
-    }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::OpenClaw => "OpenClaw",
-            Self::ClaudeCode => "Claude Code",
-            Self::Codex => "Codex",
-        }
-    }
-
-    fn program(self) -> &'static str {
-        match self {
-            Self::ClaudeCode => "claude",
-            other => other.name(),
-        }
-    }
-
-    /// Where it keeps its settings.
-    fn folder(self, environment: &Environment) -> Result<PathBuf> {
-        let folder = match self {
-            Self::OpenClaw => OpenClaw::state_folder(environment),
-            Self::ClaudeCode => claude_code_home(environment),
-            Self::Codex => codex_home(environment),
-        };
-        folder.ok_or_else(no_home)
-    }
+/// Where a host keeps its settings.
+fn folder(host: Host, environment: &Environment) -> Result<PathBuf> {
+    host.folder(environment).ok_or_else(no_home)
 }
 
 fn home(environment: &Environment) -> Result<PathBuf> {

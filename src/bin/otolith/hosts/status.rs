@@ -28,7 +28,7 @@ impl HostStatus {
         let mut warn = |error: Error| overview.warnings.push(error.to_string());
         let status = |host: Host| {
             let found = setup::finds(host, environment);
-            let last = runs.captures.iter().find(|(from, _)| from.name() == host.name());
+            let last = runs.captures.get(&host);
             Self {
                 name: host.name(),
                 found,
@@ -36,7 +36,7 @@ impl HostStatus {
                     && setup::is_wired(host, environment, overview.workspace.as_ref())
                         .map_err(&mut warn)
                         == Ok(true),
-                last_capture: last.map(|(_, last)| last.captured),
+                last_capture: last.map(|last| last.captured),
                 title: host.title(),
             }
         };

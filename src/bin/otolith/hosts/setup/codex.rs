@@ -5,7 +5,7 @@ use toml_edit::{Array, Item, TableLike};
 
 use super::documents::edit_toml_table;
 use super::{Plan, Setup, hooks};
-use crate::hosts::Host;
+use crate::hosts::{Host, folder};
 
 const HOST: Host = Host::Codex;
 
@@ -15,7 +15,7 @@ pub fn plan(setup: &Setup) -> Result<Plan> {
         plan.then("Codex runs a hook only once you trust it: open /hooks in Codex and do so.");
     }
     let what = if setup.remove { "Remove the MCP server from" } else { "Add the MCP server to" };
-    let (file, setup) = (HOST.folder(&setup.environment)?.join("config.toml"), setup.clone());
+    let (file, setup) = (folder(HOST, &setup.environment)?.join("config.toml"), setup.clone());
     plan.edit(what, file, move |text| {
         edit_toml_table(text, "mcp_servers", |servers| {
             if setup.remove {

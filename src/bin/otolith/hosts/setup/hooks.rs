@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::documents::{Object, edit_json, object_at, parse_json};
 use super::hook_command::HookCommand;
 use super::{Plan, Setup, shell_word, workspace_config};
-use crate::hosts::Host;
+use crate::hosts::{Host, folder};
 
 /// Each event, and the seconds that the host allows it. Codex warns of more than 3 at the end.
 const EVENTS: [(&str, u32); 5] = [
@@ -107,7 +107,7 @@ fn commands(settings: &Object, host: Host) -> Vec<HookCommand> {
 
 fn file(host: Host, environment: &Environment) -> Result<PathBuf> {
     let name = if host == Host::Codex { "hooks.json" } else { "settings.json" };
-    Ok(host.folder(environment)?.join(name))
+    Ok(folder(host, environment)?.join(name))
 }
 
 /// Git Bash, PowerShell or cmd may run it, and all take `/` and double quotes.

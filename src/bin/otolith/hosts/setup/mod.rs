@@ -83,7 +83,7 @@ pub fn finds(host: Host, environment: &Environment) -> bool {
     Program::find(host.program(), environment).is_some()
         || match host {
             Host::OpenClaw => openclaw::is_configured(environment),
-            _ => host.folder(environment).is_ok_and(|folder| folder.is_dir()),
+            _ => host.folder(environment).is_some_and(|folder| folder.is_dir()),
         }
 }
 

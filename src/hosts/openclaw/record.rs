@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::wrappers;
-use crate::capture::event::{self, Event, Record, Sender};
+use crate::hosts::event::{self, Event, Record, Sender};
 use crate::text::host_noise;
 
 const NETWORK_TOOLS: [&str; 4] = ["web_fetch", "web_search", "x_search", "browser"];
@@ -57,7 +57,7 @@ fn from_user(message: &Value, text: &str) -> Vec<Event> {
         return vec![Event::Noise];
     }
     let text = text.replace("\r\n", "\n");
-    let text = event::without_blocks(&text, &crate::capture::clean::OWN_TAGS);
+    let text = event::without_blocks(&text, &event::OWN_TAGS);
     let spoken = event::without_spans(&text, INTERNAL_CONTEXT.0, INTERNAL_CONTEXT.1);
     // Context on a row of its own belongs to the turn that is under way.
     if spoken.trim().is_empty() && spoken.len() < text.len() {

@@ -19,9 +19,9 @@ const STRUCTURE_BYTES: usize = 1 << 20;
 const CUT_SHORT: &str = "is cut short";
 
 /// A record, or what is wrong with it. A blank line is `Null`.
-pub(super) type Line = Result<Value, &'static str>;
+pub(crate) type Line = Result<Value, &'static str>;
 
-pub(super) struct Lines {
+pub(crate) struct Lines {
     reader: Box<dyn BufRead>,
     /// Where the next line starts.
     pub offset: u64,
@@ -30,7 +30,7 @@ pub(super) struct Lines {
 }
 
 /// Up to `count` bytes of a file, from `offset` on.
-pub(super) fn bytes_at(path: &Path, offset: u64, count: u64) -> io::Result<Vec<u8>> {
+pub(crate) fn bytes_at(path: &Path, offset: u64, count: u64) -> io::Result<Vec<u8>> {
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
     file.seek(SeekFrom::Start(offset))?;
     file.take(count).read_to_end(&mut bytes)?;
@@ -38,12 +38,12 @@ pub(super) fn bytes_at(path: &Path, offset: u64, count: u64) -> io::Result<Vec<u
 }
 
 /// Whether the offsets of its lines are offsets into the file.
-pub(super) fn is_plain(start: &[u8]) -> bool {
+pub(crate) fn is_plain(start: &[u8]) -> bool {
     !start.starts_with(ZSTD_MAGIC)
         && Encoding::for_bom(start).is_none_or(|(found, _)| found == UTF_8)
 }
 
-pub(super) fn as_utf8(bytes: impl Read) -> impl BufRead {
+pub(crate) fn as_utf8(bytes: impl Read) -> impl BufRead {
     BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes))
 }
 
@@ -86,7 +86,7 @@ impl Lines {
     }
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Line {
+pub(crate) fn parse(bytes: &[u8]) -> Line {
     let mut json = Shortened::default();
     json.extend(bytes);
     json.parse()

@@ -2,7 +2,22 @@
 
 use serde_json::Value;
 
+use super::Description;
 use super::event::{self, Event, Record};
+
+pub(super) const DESCRIPTION: Description = Description {
+    name: "claude-code",
+    title: "Claude Code",
+    program: "claude",
+    wiring: "Hooks and the MCP server",
+    folder: |variables| {
+        variables.path("CLAUDE_CONFIG_DIR").or_else(|| Some(variables.home()?.join(".claude")))
+    },
+    // Subagents' transcripts lie deeper.
+    transcripts: &[("projects", 2)],
+    wrote,
+    read,
+};
 
 /// What the host adds to a prompt, or writes in the owner's name.
 const HOST_TAGS: [&str; 12] = [
@@ -20,7 +35,7 @@ const HOST_TAGS: [&str; 12] = [
     "ide_selection",
 ];
 
-pub(super) fn wrote(record: &Value) -> bool {
+fn wrote(record: &Value) -> bool {
     match record["type"].as_str() {
         Some("user" | "assistant") => record["message"].is_object(),
         Some("message" | "session") | None => false,
@@ -28,7 +43,7 @@ pub(super) fn wrote(record: &Value) -> bool {
     }
 }
 
-pub(super) fn read(record: &Value) -> Record<'_> {
+fn read(record: &Value) -> Record<'_> {
     let is_aside = ["isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage"]
         .iter()
         .any(|flag| record[flag] == true);

@@ -10,8 +10,8 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
 
 use super::sessions::Session;
-use crate::capture::lines::{self, Line};
-use crate::capture::thread::Chat;
+use crate::hosts::event::Chat;
+use crate::hosts::lines::{self, Line};
 use crate::{Error, Result, limits};
 
 /// What a SQLite file starts with.

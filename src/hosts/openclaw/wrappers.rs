@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::envelope;
-use crate::capture::event::{self, Prompt, Sender};
+use crate::hosts::event::{self, Prompt, Sender};
 
 const CONVERSATION: &str = "Conversation info";
 const SENDER: &str = "Sender";

@@ -4,11 +4,21 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
-use super::{Host, claude_code, codex, openclaw};
+/// The blocks in which otolith hands text to a model.
+pub(crate) const OWN_TAGS: [&str; 2] = ["otolith-recall", "otolith-context"];
+
+/// What the host records about a conversation outside its transcript.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Chat {
+    pub group: bool,
+    pub channel: Option<String>,
+    /// A scheduled job, a subagent or a webhook.
+    pub unattended: bool,
+}
 
 /// One line or row of a transcript.
 #[derive(Debug, Default)]
-pub(super) struct Record<'a> {
+pub(crate) struct Record<'a> {
     pub id: Option<String>,
     /// As the host wrote it.
     pub time: Option<&'a Value>,
@@ -20,7 +30,7 @@ pub(super) struct Record<'a> {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Event {
+pub(crate) enum Event {
     /// A person starts a turn, perhaps with no text.
     Prompt(Prompt),
     /// The host starts a turn.
@@ -37,7 +47,7 @@ pub(super) enum Event {
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Prompt {
+pub(crate) struct Prompt {
     pub text: String,
     pub sender: Option<Sender>,
     /// The host says that it is the owner's.
@@ -50,7 +60,7 @@ pub(super) struct Prompt {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Sender {
+pub(crate) struct Sender {
     pub channel: Option<String>,
     pub id: Option<String>,
     pub name: Option<String>,
@@ -63,34 +73,13 @@ impl Event {
     }
 }
 
-impl Host {
-    /// The host that writes records of this shape.
-    pub(super) fn of(record: &Value) -> Option<Self> {
-        if codex::wrote(record) {
-            Some(Self::Codex)
-        } else if claude_code::wrote(record) {
-            Some(Self::ClaudeCode)
-        } else {
-            openclaw::record::wrote(record).then_some(Self::OpenClaw)
-        }
-    }
-
-    pub(super) fn read(self, record: &Value) -> Record<'_> {
-        match self {
-            Self::OpenClaw => openclaw::record::read(record),
-            Self::ClaudeCode => claude_code::read(record),
-            Self::Codex => codex::read(record),
-        }
-    }
-}
-
 /// The parts of a message's content. Plain text has none.
-pub(super) fn parts(content: &Value) -> &[Value] {
+pub(crate) fn parts(content: &Value) -> &[Value] {
     content.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// The text of content that is a string or a list of parts.
-pub(super) fn text_of(content: &Value) -> String {
+pub(crate) fn text_of(content: &Value) -> String {
     fn text(part: &Value) -> Option<&str> {
         let is_text = part["type"].as_str().is_none_or(|kind| kind.eq_ignore_ascii_case("text"));
         part.as_str().or_else(|| part["text"].as_str().filter(|_| is_text))
@@ -102,7 +91,7 @@ pub(super) fn text_of(content: &Value) -> String {
 }
 
 /// An ID or a name, which may be written as a number.
-pub(super) fn label(value: &Value) -> Option<String> {
+pub(crate) fn label(value: &Value) -> Option<String> {
     let label = match value {
         Value::String(text) => text.trim().to_string(),
         Value::Number(number) => number.to_string(),
@@ -112,7 +101,7 @@ pub(super) fn label(value: &Value) -> Option<String> {
 }
 
 /// Epoch seconds or milliseconds, or ISO 8601. A time with no offset is the owner's.
-pub(super) fn parse_time(value: &Value, zone: &TimeZone) -> Option<Timestamp> {
+pub(crate) fn parse_time(value: &Value, zone: &TimeZone) -> Option<Timestamp> {
     // As seconds this is the year 5138, and as milliseconds 1973.
     const SMALLEST_MILLISECONDS: f64 = 1e11;
     let time = match value.as_f64().or_else(|| value.as_str()?.parse().ok()) {
@@ -129,22 +118,22 @@ pub(super) fn parse_time(value: &Value, zone: &TimeZone) -> Option<Timestamp> {
 }
 
 /// The last name of a path from any system.
-pub(super) fn last_name(path: &str) -> Option<&str> {
+pub(crate) fn last_name(path: &str) -> Option<&str> {
     path.rsplit(['/', '\\']).find(|name| !name.is_empty())
 }
 
 /// Hosts name a transcript after its conversation, and add to the name when they retire it.
-pub(super) fn conversation_in_name(name: &str) -> &str {
+pub(crate) fn conversation_in_name(name: &str) -> &str {
     name.split_once(".jsonl").map_or(name, |(conversation, _)| conversation)
 }
 
 /// Whether a shell command reads from the network.
-pub(super) fn fetches(command: &Value) -> bool {
+pub(crate) fn fetches(command: &Value) -> bool {
     text_of(command).split_whitespace().any(|word| matches!(word, "curl" | "wget"))
 }
 
 /// `text` without its `<tag>…</tag>` blocks. A tag that is never closed is only a mention.
-pub(super) fn without_blocks(text: &str, tags: &[&str]) -> String {
+pub(crate) fn without_blocks(text: &str, tags: &[&str]) -> String {
     let mut text = text.to_string();
     if text.contains("</") {
         for tag in tags {
@@ -155,7 +144,7 @@ pub(super) fn without_blocks(text: &str, tags: &[&str]) -> String {
 }
 
 /// Removes what stands from each `close` back to the nearest `open`, both included.
-pub(super) fn without_spans(text: &str, open: &str, close: &str) -> String {
+pub(crate) fn without_spans(text: &str, open: &str, close: &str) -> String {
     let mut kept = String::with_capacity(text.len());
     for piece in text.split_inclusive(close) {
         kept +=

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use crate::capture::event;
+use crate::hosts::event;
 use crate::store::files;
 use crate::{Environment, Error, Result};
 

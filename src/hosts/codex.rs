@@ -5,14 +5,28 @@
 
 use serde_json::Value;
 
+use super::Description;
 use super::event::{self, Event, Record};
 
-pub(super) fn wrote(record: &Value) -> bool {
+pub(super) const DESCRIPTION: Description = Description {
+    name: "codex",
+    title: "Codex",
+    program: "codex",
+    wiring: "Hooks and the MCP server",
+    folder: |variables| {
+        variables.path("CODEX_HOME").or_else(|| Some(variables.home()?.join(".codex")))
+    },
+    transcripts: &[("sessions", 4), ("archived_sessions", 4)],
+    wrote,
+    read,
+};
+
+fn wrote(record: &Value) -> bool {
     let kinds = ["session_meta", "event_msg", "response_item", "turn_context"];
     record["payload"].is_object() && kinds.iter().any(|kind| record["type"] == *kind)
 }
 
-pub(super) fn read(line: &Value) -> Record<'_> {
+fn read(line: &Value) -> Record<'_> {
     let payload = &line["payload"];
     let mut record = Record { time: line.get("timestamp"), ..Record::default() };
     match line["type"].as_str() {

@@ -7,9 +7,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::capture::event;
-use crate::capture::thread::Chat;
 use crate::error::IoContext;
+use crate::hosts::event::{self, Chat};
 use crate::store::files;
 use crate::{Error, Result};
 
@@ -51,7 +50,7 @@ pub fn listed_in(folder: &Path) -> Result<HashMap<String, Chat>> {
     let Some(file) = files::unless_missing(File::open(&path)).cannot("read", &path)? else {
         return Ok(HashMap::new());
     };
-    let bytes = crate::capture::lines::as_utf8(BufReader::new(file));
+    let bytes = crate::hosts::lines::as_utf8(BufReader::new(file));
     let sessions: HashMap<String, Session> = serde_json::from_reader(bytes).map_err(|cause| {
         Error::damaged(format!("{} is damaged: {cause}", path.display()))
             .hint("its sessions were told apart by their text alone")

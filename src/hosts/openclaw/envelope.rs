@@ -1,6 +1,6 @@
 //! How the oldest versions, and some channels still, name a sender inside the message's own text.
 
-use crate::capture::event::{self, Prompt, Sender};
+use crate::hosts::event::{self, Prompt, Sender};
 use crate::text::dates;
 
 #[rustfmt::skip]
