@@ -6,18 +6,40 @@ const ABBREVIATIONS: &str =
 const AFTER_A_TIME: &str =
     "I Monday Tuesday Wednesday Thursday Friday Saturday Sunday Eastern Pacific";
 
+/// Words that have a capital only because they open a sentence.
+const OPENERS: &str = "I I'm It It's We You He She They The This That There Then And But So If \
+    In On My Our Please Do Don't Can What How Why Also Now Use";
+
 /// Whether a sentence goes on past the full stop that stands between `before` and `after`.
 pub(crate) fn goes_on(before: &str, after: &str) -> bool {
-    let word = before.rsplit([' ', '(']).next().unwrap_or_default();
+    let mut words = before.rsplit(|c: char| matches!(c, ' ' | '(') || c >= '\u{2e80}');
+    let word = words.next().unwrap_or_default();
+    let after = after.trim_start();
+    if is_initial(word) {
+        // An initial stands among names, and "plan B." or "so do I." does not.
+        let follows_name = words.next().is_none_or(|name| name.starts_with(char::is_uppercase));
+        let next = after.split([' ', '.']).next().unwrap_or_default();
+        let opens_sentence = OPENERS.split(' ').any(|opener| opener == next);
+        return next.starts_with(char::is_uppercase)
+            && !opens_sentence
+            && (follows_name || word != "I");
+    }
+    if word == "etc" {
+        return after.starts_with(char::is_lowercase);
+    }
     if ["a.m", "p.m"].iter().any(|time| word.to_ascii_lowercase().ends_with(time)) {
-        let next =
-            after.trim_start().split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        let next = after.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
         return !next.starts_with(char::is_uppercase)
             || !next.contains(char::is_lowercase)
             || AFTER_A_TIME.split(' ').any(|known| known == next);
     }
     // "It took 40 ms."
     word != "ms" && ABBREVIATIONS.split(' ').any(|short| word.eq_ignore_ascii_case(short))
+}
+
+fn is_initial(word: &str) -> bool {
+    let is_capital = |part: &str| part.starts_with(char::is_uppercase) && part.chars().count() == 1;
+    word.split('.').all(is_capital) && !word.ends_with(".M")
 }
 
 #[cfg(test)]

@@ -14,6 +14,7 @@ pub(crate) mod plain;
 pub(crate) mod secrets;
 #[cfg(test)]
 pub(crate) mod seeded;
+pub(crate) mod sentences;
 pub(crate) mod similar;
 pub(crate) mod vocabulary;
 pub(crate) mod words;
