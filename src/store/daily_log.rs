@@ -1,9 +1,12 @@
 //! The daily log, `memory/YYYY-MM-DD.md`, which the owner, the agent and the host also write.
 
+mod tail;
+
 use std::collections::HashMap;
 
 use jiff::civil::Date;
 
+pub(crate) use self::tail::tail;
 use super::lock::WriteLock;
 use super::{document, files, root};
 use crate::text::language::Language;
@@ -175,7 +178,7 @@ pub(crate) fn append(
     entries: &[Entry],
 ) -> Result<String> {
     let path = path_for(day);
-    let existing = config.root.read_text(&path)?.unwrap_or_default();
+    let existing = tail(&config.root, &path)?;
     let last_heading =
         existing.lines().rev().find_map(markdown::heading).filter(|(level, _)| *level > 1);
     let mut section = last_heading.map(|(_, heading)| (Category::from_heading(heading), heading));

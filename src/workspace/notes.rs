@@ -53,8 +53,7 @@ impl Workspace {
         self.access.require_write_to(&path, &[])?;
         let lock = self.lock()?;
         let entry = Entry { category, text, cites: Vec::new() };
-        let duplicate = !Written::read(&path, &self.root().read_text(&path)?.unwrap_or_default())
-            .insert(&entry);
+        let duplicate = !Written::read(&path, &daily_log::tail(self.root(), &path)?).insert(&entry);
         let mut warnings = Vec::new();
         if !duplicate {
             daily_log::append(&self.config, &lock, now.date(), std::slice::from_ref(&entry))?;

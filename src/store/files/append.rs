@@ -44,10 +44,17 @@ fn encoded_to_follow(file: &mut File, length: u64, lines: &str) -> io::Result<Ve
     };
     let (start, end) = (sample_at(0)?, sample_at(length.saturating_sub(SAMPLE))?);
     let saved = Saved::of(&start);
-    let mid_line = length > saved.bom.len() as u64 && !end.ends_with(&saved.encode("\n"));
+    let has =
+        |sample: &[u8], ending: &str| memchr::memmem::find(sample, &saved.encode(ending)).is_some();
+    let line_end = match () {
+        () if has(&end, "\r\n") => "\r\n",
+        () if has(&end, "\r") && !has(&end, "\n") && !has(&start, "\n") => "\r",
+        () => "\n",
+    };
+    let last = &line_end[line_end.len() - 1..];
+    let mid_line = length > saved.bom.len() as u64 && !end.ends_with(&saved.encode(last));
     let text = if mid_line { format!("\n{lines}") } else { lines.to_string() };
-    let crlf = memchr::memmem::find(&end, &saved.encode("\r\n")).is_some();
-    Ok(saved.encode(&if crlf { text.replace('\n', "\r\n") } else { text }))
+    Ok(saved.encode(&text.replace('\n', line_end)))
 }
 
 pub(super) fn write_or_take_back(file: &mut File, bytes: &[u8]) -> io::Result<()> {
@@ -82,6 +89,7 @@ mod tests {
         assert_eq!(appended(b""), b"- b\n");
         assert_eq!(appended(b"- a"), b"- a\n- b\n");
         assert_eq!(appended(b"#\r\n- a"), b"#\r\n- a\r\n- b\r\n");
+        assert_eq!(appended(b"#\r- a\r"), b"#\r- a\r- b\r");
         assert_eq!(appended(b"\xEF\xBB\xBF"), b"\xEF\xBB\xBF- b\n");
         assert_eq!(appended(b"\xFF\xFEa\0\n\0"), b"\xFF\xFEa\0\n\0-\0 \0b\0\n\0");
     }
