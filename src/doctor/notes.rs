@@ -90,7 +90,11 @@ fn memory_file_findings(
         );
     }
     let theirs = memory_file::without_block(text);
-    if theirs.lines().any(|line| [marks::BLOCK_START, marks::BLOCK_END].contains(&line.trim())) {
+    let is_marker = |event| {
+        matches!(event, pulldown_cmark::Event::Html(html)
+            if [marks::BLOCK_START, marks::BLOCK_END].contains(&html.trim()))
+    };
+    if pulldown_cmark::Parser::new(&theirs).any(is_marker) {
         let message = "MEMORY.md has half of otolith's pair of markers, so the stale lines by it count as yours; delete them and the marker";
         let chinese = "MEMORY.md 里 otolith 的一对标记只剩一个；请删除它和旁边过时的行";
         findings.push(Finding::advice("stale-block", message.into()).in_chinese(chinese.into()));

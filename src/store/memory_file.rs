@@ -1,17 +1,20 @@
 //! Our block of `MEMORY.md`: one-line hooks to what is worth knowing, by section.
 //!
 //! The block is worked out from the items and topics alone, so it can be rewritten at any time.
-//! Every other byte of the file is someone else's.
+//! Every other line of the file, inside the block too, is someone else's.
+
+use std::collections::HashSet;
 
 use jiff::civil::Date;
 
 use super::item::shelf::Shelf;
-use super::item::{Item, Kind};
+use super::item::{Item, Kind, looks_like_id};
 use super::lock::WriteLock;
 use super::topics::{self, Topic};
 use super::{files, root};
 use crate::text::language::Language;
-use crate::text::{markdown, marks};
+use crate::text::marks::block;
+use crate::text::{markdown, secrets};
 use crate::{Config, Result};
 
 /// xiaoxing's limit for the file.
@@ -36,12 +39,41 @@ const SECTIONS: [Kind; 8] = [
 pub(crate) fn refresh(config: &Config, _: &WriteLock, today: Date) -> Result<bool> {
     let items = Shelf::load(&config.root)?.items;
     let topics = topics::current(&config.root, &items, today)?;
-    let items = hooked_items(items, today);
+    let hooked = hooked_items(items.clone(), today);
+    let is_edited = |line: &str| is_edited(&config.root, line, &items, &hooked, &topics);
     files::update(&config.root.prepare(root::MEMORY_FILE)?, |text| {
-        let theirs = without_block(text);
+        let theirs = block::replace(text, "", &is_edited);
+        let theirs = markdown::with_line_feeds(&theirs);
         let block =
-            fitted(sections(&items, &topics, &theirs, config.language), &theirs, config.language);
-        Ok(Some(with_block(text, &block)))
+            fitted(sections(&hooked, &topics, &theirs, config.language), &theirs, config.language);
+        Ok(Some(block::replace(text, &block, &is_edited)))
+    })
+}
+
+/// Whether a line that looks like a hook, in a block without a seal, is someone else's. One that
+/// differs from its source's hook is, unless the source changed after `MEMORY.md` did.
+fn is_edited(
+    root: &root::Root,
+    line: &str,
+    items: &[Item],
+    hooked: &[Item],
+    topics: &[Topic],
+) -> bool {
+    let changed = |path: &str| root.join(path).metadata().and_then(|file| file.modified()).ok();
+    let differs = |hook: String, source: &str| {
+        secrets::mask(line).text != hook && changed(source) < changed(root::MEMORY_FILE)
+    };
+    if let Some(id) = block::hooked_id(line) {
+        return match hooked.iter().find(|item| item.id == id) {
+            Some(item) => differs(item_hook(item), &item.path),
+            None => !looks_like_id(id) && !items.iter().any(|item| item.id == id),
+        };
+    }
+    block::hooked_path(line).is_some_and(|path| {
+        match topics.iter().find(|topic| markdown::link_target(&topic.path) == path) {
+            Some(topic) => differs(topic_hook(topic), &topic.path),
+            None => !path.starts_with("memory/topic"),
+        }
     })
 }
 
@@ -89,31 +121,23 @@ pub(crate) fn topic_hook(topic: &Topic) -> String {
     format!("- {link} {description}").trim_end().to_string()
 }
 
-/// The lines of our block, markers included.
+/// Our own lines of our block, markers included.
 pub(crate) fn block_lines(text: &str) -> Vec<&str> {
-    let lines: Vec<&str> = text.lines().collect();
-    marks::own_blocks(&lines).into_iter().flat_map(|block| lines[block].to_vec()).collect()
+    let lines = block::lines_with_ends(text);
+    let ours = block::find(&lines, &|_| false)
+        .into_iter()
+        .flat_map(|block| block.lines.filter(move |number| !block.theirs.contains(number)));
+    ours.map(|number| lines[number].trim_end_matches(['\r', '\n'])).collect()
 }
 
+/// All that others wrote.
 pub(crate) fn without_block(text: &str) -> String {
     with_block(text, "")
 }
 
-/// `text` with `block`, which is empty or ends in a line end, where the first old block was.
+/// `text` with `block` in place of our old lines.
 pub(crate) fn with_block(text: &str, block: &str) -> String {
-    let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
-    let old = marks::own_blocks(&lines);
-    let Some(first) = old.first().map(|block| block.start) else {
-        let gap = match text {
-            _ if block.is_empty() || text.is_empty() || text.ends_with("\n\n") => "",
-            _ if text.ends_with('\n') => "\n",
-            _ => "\n\n",
-        };
-        return format!("{text}{gap}{block}");
-    };
-    old.into_iter().for_each(|block| lines[block].fill(""));
-    lines[first] = block;
-    lines.concat()
+    block::replace(text, block, &|_| false)
 }
 
 /// Ends a block that had no room for everything.
@@ -129,8 +153,11 @@ struct Section {
 /// What the owner's own text already says, or links to, gets no second line.
 fn sections(items: &[Item], topics: &[Topic], theirs: &str, language: Language) -> Vec<Section> {
     let said = super::daily_log::Written::read(root::MEMORY_FILE, theirs);
+    let linked: HashSet<&str> = theirs.lines().filter_map(block::hooked_id).collect();
     let of_kind = |kind: Kind| {
-        let new = items.iter().filter(|item| item.kind == kind && !said.has_text(&item.text));
+        let new = items.iter().filter(|item| {
+            item.kind == kind && !said.has_text(&item.text) && !linked.contains(item.id.as_str())
+        });
         Section { heading: kind.heading(language), hooks: new.map(item_hook).collect() }
     };
     let unlinked = topics
@@ -154,8 +181,7 @@ fn fitted(sections: Vec<Section>, theirs: &str, language: Language) -> String {
     // JavaScript, and so the host, counts UTF-16 units. One more for each line end, which may be CRLF.
     let size =
         |text: &str| (text.lines().count(), text.encode_utf16().count() + 2 * text.lines().count());
-    let mut used =
-        size(&format!("{theirs}\n{}\n\n{more}\n{}\n", marks::BLOCK_START, marks::BLOCK_END));
+    let mut used = size(&format!("{theirs}\n{}", block::sealed(&format!("\n{more}\n"))));
     let mut taken = vec![0; sections.len()];
     for round in 0..MOST_LINES {
         for (section, taken) in
@@ -167,6 +193,7 @@ fn fitted(sections: Vec<Section>, theirs: &str, language: Language) -> String {
             } else {
                 size(hook)
             };
+            let cost = (cost.0, cost.1 + cost.0 * block::SEAL_CHARACTERS_PER_LINE);
             if used.0 + cost.0 <= MOST_LINES && used.1 + cost.1 <= MOST_CHARACTERS {
                 used = (used.0 + cost.0, used.1 + cost.1);
                 *taken += 1;
@@ -185,7 +212,7 @@ fn fitted(sections: Vec<Section>, theirs: &str, language: Language) -> String {
     if sections.iter().zip(&taken).any(|(section, taken)| *taken < section.hooks.len()) {
         parts.push(format!("{more}\n"));
     }
-    format!("{}\n{}{}\n", marks::BLOCK_START, parts.join("\n"), marks::BLOCK_END)
+    block::sealed(&parts.join("\n"))
 }
 
 #[cfg(test)]
@@ -214,12 +241,5 @@ mod tests {
             fitted(vec![section("Few", 2, 10)], &"mine\n".repeat(250), Language::English),
             ""
         );
-    }
-
-    #[test]
-    fn a_start_marker_with_no_end_claims_none_of_the_owners_text() {
-        let (start, end) = (marks::BLOCK_START, marks::BLOCK_END);
-        let text = format!("{start}\nmine\n{start}\nold\n{end}\nalso mine");
-        assert_eq!(with_block(&text, "new\n"), format!("{start}\nmine\nnew\nalso mine"));
     }
 }

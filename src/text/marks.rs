@@ -1,6 +1,6 @@
 //! The comments by which otolith and the host mark their own parts of shared files.
 
-use std::ops::Range;
+pub(crate) mod block;
 
 use super::markdown;
 
@@ -40,23 +40,10 @@ fn is_machine_comment(comment: &str) -> bool {
         .any(|prefix| inside.starts_with(prefix))
 }
 
-/// The lines of each whole block of ours, markers included. A start with no end claims nothing.
-pub(crate) fn own_blocks(lines: &[&str]) -> Vec<Range<usize>> {
-    let (mut blocks, mut start) = (Vec::new(), None);
-    for (number, line) in lines.iter().enumerate() {
-        match line.trim() {
-            BLOCK_START => start = Some(number),
-            BLOCK_END => blocks.extend(start.take().map(|start| start..number + 1)),
-            _ => {}
-        }
-    }
-    blocks
-}
-
-/// Blanks what is not a memory: our generated block, the host's dreaming scratch, and bare marks.
+/// Blanks what is not a memory: our lines of our block, the host's dreaming scratch, and bare marks.
 pub(crate) fn blank_machinery(lines: &mut [&str]) {
-    for block in own_blocks(lines) {
-        lines[block].fill("");
+    for block::Block { lines: range, theirs } in block::find(lines, &|_| false) {
+        range.filter(|number| !theirs.contains(number)).for_each(|number| lines[number] = "");
     }
     let mut open: Option<(&str, usize)> = None;
     for number in 0..lines.len() {

@@ -40,17 +40,10 @@ pub(crate) fn split(lines: &[&str]) -> Vec<Block> {
     let mut unclosed = Vec::new();
     let mut number = 0;
     while number < lines.len() {
-        let fence = fence(lines[number]).filter(|mark| !unclosed.contains(mark));
-        let closes = |mark: &str, line: &str| {
-            line.trim().starts_with(mark) && line.trim().trim_matches(['`', '~']).is_empty()
-        };
-        let length =
-            fence.and_then(|mark| lines[number + 1..].iter().position(|line| closes(mark, line)));
-        if let Some(length) = length {
+        if let Some(length) = fenced(&lines[number..], &mut unclosed) {
             splitter.code(number + 1, &lines[number + 1..number + 1 + length]);
             number += length + 1;
         } else {
-            unclosed.extend(fence);
             splitter.line(number, lines[number], lines.get(number + 1).copied());
         }
         number += 1;
@@ -203,6 +196,16 @@ impl Splitter {
         self.outer_items.clear();
         self.open = false;
     }
+}
+
+/// How many lines are inside the code fence that the first of `lines` opens, if it is ever closed.
+/// `unclosed` gathers the marks that never are, so that each is looked for once.
+pub(crate) fn fenced<'a>(lines: &[&'a str], unclosed: &mut Vec<&'a str>) -> Option<usize> {
+    let mark = fence(lines[0]).filter(|mark| !unclosed.contains(mark))?;
+    let closes = |line: &str| line.starts_with(mark) && line.trim_matches(['`', '~']).is_empty();
+    let length = lines[1..].iter().position(|line| closes(line.trim()));
+    unclosed.extend(length.is_none().then_some(mark));
+    length
 }
 
 fn fence(line: &str) -> Option<&str> {

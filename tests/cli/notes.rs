@@ -62,7 +62,8 @@ fn a_topic_gets_front_matter_and_one_hook_beside_the_owners_text() {
     assert_eq!(
         home.read("MEMORY.md"),
         "# Mine\r\nI wrote this\r\n\r\n<!-- otolith:start -->\r\n## Topics\r\n\
-         - [Well Pump](memory/topic-well-pump.md) pump: power and parts\r\n<!-- otolith:end -->\r\n"
+         - [Well Pump](memory/topic-well-pump.md) pump: power and parts\r\n\
+         <!-- otolith:lines 396f30 ae0387 -->\r\n<!-- otolith:end -->\r\n"
     );
     assert_eq!(home.json(&["topic", "../../escape", "x"])["path"], "memory/topic-escape.md");
 }
@@ -140,4 +141,16 @@ fn the_workspace_is_the_first_that_is_named() {
     home.set("OTOLITH_WORKSPACE", "~/named");
     assert_eq!(found(&home, &[]), base.join("named"));
     assert_eq!(found(&home, &["--workspace", "~/flag"]), base.join("flag"));
+}
+
+#[test]
+fn an_append_reads_only_the_end_of_a_long_log() {
+    let home = Home::new();
+    // The first byte is not text, so reading the whole file would fail.
+    let log = [b"\xFF", "窑".repeat(200_000).as_bytes(), b"\n## Notes\n- Lit the kiln\n"].concat();
+    home.write("memory/2026-03-04.md", &log);
+    assert_eq!(home.json(&["log", "Lit the kiln"])["duplicate"], true);
+    home.run(&["log", "Shut the flue"]);
+    let after = std::fs::read(home.workspace().join("memory/2026-03-04.md")).unwrap();
+    assert!(after.strip_prefix(&log[..]).unwrap().starts_with(b"- Shut the flue"));
 }

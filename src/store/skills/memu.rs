@@ -60,11 +60,7 @@ pub(crate) fn refresh_table(config: &Config, _: &WriteLock) -> Result<()> {
         .language
         .pick("| ID | Type | Title | Date | Tags |", "| ID | 类型 | 标题 | 日期 | 标签 |");
     let rows: String = Shelf::load(&config.root)?.items.iter().filter_map(row).collect();
-    let block = format!(
-        "{}\n{header}\n| --- | --- | --- | --- | --- |\n{rows}{}\n",
-        marks::BLOCK_START,
-        marks::BLOCK_END
-    );
+    let block = marks::block::sealed(&format!("{header}\n| --- | --- | --- | --- | --- |\n{rows}"));
     files::update(&config.root.join(OVERVIEW), |text| {
         Ok(Some(memory_file::with_block(text, &block)))
     })
@@ -75,10 +71,10 @@ pub(crate) fn refresh_table(config: &Config, _: &WriteLock) -> Result<()> {
 pub(crate) fn add_row(config: &Config, lock: &WriteLock, item: &Item) -> Result<()> {
     let Some(row) = row(item).filter(|_| is_present(config)) else { return Ok(()) };
     let added = files::update(&config.root.join(OVERVIEW), |text| {
-        let block = memory_file::block_lines(text);
-        let with_row =
-            |(end, above): (&&str, &[&str])| format!("{}\n{row}{end}\n", above.join("\n"));
-        Ok(block.split_last().map(|block| memory_file::with_block(text, &with_row(block))))
+        let mut rows = memory_file::block_lines(text);
+        rows.retain(|line| line.starts_with('|'));
+        let block = marks::block::sealed(&format!("{}\n{row}", rows.join("\n")));
+        Ok((!rows.is_empty()).then(|| memory_file::with_block(text, &block)))
     })?;
     if added { Ok(()) } else { refresh_table(config, lock) }
 }

@@ -40,7 +40,9 @@ fn the_block_shrinks_to_the_room_that_the_owner_leaves() {
         ("- mine\n".repeat(100), "<!-- openclaw-memory-promotion:x -->\n- the host's\n".repeat(30));
     home.write(
         "MEMORY.md",
-        format!("{above}<!-- otolith:start -->\n- old\n<!-- otolith:end -->\n{below}"),
+        format!(
+            "{above}<!-- otolith:start -->\n- old [[K-20260101-001]]\n<!-- otolith:end -->\n{below}"
+        ),
     );
     home.run(&["merge"]);
     let file = home.read("MEMORY.md");
@@ -85,4 +87,54 @@ fn a_command_gets_the_notice_and_a_failing_webhook_is_named_without_its_token() 
     let (notice, warnings) = home.output(&["merge"]);
     assert_eq!(home.read("told"), notice);
     assert!(warnings.contains("answered 500") && !warnings.contains("t0ken"), "{warnings}");
+}
+
+#[test]
+fn what_others_write_inside_the_block_is_found_and_kept() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let home = Home::new();
+        home.add(&["The kiln cools for nine hours"]);
+        let gate = home.add(&["The gate opens inwards"]);
+        let quoted =
+            "# Mine\n```\n<!-- otolith:start -->\n```\n## Tasks\n```\n<!-- otolith:end -->\n```\n";
+        home.write("MEMORY.md", quoted);
+        home.run(&["merge"]);
+        let edited = home
+            .read("MEMORY.md")
+            .replace("nine hours", "eleven hours")
+            .replace("## Knowledge\n", "## Knowledge\n- 对青霉素过敏\n");
+        home.write("MEMORY.md", edited.replace('\n', line_end));
+        for _ in 0..2 {
+            assert!(home.run(&["search", "青霉素"]).contains("对青霉素过敏"));
+            assert!(home.run(&["context", "--full"]).contains("对青霉素过敏"));
+            home.run(&["merge"]);
+        }
+        home.run(&["edit", &gate, "--text", "The gate opens outwards"]);
+        let file = home.read("MEMORY.md").replace(line_end, "\n");
+        assert!(file.starts_with(quoted) && file.contains("eleven hours"), "{file}");
+        assert!(!file.contains("nine") && !file.contains("inwards"), "{file}");
+        assert_eq!(file.matches("otolith:start").count(), 2, "{file}");
+    }
+}
+
+#[test]
+fn a_block_without_a_seal_is_rebuilt_once_and_keeps_what_others_wrote() {
+    let home = Home::new();
+    let (kiln, gate) = (home.add(&["The kiln is gas"]), home.add(&["The gate is oak"]));
+    let written = std::time::SystemTime::now() + std::time::Duration::from_secs(60);
+    home.write(
+        "MEMORY.md",
+        format!(
+            "<!-- otolith:start -->\n## Knowledge\n- The gate is ash [[{gate}]]\n- The kiln is gas [[{kiln}]]\n\
+             - Gone [[K-20250101-001]]\n- See [[Garden]]\n- Bees swarm in May\n<!-- otolith:end -->\n"
+        ),
+    );
+    let file = std::fs::File::options().write(true).open(home.workspace().join("MEMORY.md"));
+    file.unwrap().set_modified(written).unwrap();
+    home.run(&["merge"]);
+    let expected = format!(
+        "## Knowledge\n- The gate is ash [[{gate}]]\n- See [[Garden]]\n- Bees swarm in May\n\
+         <!-- otolith:start -->\n## Knowledge\n- The kiln is gas [[{kiln}]]\n<!-- otolith:lines "
+    );
+    assert!(home.read("MEMORY.md").starts_with(&expected), "{}", home.read("MEMORY.md"));
 }
