@@ -159,7 +159,15 @@ impl Batch {
                 .filter(|id| stored.iter().any(|shown| shown.id == *id) || known.is_private(id));
             let text = text.replace(fence::OUTSIDE, "");
             verdicts[run].proposals.push((
-                Proposal { category, text, cites, correction: correction == Some(true) },
+                Proposal {
+                    category,
+                    text,
+                    cites,
+                    correction: correction == Some(true),
+                    guess: false,
+                    everywhere: false,
+                    sources: Vec::new(),
+                },
                 settles,
             ));
         }

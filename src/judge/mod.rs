@@ -8,6 +8,8 @@ pub(crate) mod host;
 mod settings;
 mod verdict;
 
+use std::ops::Range;
+
 use jiff::civil::Date;
 
 use backlog::Run;
@@ -37,6 +39,13 @@ pub(crate) struct Proposal {
     pub cites: Vec<usize>,
     /// Whether it is the owner correcting the agent.
     pub correction: bool,
+    /// Whether only the built-in judge's reading speaks for it. A guess is found, but not told.
+    pub guess: bool,
+    /// Whether it is about how the owner likes to be answered, which holds in every project.
+    pub everywhere: bool,
+    /// The sentences that it came from: the index of a turn, and one of `sentences::ranges` of
+    /// that turn's text. A model names none.
+    pub sources: Vec<(usize, Range<usize>)>,
 }
 
 /// The one interface of the three judges.

@@ -11,7 +11,6 @@ const LONGEST_RUN_OF_MARKS: usize = 16;
 
 /// The byte range of each sentence, with its closing marks and without the space around it.
 /// A line break always ends a sentence. A list's marker stays with its item.
-#[allow(dead_code, reason = "the judge is about to use it")]
 pub(crate) fn ranges(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut offset = 0;

@@ -36,6 +36,9 @@ const RECENT_MEMORIES: usize = 24;
 /// Proposes memories from `turns[first_new..]`. Earlier turns are context only.
 pub(crate) fn judge<'a>(turns: &[Turn<'a>], first_new: usize) -> Vec<Proposal> {
     let mut proposals = Vec::new();
+    let whole = |at: usize| {
+        crate::text::sentences::ranges(turns[at].text).into_iter().map(move |range| (at, range))
+    };
     let mut context = Context::default();
     let mut earlier = VecDeque::new();
     let mut recent: VecDeque<(Category, Gist)> = VecDeque::new();
@@ -56,6 +59,9 @@ pub(crate) fn judge<'a>(turns: &[Turn<'a>], first_new: usize) -> Vec<Proposal> {
                 text,
                 cites: vec![turn, index],
                 correction: false,
+                guess: true,
+                everywhere: false,
+                sources: whole(turn).chain(whole(index)).collect(),
             });
         }
         for pick in &picks {
@@ -83,6 +89,9 @@ pub(crate) fn judge<'a>(turns: &[Turn<'a>], first_new: usize) -> Vec<Proposal> {
                     text,
                     cites: source.into_iter().chain([index]).collect(),
                     correction,
+                    guess: !message.from_owner,
+                    everywhere: false,
+                    sources: whole(index).collect(),
                 });
             }
         }
