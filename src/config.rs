@@ -1,5 +1,7 @@
 //! Where the workspace is, and what `.otolith/config.toml` says.
 
+mod machine;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -9,9 +11,9 @@ use serde::Deserialize;
 use crate::access::Profile;
 use crate::capture::{self, OpenClaw};
 use crate::error::IoContext;
-use crate::store::files;
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
+use crate::store::{files, machine_config};
 use crate::text::language::Language;
 use crate::{Environment, Error, Result};
 
@@ -28,6 +30,8 @@ pub struct Config {
     pub(crate) settings: Settings,
     pub(crate) language: Language,
     time_zone: Option<TimeZone>,
+    /// The workspace's config says that a webhook was moved out of it.
+    pub(crate) had_webhook: bool,
 }
 
 /// The file's contents. An unknown key is refused: a misspelt profile rule must not pass quietly.
@@ -70,12 +74,22 @@ impl Config {
             .filter(|memory| memory.parent() == Some(&folder));
         let root = Root::new(folder, memory);
         WriteLock::await_restore(&root)?;
-        let path = root.join(root::CONFIG);
-        let text = files::read_text(&path)?.unwrap_or_default();
-        Self::parse(&text, root, environment).map_err(|cause| {
-            Error::damaged(format!("{} is not valid: {cause}", path.display()))
-                .hint("mend that line, or move the file away to use the defaults")
-        })
+        let read = |path: &Path| {
+            let text = files::read_text(path)?.unwrap_or_default();
+            let config = Self::parse(&text, root.clone(), environment.clone());
+            config.map(|config| (text, config)).map_err(|cause| not_valid(path, &cause))
+        };
+        let (text, config) = read(&root.join(root::CONFIG))?;
+        if config.settings.notice.webhook.is_some() {
+            // Where the address can't be moved, it goes on working from where it is.
+            let _ = config.move_webhook();
+        }
+        let Some(file) = machine_config::find(&root, &environment) else { return Ok(config) };
+        let _ = machine_config::link(&root, &file);
+        machine::beneath(&text, &read(&file)?.0)
+            .and_then(|both| Self::parse(&both, root.clone(), environment.clone()))
+            .map(|both| Self { had_webhook: config.had_webhook, ..both })
+            .map_err(|cause| not_valid(&file, &cause))
     }
 
     /// The workspace to use when the caller names none: `OTOLITH_WORKSPACE`, else the parent of
@@ -117,7 +131,8 @@ impl Config {
             TimeZone::get(name)
                 .map_err(|_| format!("timezone {name:?} is not a name like \"Asia/Shanghai\""))
         });
-        Ok(Self { root, environment, language, time_zone: time_zone.transpose()?, settings })
+        let (time_zone, had_webhook) = (time_zone.transpose()?, text.contains(machine::MOVED));
+        Ok(Self { root, environment, settings, language, time_zone, had_webhook })
     }
 
     /// Whether `text` would load as the config.
@@ -149,6 +164,11 @@ impl Config {
     pub(crate) fn path_from_setting(&self, path: &str) -> PathBuf {
         self.folder().join(self.environment.expand_home(path))
     }
+}
+
+fn not_valid(path: &Path, cause: &str) -> Error {
+    Error::damaged(format!("{} is not valid: {cause}", path.display()))
+        .hint("mend that line, or move the file away to use the defaults")
 }
 
 #[cfg(test)]

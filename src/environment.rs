@@ -31,6 +31,16 @@ impl Environment {
         self.raw("HOME").or_else(|| self.raw("USERPROFILE")).map(PathBuf::from)
     }
 
+    /// The folder for what otolith keeps on this machine alone, outside every workspace.
+    #[doc(hidden)]
+    pub fn data_folder(&self) -> Option<PathBuf> {
+        let named = self.path(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_DATA_HOME" });
+        let data = named
+            .filter(|data| data.is_absolute())
+            .or_else(|| Some(self.home()?.join(".local").join("share")))?;
+        Some(data.join("otolith"))
+    }
+
     /// Config files and MCP clients pass `~` on with no shell to expand it.
     #[doc(hidden)]
     pub fn expand_home(&self, path: impl Into<PathBuf>) -> PathBuf {

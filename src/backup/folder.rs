@@ -140,9 +140,12 @@ pub(super) fn path(config: &Config) -> PathBuf {
 /// Makes the folder, and clears away what an interrupted backup left in it.
 pub(super) fn prepare(config: &Config, _: &WriteLock) -> Result<PathBuf> {
     let folder = path(config);
-    // A folder that the owner made may be shared with other things, and stays as it is.
-    if folder == config.root.join(root::BACKUPS) || !folder.is_dir() {
-        files::make_owner_only_folder(&folder)?;
+    if folder == config.root.join(root::BACKUPS) {
+        config.root.guard(root::BACKUPS)?;
+    } else {
+        // A folder that the owner made may be shared, so it keeps its mode. The archives are closed.
+        files::make_folder(&folder)?;
+        files::ignore(&folder, &root::BACKUP_RULES)?;
     }
     files::remove_leftovers(&folder)?;
     Ok(folder)

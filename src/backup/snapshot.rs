@@ -85,7 +85,7 @@ impl Snapshot<'_> {
             }
             None => self.pack(&mut output, folder, roots, paths)?,
         }
-        output.flush().and_then(|()| file.sync_all()).map_err(failed)
+        output.flush().and_then(|()| files::sync(file)).map_err(failed)
     }
 
     fn pack(

@@ -111,11 +111,7 @@ impl Finding {
                 files::remove(&aside).and_then(|()| files::rename(&root.join(path), &aside))
             }
             Some(Remedy::RefreshBlock) => memory_file::refresh(config, lock, today).map(drop),
-            Some(Remedy::Close(folder)) => {
-                // Its `.gitignore` is the sign that a folder has been closed.
-                files::remove(&root.join(folder).join(".gitignore"))?;
-                files::make_owner_only_folder(&root.join(folder))
-            }
+            Some(Remedy::Close(folder)) => root.guard(folder),
             #[cfg(unix)]
             Some(Remedy::Permit(path, permissions)) => {
                 std::fs::set_permissions(path, permissions.clone())

@@ -91,14 +91,18 @@ fn links_out(root: &Root) -> Vec<Finding> {
 
 fn open_folder(root: &Root, folder: &'static str) -> Option<Finding> {
     let path = root.join(folder);
-    let metadata = path.metadata().ok()?;
-    let (fault, chinese) = if is_open_to_others(&metadata) {
+    let (fault, chinese) = if !root.uses(folder) {
+        return None;
+    } else if files::is_open(&path) {
         (
             "has loose permissions: other users of this machine can open it",
             "权限过宽：本机其他用户也能打开",
         )
-    } else if !path.join(".gitignore").exists() {
-        ("has no .gitignore, so git would take it in", "没有 .gitignore，会被 git 收录")
+    } else if !files::is_ignored(&path, root::git_rules(folder)) {
+        (
+            "lacks otolith's rules in its .gitignore, so git would take in private files",
+            "的 .gitignore 缺少 otolith 的规则，私密文件会被 git 收录",
+        )
     } else {
         return None;
     };
@@ -131,15 +135,4 @@ fn writable_by_anyone(root: &Root) -> Vec<Finding> {
 #[cfg(not(unix))]
 fn writable_by_anyone(_: &Root) -> Vec<Finding> {
     Vec::new()
-}
-
-#[cfg(unix)]
-fn is_open_to_others(metadata: &std::fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::mode(metadata) & 0o077 != 0
-}
-
-/// A Windows profile's folders are closed by their inherited access lists.
-#[cfg(not(unix))]
-fn is_open_to_others(_: &std::fs::Metadata) -> bool {
-    false
 }

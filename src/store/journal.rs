@@ -133,9 +133,9 @@ impl<'a> Stage<'a> {
             .cannot("write", target)?;
         fill(&file)?;
         if let Ok(old) = fs::metadata(target) {
-            file.set_permissions(old.permissions()).cannot("write", target)?;
+            let _ = file.set_permissions(old.permissions());
         }
-        file.sync_all().cannot("write", target)
+        files::sync(&file).cannot("write", target)
     }
 
     /// All the old names are freed first, for disks on which `A.md` and `a.md` are one.

@@ -22,6 +22,7 @@ impl WriteLock {
         if journal::is_pending(root) {
             journal::settle(root)?;
         }
+        root.guard_all();
         Ok(Self { _held: file })
     }
 

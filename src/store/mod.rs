@@ -8,6 +8,7 @@ pub(crate) mod indexes;
 pub(crate) mod item;
 pub(crate) mod journal;
 pub(crate) mod lock;
+pub(crate) mod machine_config;
 pub(crate) mod memory_file;
 pub(crate) mod raw;
 pub(crate) mod retold;

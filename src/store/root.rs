@@ -27,8 +27,34 @@ pub(crate) const CONFIG: &str = ".otolith/config.toml";
 pub(crate) const STATE: &str = ".otolith/state";
 pub(crate) const CACHE: &str = ".otolith/cache";
 
-/// Closed to other users of the machine, and kept out of git.
+/// Closed to other users of the machine. What otolith keeps in them stays out of git.
 pub(crate) const OWNER_ONLY: [&str; 4] = [VAULT, BACKUPS, STATE, CACHE];
+
+/// Git's rules for otolith's entries in `vault/`. The rest of that folder is the owner's.
+const VAULT_RULES: [&str; 9] = [
+    "/raw/",
+    "/private/",
+    "/archive/",
+    "/decisions/",
+    "/history/",
+    "/imported/",
+    "/forgotten*.jsonl",
+    "/notes/**/private/",
+    ".otolith-tmp-*",
+];
+
+/// Git's rules for a folder that backups go to, which may hold other things too.
+pub(crate) const BACKUP_RULES: [&str; 4] =
+    ["/otolith-2*.tar.gz", "/otolith-2*.zip", "/otolith-2*.age", ".otolith-tmp-*"];
+
+/// What git must ignore in one of the [`OWNER_ONLY`] folders.
+pub(crate) fn git_rules(folder: &str) -> &'static [&'static str] {
+    match folder {
+        VAULT => &VAULT_RULES,
+        BACKUPS => &BACKUP_RULES,
+        _ => &["*"],
+    }
+}
 
 /// A workspace on disk. Relative paths use `/` on every system.
 #[derive(Debug, Clone)]
@@ -58,11 +84,43 @@ impl Root {
     /// Makes a folder and its parents, closing it first if it is an owner-only one.
     pub fn make_folder(&self, relative: &str) -> Result<PathBuf> {
         if let Some(closed) = OWNER_ONLY.iter().find(|closed| is_under(relative, closed)) {
-            files::make_owner_only_folder(&self.join(closed))?;
+            self.guard(closed)?;
         }
         let folder = self.join(relative);
         files::make_folder(&folder)?;
         Ok(folder)
+    }
+
+    /// Makes one of the [`OWNER_ONLY`] folders, closes it, and has git ignore what is otolith's in it.
+    pub fn guard(&self, folder: &str) -> Result<()> {
+        let path = self.join(folder);
+        files::make_folder(&path)?;
+        files::close(&path);
+        let ignore = if folder == VAULT { files::ignore_only } else { files::ignore };
+        ignore(&path, git_rules(folder))
+    }
+
+    /// Whether otolith keeps anything in a folder. The owner may have a `vault/` or `backups/` too.
+    pub fn uses(&self, folder: &str) -> bool {
+        let Ok(entries) = fs::read_dir(self.join(folder)) else { return false };
+        let mut names = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+        match folder {
+            VAULT => names.any(|name| {
+                name == "forgotten.jsonl" || VAULT_RULES.contains(&format!("/{name}/").as_str())
+            }),
+            BACKUPS => names.any(|name| name.starts_with("otolith-2")),
+            _ => true,
+        }
+    }
+
+    /// Closes what a clone, a copy or another program left open. Even a file's name can tell a secret.
+    ///
+    /// A failure here must not stop an unrelated write; a write to that folder reports it.
+    pub fn guard_all(&self) {
+        [MEMORY, ITEMS].into_iter().for_each(|folder| files::close(&self.join(folder)));
+        for folder in OWNER_ONLY.into_iter().filter(|folder| self.uses(folder)) {
+            let _ = self.guard(folder);
+        }
     }
 
     /// Where to write a file, with its folder made.

@@ -28,7 +28,7 @@ vocabulary! {
 pub(crate) struct NoticeSettings {
     /// A program and its arguments. No shell reads them, and the notice comes on standard input.
     command: Vec<String>,
-    webhook: Option<String>,
+    pub webhook: Option<String>,
     format: Option<Format>,
 }
 
@@ -43,7 +43,10 @@ pub(crate) fn send(config: &Config, merged: &Merged) -> Vec<String> {
         post(url, settings.format.unwrap_or(Format::Json), merged)
             .map_err(|cause| format!("the notice's webhook failed: {cause}"))
     });
-    let failures = by_command.into_iter().chain(by_webhook).filter_map(Result::err);
+    let missing = (config.had_webhook && settings.webhook.is_none()).then(|| {
+        "the notice's webhook was moved to a machine's own config, and this machine has none".into()
+    });
+    let failures = by_command.into_iter().chain(by_webhook).filter_map(Result::err).chain(missing);
     failures.map(|failure| format!("{failure}; check [notice] in the config")).collect()
 }
 

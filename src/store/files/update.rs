@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::append::{open_to_append, write_or_take_back};
 use super::read::{Decoded, Saved, open, read_bytes};
-use super::write::{create, install, staged, through_links};
+use super::write::{create, install, staged, sync, through_links};
 use crate::error::IoContext;
 use crate::{Error, ErrorKind, Result};
 
@@ -89,7 +89,7 @@ fn swap(path: &Path, mut old: File, before: &[u8], after: &[u8]) -> Result<bool>
     }
     let carried = if gained.ends_with(&newline) { gained } else { &[] };
     if !carried.is_empty() {
-        new.write_all(carried).and_then(|()| new.as_file().sync_data()).cannot("write", path)?;
+        new.write_all(carried).and_then(|()| sync(new.as_file())).cannot("write", path)?;
     }
     let installed = install(new, path);
     std::thread::sleep(GRACE);
@@ -121,7 +121,7 @@ fn overwrite(path: &Path, before: &[u8], after: &[u8], newline: &[u8]) -> Result
         bytes.extend(current.get(before.len()..room_start).unwrap_or_default());
     }
     let mut file = File::options().write(true).open(path).cannot("write", path)?;
-    file.write_all(&bytes).and_then(|()| file.sync_data()).cannot("write", path)
+    file.write_all(&bytes).and_then(|()| sync(&file)).cannot("write", path)
 }
 
 /// Waits a little for a moment when nobody has the file open for writing.

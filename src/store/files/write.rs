@@ -1,7 +1,7 @@
 //! Whole files and folders, made atomically and synced.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -26,8 +26,14 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Gives a synced temporary file a name that is free.
 pub(crate) fn install_new(staged: NamedTempFile, path: &Path) -> Result<()> {
-    staged.persist_noclobber(path).map_err(|error| error.error).cannot("create", path)?;
-    sync_parent(path)
+    match staged.persist_noclobber(path) {
+        Ok(_) => sync_parent(path),
+        // Some shared folders have neither hard links nor a rename that refuses to replace.
+        Err(failed) if is_refusal(&failed.error) && path.symlink_metadata().is_err() => {
+            install(failed.file, path)
+        }
+        Err(failed) => Err(failed.error).cannot("create", path),
+    }
 }
 
 pub(crate) fn temporary_in(folder: &Path) -> std::io::Result<NamedTempFile> {
@@ -85,29 +91,41 @@ pub(crate) fn remove(path: &Path) -> Result<()> {
     }
 }
 
-/// Makes a folder and its parents, so that they outlast a power cut.
+/// Makes a folder and its parents, closed to other users, so that they outlast a power cut.
 pub(crate) fn make_folder(folder: &Path) -> Result<()> {
     let missing: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.is_dir()).collect();
     if missing.is_empty() {
         return Ok(());
     }
-    fs::create_dir_all(folder).cannot("create the folder", folder)?;
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).cannot("create the folder", folder)?;
     missing.into_iter().try_for_each(sync_parent)
 }
 
-/// As [`make_folder`], closed to other users and with a `.gitignore` that hides all of it.
-pub(crate) fn make_owner_only_folder(folder: &Path) -> Result<()> {
-    let ignore = folder.join(".gitignore");
-    if ignore.exists() {
-        return Ok(());
+/// Whether other users have any right to it. On Windows, a profile's access lists close it.
+pub(crate) fn is_open(path: &Path) -> bool {
+    closed_permissions(path).is_some()
+}
+
+/// Takes away other users' rights. Some disks have no modes to set, so only `doctor` reports a failure.
+pub(crate) fn close(path: &Path) {
+    if let Some(closed) = closed_permissions(path) {
+        let _ = fs::set_permissions(path, closed);
     }
-    make_folder(folder)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::PermissionsExt;
-        fs::set_permissions(folder, fs::Permissions::from_mode(0o700)).cannot("close", folder)?;
-    }
-    replace(&ignore, b"*\n")
+}
+
+#[cfg(unix)]
+fn closed_permissions(path: &Path) -> Option<fs::Permissions> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = fs::metadata(path).ok()?.permissions().mode();
+    (mode & 0o077 != 0).then(|| fs::Permissions::from_mode(mode & !0o077))
+}
+
+#[cfg(not(unix))]
+fn closed_permissions(_: &Path) -> Option<fs::Permissions> {
+    None
 }
 
 /// A rename would replace the owner's link with a file; write where it points instead.
@@ -127,9 +145,10 @@ pub(super) fn staged(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
         let staged = temporary_in(parent(path))?;
         staged.as_file().write_all(bytes)?;
         if let Some(metadata) = existing {
-            staged.as_file().set_permissions(metadata.permissions())?;
+            // On a disk that refuses this, the file stays closed.
+            let _ = staged.as_file().set_permissions(metadata.permissions());
         }
-        staged.as_file().sync_all()?;
+        sync(staged.as_file())?;
         Ok(staged)
     };
     stage().cannot("write", path)
@@ -143,11 +162,32 @@ pub(super) fn install(staged: NamedTempFile, path: &Path) -> Result<()> {
 /// A new name is not durable until its folder is synced. Windows has no such call, and journals it.
 pub(crate) fn sync_parent(path: &Path) -> Result<()> {
     if cfg!(unix) {
-        File::open(parent(path))
-            .and_then(|folder| folder.sync_all())
-            .cannot("sync", parent(path))?;
+        let synced = File::open(parent(path)).and_then(|folder| folder.sync_all());
+        unless_refused(synced).cannot("sync", parent(path))?;
     }
     Ok(())
+}
+
+/// Puts a file's bytes on the disk, as far as the disk allows.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    unless_refused(file.sync_all())
+}
+
+fn unless_refused(outcome: io::Result<()>) -> io::Result<()> {
+    outcome.or_else(|error| if is_refusal(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Whether the disk does not offer the call, as with virtual machines' and network folders.
+/// A disk that tried and failed gives other errors.
+fn is_refusal(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    if [libc::ENOTSUP, libc::EBADF].map(Some).contains(&error.raw_os_error()) {
+        return true;
+    }
+    matches!(
+        error.kind(),
+        ErrorKind::InvalidInput | ErrorKind::Unsupported | ErrorKind::PermissionDenied
+    )
 }
 
 fn parent(path: &Path) -> &Path {
