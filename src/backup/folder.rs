@@ -147,7 +147,7 @@ pub(super) fn prepare(config: &Config, _: &WriteLock) -> Result<PathBuf> {
         files::make_folder(&folder)?;
         files::ignore(&folder, &root::BACKUP_RULES)?;
     }
-    files::remove_leftovers(&folder)?;
+    files::remove_leftovers(&folder, files::TEMPORARY_PREFIX)?;
     Ok(folder)
 }
 

@@ -45,10 +45,10 @@ pub(crate) fn is_temporary(name: &std::ffi::OsStr) -> bool {
 }
 
 /// Removes the temporary files that a crash left in a folder. The caller holds the write lock.
-pub(crate) fn remove_leftovers(folder: &Path) -> Result<()> {
+pub(crate) fn remove_leftovers(folder: &Path, prefix: &str) -> Result<()> {
     for entry in fs::read_dir(folder).cannot("read", folder)? {
         let entry = entry.cannot("read", folder)?;
-        if is_temporary(&entry.file_name()) {
+        if entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes()) {
             remove(&entry.path())?;
         }
     }

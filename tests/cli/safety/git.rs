@@ -33,7 +33,8 @@ fn private_files_are_ignored_whatever_rules_the_owner_has() {
         commit(&home);
         use_every_private_place(&home);
         home.write(&format!("{folder}/copy.sh"), "cp");
-        let expected = format!(" M {folder}/.gitignore\n M vault/.gitignore\n?? {folder}/copy.sh\n");
+        let expected =
+            format!(" M {folder}/.gitignore\n M vault/.gitignore\n?? {folder}/copy.sh\n");
         assert_eq!(offered(&home), expected);
         let ours = home.read("vault/.gitignore");
         home.run(&["doctor", "--fix"]);

@@ -53,7 +53,8 @@ fn the_machines_settings_apply_where_the_workspaces_are_silent() {
     home.write(CONFIG, "notice = { webhook = 'http://127.0.0.1/a' }\n");
     home.add(&["The gate is green"]);
     fs::write(machine_file(&home), "[backup]\nformat = 'zip'\nfolder = 'theirs'\n").unwrap();
-    for ours in ["backup.folder = 'ours'", "backup = { folder = 'ours' }", "[backup]\nfolder='ours'"]
+    for ours in
+        ["backup.folder = 'ours'", "backup = { folder = 'ours' }", "[backup]\nfolder='ours'"]
     {
         home.write(CONFIG, ours);
         let path = back_up(&home, &[]);

@@ -2,5 +2,9 @@
 
 mod doctor;
 mod forget;
+#[cfg(unix)]
+mod git;
+#[cfg(unix)]
+mod machine_config;
 mod profiles;
 mod secrets;
