@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::archive::{Member, Source, refused};
 use super::keys::Opener;
 use super::{folder, legacy};
+use crate::store::journal::Attributes;
 use crate::store::root;
 use crate::{Config, Error, Result};
 
@@ -24,6 +25,11 @@ pub(super) struct Manifest {
     pub roots: Vec<String>,
     /// By path.
     pub sha256: BTreeMap<String, String>,
+    #[serde(default)]
+    pub attributes: BTreeMap<String, Attributes>,
+    /// Files and folders that did exist, but are not in the archive.
+    #[serde(default)]
+    pub left_out: Vec<String>,
 }
 
 /// An archive that was read to its end and found whole.
@@ -33,6 +39,8 @@ pub(crate) struct Contents {
     pub(super) roots: Vec<String>,
     /// By path in the workspace.
     pub(super) files: BTreeMap<String, Packed>,
+    pub(super) attributes: BTreeMap<String, Attributes>,
+    pub(super) left_out: Vec<String>,
 }
 
 pub(super) struct Packed {
@@ -115,6 +123,7 @@ impl Contents {
             };
             return Err(refused(path, format!("{name} {fault}")));
         }
-        Ok(Self { created: Some(manifest.created), roots: manifest.roots, files })
+        let Manifest { created, roots, attributes, left_out, .. } = manifest;
+        Ok(Self { created: Some(created), roots, files, attributes, left_out })
     }
 }

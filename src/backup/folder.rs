@@ -1,4 +1,4 @@
-//! The backups on disk: their names, which are good, and which may go.
+//! The backups on disk: their names, and which are good.
 
 use std::collections::HashMap;
 use std::fs;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
-use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+use jiff::{Timestamp, ZonedDateTime};
 use regex::Regex;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::archive::Source;
 use super::keys::Opener;
 use super::scope::skill_backups;
-use super::{Contents, Format};
+use super::{Contents, Format, owner, prune};
 use crate::error::IoContext;
 use crate::store::lock::WriteLock;
 use crate::store::{files, root};
@@ -27,7 +27,8 @@ const CHECK_DIGITS: usize = 8;
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x) ^(?<maker>otolith|memory|memory-auto-before-restore|auto-backup)
-        -(?<day>[0-9]{8}) (?:-(?<time>[0-9]{6}))? (?:_(?<turn>[0-9]+))? (?:-[a-z-]+)?
+        -(?<day>[0-9]{8}) (?:-(?<time>[0-9]{6}))? (?:_(?<turn>[0-9]+))? 
+        (?:-(?<reason>[a-z-]+?))?? (?:-of-(?<tag>[a-z]{8}))? (?<empty>-empty)?
         (?:\.(?<check>[0-9a-f]{8}))? \.(?:tar\.gz|zip) (?<age>\.age)?$";
     Regex::new(pattern).expect("the pattern is valid")
 });
@@ -51,6 +52,17 @@ pub struct Backup {
     turn: u32,
     #[serde(skip)]
     check: Option<String>,
+    #[serde(skip)]
+    reason: Option<String>,
+    /// Whether its name has a workspace's tag.
+    #[serde(skip)]
+    is_tagged: bool,
+    /// That tag, unless it is this workspace's.
+    #[serde(skip)]
+    pub(super) other_workspace: Option<String>,
+    /// Whether its name says that it holds no notes.
+    #[serde(skip)]
+    is_empty: bool,
 }
 
 /// The backups that still hold a text, by path.
@@ -62,7 +74,7 @@ pub struct BackupsHolding {
 }
 
 impl Backup {
-    fn at(config: &Config, file: PathBuf, now: &ZonedDateTime) -> Option<Self> {
+    fn at(config: &Config, file: PathBuf, tag: Option<&str>, now: &ZonedDateTime) -> Option<Self> {
         let name = file.file_name()?.to_str()?;
         if !is_backup_name(name) {
             return None;
@@ -84,6 +96,10 @@ impl Backup {
             },
             turn: part("turn").and_then(|turn| turn.parse().ok()).unwrap_or(1),
             check: part("check").map(String::from),
+            reason: part("reason").map(String::from),
+            is_tagged: part("tag").is_some(),
+            other_workspace: part("tag").filter(|found| Some(*found) != tag).map(String::from),
+            is_empty: part("empty").is_some(),
             file: file.clone(),
         })
     }
@@ -92,20 +108,28 @@ impl Backup {
         self.made_by == OURS
     }
 
-    fn is_good(&self, config: &Config) -> bool {
-        self.worth(config) != Worth::Damaged
+    pub(super) fn is_of_this_workspace(&self) -> bool {
+        self.is_ours() && self.other_workspace.is_none()
+    }
+
+    /// Outside the workspace, one with no tag could be anyone's.
+    pub(super) fn is_own_daily(&self, config: &Config) -> bool {
+        self.is_of_this_workspace()
+            && self.reason.as_deref() == Some(prune::DAILY)
+            && (self.is_tagged
+                || self.file.parent().is_some_and(|folder| is_inside(config, folder)))
     }
 
     /// Reads all of it.
-    fn worth(&self, config: &Config) -> Worth {
+    pub(super) fn worth(&self, config: &Config) -> Worth {
         let holds_notes = match self.check.as_ref().filter(|_| self.encrypted) {
             Some(check) => {
                 let hash = files::hash(&self.file).ok().flatten();
-                hash.filter(|hash| hash.starts_with(check)).map(|_| true)
+                hash.filter(|hash| hash.starts_with(check)).map(|_| !self.is_empty)
             }
             None => Contents::verify(config, &self.file, &Opener::default())
                 .ok()
-                .map(|contents| contents.files.keys().any(|path| is_note(path))),
+                .map(|contents| holds_notes(&contents)),
         };
         match holds_notes {
             None => Worth::Damaged,
@@ -113,6 +137,16 @@ impl Backup {
             Some(_) => Worth::Whole,
         }
     }
+}
+
+fn holds_notes(contents: &Contents) -> bool {
+    contents.files.keys().any(|path| is_note(path))
+}
+
+/// Whether a folder is really in the workspace, and not by way of a link or `..`.
+fn is_inside(config: &Config, folder: &Path) -> bool {
+    let real = fs::canonicalize(folder).ok().zip(fs::canonicalize(config.folder()).ok());
+    real.is_some_and(|(folder, workspace)| folder.starts_with(workspace))
 }
 
 /// Not what upkeep writes into an empty workspace too.
@@ -125,7 +159,7 @@ fn is_note(path: &str) -> bool {
 }
 
 #[derive(PartialEq)]
-enum Worth {
+pub(super) enum Worth {
     Damaged,
     /// But maybe of a workspace that was wrecked: it has no notes, or was made before a restore.
     Whole,
@@ -137,8 +171,29 @@ pub(super) fn path(config: &Config) -> PathBuf {
     config.path_from_setting(config.settings.backup.folder.as_deref().unwrap_or(root::BACKUPS))
 }
 
+/// A folder that is ready for a new backup.
+pub(super) struct Destination {
+    pub folder: PathBuf,
+    /// This workspace's tag, if others may use the folder too.
+    tag: Option<String>,
+}
+
+impl Destination {
+    /// How this workspace's unfinished archives start. Another's may be being written.
+    pub fn temporary_prefix(&self) -> String {
+        format!("{}{}", files::TEMPORARY_PREFIX, self.tag.as_deref().unwrap_or_default())
+    }
+
+    /// What follows the time in a name. With no key, only its name can say that an archive is empty.
+    pub fn label(&self, reason: Option<&str>, sealed: Option<&Contents>) -> String {
+        let tag = reason.and(self.tag.as_ref()).map(|tag| format!("of-{tag}"));
+        let empty = sealed.filter(|contents| !holds_notes(contents)).map(|_| "empty");
+        [reason, tag.as_deref(), empty].iter().flatten().flat_map(|part| ["-", part]).collect()
+    }
+}
+
 /// Makes the folder, and clears away what an interrupted backup left in it.
-pub(super) fn prepare(config: &Config, _: &WriteLock) -> Result<PathBuf> {
+pub(super) fn prepare(config: &Config, lock: &WriteLock) -> Result<Destination> {
     let folder = path(config);
     if folder == config.root.join(root::BACKUPS) {
         config.root.guard(root::BACKUPS)?;
@@ -147,8 +202,10 @@ pub(super) fn prepare(config: &Config, _: &WriteLock) -> Result<PathBuf> {
         files::make_folder(&folder)?;
         files::ignore(&folder, &root::BACKUP_RULES)?;
     }
-    files::remove_leftovers(&folder, files::TEMPORARY_PREFIX)?;
-    Ok(folder)
+    let tag = if is_inside(config, &folder) { None } else { owner::make_tag(&config.root, lock)? };
+    let destination = Destination { folder, tag };
+    files::remove_leftovers(&destination.folder, &destination.temporary_prefix())?;
+    Ok(destination)
 }
 
 pub(super) fn is_backup_name(name: &str) -> bool {
@@ -164,7 +221,7 @@ pub(super) fn is_ours(file: &Path) -> bool {
 /// A free name. `sealed` is the hash of an encrypted archive.
 pub(super) fn next_name(
     config: &Config,
-    reason: Option<&str>,
+    label: &str,
     format: Format,
     sealed: Option<&str>,
     now: &ZonedDateTime,
@@ -174,10 +231,9 @@ pub(super) fn next_name(
         list(config, now)?.into_iter().filter(|backup| backup.name.starts_with(&start));
     let turn = same_second.map(|backup| backup.turn.saturating_add(1)).max();
     let turn = turn.map(|turn| format!("_{turn}")).unwrap_or_default();
-    let reason = reason.map(|reason| format!("-{reason}")).unwrap_or_default();
     Ok(match sealed {
-        Some(hash) => format!("{start}{turn}{reason}.{}.{format}.age", &hash[..CHECK_DIGITS]),
-        None => format!("{start}{turn}{reason}.{format}"),
+        Some(hash) => format!("{start}{turn}{label}.{}.{format}.age", &hash[..CHECK_DIGITS]),
+        None => format!("{start}{turn}{label}.{format}"),
     })
 }
 
@@ -194,26 +250,43 @@ pub(crate) fn list(config: &Config, now: &ZonedDateTime) -> Result<Vec<Backup>> 
         .into_iter()
         .chain([root::BACKUPS.into()])
         .map(|folder| config.root.join(&folder));
+    let tag = owner::tag(&config.root);
     let mut seen = Vec::new();
     let mut backups = Vec::new();
     for folder in usual.chain([path(config)]) {
         // Listed twice, the newest good backup would be kept under one name and pruned under the other.
-        let real = files::unless_missing(fs::canonicalize(&folder)).cannot("read", &folder)?;
+        let real = fs::canonicalize(&folder).ok();
         if real.is_none() || seen.contains(&real) {
             continue;
         }
         seen.push(real);
-        for entry in fs::read_dir(&folder).cannot("read", &folder)? {
-            backups.extend(Backup::at(config, entry.cannot("read", &folder)?.path(), now));
+        let entries = match fs::read_dir(&folder) {
+            // Another skill's folder must not stop a backup to ours.
+            Err(_) if folder != path(config) => continue,
+            entries => entries.cannot("read", &folder)?,
+        };
+        for entry in entries {
+            let file = entry.cannot("read", &folder)?.path();
+            backups.extend(Backup::at(config, file, tag.as_deref(), now));
         }
     }
     backups.sort_by(|a, b| (b.time, b.turn, &b.name).cmp(&(a.time, a.turn, &a.name)));
     Ok(backups)
 }
 
-/// The newest of ours that passes its checks.
-pub(crate) fn newest_good(config: &Config, now: &ZonedDateTime) -> Result<Option<Backup>> {
-    Ok(list(config, now)?.into_iter().find(|backup| backup.is_ours() && backup.is_good(config)))
+/// The newest of this workspace's that passes its checks, and the newer ones that don't.
+pub(crate) fn newest_good(
+    config: &Config,
+    now: &ZonedDateTime,
+) -> Result<(Option<Backup>, Vec<Backup>)> {
+    let mut damaged = Vec::new();
+    for backup in list(config, now)?.into_iter().filter(Backup::is_of_this_workspace) {
+        if backup.worth(config) != Worth::Damaged {
+            return Ok((Some(backup), damaged));
+        }
+        damaged.push(backup);
+    }
+    Ok((None, damaged))
 }
 
 /// A path, from the current folder or the workspace, or a listed name with or without its extension.
@@ -238,45 +311,6 @@ pub(crate) fn find(config: &Config, wanted: &Path, now: &ZonedDateTime) -> Resul
                 .hint("give the path"))
         }
     }
-}
-
-/// Removes backups older than `days`, and returns them. The newest good one stays, as does the newest
-/// that has the memory in it, and another skill's newest good one until one of ours is newer.
-pub(crate) fn prune(
-    config: &Config,
-    _: &WriteLock,
-    days: u32,
-    may_go: impl Fn(&Backup) -> bool,
-    now: &ZonedDateTime,
-) -> Result<Vec<Backup>> {
-    let age = SignedDuration::from_hours(24 * i64::from(days));
-    let is_due =
-        |backup: &Backup| may_go(backup) && now.timestamp().duration_since(backup.time) >= age;
-    let backups = list(config, now)?;
-    let mut removed = Vec::new();
-    if !backups.iter().any(is_due) {
-        return Ok(removed);
-    }
-    let mut kept: Vec<&str> = Vec::new();
-    let (mut whole, mut doubtful) = (Vec::new(), Vec::new());
-    for backup in backups {
-        if kept.contains(&OURS) || kept.contains(&backup.made_by) {
-            removed.push(backup);
-            continue;
-        }
-        match backup.worth(config) {
-            Worth::Memory => kept.push(backup.made_by),
-            Worth::Whole if whole.contains(&backup.made_by) => removed.push(backup),
-            Worth::Whole => whole.push(backup.made_by),
-            Worth::Damaged => doubtful.push(backup),
-        }
-    }
-    kept.extend(whole);
-    // With no good one to fall back on, even a damaged backup is worth having.
-    removed.extend(doubtful.into_iter().filter(|backup| kept.contains(&backup.made_by)));
-    removed.retain(is_due);
-    removed.iter().try_for_each(|backup| files::remove(&backup.file))?;
-    Ok(removed)
 }
 
 /// Looks in the files' names and texts, in any spelling that `forget` knows.

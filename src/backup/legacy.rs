@@ -38,7 +38,8 @@ pub(super) fn contents(
     if files.is_empty() {
         return Err("it is empty".into());
     }
-    Ok(Contents { created: None, roots: roots.into_iter().collect(), files })
+    let roots = roots.into_iter().collect();
+    Ok(Contents { created: None, roots, files, attributes: BTreeMap::new(), left_out: Vec::new() })
 }
 
 /// The folder that a member's backup stands for, and the member's path in the workspace.

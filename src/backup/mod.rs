@@ -3,8 +3,11 @@
 mod archive;
 mod contents;
 pub(crate) mod folder;
+mod found;
 pub(crate) mod keys;
 mod legacy;
+mod owner;
+pub(crate) mod prune;
 pub(crate) mod restore;
 mod scope;
 pub(crate) mod snapshot;

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use super::folder;
-use crate::error::IoContext;
+use super::found::{Found, twice};
+use super::{folder, owner};
 use crate::store::root::{self, Root};
 use crate::store::skills::{self, lobster};
 use crate::store::{files, journal, sources};
@@ -23,13 +23,7 @@ pub(super) struct Scope<'a> {
     pub roots: Vec<String>,
     /// In lower case, since the disk may not tell the difference.
     excluded: Vec<String>,
-}
-
-#[derive(Default)]
-pub(super) struct Found {
-    pub files: Vec<String>,
-    /// What lies in the scope but can't go into an archive.
-    pub warnings: Vec<String>,
+    limit: u64,
 }
 
 impl<'a> Scope<'a> {
@@ -54,13 +48,14 @@ impl<'a> Scope<'a> {
             }
         }
 
-        let fixed = [root::BACKUPS, root::CACHE, journal::PATH].into_iter();
+        let fixed = [root::BACKUPS, root::CACHE, journal::PATH, owner::SEED].into_iter();
         let markers = root::OWNER_ONLY.map(|folder| format!("{folder}/.gitignore"));
         let archives = folder::path(config).to_str().and_then(|path| root.resolve(path));
         let excluded =
             fixed.map(String::from).chain(skill_backups(root)).chain(markers).chain(archives);
         let excluded = excluded.filter(|path| !path.is_empty() && !roots.contains(path));
-        Self { root, excluded: excluded.map(|path| path.to_lowercase()).collect(), roots }
+        let excluded = excluded.map(|path| path.to_lowercase()).collect();
+        Self { root, roots, excluded, limit: config.settings.backup.limit_bytes() }
     }
 
     pub fn covers(&self, path: &str) -> bool {
@@ -80,59 +75,69 @@ impl<'a> Scope<'a> {
             || folder::is_backup_name(root::file_name(&path))
     }
 
-    /// Sorted. A folder that can't be read is an error: a backup without it would mislead.
+    /// What fits into an archive, and what doesn't.
     pub fn walk(&self) -> Result<Found> {
         let mut found = Found::default();
         let mut waiting: Vec<String> = self.roots.clone();
         while let Some(path) = waiting.pop() {
             let on_disk = self.root.join(&path);
-            let metadata = if may_be_link(&path) {
-                fs::metadata(&on_disk)
-            } else {
-                on_disk.symlink_metadata()
-            };
-            match files::unless_missing(metadata).cannot("read", &on_disk)? {
-                None if may_be_link(&path) && on_disk.is_symlink() => {
+            let metadata = twice(|| {
+                if may_be_link(&path) { on_disk.metadata() } else { on_disk.symlink_metadata() }
+            });
+            match files::unless_missing(metadata) {
+                Ok(None) if may_be_link(&path) && on_disk.is_symlink() => {
                     return Err(Error::not_found(format!(
                         "{path} is a link to a folder that isn't there, so no backup was made"
                     ))
                     .hint("bring that folder back, or remove the link"));
                 }
-                None => {}
-                Some(_) if self.excludes(&path) => {}
-                Some(metadata) if metadata.is_file() => found.files.push(path),
-                Some(metadata) if metadata.is_dir() => {
-                    for entry in fs::read_dir(&on_disk).cannot("read", &on_disk)? {
-                        let name = entry.cannot("read", &on_disk)?.file_name();
-                        match name.to_str().filter(|name| !name.contains('\\')) {
-                            Some(name) => waiting.push(format!("{path}/{name}")),
-                            None => found.warnings.push(format!(
-                                "{path}/{} was left out, as other systems can't use its name; rename it",
-                                name.display()
-                            )),
-                        }
-                    }
+                Ok(None) => {}
+                _ if self.excludes(&path) => {}
+                Err(cause) => found.leave_out_unreadable(path, &cause),
+                Ok(Some(metadata)) if metadata.is_file() => {
+                    found.files.insert(path, metadata.len());
                 }
-                Some(_) => found
-                    .warnings
-                    .push(format!("{path} was left out, as it is a link or a special file")),
+                Ok(Some(metadata)) if metadata.is_dir() => {
+                    waiting.extend(self.entries(path, &mut found));
+                }
+                Ok(Some(_)) => found.leave_out(path, "it is a link or a special file"),
             }
         }
-        found.files.sort();
+        found.fit_into(self.limit);
         Ok(found)
     }
 
-    /// Refuses a path where writing would go through a link, or take a folder's place.
-    pub fn check_target(&self, path: &str) -> Result<()> {
+    fn entries(&self, folder: String, found: &mut Found) -> Vec<String> {
+        let list = || fs::read_dir(self.root.join(&folder))?.collect::<std::io::Result<Vec<_>>>();
+        let entries = files::unless_missing(twice(list)).unwrap_or_else(|cause| {
+            found.leave_out_unreadable(folder.clone(), &cause);
+            None
+        });
+        let mut paths = Vec::new();
+        for name in entries.into_iter().flatten().map(|entry| entry.file_name()) {
+            let path = format!("{folder}/{}", name.display());
+            if name.to_str().is_some_and(|name| !name.contains('\\')) {
+                paths.push(path);
+            } else {
+                found.leave_out(path, "other systems can't use its name; rename it");
+            }
+        }
+        paths
+    }
+
+    /// Why a file can't be written at `path`: it would go through a link, or take another thing's place.
+    pub fn obstacle(&self, path: &str) -> Option<String> {
         let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        let mut parts = folders.chain([path]).filter(|part| !may_be_link(part));
-        let obstacle = match parts.find(|part| self.root.join(part).is_symlink()) {
-            Some(link) => format!("{link} is a link"),
-            None if self.root.join(path).is_dir() => "it is a folder now".into(),
-            None => return Ok(()),
-        };
-        Err(Error::conflict(format!("can't restore {path}: {obstacle}"))
-            .hint("move that away and restore again"))
+        folders.chain([path]).filter(|part| !may_be_link(part)).find_map(|part| {
+            let kind = self.root.join(part).symlink_metadata().ok()?.file_type();
+            if kind.is_symlink() {
+                Some(format!("{part} is a link"))
+            } else if part == path {
+                (!kind.is_file()).then(|| "it is a folder or a special file now".into())
+            } else {
+                (!kind.is_dir()).then(|| format!("{part} is not a folder now"))
+            }
+        })
     }
 }
 

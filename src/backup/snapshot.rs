@@ -5,16 +5,18 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::ZonedDateTime;
 use serde::Serialize;
 
-use super::archive::{Writer, too_large};
+use super::archive::Writer;
 use super::contents::{MANIFEST, Manifest, VERSION};
+use super::found::{Found, twice};
 use super::keys::{Opener, Seal};
 use super::scope::Scope;
 use super::{Contents, Format, folder};
 use crate::error::IoContext;
 use crate::store::files::{self, Hasher};
+use crate::store::journal::Attributes;
 use crate::store::lock::WriteLock;
 use crate::{Config, Error, Progress, Result};
 
@@ -31,7 +33,25 @@ pub struct BackupMade {
     pub encrypted: bool,
     /// What was left out.
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    left_out: Vec<String>,
 }
+
+impl BackupMade {
+    /// Refuses to go on with changing or deleting a file of which this backup has no copy.
+    pub(crate) fn require_copy_of(&self, path: &str) -> Result<()> {
+        if self.left_out.iter().any(|left_out| crate::store::root::is_under(path, left_out)) {
+            return Err(Error::conflict(format!(
+                "{path} could not be backed up, so nothing was changed"
+            ))
+            .hint("run `otolith backup` to see why"));
+        }
+        Ok(())
+    }
+}
+
+/// A large file that shrank or failed part way, and so spoilt the archive.
+type Spoiler = Option<String>;
 
 pub(crate) struct Snapshot<'a> {
     pub config: &'a Config,
@@ -46,98 +66,130 @@ pub(crate) struct Snapshot<'a> {
 impl Snapshot<'_> {
     /// The archive gets its name only once it has passed its checks, so a crash leaves no half of one.
     pub fn take(&self, lock: &WriteLock) -> Result<BackupMade> {
-        let folder = folder::prepare(self.config, lock)?;
+        let destination = folder::prepare(self.config, lock)?;
+        let folder = &destination.folder;
+        let failed = |cause| Error::io("write a backup in", folder, &cause);
         let scope = Scope::of(self.config);
-        let found = scope.walk()?;
-        let staged = files::temporary_in(&folder).cannot("write a backup in", &folder)?;
-        self.progress.begin("Backing up", found.files.len() as u64);
-        let written = self.write(staged.as_file(), &folder, scope.roots, &found.files);
-        self.progress.end();
-        written?;
+        let mut found = scope.walk()?;
+        let staged = loop {
+            let staged = tempfile::Builder::new()
+                .prefix(&destination.temporary_prefix())
+                .tempfile_in(folder)
+                .map_err(failed)?;
+            self.progress.begin("Backing up", found.files.len() as u64);
+            let written = self.write(staged.as_file(), folder, &scope.roots, &mut found);
+            self.progress.end();
+            match written? {
+                Some(spoiler) => found.leave_out(spoiler, "it could not be read to its end"),
+                None => break staged,
+            }
+        };
 
         let no_key = Opener::default();
         let opener = self.seal.as_ref().map_or(&no_key, |seal| &seal.opener);
-        let files = Contents::verify(self.config, staged.path(), opener)?.file_count();
+        let contents = Contents::verify(self.config, staged.path(), opener)?;
         let sealed = if self.seal.is_some() { files::hash(staged.path())? } else { None };
+        let label = destination.label(self.reason, sealed.as_ref().and(Some(&contents)));
         let name =
-            folder::next_name(self.config, self.reason, self.format, sealed.as_deref(), self.now)?;
+            folder::next_name(self.config, &label, self.format, sealed.as_deref(), self.now)?;
         let path = folder.join(name);
         let bytes = staged.as_file().metadata().cannot("read", &path)?.len();
         files::install_new(staged, &path)?;
-        let path = folder::shown(self.config, &path);
-        Ok(BackupMade { path, files, bytes, encrypted: sealed.is_some(), warnings: found.warnings })
+        Ok(BackupMade {
+            path: folder::shown(self.config, &path),
+            files: contents.file_count(),
+            bytes,
+            encrypted: sealed.is_some(),
+            warnings: found.warnings(),
+            left_out: contents.left_out,
+        })
     }
 
     fn write(
         &self,
         file: &File,
         folder: &Path,
-        roots: Vec<String>,
-        paths: &[String],
-    ) -> Result<()> {
+        roots: &[String],
+        found: &mut Found,
+    ) -> Result<Spoiler> {
         let failed = |cause| Error::io("write a backup in", folder, &cause);
         let mut output = BufWriter::with_capacity(256 << 10, file);
-        match &self.seal {
+        let spoiler = match &self.seal {
             Some(seal) => {
                 let mut sealed = seal.encryptor()?.wrap_output(&mut output).map_err(failed)?;
-                self.pack(&mut sealed, folder, roots, paths)?;
+                let spoiler = self.pack(&mut sealed, roots, found).map_err(failed)?;
                 sealed.finish().map_err(failed)?;
+                spoiler
             }
-            None => self.pack(&mut output, folder, roots, paths)?,
-        }
-        output.flush().and_then(|()| files::sync(file)).map_err(failed)
+            None => self.pack(&mut output, roots, found).map_err(failed)?,
+        };
+        output.flush().and_then(|()| files::sync(file)).map_err(failed)?;
+        Ok(spoiler)
     }
 
     fn pack(
         &self,
         output: &mut dyn Write,
-        folder: &Path,
-        roots: Vec<String>,
-        paths: &[String],
-    ) -> Result<()> {
-        let failed = |cause| Error::io("write a backup in", folder, &cause);
-        let limit = self.config.settings.backup.limit_bytes();
+        roots: &[String],
+        found: &mut Found,
+    ) -> io::Result<Spoiler> {
         let mut archive = Writer::new(self.format, output);
-        let mut sha256 = BTreeMap::new();
-        let mut total = 0;
-        for name in paths {
-            let path = self.config.root.join(name);
-            let Some((size, modified, contents)) =
-                files::unless_missing(open(&path)).cannot("read", &path)?
-            else {
-                continue;
+        let mut manifest = Manifest {
+            version: VERSION,
+            created: self.now.timestamp(),
+            roots: roots.to_vec(),
+            sha256: BTreeMap::new(),
+            attributes: BTreeMap::new(),
+            left_out: Vec::new(),
+        };
+        for name in found.files.keys().cloned().collect::<Vec<_>>() {
+            let path = self.config.root.join(&name);
+            let (size, attributes, contents) = match files::unless_missing(twice(|| open(&path))) {
+                Ok(Some(opened)) => opened,
+                Ok(None) => continue,
+                Err(cause) => {
+                    found.leave_out_unreadable(name, &cause);
+                    continue;
+                }
             };
-            total += size;
-            if total > limit {
-                return Err(too_large(format!("with {name}, the backup would hold"), limit));
-            }
-            let modified =
-                modified.map(|time| time.to_zoned_datetime(self.now.time_zone().clone()));
+            let modified = attributes
+                .modified
+                .map(|time| time.to_zoned_datetime(self.now.time_zone().clone()));
             let mut contents = Hasher::new(contents);
-            archive
-                .add(name, size, modified.as_ref().unwrap_or(self.now), &mut contents)
-                .map_err(failed)?;
+            archive.add(&name, size, modified.as_ref().unwrap_or(self.now), &mut contents)?;
             if contents.length() != size {
-                return Err(Error::conflict(format!("{name} shrank while it was being backed up"))
-                    .hint("try again"));
+                return Ok(Some(name));
             }
-            sha256.insert(name.clone(), contents.hash());
+            manifest.sha256.insert(name.clone(), contents.hash());
+            manifest.attributes.insert(name, attributes);
             self.progress.advance(1);
         }
-        let manifest = Manifest { version: VERSION, created: self.now.timestamp(), roots, sha256 };
-        let json = serde_json::to_vec_pretty(&manifest).map_err(|cause| failed(cause.into()))?;
-        archive.add(MANIFEST, json.len() as u64, self.now, &json[..]).map_err(failed)?;
-        archive.finish().map(drop).map_err(failed)
+        manifest.left_out = found.left_out.keys().cloned().collect();
+        let json = serde_json::to_vec(&manifest)?;
+        archive.add(MANIFEST, json.len() as u64, self.now, &json[..])?;
+        archive.finish().map(|_| None)
     }
 }
 
-/// A file's size, time and contents. What is appended from here on is for the next backup.
-fn open(path: &Path) -> io::Result<(u64, Option<Timestamp>, impl Read + use<>)> {
+/// A file's size, attributes and contents. What is appended from here on is for the next backup.
+fn open(path: &Path) -> io::Result<(u64, Attributes, impl Read + use<>)> {
     let file = File::open(path)?;
     let metadata = file.metadata()?;
     let mut start = Vec::new();
     let read = (&file).take(READ_AHEAD).read_to_end(&mut start)? as u64;
     let size = if read < READ_AHEAD { read } else { metadata.len() };
-    let modified = metadata.modified().ok().and_then(|time| time.try_into().ok());
-    Ok((size, modified, io::Cursor::new(start).chain(file).take(size)))
+    Ok((
+        size,
+        Attributes::of(&metadata),
+        io::Cursor::new(start).chain(EndsAtError(file)).take(size),
+    ))
+}
+
+/// Makes a file that fails look short, so that the failure is not taken for the archive's.
+struct EndsAtError(File);
+
+impl Read for EndsAtError {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        Ok(self.0.read(buffer).or_else(|_| self.0.read(buffer)).unwrap_or(0))
+    }
 }

@@ -19,6 +19,8 @@ pub(super) fn examine(config: &Config) -> Vec<Finding> {
         Forgotten::load(root).err().map(|error| Finding::damage("state", error.to_string())),
     );
     findings.extend(links_out(root));
+    findings.extend(config.settings.folders.iter().filter_map(|name| unread_folder(config, name)));
+    findings.extend(lobster_settings(root));
     findings.extend(writable_by_anyone(root));
     findings.extend(root::OWNER_ONLY.into_iter().filter_map(|folder| open_folder(root, folder)));
     findings.extend(root.leftovers(&sources::roots(config)).into_iter().map(|path| {
@@ -68,6 +70,36 @@ fn state(root: &Root) -> Vec<Finding> {
         error => Some(Finding::damage("state", error.to_string())),
     };
     states.into_iter().filter_map(finding).collect()
+}
+
+/// An entry of `folders` that is neither searched nor backed up.
+fn unread_folder(config: &Config, name: &str) -> Option<Finding> {
+    if config.root.resolve(name).is_some_and(|path| !path.is_empty()) {
+        return None;
+    }
+    let message = format!(
+        "`folders` in the config names {name}, which is not a folder inside the workspace, so it is neither searched nor backed up"
+    );
+    let chinese = format!("配置的 `folders` 里的 {name} 不是工作区内的文件夹，不会被搜索或备份");
+    Some(Finding::advice("folder", message).in_chinese(chinese))
+}
+
+/// Lobster's identity and settings. Its other files are checked with the items.
+fn lobster_settings(root: &Root) -> Vec<Finding> {
+    let paths = lobster::roots(root).into_iter().flat_map(|folder| root.all_files_under(&folder).0);
+    let paths = paths.filter(|path| {
+        root::has_extension(path, "json") && (lobster::is_core(path) || path.contains("/CONFIG/"))
+    });
+    let finding = |path: String| {
+        let text = files::read_text(&root.join(&path)).ok()??;
+        let error =
+            jsonc_parser::parse_to_ast(&text, &Default::default(), &Default::default()).err()?;
+        let line = error.line_display();
+        let message = format!("{path} is not valid JSON at line {line}; mend it, or restore it");
+        let chinese = format!("{path} 第 {line} 行不是有效的 JSON；请修改或从备份恢复");
+        Some(Finding::damage("unreadable", message).in_chinese(chinese))
+    };
+    paths.filter_map(finding).collect()
 }
 
 fn links_out(root: &Root) -> Vec<Finding> {

@@ -27,6 +27,36 @@ pub(crate) struct Step {
     pub new: Option<String>,
 }
 
+/// What a file has besides its bytes.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Attributes {
+    pub modified: Option<jiff::Timestamp>,
+    mode: Option<u32>,
+}
+
+impl Attributes {
+    pub fn of(metadata: &fs::Metadata) -> Self {
+        #[cfg(unix)]
+        let mode = Some(std::os::unix::fs::MetadataExt::mode(metadata) & 0o777);
+        #[cfg(not(unix))]
+        let mode = None;
+        Self { modified: metadata.modified().ok().and_then(|time| time.try_into().ok()), mode }
+    }
+
+    /// Some disks keep neither, and the bytes matter more.
+    fn give_to(self, file: &File) {
+        if let Some(modified) = self.modified {
+            let _ = file.set_modified(modified.into());
+        }
+        #[cfg(unix)]
+        if let Some(mode) = self.mode {
+            // An archive may be anyone's, so it can't let everyone write, or lock the owner out.
+            let safe = mode & 0o775 | 0o400;
+            let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(safe));
+        }
+    }
+}
+
 #[derive(Default, Serialize, Deserialize)]
 struct Journal {
     done: bool,
@@ -43,6 +73,13 @@ struct Slot<'a> {
     target: PathBuf,
     staged: PathBuf,
     aside: PathBuf,
+}
+
+impl Slot<'_> {
+    /// Hooks and ticks note things there without the lock, and none of it is worth a second copy.
+    fn is_state(&self) -> bool {
+        root::is_under(&self.step.path, root::STATE)
+    }
 }
 
 /// Where the new files are written before any of them counts.
@@ -123,7 +160,12 @@ impl<'a> Stage<'a> {
             .map(|(number, step)| (number, step.path.as_str()))
     }
 
-    pub fn write(&self, number: usize, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
+    pub fn write(
+        &self,
+        number: usize,
+        attributes: Attributes,
+        fill: impl FnOnce(&File) -> Result<()>,
+    ) -> Result<()> {
         let Slot { step, target, staged, .. } = &self.slots[number];
         self.root.prepare(&step.path)?;
         let file = files::owner_only()
@@ -135,17 +177,19 @@ impl<'a> Stage<'a> {
         if let Ok(old) = fs::metadata(target) {
             let _ = file.set_permissions(old.permissions());
         }
+        attributes.give_to(&file);
         files::sync(&file).cannot("write", target)
     }
 
     /// All the old names are freed first, for disks on which `A.md` and `a.md` are one.
     fn swap(&self) -> Result<()> {
         for slot in self.slots.iter().filter(|slot| slot.step.old.is_some()) {
-            fs::rename(&slot.target, &slot.aside).cannot("replace", &slot.target)?;
+            files::unless_missing(fs::rename(&slot.target, &slot.aside))
+                .cannot("replace", &slot.target)?;
         }
         self.sync()?;
         for slot in self.slots.iter().filter(|slot| slot.step.new.is_some()) {
-            if slot.target.exists() {
+            if slot.target.exists() && !slot.is_state() {
                 keep_beside(&slot.target, slot)?;
             }
             fs::rename(&slot.staged, &slot.target).cannot("write", &slot.target)?;
@@ -217,7 +261,9 @@ fn drop_unless_edited(
 ) -> Result<Option<String>> {
     match files::hash(file)? {
         None => Ok(None),
-        found if found == *expected => fs::remove_file(file).cannot("remove", file).map(|()| None),
+        found if found == *expected || slot.is_state() => {
+            fs::remove_file(file).cannot("remove", file).map(|()| None)
+        }
         _ => keep_beside(file, slot).map(Some),
     }
 }

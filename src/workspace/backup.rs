@@ -14,9 +14,12 @@ use crate::backup::restore::Restore;
 pub use crate::backup::restore::RestorePlan;
 pub use crate::backup::snapshot::BackupMade;
 use crate::backup::snapshot::Snapshot;
-use crate::backup::{Contents, folder};
+use crate::backup::{Contents, folder, prune};
+use crate::capture::Cursors;
 use crate::store::item::catalog::Catalog;
-use crate::store::lock::WriteLock;
+use crate::store::lock::{JobLock, WriteLock};
+use crate::store::state::State;
+use crate::store::{files, root};
 use crate::{Error, Result};
 
 /// How to make a backup. What is left open comes from the config.
@@ -77,12 +80,6 @@ impl Workspace {
         folder::list(&self.config, now)
     }
 
-    /// The newest of ours that is whole. It reads that archive to its end.
-    pub(super) fn newest_good_backup(&self, now: &ZonedDateTime) -> Result<Option<Backup>> {
-        self.access.require_owner("use backups")?;
-        folder::newest_good(&self.config, now)
-    }
-
     /// The backups in whose files, or their names, one of the texts occurs in any letter case.
     pub(super) fn backups_holding(
         &self,
@@ -96,16 +93,17 @@ impl Workspace {
     /// Removes the backups older than `days`, the other skills' too, but never the newest good one.
     pub fn prune_backups(&self, days: u32, now: &ZonedDateTime) -> Result<Vec<Backup>> {
         self.access.require_owner("use backups")?;
-        self.prune(&self.lock()?, days, |_| true, now)
+        let removed = prune::older_than(&self.config, &self.lock()?, days, now)?;
+        self.audit_pruning(&removed, now);
+        Ok(removed)
     }
 
-    /// Unasked pruning: only our own backups, after the config's `keep_days`.
-    pub(super) fn prune_backups_locked(
-        &self,
-        lock: &WriteLock,
-        now: &ZonedDateTime,
-    ) -> Result<Vec<Backup>> {
-        self.prune(lock, self.config.settings.backup.keep_days, Backup::is_ours, now)
+    /// A tick's backup, and the pruning of its earlier ones. Returns the warnings.
+    pub(super) fn daily_backup(&self, now: &ZonedDateTime) -> Result<Vec<String>> {
+        let lock = self.lock()?;
+        let made = self.backup_locked(&lock, prune::DAILY, now)?;
+        self.audit_pruning(&prune::daily(&self.config, &lock, now)?, now);
+        Ok(made.warnings)
     }
 
     /// The file that a name or path means, and whether it takes a passphrase.
@@ -153,10 +151,19 @@ impl Workspace {
         if !agree(&preview)? {
             return Ok(preview);
         }
+        // Both jobs let go of the write lock on their way, and at the end note how far they got.
+        // Noted after a restore, that would pass over the messages that it took away.
+        let _no_capture = JobLock::acquire(self.root(), "capture")?;
+        let _no_judging = JobLock::acquire(self.root(), "judge")?;
         let lock = self.lock()?;
         let options = BackupOptions { key, ..BackupOptions::default() };
         let mut done =
             restore.apply(&lock, || self.snapshot(&lock, Some("before-restore"), &options, now))?;
+        if !only.is_empty() && done.changed.iter().any(|path| root::is_under(path, root::RAW)) {
+            // The next scan then stores again what was said since the backup.
+            let forgotten = files::remove(&self.root().join(&Cursors::path()));
+            done.warnings.extend(forgotten.err().map(|error| error.to_string()));
+        }
         done.warnings.extend(Catalog::discard(self.root()).err().map(|error| error.to_string()));
         self.audit(now, "restore", [&done.path].into_iter().chain(done.changes()));
         Ok(done)
@@ -185,17 +192,9 @@ impl Workspace {
         Ok(made)
     }
 
-    fn prune(
-        &self,
-        lock: &WriteLock,
-        days: u32,
-        may_go: fn(&Backup) -> bool,
-        now: &ZonedDateTime,
-    ) -> Result<Vec<Backup>> {
-        let removed = folder::prune(&self.config, lock, days, may_go, now)?;
+    fn audit_pruning(&self, removed: &[Backup], now: &ZonedDateTime) {
         if !removed.is_empty() {
             self.audit(now, "prune", removed.iter().map(|backup| &backup.path));
         }
-        Ok(removed)
     }
 }

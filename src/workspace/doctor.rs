@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Workspace;
 use crate::Result;
+use crate::backup::folder::{self, Backup};
 use crate::doctor::{self, Finding, Severity};
 use crate::store::state::State;
 use crate::store::{skills, sources};
@@ -32,8 +33,8 @@ impl Workspace {
         self.access.require_owner("examine the workspace")?;
         let mut findings = doctor::examine(&self.config, now.date());
         findings.extend(
-            self.backup_finding(now)
-                .unwrap_or_else(|error| Some(Finding::advice("backup", error.to_string()))),
+            self.backup_findings(now)
+                .unwrap_or_else(|error| vec![Finding::advice("backup", error.to_string())]),
         );
         // Damaged state is a finding already.
         let runs = Runs::load(self.root()).unwrap_or_default();
@@ -91,8 +92,19 @@ impl Workspace {
         Ok(diagnosis)
     }
 
-    fn backup_finding(&self, now: &ZonedDateTime) -> Result<Option<Finding>> {
-        let (state, chinese) = match self.newest_good_backup(now)? {
+    fn backup_findings(&self, now: &ZonedDateTime) -> Result<Vec<Finding>> {
+        let (good, damaged) = folder::newest_good(&self.config, now)?;
+        let damaged = damaged.into_iter().map(|Backup { path, .. }| {
+            let message =
+                format!("the backup {path} is damaged; run `otolith backup` for a new one");
+            Finding::damage("backup", message)
+                .in_chinese(format!("备份 {path} 已损坏；请运行 `otolith backup` 重新备份"))
+        });
+        Ok(damaged.chain(self.overdue_backup(good, now)?).collect())
+    }
+
+    fn overdue_backup(&self, good: Option<Backup>, now: &ZonedDateTime) -> Result<Option<Finding>> {
+        let (state, chinese) = match good {
             Some(backup) if is_overdue(backup.time, now) => {
                 let day = day_of(backup.time, now);
                 (format!("the last good one is from {day}"), format!("上一份完好的备份在 {day}"))

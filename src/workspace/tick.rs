@@ -98,12 +98,7 @@ impl Workspace {
                     .chain(scanned.captured.skipped.map(|skipped| skipped.mend))
                     .collect()
             }
-            Step::Backup => {
-                let lock = self.lock()?;
-                let made = self.backup_locked(&lock, "daily", now)?;
-                self.prune_backups_locked(&lock, now)?;
-                made.warnings
-            }
+            Step::Backup => self.daily_backup(now)?,
             Step::Clean => self.clean(Cleaning::ArchiveOurs, now)?.warnings,
             Step::Distill => self.distill(false, now)?.warnings,
             Step::Merge => {

@@ -33,6 +33,8 @@ pub struct Cleaned {
     pub notes: Vec<String>,
     pub archived: usize,
     pub deleted: usize,
+    /// The backup that holds what was deleted.
+    pub backup: Option<String>,
     pub warnings: Vec<String>,
 }
 
@@ -99,6 +101,7 @@ impl Workspace {
             notes: Vec::new(),
             archived: 0,
             deleted: 0,
+            backup: None,
         };
         cleaned.items.retain(|item| {
             item.is_expired(now.date())
@@ -115,6 +118,11 @@ impl Workspace {
         }
         // Even with nothing to move: a run that was cut short may have left its hooks behind.
         if let Some(lock) = lock {
+            if cleaning == Cleaning::Delete && !cleaned.items.is_empty() {
+                let made = self.backup_locked(&lock, "before-clean", now)?;
+                cleaned.items.iter().try_for_each(|item| made.require_copy_of(&item.path))?;
+                cleaned.backup = Some(made.path);
+            }
             for path in &mut cleaned.notes {
                 *path = old_notes::archive(self.root(), &lock, path.as_str())?;
             }

@@ -139,7 +139,7 @@ fn an_archive_past_the_size_limit_is_refused() {
     let paths = ["tar.gz", "zip"].map(|format| back_up(&home, &["--format", format]));
     home.write(".otolith/config.toml", "[backup]\nlimit_mib = 1");
     paths.iter().for_each(|path| assert_refused(&home, path, "limit of 1 MiB"));
-    assert!(home.error(&["backup"]).contains("memory/big.md"));
+    assert!(home.output(&["backup"]).1.contains("memory/big.md was left out"));
 }
 
 #[test]

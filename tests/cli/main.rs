@@ -9,6 +9,8 @@ mod transcripts;
 mod backup;
 #[cfg(unix)]
 mod backup_restore;
+#[cfg(unix)]
+mod backup_safety;
 mod capture;
 mod context;
 mod corrections;

@@ -29,7 +29,7 @@ pub(super) fn refused(path: &Path, cause: impl Display) -> Error {
         .hint("pick another from `otolith backup -l`")
 }
 
-pub(super) fn too_large(what: impl Display, limit: u64) -> Error {
+fn too_large(what: impl Display, limit: u64) -> Error {
     Error::invalid(format!("{what} more than the limit of {} MiB", limit >> 20))
         .hint("if that is as it should be, raise limit_mib under [backup] in the config")
 }

@@ -15,7 +15,7 @@ use super::archive::{Source, refused};
 use super::keys::Opener;
 use super::snapshot::BackupMade;
 use crate::error::IoContext;
-use crate::store::journal::{self, Stage};
+use crate::store::journal::{self, Attributes, Stage};
 use crate::store::lock::WriteLock;
 use crate::store::{files, forgotten, root};
 use crate::{Config, Error, Result, limits};
@@ -76,7 +76,9 @@ impl<'a> Restore<'a> {
     ) -> Result<RestorePlan> {
         let Plan { mut shown, steps, merged } = self.plan()?;
         if !steps.is_empty() {
-            shown.saved = Some(save_present()?.path);
+            let saved = save_present()?;
+            steps.iter().try_for_each(|step| saved.require_copy_of(&step.path))?;
+            shown.saved = Some(saved.path);
             let set_aside =
                 journal::run(&self.config.root, steps, |stage| self.unpack(stage, &merged))?;
             shown.warnings.extend(set_aside);
@@ -89,7 +91,7 @@ impl<'a> Restore<'a> {
         let mut waiting = HashMap::new();
         for (slot, path) in stage.slots() {
             match merged.get(path) {
-                Some(text) => stage.write(slot, |mut file| {
+                Some(text) => stage.write(slot, Attributes::default(), |mut file| {
                     file.write_all(text.as_bytes()).cannot("restore", Path::new(path))
                 })?,
                 None => {
@@ -100,7 +102,8 @@ impl<'a> Restore<'a> {
         let swapped = || refused(self.source.path, "it changed while it was being read");
         self.source.each(|member| {
             let Some((slot, path)) = waiting.remove(member.name.as_str()) else { return Ok(()) };
-            stage.write(slot, |mut file| {
+            let attributes = self.contents.attributes.get(path).copied().unwrap_or_default();
+            stage.write(slot, attributes, |mut file| {
                 let hash = member
                     .stream(|piece| file.write_all(piece).cannot("restore", Path::new(path)))?;
                 if hash == self.contents.files[path].hash { Ok(()) } else { Err(swapped()) }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{Restore, revived, settings};
 use crate::backup::archive::refused;
+use crate::backup::found::twice;
 use crate::backup::scope::Scope;
 use crate::backup::{folder, legacy};
 use crate::store::journal::Step;
@@ -53,8 +54,20 @@ impl Restore<'_> {
             ..Default::default()
         };
         let mut plan = Plan { shown, steps: Vec::new(), merged: BTreeMap::new() };
-        for path in self.wanted(&scope, &mut plan.shown.warnings)? {
-            scope.check_target(path)?;
+        let present = scope.walk()?;
+        // What the backup before the restore can't hold could not be brought back.
+        let unsaved = |path: &str| {
+            let mut parts = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
+            let (part, why) = parts.find_map(|part| present.left_out.get_key_value(part))?;
+            Some(format!("{part} can't be backed up first, as {why}"))
+        };
+        let wanted = self.wanted(&scope, &mut plan.shown.warnings)?;
+        let mut blocked = Vec::new();
+        for &path in &wanted {
+            if let Some(obstacle) = scope.obstacle(path).or_else(|| unsaved(path)) {
+                blocked.push(format!("can't restore {path}: {obstacle}"));
+                continue;
+            }
             let hash = match self.merge(path, &mut plan.shown)? {
                 Some(text) => {
                     let hash = files::hash_of(text.as_bytes());
@@ -64,13 +77,24 @@ impl Restore<'_> {
                 None if path == root::CONFIG => continue,
                 None => self.contents.files[path].hash.clone(),
             };
-            self.step(&mut plan, path, Some(hash))?;
+            blocked.extend(
+                self.step(&mut plan, path, Some(hash)).err().map(|error| error.to_string()),
+            );
+        }
+        if let Some(first) = blocked.first().filter(|_| blocked.len() == wanted.len()) {
+            return Err(Error::conflict(first.clone()).hint("move that away and restore again"));
         }
         if self.only.is_empty() {
-            for path in scope.walk()?.files.iter().filter(|path| self.came_later(path)) {
-                self.step(&mut plan, path, None)?;
+            for path in present.files.keys().filter(|path| self.came_later(path)) {
+                blocked
+                    .extend(self.step(&mut plan, path, None).err().map(|error| error.to_string()));
             }
+            let odd: BTreeSet<_> = present.left_out.keys().chain(&self.contents.left_out).collect();
+            blocked.extend(
+                odd.iter().map(|path| format!("{path} is not backed up, and stays as it is")),
+            );
         }
+        plan.shown.warnings.extend(blocked);
 
         let shown = &mut plan.shown;
         let written = shown.added.iter().chain(&shown.changed);
@@ -150,11 +174,12 @@ impl Restore<'_> {
         let stays = [root::CONFIG, forgotten::PATH].contains(&path) || is_audit_log(path);
         !stays
             && !self.contents.files.contains_key(path)
+            && !self.contents.left_out.iter().any(|left_out| root::is_under(path, left_out))
             && self.contents.roots.iter().any(|folder| root::is_under(path, folder))
     }
 
     fn step(&self, plan: &mut Plan, path: &str, new: Option<String>) -> Result<()> {
-        let old = files::hash(&self.config.root.join(path))?;
+        let old = twice(|| files::hash(&self.config.root.join(path)))?;
         let list = match (&old, &new) {
             _ if old == new => return Ok(()),
             (None, _) => &mut plan.shown.added,

@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 
 use super::jobs::{Expected, each_job};
-use super::rig::{FACTS, Rig, Trial, stderr};
+use super::rig::{BACKUP, FACTS, Rig, Trial, holds, stderr};
 use super::sample;
 
 /// Runs `"$@"` on a copy of the workspace that has `$PAGES` pages free, and copies the result back.
@@ -93,4 +93,29 @@ fn a_read_only_folder_loses_nothing_and_can_still_be_searched() {
     });
     println!("read-only: {trials} runs, of which {refused} were refused a write");
     assert!(refused > 0);
+}
+
+#[test]
+fn a_disk_that_refuses_to_sync_or_set_modes_is_still_written_to() {
+    let rig = Rig::new();
+    for refusal in ["EINVAL", "EOPNOTSUPP", "EPERM"] {
+        let calls = "fsync,fdatasync,fchmod,?chmod,fchmodat";
+        let inject = format!("inject={calls}:error={refusal}");
+        let strace = ["strace", "-f", "-qq", "-o", "trace", "-e", &inject];
+        rig.reset();
+        rig.set_mode(&rig.home.workspace().join("memory"), 0o777);
+        for arguments in [
+            &["add", "The well is dry", "--private"][..],
+            &["log", "Mended the fence"],
+            &["topic", "orchard", "Plums split in rain", "--description", "Fruit"],
+            &["backup"],
+            &["backup", "-r", BACKUP, "--only", "MEMORY.md", "--yes"],
+        ] {
+            let output = rig.under(&strace, arguments).output().unwrap();
+            assert!(output.status.success(), "{refusal} {arguments:?}: {}", stderr(&output));
+        }
+        for text in ["The well is dry", "Mended the fence", "Plums split in rain"] {
+            assert!(holds(&rig.memory(), text), "{text}");
+        }
+    }
 }

@@ -17,7 +17,7 @@ pub struct Args {
     /// List the archive
     #[arg(short, long)]
     list: bool,
-    /// Delete them for good; at a terminal it asks first
+    /// Delete them, after a backup; at a terminal it asks first
     #[arg(short, long)]
     force: bool,
 }
@@ -42,7 +42,7 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     if args.force && terminal::is_interactive() {
         let expired = workspace.clean(Cleaning::Show, &now)?.items;
         terminal::note(lines(&expired).trim_end());
-        terminal::confirm("Delete these for good?", expired.is_empty())?;
+        terminal::confirm("Delete these?", expired.is_empty())?;
     }
     let (cleaning, verb) = match args {
         Args { archive: true, .. } => (Cleaning::Archive, "Archived"),
@@ -51,11 +51,16 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     };
     let cleaned = workspace.clean(cleaning, &now)?;
     terminal::warn(&cleaned.warnings);
-    app.answer(&cleaned, |Cleaned { items, notes, .. }| {
+    app.answer(&cleaned, |Cleaned { items, notes, backup, .. }| {
         let mut text = String::new();
         if !items.is_empty() {
             let number = count(items.len(), "expired item", "expired items");
             text += &format!("{verb} {number}:\n{}", lines(items));
+        }
+        if let Some(backup) = backup {
+            let only = items.iter().flat_map(|item| ["--only", &item.path]);
+            let words = ["otolith", "backup", "-r", backup].into_iter().chain(only);
+            text += &format!("To undo it: {}\n", shlex::try_join(words).unwrap_or_default());
         }
         if !notes.is_empty() {
             let number = count(notes.len(), "old short-term note", "old short-term notes");
