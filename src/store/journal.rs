@@ -45,8 +45,8 @@ impl Attributes {
 
     /// Some disks keep neither, and the bytes matter more.
     fn give_to(self, file: &File) {
-        if let Some(modified) = self.modified {
-            let _ = file.set_modified(modified.into());
+        if let Some(modified) = self.modified.and_then(|time| time.try_into().ok()) {
+            let _ = file.set_modified(modified);
         }
         #[cfg(unix)]
         if let Some(mode) = self.mode {

@@ -18,5 +18,5 @@ pub(crate) use read::{Decoded, read, read_text, unless_missing};
 pub(crate) use update::update;
 pub(crate) use write::{
     TEMPORARY_PREFIX, close, create, install_new, is_open, is_temporary, make_folder, owner_only,
-    remove, remove_leftovers, rename, replace, sync, sync_parent, temporary_in,
+    remove, remove_leftovers, rename, replace, sync, sync_parent,
 };

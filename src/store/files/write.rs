@@ -36,7 +36,7 @@ pub(crate) fn install_new(staged: NamedTempFile, path: &Path) -> Result<()> {
     }
 }
 
-pub(crate) fn temporary_in(folder: &Path) -> std::io::Result<NamedTempFile> {
+pub(super) fn temporary_in(folder: &Path) -> std::io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(folder)
 }
 
