@@ -118,7 +118,7 @@ fn init_makes_no_memories_and_is_harmless_to_repeat() {
     let home = Home::new();
     home.run(&["init"]);
     assert!(home.files("memory").is_empty());
-    assert_eq!(home.read("vault/.gitignore"), "*\n");
+    assert!(home.read("vault/.gitignore").contains("\n/private/\n"));
     assert_eq!(home.json(&["init"])["created"], serde_json::json!([]));
     assert_eq!(home.json(&["status"])["items"], 0);
 }

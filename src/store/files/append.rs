@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::read::Saved;
-use super::write::{owner_only, sync_parent};
+use super::write::{owner_only, sync, sync_parent};
 use crate::error::IoContext;
 use crate::{Error, Result, limits};
 
@@ -61,11 +61,8 @@ pub(super) fn write_or_take_back(file: &mut File, bytes: &[u8]) -> io::Result<()
     let written = file.write(bytes)?;
     let end = file.stream_position()?;
     // A plain file takes fewer bytes than it was given only when there is no room for the rest.
-    let outcome = if written < bytes.len() {
-        Err(io::ErrorKind::StorageFull.into())
-    } else {
-        file.sync_data()
-    };
+    let outcome =
+        if written < bytes.len() { Err(io::ErrorKind::StorageFull.into()) } else { sync(file) };
     if outcome.is_err() && file.metadata()?.len() == end {
         file.set_len(end - written as u64)?;
     }
