@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use crate::hosts::event::{self, Event, OWN_TAGS, Prompt};
 use crate::limits;
-use crate::text::{markdown, secrets};
+use crate::text::markdown;
+use crate::text::secrets::{self, Question};
 
 const MOST_SECRETS: usize = 256;
 /// How much of a tool's result is searched for secrets.
@@ -14,28 +15,54 @@ const RESULT_BYTES: usize = 8 << 10;
 #[derive(Default)]
 pub(super) struct Cleaner {
     secrets: VecDeque<String>,
+    /// The secret that the latest prompt asked for, and that any reply to it may give.
+    asked_by_prompt: Option<Question>,
+    /// The secret that the replies since then asked for, and that the next prompt may give.
+    asked_by_reply: Option<Question>,
+    /// What the latest message gave. A PIN is masked there, though it is too short to look for later.
+    answers: Vec<String>,
 }
 
 impl Cleaner {
-    /// Whether it held any that are new.
+    /// Whether a later scan must read it again: it held new secrets, asked for one or answered.
     pub fn learn_secrets(&mut self, event: &Event) -> bool {
         let text = match event {
             Event::Prompt(Prompt { text, .. }) | Event::Reply(text) => text,
             Event::ToolResult(text) => &text[..text.floor_char_boundary(RESULT_BYTES)],
             _ => return false,
         };
+        let bears_on_question = self.follow_questions(event, text);
         let mut values = secrets::values(text);
+        values.extend(self.answers.iter().filter(|it| secrets::is_distinctive(it)).cloned());
         values.retain(|value| !self.secrets.contains(value));
         let learnt = !values.is_empty();
         values.into_iter().for_each(|value| push_bounded(&mut self.secrets, value));
-        learnt
+        learnt || bears_on_question
+    }
+
+    fn follow_questions(&mut self, event: &Event, text: &str) -> bool {
+        if matches!(event, Event::ToolResult(_)) {
+            return false;
+        }
+        let text = event::without_blocks(text, &OWN_TAGS);
+        let asks = Question::ending(&text);
+        let (answered, closes) = if matches!(event, Event::Prompt(_)) {
+            let own = std::mem::replace(&mut self.asked_by_prompt, asks);
+            let answered = self.asked_by_reply.take();
+            (answered, own.or(answered).is_some())
+        } else {
+            self.asked_by_reply = asks.or(self.asked_by_reply);
+            (self.asked_by_prompt, false)
+        };
+        self.answers = answered.map(|question| question.answers(&text)).unwrap_or_default();
+        asks.is_some() || closes
     }
 
     /// The text to store, whether it was masked and whether it was cut. `None` if nothing is left.
     pub fn clean(&self, text: &str) -> Option<(String, bool, bool)> {
         let text = markdown::tidy(&event::without_blocks(text, &OWN_TAGS));
-        let repeated: Vec<String> =
-            self.secrets.iter().filter(|value| text.contains(*value)).cloned().collect();
+        let known = self.secrets.iter().chain(&self.answers);
+        let repeated: Vec<String> = known.filter(|value| text.contains(*value)).cloned().collect();
         let masked = secrets::mask_known(&text, &repeated);
         let mut kept =
             masked.text[..masked.text.floor_char_boundary(limits::MESSAGE_BYTES)].to_string();

@@ -93,6 +93,7 @@ pub(crate) fn hooked_items(mut items: Vec<Item>, today: Date) -> Vec<Item> {
     items.retain(|item| {
         item.holds(today) && !item.is_private() && (item.kind != Kind::Event || is_recent(item))
     });
+    items.retain(|item| !item.holds_identity_number());
     for item in &mut items {
         item.mask();
     }

@@ -25,6 +25,11 @@ impl Item {
         }
         in_text + in_labels + usize::from(under_title)
     }
+
+    /// Such an item is private, whatever was asked.
+    pub(crate) fn holds_identity_number(&self) -> bool {
+        secrets::holds_identity_number(&format!("{}: {}\n{}", self.title, self.text, self.notes))
+    }
 }
 
 /// A line that is one word may be a secret, under a title such as "NAS password".

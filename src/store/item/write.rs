@@ -12,12 +12,16 @@ const SLUG_CHARACTERS: usize = 40;
 
 /// Where an item belongs, by its ID, title, kind and status.
 pub(crate) fn path_for(item: &Item, private: bool) -> String {
-    let slug = markdown::slug(&item.title, SLUG_CHARACTERS);
+    // A title may end in part of an identity number, so none of its digits go into the name.
+    let identifies = item.holds_identity_number();
+    let title = item.title.replace(|c: char| identifies && c.is_ascii_digit(), " ");
+    let slug = markdown::slug(&title, SLUG_CHARACTERS);
     let name = if slug.is_empty() { item.id.clone() } else { format!("{}-{slug}", item.id) };
     format!("{}/{name}.md", folder_for(item, private))
 }
 
 fn folder_for(item: &Item, private: bool) -> String {
+    let private = private || item.holds_identity_number();
     let shelf = match (item.status == Status::Archived, private) {
         (false, false) => root::ITEMS,
         (false, true) => root::PRIVATE_ITEMS,
@@ -107,7 +111,8 @@ pub(crate) fn is_ours(root: &root::Root, path: &str) -> bool {
 
 fn moved_path(old: &Item, new: &Item, private: bool) -> String {
     let (old_folder, old_name) = old.path.rsplit_once('/').unwrap_or(("", &old.path));
-    let same_folder = folder_for(old, old.is_private()) == folder_for(new, private);
+    let same_folder = folder_for(old, old.is_private()) == folder_for(new, private)
+        && (old.is_private() || !private);
     let folder = if same_folder { old_folder.to_string() } else { folder_for(new, private) };
     let ours = root::file_name(&path_for(old, false)) == old_name;
     let renamed = path_for(new, private);

@@ -1,72 +1,206 @@
-//! Passwords behind the short flags of well-known programs.
+//! Passwords among a command's arguments, or fed to it.
 
-use super::value::Value;
-use super::{Spans, ahead, looks};
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::LazyLock;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Form {
-    /// `-u name:password`
-    Login,
-    /// `-ppassword`; after a space comes the database's name.
-    Attached,
-    /// `-p password`
-    Separate,
+use super::{Spans, ahead, behind, is_listed, looks};
+
+/// Where a program takes its password.
+#[derive(Clone, Copy)]
+enum Place {
+    /// `-p password` or `-ppassword`.
+    Flag(&'static str),
+    /// Only `-ppassword`; after a space comes something else.
+    Attached(&'static str),
+    /// After a name and this character, in a flag's value: `-u name:password`.
+    Login(&'static str, char),
+    /// `name/password@database`
+    Oracle,
+    /// So many plain arguments after this word, or after the program's name if it is empty.
+    After(&'static str, usize),
 }
 
-pub(super) fn find(text: &str, program: &str, end: usize, spans: &mut Spans) {
-    let (flags, form): (&[&str], Form) = match program {
-        "curl" => (&[" -u", " --user", " -U", " --proxy-user"], Form::Login),
-        "mysql" | "mysqldump" | "mysqladmin" | "mariadb" | "mariadb-dump" | "7z" => {
-            (&[" -p"], Form::Attached)
-        }
-        "sshpass" | "mongo" | "mongosh" | "mongodump" | "login" => (&[" -p"], Form::Separate),
-        "redis-cli" => (&[" -a"], Form::Separate),
-        "zip" | "unzip" | "sqlcmd" | "mosquitto_pub" | "mosquitto_sub" => {
-            (&[" -P"], Form::Separate)
-        }
-        _ => return,
-    };
-    let line = arguments(text, end);
-    let Some(flag_end) = flags.iter().find_map(|flag| Some(line.find(flag)? + flag.len())) else {
-        return;
-    };
-    let after = &line[flag_end..];
-    let gap = after.len() - after.trim_start_matches([' ', '=']).len();
-    if after.starts_with('-')
-        || after[gap..].starts_with('-')
-        || (form == Form::Attached && gap > 0)
-    {
-        return;
+#[rustfmt::skip]
+const PROGRAMS: &[(&str, &[Place])] = {
+    use Place::*;
+    &[
+        ("curl", &[Login("-u", ':'), Login("--user", ':'), Login("-U", ':'), Login("--proxy-user", ':')]),
+        ("http https xh", &[Login("-a", ':'), Login("--auth", ':')]),
+        ("smbclient rpcclient", &[Login("-U", '%')]),
+        ("lftp", &[Login("-u", ',')]),
+        ("mysql mysqldump mysqladmin mariadb mariadb-dump 7z 7za rar unrar", &[Attached("-p")]),
+        ("mysqladmin nmcli machine", &[After("password", 1)]),
+        ("sshpass mongo mongosh mongodump mongorestore login useradd usermod", &[Flag("-p")]),
+        ("redis-cli valkey-cli", &[Flag("-a"), After("auth", 1)]),
+        ("zip unzip sqlcmd bcp mosquitto_pub mosquitto_sub ipmitool", &[Flag("-P")]),
+        ("ldapsearch ldapadd ldapmodify ldapwhoami add-generic-password", &[Flag("-w")]),
+        ("openssl", &[Flag("-k"), Login("-pass", ':'), Login("-passin", ':'), Login("-passout", ':')]),
+        ("ssh-keygen", &[Flag("-N"), Flag("-P")]),
+        ("sqlplus sqlldr rman expdp impdp", &[Oracle]),
+        ("htpasswd", &[After("-b", 3), After("-bc", 3), After("-cb", 3), After("-nb", 2), After("-nbB", 2), After("-Bbn", 2), After("-bB", 3)]),
+        ("rabbitmqctl", &[After("add_user", 2), After("change_password", 2)]),
+        ("net", &[After("user", 2)]),
+        ("wpa_passphrase", &[After("", 2)]),
+        ("ConvertTo-SecureString", &[After("", 1)]),
+    ]
+};
+
+/// Every word of a text is looked up here.
+static PLACES: LazyLock<HashMap<&str, Vec<Place>>> = LazyLock::new(|| {
+    let mut by_name: HashMap<_, Vec<Place>> = HashMap::new();
+    for (names, places) in PROGRAMS {
+        names.split(' ').for_each(|name| by_name.entry(name).or_default().extend(*places));
     }
-    let Some(Value { mut span, .. }) = Value::read(text, end + flag_end + gap) else {
-        return;
-    };
-    if form == Form::Login {
-        let Some((user, password)) = text[span.clone()].split_once(':') else {
-            return;
+    by_name
+});
+
+pub(super) fn find(text: &str, program: Range<usize>, spans: &mut Spans) {
+    let name = &text[program.clone()];
+    match name {
+        "chpasswd" | "--stdin" | "--password-stdin" | "-S" => spans.extend(fed(text, program)),
+        "-u" | "-U" | "--user" | "--username" => spans.extend(beside_user(text, program.end)),
+        _ if name.len() < 2 || !text[program.end..].starts_with([' ', '.']) => {}
+        _ => {
+            let Some(places) = PLACES.get(name) else { return };
+            let arguments = arguments(text, program.end);
+            for place in places {
+                let found = at_place(text, name, &arguments, *place);
+                spans.extend(found.filter(|span| !looks::is_placeholder(&text[span.clone()])));
+            }
+        }
+    }
+}
+
+fn at_place(
+    text: &str,
+    program: &str,
+    arguments: &[Range<usize>],
+    place: Place,
+) -> Option<Range<usize>> {
+    let word = |span: &Range<usize>| &text[span.clone()];
+    let value_of = |flag: &str, may_be_apart: bool| {
+        let at = arguments.iter().position(|span| word(span).starts_with(flag))?;
+        let attached = word(&arguments[at])[flag.len()..].trim_start_matches('=');
+        let value = match attached {
+            "" if may_be_apart => arguments.get(at + 1)?.clone(),
+            _ => unquoted(text, arguments[at].end - attached.len()..arguments[at].end),
         };
-        span.start += user.len() + 1;
-        if password.is_empty() {
-            return;
+        (!word(&value).starts_with('-')).then_some(value)
+    };
+    let past = |span: Range<usize>, separator: char| {
+        Some(span.start + word(&span).find(separator)? + 1..span.end)
+    };
+    match place {
+        Place::Flag(flag) => value_of(flag, true).filter(|value| {
+            // Long flags may start with the same letter: `-key`, `-keyout`.
+            program != "openssl" || text[..value.start].ends_with([' ', '"', '\''])
+        }),
+        Place::Attached(flag) => value_of(flag, false),
+        Place::Login(flag, separator) => {
+            let login = value_of(flag, true)?;
+            let is_elsewhere =
+                ["env:", "file:", "fd:"].iter().any(|it| word(&login).starts_with(it));
+            past(login, separator).filter(|_| !is_elsewhere)
         }
-    }
-    if !looks::is_placeholder(&text[span.clone()]) {
-        spans.push(span);
+        Place::Oracle => {
+            let login = arguments.iter().take(3).find(|span| word(span).find('/') > Some(0))?;
+            let password = past(login.clone(), '/').filter(|_| !word(login).starts_with('@'))?;
+            let length = word(&password).rfind('@').unwrap_or(password.len());
+            Some(password.start..password.start + length)
+        }
+        Place::After(after, count) => {
+            let found = arguments.iter().position(|span| word(span).eq_ignore_ascii_case(after));
+            let first = if after.is_empty() { 0 } else { found? + 1 };
+            // These two are also words of prose, so the rest must fit too.
+            let fits = match program {
+                "machine" => arguments.get(1).is_some_and(|span| word(span) == "login"),
+                "net" => first == 1 && looks::is_like_password(word(arguments.get(2)?)),
+                _ => true,
+            };
+            let mut plain = arguments[first..].iter().filter(|span| !word(span).starts_with('-'));
+            plain
+                .nth(count - 1)
+                .filter(|span| fits && !is_listed(looks::GRAMMAR, word(span)))
+                .cloned()
+        }
     }
 }
 
-/// The rest of a command, over lines that end in a backslash.
-fn arguments(text: &str, start: usize) -> &str {
-    const REACH: usize = 300;
-    let mut end = start + ahead(text, start, REACH).len();
-    while end - start < REACH
-        && text[..end].ends_with('\\')
-        && text[end..].starts_with(['\r', '\n'])
+/// For any program, `-p` beside a user's name is a password if it looks like one.
+fn beside_user(text: &str, end: usize) -> Option<Range<usize>> {
+    let arguments = arguments(text, end);
+    let flags = ["-p", "-P", "-w"].into_iter();
+    flags.filter_map(|flag| at_place(text, "", &arguments, Place::Flag(flag))).find(|span| {
+        let value = &text[span.clone()];
+        looks::is_like_password(value) && !looks::is_slug(value) && !value.contains(':')
+    })
+}
+
+/// What `echo … |` or `<<<` gives to a program that reads a password from its input.
+fn fed(text: &str, reader: Range<usize>) -> Option<Range<usize>> {
+    let (name, before) = (&text[reader.clone()], behind(text, reader.start, 200));
+    if name == "-S" && !before.ends_with("sudo ") || name == "--stdin" && !before.contains("passwd")
     {
-        end += if text[end..].starts_with("\r\n") { 2 } else { 1 };
-        end += ahead(text, end, REACH).len();
+        return None;
     }
-    let command = &text[start..end];
-    let end = [" && ", " | ", "; "].iter().filter_map(|stop| command.find(stop)).min();
-    &command[..end.unwrap_or(command.len())]
+    let piped = before.rsplit_once('|').and_then(|(source, _)| {
+        let echo = ["echo ", "printf "].iter().find_map(|it| Some(source.rfind(it)? + it.len()))?;
+        arguments(text, reader.start - before.len() + echo).pop()
+    });
+    let after = &text[reader.end..text.floor_char_boundary(reader.end + 100)];
+    let given = || {
+        let (at, length) = match after.lines().next()?.find("<<")? {
+            at if after[at..].starts_with("<<<") => (at, "<<<".len()),
+            _ => (after.find('\n')?, 1),
+        };
+        arguments(text, reader.end + at + length).into_iter().next()
+    };
+    let mut input = piped.or_else(given)?;
+    if name == "chpasswd" {
+        input.start += text[input.clone()].find(':')? + 1;
+    }
+    (!looks::is_placeholder(&text[input.clone()])).then_some(input)
+}
+
+/// The words of the rest of a command, without their quotes, over lines that end in a backslash.
+fn arguments(text: &str, mut at: usize) -> Vec<Range<usize>> {
+    const REACH: usize = 300;
+    let (end, mut found) = (text.floor_char_boundary(at + REACH), Vec::new());
+    loop {
+        let rest = text[at..end].trim_start_matches([' ', '\t']);
+        let continued = rest.strip_prefix("\\\n").or(rest.strip_prefix("\\\r\n"));
+        at = end - continued.unwrap_or(rest).len();
+        if continued.is_some() {
+            continue;
+        }
+        let line = ahead(text, at, end - at);
+        let mut length = 0;
+        while let Some(c) = line[length..].chars().next() {
+            let closing = "\"'".contains(c).then(|| line[length + 1..].find(c));
+            match closing {
+                Some(Some(inside)) => length += inside + 2,
+                None if c.is_ascii_graphic() && c != '`' => length += 1,
+                _ => break,
+            }
+        }
+        let word = line[..length].trim_end_matches([';', ',', '.']);
+        if word.is_empty() || word.starts_with(['|', '&', '>', '#']) {
+            return found;
+        }
+        found.push(unquoted(text, at..at + word.len()));
+        if line[..length].ends_with(';') {
+            return found;
+        }
+        at += length;
+    }
+}
+
+fn unquoted(text: &str, span: Range<usize>) -> Range<usize> {
+    let word = &text[span.clone()];
+    let is_around = |quote: &&str| {
+        word.len() >= 2 * quote.len() && word.starts_with(quote) && word.ends_with(quote)
+    };
+    let quote = ["\\\"", "\"", "'"].into_iter().find(is_around).map_or(0, str::len);
+    span.start + quote..span.end - quote
 }

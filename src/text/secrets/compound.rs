@@ -1,4 +1,4 @@
-//! Values of several parts: headers, logins and seed phrases.
+//! Values of several parts: headers and seed phrases.
 
 use std::ops::Range;
 
@@ -39,18 +39,6 @@ pub(super) fn cookies(text: &str, start: usize) -> Option<Range<usize>> {
             .is_some_and(|(_, value)| value.len() >= 6 && !looks::is_placeholder(value))
     };
     header.split(';').any(holds_value).then(|| start..start + header.len())
-}
-
-/// The password of `admin / hunter2` or `admin:hunter2`.
-pub(super) fn login(text: &str, start: usize) -> Option<Range<usize>> {
-    let name = leading(ahead(text, start, 64), |c| c.is_ascii_alphanumeric() || "_-.@".contains(c));
-    let after = &text[start + name.len()..];
-    let separator = [" / ", "/", ":"].into_iter().find(|separator| after.starts_with(separator))?;
-    let value = Value::read(text, start + name.len() + separator.len())?;
-    let password = &text[value.span.clone()];
-    let is_address = password.contains(['/', '.']) || name.contains('.') && !name.contains('@');
-    (!name.is_empty() && !is_address && looks::has_letter(password))
-        .then(|| value.secret(text, Kind::Password, Link::Beside))?
 }
 
 pub(super) fn seed_phrase(text: &str, start: usize) -> Option<Range<usize>> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::{behind, is_listed};
+use super::{ahead, behind, is_listed};
 
 /// What a label promises, which decides how much its value must look like a secret.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,16 +13,18 @@ pub(super) enum Kind {
     Password,
     /// Digits.
     Pin,
+    /// The three or four digits on the back of a card.
+    CardCode,
     /// Issued by a service: `API_KEY`, `client_secret`.
     Credential,
-    /// A word with innocent uses too: "token", "secret".
+    /// A word with innocent uses too: "secret", "pass".
+    Secret,
+    /// As `Secret`, but coins, designs and models have tokens too, with names such as `ERC-20`.
     Token,
     /// Only a value that looks random counts: "key", `TOKEN_FOR_CI`.
     Hint,
     Authorization,
     Cookie,
-    /// A name and a password together: `admin / hunter2`.
-    Login,
     /// The dozen or more words that restore a wallet.
     SeedPhrase,
 }
@@ -36,6 +38,9 @@ const CREDENTIAL_KEYS: &str = "api access secret private app auth client master 
      admin service subscription session shared recovery";
 const ORDINARY_KEYS: &str = "public pub cache primary foreign sort partition idempotency object host gpg ssh issue row \
      page next continuation";
+const TICKETS: &str = "boarding ski bus rail train day season park gym guest visitor first second";
+const SYSTEMS: &str = "wifi fi admin root db database login email mail ssh ftp smtp vpn router nas account \
+    mysql redis sudo";
 /// A name that ends in one of these describes a secret without holding it.
 const DESCRIPTIONS: &str = "file path dir url uri endpoint name id ids hash type count length env var header address \
      fingerprint arn ref";
@@ -43,7 +48,8 @@ const DESCRIPTIONS: &str = "file path dir url uri endpoint name id ids hash type
 pub(super) fn english(text: &str, span: Range<usize>) -> Option<Label> {
     const LONGEST: usize = 80;
     let name = &text[span.clone()];
-    if name.len() > LONGEST || !may_be_label(name) {
+    let in_query = text[..span.start].ends_with(['?', '&']);
+    if name.len() > LONGEST || !(in_query || may_be_label(name)) {
         return None;
     }
     let parts = parts(name);
@@ -53,7 +59,6 @@ pub(super) fn english(text: &str, span: Range<usize>) -> Option<Label> {
         .strip_suffix([' ', '.'])
         .and_then(|before| before.rsplit(|c: char| !c.is_ascii_alphabetic()).next());
     let qualifier = earlier.last().copied().or(word_before).unwrap_or("");
-    let in_query = before.ends_with(['?', '&']);
     let is_compound = !earlier.is_empty();
     let kind = match last.to_ascii_lowercase().as_str() {
         word if word.ends_with("password") && name != "1Password" => Kind::Password,
@@ -61,26 +66,34 @@ pub(super) fn english(text: &str, span: Range<usize>) -> Option<Label> {
             Kind::Password
         }
         "identified" => return sql(text, span),
+        "storepass" | "keypass" | "rootpw" | "bindpw" | "passwords" => Kind::Password,
+        // Most passes are tickets, so this one needs a sign that it is short for "password".
+        "pass" if is_listed(TICKETS, qualifier) => return None,
         "pass" if is_compound && !name.contains('-') => Kind::Password,
-        "pass" if before.contains("user") => Kind::Password,
-        "pass" => Kind::Token,
+        "pass" if is_listed(SYSTEMS, qualifier) || names_user(text, span.start) => Kind::Password,
+        "pass" if qualifier.is_empty() || is_listed("my the new", qualifier) => Kind::Secret,
+        "key" if is_listed("wifi wi-fi wpa wpa2 wep", qualifier) => Kind::Password,
+        "code" if qualifier.eq_ignore_ascii_case("security") && names_card(text, span.start) => {
+            Kind::CardCode
+        }
+        "appid" | "ak" if in_query => Kind::Credential,
+        "code" | "ticket" | "jwt" | "sid" | "session" | "hmac" if in_query => Kind::Hint,
         "code" if is_listed("backup recovery", qualifier) => Kind::Password,
-        "login" => Kind::Login,
         "mnemonic" => Kind::SeedPhrase,
         "phrase" if is_listed("seed recovery", qualifier) => Kind::SeedPhrase,
-        "pin" | "cvv" | "cvc" => Kind::Pin,
+        "pin" => Kind::Pin,
+        "cvv" | "cvc" | "cvn" => Kind::CardCode,
         "authorization" => Kind::Authorization,
         "cookie" | "cookies" => Kind::Cookie,
         "key" | "token" if is_listed(ORDINARY_KEYS, qualifier) => return None,
         "key" if in_query || is_listed(CREDENTIAL_KEYS, qualifier) => Kind::Credential,
-        "key" if name.ends_with("_KEY") => Kind::Token,
+        "key" if name.ends_with("_KEY") => Kind::Secret,
         "apikey" | "appkey" | "accesskey" | "secretkey" | "appsecret" | "authtoken"
         | "accesstoken" => Kind::Credential,
         "token" | "secret" if is_compound || in_query => Kind::Credential,
         "sig" | "signature" | "sign" if in_query || name.starts_with("X-") => Kind::Credential,
-        "token" | "secret" | "bearer" | "credential" | "credentials" | "creds" | "sessionid" => {
-            Kind::Token
-        }
+        "token" => Kind::Token,
+        "secret" | "bearer" | "credential" | "credentials" | "creds" | "sessionid" => Kind::Secret,
         "key" | "auth" | "sk" => Kind::Hint,
         _ if !is_listed(DESCRIPTIONS, last)
             && earlier.iter().any(|part| is_listed("password secret token apikey key", part)) =>
@@ -92,34 +105,32 @@ pub(super) fn english(text: &str, span: Range<usize>) -> Option<Label> {
     Some(Label { span, kind })
 }
 
-/// SQL's `IDENTIFIED BY 'password'`.
+fn names_user(text: &str, end: usize) -> bool {
+    let before = behind(text, end, 48).to_ascii_lowercase();
+    before.contains("user") || before.contains("login") || before.contains('@')
+}
+
+fn names_card(text: &str, end: usize) -> bool {
+    let before = behind(text, end, 48).to_ascii_lowercase();
+    ["card", "visa", "amex"].iter().any(|card| before.contains(card))
+}
+
+/// SQL's `IDENTIFIED BY 'password'`, perhaps with `WITH plugin` in between.
 fn sql(text: &str, span: Range<usize>) -> Option<Label> {
-    let end = span.end + " by".len();
-    let follows = text.get(span.end..end + " '".len())?.eq_ignore_ascii_case(" by '");
-    follows.then_some(Label { span: span.start..end, kind: Kind::Password })
+    let after = ahead(text, span.end, 48).to_ascii_lowercase();
+    let by = after.find(" by ").filter(|at| *at == 0 || after.starts_with(" with "))?;
+    let is_sql = &text[span.clone()] == "IDENTIFIED" || after[by..].starts_with(" by '");
+    is_sql.then_some(Label { span: span.start..span.end + by + " by".len(), kind: Kind::Password })
 }
 
 /// A quick way past the ordinary words: every label holds one of these pairs of letters.
+#[rustfmt::skip]
 fn may_be_label(name: &str) -> bool {
     name.as_bytes().windows(2).any(|pair| {
         matches!(
             &[pair[0] | 0x20, pair[1] | 0x20],
-            b"ss"
-                | b"pw"
-                | b"sk"
-                | b"pi"
-                | b"cv"
-                | b"au"
-                | b"ok"
-                | b"ey"
-                | b"cr"
-                | b"ig"
-                | b"be"
-                | b"fi"
-                | b"gi"
-                | b"od"
-                | b"mn"
-                | b"hr"
+            b"ss" | b"pw" | b"sk" | b"pi" | b"cv" | b"au" | b"ok" | b"ey" | b"cr" | b"ig" | b"be"
+                | b"fi" | b"od" | b"mn" | b"hr"
         )
     })
 }
@@ -145,8 +156,9 @@ pub(super) fn chinese(text: &str) -> impl Iterator<Item = Label> {
     const LABELS: &[(&str, Kind)] = &[
         ("密码", Kind::Password), ("密碼", Kind::Password), ("口令", Kind::Password),
         ("授权码", Kind::Password), ("密钥", Kind::Credential), ("秘钥", Kind::Credential),
-        ("私钥", Kind::Credential), ("金鑰", Kind::Credential), ("令牌", Kind::Credential),
-        ("凭据", Kind::Token), ("账号", Kind::Login), ("助记词", Kind::SeedPhrase),
+        ("私钥", Kind::Credential), ("金鑰", Kind::Credential), ("令牌", Kind::Token),
+        ("凭据", Kind::Secret), ("安全码", Kind::CardCode), ("背面三位", Kind::CardCode),
+        ("助记词", Kind::SeedPhrase),
     ];
     let labels = if text.is_ascii() { &[] } else { LABELS };
     labels.iter().flat_map(move |&(word, kind)| {

@@ -7,7 +7,8 @@ pub(super) const GRAMMAR: &str = "a an the my your his her our their its this th
     in on at to of for from with by as and or but so if when because not no now too very also still just \
     is was are be been being has have what which where who how something anything nothing one same \
     btw ok please thanks again here there today tomorrow yesterday though only all never always under \
-    inside over about like up out than more less much quite pretty really";
+    inside over about like up out than more less much quite pretty really me us him them will can \
+    must should would could do does did don't dont let";
 /// What people say about a password, and what stands for one in code.
 pub(super) const ORDINARY: &str = "wrong right correct incorrect invalid valid weak strong long short secure insecure safe \
     unsafe empty blank unknown known different new old good bad fine ok okay easy hard simple complex random \
@@ -17,6 +18,14 @@ pub(super) const ORDINARY: &str = "wrong right correct incorrect invalid valid w
     yes undefined string str &str text bool boolean int varchar password passwd pass pwd token key value example \
     match test fix comply stronger longer weaker shorter better enough characters chars digits letters \
     manager see ask use enter check unchanged mine yours hers theirs ours n/a tbd todo \
+    missing working pending failing expiring changing loading coming waiting checking looking nothing \
+    required needed expired changed updated hashed encrypted salted masked stored saved leaked compromised \
+    exposed rotated revoked removed deleted disabled enabled protected generated provided configured \
+    accepted rejected denied failed locked unlocked shared used supplied specified omitted verified \
+    available unavailable visible invisible readable guessable configurable applicable acceptable \
+    useless obvious terrible horrible memorable daily weekly monthly quarterly yearly annually \
+    sure yeah yep nope thanks sorry wait later soon skip cancel stop continue next maybe hello why idk \
+    dunno forgot unsure nevermind success error pass fail ignore return break raise else any object number integer input field \
     1password bitwarden keepass keepassxc lastpass keychain vault bcrypt argon2 argon2id sha256 sha-256 md5 \
     base64 aes-256 pbkdf2 oauth2 utf-8 wpa2 wpa3 ed25519 rsa-2048 rsa-4096";
 /// Passwords that are too common as words to mask wherever they stand.
@@ -39,6 +48,78 @@ pub(super) fn is_ordinary(word: &str) -> bool {
             .iter()
             .any(|ending| word.ends_with(ending));
     is_inflected || is_listed(ORDINARY, word)
+}
+
+/// Letters with digits or symbols among them, as no word, address, amount or code has.
+pub(super) fn is_like_password(value: &str) -> bool {
+    let word = value.trim_end_matches(['!', '?']);
+    let is_file = word.rsplit_once('.').is_some_and(|(_, end)| {
+        (2..=4).contains(&end.len()) && end.bytes().all(|byte| byte.is_ascii_lowercase())
+    });
+    word.len() >= 6
+        && (has_digit(word) && has_letter(word) || has_symbol(word) && has_letter(word))
+        && word.is_ascii()
+        && !word.contains(['/', '=', '(', '{', '[', '<', '\\'])
+        && !is_file
+        && may_be_password(value)
+}
+
+/// Any one word that is not what people say about a password, or in place of one.
+pub(super) fn may_be_password(value: &str) -> bool {
+    let word = value.trim_end_matches(['!', '?', '.']);
+    if !word.is_ascii() && !has_digit(word) {
+        return is_chinese_password(word);
+    }
+    word.len() >= 4
+        && word.is_ascii()
+        && word.contains(char::is_alphanumeric)
+        && !word.contains([' ', '\''])
+        && !(is_listed(ORDINARY, word) || is_listed(GRAMMAR, word))
+        && !(is_placeholder(word) || is_code(word) || is_quantity(word) || is_email(word))
+}
+
+/// A few characters with none of those that make a sentence or describe a password.
+pub(super) fn is_chinese_password(value: &str) -> bool {
+    const OF_SENTENCES: &str = "的了吗呢吧啊不没无未已什么怎多少哪几谁啥错对这那我你他她它们个在忘样位很太也就还都是否有\
+        和与或被把请等稍见同改换加密码默认随机空必填需要可以用来由按跟从之明文生日手号首字母数符初始临时正确保存\
+        忆记知道看问找查好行发给算跳过取消继续谢私钥户账录设置安全重性";
+    let is_han = |c: char| ('\u{4e00}'..='\u{9fff}').contains(&c);
+    (3..=12).contains(&value.chars().count())
+        && value.chars().all(|c| is_han(c) && !OF_SENTENCES.contains(c))
+}
+
+/// Three or more plain words that make no sentence.
+pub(super) fn is_passphrase(value: &str) -> bool {
+    let words = || value.split(' ');
+    let is_plain = |word: &str| {
+        word.len() > 2
+            && word.bytes().all(|byte| byte.is_ascii_lowercase())
+            && !is_listed(GRAMMAR, word)
+    };
+    let count = words().count();
+    count >= 3
+        && words().all(is_plain)
+        && words().filter(|word| is_ordinary(word)).count() <= count / 4
+}
+
+pub(super) fn has_symbol(value: &str) -> bool {
+    value.contains(['!', '@', '#', '$', '%', '^', '&', '*'])
+}
+
+pub(super) fn is_email(value: &str) -> bool {
+    let ending = value.split_once('@').and_then(|(_, host)| host.rsplit_once('.'));
+    ending
+        .is_some_and(|(_, end)| end.len() > 1 && end.bytes().all(|byte| byte.is_ascii_alphabetic()))
+}
+
+/// The name of a standard or a product: `ERC-20`, `BEP20`, `USDT-TRC20`.
+pub(super) fn is_designation(value: &str) -> bool {
+    let is_part = |part: &str| {
+        let number = part.trim_start_matches(|c: char| c.is_ascii_uppercase());
+        part.len() - number.len() <= 5 && number.len() <= 4 && !has_letter(number)
+    };
+    let parts = || value.split(['-', '/']);
+    value.starts_with(char::is_uppercase) && parts().count() <= 3 && parts().all(is_part)
 }
 
 /// `16-character`, `128k`, `2026-05-11`, `v2.3.1`, `PR#12`.
@@ -154,17 +235,19 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         || value.contains("://")
         || (is_constant(value) && value.contains('_') && !has_digit(value))
         || starts.iter().any(|start| lower.starts_with(start))
-        || ["...", "***", "-xxx", "_xxx", "_here", "-here"].iter().any(|end| lower.ends_with(end))
+        || ["...", "***", "-xxx", "_xxx", "_here", "-here", "api_key"]
+            .iter()
+            .any(|end| lower.ends_with(end))
         || lower.chars().all(|c| "x*•.…-_ ".contains(c))
         || is_listed("password pass passwd secret redacted", value)
 }
 
 /// Whether another occurrence of this value is sure to be the secret too.
-pub(super) fn is_distinctive(value: &str) -> bool {
+pub(crate) fn is_distinctive(value: &str) -> bool {
     let shortest = if has_digit(value) && has_letter(value) { 4 } else { 6 };
     value.len() >= shortest
         && !value.contains(MASK)
         && !value.contains('\n')
-        && !is_ordinary(value)
+        && !is_listed(ORDINARY, value)
         && !is_listed(DEFAULTS, value)
 }

@@ -1,4 +1,4 @@
-//! Finds secrets in text and masks them.
+//! Finds secrets in text, by their shape or their place, and masks them.
 //!
 //! Every search masks its snippets, so the scanners are written by hand: compiling regexes for
 //! them would take longer than the search. Each looks a bounded way around a trigger, which keeps
@@ -6,11 +6,17 @@
 
 mod commands;
 mod compound;
+mod identity;
 mod label;
+mod logins;
 mod looks;
+mod nearby;
+mod numbers;
 mod private_key;
+mod question;
 mod shapes;
 mod statement;
+mod table;
 #[cfg(test)]
 mod tests;
 mod url;
@@ -20,6 +26,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
+
+pub(crate) use self::identity::holds_identity_number;
+use self::label::Label;
+pub(crate) use self::looks::is_distinctive;
+pub(crate) use self::question::Question;
 
 /// What stands in place of a secret.
 pub(crate) const MASK: &str = "[masked]";
@@ -91,28 +102,51 @@ fn find(text: &str) -> Spans {
     shapes::find(text, &mut spans);
     private_key::find(text, &mut spans);
     url::find(text, &mut spans);
-    for (name, word) in names(text) {
-        commands::find(text, word, name.end, &mut spans);
-        if let Some(label) = label::english(text, name) {
-            statement::find(text, &label, &mut spans);
-        }
-    }
-    for label in label::chinese(text) {
-        statement::find(text, &label, &mut spans);
+    numbers::find_cards(text, &mut spans);
+    logins::find(text, &mut spans);
+    names(text).for_each(|name| commands::find(text, name, &mut spans));
+    let labels = labels(text);
+    table::find(text, &labels, &mut spans);
+    for label in &labels {
+        statement::find(text, label, &mut spans);
+        question::find(text, label, &mut spans);
     }
     spans.retain(|span| !span.is_empty() && !text[span.clone()].starts_with(MASK));
     merged(spans)
 }
 
+/// In the order of the text.
+fn labels(text: &str) -> Vec<Label> {
+    let english = names(text).filter_map(|name| label::english(text, name));
+    let mut labels: Vec<Label> = english.chain(label::chinese(text)).collect();
+    labels.sort_by_key(|label| label.span.start);
+    labels
+}
+
+/// What stands between spaces or Chinese characters, without the punctuation around it.
+fn words(text: &str, within: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let pieces = text[within].split(|c: char| !c.is_ascii_graphic() && c != '’' || c == '`');
+    pieces.filter_map(move |piece| {
+        let word = piece.trim_matches(|c| "\"'*(),;:.?<>|".contains(c));
+        let start = offset_in(text, word);
+        word.contains(char::is_alphanumeric).then(|| start..start + word.len())
+    })
+}
+
+/// Where `part`, which is a slice of `text`, starts.
+fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr() as usize - text.as_ptr() as usize
+}
+
 /// Words and identifiers, such as `password`, `--api-key` and `DB_PASS`.
-fn names(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+fn names(text: &str) -> impl Iterator<Item = Range<usize>> {
     let in_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
     let bytes = text.as_bytes();
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + bytes[end..].iter().position(in_name)?;
         end = start + bytes[start..].iter().take_while(|byte| in_name(byte)).count();
-        Some((start..end, &text[start..end]))
+        Some(start..end)
     })
 }
 
@@ -186,7 +220,7 @@ fn ahead(text: &str, start: usize, reach: usize) -> &str {
 /// At most `reach` bytes of the line, up to `end`.
 fn behind(text: &str, end: usize, reach: usize) -> &str {
     let window = &text[text.ceil_char_boundary(end.saturating_sub(reach))..end];
-    window.rsplit('\n').next().unwrap_or(window)
+    window.rsplit(['\r', '\n']).next().unwrap_or(window)
 }
 
 /// The first place from `start` on that holds none of `set`.

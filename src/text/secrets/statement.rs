@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::compound::{cookies, credentials, login, seed_phrase};
+use super::compound::{cookies, credentials, seed_phrase};
 use super::label::{Kind, Label};
+use super::nearby::{next_cell, paired_value, unmistakable_nearby};
 use super::value::{Link, Value};
 use super::{Spans, ahead, behind, is_listed, leading, skip};
 use crate::text::markdown;
@@ -19,11 +20,13 @@ const QUALIFIERS: &str = "for of on at to in i we you that";
 const CHINESE_LINK: &str = "码我你他她们的已经被也就还都现在暂时给先刚统一默认初始应该好像重新更修改设置定换变成为是到了叫从用如下為設換，";
 
 pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
+    if label.kind == Kind::Password {
+        spans.extend(unmistakable_nearby(text, label));
+    }
     let mut offer = |start: usize, link: Link| {
         let secret = match label.kind {
             Kind::Cookie if link != Link::Prose => cookies(text, start),
             Kind::Authorization => credentials(text, start),
-            Kind::Login => login(text, start),
             Kind::SeedPhrase => seed_phrase(text, start),
             _ => None,
         }
@@ -32,8 +35,10 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
         spans.extend(secret);
     };
     let start = label.span.end + closing(text, label.span.end);
-    if let Some((start, link)) = assignment(text, start) {
+    if let Some((start, link)) = paired_value(text, label).or_else(|| assignment(text, start)) {
         offer(start, link);
+    } else if let Some(start) = next_cell(text, label, start) {
+        offer(start, Link::Colon);
     } else if let Some(start) = chinese_link(text, start) {
         offer(start, Link::Prose);
         // In 从 abc123 改成 def456, both are passwords.
@@ -69,7 +74,7 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
 }
 
 /// The length of the quotes, emphasis or short aside that end a label: `"]`, `**`, ` (prod)`.
-fn closing(text: &str, start: usize) -> usize {
+pub(super) fn closing(text: &str, start: usize) -> usize {
     let after = ahead(text, start, 40);
     let marks =
         if after.starts_with("'s ") { "" } else { leading(after, |c| "\"'`*]\\".contains(c)) };
@@ -81,7 +86,7 @@ fn closing(text: &str, start: usize) -> usize {
     aside.map_or(marks.len(), |(_, rest)| after.len() - rest.len())
 }
 
-fn assignment(text: &str, start: usize) -> Option<(usize, Link)> {
+pub(super) fn assignment(text: &str, start: usize) -> Option<(usize, Link)> {
     let sign = skip(text, start, " \t");
     let (symbol, link) = [
         ("==", Link::Beside),
@@ -149,7 +154,7 @@ fn english_links(text: &str, label: &Label, mut at: usize, offer: &mut impl FnMu
         let token = leading(ahead(text, at, 64), |c| c != ' ');
         let word = token.trim_end_matches([':', ',', '.', '?', '!', ';']);
         at += token.len();
-        let is_verb = is_listed("is was 's ’s it's it’s be becomes remains =", word)
+        let is_verb = is_listed("is are was 's ’s it's it’s be becomes remains =", word)
             || (changed && is_listed("to as from", word))
             || (qualified && token.ends_with(':'));
         if is_verb {
@@ -209,28 +214,16 @@ fn value_before(text: &str, label: &Label) -> Option<usize> {
 
 /// People save the digits that open a door or a locker on purpose, to be told them later.
 fn is_door_code(text: &str, label: &Label, secret: &Range<usize>) -> bool {
-    const LOCKS: &str = "door gate locker lockbox padlock garage building keypad";
     let between = text.get(label.span.end..secret.start).unwrap_or("");
-    let is_lock = |words: &str| {
-        words.split(|c: char| !c.is_ascii_alphabetic()).any(|word| is_listed(LOCKS, word))
-            || [
-                "门禁",
-                "门锁",
-                "大门",
-                "家门",
-                "房门",
-                "单元门",
-                "开门",
-                "门的",
-                "柜",
-                "车锁",
-                "行李箱",
-            ]
-            .iter()
-            .any(|lock| words.contains(lock))
-    };
     let before =
         behind(text, label.span.start, 24).rsplit([',', '.', '，', '。']).next().unwrap_or("");
     text[secret.clone()].chars().all(|c| c.is_ascii_digit() || "#*".contains(c))
-        && (is_lock(before) || is_lock(between))
+        && (names_lock(before) || names_lock(between))
+}
+
+pub(super) fn names_lock(words: &str) -> bool {
+    const LOCKS: &str = "door gate locker lockbox padlock garage building keypad";
+    const IN_CHINESE: &str = "门禁 门锁 大门 家门 房门 单元门 开门 门的 柜 车锁 行李箱";
+    words.split(|c: char| !c.is_ascii_alphabetic()).any(|word| is_listed(LOCKS, word))
+        || IN_CHINESE.split(' ').any(|lock| words.contains(lock))
 }

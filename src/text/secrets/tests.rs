@@ -1,5 +1,7 @@
 //! Tokens are put together at run time, so that no scanner takes this file for a leak.
 
+mod places;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -205,11 +207,12 @@ proptest! {
     #[test]
     fn masking_keeps_lines_and_settles(
         text in "(password|api_key|密码|是| is | to |Cookie|curl -u |mysql -p|://|sk-|tiger99|q7Zk2Vb9XmT4rLw8Hc3N|\
-            -----BEGIN PRIVATE KEY-----|END PRIVATE KEY|[ =:@'\"“”\n\\\\,(]|\\PC){0,16}"
+            -----BEGIN PRIVATE KEY-----|END PRIVATE KEY|what |user: |login\\(|echo |chpasswd|name: |value|4242 |[|?/]|[ =:@'\"“”\n\\\\,(]|\\PC){0,16}"
     ) {
         let once = mask(&text);
         prop_assert_eq!(once.text.matches('\n').count(), text.matches('\n').count());
         prop_assert_eq!(mask(&once.text).count, 0);
+        prop_assert!(!holds_identity_number(&text) || text.contains(char::is_numeric));
     }
 
     #[test]

@@ -7,7 +7,7 @@ use super::looks::{
     GRAMMAR, ORDINARY, has_digit, has_letter, is_code, is_opaque, is_ordinary, is_placeholder,
     is_quantity, is_random, is_slug,
 };
-use super::{ahead, is_listed, leading};
+use super::{ahead, behind, is_listed, leading, looks};
 
 /// How firmly a value is tied to its label, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,6 +55,8 @@ impl Value {
         let opening = quote.map_or(0, |(open, _)| open.len());
         let in_query = is_in_query(text, start);
         let word = bare(&line[opening..], in_query);
+        let in_chinese = || leading(&line[opening..], char::is_alphabetic);
+        let word = if word.is_empty() { in_chinese() } else { word };
         let start = start + opening;
         (!word.is_empty()).then(|| Self { span: start..start + word.len(), quoted: false })
     }
@@ -71,10 +73,13 @@ impl Value {
             value.len() >= 16 && value.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let is_secret = match kind {
             Kind::Password => return self.password(text, link).map(|span| whole(text, span)),
-            Kind::Pin => {
+            Kind::Token if looks::is_designation(value) || is_slug(value) && !is_opaque(value) => {
+                false
+            }
+            Kind::Pin | Kind::CardCode => {
                 (3..=8).contains(&value.len())
                     && value.bytes().all(|byte| byte.is_ascii_digit())
-                    && (link > Link::Beside || value.len() > 3)
+                    && (link > Link::Beside || value.len() > 3 || kind == Kind::CardCode)
             }
             Kind::Credential if link >= Link::Colon && (self.quoted || link == Link::Equals) => {
                 is_word
@@ -82,7 +87,7 @@ impl Value {
                     && !is_ordinary(value)
                     && (has_letter(value) || value.len() >= 12)
             }
-            Kind::Credential | Kind::Token
+            Kind::Credential | Kind::Secret | Kind::Token
                 if link >= Link::Colon && is_unbroken && !is_ordinary(value) =>
             {
                 true
@@ -90,14 +95,14 @@ impl Value {
             Kind::Credential if link >= Link::Prose => {
                 (is_mixed && value.len() >= 6 && !is_ordinary(value)) || is_opaque(value)
             }
-            Kind::Token if link >= Link::Colon => {
+            Kind::Secret | Kind::Token if link >= Link::Colon => {
                 (is_mixed && value.len() >= 6 && !is_ordinary(value)) || is_opaque(value)
             }
-            Kind::Credential | Kind::Token => {
+            Kind::Credential | Kind::Secret | Kind::Token => {
                 (is_mixed && value.len() >= 12 && !is_slug(value)) || is_opaque(value)
             }
             Kind::Hint | Kind::Authorization | Kind::Cookie => is_random(value),
-            Kind::Login | Kind::SeedPhrase => false,
+            Kind::SeedPhrase => false,
         };
         is_secret.then(|| whole(text, self.span))
     }
@@ -110,6 +115,12 @@ impl Value {
             let is_text =
                 value.chars().any(char::is_alphanumeric) && !value.starts_with([' ', ',']);
             return (is_firm && is_text && !is_listed(ORDINARY, value)).then(|| self.span.clone());
+        }
+        if value.starts_with(|c: char| c >= '\u{500}' && c.is_alphabetic()) {
+            let ends_clause =
+                after.is_empty() || after.starts_with(['，', '。', '；', '！', ',', '.']);
+            let is_secret = link >= Link::Prose && ends_clause && looks::is_chinese_password(value);
+            return is_secret.then(|| self.span.clone());
         }
         // "admin / hunter2" is a name and its password.
         if let Some(rest) = after.strip_prefix(" / ").filter(|_| link > Link::Beside) {
@@ -135,11 +146,49 @@ impl Value {
         let is_odd = has_digit(word) || word.contains(|c| "!@#$%^&*+_~".contains(c));
         let is_secret = match link {
             Link::Equals => true,
+            Link::Beside if self.is_set_off(text) && self.is_lone_word(text, link) => true,
             Link::Beside => has_digit(word) && word.len() >= 6 && !word.contains(['=', '(']),
             _ if is_odd => word.len() >= 4,
+            _ if link >= Link::Prose && self.is_lone_word(text, link) => true,
             _ => return passphrase(text, self.span.start),
         };
         is_secret.then(|| self.span.clone())
+    }
+
+    /// Whether a word beside its label is plainly a value, as "reset" in "password reset" is not.
+    fn is_set_off(&self, text: &str) -> bool {
+        let before = behind(text, self.span.start, 60).trim_end();
+        let is_alone = before.trim_start_matches([' ', '-', '>']).is_empty();
+        let mut earlier = before.rsplit(' ').skip(1).filter(|word| *word != "and");
+        let name = earlier.next().unwrap_or("").trim_end_matches(',');
+        let follows_user = looks::is_email(name)
+            || name == "ENV"
+            || earlier.next().is_some_and(|word| is_listed("user username", word));
+        match is_alone {
+            true => text[self.span.clone()].starts_with(char::is_lowercase),
+            false => follows_user || before.ends_with(['-', '—', '→', '码', '碼', '令']),
+        }
+    }
+
+    /// One word that is all that is said of the password, whatever its ending: "sterling", "butterfly".
+    fn is_lone_word(&self, text: &str, link: Link) -> bool {
+        let (word, after) = (&text[self.span.clone()], ahead(text, self.span.end, 24));
+        let next = leading(after.trim_start(), |c| c.is_ascii_alphabetic());
+        let ends_clause = match next {
+            "" => {
+                !after.starts_with([':', '=', '\'', '’'])
+                    && !after.trim_start().starts_with(char::is_numeric)
+            }
+            _ => is_listed("and but so if btw please thanks though", next),
+        };
+        // "Once the password is submitted, …" is about any password, and "my password" is not.
+        let is_owned = behind(text, self.span.start, 48)
+            .split(' ')
+            .any(|word| is_listed("my our his her wifi wi-fi", word));
+        let is_participle = word.ends_with("ed") || word.ends_with("ble");
+        let is_firm = link > Link::Prose || is_owned || !is_participle;
+        let is_word = word.bytes().all(|byte| byte.is_ascii_alphabetic());
+        ends_clause && is_firm && is_word && looks::may_be_password(word)
     }
 }
 
@@ -150,7 +199,7 @@ fn closing_quote(text: &str, close: &str) -> Option<usize> {
 }
 
 fn is_in_query(text: &str, start: usize) -> bool {
-    let before = super::behind(text, start, 64);
+    let before = behind(text, start, 64);
     before.ends_with('=') && before.rsplit(' ').next().is_some_and(|word| word.contains(['?', '&']))
 }
 
@@ -201,7 +250,7 @@ fn passphrase(text: &str, start: usize) -> Option<Range<usize>> {
     let length = words.iter().map(|word| word.len() + 1).sum::<usize>().checked_sub(1)?;
     let next = clause[length..].split_whitespace().next();
     let ends_well = next.is_none_or(|word| {
-        is_listed("and but so if now btw for on please thanks though by ok okay -", word)
+        is_listed("and but so if now btw for on at please thanks though by ok okay -", word)
     });
     let is_cut = text[start + length..].starts_with(['(', '_', '/', '[', '\'', '’', '=', ':'])
         || is_code(bare(ahead(text, start, REACH), false));

@@ -73,3 +73,79 @@ fn a_title_or_a_topics_name_is_a_label_too() {
     }
     assert_eq!(home.files_holding("Hunter4xyz"), [""; 0]);
 }
+
+#[test]
+fn a_hit_on_one_line_is_masked_by_the_lines_around_it() {
+    let home = Home::new();
+    let filler = "| spare | ines | n/a |\n".repeat(80);
+    home.write(
+        "MEMORY.md",
+        format!(
+            "| Site | User | Password |\n|---|---|---|\n{filler}| boathouse | ines | lanternfish |\n\n\
+             - name: DB_PASSWORD\n  value: marigold # boathouse\n\nBoarding pass: BA2490\n"
+        ),
+    );
+    home.write(
+        "memory/2026-03-04-chat.md",
+        "# Session: 2026-03-04\nassistant: What is the boathouse password?\nuser: dragonfly\n",
+    );
+    for command in [
+        &["search", "boathouse"][..],
+        &["get", "MEMORY.md", "--from", "83", "--lines", "1"],
+        &["get", "MEMORY.md", "--from", "86", "--lines", "1"],
+        &["get", "memory/2026-03-04-chat.md", "--from", "3"],
+    ] {
+        assert!(home.run(command).contains("[masked]"), "{command:?}");
+    }
+    let said = home.run(&["search", "boathouse"]) + &home.run(&["context", "--full"]);
+    assert!(["lanternfish", "marigold", "dragonfly"].iter().all(|it| !said.contains(it)), "{said}");
+    assert!(home.run(&["search", "boarding"]).contains("BA2490"));
+}
+
+#[test]
+fn a_card_is_masked_and_an_identity_number_stays_private() {
+    let home = Home::new();
+    home.add(&["Pay the ferry with 4242 4242 4242 4242, 09/31, cvv 987"]);
+    let ways: [&[&str]; 2] =
+        [&["add", "11010519491231002X 是妈妈的"], &["add", "X1234567", "--title", "Passport"]];
+    for way in ways {
+        let saved = home.json(way);
+        let path = saved["path"].as_str().unwrap();
+        assert!(path.starts_with("vault/") && saved["masked"] == false, "{saved}");
+    }
+    home.run(&["merge"]);
+    assert_eq!([home.files_holding("4242 4242"), home.files_holding("cvv 987")].concat(), [""; 0]);
+    for number in ["19491231", "X1234567"] {
+        let files = home.files_holding(number);
+        assert!(files.len() == 1 && files[0].starts_with("vault/"), "{number}: {files:?}");
+        assert!(!files[0].contains(&number[1..]), "{files:?}");
+    }
+}
+
+#[test]
+fn a_bare_answer_is_masked_though_its_question_was_scanned_earlier() {
+    let home = Home::new();
+    let file = home.path().join("chat.jsonl");
+    let turns = [
+        ("user", "Mount the share"),
+        ("assistant", "What is the password for the NAS?"),
+        ("user", "dragonfly"),
+        ("assistant", "Mounted with dragonfly. 路由器的密码是多少？"),
+        ("user", "是 88886666"),
+        ("assistant", "Which folder?"),
+        ("user", "photographs"),
+    ];
+    let mut transcript = String::new();
+    for (number, (role, text)) in turns.into_iter().enumerate() {
+        let record = serde_json::json!({
+            "type": role, "uuid": format!("u{number}"), "sessionId": "s1",
+            "timestamp": format!("2026-03-04T08:0{number}:00Z"),
+            "message": {"role": role, "content": [{"type": "text", "text": text}]},
+        });
+        transcript += &format!("{record}\n");
+        std::fs::write(&file, &transcript).unwrap();
+        home.run(&["scan", "--transcript", file.to_str().unwrap()]);
+    }
+    assert_eq!([home.files_holding("dragonfly"), home.files_holding("88886666")].concat(), [""; 0]);
+    assert!(!home.files_holding("photographs").is_empty());
+}
