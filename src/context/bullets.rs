@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use crate::store::daily_log::{self, Category};
 use crate::store::subject;
-use crate::text::similar::fingerprint;
+use crate::text::sameness::identity;
 use crate::text::{markdown, marks, passages};
 
 /// An outermost list item, with all that is indented under it.
 pub(super) struct Bullet {
     pub lines: Range<usize>,
     pub category: Option<Category>,
-    /// The fingerprint of its words after its heading's subject, as an item's summary has them.
+    /// The identity of its words after its heading's subject, as an item's summary has them.
     pub says: String,
     /// Whether the file says the same further down, and so has the last word there.
     pub is_repeated: bool,
@@ -34,7 +34,7 @@ pub(super) fn bullets(lines: &[&str]) -> Vec<Bullet> {
         bullets.push(Bullet {
             lines: span,
             category: daily_log::category_under(&block.headings),
-            says: fingerprint(&format!(
+            says: identity(&format!(
                 "{}\n{}",
                 subject.unwrap_or_default(),
                 daily_log::bare(&text)

@@ -11,7 +11,7 @@ use crate::store::daily_log::Category;
 use crate::store::item::{Item, Kind, Status};
 use crate::store::skills::{self, lobster};
 use crate::store::{daily_log, files, memory_file, root, topics, working};
-use crate::text::similar::fingerprint;
+use crate::text::sameness::identity;
 use crate::text::{dates, host_notes, markdown, marks, secrets};
 use crate::{Config, Result};
 
@@ -113,7 +113,7 @@ impl<'a> Gatherer<'a> {
 
     /// False if the context says this already.
     pub fn is_new(&mut self, text: &str) -> bool {
-        self.said.insert(fingerprint(text))
+        self.said.insert(identity(text))
     }
 
     /// As [`Self::is_new`], for a bullet of a file.
@@ -277,9 +277,9 @@ impl<'a> Gatherer<'a> {
     }
 }
 
-/// The fingerprints of its text, alone and after its title.
+/// The identities of its text, alone and after its title.
 fn wordings(item: &Item) -> [String; 2] {
-    [fingerprint(&item.text), fingerprint(&item.summary())]
+    [identity(&item.text), identity(&item.summary())]
 }
 
 /// A bold label counts as the deepest heading that a context has.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::text::plain::plain;
-use crate::text::similar::{Gist, Relation, relation};
+use crate::text::sameness::{self, Gist};
 use crate::text::words::{self, WordKind};
 use crate::text::{dates, secrets};
 
@@ -64,8 +64,8 @@ impl Wording {
     fn is_in_plain(&self, text: &str) -> bool {
         let says_it = |sentence: &str| {
             let other = Gist::of(sentence);
-            relation(&self.gist, &other) == Relation::Repeat
-                && (!self.is_fragment || relation(&other, &self.gist) == Relation::Repeat)
+            sameness::restates(&self.gist, &other)
+                && (!self.is_fragment || sameness::restates(&other, &self.gist))
         };
         let restates = |sentence: &str| {
             self.may_share_half(sentence)

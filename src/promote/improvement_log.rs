@@ -13,7 +13,8 @@ use crate::store::root::Root;
 use crate::store::state::State;
 use crate::store::{document, files, topics};
 use crate::text::markdown;
-use crate::text::similar::{Gist, Relation, fingerprint, relation};
+use crate::migrate::fingerprint::fingerprint;
+use crate::text::sameness::{Gist, restates};
 use crate::{Config, Result};
 
 const PATH: &str = "memory/improvement_log.md";
@@ -59,7 +60,7 @@ pub(super) fn note_repeats(root: &Root, _: &WriteLock, repeated: &[&Candidate]) 
     let mut changed = false;
     for candidate in repeated {
         let gist = Gist::of(&candidate.text);
-        let first = latest.iter().find(|(_, logged)| relation(&gist, logged) == Relation::Repeat);
+        let first = latest.iter().find(|(_, logged)| restates(&gist, logged));
         if let Some((entry, _)) = first.filter(|(entry, _)| entry.date != candidate.date) {
             changed |= repeats.days.entry(key(&entry.text)).or_default().insert(candidate.date);
         }

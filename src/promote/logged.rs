@@ -12,7 +12,7 @@ use crate::store::daily_log::{self, Category};
 use crate::store::document;
 use crate::store::root::Root;
 use crate::text::markdown;
-use crate::text::similar::{Gist, Relation, closes, relation};
+use crate::text::sameness::{Gist, closes, restates, supersedes};
 
 /// Said again after longer than this, a thing has probably happened again.
 const DAYS: i64 = 30;
@@ -64,11 +64,10 @@ impl Logged {
         near.into_iter().any(|(seen, logged)| {
             let same_side =
                 seen.category.is_none_or(|category| (category == Category::Pending) == is_pending);
-            let relation = relation(gist, logged);
             let repeats = same_side
-                && relation == Relation::Repeat
+                && restates(gist, logged)
                 && (!overtaken || seen.cites == candidate.cites);
-            overtaken |= same_side && relation == Relation::Change
+            overtaken |= same_side && supersedes(gist, logged)
                 || is_pending && !same_side && closes(logged, gist);
             repeats
         })

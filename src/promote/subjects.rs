@@ -6,7 +6,8 @@
 use super::Candidate;
 use crate::store::item::{Item, Kind};
 use crate::store::subject;
-use crate::text::similar::{Gist, Relation, fingerprint, relation};
+use crate::text::sameness::{Gist, identity};
+use crate::text::similar::{Relation, relation};
 
 /// "Add disk alert" is one task under any heading, while "Send the invoice" leans on its own.
 const WORDS_TO_STAND_ALONE: usize = 3;
@@ -65,11 +66,11 @@ fn may_have_drifted(heading: &str, earlier: &str, text: &str) -> bool {
 pub(super) fn is_same_entry(a: &str, b: &str) -> bool {
     let is_part_of = |whole: &str, part: &str| {
         whole.split_once(": ").is_some_and(|(head, rest)| {
-            fingerprint(rest) == fingerprint(part)
-                || fingerprint(head) == fingerprint(part) && word_count(head) > 1
+            identity(rest) == identity(part)
+                || identity(head) == identity(part) && word_count(head) > 1
         })
     };
-    fingerprint(a) == fingerprint(b) || is_part_of(a, b) || is_part_of(b, a)
+    identity(a) == identity(b) || is_part_of(a, b) || is_part_of(b, a)
 }
 
 /// Two Chinese characters count as one.

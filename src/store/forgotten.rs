@@ -31,7 +31,7 @@ pub(crate) enum Mark {
 
 impl Mark {
     pub fn dropped(text: &str) -> Self {
-        Self::Dropped(crate::hash::short_hash(&crate::text::similar::fingerprint(text)))
+        Self::Dropped(crate::hash::short_hash(&crate::migrate::fingerprint::fingerprint(text)))
     }
 }
 

@@ -9,7 +9,7 @@ use super::files;
 use super::item::Item;
 use super::lock::WriteLock;
 use super::root::{self, Root};
-use crate::text::similar::fingerprint;
+use crate::text::sameness::identity;
 use crate::text::{front_matter, markdown, secrets};
 use crate::{Config, Error, Result};
 
@@ -44,8 +44,8 @@ pub(crate) fn current(root: &Root, items: &[Item], today: Date) -> Result<Vec<To
     let mut topics = all(root)?;
     if !topics.is_empty() {
         let retired = items.iter().filter(|item| !item.holds(today));
-        let retired: HashSet<String> = retired.map(|item| fingerprint(&item.text)).collect();
-        let outdated = |topic: &&mut Topic| retired.contains(&fingerprint(&topic.description));
+        let retired: HashSet<String> = retired.map(|item| identity(&item.text)).collect();
+        let outdated = |topic: &&mut Topic| retired.contains(&identity(&topic.description));
         topics.iter_mut().filter(outdated).for_each(|topic| topic.description.clear());
     }
     Ok(topics)

@@ -12,7 +12,7 @@ use crate::store::item::shelf::Shelf;
 use crate::store::state::State;
 use crate::store::{files, memory_file, root};
 use crate::text::secrets;
-use crate::text::similar::fingerprint;
+use crate::text::sameness::identity;
 use crate::{Config, Result};
 
 /// Where a note goes whose own path is taken.
@@ -220,6 +220,6 @@ fn item_digest(item: &Item) -> String {
         "{} {} {day:?} {title}\n{}",
         item.kind,
         item.status,
-        fingerprint(&item.text)
+        identity(&item.text)
     ))
 }

@@ -14,7 +14,7 @@ use crate::store::item::Kind;
 use crate::store::lock::WriteLock;
 use crate::store::root;
 use crate::store::state::State;
-use crate::text::similar::fingerprint;
+use crate::migrate::fingerprint::fingerprint;
 use crate::{Config, Result};
 
 /// How far back from its last run it looks. Older logs stay searchable, and make no stale tasks.

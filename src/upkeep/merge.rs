@@ -17,7 +17,7 @@ use crate::store::state::State;
 use crate::store::topics::{self, Heading};
 use crate::store::{memory_file, root};
 use crate::text::language::Language;
-use crate::text::similar::fingerprint;
+use crate::text::sameness::identity;
 use crate::{Config, Result};
 
 const WEEK_DAYS: i64 = 7;
@@ -127,13 +127,13 @@ fn week_entries(
         items.iter().partition(|item| item.holds(today) && !item.is_private());
     let closed: HashSet<String> = closed
         .iter()
-        .flat_map(|item| [&item.text, &item.summary()].map(|text| fingerprint(text)))
+        .flat_map(|item| [&item.text, &item.summary()].map(|text| identity(text)))
         .collect();
     // A setting that was put back has the words of a closed item, and holds.
     let holding: HashSet<_> =
-        open.iter().map(|item| (item.date, fingerprint(&item.summary()))).collect();
+        open.iter().map(|item| (item.date, identity(&item.summary()))).collect();
     let is_current = |entry: &Candidate| {
-        let text = fingerprint(&entry.summary());
+        let text = identity(&entry.summary());
         !closed.contains(&text) || holding.contains(&(Some(entry.date), text))
     };
     week.retain(|entry| entry.category != Category::Pending && is_current(entry));

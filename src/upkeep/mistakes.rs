@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use jiff::civil::Date;
 
 use crate::promote::Candidate;
-use crate::text::similar::fingerprint;
+use crate::text::sameness::identity;
 use crate::text::words::{self, WordKind};
 
 /// Words that any lesson may have, whatever it is about. English entries are stems.
@@ -58,7 +58,7 @@ pub(super) fn group(lessons: &[Candidate]) -> Vec<Mistake<'_>> {
     let mut mistakes: Vec<Mistake<'_>> = Vec::new();
     let (mut by_word, mut by_wording) = (HashMap::<String, Vec<usize>>::new(), HashMap::new());
     for lesson in lessons {
-        let (wording, about) = (fingerprint(&lesson.text), subject(&lesson.text));
+        let (wording, about) = (identity(&lesson.text), subject(&lesson.text));
         let holders = about.iter().filter_map(|word| by_word.get(word));
         let near = holders.flat_map(|holders| holders.iter().rev().take(NEAR_PER_WORD)).copied();
         let alike = near.filter(|at| is_alike(&mistakes[*at].subject, &about));

@@ -15,7 +15,7 @@ use crate::store::item::{Item, Kind, Status};
 use crate::store::lock::WriteLock;
 use crate::store::{files, root};
 use crate::text::language::Language;
-use crate::text::similar::fingerprint;
+use crate::text::sameness::identity;
 use crate::text::{dates, markdown, marks};
 use crate::{Config, Result};
 
@@ -68,7 +68,7 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
     let mut said = HashSet::new();
     let mut section = |heading: &str, lines: &mut dyn Iterator<Item = (String, &[String])>| {
         let new =
-            lines.filter(|(line, _)| said.insert(fingerprint(line))).take(ENTRIES_PER_SECTION);
+            lines.filter(|(line, _)| said.insert(identity(line))).take(ENTRIES_PER_SECTION);
         let bullets: String = new
             .map(|(line, cites)| {
                 format!("{}{}\n", markdown::bullet(&line), marks::citation_comment(cites))
@@ -137,10 +137,10 @@ fn lessons_of(
     let withdrawn: HashSet<String> = items
         .iter()
         .filter(|item| item.is_private() || item.status == Status::Replaced)
-        .map(|item| fingerprint(&item.text))
+        .map(|item| identity(&item.text))
         .collect();
     lessons.retain(|lesson| {
-        days.contains(&lesson.date) && !withdrawn.contains(&fingerprint(&lesson.text))
+        days.contains(&lesson.date) && !withdrawn.contains(&identity(&lesson.text))
     });
     lessons.sort_by_key(|lesson| lesson.date);
     lessons

@@ -11,7 +11,7 @@ use crate::store::item::{Confidence, Item, ItemFields, Kind, Status, is_derived_
 use crate::store::lock::WriteLock;
 use crate::store::retold;
 use crate::store::skills::{self, memu};
-use crate::text::similar::fingerprint;
+use crate::text::sameness::identity;
 use crate::{Error, Result};
 
 /// Where a memory went.
@@ -228,16 +228,16 @@ impl Workspace {
         if let Some(own) = catalog.with_text(&draft.text).into_iter().find(is_twin) {
             return Ok(Some(own));
         }
-        let said = fingerprint(&draft.text);
+        let said = identity(&draft.text);
         let records = Shelf::foreign(self.root())?.items.into_iter();
-        Ok(records.filter(|record| fingerprint(&record.text) == said).find(is_twin))
+        Ok(records.filter(|record| identity(&record.text) == said).find(is_twin))
     }
 
     /// The same words under another title, such as two settings that are both "yes", are two facts.
     fn is_twin(&self, stored: &Item, draft: &Item, today: Date) -> bool {
         let titles_agree = !stored.has_own_title()
             || !draft.has_own_title()
-            || fingerprint(&stored.title) == fingerprint(&draft.title);
+            || identity(&stored.title) == identity(&draft.title);
         let alike =
             stored.status == draft.status && stored.is_expired(today) == draft.is_expired(today);
         // What was done once can be due again.

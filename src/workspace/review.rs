@@ -14,7 +14,7 @@ use crate::store::item::{Confidence, ItemFields, Kind};
 use crate::store::lock::WriteLock;
 use crate::store::state::State;
 use crate::store::{document, root};
-use crate::text::similar::fingerprint;
+use crate::migrate::fingerprint::fingerprint;
 use crate::text::{dates, markdown};
 use crate::{Error, Result, limits};
 

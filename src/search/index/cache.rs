@@ -24,7 +24,7 @@ use crate::store::files;
 use crate::store::root::Root;
 
 /// Raise the number whenever the same file would be indexed differently.
-const FORMAT: &str = concat!("otolith index 4, ", env!("CARGO_PKG_VERSION"));
+const FORMAT: &str = concat!("otolith index 5, ", env!("CARGO_PKG_VERSION"));
 
 const FOLDER: &str = ".otolith/cache/index";
 const TABLE: &str = "files";

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::store::document::{Document, Layer, Passage};
 use crate::store::item::{Item, Kind, tag_key};
-use crate::text::similar::fingerprint;
+use crate::text::sameness::identity;
 
 pub(crate) fn tag(tag: &str) -> String {
     label('t', &tag_key(tag))
@@ -38,7 +38,7 @@ fn of_item(item: &Item) -> impl Iterator<Item = String> {
 
 /// On an item that says just this.
 pub(crate) fn says(text: &str) -> String {
-    label('f', &format!("{:016x}", xxh3_64(fingerprint(text).as_bytes())))
+    label('f', &format!("{:016x}", xxh3_64(identity(text).as_bytes())))
 }
 
 fn label(class: char, value: &str) -> String {

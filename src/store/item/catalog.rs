@@ -1,4 +1,4 @@
-//! A cached list of every item's ID, fingerprint and path, so that saving one needn't read the rest.
+//! A cached list of every item's ID, identity and path, so that saving one needn't read the rest.
 //!
 //! It is trusted while the item folders' modification times are those that it recorded, which
 //! covers files that come, go or are saved by renaming. An edit in place by another program is seen
@@ -17,13 +17,13 @@ use crate::store::files;
 use crate::store::forgotten::Forgotten;
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
-use crate::text::similar::fingerprint;
+use crate::text::sameness::identity;
 
-const FILE: &str = ".otolith/cache/items-1.tsv";
+const FILE: &str = ".otolith/cache/items-2.tsv";
 /// Below this many items, reading them all costs less than a sync, and is never out of date.
 const WORTH_CACHING: usize = 200;
 
-/// Lines of `fingerprint ID path`, with tabs between, and after each batch a line that seals it.
+/// Lines of `identity ID path`, with tabs between, and after each batch a line that seals it.
 pub(crate) struct Catalog<'a> {
     root: &'a Root,
     lines: String,
@@ -68,8 +68,8 @@ impl<'a> Catalog<'a> {
 
     /// The items, of any status, whose text says exactly this.
     pub fn with_text(&self, text: &str) -> Vec<Item> {
-        let wanted = fingerprint(text);
-        self.read(&key(text)).filter(|item| fingerprint(&item.text) == wanted).collect()
+        let wanted = identity(text);
+        self.read(&key(text)).filter(|item| identity(&item.text) == wanted).collect()
     }
 
     pub fn with_id(&self, id: &str) -> Vec<Item> {
@@ -111,7 +111,7 @@ impl<'a> Catalog<'a> {
 }
 
 fn key(text: &str) -> String {
-    format!("{:016x}", quick_hash(fingerprint(text)))
+    format!("{:016x}", quick_hash(identity(text)))
 }
 
 /// Covers the length before it, so that a file cut short doesn't pass, and the hasher itself.

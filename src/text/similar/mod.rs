@@ -18,12 +18,16 @@ mod reword;
 mod swap;
 #[cfg(test)]
 mod tests;
-mod tokens;
+mod tokens {
+    pub(super) use crate::text::sameness::identity_of as fingerprint_of;
+    pub(super) use crate::text::sameness::tokens::*;
+}
 mod values;
 
 pub(crate) use closing::closes;
 pub(crate) use gist::Gist;
-pub(crate) use tokens::fingerprint;
+
+pub(crate) use super::sameness::identity as fingerprint;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Relation {

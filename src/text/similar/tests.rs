@@ -62,7 +62,7 @@ fn a_fingerprint_ignores_how_a_text_was_typed() {
         ("Imke keeps bees", "1. **Imke** keeps \"bees\"!"),
         ("I don't smoke", "I don’t smoke"),
         ("测试库的端口是 5433。", "测试库的端口是５４３３"),
-        ("好的，明天见", "好的 明天见！"),
+        ("好的，明天见", "好的, 明天见！"),
         ("Take 5mg, 1,000 times", "take 5 mg 1000 times"),
         ("a well-known port", "a well known port"),
     ] {
@@ -74,7 +74,7 @@ fn a_fingerprint_ignores_how_a_text_was_typed() {
 fn a_fingerprint_keeps_what_changes_the_meaning() {
     let texts = "I smoke|I do not smoke|1.5|15|1 5|1,5|.5|5|-5|5%|$5|£5|x > 5|x < 5|x = 5|x != 5|C|C++|C#|\
         type O+|type O-|type O|Ines owes Tomas|Tomas owes Ines|👍|👎|:)|:(|ls -a|ls a|/tmp/a|tmp/a|env|.env|\
-        a nice|an ice|喜欢|不喜欢|1、2号线|2号线|12号线|[x] pay|[ ] pay";
+        a nice|an ice|喜欢|不喜欢|1、2号线|2号线|12号线|grep -I|grep -i|No, deploys today|No deploys today|[x] pay|[ ] pay";
     let mut seen = std::collections::HashMap::new();
     for text in texts.split('|') {
         assert_eq!(seen.insert(fingerprint(text), text), None, "{text}");

@@ -1,9 +1,12 @@
-//! Cuts a text into the pieces that carry its meaning.
+//! The form of a text whose hashes format 1 stores.
+//!
+//! This file is frozen and uses nothing else of the crate: any change to what it returns would
+//! make stored hashes name other texts.
 
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
+enum Shape {
     Word,
     Number,
     /// One character of a script that is written without spaces.
@@ -15,20 +18,16 @@ pub(super) enum Shape {
     Stop,
 }
 
-pub(super) struct Token {
+struct Token {
     /// In lower case.
-    pub text: String,
-    pub shape: Shape,
-    pub capital: bool,
+    text: String,
+    shape: Shape,
 }
 
 /// A form under which the same text saved twice is equal. Width, letter case, spacing, list markers
 /// and sentence punctuation go; words, their order, numbers, signs and symbols stay.
 pub(crate) fn fingerprint(text: &str) -> String {
-    fingerprint_of(text, &tokens(text))
-}
-
-pub(super) fn fingerprint_of(text: &str, tokens: &[Token]) -> String {
+    let tokens = tokens(text);
     let words: Vec<&str> = tokens
         .iter()
         .filter(|token| !matches!(token.shape, Shape::Pause | Shape::Stop))
@@ -41,7 +40,7 @@ pub(super) fn fingerprint_of(text: &str, tokens: &[Token]) -> String {
     words.join(" ")
 }
 
-pub(super) fn tokens(text: &str) -> Vec<Token> {
+fn tokens(text: &str) -> Vec<Token> {
     let invisible = |c: &char| matches!(c, '\u{feff}' | '\u{200b}' | '\u{ad}' | '\u{fe0f}' | '\0');
     let text: String = text
         .nfkc()
@@ -76,7 +75,6 @@ fn token(chars: &[char], shape: Shape) -> Token {
     Token {
         text: if is_grouped { text.replace(',', "") } else { text },
         shape,
-        capital: chars[0].is_uppercase(),
     }
 }
 
@@ -146,4 +144,29 @@ fn next(line: &[char], at: usize) -> (usize, Option<Shape>) {
         _ => Shape::Symbol,
     };
     (1, Some(shape))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fingerprint;
+
+    #[test]
+    fn fingerprints_are_those_of_format_1() {
+        for (text, wanted) in [
+            ("- [ ] Pay Wendell 1,450.50!", "pay wendell 1450.50"),
+            ("## 1. Use `grep -I`, not **ack**", "use grep - i not ack"),
+            ("No, deploys on Friday.\r\nDon’t ask", "no deploys on friday don't ask"),
+            ("\u{feff}端口是５４３３，別改。", "端 口 是 5433 別 改"),
+            ("1、2号线", "1 2 号 线"),
+            ("2) Blood group O-; a != b", "blood group o - a ! = b"),
+            ("It was −5 at 09:30 on 2026-03-02", "it was -5 at 09:30 on 2026-03-02"),
+            ("rm *.tmp, 2*8, .env and 1,2", "rm * tmp 2 * 8 . env and 1,2"),
+            ("my_file.txt costs $5 (v3.14.2) 👍\u{fe0f}", "my_file.txt costs $ 5 v 3.14.2 👍"),
+            ("Cafe\u{301} in İzmir/Straße", "café in i\u{307}zmir / straße"),
+            (" : ) ", ":)"),
+            ("", ""),
+        ] {
+            assert_eq!(fingerprint(text), wanted, "{text}");
+        }
+    }
 }
