@@ -24,6 +24,8 @@ mod hosts;
 mod judge;
 mod limits;
 mod meaning;
+#[allow(dead_code)]
+mod migrate;
 mod net;
 mod progress;
 mod promote;
