@@ -34,11 +34,7 @@ pub(super) fn bullets(lines: &[&str]) -> Vec<Bullet> {
         bullets.push(Bullet {
             lines: span,
             category: daily_log::category_under(&block.headings),
-            says: identity(&format!(
-                "{}\n{}",
-                subject.unwrap_or_default(),
-                daily_log::bare(&text)
-            )),
+            says: identity(&format!("{}\n{}", subject.unwrap_or_default(), daily_log::bare(&text))),
             is_repeated: false,
         });
     }

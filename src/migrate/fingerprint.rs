@@ -72,10 +72,7 @@ fn token(chars: &[char], shape: Shape) -> Token {
             .split(',')
             .skip(1)
             .all(|group| group.split('.').next().is_some_and(|digits| digits.len() == 3));
-    Token {
-        text: if is_grouped { text.replace(',', "") } else { text },
-        shape,
-    }
+    Token { text: if is_grouped { text.replace(',', "") } else { text }, shape }
 }
 
 fn without_markers(mut line: &str) -> &str {

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Candidate;
 use crate::hash::short_hash;
+use crate::migrate::fingerprint::fingerprint;
 use crate::store::daily_log::{self, Category, Entry};
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::state::State;
 use crate::store::{document, files, topics};
 use crate::text::markdown;
-use crate::migrate::fingerprint::fingerprint;
 use crate::text::sameness::{Gist, restates};
 use crate::{Config, Result};
 

@@ -11,6 +11,7 @@ pub(crate) mod markdown;
 pub(crate) mod marks;
 pub(crate) mod passages;
 pub(crate) mod plain;
+pub(crate) mod sameness;
 pub(crate) mod secrets;
 #[cfg(test)]
 pub(crate) mod seeded;

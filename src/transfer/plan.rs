@@ -11,8 +11,8 @@ use crate::store::item::Item;
 use crate::store::item::shelf::Shelf;
 use crate::store::state::State;
 use crate::store::{files, memory_file, root};
-use crate::text::secrets;
 use crate::text::sameness::identity;
+use crate::text::secrets;
 use crate::{Config, Result};
 
 /// Where a note goes whose own path is taken.
@@ -216,10 +216,5 @@ pub(super) fn aside(path: &str) -> String {
 fn item_digest(item: &Item) -> String {
     let day = item.date.filter(|_| item.kind == crate::Kind::Event);
     let title = if item.has_own_title() { item.title.to_lowercase() } else { String::new() };
-    short_hash(&format!(
-        "{} {} {day:?} {title}\n{}",
-        item.kind,
-        item.status,
-        identity(&item.text)
-    ))
+    short_hash(&format!("{} {} {day:?} {title}\n{}", item.kind, item.status, identity(&item.text)))
 }

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::entries::{self, LEARNINGS};
 use crate::hash::short_hash;
+use crate::migrate::fingerprint::fingerprint;
 use crate::promote::{Candidate, Known, Promoter, improvement_log};
 use crate::store::daily_log::{Category, Entry};
 use crate::store::item::Kind;
 use crate::store::lock::WriteLock;
 use crate::store::root;
 use crate::store::state::State;
-use crate::migrate::fingerprint::fingerprint;
 use crate::{Config, Result};
 
 /// How far back from its last run it looks. Older logs stay searchable, and make no stale tasks.

@@ -67,8 +67,7 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
 
     let mut said = HashSet::new();
     let mut section = |heading: &str, lines: &mut dyn Iterator<Item = (String, &[String])>| {
-        let new =
-            lines.filter(|(line, _)| said.insert(identity(line))).take(ENTRIES_PER_SECTION);
+        let new = lines.filter(|(line, _)| said.insert(identity(line))).take(ENTRIES_PER_SECTION);
         let bullets: String = new
             .map(|(line, cites)| {
                 format!("{}{}\n", markdown::bullet(&line), marks::citation_comment(cites))

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::Workspace;
 use crate::forget::Target;
 use crate::hash::short_hash;
+use crate::migrate::fingerprint::fingerprint;
 use crate::store::daily_log::{self, Category, Entry};
 use crate::store::item::{Confidence, ItemFields, Kind};
 use crate::store::lock::WriteLock;
 use crate::store::state::State;
 use crate::store::{document, root};
-use crate::migrate::fingerprint::fingerprint;
 use crate::text::{dates, markdown};
 use crate::{Error, Result, limits};
 
