@@ -3,6 +3,7 @@
 mod items;
 mod notes;
 mod storage;
+mod tracked;
 
 use std::path::PathBuf;
 
@@ -125,6 +126,7 @@ impl Finding {
 /// The checks that need only the files. One that can't be made is itself a finding.
 pub(crate) fn examine(config: &Config, today: Date) -> Vec<Finding> {
     let mut findings = storage::examine(config);
+    findings.extend(tracked::examine(&config.root));
     let of_memory = Shelf::load(&config.root).and_then(|shelf| {
         Ok([items::examine(&shelf), notes::examine(config, &shelf.items, today)?])
     });

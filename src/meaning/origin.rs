@@ -104,8 +104,7 @@ impl Origin {
         while length.unwrap_or(0).max(copied) <= limit {
             let count = reader.read(&mut chunk).map_err(|cause| self.interrupted(file, &cause))?;
             if count == 0 {
-                return copy
-                    .sync_all()
+                return files::sync(&copy)
                     .cannot("write", &path)
                     .and(files::sync_parent(&path))
                     .map(|()| true);

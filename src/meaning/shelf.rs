@@ -44,14 +44,10 @@ impl Installed {
 
 impl Shelf {
     pub fn of(environment: &Environment) -> Result<Self> {
-        let data = environment
-            .path(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_DATA_HOME" })
-            .filter(|data| data.is_absolute())
-            .or_else(|| Some(environment.home()?.join(".local").join("share")))
-            .ok_or_else(|| {
-                Error::invalid("there is no home folder to keep a model in").hint("set HOME")
-            })?;
-        Ok(Self { folder: data.join("otolith").join("model") })
+        let data = environment.data_folder().ok_or_else(|| {
+            Error::invalid("there is no home folder to keep a model in").hint("set HOME")
+        })?;
+        Ok(Self { folder: data.join("model") })
     }
 
     pub fn installed(&self) -> Result<Option<Installed>> {

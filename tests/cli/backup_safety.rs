@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::backup::{back_up, furnished, shell};
 use crate::support::{Home, each};
+use crate::transcripts::user;
 
 const CONFIG: &str = ".otolith/config.toml";
 
@@ -129,4 +130,17 @@ fn deleting_what_has_expired_can_be_undone() {
     home.run(&undo.iter().map(String::as_str).chain(["--yes"]).collect::<Vec<_>>());
     assert!(home.run(&["get", &id]).contains("ladder"));
     assert!(home.run(&["get", &later]).contains("green"));
+}
+
+#[test]
+fn restoring_the_raw_layer_alone_loses_no_later_message() {
+    let home = Home::new();
+    home.converse("talk", &[user("1", "The ferry was late")]);
+    home.scan();
+    let path = back_up(&home, &[]);
+    home.converse("talk", &[user("2", "So was the bus")]);
+    home.scan();
+    home.run(&["backup", "-r", &path, "--only", "vault/raw", "--yes"]);
+    home.scan();
+    assert_eq!(home.said(), ["The ferry was late", "So was the bus"]);
 }

@@ -69,3 +69,16 @@ fn other_users_cannot_list_the_names_of_items() {
     let closed = ["memory", "memory/items", "vault", "backups", ".otolith/state"];
     assert_eq!(closed.map(mode), [0o700; 5]);
 }
+
+#[test]
+fn doctor_names_the_private_files_that_git_already_tracks() {
+    let mut home = Home::new();
+    home.set("PATH", &std::env::var("PATH").unwrap());
+    home.write("vault/recipes/soup.md", "Leeks\n");
+    use_every_private_place(&home);
+    commit(&home);
+    assert!(!home.json(&["doctor"]).to_string().contains("git tracks"));
+    shell(&home, "git add -f vault/private vault/raw");
+    let found = home.json(&["doctor"]).to_string();
+    assert!(found.contains("`git rm -r --cached vault/private vault/raw`"), "{found}");
+}

@@ -1,0 +1,44 @@
+//! Private files that git already tracks, which no `.gitignore` takes back.
+
+use std::process::{Command, Stdio};
+
+use super::Finding;
+use crate::store::root::{self, Root};
+
+/// Not mended, since only the owner changes their repository.
+pub(super) fn examine(root: &Root) -> Vec<Finding> {
+    if !root.folder().ancestors().any(|folder| folder.join(".git").exists()) {
+        return Vec::new();
+    }
+    let finding = |folder| {
+        let files = tracked(root, folder)?;
+        let mut entries: Vec<&str> =
+            files.split_terminator('\0').filter_map(|path| path.split('/').next()).collect();
+        entries.dedup();
+        let paths: Vec<String> = entries.iter().map(|entry| format!("{folder}/{entry}")).collect();
+        let paths = shlex::try_join(paths.iter().map(String::as_str)).ok()?;
+        let command = format!("`git rm -r --cached {paths}`");
+        let message = format!(
+            "git tracks private files in {folder}/; {command} stops that, though earlier commits keep them"
+        );
+        let chinese = format!(
+            "git 正在跟踪 {folder}/ 里的私密文件；{command} 可停止跟踪，但以前的提交仍留有它们"
+        );
+        (!entries.is_empty()).then(|| Finding::advice("git", message).in_chinese(chinese))
+    };
+    root::OWNER_ONLY.into_iter().filter(|folder| root.uses(folder)).filter_map(finding).collect()
+}
+
+/// The tracked files that otolith's rules cover, from the folder. `None` if git can't be run.
+fn tracked(root: &Root, folder: &str) -> Option<String> {
+    let patterns = root::git_rules(folder).iter().map(|rule| {
+        // Git's arguments spell a rule differently from its `.gitignore`.
+        rule.strip_prefix('/').map_or(rule.to_string(), |rule| {
+            format!(":(glob){rule}{}", if rule.ends_with('/') { "**" } else { "" })
+        })
+    });
+    let mut git = Command::new("git");
+    git.args(["-c", "core.fsmonitor=false", "ls-files", "-z", "--"]).args(patterns);
+    let output = git.current_dir(root.join(folder)).stdin(Stdio::null()).output().ok()?;
+    Some(String::from_utf8_lossy(&output.stdout).into_owned())
+}
