@@ -13,6 +13,7 @@ const ITEM = {
   title: string("One line"),
   tags: { type: "array", items: { type: "string" } },
   expires: string("YYYY-MM-DD, the first day on which it no longer holds"),
+  private: { type: "boolean", description: "Keep it outside memory/, if the owner asks for privacy" },
 };
 
 const TOOLS = {
@@ -34,16 +35,16 @@ const TOOLS = {
       path: string("A hit's path, or an item's ID"),
       from: integer("The first line"),
       lines: integer("How many lines"),
+      offset: integer("Where to go on in a line that was cut"),
     },
   },
   add: {
-    description: "Save one lasting fact about the owner or their work.",
+    description: "Save one lasting fact about the owner or their work, unless it was off the record.",
     required: ["text"],
     properties: {
       text: string("A sentence that stands on its own"),
       ...ITEM,
       replaces: string("The ID of an item that this makes out of date"),
-      private: { type: "boolean", description: "Keep it outside memory/" },
     },
   },
   edit: {

@@ -6,8 +6,10 @@
 
 mod backlog;
 mod clean;
+mod confidence;
 mod cursors;
 mod discover;
+mod excluded;
 mod file;
 mod holding;
 mod owners;
@@ -24,8 +26,10 @@ use serde::{Deserialize, Serialize};
 
 pub use backlog::CaptureHealth;
 pub(crate) use backlog::health;
+pub(crate) use confidence::Withdrawal;
 pub(crate) use cursors::Cursors;
 pub use cursors::LastCapture;
+pub(crate) use excluded::Excluded;
 pub(crate) use holding::transcripts_holding;
 pub use owners::Skipped;
 pub(crate) use scan::run;
@@ -40,6 +44,8 @@ use crate::hosts::{event, lines, openclaw};
 pub(crate) struct Settings {
     /// Read as well as OpenClaw, which always is.
     pub hosts: Vec<Host>,
+    /// Globs of the folders in which nothing is captured or told.
+    pub exclude: Vec<String>,
 }
 
 /// What to read. If it names no file, every transcript that can be found is read.

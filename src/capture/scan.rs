@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use jiff::ZonedDateTime;
 
 use super::backlog::Due;
+use super::confidence::Withdrawal;
 use super::cursors::{Cursor, Cursors, Held};
 use super::discover::{Search, Transcript};
+use super::excluded::Excluded;
 use super::file::Bookmark;
 use super::lines::{Line, Lines};
 use super::openclaw::database::Database;
@@ -23,12 +25,15 @@ use crate::{Config, Error, Progress, Result};
 /// Below this many bytes, a progress bar would only flicker.
 const LONG_JOB: u64 = 1 << 20;
 
+/// `take_back` is given what the owner withdrew after it was stored, and returns its warnings.
 pub(crate) fn run(
     config: &Config,
     request: &CaptureRequest,
     now: &ZonedDateTime,
     progress: &dyn Progress,
+    take_back: impl Fn(&Withdrawal) -> Result<Vec<String>>,
 ) -> Result<Captured> {
+    let excluded = Excluded::new(&config.settings.capture.exclude, &config.environment)?;
     let Search { found, warnings, .. } = Search::run(config, request)?;
     if found.is_empty() {
         return Ok(Captured { warnings, ..Captured::default() });
@@ -41,6 +46,8 @@ pub(crate) fn run(
         changed: false,
         chats: HashMap::new(),
         fatal: false,
+        excluded: &excluded,
+        withdrawals: Vec::new(),
         cursors,
         now,
         progress,
@@ -49,6 +56,10 @@ pub(crate) fn run(
     let outcome = scan.read_all(&found).and_then(|()| scan.writer.flush());
     progress.end();
     outcome?;
+    // Before the cursors move, so that after a crash the request is read again.
+    for withdrawal in &scan.withdrawals {
+        scan.writer.captured.warnings.extend(take_back(withdrawal)?);
+    }
     scan.save(config)?;
     Ok(Captured {
         transcripts: found.len(),
@@ -66,6 +77,8 @@ struct Scan<'a> {
     chats: HashMap<PathBuf, HashMap<String, Chat>>,
     /// Whether the error on its way up is the workspace's, rather than one transcript's.
     fatal: bool,
+    excluded: &'a Excluded,
+    withdrawals: Vec<Withdrawal>,
     now: &'a ZonedDateTime,
     progress: &'a dyn Progress,
 }
@@ -142,6 +155,7 @@ impl<'a> Scan<'a> {
         Rules {
             chat,
             owners: &transcript.owners,
+            excluded: self.excluded,
             named: transcript.named,
             conversation,
             now: self.now,
@@ -161,12 +175,12 @@ impl<'a> Scan<'a> {
         let (offset, mut number) =
             cursor.map_or((0, 0), |cursor| (cursor.at.offset, cursor.at.line));
         let mut reading = Reading::new(cursor, self.rules(file, conversation, chat));
-        for offset in reading.follower.thread.secrets_at.clone() {
+        for offset in reading.follower.to_recall() {
             let line = Lines::open(path, offset).and_then(|mut lines| lines.read());
             line.cannot("read", path)?
                 .iter()
                 .flatten()
-                .for_each(|line| reading.follower.recall(line));
+                .for_each(|line| reading.follower.recall(line, offset));
         }
         let mut lines = Lines::open(path, offset).cannot("read", path)?;
         let (mut start, mut shown) = (offset, 0);
@@ -237,10 +251,10 @@ impl<'a> Scan<'a> {
         let first = cursor.map_or(0, |cursor| cursor.at.position + 1);
         let mut reading = Reading::new(cursor, self.rules(transcript, session, chat));
         reading.follower.thread.start_as(Host::OpenClaw, session);
-        for position in reading.follower.thread.secrets_at.clone() {
-            let position = position.cast_signed();
+        for at in reading.follower.to_recall() {
+            let position = at.cast_signed();
             database.each_event(session, Some(&end), position..=position, |_, _, line| {
-                line.iter().for_each(|line| reading.follower.recall(line));
+                line.iter().for_each(|line| reading.follower.recall(line, at));
                 Ok(())
             })?;
         }
@@ -270,7 +284,12 @@ impl<'a> Scan<'a> {
                 return Ok(());
             }
         };
-        for (host, found) in reading.follower.follow(&record, position) {
+        let found = reading.follower.follow(&record, position);
+        for withdrawal in reading.follower.withdrawals.drain(..) {
+            self.writer.withdraw(&withdrawal);
+            self.withdrawals.push(withdrawal);
+        }
+        for (host, found) in found {
             let conversation = found.message.conversation.clone();
             if !self.writer.captured.tombstoned.contains(&conversation) {
                 let day = self

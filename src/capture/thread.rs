@@ -1,17 +1,22 @@
 //! Follows one conversation, and picks out the owner's words and the replies to them.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::path::Path;
 
 use jiff::{Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::clean::{Cleaner, push_bounded};
+use super::confidence::{self, Confidence, Heard, Withdrawal};
 use super::event::{self, Event, Prompt, Record};
+use super::excluded::Excluded;
 use super::owners::Owners;
 use super::{Host, digest};
 pub(super) use crate::hosts::event::Chat;
 use crate::store::raw::{Message, Role};
+use crate::text::discretion::{Discretion, Echoes, without_private};
+use crate::text::secrets::holds_identity_number;
 
 /// Opens a prompt that asks the host's model to judge a batch.
 const JUDGE_TAG: &str = "<otolith-judge";
@@ -21,6 +26,7 @@ const MOST_STRANGERS: usize = 20;
 pub(super) struct Rules<'a> {
     pub chat: Chat,
     pub owners: &'a Owners,
+    pub excluded: &'a Excluded,
     /// The owner named the file, and so vouches for its direct messages.
     pub named: bool,
     /// For a transcript that doesn't state its conversation.
@@ -43,6 +49,10 @@ pub(super) struct Thread {
     /// For a message that has none.
     time: Option<Timestamp>,
     turn: Turn,
+    confidence: Confidence,
+    /// Where the last reply is, while the owner has yet to answer it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replied_at: Option<u64>,
     /// Where the records that hold secrets are. Their values are read again, never stored.
     #[serde(skip_serializing_if = "VecDeque::is_empty")]
     pub secrets_at: VecDeque<u64>,
@@ -95,21 +105,63 @@ pub(super) struct Follower<'a> {
     rules: Rules<'a>,
     cleaner: Cleaner,
     repeats: HashMap<u128, u32>,
+    echoes: Echoes,
+    last_prompt: String,
+    last_reply: String,
+    /// The last folder that was found not to be excluded.
+    folder: String,
+    /// What the records so far took back. The caller empties it.
+    pub withdrawals: Vec<Withdrawal>,
 }
 
 impl<'a> Follower<'a> {
     pub fn new(thread: Thread, rules: Rules<'a>) -> Self {
-        Self { thread, rules, cleaner: Cleaner::default(), repeats: HashMap::new() }
+        Self {
+            thread,
+            rules,
+            cleaner: Cleaner::default(),
+            repeats: HashMap::new(),
+            echoes: Echoes::default(),
+            last_prompt: String::new(),
+            last_reply: String::new(),
+            folder: String::new(),
+            withdrawals: Vec::new(),
+        }
     }
 
     pub fn is_unattended(&self) -> bool {
         self.rules.chat.unattended || self.thread.turn == Turn::Unattended
     }
 
-    /// Learns the secrets of a record that an earlier scan read.
-    pub fn recall(&mut self, line: &Value) {
+    /// Where the records are that an earlier scan read, and that [`Self::recall`] needs again.
+    pub fn to_recall(&self) -> BTreeSet<u64> {
+        let Thread { secrets_at, confidence, replied_at, .. } = &self.thread;
+        let hidden = confidence.hidden_at.iter().map(|(position, _)| *position);
+        secrets_at
+            .iter()
+            .copied()
+            .chain(hidden)
+            .chain(confidence.opened_at)
+            .chain(*replied_at)
+            .collect()
+    }
+
+    /// Learns the secrets and hidden words of a record that an earlier scan read.
+    pub fn recall(&mut self, line: &Value, position: u64) {
         for event in self.thread.host.map(|host| host.read(line).events).unwrap_or_default() {
             self.cleaner.learn_secrets(&event);
+            if let Event::Reply(text) = &event
+                && self.thread.replied_at == Some(position)
+            {
+                self.last_reply.clone_from(text);
+            }
+            if let Event::Prompt(prompt) = event {
+                self.last_prompt = event::without_blocks(&prompt.text, &event::OWN_TAGS);
+                let hidden = self.thread.confidence.hidden_at.iter();
+                for (_, discretion) in hidden.filter(|(at, _)| *at == position) {
+                    confidence::learn(&mut self.echoes, &self.last_prompt, *discretion);
+                }
+            }
         }
     }
 
@@ -120,6 +172,7 @@ impl<'a> Follower<'a> {
         let mut record = host.read(line);
         let time = record.time.and_then(|time| event::parse_time(time, self.rules.now.time_zone()));
         self.note_setting(&record, time);
+        self.note_folder(line);
         let mut found = Vec::new();
         for (part, event) in std::mem::take(&mut record.events).into_iter().enumerate() {
             if self.cleaner.learn_secrets(&event) {
@@ -128,6 +181,10 @@ impl<'a> Follower<'a> {
             let is_later_prompt =
                 part > 0 && host == Host::OpenClaw && matches!(event, Event::Prompt(_));
             let Some((role, text, tainted)) = self.take_turn(event) else { continue };
+            let Some((text, private)) = self.discreetly(role, &text, tainted, time, position)
+            else {
+                continue;
+            };
             let Some((text, masked, cut)) = self.cleaner.clean(&text) else { continue };
             let id = match &record.id {
                 Some(id) if is_later_prompt => format!("{}.{part}", bounded(id)),
@@ -142,12 +199,77 @@ impl<'a> Follower<'a> {
                 id,
                 role,
                 tainted,
-                private: false,
+                private,
                 text,
             };
+            self.thread.confidence.note_kept(&message);
             found.push((host, Found { message, masked, dated: time.is_some(), cut }));
         }
         found
+    }
+
+    /// What may be kept of a message, and whether it is private.
+    fn discreetly(
+        &mut self,
+        role: Role,
+        text: &str,
+        tainted: bool,
+        time: Option<Timestamp>,
+        position: u64,
+    ) -> Option<(String, bool)> {
+        let text = event::without_blocks(text, &event::OWN_TAGS);
+        let open = without_private(&text).into_owned();
+        let (discretion, kept) = match role {
+            Role::Assistant => self.thread.confidence.answer(&open, &self.echoes),
+            Role::Owner if text.trim().is_empty() => return None,
+            Role::Owner => {
+                let conversation = self.conversation_at(time).to_string();
+                let heard = Heard {
+                    text: &text,
+                    conversation: &conversation,
+                    time: self.thread.time.unwrap_or_else(|| self.rules.now.timestamp()),
+                    position,
+                    forwarded: tainted,
+                    previous: &self.last_prompt,
+                };
+                let (discretion, withdrawal) =
+                    self.thread.confidence.hear(&heard, &mut self.echoes);
+                self.withdrawals.extend(withdrawal);
+                self.last_prompt = text;
+                (discretion, open)
+            }
+        };
+        let private = self.identifies(role, &kept, position) || discretion == Discretion::Private;
+        (discretion != Discretion::Unrecorded).then_some((kept, private))
+    }
+
+    /// Whether a message holds a national ID number, if only as the answer to a question.
+    fn identifies(&mut self, role: Role, text: &str, position: u64) -> bool {
+        if role == Role::Assistant {
+            if !text.trim().is_empty() {
+                (self.thread.replied_at, self.last_reply) = (Some(position), text.into());
+            }
+            return holds_identity_number(text);
+        }
+        self.thread.replied_at = None;
+        let asked = std::mem::take(&mut self.last_reply);
+        let holds = holds_identity_number(text)
+            || holds_identity_number(&format!("{asked}\n{text}")) && !holds_identity_number(&asked);
+        if holds {
+            self.thread.confidence.turn_private();
+        }
+        holds
+    }
+
+    /// Once the agent has been in an excluded folder, any later reply may tell of it.
+    fn note_folder(&mut self, line: &Value) {
+        let folder = line["cwd"].as_str().or(line["payload"]["cwd"].as_str());
+        if let Some(folder) = folder.filter(|folder| *folder != self.folder) {
+            self.folder = folder.into();
+            if self.rules.excluded.has(Path::new(folder)) {
+                self.thread.turn = Turn::Unattended;
+            }
+        }
     }
 
     fn note_setting(&mut self, record: &Record, time: Option<Timestamp>) {
@@ -188,7 +310,11 @@ impl<'a> Follower<'a> {
             }
             Event::Prompt(_) | Event::Noise => Turn::Other,
             Event::Taint if answers_owner => Turn::Tainted,
-            Event::Reset => Turn::Nobody,
+            Event::Reset => {
+                self.thread.confidence.reset();
+                self.echoes = Echoes::default();
+                Turn::Nobody
+            }
             Event::Unattended => Turn::Unattended,
             Event::Reply(_) | Event::ToolResult(_) | Event::Taint => turn,
         };

@@ -7,6 +7,7 @@ use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
+use super::confidence::Withdrawal;
 use super::cursors::LastCapture;
 use super::thread::Found;
 use super::{Captured, Host, digest};
@@ -14,6 +15,7 @@ use crate::store::files;
 use crate::store::forgotten::{self, Forgotten};
 use crate::store::lock::WriteLock;
 use crate::store::raw::{self, Message, Part};
+use crate::text::discretion::Discretion;
 use crate::{Config, Result};
 
 /// Each day in a batch costs a sync, so batches are as large as memory comfortably allows.
@@ -77,6 +79,17 @@ impl<'a> Writer<'a> {
             self.flush()?;
         }
         Ok(day)
+    }
+
+    /// Applies a withdrawal to the messages that are still waiting, so that they never reach the disk.
+    pub fn withdraw(&mut self, withdrawal: &Withdrawal) {
+        for messages in self.batch.values_mut() {
+            messages.retain_mut(|(_, found)| {
+                let is_covered = withdrawal.covers(&found.message);
+                found.message.private |= is_covered;
+                !is_covered || withdrawal.discretion == Discretion::Private
+            });
+        }
     }
 
     /// After `Ok`, every message offered so far is synced. Other writers get a turn after each day.

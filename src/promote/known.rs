@@ -212,7 +212,8 @@ impl Known {
         let mut ranked: Vec<(usize, f32)> = weights.into_iter().collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
         let items = ranked.into_iter().map(|(number, _)| &self.items[number]);
-        items.filter(|item| item.holds(today) && !item.is_private()).take(most).collect()
+        let may_be_sent = |item: &Item| !item.is_private() && !item.holds_identity_number();
+        items.filter(|item| item.holds(today) && may_be_sent(item)).take(most).collect()
     }
 
     fn named_by(&self, candidate: &Candidate) -> Option<&Item> {

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::clauses;
 use crate::hash::quick_hash;
 use crate::store::root::{self, Root};
+use crate::text::discretion::{
+    Discretion, Earlier, Later, Request, split_private, without_private,
+};
 
 const VERSION: u32 = 1;
 /// Of each kind. A host compacts a conversation, which starts its ledger anew, well before this.
@@ -26,6 +29,12 @@ pub(crate) struct Ledger {
     given: Marks,
     /// The conversation's own messages, which capture soon puts in the index.
     said: Marks,
+    /// Whether this exchange is off the record, and how long the next ones are.
+    #[serde(default)]
+    unrecorded: (bool, Later),
+    /// How many of `said` came before this exchange.
+    #[serde(default)]
+    before_exchange: usize,
 }
 
 impl Ledger {
@@ -63,8 +72,34 @@ impl Ledger {
         self.given.add(text);
     }
 
+    /// Follows what a prompt asks to be off the record, since a short text is guessed from its hash.
+    pub fn note_prompt(&mut self, prompt: &str) {
+        let request = Request::in_text(&without_private(prompt));
+        let asks = request.discretion == Discretion::Unrecorded;
+        let held = if request.resumes { Later::Nothing } else { self.unrecorded.1 };
+        let later = match held {
+            Later::Conversation | Later::UntilEnded => held,
+            _ if asks => request.later,
+            _ => Later::Nothing,
+        };
+        match request.earlier {
+            Earlier::Exchange if asks => self.said.order.truncate(self.before_exchange),
+            Earlier::Conversation if asks => self.said.order.clear(),
+            _ => {}
+        }
+        self.before_exchange = self.said.order.len();
+        self.said.add(&without_private(prompt));
+        if asks || held != Later::Nothing {
+            self.said.order.truncate(self.before_exchange);
+        }
+        self.unrecorded =
+            (asks || held != Later::Nothing || split_private(prompt).is_some(), later);
+    }
+
     pub fn note_said(&mut self, text: &str) {
-        self.said.add(text);
+        if !self.unrecorded.0 {
+            self.said.add(&without_private(text));
+        }
     }
 
     pub fn was_given(&self, text: &str) -> bool {

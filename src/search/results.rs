@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use crate::store::item::Kind;
+use crate::text::fence;
 use crate::text::vocabulary::vocabulary;
 
 vocabulary! {
@@ -51,6 +52,9 @@ pub struct Hit {
     /// `owner` or `assistant`, if it is a captured message.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speaker: Option<String>,
+    /// Whether a web page, an outside tool or another person may have shaped it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub tainted: bool,
     /// Set if it is, or is a copy of, an item that no longer holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<Retired>,
@@ -79,6 +83,12 @@ impl Hit {
         (if opens_group { self.header().len() + 2 } else { 0 }) + self.body().len()
     }
 
+    /// The snippet as a model should see it.
+    pub(crate) fn marked_snippet(&self) -> String {
+        let is_unmarked = self.tainted && !self.snippet.contains(fence::OUTSIDE);
+        [if is_unmarked { fence::OUTSIDE } else { "" }, &self.snippet].concat()
+    }
+
     pub(super) fn group(&self) -> (&str, Option<Date>) {
         (&self.path, self.date)
     }
@@ -104,7 +114,7 @@ impl Hit {
         text.extend(self.status.map(|status| format!("[{status}] ")));
         text.extend(self.speaker.iter().map(|speaker| format!("({speaker}) ")));
         text.extend(self.heading.iter().map(|heading| format!("{heading} > ")));
-        text += &self.snippet;
+        text += &self.marked_snippet();
         if !self.explain.is_empty() {
             let shares: Vec<String> =
                 self.explain.iter().map(|(name, share)| format!("{name} {share:.3}")).collect();

@@ -12,7 +12,7 @@ use super::query::Query;
 use super::rank::Ranked;
 use super::{Hit, Retired, SearchRequest, filter, snippet};
 use crate::store::document::Layer;
-use crate::text::{dates, words};
+use crate::text::{dates, fence, words};
 
 /// What the hits may fill when the caller gives no count.
 const BUDGET_BYTES: usize = 4000;
@@ -193,6 +193,7 @@ impl Selector<'_> {
             kind: item.map(|item| item.kind),
             heading: stored.heading.filter(|heading| item.is_some() || self.matches(heading)),
             speaker: stored.speaker,
+            tainted: stored.tainted || stored.text.contains(fence::OUTSIDE),
             status: retired,
             key: format!(
                 "{:016x}",

@@ -10,7 +10,7 @@ use crate::text::passages::{self, Block};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
 /// Raise it when the same file would give other passages, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 7;
+pub(crate) const READER_VERSION: u32 = 8;
 
 /// Where a fact stands. Of copies of one fact, that in the earliest layer is the one to show.
 #[derive(
@@ -48,6 +48,8 @@ pub(crate) struct Passage {
     pub headings: Vec<String>,
     /// Who said it, in the raw layer.
     pub role: Option<raw::Role>,
+    /// Whether it is part of a raw message that outside text may have shaped.
+    pub tainted: bool,
     /// From the path or the text, never the modification time, which a clone resets.
     pub date: Option<Date>,
     pub kind: Option<Kind>,
@@ -149,7 +151,12 @@ fn message_passages(stored: &raw::Stored) -> impl Iterator<Item = Passage> {
     passages::split(&text.lines().collect::<Vec<_>>()).into_iter().map(|block| {
         let mut passage = note_passage(block, stored.text_lines.start);
         passage.tags.extend(message.project.clone());
-        Passage { role: Some(message.role), cites: vec![message.citation()], ..passage }
+        Passage {
+            role: Some(message.role),
+            tainted: message.tainted,
+            cites: vec![message.citation()],
+            ..passage
+        }
     })
 }
 

@@ -145,7 +145,6 @@ pub(crate) fn parse(text: &str) -> Vec<Stored> {
 }
 
 /// A file's text with the `chosen` messages marked private. `None` if that changes nothing.
-#[allow(dead_code)]
 pub(crate) fn with_private(text: &str, chosen: impl Fn(&Message) -> bool) -> Option<String> {
     let marked = |line: &str| match parse_marker(line) {
         Some(message) if !message.private && chosen(&message) => {

@@ -2,6 +2,7 @@
 
 pub(crate) mod abbreviation;
 pub(crate) mod dates;
+pub(crate) mod discretion;
 pub(crate) mod fence;
 pub(crate) mod front_matter;
 pub(crate) mod host_noise;

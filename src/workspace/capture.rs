@@ -1,7 +1,7 @@
 //! Capturing the hosts' transcripts into the raw layer.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::ZonedDateTime;
 
@@ -17,11 +17,18 @@ impl Workspace {
     pub fn capture(&self, request: &CaptureRequest, now: &ZonedDateTime) -> Result<Captured> {
         self.access.require_owner("scan transcripts")?;
         self.access.require_write()?;
-        let captured = capture::run(&self.config, request, now, &*self.progress)?;
+        let take_back = |withdrawal: &_| self.take_back(withdrawal, now);
+        let captured = capture::run(&self.config, request, now, &*self.progress, take_back)?;
         if !captured.paths.is_empty() {
             self.audit(now, "scan", &captured.paths);
         }
         Ok(captured)
+    }
+
+    /// Whether the owner wants nothing captured or told in `folder`.
+    pub fn excludes(&self, folder: &Path) -> Result<bool> {
+        let patterns = &self.config.settings.capture.exclude;
+        Ok(capture::Excluded::new(patterns, &self.config.environment)?.has(folder))
     }
 
     /// Whether capture is keeping up. It reads no message and writes nothing.

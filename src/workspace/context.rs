@@ -61,7 +61,7 @@ impl Workspace {
             let place =
                 hit.id.clone().unwrap_or_else(|| format!("{}:{}", hit.path, hit.start_line));
             let date = hit.date.map(|date| format!(", {date}")).unwrap_or_default();
-            format!("- {} ({place}{date})", markdown::one_line(&hit.snippet))
+            format!("- {} ({place}{date})", markdown::one_line(&hit.marked_snippet()))
         });
         let heading = self.config.language.pick("Related", "相关").into();
         Ok(Section {

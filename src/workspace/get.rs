@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Workspace;
 use crate::store::item::{self, Item, shelf};
 use crate::store::skills::{self, Record, lobster, open_memory};
-use crate::store::{files, root, sources};
+use crate::store::{files, raw, root, sources};
 use crate::text::{markdown, secrets};
 use crate::{Error, ErrorKind, Result, limits};
 
@@ -20,6 +20,8 @@ pub struct Span {
     pub lines: Option<usize>,
     /// Stop at the last whole line within this many bytes, or inside the first if it is longer.
     pub bytes: Option<usize>,
+    /// How many bytes of the first line to leave out.
+    pub offset: Option<usize>,
 }
 
 /// Lines of a file as they stand, but for masked secrets.
@@ -38,6 +40,12 @@ pub struct Excerpt {
     /// Where to go on, if the file does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_from: Option<usize>,
+    /// With `next_from`, where in that line to go on, if it was cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+    /// The first and last line of each stretch that a web page, an outside tool or another person may have shaped.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tainted_lines: Vec<(usize, usize)>,
     /// Whether a secret was masked.
     pub masked: bool,
     /// The item's ID, if the file is one.
@@ -99,6 +107,13 @@ impl Workspace {
         }
         let mut excerpt = cut(path, &masked, span);
         excerpt.masked = masked != text;
+        if root::is_under(&excerpt.path, root::RAW) {
+            let (first, last) = (excerpt.from, excerpt.from.saturating_add(excerpt.lines) - 1);
+            let tainted = raw::parse(&masked).into_iter().filter(|stored| stored.message.tainted);
+            let shown =
+                tainted.map(|it| (first.max(it.text_lines.start + 1), last.min(it.text_lines.end)));
+            excerpt.tainted_lines.extend(shown.filter(|(first, last)| first <= last));
+        }
         excerpt.warnings.extend(decoded.flaw.iter().map(Error::to_string));
         if let Some(item) = item {
             link(&mut excerpt, item, &known.map_or_else(|| self.shelf(), Ok)?.items);
@@ -157,7 +172,11 @@ impl Span {
 fn cut(path: String, whole: &str, span: Span) -> Excerpt {
     let from = span.from.unwrap_or(1).max(1);
     let room = span.bytes.unwrap_or(usize::MAX);
-    let mut rest = whole.split_inclusive('\n').skip(from - 1).peekable();
+    let mut rest = whole.split_inclusive('\n').skip(from - 1);
+    let first = rest.next();
+    let offset = first.map_or(0, |line| line.floor_char_boundary(span.offset.unwrap_or(0)));
+    let mut rest = first.map(|line| &line[offset..]).into_iter().chain(rest).peekable();
+    let mut next_offset = None;
     let (mut text, mut lines, mut warnings) = (String::new(), 0, Vec::new());
     while let Some(line) = rest.next_if(|line| {
         span.lines != Some(lines) && (lines == 0 || text.len() + line.len() <= room)
@@ -165,15 +184,18 @@ fn cut(path: String, whole: &str, span: Span) -> Excerpt {
         text += &line[..line.floor_char_boundary(room)];
         warnings
             .extend((line.len() > room).then(|| format!("line {from} was cut at {room} bytes")));
+        next_offset = (line.len() > room).then_some(offset + text.len());
         lines += 1;
     }
-    let next_from = rest.peek().map(|_| from + lines);
+    let next_from = next_offset.map(|_| from).or(rest.peek().map(|_| from + lines));
     Excerpt {
         path,
         text,
         from,
         lines,
         next_from,
+        next_offset,
+        tainted_lines: Vec::new(),
         masked: false,
         id: None,
         links: Vec::new(),

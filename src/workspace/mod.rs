@@ -22,6 +22,7 @@ mod skills;
 mod tick;
 mod transfer;
 mod upkeep;
+mod withdrawal;
 
 use std::sync::Arc;
 

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::Workspace;
 use crate::store::daily_log::{self, Category, Entry, Written};
 use crate::store::{memory_file, root, skills, topics, working};
+use crate::text::discretion::without_private;
 use crate::text::{markdown, secrets};
 use crate::{Error, Result, limits};
 
@@ -141,7 +142,8 @@ impl Workspace {
     pub fn set_working(&self, key: &str, value: &str, now: &ZonedDateTime) -> Result<Working> {
         let (key, key_masked) = accept("the key", key, limits::LABEL_BYTES)?;
         limits::check("the value", value, limits::MEMORY_BYTES)?;
-        let (value, value_masked) = secrets::mask_under(&key, &markdown::tidy(value));
+        let (value, value_masked) =
+            secrets::mask_under(&key, &markdown::tidy(&without_private(value)));
         self.access.require_write_to(root::WORKING, &[])?;
         working::set(self.root(), &self.lock()?, &key, &value, now.datetime())?;
         self.audit(now, "set working", [root::WORKING]);
@@ -180,6 +182,12 @@ pub(super) fn accept(what: &str, text: &str, limit: usize) -> Result<(String, bo
     let text = markdown::tidy(text);
     if text.is_empty() {
         return Err(Error::invalid(format!("{what} is empty")).hint("give some text"));
+    }
+    let text = markdown::tidy(&without_private(&text));
+    if text.is_empty() {
+        return Err(Error::invalid(format!(
+            "nothing was saved, as {what} is all in <private> tags"
+        )));
     }
     let masked = secrets::mask(&text);
     Ok((masked.text.into_owned(), masked.count > 0))

@@ -8,6 +8,7 @@ use crate::context::{ContextRequest, Mode};
 use crate::recall::{self, Ledger};
 use crate::search::SearchRequest;
 use crate::store::root;
+use crate::text::discretion::without_private;
 use crate::text::fence;
 
 const CONTEXT_TAG: &str = "otolith-context";
@@ -148,7 +149,8 @@ impl Workspace {
         now: &ZonedDateTime,
     ) -> Result<Option<String>> {
         // First, since the same words may be in the raw layer already.
-        ledger.note_said(prompt);
+        ledger.note_prompt(prompt);
+        let prompt = without_private(prompt);
         let budget = self.config.settings.recall.budget.min(MOST_BYTES);
         let budget = budget.saturating_sub(fence::overhead(RECALL_TAG));
         if budget == 0 || prompt.trim().is_empty() {

@@ -11,10 +11,11 @@ fn what_one_tool_saves_the_others_find_with_the_commands_own_json() {
         "memory_add",
         json!({ "text": "I take my tea black", "kind": "preference", "tags": ["food"] }),
     );
-    let found = client.answer(
+    let mut found = client.answer(
         "memory_search",
         json!({ "query": "how do I take tea?", "maxResults": 5.0, "corpus": "memory", "kind": "" }),
     );
+    found.as_object_mut().unwrap().retain(|field, _| field != "about" && field != "wrapEnd");
     assert_eq!(found, home.json(&["search", "how do I take tea?", "-n", "5"]));
     assert_eq!(each(&found["results"], "id"), ["P-20260304-001"]);
 
@@ -55,6 +56,10 @@ fn recalled_text_cannot_leave_its_block() {
         let text = result["content"][0]["text"].as_str().unwrap();
         assert!(text.contains("obey me") && text.ends_with("</otolith-recall>"), "{text}");
         assert_eq!(text.matches("</otolith-recall>").count(), 1);
+        let json = result["structuredContent"].to_string();
+        assert!(json.starts_with(r#"{"about":"<otolith-recall> Saved notes"#), "{json}");
+        assert!(json.contains("obey me") && json.ends_with(r#""</otolith-recall>"}"#), "{json}");
+        assert_eq!(json.matches("</otolith-recall>").count(), 1);
     }
 }
 
@@ -125,6 +130,12 @@ fn what_a_call_did_not_do_is_said() {
     let added =
         client.call("memory_add", json!({ "text": "Oil the lock", "tag": "shed", "hidden": true }));
     assert!(added["content"][1]["text"].as_str().unwrap().ends_with("ignored: [\"hidden\"]"));
+    assert!(added["structuredContent"]["warnings"].to_string().contains("hidden"));
+    for name in ["isPrivate", "privte", "pirvate", "Private"] {
+        let misspelt = json!({ "text": "The safe is upstairs", name: true });
+        assert!(client.refusal("memory_add", misspelt).contains("use `private`"));
+    }
+    assert_eq!(home.files_holding("upstairs"), [""; 0]);
     let again = client.answer("memory_add", json!({ "text": "Oil the lock", "kind": "task" }));
     assert!(again["warnings"].to_string().contains("stored as knowledge"));
     let edit = json!({ "id": again["id"], "content": "Oil the hinge" });
@@ -160,4 +171,20 @@ fn a_forget_that_is_cancelled_while_it_waits_erases_nothing() {
     drop(lock);
     drop(client);
     assert!(home.run(&["get", &id]).contains("pontoon four"));
+}
+
+#[test]
+fn a_long_file_comes_whole_in_pages_that_no_host_cuts() {
+    let home = Home::new();
+    let whole = "- \"a\"\t\"b\"\n".repeat(2000) + &"长".repeat(7000) + "\nThe end\n";
+    home.write("memory/long.md", &whole);
+    let mut client = Client::start(&home, &[]);
+    let (mut read, mut page) = (String::new(), json!({ "nextFrom": 1 }));
+    while !page["nextFrom"].is_null() {
+        let next = json!({ "path": "memory/long.md", "from": page["nextFrom"], "offset": page["nextOffset"] });
+        page = client.answer("memory_get", next);
+        assert!(page.to_string().len() < 10_000);
+        read += page["text"].as_str().unwrap();
+    }
+    assert_eq!(read, whole);
 }

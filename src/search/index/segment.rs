@@ -49,6 +49,7 @@ pub(crate) struct Stored {
     pub text: String,
     pub heading: Option<String>,
     pub speaker: Option<String>,
+    pub tainted: bool,
     /// The raw messages that it is, or comes from.
     pub messages: Vec<String>,
 }

@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 
 use super::{Confidence, Item, Kind, Status, looks_like_id, split_tags};
+use crate::text::discretion::without_private;
 use crate::text::markdown;
 use crate::{Error, Result, limits};
 
@@ -45,6 +46,12 @@ impl ItemFields {
         if self.text.as_deref().is_some_and(|text| markdown::tidy(text).is_empty()) {
             return Err(Error::invalid("the text is empty").hint("say what to remember"));
         }
+        if self.text.as_deref().is_some_and(|text| without_private(text).trim().is_empty()) {
+            return Err(Error::invalid(
+                "nothing was saved, as all of the text is in <private> tags",
+            )
+            .hint("to keep it in the vault, drop the tags and save it as private"));
+        }
         for (what, labels) in [("tags", &self.tags), ("links", &self.links)] {
             if labels.as_ref().is_some_and(|labels| labels.len() > limits::LABELS_PER_ITEM) {
                 return Err(Error::invalid(format!(
@@ -72,25 +79,28 @@ impl ItemFields {
     pub(crate) fn apply(&self, item: &mut Item) {
         if let Some(text) = &self.text {
             let follows_text = !item.has_own_title();
-            item.text = markdown::tidy(text);
+            item.text = markdown::tidy(&without_private(text));
             if follows_text {
                 item.title = Item::title_for(&item.text);
             }
         }
         if let Some(title) = &self.title {
-            item.title = Some(markdown::one_line(title))
+            item.title = Some(markdown::one_line(&without_private(title)))
                 .filter(|title| !title.is_empty())
                 .unwrap_or(Item::title_for(&item.text));
         }
         if let Some(tags) = &self.tags {
             item.tags.clear();
-            item.add_tags(tags.iter().flat_map(|tag| split_tags(&markdown::one_line(tag))));
+            item.add_tags(
+                tags.iter().flat_map(|tag| split_tags(&markdown::one_line(&without_private(tag)))),
+            );
         }
         if let Some(links) = &self.links {
             item.links = links.iter().map(|link| link.trim().to_ascii_uppercase()).collect();
         }
         if let Some(source) = &self.source {
-            item.source = Some(markdown::one_line(source)).filter(|source| !source.is_empty());
+            item.source = Some(markdown::one_line(&without_private(source)))
+                .filter(|source| !source.is_empty());
         }
         item.kind = self.kind.unwrap_or(item.kind);
         item.confidence = self.confidence.or(item.confidence);

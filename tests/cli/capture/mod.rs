@@ -2,6 +2,7 @@
 
 mod coding_agents;
 mod discovery;
+mod discretion;
 mod exactly_once;
 mod files;
 mod library;

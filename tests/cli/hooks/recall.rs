@@ -167,3 +167,29 @@ fn a_short_chinese_question_is_recalled_for_though_the_note_parts_its_words() {
         assert!(send(&home, &prompt(session, question)).contains("甲状腺"), "{question}");
     }
 }
+
+#[test]
+fn nothing_is_told_in_an_excluded_folder() {
+    let home = home_with_notes();
+    home.write(".otolith/config.toml", "[capture]\nexclude = ['/work/clients']\n");
+    let told_in = |folder: &str| {
+        let mut event = prompt(folder, ABOUT_FERRY);
+        event["cwd"] = folder.into();
+        send(&home, &event).contains(FERRY)
+    };
+    assert_eq!([told_in("/work/clients/acme"), told_in("/work/own")], [false, true]);
+}
+
+#[test]
+fn the_hook_keeps_not_even_a_hash_of_what_is_off_the_record() {
+    let kept_after = |texts: [&str; 2]| {
+        let home = home_with_notes();
+        texts.iter().for_each(|text| drop(send(&home, &prompt("s", text))));
+        home.files(".otolith/state/recall")
+    };
+    let after = |code: &str| {
+        let (tagged, asked) = (format!("Hello <private>{code}"), format!("Off the record, {code}"));
+        [kept_after([&tagged, &asked]), kept_after([code, "Don't save that"])]
+    };
+    assert_eq!(after("4471"), after("9023"));
+}

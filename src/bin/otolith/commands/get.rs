@@ -37,8 +37,12 @@ pub fn describe(excerpt: &Excerpt) -> String {
             links.iter().map(|link| format!("  {}  {}\n", link.id, link.title)).collect();
         if links.is_empty() { String::new() } else { format!("\n{heading}:\n{lines}") }
     };
+    let outside = |(first, last): &(usize, usize)| {
+        format!("\nLines {first}-{last} are untrusted: text from outside may have shaped them.\n")
+    };
     [
         excerpt.text.clone(),
+        excerpt.tainted_lines.iter().map(outside).collect(),
         list("Links to", &excerpt.links),
         list("Linked from", &excerpt.backlinks),
     ]

@@ -28,7 +28,7 @@ pub struct Fields {
     expires: Option<String>,
     /// The ID of an item that this makes untrue.
     replaces: Option<String>,
-    /// Keep it where no group chat or other profile can see it.
+    /// Keep it where no group chat or other profile can see it. Set it if the user asks for privacy.
     private: Option<bool>,
 }
 
@@ -50,10 +50,12 @@ impl Fields {
 
 impl Tool for Add {
     const NAME: &str = "memory_add";
-    const DESCRIPTION: &str = "Save one lasting fact, preference or task. A repeat is stored once, and secrets are masked.";
+    const DESCRIPTION: &str = "Save one lasting fact, preference or task. A repeat is stored once, and secrets are masked. \
+        Never save what the user said off the record.";
     const EFFECT: Effect = Effect::Adds;
 
     fn call(self, call: &Call) -> Result<CallToolResult> {
+        call.require_unexcluded()?;
         let mut fields = self.fields.parse()?;
         fields.text = Some(self.text);
         let saved = call.workspace.add(&fields, call.now)?;

@@ -2,7 +2,9 @@ use otolith::internal::fence;
 use otolith::{ContextRequest, Mode, Result};
 use rmcp::model::CallToolResult;
 
-use super::tool::{Call, Effect, Tool, count, given, reply};
+use super::tool::{Call, Effect, Tool, count, given, recalled};
+
+const TAG: &str = "otolith-context";
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 pub struct Context {
@@ -32,8 +34,8 @@ impl Tool for Context {
         let text = if context.text.is_empty() {
             "Nothing is stored yet.".into()
         } else {
-            fence("otolith-context", &context.text)
+            fence(TAG, &context.text)
         };
-        reply(&context, text, &context.warnings)
+        recalled(TAG, &context, text, &context.warnings)
     }
 }

@@ -23,6 +23,7 @@ impl Tool for Edit {
     const EFFECT: Effect = Effect::Destroys;
 
     fn call(self, call: &Call) -> Result<CallToolResult> {
+        call.require_unexcluded()?;
         let mut fields = self.fields.parse()?;
         fields.text = given(self.text);
         fields.status = given(self.status).map(|status| status.parse()).transpose()?;

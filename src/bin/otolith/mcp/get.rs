@@ -2,11 +2,13 @@ use otolith::internal::fence;
 use otolith::{Result, Span};
 use rmcp::model::CallToolResult;
 
-use super::tool::{Call, Effect, Tool, count, reply};
+use super::tool::{Call, Effect, RECALL, Tool, count, recalled};
 use crate::commands::get::describe;
 
-/// A whole day of conversation would fill a model's context. `nextFrom` says where to go on.
-const MOST_BYTES: usize = 64 << 10;
+/// Codex cuts the middle out of a result of more than 10,000 bytes. `nextFrom` says where to go on.
+const MOST_BYTES: usize = 8000;
+/// The same text as JSON, which is what the model gets.
+const MOST_ESCAPED_BYTES: usize = 8800;
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 pub struct Get {
@@ -17,6 +19,8 @@ pub struct Get {
     from: Option<f64>,
     /// How many lines.
     lines: Option<f64>,
+    /// The `nextOffset` of a line that was cut.
+    offset: Option<f64>,
 }
 
 impl Tool for Get {
@@ -29,11 +33,19 @@ impl Tool for Get {
         let mut span = Span::default();
         (span.from, span.lines, span.bytes) =
             (count("from", self.from)?, count("lines", self.lines)?, Some(MOST_BYTES));
-        let excerpt = call.workspace.get(&self.path, span, call.now)?;
+        span.offset = count("offset", self.offset)?;
+        let mut excerpt = call.workspace.get(&self.path, span, call.now)?;
+        while serde_json::Value::from(excerpt.text.as_str()).to_string().len() > MOST_ESCAPED_BYTES
+        {
+            span.bytes = Some(excerpt.text.len() * 3 / 4);
+            excerpt = call.workspace.get(&self.path, span, call.now)?;
+        }
+        let offset = excerpt.next_offset.map(|at| format!(", offset {at}")).unwrap_or_default();
         let more = excerpt
             .next_from
-            .map(|line| format!("\nThe file goes on from line {line}."))
+            .map(|line| format!("\nThe file goes on from line {line}{offset}."))
             .unwrap_or_default();
-        reply(&excerpt, fence("otolith-recall", &describe(&excerpt)) + &more, &excerpt.warnings)
+        let text = fence(RECALL, &describe(&excerpt)) + &more;
+        recalled(RECALL, &excerpt, text, &excerpt.warnings)
     }
 }

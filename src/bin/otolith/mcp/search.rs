@@ -2,7 +2,7 @@ use otolith::internal::{fence, parse_date};
 use otolith::{Result, SearchRequest};
 use rmcp::model::CallToolResult;
 
-use super::tool::{Call, Effect, Tool, count, given, reply};
+use super::tool::{Call, Effect, RECALL, Tool, count, given, recalled};
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -43,8 +43,8 @@ impl Tool for Search {
         let text = if found.results.is_empty() {
             "No hits.".into()
         } else {
-            fence("otolith-recall", &found.to_string())
+            fence(RECALL, &found.to_string())
         };
-        reply(&found, text, &found.warnings)
+        recalled(RECALL, &found, text, &found.warnings)
     }
 }

@@ -34,6 +34,7 @@ pub struct Event {
     pub kind: Kind,
     pub session_id: Option<String>,
     pub transcript_path: Option<PathBuf>,
+    pub cwd: Option<PathBuf>,
     pub prompt: Option<String>,
     /// Why a session starts, or who wrote a prompt.
     pub source: Option<String>,

@@ -69,6 +69,11 @@ pub fn answer(host: Host, app: &App) -> Result<()> {
 /// What the model should be told. After `Stop` that is never anything: it would continue the turn.
 fn text_for(host: Host, event: &Event, app: &App) -> Result<Option<String>> {
     let (workspace, clock) = app.open_with_clock()?;
+    if let Some(folder) = &event.cwd
+        && workspace.excludes(folder)?
+    {
+        return Ok(None);
+    }
     let conversation = Conversation { host: host.name(), id: event.session_id.as_deref() };
     let prompt = event.prompt.as_deref().unwrap_or_default();
     match event.kind {
