@@ -13,7 +13,10 @@ const ITEM = {
   title: string("One line"),
   tags: { type: "array", items: { type: "string" } },
   expires: string("YYYY-MM-DD, the first day on which it no longer holds"),
-  private: { type: "boolean", description: "Keep it outside memory/, if the owner asks for privacy" },
+  private: {
+    type: "boolean",
+    description: "Keep it outside memory/, if the owner asks for privacy",
+  },
 };
 
 const TOOLS = {
@@ -39,7 +42,8 @@ const TOOLS = {
     },
   },
   add: {
-    description: "Save one lasting fact about the owner or their work, unless it was off the record.",
+    description:
+      "Save one lasting fact about the owner or their work, unless it was off the record.",
     required: ["text"],
     properties: {
       text: string("A sentence that stands on its own"),
