@@ -165,6 +165,15 @@ pub(super) fn is_code(value: &str) -> bool {
     }
 }
 
+/// Words joined by capitals, as in `savedModel`.
+pub(super) fn is_camel_case(value: &str) -> bool {
+    let is_word = |part: &str| part.len() > 2 && part.bytes().all(|byte| byte.is_ascii_lowercase());
+    let humps = value.trim_start_matches(|c: char| c.is_ascii_lowercase());
+    (1..value.len()).contains(&humps.len())
+        && humps.split(char::is_uppercase).skip(1).all(is_word)
+        && humps.starts_with(char::is_uppercase)
+}
+
 /// Words joined by dashes, as in `billing-service-v2`.
 pub(super) fn is_slug(value: &str) -> bool {
     value.contains(['-', '_', '.', '/'])

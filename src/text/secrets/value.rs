@@ -73,6 +73,7 @@ impl Value {
             value.len() >= 16 && value.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let is_secret = match kind {
             Kind::Password => return self.password(text, link).map(|span| whole(text, span)),
+            _ if !self.quoted && looks::is_camel_case(value) => false,
             Kind::Token if looks::is_designation(value) || is_slug(value) && !is_opaque(value) => {
                 false
             }

@@ -116,6 +116,9 @@ fn words_that_are_only_like_labels_are_spared() {
         r#"Boarding pass: BA2490
         Museum pass: EUR45/week
         Token: BEP-20
+        | Token | Use |¶|---|---|¶| `quoteBlockBorder` | Frames |
+        const hasApiKey = savedModel ? 1 : 0
+        getUserMedia is in [it](js/record.js#L10-L24)
         Design token: color-accent-500
         The password is missing, or the password is expired.
         Once the password is submitted, check it
