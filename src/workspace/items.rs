@@ -14,6 +14,8 @@ use crate::store::skills::{self, memu};
 use crate::text::sameness::identity;
 use crate::{Error, Result};
 
+const MADE_PRIVATE: &str = "it holds an identity number, so it is kept as a private item";
+
 /// Where a memory went.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
@@ -70,9 +72,11 @@ impl Workspace {
         }
         new.apply(&mut draft);
         let masked = draft.mask() > 0;
-        let private = new.private.unwrap_or(old.as_ref().is_some_and(Item::is_private));
+        let asked = new.private.unwrap_or(old.as_ref().is_some_and(Item::is_private));
+        let private = asked || draft.holds_identity_number();
         self.access.require_write_to(&write::path_for(&draft, private), &draft.tags)?;
         let mut warnings = self.dead_links(&catalog, &draft.links);
+        warnings.extend((private && !asked).then(|| MADE_PRIVATE.into()));
 
         let twin = self.twin_of(&draft, &catalog, now.date())?;
         let duplicate = twin.is_some();
@@ -149,7 +153,8 @@ impl Workspace {
         let mut preview = item.clone();
         apply(&mut preview);
         let masked = preview.mask() > 0;
-        let private = change.private.unwrap_or(item.is_private());
+        let asked = change.private.unwrap_or(item.is_private());
+        let private = asked || preview.holds_identity_number();
         self.access.require_write_to(&write::path_for(&preview, private), &preview.tags)?;
 
         let item = skills::adopt(&self.config, lock, item)?;
@@ -160,7 +165,8 @@ impl Workspace {
         } else if preview.text != item.text {
             self.retell(lock, &item, Some(preview.text.as_str()).filter(|_| !private))?;
         }
-        let edited = write::change(&self.config, lock, &item.path, change.private, apply)?;
+        let edited = write::change(&self.config, lock, &item.path, Some(private), apply)?;
+        warnings.extend((private && !asked).then(|| MADE_PRIVATE.into()));
         let retired = old.map(|old| self.retire(lock, old, &edited)).transpose()?;
         let dead = change.links.iter().flatten().filter(|link| shelf.find(link).is_err());
         warnings.extend(dead.map(|link| dead_link(link)).chain(self.refresh_derived(lock, now)));

@@ -106,16 +106,21 @@ fn a_hit_on_one_line_is_masked_by_the_lines_around_it() {
 fn a_card_is_masked_and_an_identity_number_stays_private() {
     let home = Home::new();
     home.add(&["Pay the ferry with 4242 4242 4242 4242, 09/31, cvv 987"]);
-    let ways: [&[&str]; 2] =
-        [&["add", "11010519491231002X 是妈妈的"], &["add", "X1234567", "--title", "Passport"]];
+    let plain = home.add(&["The ferry needs papers"]);
+    let ways: [&[&str]; 3] = [
+        &["add", "11010519491231002X 是妈妈的"],
+        &["add", "X1234567", "--title", "Passport"],
+        &["edit", &plain, "--text", "The ferry needs passport no. 533401872"],
+    ];
     for way in ways {
         let saved = home.json(way);
         let path = saved["path"].as_str().unwrap();
         assert!(path.starts_with("vault/") && saved["masked"] == false, "{saved}");
+        assert!(saved["warnings"][0].as_str().unwrap().contains("private"), "{saved}");
     }
     home.run(&["merge"]);
     assert_eq!([home.files_holding("4242 4242"), home.files_holding("cvv 987")].concat(), [""; 0]);
-    for number in ["19491231", "X1234567"] {
+    for number in ["19491231", "X1234567", "533401872"] {
         let files = home.files_holding(number);
         assert!(files.len() == 1 && files[0].starts_with("vault/"), "{number}: {files:?}");
         assert!(!files[0].contains(&number[1..]), "{files:?}");
