@@ -104,6 +104,7 @@ pub(super) fn query(text: &str) {
 pub(super) fn reply(text: &str) {
     let (_folder, workspace, _) = beside("unused", "");
     let run = Run {
+        in_play: Default::default(),
         path: String::new(),
         day: now().date(),
         opening: message(""),

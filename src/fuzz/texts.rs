@@ -112,11 +112,8 @@ pub(super) fn secrets(text: &str) {
 /// The readers of English and Chinese sentences: the built-in judge, and the comparison of memories.
 pub(super) fn sentence(text: &str) {
     let roles = [Role::Owner, Role::Assistant].into_iter().cycle();
-    let turns: Vec<Turn> = text
-        .lines()
-        .zip(roles)
-        .map(|(text, role)| Turn { role, text, date: now().date() })
-        .collect();
+    let turns: Vec<Turn> =
+        text.lines().zip(roles).map(|(text, role)| Turn::new(role, text)).collect();
     let mut cites = builtin::judge(&turns, 0).into_iter().flat_map(|proposal| proposal.cites);
     assert!(cites.all(|cite| cite < turns.len()));
     let gists: Vec<Gist> = text.lines().map(Gist::of).collect();

@@ -10,7 +10,7 @@ use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
 use serde::{Deserialize, Serialize};
 
-use super::Turn;
+use super::{Role, Turn, builtin};
 use crate::promote::note;
 use crate::store::forgotten::Forgotten;
 use crate::store::raw::{self, Message};
@@ -21,7 +21,7 @@ use crate::{Result, store::files};
 
 /// History older than this, counted back from the last run, stays raw until `--backfill`.
 const RECENT_DAYS: i64 = 14;
-/// Judged messages that a judge is shown before the new ones.
+/// Judged messages that a judge is shown before the new ones, besides the last request.
 const CONTEXT: usize = 4;
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -30,6 +30,9 @@ pub(crate) struct Backlog {
     /// The last day on which everything recent was judged.
     caught_up: Option<Date>,
     files: BTreeMap<String, Progress>,
+    /// The conversations whose last judged message was part of a role-play.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    playing: BTreeSet<String>,
 }
 
 impl State for Backlog {
@@ -51,6 +54,8 @@ pub(crate) struct RawFile {
     pub path: String,
     pub day: Date,
     stamp: Option<(u64, Timestamp)>,
+    /// The file before it, where an exchange may have begun.
+    previous: Option<String>,
 }
 
 /// A stretch of one conversation that ends in messages to judge.
@@ -64,6 +69,8 @@ pub(crate) struct Run {
     pub messages: Vec<Message>,
     /// Those before it are context.
     pub first_new: usize,
+    /// The IDs of the messages that were part of a role-play.
+    pub in_play: BTreeSet<String>,
 }
 
 impl Backlog {
@@ -81,28 +88,31 @@ impl Backlog {
             .files_in(root::RAW)?
             .into_iter()
             .filter_map(|path| Some((dates::in_path(&path)?, path)));
-        let mut found: Vec<RawFile> =
-            dated.map(|(day, path)| RawFile { stamp: stamp(root, &path), path, day }).collect();
+        let mut dated: Vec<(Date, String)> = dated.collect();
+        // By length first, so that `DAY-2.md` follows `DAY.md`.
+        dated.sort_by_key(|(day, path)| (*day, path.len()));
+        let mut previous = None;
+        let file = |(day, path): (Date, String)| RawFile {
+            stamp: stamp(root, &path),
+            previous: previous.replace(path.clone()),
+            path,
+            day,
+        };
+        let mut found: Vec<RawFile> = dated.into_iter().map(file).collect();
         found.retain(|file| {
             self.files.get(&file.path).is_none_or(|progress| progress.finished != file.stamp)
         });
-        // By length first, so that `DAY-2.md` follows `DAY.md`.
-        found.sort_by_key(|file| (file.day, file.path.len()));
         Ok(found)
     }
 
     /// What there is to judge in a file, in the order that it was said.
     pub fn runs(&self, root: &Root, file: &RawFile) -> Result<Vec<Run>> {
-        let text = files::read(&root.join(&file.path))?.map(|file| file.text).unwrap_or_default();
-        let mut conversations: BTreeMap<String, Vec<Message>> = BTreeMap::new();
-        for raw::Stored { message, .. } in raw::parse(&text) {
-            conversations.entry(message.conversation.clone()).or_default().push(message);
-        }
         let mut runs = Vec::new();
-        for (conversation, messages) in conversations {
+        let mut previous = None;
+        for (conversation, messages) in conversations(root, &file.path)? {
             let last =
                 self.files.get(&file.path).and_then(|progress| progress.last.get(&conversation));
-            let mut judged = last.map_or(0, |(id, time)| {
+            let judged = last.map_or(0, |(id, time)| {
                 let by_time =
                     || messages.iter().take_while(|message| message.time <= *time).count();
                 messages
@@ -110,10 +120,30 @@ impl Backlog {
                     .position(|message| message.id == *id)
                     .map_or_else(by_time, |at| at + 1)
             });
-            for sitting in messages.chunk_by(|before, message| !note::starts_anew(before, message))
+            if judged == messages.len() {
+                continue;
+            }
+            let mut all = Vec::new();
+            if let Some(path) =
+                file.previous.as_ref().filter(|_| lacks_context(&messages[..judged]))
             {
-                runs.extend((judged < sitting.len()).then(|| Run::new(file, sitting, judged)));
-                judged = judged.saturating_sub(sitting.len());
+                // A file that can't be read is reported when its own turn comes.
+                let earlier =
+                    previous.get_or_insert_with(|| conversations(root, path).unwrap_or_default());
+                all = earlier.remove(&conversation).unwrap_or_default();
+            }
+            let (mut start, judged) = (all.len(), all.len() + judged);
+            all.extend(messages);
+            let mut playing = self.playing.contains(&conversation);
+            for sitting in
+                all[start..].chunk_by(|before, message| !note::starts_anew(before, message))
+            {
+                let (first, end) = (start.max(judged), start + sitting.len());
+                if first < end {
+                    let in_play = in_play(&all[first..end], &mut playing);
+                    runs.push(Run::new(file, &sitting[0], &all[..end], first, in_play));
+                }
+                start = end;
             }
         }
         // A conversation's own runs stay in the file's order, which the bookmarks rely on.
@@ -134,6 +164,11 @@ impl Backlog {
             .last()
             .map(|last| (last.conversation.clone(), (last.id.clone(), last.time)));
         self.files.entry(run.path.clone()).or_default().last.extend(last);
+        if run.messages.last().is_some_and(|last| run.in_play.contains(&last.id)) {
+            self.playing.insert(run.opening.conversation.clone());
+        } else {
+            self.playing.remove(&run.opening.conversation);
+        }
     }
 
     pub fn note_finished(&mut self, file: &RawFile) {
@@ -161,14 +196,54 @@ pub(crate) fn reread<'a>(root: &Root, runs: impl Iterator<Item = &'a mut Run>) -
     Ok(())
 }
 
+fn conversations(root: &Root, path: &str) -> Result<BTreeMap<String, Vec<Message>>> {
+    let text = files::read(&root.join(path))?.map(|file| file.text).unwrap_or_default();
+    let mut conversations: BTreeMap<String, Vec<Message>> = BTreeMap::new();
+    for raw::Stored { message, .. } in raw::parse(&text) {
+        conversations.entry(message.conversation.clone()).or_default().push(message);
+    }
+    Ok(conversations)
+}
+
+fn lacks_context(earlier: &[Message]) -> bool {
+    earlier.len() < CONTEXT || earlier.iter().all(|message| message.role != Role::Owner)
+}
+
+/// The last few messages and, however long the agent has been at work, the request before them.
+fn context(earlier: &[Message]) -> impl Iterator<Item = &Message> {
+    let (older, last) = earlier.split_at(earlier.len().saturating_sub(CONTEXT));
+    let is_owners = |message: &&Message| message.role == Role::Owner;
+    let request =
+        older.iter().rfind(is_owners).filter(|_| !last.iter().any(|message| is_owners(&message)));
+    request.into_iter().chain(last)
+}
+
+/// The IDs of the messages that are part of a role-play. `playing` is carried from run to run.
+fn in_play(messages: &[Message], playing: &mut bool) -> BTreeSet<String> {
+    let is_in_play = |message: &&Message| {
+        if message.role == Role::Owner {
+            *playing = builtin::curtain(&message.text).unwrap_or(*playing);
+        }
+        *playing
+    };
+    messages.iter().filter(is_in_play).map(|message| message.id.clone()).collect()
+}
+
 fn stamp(root: &Root, path: &str) -> Option<(u64, Timestamp)> {
     let metadata = fs::metadata(root.join(path)).ok()?;
     Some((metadata.len(), metadata.modified().ok()?.try_into().ok()?))
 }
 
 impl Run {
-    fn new(file: &RawFile, sitting: &[Message], judged: usize) -> Self {
-        let start = judged.saturating_sub(CONTEXT);
+    /// `messages[first..]` are the new ones.
+    fn new(
+        file: &RawFile,
+        opening: &Message,
+        messages: &[Message],
+        first: usize,
+        in_play: BTreeSet<String>,
+    ) -> Self {
+        let (earlier, new) = messages.split_at(first);
         let masked = |message: &Message| Message {
             text: secrets::mask(&message.text).text.into_owned(),
             ..message.clone()
@@ -176,9 +251,10 @@ impl Run {
         Self {
             path: file.path.clone(),
             day: file.day,
-            opening: Message { text: String::new(), ..sitting[0].clone() },
-            messages: sitting[start..].iter().map(masked).collect(),
-            first_new: judged - start,
+            opening: Message { text: String::new(), ..opening.clone() },
+            messages: context(earlier).chain(new).map(masked).collect(),
+            first_new: context(earlier).count(),
+            in_play,
         }
     }
 
@@ -189,20 +265,24 @@ impl Run {
     pub fn turns(&self) -> Vec<Turn<'_>> {
         self.messages
             .iter()
-            .map(|message| Turn { role: message.role, text: &message.text, date: self.day })
+            .map(|message| Turn {
+                in_play: self.in_play.contains(&message.id),
+                ..Turn::new(message.role, &message.text)
+            })
             .collect()
     }
 
     /// The part of it whose new messages are `count` of this one's, after `skip` of them.
     pub fn part(&self, skip: usize, count: usize) -> Self {
-        let first = self.first_new + skip;
-        let start = first.saturating_sub(CONTEXT);
+        let (earlier, later) = self.messages.split_at(self.first_new + skip);
+        let ids = later[..count].iter().map(|message| &message.id);
         Self {
             path: self.path.clone(),
             day: self.day,
             opening: self.opening.clone(),
-            messages: self.messages[start..first + count].to_vec(),
-            first_new: first - start,
+            messages: context(earlier).chain(&later[..count]).cloned().collect(),
+            first_new: context(earlier).count(),
+            in_play: ids.filter(|id| self.in_play.contains(*id)).cloned().collect(),
         }
     }
 

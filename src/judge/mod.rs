@@ -10,8 +10,6 @@ mod verdict;
 
 use std::ops::Range;
 
-use jiff::civil::Date;
-
 use backlog::Run;
 pub(crate) use settings::{Choice, JudgeSettings};
 use verdict::Verdict;
@@ -26,8 +24,16 @@ pub(crate) use crate::store::raw::Role;
 pub(crate) struct Turn<'a> {
     pub role: Role,
     pub text: &'a str,
-    /// The day that it was said, which relative dates count from.
-    pub date: Date,
+    /// Whether a reply ended the agent's turn, where the host says.
+    pub is_final: Option<bool>,
+    /// Whether it was said in a role-play, which may have begun before the turns in view.
+    pub in_play: bool,
+}
+
+impl<'a> Turn<'a> {
+    pub fn new(role: Role, text: &'a str) -> Self {
+        Self { role, text, is_final: None, in_play: false }
+    }
 }
 
 /// A memory that a judge puts forward. It is yet to be compared with what is stored.

@@ -8,6 +8,7 @@ pub(crate) mod front_matter;
 pub(crate) mod host_noise;
 pub(crate) mod host_notes;
 pub(crate) mod language;
+pub(crate) mod languages;
 pub(crate) mod markdown;
 pub(crate) mod marks;
 pub(crate) mod passages;

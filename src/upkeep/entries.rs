@@ -66,7 +66,7 @@ pub(super) fn read(root: &Root, path: &str, day: Date) -> Result<Vec<Candidate>>
         let category = if is_learnings {
             learning(path, &passage, line, has_summaries)?
         } else {
-            let judged = || unlabelled.category(&passage, text, date);
+            let judged = || unlabelled.category(&passage, text);
             let stated = ticked.or_else(|| labelled(text));
             stated.or_else(judged).or(marked.then_some(Category::Decision))?
         };

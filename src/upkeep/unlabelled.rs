@@ -4,8 +4,6 @@
 
 use std::collections::HashMap;
 
-use jiff::civil::Date;
-
 use crate::judge::{self, Role, Turn};
 use crate::store::daily_log::Category;
 use crate::store::document::Passage;
@@ -32,13 +30,13 @@ impl Unlabelled {
     }
 
     /// A log is mostly the agent's words, so nothing unlabelled in it counts as the owner's preference.
-    pub fn category(&self, passage: &Passage, text: &str, date: Date) -> Option<Category> {
+    pub fn category(&self, passage: &Passage, text: &str) -> Option<Category> {
         if self.wordings.get(&wording(passage)) >= Some(&ROUTINE)
             || passage.headings.iter().any(|heading| has(heading, ROUNDS))
         {
             return None;
         }
-        let by = |role| judge::builtin::judge(&[Turn { role, text, date }], 0);
+        let by = |role| judge::builtin::judge(&[Turn::new(role, text)], 0);
         let proposals = by(Role::Owner).into_iter().chain(by(Role::Assistant));
         proposals.map(|proposal| proposal.category).find(|category| match category {
             Category::Pending => has(text, PENDING),

@@ -1,123 +1,196 @@
-//! The judge that needs no model download: a linear classifier over sentences, for English and
-//! Chinese. `training/README.md` says how it is trained and how well it does.
+//! The judge that needs no model. It reads a conversation by exchange: what the owner said, and the
+//! agent's final reply. It picks sentences, and rewrites none.
 
-mod cues;
-mod dictation;
-mod errand;
-mod features;
-mod mentions;
-mod message;
-mod model;
-mod order;
-mod picking;
-mod referent;
-mod sections;
-mod sentences;
-mod subject;
+mod classifier;
+mod occasion;
+mod owner;
+mod prose;
+mod record;
+mod reply;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+#[path = "../../../training/train.rs"]
+mod training;
+mod voice;
 mod wording;
-mod words;
 
-use std::collections::VecDeque;
+use std::ops::Range;
 
-use self::errand::Errand;
-use self::message::{Context, Message};
-use self::picking::pick;
+use self::owner::Said;
+use self::prose::Sentence;
+use self::reply::Reply;
 use super::{Category, Proposal, Role, Turn};
-use crate::text::abbreviation;
-use crate::text::similar::{Gist, Relation, relation};
-
-/// How many turns back a subject is looked for, and how many old turns are read as context.
-const LOOK_BACK: usize = 8;
-/// Repeats further apart than this many memories are left to the comparison with the store.
-const RECENT_MEMORIES: usize = 24;
+use crate::text::markdown;
 
 /// Proposes memories from `turns[first_new..]`. Earlier turns are context only.
-pub(crate) fn judge<'a>(turns: &[Turn<'a>], first_new: usize) -> Vec<Proposal> {
-    let mut proposals = Vec::new();
-    let whole = |at: usize| {
-        crate::text::sentences::ranges(turns[at].text).into_iter().map(move |range| (at, range))
+pub(crate) fn judge(turns: &[Turn<'_>], first_new: usize) -> Vec<Proposal> {
+    let read = |turn: &Turn<'_>| match turn.role {
+        Role::Owner => voice::own_sentences(turn.text),
+        _ if turn.is_final == Some(false) => Vec::new(),
+        _ => prose::read(turn.text),
     };
-    let mut context = Context::default();
-    let mut earlier = VecDeque::new();
-    let mut recent: VecDeque<(Category, Gist)> = VecDeque::new();
-    let read = |(index, turn): (usize, &Turn<'a>)| {
-        (index, Message::read(turn.text, turn.role == Role::Owner))
-    };
-    let mut messages =
-        turns.iter().enumerate().skip(first_new.saturating_sub(LOOK_BACK)).map(read).peekable();
-    while let Some((index, message)) = messages.next() {
-        let reply = messages.peek().map(|(_, reply)| reply).filter(|reply| !reply.from_owner);
-        let mut picks = pick(&message, &context, reply);
-        let errands = errand::reported_by(&message, &mut picks, &earlier);
-        let kept = !(errands.is_empty() && picks.is_empty());
-        for Errand { category, text, turn } in errands.into_iter().filter(|_| index >= first_new) {
-            let text = wording::finish(&text, turns[turn].date);
-            proposals.push(Proposal {
-                category,
-                text,
-                cites: vec![turn, index],
-                correction: false,
-                guess: true,
-                everywhere: false,
-                sources: whole(turn).chain(whole(index)).collect(),
-            });
+    let talk = Talk { turns, sentences: turns.iter().map(read).collect(), first_new };
+    let mut picks = Vec::new();
+    let mut scene = Scene::default();
+    let mut start = 0;
+    for exchange in turns.chunk_by(|_, next| next.role != Role::Owner) {
+        picks.extend(talk.exchange(start..start + exchange.len(), &mut scene));
+        start += exchange.len();
+    }
+    picks.into_iter().map(Pick::proposal).collect()
+}
+
+/// Whether a message of the owner's starts a role-play (true) or ends one (false).
+pub(crate) fn curtain(message: &str) -> Option<bool> {
+    voice::curtain(&voice::own_sentences(message))
+}
+
+struct Talk<'a> {
+    turns: &'a [Turn<'a>],
+    sentences: Vec<Vec<Sentence>>,
+    first_new: usize,
+}
+
+/// What earlier exchanges leave behind.
+#[derive(Default)]
+struct Scene {
+    is_play: bool,
+    /// The owner's last message.
+    last: Option<usize>,
+    /// The last request that no record has answered, which a "yes" or a "go on" carries forward.
+    request: Option<usize>,
+}
+
+impl Talk<'_> {
+    /// Only the first turn of an exchange can be the owner's.
+    fn exchange(&self, turns: Range<usize>, scene: &mut Scene) -> Vec<Pick> {
+        let owner = Some(turns.start).filter(|at| self.turns[*at].role == Role::Owner);
+        let replies = turns.start + usize::from(owner.is_some())..turns.end;
+        let said = owner.map_or(&[][..], |at| &self.sentences[at]);
+        let earlier = std::mem::replace(&mut scene.last, owner);
+        scene.is_play =
+            voice::curtain(said).unwrap_or(scene.is_play || self.turns[turns.start].in_play);
+        if scene.is_play || earlier.is_some_and(|at| voice::announces_paste(&self.sentences[at])) {
+            return Vec::new();
         }
-        for pick in &picks {
-            let gist = Gist::of(&wording::plain(&message, pick.sentences.clone()));
-            let repeats = |(category, old): &(Category, Gist)| {
-                // Finished work often has the very words of the task that it closes.
-                let closes = *category == Category::Pending && pick.category == Category::Done;
-                !closes && relation(&gist, old) == Relation::Repeat
+        if reply::names_work(said) {
+            scene.request = owner;
+        }
+
+        let is_taken_back =
+            self.turns.get(turns.end).is_some_and(|next| voice::takes_back(next.text));
+        let mut picks = Vec::new();
+        if let Some(turn) = owner.filter(|_| !is_taken_back) {
+            let is_at_work = |at: usize| {
+                self.is_narration(at)
+                    || reply::shows_code(&self.sentences[at])
+                        && !reply::is_remark(&self.sentences[at])
+                    || self.sentences[at]
+                        .first()
+                        .is_some_and(|first| first.has("result") && !first.has("noting"))
             };
-            if recent.iter().any(repeats) {
+            let was_acted_on = replies.clone().any(is_at_work);
+            let was_answered = replies.clone().any(|at| !reply::is_remark(&self.sentences[at]));
+            let promises = |at: usize| {
+                self.sentences[at].iter().take(2).any(|sentence| sentence.has("promise"))
+            };
+            let was_noted = replies.clone().next_back().is_some_and(promises);
+            let earlier = earlier.and_then(|at| Some((at, self.sentences[at].last()?)));
+            picks = Said { turn, sentences: said, earlier, was_acted_on, was_answered, was_noted }
+                .statements();
+        }
+        let may_echo = !picks.is_empty() || is_taken_back;
+        // A "Done." that answers "remind me" only means "noted", and must not close the task.
+        let is_reminder = picks.iter().any(|pick| pick.category == Category::Pending && pick.sure);
+        if turns.start < self.first_new {
+            picks.clear();
+        }
+
+        // With no mark, a reply is final if it was the last when it was judged.
+        let is_last = |at: usize| at + 1 == turns.end || at + 1 == self.first_new;
+        let mut is_recorded = false;
+        for turn in replies.clone() {
+            let is_final = self.turns[turn]
+                .is_final
+                .unwrap_or_else(|| is_last(turn) && !is_recorded && !self.is_narration(turn));
+            if !is_final || is_reminder {
                 continue;
             }
-            remember(&mut recent, (pick.category, gist), RECENT_MEMORIES);
-            if index >= first_new {
-                let correction = corrects(&message, &context, pick.category);
-                let category = if correction && pick.category != Category::Preference {
-                    Category::Lesson
-                } else {
-                    pick.category
-                };
-                let (text, source) =
-                    wording::stand_alone(&message, pick, &picks, &earlier, turns[index].date);
-                proposals.push(Proposal {
-                    category,
-                    text,
-                    cites: source.into_iter().chain([index]).collect(),
-                    correction,
-                    guess: !message.from_owner,
-                    everywhere: false,
-                    sources: whole(index).collect(),
-                });
+            let request = scene.request.map(|at| (at, &self.sentences[at][..]));
+            let follows_narration = turn > replies.start && !is_recorded;
+            let records = Reply {
+                turn,
+                sentences: &self.sentences[turn],
+                request,
+                follows_narration,
+                may_echo,
             }
+            .records();
+            if !records.is_empty() {
+                (is_recorded, scene.request) = (true, None);
+            }
+            picks.extend(records.into_iter().filter(|_| turn >= self.first_new));
         }
-        context.advance(&message, kept);
-        remember(&mut earlier, (index, message), LOOK_BACK);
+        picks
     }
-    proposals
+
+    fn is_narration(&self, turn: usize) -> bool {
+        self.turns[turn]
+            .is_final
+            .map_or_else(|| reply::is_narration(&self.sentences[turn]), |is_final| !is_final)
+    }
 }
 
-/// Keeps the newest first.
-fn remember<T>(queue: &mut VecDeque<T>, newest: T, most: usize) {
-    queue.push_front(newest);
-    queue.truncate(most);
+/// A memory in the making: sentences, side by side.
+struct Pick {
+    category: Category,
+    text: String,
+    sources: Vec<(usize, Range<usize>)>,
+    sure: bool,
+    everywhere: bool,
+    correction: bool,
 }
 
-/// Whether the owner is putting the agent right. A corrected fact or plan stays a fact or a plan.
-fn corrects(message: &Message, context: &Context, category: Category) -> bool {
-    let opening =
-        message.sentences.first().map_or(String::new(), |first| first.span.text.to_lowercase());
-    let objects =
-        ["no,", "no.", "no!", "no no", "nope", "wrong", "stop ", "不对", "错了", "不是，"]
-            .iter()
-            .any(|start| opening.starts_with(start));
-    let blames =
-        message.classes.has("rebuke") || message.classes.has("amiss") && message.classes.has("you");
-    let teaches = matches!(category, Category::Lesson | Category::Preference)
-        || blames && category == Category::Finding;
-    message.from_owner && !context.previous_from_owner && teaches && (objects || blames)
+impl Pick {
+    fn new(category: Category) -> Self {
+        Self {
+            category,
+            text: String::new(),
+            sources: Vec::new(),
+            sure: false,
+            everywhere: false,
+            correction: false,
+        }
+    }
+
+    fn add(&mut self, turn: usize, sentence: &Sentence) {
+        self.text.push_str(match self.text.chars().next_back() {
+            None | Some('。' | '！' | '？' | '：' | '；') => "",
+            Some('.' | '!' | '?' | ':' | ';' | ',' | '→') => " ",
+            Some('\u{2e80}'..) => "；",
+            Some(_) => "; ",
+        });
+        self.text.push_str(&sentence.text);
+        self.sources.push((turn, sentence.source.clone()));
+    }
+
+    fn length(&self) -> usize {
+        self.text.chars().count()
+    }
+
+    fn shorten(&mut self, most: usize) {
+        self.text = markdown::shorten(&self.text, most);
+    }
+
+    fn holds(&self, other: &Self) -> bool {
+        other.sources.iter().all(|source| self.sources.contains(source))
+    }
+
+    fn proposal(self) -> Proposal {
+        let Self { category, text, sources, sure, everywhere, correction } = self;
+        let mut cites: Vec<usize> = sources.iter().map(|(turn, _)| *turn).collect();
+        cites.dedup();
+        Proposal { category, text, cites, correction, guess: !sure, everywhere, sources }
+    }
 }

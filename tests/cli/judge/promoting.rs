@@ -56,7 +56,7 @@ fn a_bare_done_closes_the_task_and_a_reworded_fact_replaces_the_old_one() {
     let with_status = |status| home.json(&["list", "--status", status])["items"].take();
     assert_eq!(each(&with_status("completed"), "text"), ["Renew the shop certificate"]);
     assert_eq!(each(&with_status("replaced"), "text"), ["My landlord is Ines"]);
-    assert!(home.read("memory/2026-03-04.md").contains("- Renewed the shop certificate."));
+    assert!(home.read("memory/2026-03-04.md").contains("- renew the shop certificate → Done."));
 }
 
 #[test]
@@ -146,4 +146,35 @@ fn a_log_that_cannot_be_written_holds_up_only_its_own_day() {
     );
     home.write("memory/2026-03-03.md", "café");
     assert!(home.run(&["scan"]).contains("TLS certificate"));
+}
+
+#[test]
+fn an_exchange_is_one_record_across_midnight_and_across_scans() {
+    let home = Home::new();
+    let mut talk = vec![at(user("1", "Please empty the spam folder"), "2026-03-03T23:58:00Z")];
+    let step = |id: usize| assistant(&format!("step{id}"), "Let me look at the next page.");
+    talk.extend((0..6).map(|id| at(step(id), "2026-03-03T23:59:00Z")));
+    home.converse("talk", &talk);
+    assert_eq!(home.json(&["scan"])["memories"], json!([]));
+
+    home.converse("talk", &[at(assistant("2", "Done."), "2026-03-04T00:01:00Z")]);
+    let memories = home.json(&["scan"])["memories"].take();
+    assert_eq!(each(&memories, "text"), ["empty the spam folder → Done."]);
+    assert_eq!(memories[0]["cites"], json!(["talk/1", "talk/2"]));
+}
+
+#[test]
+fn a_role_play_outlasts_the_scan_that_saw_it_begin() {
+    let home = Home::new();
+    let mut talk = vec![user("start", "Let's pretend I'm a lighthouse keeper.")];
+    talk.extend((0..6).map(|id| user(&id.to_string(), "The storm rises.")));
+    home.converse("talk", &talk);
+    let kept_after = |id: &str, said: &str| {
+        home.converse("talk", &[user(id, said)]);
+        home.json(&["scan"])["memories"].as_array().unwrap().len()
+    };
+    assert_eq!(kept_after("a", "I trim the lamp."), 0);
+    assert_eq!(kept_after("b", "I live on Skerry Rock."), 0);
+    assert_eq!(kept_after("c", "Stop the roleplay."), 0);
+    assert_eq!(kept_after("d", "I live in Bergen."), 1);
 }
