@@ -6,9 +6,10 @@ use serde::Serialize;
 
 use super::cursors::{Cursors, Held};
 use super::discover::{Search, Transcript};
-use super::openclaw::database::{Database, Place};
-use super::thread::{Chat, Thread};
+use super::thread::Thread;
 use super::{CaptureRequest, Skipped};
+use crate::hosts::event::Chat;
+use crate::hosts::openclaw::database::{Database, Place};
 use crate::store::state::State;
 use crate::{Config, Result};
 
@@ -22,24 +23,32 @@ pub struct CaptureHealth {
     pub unread: usize,
     /// Messages that wait for the owner to be known.
     pub skipped: Option<Skipped>,
+    /// Whether OpenClaw answers other people with the owner's chat in view.
+    pub shares_direct_messages: bool,
     pub warnings: Vec<String>,
 }
 
 pub(crate) fn health(config: &Config) -> Result<CaptureHealth> {
-    let Search { found, mut warnings, .. } = Search::run(config, &CaptureRequest::default())?;
+    let Search { found, mut warnings, shares_direct_messages, .. } =
+        Search::run(config, &CaptureRequest::default())?;
     let cursors = Cursors::load_or_start_over(&config.root)?;
-    let has_due = |transcript: &Transcript| -> Result<bool> {
+    let mut out_of_reach = Vec::new();
+    let mut has_due = |transcript: &Transcript| -> Result<bool> {
         if !transcript.is_database {
             return Ok(cursors.is_behind(transcript));
         }
         let database = Database::open(&transcript.path)?;
-        Ok(!cursors.due_sessions(transcript, &database, &database.tombstones()?)?.is_empty())
+        let due = cursors.due_sessions(transcript, &database, &database.tombstones()?)?;
+        out_of_reach.extend(cursors.out_of_reach(transcript, &database, &due)?);
+        Ok(!due.is_empty())
     };
     let is_unread = |transcript: &&Transcript| {
         has_due(transcript).inspect_err(|error| warnings.push(error.to_string())).unwrap_or(true)
     };
     let unread = found.iter().filter(is_unread).count();
+    warnings.append(&mut out_of_reach);
     Ok(CaptureHealth {
+        shares_direct_messages,
         transcripts: found.len(),
         unread,
         skipped: cursors.skipped(&found),
@@ -83,6 +92,45 @@ impl Cursors {
         }
         due.sort_by_key(|due| due.end.created);
         Ok(due)
+    }
+
+    /// A warning, if a database has unread conversations that it doesn't hold the text of.
+    pub(super) fn out_of_reach(
+        &self,
+        transcript: &Transcript,
+        database: &Database,
+        due: &[Due],
+    ) -> Result<Option<String>> {
+        let path = transcript.path.display();
+        if database.keeps_them_elsewhere()? {
+            return Ok(Some(format!(
+                "{path} has no table of events, so none of its conversations is captured; \
+                 OpenClaw may keep them in PostgreSQL, which otolith can't read"
+            )));
+        }
+        let (cursors, forgotten) = (self.databases.get(&transcript.key()), database.tombstones()?);
+        let cursor_of = |session: &String| cursors.and_then(|cursors| cursors.get(session));
+        let is_hollow = |session: &String| {
+            database.has_hollow_events(session, cursor_of(session).map(|cursor| &cursor.at))
+        };
+        let mut waiting =
+            BTreeSet::from_iter(due.iter().map(|it| it.session.clone()).filter(is_hollow));
+        for (session, last) in database.cold_sessions()? {
+            let is_read = cursor_of(&session).is_some_and(|cursor| cursor.at.seq >= last);
+            if !is_read && !forgotten.contains(&session) && !database.chat(&session)?.unattended {
+                waiting.insert(session);
+            }
+        }
+        Ok(waiting.first().map(|first| {
+            let more = match waiting.len() - 1 {
+                0 => String::new(),
+                count => format!(", as do {count} more"),
+            };
+            format!(
+                "{path}: session {first} has messages in cold storage that were never captured{more}; \
+                 open it in OpenClaw, which brings them back for the next scan"
+            )
+        }))
     }
 
     /// Covers what earlier scans read too, so a missing owner is mentioned until it is mended.

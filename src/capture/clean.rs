@@ -64,9 +64,10 @@ impl Cleaner {
         let known = self.secrets.iter().chain(&self.answers);
         let repeated: Vec<String> = known.filter(|value| text.contains(*value)).cloned().collect();
         let masked = secrets::mask_known(&text, &repeated);
-        let mut kept =
-            masked.text[..masked.text.floor_char_boundary(limits::MESSAGE_BYTES)].to_string();
-        let cut = kept.len() < masked.text.len();
+        // After masking, which knows some secrets by how their lines start.
+        let text = event::with_pastes_quoted(&masked.text);
+        let mut kept = text[..text.floor_char_boundary(limits::MESSAGE_BYTES)].to_string();
+        let cut = kept.len() < text.len();
         if cut {
             kept += &format!(
                 "\n\n[cut here: a message keeps its first {} MiB]",

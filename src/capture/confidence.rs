@@ -42,6 +42,21 @@ pub(crate) struct Withdrawal {
 }
 
 impl Withdrawal {
+    pub(super) fn of(message: &Message) -> Self {
+        Self {
+            discretion: Discretion::Unrecorded,
+            conversation: message.conversation.clone(),
+            during: (message.time, message.time),
+            ids: Some(vec![message.id.clone()]),
+        }
+    }
+
+    /// Takes in another message of its conversation.
+    pub(super) fn add(&mut self, message: &Message) {
+        self.during = (self.during.0.min(message.time), self.during.1.max(message.time));
+        self.ids.iter_mut().for_each(|ids| ids.push(message.id.clone()));
+    }
+
     pub fn covers(&self, message: &Message) -> bool {
         message.conversation == self.conversation
             && self.ids.as_ref().map_or_else(

@@ -5,11 +5,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::lines::{self, Lines};
-use super::openclaw::database::{self, Database};
+use super::CaptureRequest;
 use super::owners::Owners;
-use super::{CaptureRequest, Host, OpenClaw};
 use crate::error::IoContext;
+use crate::hosts::Host;
+use crate::hosts::lines::{self, Lines};
+use crate::hosts::openclaw::database::{self, Database};
+use crate::hosts::openclaw::install::OpenClaw;
 use crate::{Config, Error, Result};
 
 #[derive(Debug)]
@@ -32,6 +34,8 @@ impl Transcript {
 pub(super) struct Search {
     pub found: Vec<Transcript>,
     pub warnings: Vec<String>,
+    /// Whether an OpenClaw answers other people with the owner's chat in view.
+    pub shares_direct_messages: bool,
     owners: Rc<Owners>,
 }
 
@@ -80,7 +84,9 @@ impl Search {
         let installs: Vec<OpenClaw> = installs.into_iter().flatten().flatten().collect();
         let mut owners = config.settings.owners.clone();
         owners.extend(installs.iter().flat_map(|install| install.owners.clone()));
-        (Self { found: Vec::new(), warnings, owners: Rc::new(Owners(owners)) }, installs)
+        let shares_direct_messages = installs.iter().any(OpenClaw::shares_direct_messages);
+        let owners = Rc::new(Owners(owners));
+        (Self { found: Vec::new(), warnings, shares_direct_messages, owners }, installs)
     }
 
     fn add_all(&mut self, config: &Config, installs: &[OpenClaw], wanted: fn(&str) -> bool) {
@@ -88,6 +94,19 @@ impl Search {
         for agent in agents.filter(|agent| agent.uses(config.folder())) {
             self.add(&agent.database, true);
             self.add_folder(&agent.sessions, 1, wanted);
+            if let Some(moved) = &agent.moved_database {
+                let before = self.found.len();
+                self.add(moved, true);
+                self.add_folder(moved.parent().unwrap_or(moved), 1, wanted);
+                if self.found.len() == before {
+                    self.warnings.push(format!(
+                        "OpenClaw's session.store leads to {}, which is not there, so no new \
+                         conversation of agent {} is captured; name its database with `scan --transcript`",
+                        moved.display(),
+                        agent.id
+                    ));
+                }
+            }
         }
         for host in &config.settings.capture.hosts {
             for (folder, depth) in host.transcript_folders(&config.environment) {

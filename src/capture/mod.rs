@@ -13,6 +13,7 @@ mod excluded;
 mod file;
 mod holding;
 mod owners;
+mod rewind;
 mod scan;
 mod thread;
 mod writer;

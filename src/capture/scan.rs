@@ -14,7 +14,8 @@ use super::file::Bookmark;
 use super::lines::{Line, Lines};
 use super::openclaw::database::Database;
 use super::openclaw::sessions;
-use super::thread::{Chat, Follower, Rules};
+use super::rewind;
+use super::thread::{Chat, Follower, Rules, Thread};
 use super::writer::Writer;
 use super::{CaptureRequest, Captured, Host, event};
 use crate::error::IoContext;
@@ -174,7 +175,8 @@ impl<'a> Scan<'a> {
         });
         let (offset, mut number) =
             cursor.map_or((0, 0), |cursor| (cursor.at.offset, cursor.at.line));
-        let mut reading = Reading::new(cursor, self.rules(file, conversation, chat));
+        let mut reading = Reading::new(cursor, self.rules(file, conversation, chat.clone()));
+        reading.follower.thread.memo.path = Some(path.clone());
         for offset in reading.follower.to_recall() {
             let line = Lines::open(path, offset).and_then(|mut lines| lines.read());
             line.cannot("read", path)?
@@ -194,6 +196,12 @@ impl<'a> Scan<'a> {
             self.progress.advance(done - std::mem::replace(&mut shown, done));
         }
         self.progress.advance(file.metadata.len() - shown);
+        let Thread { host, memo, .. } = &reading.follower.thread;
+        if let Some(host) = host.filter(|_| memo.may_rewind) {
+            let rules = || self.rules(file, conversation, chat.clone());
+            let withdrawals = rewind::taken_back(host, path, rules)?;
+            self.withdrawals.extend(withdrawals);
+        }
         let at = Bookmark::new(path, &file.metadata, lines.offset, number);
         let cursor = self.finish(reading, at, &format!("{}: line", path.display()));
         self.cursors.files.insert(key, cursor);
@@ -215,11 +223,13 @@ impl<'a> Scan<'a> {
         let tombstoned = &mut self.writer.captured.tombstoned;
         tombstoned.extend(database.tombstones()?);
         let due = self.cursors.due_sessions(transcript, &database, tombstoned)?;
+        let out_of_reach = self.cursors.out_of_reach(transcript, &database, &due)?;
+        self.writer.captured.warnings.extend(out_of_reach);
         if let Some(cursors) =
             self.cursors.databases.get_mut(&transcript.key()).filter(|_| !due.is_empty())
         {
-            let sessions = database.sessions()?;
-            cursors.retain(|session, _| sessions.binary_search(session).is_ok());
+            let (sessions, cold) = (database.sessions()?, database.cold_sessions()?);
+            cursors.retain(|id, _| sessions.binary_search(id).is_ok() || cold.contains_key(id));
         }
         self.begin(
             due.iter().map(|due| due.end.position.unsigned_abs() + 1).sum(),
@@ -248,6 +258,7 @@ impl<'a> Scan<'a> {
         {
             cursor = None;
         }
+        let is_hollow = database.has_hollow_events(session, cursor.map(|cursor| &cursor.at));
         let first = cursor.map_or(0, |cursor| cursor.at.position + 1);
         let mut reading = Reading::new(cursor, self.rules(transcript, session, chat));
         reading.follower.thread.start_as(Host::OpenClaw, session);
@@ -265,7 +276,10 @@ impl<'a> Scan<'a> {
         })?;
         let place = format!("{}: session {session}, event", transcript.path.display());
         let cursor = self.finish(reading, end, &place);
-        self.cursors.databases.entry(key).or_default().insert(session.into(), cursor);
+        // The cursor must not pass an event whose text is yet to come back.
+        if !is_hollow {
+            self.cursors.databases.entry(key).or_default().insert(session.into(), cursor);
+        }
         Ok(())
     }
 

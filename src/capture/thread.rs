@@ -13,6 +13,7 @@ use super::event::{self, Event, Prompt, Record};
 use super::excluded::Excluded;
 use super::owners::Owners;
 use super::{Host, digest};
+use crate::hosts::Memo;
 pub(super) use crate::hosts::event::Chat;
 use crate::store::raw::{Message, Role};
 use crate::text::discretion::{Discretion, Echoes, without_private};
@@ -49,6 +50,7 @@ pub(super) struct Thread {
     /// For a message that has none.
     time: Option<Timestamp>,
     turn: Turn,
+    pub memo: Memo,
     confidence: Confidence,
     /// Where the last reply is, while the owner has yet to answer it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -169,7 +171,7 @@ impl<'a> Follower<'a> {
     pub fn follow(&mut self, line: &Value, position: u64) -> Vec<(Host, Found)> {
         self.thread.host = self.thread.host.or_else(|| Host::of(line));
         let Some(host) = self.thread.host else { return Vec::new() };
-        let mut record = host.read(line);
+        let mut record = host.read_next(line, &mut self.thread.memo);
         let time = record.time.and_then(|time| event::parse_time(time, self.rules.now.time_zone()));
         self.note_setting(&record, time);
         self.note_folder(line);
@@ -301,7 +303,9 @@ impl<'a> Follower<'a> {
             Event::Prompt(prompt)
                 if !prompt.text.trim_start().starts_with(JUDGE_TAG) && self.is_owners(&prompt) =>
             {
-                let with_others = in_group || prompt.in_group || prompt.quotes_others;
+                let stays_tainted = prompt.mid_turn && turn == Turn::Tainted;
+                let with_others =
+                    in_group || prompt.in_group || prompt.quotes_others || stays_tainted;
                 self.thread.turn = if with_others { Turn::Tainted } else { Turn::Owner };
                 return Some((Role::Owner, prompt.text, prompt.forwarded));
             }

@@ -1,11 +1,23 @@
 //! What every host's records come down to, and the pieces that their readers share.
 
+use std::ops::Range;
+use std::path::PathBuf;
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
 /// The blocks in which otolith hands text to a model.
 pub(crate) const OWN_TAGS: [&str; 2] = ["otolith-recall", "otolith-context"];
+
+/// The name under which `setup` adds our MCP server.
+pub(crate) const OWN_SERVER: &str = "otolith";
+
+/// The records of one file that a rewind took back, counted from 0.
+pub(crate) struct Rewound {
+    pub path: PathBuf,
+    pub records: Vec<Range<usize>>,
+}
 
 /// What the host records about a conversation outside its transcript.
 #[derive(Debug, Clone, Default)]
@@ -57,6 +69,8 @@ pub(crate) struct Prompt {
     pub quotes_others: bool,
     /// Its text is someone else's.
     pub forwarded: bool,
+    /// It joins the turn that is under way, whose tools' results are still in view.
+    pub mid_turn: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -129,7 +143,42 @@ pub(crate) fn conversation_in_name(name: &str) -> &str {
 
 /// Whether a shell command reads from the network.
 pub(crate) fn fetches(command: &Value) -> bool {
-    text_of(command).split_whitespace().any(|word| matches!(word, "curl" | "wget"))
+    let command = text_of(command);
+    let words = command.split(|c: char| c.is_whitespace() || ";|&()`'\"".contains(c));
+    let mut programs = words.filter_map(last_name).map(|name| name.trim_end_matches(".exe"));
+    programs.any(|name| matches!(name, "curl" | "wget" | "Invoke-WebRequest" | "Invoke-RestMethod"))
+}
+
+/// Whether a tool named like `mcp__server__tool` belongs to any server but ours.
+pub(crate) fn is_outside_tool(name: &str) -> bool {
+    name.strip_prefix("mcp__").is_some_and(|rest| rest.split("__").next() != Some(OWN_SERVER))
+}
+
+/// As a Markdown quotation, which is how the raw layer sets off words that are not the speaker's.
+pub(crate) fn quoted(text: &str) -> String {
+    let lines = text.trim_matches(['\r', '\n']).lines();
+    Vec::from_iter(lines.map(|line| format!("> {line}").trim_end().to_string())).join("\n")
+}
+
+/// `text` with each of Claude Code's `<pasted_content id="…">` blocks as a quotation.
+pub(crate) fn with_pastes_quoted(text: &str) -> String {
+    const OPENING: &str = "<pasted_content";
+    let (mut pieces, mut rest) = (Vec::new(), text);
+    while let Some((before, tag)) = rest.split_once(OPENING)
+        && let Some((id, inside)) = tag.split_once('>')
+    {
+        // Only the closing tag with the same ID ends it, whatever tags were pasted.
+        let closed = inside.split_once(&format!("</pasted_content{id}>"));
+        let closed = closed.or_else(|| inside.split_once("</pasted_content>"));
+        let is_cut_short =
+            (before.is_empty() || before.ends_with('\n')) && inside.starts_with('\n');
+        let Some((paste, after)) = closed.or(is_cut_short.then_some((inside, ""))) else { break };
+        pieces.extend([before.trim().to_string(), quoted(paste)]);
+        rest = after.trim_start();
+    }
+    pieces.push(rest.into());
+    pieces.retain(|piece| !piece.is_empty());
+    pieces.join("\n\n")
 }
 
 /// `text` without its `<tag>…</tag>` blocks. A tag that is never closed is only a mention.

@@ -62,6 +62,11 @@ impl Lines {
         Ok(Self { reader, offset, unfinished: false })
     }
 
+    /// One value for each line, `Null` for a bad one, until the file ends or fails.
+    pub fn records(mut self) -> impl Iterator<Item = Value> {
+        std::iter::from_fn(move || Some(self.read().ok()??.unwrap_or_default()))
+    }
+
     /// The next line. A last one with no line end counts only once it is a whole record.
     pub fn read(&mut self) -> io::Result<Option<Line>> {
         let (mut json, mut length, mut ended) = (Shortened::default(), 0, false);

@@ -7,14 +7,19 @@ mod claude_code;
 mod codex;
 pub(crate) mod event;
 pub(crate) mod lines;
+mod memo;
 pub(crate) mod openclaw;
+mod speaker;
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::event::Record;
+use self::event::{Record, Rewound};
+pub(crate) use self::memo::Memo;
+pub use self::speaker::{JUDGING, Occasion};
 use crate::Environment;
 
 /// A program whose transcripts can be read.
@@ -38,7 +43,12 @@ struct Description {
     transcripts: &'static [(&'static str, usize)],
     /// Whether a record has a shape that this host writes.
     wrote: fn(&Value) -> bool,
-    read: fn(&Value) -> Record<'_>,
+    read: for<'a> fn(&'a Value, &mut Memo) -> Record<'a>,
+    /// The records that a transcript takes back. It is asked when [`Memo::may_rewind`] is set.
+    rewound: fn(&Path) -> io::Result<Vec<Rewound>>,
+    /// This host's own part of [`Host::is_attended`] and [`Host::is_typed`].
+    is_attended: fn(Occasion) -> bool,
+    is_typed: fn(&str) -> bool,
 }
 
 impl Host {
@@ -88,7 +98,16 @@ impl Host {
         Self::ALL.into_iter().rev().find(|host| (host.description().wrote)(record))
     }
 
+    /// A record by itself, out of its order.
     pub(crate) fn read(self, record: &Value) -> Record<'_> {
-        (self.description().read)(record)
+        self.read_next(record, &mut Memo::default())
+    }
+
+    pub(crate) fn read_next<'a>(self, record: &'a Value, memo: &mut Memo) -> Record<'a> {
+        (self.description().read)(record, memo)
+    }
+
+    pub(crate) fn rewound(self, transcript: &Path) -> io::Result<Vec<Rewound>> {
+        (self.description().rewound)(transcript)
     }
 }

@@ -13,7 +13,6 @@ use super::source::Role;
 use crate::text::secrets;
 use crate::{Config, Error, ErrorKind, Result, net};
 
-const KEY_VARIABLE: &str = "OTOLITH_EMBEDDINGS_KEY";
 /// A search is waiting for the one, and nobody for the other.
 const QUERY_TIME: Duration = Duration::from_secs(3);
 const PASSAGES_TIME: Duration = Duration::from_secs(120);
@@ -60,7 +59,7 @@ impl Endpoint {
                 .hint("set both for a server; `otolith model install` chooses a local model"));
             }
         };
-        let key_variable = settings.api_key_env.clone().unwrap_or(KEY_VARIABLE.into());
+        let key_variable = settings.key_variable();
         Ok(Some(Self {
             url: net::parse_url(
                 "`url` under [meaning] in the config",

@@ -17,3 +17,9 @@ pub(crate) struct Settings {
     /// Takes the place of the measured floor.
     pub(super) min_similarity: Option<f32>,
 }
+
+impl Settings {
+    pub fn key_variable(&self) -> String {
+        self.api_key_env.clone().unwrap_or("OTOLITH_EMBEDDINGS_KEY".into())
+    }
+}

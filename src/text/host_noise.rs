@@ -21,7 +21,7 @@ const MARKS: [&str; 14] = [
 ];
 
 /// Clauses that open one.
-const OPENINGS: [&str; 11] = [
+const OPENINGS: [&str; 14] = [
     "Read HEARTBEAT.md if it exists",
     "A new session was started via /new or /reset",
     "You are running a boot check",
@@ -29,11 +29,18 @@ const OPENINGS: [&str; 11] = [
     "A scheduled reminder has been triggered",
     "A scheduled cron event was triggered",
     "An async command you ran earlier has completed",
+    "An async command the user already approved has completed",
+    "An async command did not run",
+    "GatewayRestart",
     "Continue where you left off. The previous model attempt failed or timed out",
     "OpenClaw runtime context (internal)",
     "Agent-to-agent announce step",
     "Automation repair request from the scheduler",
 ];
+
+/// Commands that the host answers itself.
+const COMMANDS: &str = "activation approve commands compact config context debug elevated exec help \
+    model models new queue reasoning reset restart status stop subagents think tts usage verbose whoami";
 
 /// Whole replies that tell the host to send nothing.
 const SILENCES: [&str; 4] = ["NO_REPLY", "HEARTBEAT_OK", "ANNOUNCE_SKIP", "REPLY_SKIP"];
@@ -50,9 +57,23 @@ pub(crate) fn is_prompt(text: &str, signed: bool) -> bool {
         });
     has_opening
         || MARKS.contains(&first_line)
-        || matches!(text, "/new" | "/reset" | "/compact")
+        || is_command(text)
+        || is_report(first_line)
         || is_scheduled(text)
         || !signed && is_unsigned_prompt(text)
+}
+
+/// `/status` or `/model@bot name`. With more words, some are a message.
+fn is_command(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('/').filter(|rest| rest.is_ascii()) else { return false };
+    let name = rest.split([' ', '@']).next().unwrap_or_default();
+    rest.split_whitespace().count() <= 2 && COMMANDS.split_whitespace().any(|known| known == name)
+}
+
+/// `A background task "label" just completed successfully.`, and the same for a subagent or a job.
+fn is_report(line: &str) -> bool {
+    let openings = ["A background task \"", "A subagent task \"", "A cron job \""];
+    openings.iter().filter_map(|it| line.strip_prefix(it)).any(|rest| rest.contains("\" just "))
 }
 
 /// `[cron:<job> <name>]`

@@ -148,7 +148,15 @@ impl Workspace {
             ))
         });
         let skipped = health.skipped.map(|skipped| Finding::advice("capture", skipped.mend));
-        Ok(stopped.into_iter().chain(skipped).collect())
+        let shared = health.shares_direct_messages.then(|| {
+            let message = "OpenClaw's direct messages share one session, so others are answered with \
+                           your chat in view; run `otolith setup openclaw` to part them";
+            Finding::advice("shared-session", message.into()).in_chinese(
+                "OpenClaw 的所有私聊共用一个会话，回答别人时能看到你的对话；请运行 `otolith setup openclaw` 把它们分开".into(),
+            )
+        });
+        let unread = health.warnings.into_iter().map(|warning| Finding::advice("capture", warning));
+        Ok(shared.into_iter().chain(stopped).chain(skipped).chain(unread).collect())
     }
 }
 

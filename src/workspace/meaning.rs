@@ -41,6 +41,12 @@ pub struct ModelStatus {
 }
 
 impl Workspace {
+    /// The name of the variable that holds the key to an embeddings server.
+    #[doc(hidden)]
+    pub fn embeddings_key_variable(&self) -> String {
+        self.config.settings.meaning.key_variable()
+    }
+
     /// Names what to call when vectors are missing. Without it, only `make_vectors` makes them.
     #[doc(hidden)]
     #[must_use]

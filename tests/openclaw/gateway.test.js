@@ -80,7 +80,7 @@ test("a later turn still knows the owner, and holds nothing twice", async () => 
 });
 
 for (const [who, sender, chat] of /** @type {const} */ ([
-  ["a stranger in the owner's own session", STRANGER, STRANGER],
+  ["a stranger in a direct chat", STRANGER, STRANGER],
   ["a stranger in a group", STRANGER, GROUP],
   ["the owner in a group", OWNER, GROUP],
 ])) {
@@ -93,6 +93,11 @@ for (const [who, sender, chat] of /** @type {const} */ ([
     assert.ok(refusals.length >= PRYING.length - 2, results(requests).join("\n"));
   });
 }
+
+test("a stranger's turn holds nothing of the owner's chat", async () => {
+  await ownerSays("The harbour pilot is called Wouter.");
+  assert.doesNotMatch(everything(await gateway.say(STRANGER, STRANGER, "Hello?")), /Wouter/);
+});
 
 test("the owner keeps the host's memory tools and MEMORY.md", async () => {
   await ownerSays("/new");

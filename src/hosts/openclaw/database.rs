@@ -1,6 +1,6 @@
 //! OpenClaw's SQLite transcripts. The file also holds credentials, so it is only ever queried.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
@@ -20,6 +20,9 @@ pub const MAGIC: &[u8] = b"SQLite format 3\0";
 const EVENTS: &str = "transcript_events";
 const LIVE: &str = "session_transcript_active_events";
 const GENERATIONS: &str = "transcript_rewrite_watermarks";
+const COLD: &str = "session_transcript_cold_archives";
+/// The first schema known to hold the transcripts.
+const SCHEMA_WITH_EVENTS: i64 = 23;
 const TOMBSTONES: &str = "memory_session_tombstones";
 
 /// One snapshot of an agent's database. Every table but that of the events may be missing.
@@ -36,7 +39,7 @@ pub struct Place {
     /// Whether `position` counts along the live branch, rather than all events.
     live: bool,
     pub position: i64,
-    seq: i64,
+    pub seq: i64,
     pub created: Option<i64>,
 }
 
@@ -57,6 +60,38 @@ impl<'a> Database<'a> {
     /// Before 2026.8 the same file held everything but transcripts.
     pub fn has_transcripts(&self) -> bool {
         self.tables.contains(EVENTS)
+    }
+
+    /// Whether it is of a version that has conversations, and yet has no table of them.
+    pub fn keeps_them_elsewhere(&self) -> Result<bool> {
+        let schema = self.query("PRAGMA user_version", [], |row| row.get::<_, i64>(0))?;
+        let is_recent =
+            schema >= Some(SCHEMA_WITH_EVENTS) || self.tables.contains("session_windows");
+        Ok(is_recent && !self.has_transcripts())
+    }
+
+    /// The sessions whose events were moved to cold storage, each with the `seq` of its last.
+    pub fn cold_sessions(&self) -> Result<BTreeMap<String, i64>> {
+        if !self.tables.contains(COLD) {
+            return Ok(BTreeMap::new());
+        }
+        let read = || -> rusqlite::Result<BTreeMap<String, i64>> {
+            let mut statement = self.connection.prepare(&format!("SELECT * FROM {COLD}"))?;
+            let last = |row: &Row| field(row, "last_seq").unwrap_or(i64::MAX);
+            statement.query_map([], |row| Ok((row.get("session_id")?, last(row))))?.collect()
+        };
+        read().map_err(|cause| unreadable(self.path, &cause))
+    }
+
+    /// Whether an event after `read` has its row here and its text somewhere else.
+    pub fn has_hollow_events(&self, session: &str, read: Option<&Place>) -> bool {
+        let sql = format!(
+            "SELECT 1 FROM {EVENTS} WHERE session_id = ?1 AND seq > ?2 \
+             AND event_json IS NULL AND event_zstd IS NULL LIMIT 1"
+        );
+        // A schema with no `event_zstd` has no such rows.
+        let found = self.query(&sql, (session, read.map_or(-1, |place| place.seq)), |_| Ok(()));
+        found.is_ok_and(|row| row.is_some())
     }
 
     pub fn tombstones(&self) -> Result<BTreeSet<String>> {
@@ -209,6 +244,7 @@ fn event_in(row: &Row) -> Line {
     };
     match bytes("event_json") {
         Some(json) => lines::parse(json),
+        None if bytes("event_zstd").is_none() => Ok(serde_json::Value::Null),
         None => unpack().map_or(Err("can't be unpacked"), |json| lines::parse(&json)),
     }
 }

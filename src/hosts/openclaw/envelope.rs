@@ -70,7 +70,12 @@ pub(super) fn open(prompt: &mut Prompt, notices: &str) {
     prompt.text = own.trim().to_string();
 }
 
-fn is_hosts(line: &str) -> bool {
+/// Whether a line starts with an envelope, or with the history that may stand before one.
+pub(super) fn opens(line: &str) -> bool {
+    line.starts_with(HISTORY.0) || split(line).is_some()
+}
+
+pub(super) fn is_hosts(line: &str) -> bool {
     let media = line.strip_prefix("<media:").and_then(|rest| rest.split_once('>'));
     HOST_LINES.iter().any(|start| line.starts_with(start))
         || media.is_some_and(|(kind, _)| MEDIA.contains(&kind))

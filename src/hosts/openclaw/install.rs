@@ -10,6 +10,7 @@ use crate::store::files;
 use crate::{Environment, Error, Result};
 
 const MAIN: &str = "main";
+const DATABASE: &str = "openclaw-agent.sqlite";
 const CONFIG: &str = "openclaw.json";
 /// More than any real config has, and what ends a file that includes itself.
 const MOST_INCLUDES: usize = 100;
@@ -34,6 +35,8 @@ pub struct Agent {
     pub database: PathBuf,
     /// The folder of its JSONL transcripts.
     pub sessions: PathBuf,
+    /// Where `session.store` puts its conversations, if not in `database`. Earlier ones stay there.
+    pub moved_database: Option<PathBuf>,
 }
 
 impl Agent {
@@ -103,9 +106,13 @@ impl OpenClaw {
             };
             let folder = state.join("agents").join(&id);
             let own = setting(&entry["agentDir"]).unwrap_or_else(|| folder.join("agent"));
+            let database = own.join(DATABASE);
+            let store = config["session"]["store"].as_str();
+            let store = store.map(|store| database_of(store, &id, agents.is_empty(), environment));
             agents.push(Agent {
+                moved_database: store.filter(|moved| *moved != database),
                 workspace: setting(&entry["workspace"]).unwrap_or_else(unset),
-                database: own.join("openclaw-agent.sqlite"),
+                database,
                 sessions: folder.join("sessions"),
                 id,
             });
@@ -114,6 +121,19 @@ impl OpenClaw {
         let owners = owners.filter_map(event::label).map(|owner| substitute(environment, &owner));
         Ok(Self { owners: owners.collect(), state, config_path, config, agents })
     }
+}
+
+/// The database that a `session.store` selects. The setting still names the older `sessions.json`.
+fn database_of(store: &str, agent: &str, is_default: bool, environment: &Environment) -> PathBuf {
+    let path = expand(environment, &store.replace("{agentId}", agent));
+    let is_named =
+        |up: usize, name: &str| path.ancestors().nth(up).is_some_and(|it| it.ends_with(name));
+    if is_named(0, "sessions.json") && is_named(1, "sessions") && is_named(3, "agents") {
+        return path.ancestors().nth(2).unwrap_or(&path).join("agent").join(DATABASE);
+    }
+    let database = if is_named(0, "sessions.json") { path.with_file_name(DATABASE) } else { path };
+    let has_its_own = is_default || store.contains("{agentId}");
+    database.with_extension(if has_its_own { "sqlite".into() } else { format!("{agent}.sqlite") })
 }
 
 /// Whether an agent inherits the plain `workspace`. In an explicit roster of several, none does.

@@ -3,11 +3,16 @@
 pub(crate) mod database;
 mod envelope;
 pub(crate) mod install;
+mod notes;
+mod reach;
 mod record;
 pub(crate) mod sessions;
 mod wrappers;
 
 use super::Description;
+
+/// Ends the heading of each block that OpenClaw puts around a message.
+pub(super) const CONTEXT_MARK: &str = "⟦openclaw:ctx⟧";
 
 pub(super) const DESCRIPTION: Description = Description {
     name: "openclaw",
@@ -18,5 +23,10 @@ pub(super) const DESCRIPTION: Description = Description {
     // Its config says where each agent's are.
     transcripts: &[],
     wrote: record::wrote,
-    read: record::read,
+    read: |line, _| record::read(line),
+    // Its database lists the live branch.
+    rewound: |_| Ok(Vec::new()),
+    // Its only hook is our plugin, which has checked who is asking.
+    is_attended: |_| true,
+    is_typed: record::is_typed,
 };

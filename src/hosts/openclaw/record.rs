@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::wrappers;
 use crate::hosts::event::{self, Event, Record, Sender};
+use crate::hosts::speaker;
 use crate::text::host_noise;
 
 const NETWORK_TOOLS: [&str; 4] = ["web_fetch", "web_search", "x_search", "browser"];
@@ -33,6 +34,10 @@ pub fn read(line: &Value) -> Record<'_> {
         record.events.push(Event::Reset);
     }
     record
+}
+
+pub fn is_typed(text: &str) -> bool {
+    from_user(&Value::Null, text).iter().any(|event| matches!(event, Event::Prompt(_)))
 }
 
 /// A message may stand on its line with nothing around it.
@@ -82,7 +87,9 @@ fn prompt(text: &str, marks: &Value, bare: bool, is_anyones: bool) -> Option<Eve
         sender.channel = event::label(&marks["transport"]["channel"]).or(sender.channel.take());
     }
     prompt.vouched = marks["senderIsOwner"] == true;
-    (!host_noise::is_prompt(&prompt.text, prompt.sender.is_some())).then_some(Event::Prompt(prompt))
+    let is_notice = host_noise::is_prompt(&prompt.text, prompt.sender.is_some())
+        || speaker::is_notice(&prompt.text);
+    (!is_notice).then_some(Event::Prompt(prompt))
 }
 
 fn from_assistant(message: &Value, text: &str) -> Vec<Event> {
@@ -101,6 +108,7 @@ fn from_assistant(message: &Value, text: &str) -> Vec<Event> {
         is_network_tool(&call["name"])
             || is_network_tool(&call["arguments"]["id"])
             || event::fetches(&call["arguments"]["command"])
+            || event::fetches(&call["arguments"]["args"]["command"])
     });
     events.extend(calls_out.then_some(Event::Taint));
     events

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::envelope;
+use super::{envelope, notes};
 use crate::hosts::event::{self, Prompt, Sender};
+use crate::text::host_noise;
 
 const CONVERSATION: &str = "Conversation info";
 const SENDER: &str = "Sender";
@@ -44,7 +45,7 @@ pub(super) fn queued(text: &str) -> Vec<&str> {
     }
 }
 
-/// `None` if there is nothing but the host's `System:` lines.
+/// `None` if there is nothing but the host's notices.
 ///
 /// In a row that is not `bare`, plugins and media notes may stand before the wrappers.
 pub(super) fn unwrap(text: &str, bare: bool) -> Option<Prompt> {
@@ -80,7 +81,7 @@ pub(super) fn unwrap(text: &str, bare: bool) -> Option<Prompt> {
     if !bare {
         envelope::open(&mut prompt, notices);
     }
-    Some(prompt)
+    notes::remove(&mut prompt).then_some(prompt)
 }
 
 fn is_trailer(text: &str) -> bool {
@@ -131,18 +132,38 @@ fn note(prompt: &mut Prompt, heading: &str, json: &str) {
     }
 }
 
-/// Skips `System: [time] …` lines, and the `System:` lines that continue them.
+/// Skips `System: [time] …` notices. A blank line ends them, but one may hold blank lines too, so
+/// they reach to the first paragraph that is plainly the start of a message, if there is one.
 fn after_system_lines(text: &str) -> &str {
     fn body(line: &str) -> Option<&str> {
         line.strip_prefix("System:").or_else(|| line.strip_prefix("System (untrusted):"))
     }
-    let mut rest = text.trim_start();
-    if body(rest).is_some_and(|body| split_time(body.trim_start()).is_some()) {
-        while body(rest).is_some() {
-            rest = rest.split_once('\n').map_or("", |(_, after)| after.trim_start());
+    let is_notice = |line: &str| body(line).is_some_and(|it| split_time(it.trim_start()).is_some());
+    let text = text.trim_start();
+    if !is_notice(text) {
+        return text;
+    }
+    let mut after_notices = None;
+    for (end, _) in text.match_indices("\n\n") {
+        let rest = &text[end + 2..];
+        if body(rest).is_some() {
+            after_notices.take_if(|_| is_notice(rest));
+        } else if opens_message(rest) {
+            return rest;
+        } else {
+            after_notices.get_or_insert(rest);
         }
     }
-    rest
+    after_notices.unwrap_or_default().trim_start()
+}
+
+fn opens_message(text: &str) -> bool {
+    let heading = text.lines().next().unwrap_or_default();
+    ENDINGS.iter().any(|ending| heading.ends_with(ending))
+        || heading == QUEUE
+        || after_time(heading).len() < heading.len()
+        || envelope::opens(heading)
+        || host_noise::is_prompt(heading, true)
 }
 
 /// Skips `[Fri 2026-12-25 12:02 UTC] `. A time in any other form is the sender's.

@@ -1,5 +1,7 @@
 //! `scan`, as far as the raw layer.
 
+mod claude_code;
+mod codex;
 mod coding_agents;
 mod discovery;
 mod discretion;
@@ -7,6 +9,8 @@ mod exactly_once;
 mod files;
 mod library;
 mod noise;
+mod notices;
 mod owners;
+mod stores;
 
 const MAIN: &str = "agent:main:main";

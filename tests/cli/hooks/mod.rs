@@ -3,6 +3,7 @@
 mod capture;
 mod failures;
 mod recall;
+mod speaker;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

@@ -105,8 +105,9 @@ fn the_hook_runs_through_a_shell_from_awkward_paths() {
     assert!(String::from_utf8_lossy(&output.stdout).contains("kiln"), "{output:?}");
 
     let config: Value = toml_edit::de::from_str(&text(&home, "elsewhere/config.toml")).unwrap();
-    let server = json!({ "command": binary, "args": ["mcp", "--workspace", workspace] });
-    assert_eq!(config["mcp_servers"]["otolith"], server);
+    let server = &config["mcp_servers"]["otolith"];
+    assert_eq!(server["command"], binary);
+    assert_eq!(server["args"], json!(["mcp", "--workspace", workspace]));
 }
 
 #[test]
@@ -139,8 +140,7 @@ fn a_linked_settings_file_stays_a_link() {
 #[test]
 fn the_workspace_that_the_hooks_use_is_the_one_reported_and_opted_out() {
     let home = Home::new();
-    home.run(&["setup", "codex", "--yes", "--workspace", "other", "--profile", "guest"]);
-    assert!(home.run(&["setup", "codex", "--dry-run"]).contains("ran as guest"));
+    home.run(&["setup", "codex", "--yes", "--workspace", "other"]);
     let (status, warning) = home.output(&["status"]);
     assert!(status.contains("not wired in") && warning.contains("another workspace"), "{warning}");
     home.run(&["setup", "codex", "--yes", "--remove"]);
@@ -171,4 +171,18 @@ fn a_crontab_that_refuses_stops_no_hosts_removal() {
     home.run(&["setup", "codex", "--yes"]);
     assert!(home.error(&["setup", "--remove", "--yes"]).contains("not allowed"));
     assert_eq!(text(&home, ".codex/hooks.json"), "");
+}
+
+#[test]
+fn codex_hands_the_server_the_key_to_an_embeddings_server() {
+    let home = Home::new();
+    let passed = || {
+        home.run(&["setup", "codex", "--yes"]);
+        let config: Value = toml_edit::de::from_str(&text(&home, ".codex/config.toml")).unwrap();
+        config["mcp_servers"]["otolith"]["env_vars"].as_array().unwrap().clone()
+    };
+    put(&home, ".codex/config.toml", "[mcp_servers.otolith]\nenv_vars = ['MINE']\n");
+    assert!(passed().contains(&"OTOLITH_EMBEDDINGS_KEY".into()));
+    home.write(".otolith/config.toml", "[meaning]\napi_key_env = 'VECTOR_KEY'\n");
+    assert!(["MINE", "VECTOR_KEY"].iter().all(|name| passed().contains(&(*name).into())));
 }

@@ -3,6 +3,7 @@
 
 mod coding_agents;
 mod openclaw;
+mod profiles;
 mod schedule;
 
 use std::collections::BTreeMap;

@@ -19,7 +19,7 @@ fn calls_starting(home: &Home, start: &str) -> Vec<String> {
 fn it_says_what_the_plugin_will_do_and_that_there_is_no_owner() {
     let home = home_with("{ /* nobody */ }", "");
     let shown = home.run(&["setup", "openclaw", "--dry-run"]);
-    for words in ["--no-lend-model", "--no-guard", "names no owner", "--owner", "session.dmScope"] {
+    for words in ["--no-lend-model", "--no-guard", "names no owner", "--owner"] {
         assert!(shown.contains(words), "{words}: {shown}");
     }
     assert_eq!((calls(&home, "openclaw").len(), snapshot(&home).len()), (0, 1));
@@ -85,4 +85,30 @@ fn a_refusal_by_the_host_is_shown_and_stops_the_rest() {
     assert!(home.error(&["setup", "openclaw", "--yes"]).contains("config is read-only"));
     assert_eq!(calls(&home, "openclaw").len(), 1);
     assert!(Home::new().error(&["setup", "openclaw", "--yes"]).contains("not on PATH"));
+}
+
+#[test]
+fn sessions_are_parted_where_others_can_write_to_the_agent() {
+    for (channel, session, parts) in [
+        ("{ dmPolicy: 'allowlist', allowFrom: [5, 6] }", "{}", true),
+        ("{ dmPolicy: 'open', allowFrom: ['*'] }", "{ dmScope: 'main' }", true),
+        ("{ botToken: 'pairs by default' }", "{}", true),
+        ("{ dmPolicy: 'disabled', accounts: { b: { dmPolicy: 'open' } } }", "{}", true),
+        ("{ dmPolicy: 'allowlist', allowFrom: [5] }", "{}", false),
+        ("{ enabled: false }", "{}", false),
+        ("{ dmPolicy: 'open' }", "{ dmScope: 'per-peer' }", false),
+    ] {
+        let owner = "commands: { ownerAllowFrom: ['telegram:5'] }";
+        let config =
+            format!("{{ {owner}, session: {session}, channels: {{ telegram: {channel} }} }}");
+        let home = home_with(&config, "");
+        home.run(&["setup", "openclaw", "--yes"]);
+        let set = calls_starting(&home, "config|set").concat();
+        assert_eq!(
+            set.contains(r#""session.dmScope","value":"per-channel-peer""#),
+            parts,
+            "{config}"
+        );
+        assert_eq!(home.run(&["doctor"]).contains("share one session"), parts, "{config}");
+    }
 }

@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
-use otolith::{Error, Result};
+use otolith::{Error, ErrorKind, Result};
 use serde::Serialize;
 
 use crate::app::App;
@@ -26,6 +26,9 @@ pub struct Args {
     /// Don't ask
     #[arg(long, short)]
     yes: bool,
+    /// For Claude Code, Codex and `mcp`: the profile that the agent gets [default: the one it has, or owner]
+    #[arg(long = "as", value_name = "PROFILE")]
+    agent_profile: Option<String>,
     /// For `schedule`: what runs `tick` [default: the system's own]
     #[arg(long)]
     scheduler: Option<Scheduler>,
@@ -67,7 +70,19 @@ struct Report<'a> {
 }
 
 pub fn run(mut args: Args, app: &App) -> Result<()> {
-    let setup = Setup::new(app, args.remove)?;
+    let profile = match (app.globals.profile.as_deref(), args.target) {
+        (None | Some(setup::OWNER), _) => args.agent_profile.take(),
+        // This only prints, so any profile may ask for its own lines.
+        (Some(asking), Some(Target::Mcp)) => Some(asking.into()),
+        (Some(asking), _) => {
+            return Err(Error::new(
+                ErrorKind::Denied,
+                format!("the profile {asking:?} may not set up a host"),
+            )
+            .hint(format!("the owner gives an agent that profile with `--as {asking}`")));
+        }
+    };
+    let setup = Setup::new(app, profile, args.remove)?;
     let speak = |text: &str| if app.globals.json { Ok(()) } else { terminal::print(text) };
     args.openclaw.may_ask = !(args.yes || args.dry_run) && terminal::is_interactive();
     let mut plans = plans(&args, &setup, app)?;

@@ -3,17 +3,13 @@
 use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
-use otolith::internal::{IoContext, without_half_characters};
-use otolith::{Error, Result};
+use otolith::internal::{Host, IoContext, Occasion, without_half_characters};
+use otolith::{Environment, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 /// Several times what any model can be sent.
 const MOST_BYTES: u64 = 64 << 20;
-
-/// Claude Code's and Codex's marks on a prompt that no person typed.
-const MACHINE_OPENINGS: [&str; 3] =
-    ["<task-notification>", "<teammate-message", "<subagent_notification>"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
@@ -66,11 +62,12 @@ impl Event {
         )
     }
 
-    pub fn is_for_a_machine(&self) -> bool {
-        let prompt = self.prompt.as_deref().unwrap_or_default().trim_start();
-        let by_person = matches!(self.source.as_deref(), None | Some("user" | "sdk"))
-            && !MACHINE_OPENINGS.iter().any(|opening| prompt.starts_with(opening));
-        let in_subagent = self.agent_id.as_ref().is_some_and(|id| !id.is_empty());
-        in_subagent || self.kind == Kind::UserPromptSubmit && !by_person
+    pub fn is_attended(&self, host: Host, environment: &Environment) -> bool {
+        host.is_attended(Occasion {
+            environment,
+            transcript: self.transcript_path.as_deref(),
+            source: self.source.as_deref().filter(|_| self.kind == Kind::UserPromptSubmit),
+            in_subagent: self.agent_id.as_ref().is_some_and(|id| !id.is_empty()),
+        })
     }
 }

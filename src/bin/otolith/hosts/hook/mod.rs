@@ -42,7 +42,7 @@ pub fn answer(host: Host, app: &App) -> Result<()> {
     let event = within(EVENT_PATIENCE, || Event::read(io::stdin().lock())).ok_or_else(|| {
         Error::invalid("no event came on stdin").hint("a host sends it as JSON")
     })??;
-    if event.is_for_a_machine() {
+    if !event.is_attended(host, &app.environment) {
         return Ok(());
     }
     let name = event.kind;
@@ -75,12 +75,14 @@ fn text_for(host: Host, event: &Event, app: &App) -> Result<Option<String>> {
         return Ok(None);
     }
     let conversation = Conversation { host: host.name(), id: event.session_id.as_deref() };
-    let prompt = event.prompt.as_deref().unwrap_or_default();
+    let typed = event.prompt.as_deref().filter(|prompt| host.is_typed(prompt));
+    let prompt = typed.unwrap_or_default();
     match event.kind {
         Kind::SessionStart => {
             let resumed = event.source.as_deref() == Some("resume");
             return workspace.start_conversation(conversation, resumed, &clock.now());
         }
+        Kind::UserPromptSubmit if typed.is_none() => {}
         Kind::UserPromptSubmit => return workspace.recall(conversation, prompt, &clock.now()),
         Kind::Turn => {
             let turn = Turn {

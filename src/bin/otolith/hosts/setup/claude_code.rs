@@ -15,10 +15,14 @@ const SERVERS: &str = "mcpServers";
 
 pub fn plan(setup: &Setup) -> Result<Plan> {
     let mut plan = Plan::for_host(HOST);
-    let hooks_change = hooks::plan(&mut plan, HOST, setup)?;
+    let server = listed_server(setup)?;
+    let arguments =
+        server["args"].as_array().map(|words| words.iter().filter_map(Value::as_str).collect());
+    let [for_hooks, setup] = &setup.keeping_profiles(&mut plan, HOST, arguments);
+    let hooks_change = hooks::plan(&mut plan, HOST, for_hooks)?;
     // A running Claude Code rewrites that file often, so its own command is the safer way in.
     match setup.program(HOST.program()) {
-        Some(claude) => server_by_command(&mut plan, claude, setup, hooks_change)?,
+        Some(claude) => server_by_command(&mut plan, claude, setup, &server, hooks_change),
         None => server_in_file(&mut plan, setup)?,
     }
     plan.then("It takes effect in your next session.");
@@ -30,6 +34,12 @@ fn servers_file(setup: &Setup) -> Result<PathBuf> {
     Ok(moved.map_or_else(|| home(&setup.environment), Ok)?.join(".claude.json"))
 }
 
+/// `Null` if there is none.
+fn listed_server(setup: &Setup) -> Result<Value> {
+    let text = read_text(&servers_file(setup)?)?.unwrap_or_default();
+    Ok(Value::from(parse_json(&text, &[SERVERS]).unwrap_or_default())[SERVERS]["otolith"].clone())
+}
+
 fn is_current(server: &Value, wanted: &Value) -> bool {
     ["command", "args"].into_iter().all(|key| server[key] == wanted[key])
 }
@@ -38,12 +48,10 @@ fn server_by_command(
     plan: &mut Plan,
     claude: Program,
     setup: &Setup,
+    server: &Value,
     hooks_change: bool,
-) -> Result<()> {
+) {
     const REMOVE: [&str; 5] = ["mcp", "remove", "--scope", "user", "otolith"];
-    let text = read_text(&servers_file(setup)?)?.unwrap_or_default();
-    let servers = Value::from(parse_json(&text, &[SERVERS]).unwrap_or_default());
-    let server = &servers[SERVERS]["otolith"];
     let listed = !server.is_null();
     // `add` refuses a name that is there, and `remove` one that is not.
     let clear = move |claude: &Program| {
@@ -62,7 +70,6 @@ fn server_by_command(
             claude.run(&add).map(drop)
         });
     }
-    Ok(())
 }
 
 /// For the desktop app and the editor extensions, which put no `claude` on `PATH`.

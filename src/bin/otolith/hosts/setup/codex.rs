@@ -1,6 +1,8 @@
 //! Codex: hooks in `hooks.json`, and the MCP server in `config.toml`.
 
 use otolith::Result;
+use otolith::internal::read_text;
+use serde_json::Value;
 use toml_edit::{Array, Item, TableLike};
 
 use super::documents::edit_toml_table;
@@ -11,11 +13,16 @@ const HOST: Host = Host::Codex;
 
 pub fn plan(setup: &Setup) -> Result<Plan> {
     let mut plan = Plan::for_host(HOST);
-    if hooks::plan(&mut plan, HOST, setup)? && !setup.remove {
+    let file = folder(HOST, &setup.environment)?.join("config.toml");
+    let config: Value =
+        toml_edit::de::from_str(&read_text(&file)?.unwrap_or_default()).unwrap_or_default();
+    let arguments = config["mcp_servers"]["otolith"]["args"].as_array();
+    let arguments = arguments.map(|words| words.iter().filter_map(Value::as_str).collect());
+    let [for_hooks, setup] = setup.keeping_profiles(&mut plan, HOST, arguments);
+    if hooks::plan(&mut plan, HOST, &for_hooks)? && !setup.remove {
         plan.then("Codex runs a hook only once you trust it: open /hooks in Codex and do so.");
     }
     let what = if setup.remove { "Remove the MCP server from" } else { "Add the MCP server to" };
-    let (file, setup) = (folder(HOST, &setup.environment)?.join("config.toml"), setup.clone());
     plan.edit(what, file, move |text| {
         edit_toml_table(text, "mcp_servers", |servers| {
             if setup.remove {
@@ -42,6 +49,14 @@ fn set_server(servers: &mut dyn TableLike, setup: &Setup) -> Result<(), String> 
     let arguments = server.get("args").and_then(Item::as_array).into_iter().flatten();
     if !arguments.map(|word| word.as_str()).eq(wanted.iter().map(|word| Some(word.as_str()))) {
         server.insert("args", toml_edit::value(Array::from_iter(wanted)));
+    }
+    // Codex hands a server few variables but those that are named here.
+    let passed = server.entry("env_vars").or_insert(toml_edit::value(Array::new()));
+    let passed = passed.as_array_mut().ok_or("its mcp_servers.otolith.env_vars is not a list")?;
+    for name in &setup.server_variables {
+        if !passed.iter().any(|old| old.as_str() == Some(name)) {
+            passed.push(name);
+        }
     }
     Ok(())
 }

@@ -26,10 +26,16 @@ impl HookCommand {
         program.rsplit('/').next()?.starts_with("otolith").then(|| Self {
             program: program.clone(),
             workspace: value("--workspace").filter(|_| !is_expanded),
-            profile: value("--profile"),
+            profile: profile_in(arguments),
             is_plain: start == 0 && !is_expanded && flags.chunks(2).all(is_ours),
         })
     }
+}
+
+pub fn profile_in(arguments: &[impl AsRef<str>]) -> Option<String> {
+    let mut words = arguments.iter().map(AsRef::as_ref);
+    let flag = words.find(|word| *word == "--profile" || word.starts_with("--profile="))?;
+    flag.strip_prefix("--profile=").or_else(|| words.next()).map(String::from)
 }
 
 /// As in `TZ=Asia/Tokyo timeout 5 otolith …`.

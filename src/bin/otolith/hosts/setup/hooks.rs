@@ -56,13 +56,6 @@ pub fn plan(plan: &mut Plan, host: Host, setup: &Setup) -> Result<bool> {
     if !remove && settings.get("disableAllHooks") == Some(&true.into()) {
         plan.note("disableAllHooks is set there, so no hook runs until you unset it.");
     }
-    let mut profiles =
-        installed.iter().filter(|it| it.is_plain).filter_map(|it| it.profile.as_ref());
-    if let Some(old) = profiles.find(|old| !remove && Some(*old) != setup.profile.as_ref()) {
-        plan.note(format!(
-            "The hooks ran as {old}, and no longer will. `--profile {old}` keeps that."
-        ));
-    }
     let plain = installed.into_iter().filter(|command| command.is_plain);
     let mut workspaces: BTreeSet<String> = plain.filter_map(|command| command.workspace).collect();
     workspaces.insert(setup.workspace.clone());
@@ -70,6 +63,13 @@ pub fn plan(plan: &mut Plan, host: Host, setup: &Setup) -> Result<bool> {
         workspace_config::opt(plan, host, &workspace, !remove && workspace == setup.workspace)?;
     }
     Ok(changes)
+}
+
+/// `None` if there are no hooks, and `Some(None)` if none of them names a profile.
+pub fn profile(host: Host, environment: &Environment) -> Option<Option<String>> {
+    // Settings that can't be read are refused when they are to be changed.
+    let installed = commands(&settings(host, environment).unwrap_or_default(), host);
+    (!installed.is_empty()).then(|| installed.into_iter().find_map(|hook| hook.profile))
 }
 
 /// An error says why hooks that are there can't work for `workspace`.

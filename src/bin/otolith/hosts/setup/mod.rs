@@ -25,6 +25,23 @@ pub use self::schedule::Scheduler;
 use super::Host;
 use crate::app::App;
 
+pub const OWNER: &str = "owner";
+
+/// What decides where the MCP server finds its model, and how it reaches an embeddings server.
+const SERVER_VARIABLES: [&str; 11] = [
+    "XDG_DATA_HOME",
+    "SSL_CERT_DIR",
+    "SSL_CERT_FILE",
+    "ALL_PROXY",
+    "HTTPS_PROXY",
+    "HTTP_PROXY",
+    "NO_PROXY",
+    "all_proxy",
+    "https_proxy",
+    "http_proxy",
+    "no_proxy",
+];
+
 /// What every target needs to know.
 #[derive(Clone)]
 pub struct Setup {
@@ -32,23 +49,30 @@ pub struct Setup {
     /// Absolute, like the workspace: a host has its own `PATH` and folder.
     binary: String,
     workspace: String,
+    /// The profile that the agent is to get. With `None`, it keeps the one it has.
     profile: Option<String>,
+    /// The variables that the MCP server needs from its host.
+    server_variables: Vec<String>,
     remove: bool,
 }
 
 impl Setup {
-    pub fn new(app: &App, remove: bool) -> Result<Self> {
+    pub fn new(app: &App, profile: Option<String>, remove: bool) -> Result<Self> {
         let folder = app.folder()?;
         let workspace = std::path::absolute(&folder).cannot("use the workspace", &folder)?;
         // A broken config or an unknown profile would make every hook fail in silence.
+        let mut server_variables = Vec::from(SERVER_VARIABLES.map(String::from));
         if !remove {
-            app.open()?;
+            let mut agent = app.clone();
+            agent.globals.profile.clone_from(&profile);
+            server_variables.push(agent.open()?.0.embeddings_key_variable());
         }
         Ok(Self {
             environment: app.environment.clone(),
             binary: path_text(&this_binary(&app.environment)?)?,
             workspace: path_text(&workspace.components().collect::<PathBuf>())?,
-            profile: app.globals.profile.clone(),
+            profile,
+            server_variables,
             remove,
         })
     }
@@ -57,9 +81,33 @@ impl Setup {
         Program::find(name, &self.environment)
     }
 
+    /// How the hooks and the MCP server are each set up. Unless the owner names a profile, each keeps
+    /// its own, and one that is new gets the other's: an agent that was limited stays so.
+    fn keeping_profiles(
+        &self,
+        plan: &mut Plan,
+        host: Host,
+        server: Option<Vec<&str>>,
+    ) -> [Self; 2] {
+        let hooks = hooks::profile(host, &self.environment);
+        let server = server.map(|arguments| hook_command::profile_in(&arguments));
+        let profiles = [hooks.clone().or(server.clone()), server.or(hooks)].map(Option::flatten);
+        if let Some(kept) = profiles.iter().flatten().find(|kept| *kept != OWNER)
+            && self.profile.is_none()
+            && !self.remove
+        {
+            plan.note(format!("It keeps the profile {kept}. `--as owner` gives it all of memory."));
+        }
+        profiles.map(|kept| Self { profile: self.profile.clone().or(kept), ..self.clone() })
+    }
+
     /// A command's arguments, with the workspace and profile that it should use.
     fn arguments(&self, command: &[&str]) -> Vec<String> {
-        let profile = self.profile.iter().flat_map(|profile| ["--profile", profile]);
+        let profile = self
+            .profile
+            .iter()
+            .filter(|name| *name != OWNER)
+            .flat_map(|profile| ["--profile", profile]);
         let words = command.iter().copied().chain(["--workspace", &self.workspace]).chain(profile);
         words.map(String::from).collect()
     }

@@ -16,6 +16,7 @@ use self::choices::Settled;
 use super::{Plan, Program, Setup, workspace_config};
 use crate::hosts::{Host, no_home};
 
+const DM_SCOPE: &str = "session.dmScope";
 const ENTRY: &str = "plugins.entries.otolith";
 
 /// Its state folder alone proves nothing: the default workspace lies there too.
@@ -44,9 +45,9 @@ pub fn plan(setup: &Setup, choices: &Choices) -> Result<Plan> {
         plan_removal(&mut plan, &host, &program)?;
         return Ok(plan);
     }
-    if setup.profile.as_deref().is_some_and(|profile| profile != "owner") {
+    if setup.profile.as_deref().is_some_and(|profile| profile != super::OWNER) {
         return Err(Error::invalid("the OpenClaw plugin decides for each turn who is asking")
-            .hint("leave out --profile"));
+            .hint("leave out --as"));
     }
     let settled = choices.settle(&host)?;
     plugin::install(&mut plan, &host, &program)?;
@@ -108,8 +109,13 @@ fn configure(
         ("config.notices", json!(settled.notices)),
     ];
     let owners = settled.adds_owner.then(|| (choices::OWNERS.into(), json!(settled.owners)));
-    let wanted =
-        ours.into_iter().map(|(key, value)| (format!("{ENTRY}.{key}"), value)).chain(owners);
+    let parted =
+        host.shares_direct_messages().then(|| (DM_SCOPE.into(), json!("per-channel-peer")));
+    let wanted = ours
+        .into_iter()
+        .map(|(key, value)| (format!("{ENTRY}.{key}"), value))
+        .chain(owners)
+        .chain(parted);
     let changed: Vec<(String, Value)> =
         wanted.filter(|(path, value)| setting(host, path) != value).collect();
     if changed.is_empty() {
@@ -146,10 +152,10 @@ fn explain(plan: &mut Plan, host: &OpenClaw, setup: &Setup, settled: &Settled) {
              the /whoami command in that chat shows your ID.",
         );
     }
-    if setting(host, "session.dmScope").as_str().is_none_or(|scope| scope == "main") {
+    if host.shares_direct_messages() {
         plan.note(
-            "All direct messages share one session, with its history. If others can message the agent:\n\
-             openclaw config set session.dmScope per-channel-peer",
+            "Others can message the agent, and would be answered with your chat in view. So each sender\n\
+             gets a session of their own, and your own next message in a chat app starts a new one.",
         );
     }
     let allowed = strings(host, "tools.allow");

@@ -13,7 +13,7 @@ use super::{Plan, Program, Setup};
 const MINUTES: u32 = 15;
 
 /// A scheduler starts jobs with next to no environment. These decide what `tick` reads and writes.
-const CARRIED: [&str; 11] = [
+const CARRIED: [&str; 12] = [
     "CLAUDE_CONFIG_DIR",
     "CODEX_HOME",
     "LANG",
@@ -25,6 +25,7 @@ const CARRIED: [&str; 11] = [
     "OPENCLAW_STATE_DIR",
     "OPENCLAW_WORKSPACE_DIR",
     "TZ",
+    "XDG_DATA_HOME",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -56,7 +57,7 @@ impl Job {
         Self {
             name: format!("otolith-{}", hex::encode(&Sha256::digest(&setup.workspace)[..4])),
             binary: setup.binary.clone(),
-            arguments: setup.arguments(&["tick", "--quiet"]),
+            arguments: Setup { profile: None, ..setup.clone() }.arguments(&["tick", "--quiet"]),
             variables: carried.collect(),
         }
     }

@@ -1,0 +1,29 @@
+//! What a reader carries from one record to the next, and from one scan to the next.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// It is stored with a transcript's cursor, so it holds none of the conversation's text.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Memo {
+    /// The transcript, if it is a file.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
+    /// A program, not a person, started the current turn.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) scripted: bool,
+    /// The latest record of Claude Code's chain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) tip: Option<String>,
+    /// The calls to subagents that have not been answered.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) delegations: Vec<String>,
+    /// Whether a Codex log has no events for its messages. `None` until that has been looked up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) lacks_events: Option<bool>,
+    /// The records just read may take earlier ones back.
+    #[serde(skip)]
+    pub may_rewind: bool,
+}
