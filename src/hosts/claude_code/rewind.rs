@@ -1,7 +1,7 @@
 //! Claude Code writes nothing when it rewinds. The next prompt just has the same parent as the
 //! first prompt that was taken back.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::ops::Range;
 use std::path::Path;
@@ -27,6 +27,8 @@ fn place(prompt: &Value) -> Option<String> {
 pub(super) fn rewound(path: &Path) -> io::Result<Vec<Rewound>> {
     let mut numbers: HashMap<String, usize> = HashMap::new();
     let mut prompts: HashMap<String, usize> = HashMap::new();
+    // Older versions hang each shell or local command on one shared caveat, and take nothing back.
+    let mut caveats: HashSet<String> = HashSet::new();
     let mut spans: Vec<Range<usize>> = Vec::new();
     for (number, record) in Lines::open(path, 0)?.records().enumerate() {
         let Some(id) = event::label(&record["uuid"]).filter(|id| !numbers.contains_key(id)) else {
@@ -36,9 +38,12 @@ pub(super) fn rewound(path: &Path) -> io::Result<Vec<Rewound>> {
         if let Some(parent) = record["parentUuid"].as_str().and_then(|id| numbers.get(id)) {
             spans.retain(|span| !span.contains(parent));
         }
+        if record["type"] == "user" && record["isMeta"] == true {
+            caveats.insert(id.clone());
+        }
         numbers.insert(id, number);
         let is_persons = super::is_prompt(&record) && super::prompt::may_be_human(&record);
-        if let Some(place) = place(&record).filter(|_| is_persons) {
+        if let Some(place) = place(&record).filter(|it| is_persons && !caveats.contains(it)) {
             spans.extend(prompts.insert(place, number).map(|earlier| earlier..number));
         }
     }

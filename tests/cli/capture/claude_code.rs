@@ -145,3 +145,15 @@ fn a_rewind_withdraws_what_was_said_after_that_point() {
     assert_eq!(session.home.scan(), 0);
     assert!(!session.home.run(&["context", "--full"]).contains("Latin"));
 }
+
+#[test]
+fn commands_that_share_a_caveat_take_nothing_back() {
+    let mut session = Session::new();
+    session.add("user", "Caveat: these came from local commands.", json!({ "isMeta": true }));
+    let caveat = session.parent.clone();
+    session.add("user", "<command-name>/clear</command-name>", Value::Null);
+    session.exchange("one", Value::Null, "two");
+    session.parent = caveat;
+    session.add("user", "<bash-input>make</bash-input>", Value::Null);
+    assert_eq!(session.home.said(), ["one", "two"]);
+}
