@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::markdown;
+use super::{markdown, sentences};
 
 /// A paragraph takes no more lines once it has this many bytes.
 const PARAGRAPH_BYTES: usize = 400;
@@ -234,15 +234,15 @@ fn opens_with_label(line: &str) -> bool {
 fn cut(mut line: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let window = &line[..line.floor_char_boundary(LINE_BYTES)];
-        let after_last = |is_end: &dyn Fn(usize, char) -> bool| {
-            let ends = window.char_indices().rev().take_while(|(at, _)| *at > LINE_BYTES / 3);
-            ends.filter(|(at, c)| is_end(*at, *c)).map(|(at, c)| at + c.len_utf8()).next()
-        };
-        let sentence = |at: usize, c: char| {
-            "。！？；".contains(c) || ".!?;".contains(c) && line[at + 1..].starts_with(' ')
+        let is_late = |end: &usize| *end > LINE_BYTES / 3;
+        // The window's own end may be the middle of a sentence.
+        let sentence = || sentences::ranges(window).iter().rev().nth(1).map(|range| range.end);
+        let word = || {
+            let gap = window.char_indices().rfind(|(_, c)| !c.is_alphanumeric());
+            gap.map(|(at, c)| at + c.len_utf8())
         };
         let end = (window.len() < line.len())
-            .then(|| after_last(&sentence).or_else(|| after_last(&|_, c| !c.is_alphanumeric())))
+            .then(|| sentence().filter(is_late).or_else(word).filter(is_late))
             .flatten();
         let (piece, rest) = line.split_at(end.unwrap_or(window.len()));
         line = rest.trim_start();

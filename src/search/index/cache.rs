@@ -24,7 +24,7 @@ use crate::store::files;
 use crate::store::root::Root;
 
 /// Raise the number whenever the same file would be indexed differently.
-const FORMAT: &str = concat!("otolith index 5, ", env!("CARGO_PKG_VERSION"));
+const FORMAT: &str = concat!("otolith index 6, ", env!("CARGO_PKG_VERSION"));
 
 const FOLDER: &str = ".otolith/cache/index";
 const TABLE: &str = "files";
@@ -126,7 +126,7 @@ impl CacheLock<'_> {
             staged.write_all(&segment.bytes)?;
             staged.as_file().set_modified(UNIX_EPOCH + SEGMENT_DATE)?;
             // Its stamp will vouch for its bytes, so they must reach the disk before the table does.
-            staged.as_file().sync_data()?;
+            crate::store::files::sync(staged.as_file())?;
             staged.persist(&path)?;
             self.cache.open_segment(segment.id, Stamp::at(&path)).map_err(io::Error::other)
         };

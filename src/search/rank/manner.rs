@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::search::query::Party;
+use crate::text::sentences;
 use crate::text::words::Word;
 
 const LABEL_CHARACTERS: usize = 32;
@@ -67,19 +68,13 @@ pub(super) fn party(label: &str) -> Option<Party> {
 
 /// The sentences that end in a question mark.
 pub(super) fn questions(text: &str) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
-    let mut start = 0;
-    for (at, mark) in text.match_indices(['.', '!', '?', '。', '！', '？', '\n']) {
-        let end = at + mark.len();
-        // Not the dot of a file name, nor the question mark of an address.
-        if matches!(mark, "." | "?") && text[end..].starts_with(|c: char| c.is_ascii_alphanumeric())
-        {
-            continue;
-        }
-        found.extend(matches!(mark, "?" | "？").then_some(start..end));
-        start = end;
+    if !text.contains(['?', '？']) {
+        return Vec::new();
     }
-    found
+    let asks = |sentence: &str| {
+        sentence.chars().rev().take_while(|c| !c.is_alphanumeric()).any(|c| matches!(c, '?' | '？'))
+    };
+    sentences::ranges(text).into_iter().filter(|range| asks(&text[range.clone()])).collect()
 }
 
 /// A capital within a sentence, or a title in quotes: what "where", "who" and "which" ask for.

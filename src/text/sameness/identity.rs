@@ -15,7 +15,7 @@ pub(crate) fn identical(a: &str, b: &str) -> bool {
     identity(a) == identity(b)
 }
 
-pub(in crate::text) fn identity_of(text: &str, tokens: &[Token]) -> String {
+pub(super) fn identity_of(text: &str, tokens: &[Token]) -> String {
     let mut parts: Vec<&str> = Vec::new();
     let mut is_paused = false;
     for token in tokens {

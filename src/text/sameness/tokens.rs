@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::text) enum Shape {
+pub(super) enum Shape {
     Word,
     Number,
     /// One character of a script that is written without spaces.
@@ -15,14 +15,14 @@ pub(in crate::text) enum Shape {
     Stop,
 }
 
-pub(in crate::text) struct Token {
+pub(super) struct Token {
     /// In lower case, but for the letters of a flag.
     pub text: String,
     pub shape: Shape,
     pub capital: bool,
 }
 
-pub(in crate::text) fn tokens(text: &str) -> Vec<Token> {
+pub(super) fn tokens(text: &str) -> Vec<Token> {
     let invisible = |c: &char| matches!(c, '\u{feff}' | '\u{200b}' | '\u{ad}' | '\u{fe0f}' | '\0');
     let text: String = text
         .nfkc()

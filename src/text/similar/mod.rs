@@ -1,54 +1,22 @@
-//! Whether two memories say the same thing, in English, Chinese or both.
-//!
-//! Every rule here errs towards "unrelated": keeping both costs a line, while a wrong match hides
-//! something true.
+//! The earlier names of the tests in [`super::sameness`].
+#![allow(dead_code, unused_imports, reason = "its last users are being rewritten")]
 
-mod change;
-mod closing;
-mod deadline;
-mod denial;
-mod gist;
-mod lexicon;
-mod phrasing;
-mod preamble;
-mod reader;
-mod repeat;
-mod revalue;
-mod reword;
-mod swap;
-#[cfg(test)]
-mod tests;
-mod tokens {
-    pub(super) use crate::text::sameness::identity_of as fingerprint_of;
-    pub(super) use crate::text::sameness::tokens::*;
-}
-mod values;
-
-pub(crate) use closing::closes;
-pub(crate) use gist::Gist;
-
-pub(crate) use super::sameness::identity as fingerprint;
+pub(crate) use super::sameness::{Gist, closes, identity as fingerprint};
+use super::sameness::{restates, supersedes};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Relation {
-    /// The new text says nothing that the old one does not.
     Repeat,
-    /// The new text gives the same thing another value, or denies it: the old one no longer holds.
     Change,
     Unrelated,
 }
 
 pub(crate) fn relation(new: &Gist, old: &Gist) -> Relation {
-    if repeat::repeats(new, old) {
+    if restates(new, old) {
         Relation::Repeat
-    } else if change::changes(new, old) {
+    } else if supersedes(new, old) {
         Relation::Change
     } else {
         Relation::Unrelated
     }
-}
-
-/// Whether `word` is in a list of words with spaces between them.
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }

@@ -36,6 +36,12 @@ pub(crate) fn simplified(text: &str) -> Cow<'_, str> {
     }
 }
 
+pub(crate) fn is_irregular_past(word: &str) -> bool {
+    const NO_PAST: [&str; 8] =
+        ["children", "feet", "goes", "men", "mice", "teeth", "wives", "women"];
+    regular(word) != word && !NO_PAST.contains(&word)
+}
+
 /// The plain form of an irregular English verb or plural. Forms that are other words too ("rose", "bit") stay.
 #[rustfmt::skip]
 pub(super) fn regular(word: &str) -> &str {

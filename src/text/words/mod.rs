@@ -16,7 +16,7 @@ use unicode_normalization::char::is_combining_mark;
 
 pub(crate) use compounds::for_each_other_form;
 use forms::PLAIN_HAN;
-pub(crate) use forms::simplified;
+pub(crate) use forms::{is_irregular_past, simplified};
 
 /// Longer runs are hashes or encoded data, whose start identifies them well enough.
 const WORD_BYTES: usize = 64;
@@ -68,6 +68,11 @@ pub(crate) fn for_each(text: &str, mut visit: impl FnMut(Word<'_>)) {
             visit(Word { text: &stemmer.stem(plain), kind: WordKind::Stem, span });
         }
     }
+}
+
+/// The stem of one English word in lower case.
+pub(crate) fn stem(word: &str) -> String {
+    Stemmer::new(Algorithm::English).stem(forms::regular(word)).into()
 }
 
 /// Addresses and versions, such as `10.0.2.15`, whose parts mean little in another order.

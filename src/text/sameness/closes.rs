@@ -1,0 +1,106 @@
+//! Whether a text says that a task is done, or called off.
+
+use super::clause::{Clause, Term, any, starts};
+use super::gist::Gist;
+use super::lexicon::*;
+
+/// Whether `done` settles all that `task` asks for. It errs towards no: the report must have the
+/// task's words, and no others that could name another doer or another thing.
+pub(crate) fn closes(done: &Gist, task: &Gist) -> bool {
+    let is_hedged = |clause: &Clause| clause.mood.has(UNSURE) || any(&clause.terms, LIMIT);
+    // "It expires soon" says why, and asks for nothing.
+    let is_aside = |clause: &&Clause| starts(&clause.terms, REASON) || clause.terms[0].text == "it";
+    let asked = task.clauses.iter().filter(|clause| !is_aside(clause)).flat_map(parts);
+    let asked = Vec::from_iter(asked.map(errand).filter(|errand| !errand.is_empty()));
+    let is_settled = |errand: &Vec<Term>| {
+        done.clauses.iter().any(|clause| {
+            if clause.mood.has(NEEDLESS) {
+                calls_off(clause, errand)
+            } else {
+                !clause.mood.has(PENDING | DECIDED) && reports(clause, errand)
+            }
+        })
+    };
+    !asked.is_empty() && !done.clauses.iter().any(is_hedged) && asked.iter().all(is_settled)
+}
+
+fn parts(clause: &Clause) -> impl Iterator<Item = &[Term]> {
+    clause.terms.split(|term| term.is(AND))
+}
+
+/// What is to be done, without when. "I haven't booked it" asks for the same as "book it".
+fn errand(terms: &[Term]) -> Vec<Term> {
+    let terms = terms.iter().take_while(|term| !term.is(DEADLINE));
+    terms
+        .filter(|term| !term.is(NOT | AHEAD | LATELY | CLOCK) && !is_due_day(term))
+        .cloned()
+        .collect()
+}
+
+/// A weekday or a whole date says when. A month may say which: "the March invoice".
+fn is_due_day(term: &Term) -> bool {
+    term.is(DAY)
+        && (term.is(NUMERAL) || term.text.ends_with("day") || term.text.starts_with(['周', '星']))
+}
+
+fn is_weighty(term: &&Term) -> bool {
+    !term.is(LIGHT | IS | AT | TO | HAVE | RECIPIENT)
+}
+
+fn calls_off(clause: &Clause, errand: &[Term]) -> bool {
+    let (said, asked) = (clause.terms.iter().filter(is_weighty), errand.iter().filter(is_weighty));
+    // 不用订票 alone may be an instruction, and 了 makes it a change of plan.
+    (clause.mood.has(PAST) || !any(&clause.terms, CHARACTER))
+        && said.clone().all(|term| errand.contains(term))
+        && asked.clone().all(|term| clause.terms.contains(term))
+        && asked.count() > 0
+}
+
+fn reports(clause: &Clause, errand: &[Term]) -> bool {
+    let is_finished = clause.mood.has(FINISHED);
+    let mut asked = Vec::from_iter(errand.iter().filter(is_weighty));
+    asked.retain(|term| !(is_finished && term.is(MAKE)));
+    let Some(verb) = asked.first() else { return false };
+    // What comes after "and" has the doer of what came before, who is known only if that starts with a verb.
+    let is_own = |at: usize| at == 0 || starts(&clause.terms, PAST);
+    parts(clause).enumerate().filter(|(at, _)| is_own(*at)).any(|(_, part)| {
+        let last = part.iter().rposition(|term| asked.contains(&term)).map_or(0, |at| at + 1);
+        let (report, rest) = part.split_at(last);
+        let is_known = |term: &Term| errand.contains(term) || term.is(LATELY) || is_due_day(term);
+        let said = Vec::from_iter(report.iter().filter(is_weighty).filter(|it| !it.is(LATELY)));
+        let is_passive = any(report, IS) || report.first().is_some_and(|it| it.text == "get");
+        let is_done = if verb.is(CHARACTER) || any(report, CHARACTER) {
+            clause.mood.has(PAST | FINISHED)
+        } else if said.first() == Some(verb) {
+            is_finished || any(report, PAST) || clause.mood.has(PAST)
+        } else {
+            // "The dentist was called" reports the task, and "the dentist called" does not.
+            is_passive
+                && said.last().is_some_and(|last| last == verb && last.is(PAST))
+                && !starts(rest, DEADLINE)
+        };
+        is_done
+            && !any(part, NOT)
+            && asked.iter().all(|term| report.contains(term))
+            && said.iter().all(|term| is_known(term))
+            && is_detail(rest)
+            && keeps_direction(report, errand)
+    })
+}
+
+/// Whether what follows a report only says when, how much, how or where to.
+fn is_detail(rest: &[Term]) -> bool {
+    let is_measured = any(rest, DAY | CLOCK | UNIT);
+    let is_known = |term: &Term| {
+        term.is(LATELY | DAY | CLOCK | UNIT | LIGHT | IS | AT) || is_measured && term.is(NUMERAL)
+    };
+    rest.iter().all(is_known) || starts(rest, DEADLINE | TO) && !any(rest, CHARACTER)
+}
+
+/// "Replaced A with B" is not "replaced B with A", and 房东打电话了 is not 给房东打电话了.
+fn keeps_direction(report: &[Term], errand: &[Term]) -> bool {
+    errand.windows(2).filter(|two| two[0].is(TO | FROM | PREPOSITION | RECIPIENT)).all(|two| {
+        report.windows(2).any(|other| other == two)
+            || !two[0].is(RECIPIENT) && !report.contains(&two[0])
+    })
+}

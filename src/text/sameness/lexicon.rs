@@ -1,0 +1,163 @@
+//! The classes of words that the tests of sameness know, read from the languages' files.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::tokens::{Token, tokens};
+
+const FILES: [&str; 2] =
+    [include_str!("../languages/sameness-en.txt"), include_str!("../languages/sameness-zh.txt")];
+
+/// A set of classes, one bit for each.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Classes(u64);
+
+impl Classes {
+    /// Whether it has any of `others`.
+    pub fn has(self, others: Self) -> bool {
+        self.0 & others.0 != 0
+    }
+
+    pub fn only(self, others: Self) -> Self {
+        Self(self.0 & others.0)
+    }
+
+    pub fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+}
+
+impl std::ops::BitOr for Classes {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+macro_rules! classes {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Bit { $($name),* }
+        $($(#[$doc])* pub(super) const $name: Classes = Classes(1 << Bit::$name as u8);)*
+        const BY_NAME: &[(&str, Classes)] = &[$((stringify!($name), $name)),*];
+    };
+}
+
+classes! {
+    /// Says nothing.
+    FILLER,
+    /// Says nothing at the start of a clause: "Noted".
+    OPENER,
+    /// At the start of a clause, it says that something has changed: "Actually".
+    CORRECTION,
+    // These give a clause its mood, wherever they stand.
+    PAST, NOW, DECIDED, PENDING, FINISHED, UNSURE, ALSO,
+    /// Calls a task off.
+    NEEDLESS,
+    // These stand for one word, however they are spelled.
+    NOT, IS, LIKE, USE, HAVE, AT, TO, FROM, AND, NEW, INSTEAD,
+    /// Gives a thing its part: "as the proxy".
+    AS,
+    // These say what their subject has: "lives in" is "home is".
+    HOME, EMPLOYER, CALLED, NAMED,
+    /// Ends a clause that names an employer: 在…上班.
+    JOB,
+    /// Narrows or takes back what came before.
+    LIMIT,
+    /// What follows explains, and leaves what came before true.
+    REASON,
+    PREPOSITION,
+    /// Comes before the one to whom something is done.
+    RECIPIENT,
+    /// Comes before the time by which a task is due.
+    DEADLINE,
+    /// A verb that gives a thing another value: "raised the limit to 5".
+    CHANGE,
+    /// Such a verb that may mean moving house.
+    MOVE,
+    /// Such a verb that may put one person in another's place.
+    REPLACE,
+    /// Does not tell one task from another.
+    LIGHT,
+    /// A verb that "finished" can stand for.
+    MAKE,
+    // Times just past, and times to come.
+    LATELY, AHEAD,
+    /// A thing that has one value at a time.
+    SETTING,
+    /// Makes any thing the only one: "favourite".
+    SOLE,
+    /// Says how often: "every".
+    HABIT,
+    /// A part that one person has at a time.
+    ROLE,
+    // What values are made of.
+    TITLE, DAY, CLOCK, NUMERAL, DURATION, SIZE, UNIT, LANGUAGE,
+    /// A place that holds beside a town, such as a country or a street.
+    BROAD,
+    /// A name that people move to, though it is no place.
+    PRODUCT,
+    /// A word that merely has a small one in it: 不错.
+    WHOLE,
+    // These come from how a word is written, and have no lists.
+    NAME, CHARACTER,
+}
+
+/// The most tokens in a listed phrase.
+const LONGEST_PHRASE: usize = 5;
+
+/// Phrases by their tokens, with spaces between.
+static TABLE: LazyLock<HashMap<String, Classes>> = LazyLock::new(|| {
+    let mut table = HashMap::<String, Classes>::new();
+    let lines = FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#'));
+    for (name, phrases) in lines.filter_map(|line| line.split_once(": ")) {
+        let class = BY_NAME.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        for phrase in phrases.split(", ") {
+            let tokens = tokens(phrase);
+            let classes = table.entry(key(&tokens[..tokens.len() - 1])).or_default();
+            *classes = *classes | class.map_or(WHOLE, |(_, class)| *class);
+        }
+    }
+    table
+});
+
+fn key(tokens: &[Token]) -> String {
+    Vec::from_iter(tokens.iter().map(|token| token.text.as_str())).join(" ")
+}
+
+/// The classes of one word or character.
+pub(super) fn classes(word: &str) -> Classes {
+    TABLE.get(word).copied().unwrap_or_default()
+}
+
+/// The longest listed phrase that `tokens` start with: its length and its classes.
+pub(super) fn phrase(tokens: &[Token]) -> Option<(usize, Classes)> {
+    let mut lengths = (1..=tokens.len().min(LONGEST_PHRASE)).rev();
+    lengths.find_map(|length| Some((length, *TABLE.get(&key(&tokens[..length]))?))).or_else(|| {
+        let singular = classes(tokens.first()?.text.strip_suffix('s')?);
+        singular.has(DAY | DURATION | UNIT).then_some((1, singular))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_names_a_class_and_phrases_that_can_be_found() {
+        let lines = FILES.iter().flat_map(|file| file.lines());
+        for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            let (name, phrases) = line.split_once(": ").unwrap();
+            assert!(BY_NAME.iter().any(|(known, _)| known.eq_ignore_ascii_case(name)), "{name}");
+            for listed in phrases.split(", ") {
+                let tokens = tokens(listed);
+                assert_eq!(
+                    phrase(&tokens).map(|found| found.0),
+                    Some(tokens.len() - 1),
+                    "{listed}"
+                );
+            }
+        }
+    }
+}
