@@ -1,6 +1,6 @@
 //! Whether a text says that a task is done, or called off.
 
-use super::clause::{Clause, Term, any, starts};
+use super::clause::{Clause, Term, any, ends, starts};
 use super::gist::Gist;
 use super::lexicon::*;
 
@@ -70,9 +70,12 @@ fn reports(clause: &Clause, errand: &[Term]) -> bool {
         let said = Vec::from_iter(report.iter().filter(is_weighty).filter(|it| !it.is(LATELY)));
         let is_passive = any(report, IS) || report.first().is_some_and(|it| it.text == "get");
         let is_done = if verb.is(CHARACTER) || any(report, CHARACTER) {
-            clause.mood.has(PAST | FINISHED)
+            // 在 before the verb says that it is under way.
+            clause.mood.has(PAST | FINISHED) && (!starts(report, AT) || starts(errand, AT))
         } else if said.first() == Some(verb) {
-            is_finished || any(report, PAST) || clause.mood.has(PAST)
+            // The "broken" of "fix the broken gate" does not put it in the past.
+            let is_past = clause.mood.has(PAST) && !any(errand, PAST);
+            is_finished || if is_passive { ends(report, PAST) } else { is_past || said[0].is(PAST) }
         } else {
             // "The dentist was called" reports the task, and "the dentist called" does not.
             is_passive

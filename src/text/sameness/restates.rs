@@ -23,7 +23,9 @@ fn sentences(gist: &Gist) -> impl Iterator<Item = &[Claim]> {
 fn sentence_restates(new: &[Claim], old: &[Claim]) -> bool {
     old.split_at_checked(new.len()).is_some_and(|(matched, rest)| {
         new.iter().zip(matched).all(|(new, old)| claim_restates(new, old))
-            && !rest.iter().any(|claim| claim.mood.has(UNSURE) || starts(&claim.terms, LIMIT | NOT))
+            && !rest
+                .iter()
+                .any(|claim| claim.mood.has(UNSURE) || starts(&claim.terms, LIMIT | NOT | AT))
     })
 }
 
@@ -39,13 +41,13 @@ fn claim_restates(new: &Claim, old: &Claim) -> bool {
         && (said(&new.terms).eq(said(&old.terms)) || new.mood.has(PENDING) && new.terms == undated)
 }
 
-/// "Port 5433" says "port is 5433", and "is Monday" says "is on Monday".
-fn said(terms: &[Term]) -> impl Iterator<Item = &Term> {
+/// Its terms, each with whether it is a past form. "Port 5433" says "port is 5433", and "is Monday" says "is on Monday".
+fn said(terms: &[Term]) -> impl Iterator<Item = (&Term, bool)> {
     let is_silent = move |at: usize| {
         let next = &terms[at + 1..];
         terms[at].is(IS | AT) && starts(next, DAY | CLOCK)
             || terms[at].is(IS)
                 && (starts(next, NUMERAL) || starts(next, AT) && starts(&next[1..], DAY | CLOCK))
     };
-    (0..terms.len()).filter(move |at| !is_silent(*at)).map(|at| &terms[at])
+    (0..terms.len()).filter(move |at| !is_silent(*at)).map(|at| (&terms[at], terms[at].is(PAST)))
 }
