@@ -33,6 +33,15 @@ impl Claim {
         {
             *terms = [&[Term::new("employ", EMPLOYER), Term::new("=", IS)], firm].concat();
         }
+        // "Tomas is my landlord" says "my landlord is Tomas".
+        if let [name @ .., is, role] = &terms[..]
+            && is.is(IS)
+            && role.is(ROLE)
+            && role.is(OWN)
+            && name.iter().all(|term| term.is(NAME | CHARACTER | ROLE) && !term.is(NOT))
+        {
+            *terms = [&[role.clone(), is.clone()], name].concat();
+        }
         // Before a time or a number, 在 does the work of "is".
         if let Some(at) = terms.iter().position(|term| term.is(AT))
             && ends(&terms[..at], CHARACTER)

@@ -93,6 +93,7 @@ impl Clause {
     /// Takes tokens up to the start of a reason, and returns the rest.
     fn take<'a>(&mut self, mut rest: &'a [Token], is_chinese: bool) -> &'a [Token] {
         let moods = PAST | NOW | DECIDED | PENDING | FINISHED | UNSURE | ALSO | NEEDLESS;
+        let mut owner = Classes::default();
         while let Some(token) = rest.first() {
             let (length, mut classes) = lexicon::phrase(rest).unwrap_or((1, Classes::default()));
             let is_first = self.terms.is_empty();
@@ -120,13 +121,14 @@ impl Clause {
                 // A capital "A" after the start is a name, as in "vitamin A".
                 && (!classes.has(moods | FILLER) || word == "a" && token.capital && !is_first)
             {
-                let term = content(phrase, classes, is_chinese);
+                let term = content(phrase, classes | owner, is_chinese);
                 // After "is", a past form is a state: "is hosted".
                 if term.is(PAST) && !any(&self.terms, IS) {
                     self.mood = self.mood | PAST;
                 }
                 self.terms.push(term);
             }
+            owner = classes.only(OWN);
         }
         rest
     }

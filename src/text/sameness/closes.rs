@@ -86,7 +86,7 @@ fn reports(clause: &Clause, errand: &[Term]) -> bool {
             && !any(part, NOT)
             && asked.iter().all(|term| report.contains(term))
             && said.iter().all(|term| is_known(term))
-            && is_detail(rest)
+            && (is_detail(rest) || names_whom(rest) && !any(errand, OWN))
             && keeps_direction(report, errand)
     })
 }
@@ -98,6 +98,11 @@ fn is_detail(rest: &[Term]) -> bool {
         term.is(LATELY | DAY | CLOCK | UNIT | LIGHT | IS | AT) || is_measured && term.is(NUMERAL)
     };
     rest.iter().all(is_known) || starts(rest, DEADLINE | TO) && !any(rest, CHARACTER)
+}
+
+/// "For Dad" may finish "book the jab", though not "book my jab".
+fn names_whom(rest: &[Term]) -> bool {
+    matches!(rest, [word, whom] if word.text == "for" && whom.is(NAME))
 }
 
 /// "Replaced A with B" is not "replaced B with A", and 房东打电话了 is not 给房东打电话了.

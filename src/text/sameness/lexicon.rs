@@ -86,6 +86,8 @@ classes! {
     LATELY, AHEAD,
     /// A thing that has one value at a time.
     SETTING,
+    /// "My". The term that follows takes this class over.
+    OWN,
     /// Makes any thing the only one: "favourite".
     SOLE,
     /// Says how often: "every".
