@@ -202,6 +202,7 @@ impl<'a> Follower<'a> {
                 role,
                 tainted,
                 private,
+                is_final: record.is_final.filter(|_| role == Role::Assistant),
                 text,
             };
             self.thread.confidence.note_kept(&message);

@@ -67,6 +67,7 @@ pub(super) fn message(text: &str) -> Message {
         time: now().timestamp(),
         project: None,
         tainted: true,
+        is_final: None,
         private: false,
         text: text.into(),
     }

@@ -38,6 +38,8 @@ pub(crate) struct Record<'a> {
     /// The conversation whose history this one starts with a copy of.
     pub forked_from: Option<&'a str>,
     pub project: Option<&'a str>,
+    /// Whether its reply ends the agent's turn, where the host says.
+    pub is_final: Option<bool>,
     pub events: Vec<Event>,
 }
 
@@ -84,6 +86,15 @@ impl Event {
     /// A prompt typed at the owner's own terminal.
     pub fn typed(text: String) -> Self {
         Self::Prompt(Prompt { text, ..Prompt::default() })
+    }
+}
+
+/// Whether a reply ends the agent's turn, by the stop reason or phase that its host gave it.
+pub(crate) fn ends_turn(reason: &Value) -> Option<bool> {
+    match reason.as_str()? {
+        "stop" | "end_turn" | "final_answer" => Some(true),
+        "toolUse" | "tool_use" | "commentary" => Some(false),
+        _ => None,
     }
 }
 

@@ -266,6 +266,7 @@ impl Run {
         self.messages
             .iter()
             .map(|message| Turn {
+                is_final: message.is_final,
                 in_play: self.in_play.contains(&message.id),
                 ..Turn::new(message.role, &message.text)
             })

@@ -55,6 +55,8 @@ pub(crate) struct Message {
     pub tainted: bool,
     /// It goes to no judge's model, and whatever is made of it is a private item.
     pub private: bool,
+    /// Whether a reply ended the agent's turn. Not every host says.
+    pub is_final: Option<bool>,
     pub text: String,
 }
 
@@ -71,6 +73,9 @@ impl Message {
         let mut text = format!("{MARKER}host={host} conversation={conversation} id={id}");
         text += &format!(" role={} time={}", self.role, self.time);
         text.extend(self.project.iter().map(|project| format!(" project={}", encode(project))));
+        text.extend(
+            self.is_final.map(|is_final| if is_final { " final=yes" } else { " final=no" }),
+        );
         text.extend(self.private.then_some(PRIVATE));
         text += if self.tainted { " tainted=yes -->\n" } else { " -->\n" };
         text += &format!(
@@ -168,6 +173,7 @@ fn parse_marker(line: &str) -> Option<Message> {
         project: value("project").map(decode),
         tainted: value("tainted").is_some(),
         private: value("private").is_some(),
+        is_final: value("final").map(|mark| mark == "yes"),
         text: String::new(),
     })
 }
@@ -197,6 +203,7 @@ mod tests {
             time: "2026-05-11T09:30:00Z".parse().unwrap(),
             project: Some("花园".into()),
             tainted: true,
+            is_final: Some(false),
             private: true,
             text: "first".into(),
         };

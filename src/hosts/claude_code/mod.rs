@@ -50,6 +50,7 @@ fn read<'a>(record: &'a Value, memo: &mut Memo) -> Record<'a> {
         conversation: record["sessionId"].as_str(),
         project: record["cwd"].as_str().and_then(event::last_name),
         forked_from: None,
+        is_final: event::ends_turn(&record["message"]["stop_reason"]),
         events,
     }
 }

@@ -48,6 +48,8 @@ fn item_in(line: &Value) -> &Value {
 fn read<'a>(line: &'a Value, memo: &mut Memo) -> Record<'a> {
     let payload = &line["payload"];
     let mut record = Record { time: line.get("timestamp"), ..Record::default() };
+    record.is_final =
+        event::ends_turn(&payload["item"]["phase"]).or(event::ends_turn(&payload["phase"]));
     rewind::watch(line, memo);
     match line["type"].as_str() {
         Some("session_meta") => {

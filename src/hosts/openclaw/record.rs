@@ -26,6 +26,7 @@ pub fn read(line: &Value) -> Record<'_> {
     };
     if let Some(message) = message_in(line) {
         record.events = from_message(message);
+        record.is_final = event::ends_turn(&message["stopReason"]);
     } else if line["type"] == "session" {
         let parent = line["parentSession"].as_str().and_then(event::last_name);
         record.conversation = line["id"].as_str();

@@ -178,3 +178,21 @@ fn a_role_play_outlasts_the_scan_that_saw_it_begin() {
     assert_eq!(kept_after("c", "Stop the roleplay."), 0);
     assert_eq!(kept_after("d", "I live in Bergen."), 1);
 }
+
+#[test]
+fn only_the_reply_that_ends_the_turn_is_recorded() {
+    let home = Home::new();
+    let reply = |id, reason: &str, text| {
+        let mut reply = assistant(id, text);
+        reply["message"]["stopReason"] = reason.into();
+        reply
+    };
+    home.converse(
+        "talk",
+        &[user("1", "Rotate the deploy key"), reply("2", "toolUse", "Removed the old deploy key.")],
+    );
+    assert_eq!(home.json(&["scan"])["memories"], json!([]));
+    home.converse("talk", &[reply("3", "stop", "Rotated the deploy key.")]);
+    assert_eq!(each(&home.json(&["scan"])["memories"], "text"), ["Rotated the deploy key."]);
+    assert!(home.raw().contains(" final=no") && home.raw().contains(" final=yes"));
+}
