@@ -184,7 +184,7 @@ impl Reply<'_> {
             let is_more_news = || {
                 self.is_remark()
                     && next.block == Block::Paragraph
-                    && classifier::category(next, false).is_some()
+                    && (next.has("setting") || classifier::category(next, false).is_some())
             };
             if !(in_list || last.leads_on() || lacking > 0 || is_more_news()) {
                 break;

@@ -52,12 +52,11 @@ fn hands_over(sentence: &Sentence, next: Option<&Sentence>) -> Option<usize> {
         && next.is_some_and(|next| next.block != Block::Item)
         && !head.has_any(&["occasion", "profile", "reminder"]);
     let asks = (head.is_question() || head.has_any(&["order", "request"])) && !head.has("reminder");
-    let runs_on = colon.is_some() && !sentence.leads_on();
-    let points = head.has("pointer") && next.is_some_and(|next| next.line > sentence.line + 1);
-    let hands_over = is_about_text && (colon.is_some() || ends_line && asks)
-        || asks && runs_on && sentence.part(end..sentence.text.len()).has("self")
-        || shows
-        || head.has("persona");
+    let points = head.has("pointer")
+        && !head.has("profile")
+        && next.is_some_and(|next| next.line > sentence.line + 1);
+    let hands_over =
+        is_about_text && (colon.is_some() || ends_line && asks) || shows || head.has("persona");
     hands_over.then_some(end).or((asks && points).then_some(sentence.text.len()))
 }
 

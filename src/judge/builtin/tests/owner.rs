@@ -147,7 +147,11 @@ fn a_rule_keeps_its_occasion_and_a_pronoun_its_person() {
 }
 
 #[test]
-fn a_statement_beside_a_request_is_kept_without_it() {
+fn a_statement_beside_a_request_is_kept() {
+    assert_eq!(
+        kept(&["Update my address: I live in Bergen."]),
+        ["fact: Update my address: I live in Bergen."]
+    );
     assert_eq!(kept(&["I'm allergic to eggs, what can I bake?"]), ["fact: I'm allergic to eggs"]);
     assert_eq!(
         kept(&["我有一台缝纫机和一把剪刀。你查一下怎么做围裙", "A 好的，我来查。"]),
