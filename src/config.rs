@@ -132,6 +132,7 @@ impl Config {
                 .map_err(|_| format!("timezone {name:?} is not a name like \"Asia/Shanghai\""))
         });
         let (time_zone, had_webhook) = (time_zone.transpose()?, text.contains(machine::MOVED));
+        let root = root.configured(language, settings.folders.clone(), environment.data_folder());
         Ok(Self { root, environment, settings, language, time_zone, had_webhook })
     }
 

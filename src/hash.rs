@@ -1,6 +1,6 @@
 //! Short names for values.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher, RandomState};
 
 use sha2::{Digest, Sha256};
 
@@ -14,4 +14,14 @@ pub(crate) fn quick_hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
+}
+
+/// The same in every release.
+pub(crate) fn stable_hash(text: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(text.as_bytes())
+}
+
+/// Different at each call, for names that must not collide. It is no secret.
+pub(crate) fn random() -> u64 {
+    RandomState::new().hash_one(())
 }

@@ -4,7 +4,9 @@ pub use crate::audit::AuditEntry;
 pub use crate::capture::{CaptureHealth, CaptureRequest, LastCapture};
 pub use crate::doctor::{Finding, Severity};
 pub use crate::error::IoContext;
-pub use crate::forget::{Removal, Target};
+pub use crate::forget::{Alike, Removal, Target};
+pub use crate::revise::history::Version;
+
 pub use crate::hosts::lines::without_half_characters;
 pub use crate::hosts::openclaw::install::{Agent, OpenClaw};
 pub use crate::hosts::{Host, JUDGING, Occasion};

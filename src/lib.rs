@@ -30,6 +30,7 @@ mod net;
 mod progress;
 mod promote;
 mod recall;
+mod revise;
 mod search;
 mod store;
 mod text;

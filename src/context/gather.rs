@@ -1,16 +1,19 @@
 //! Collecting the sections of a context from the files, with nothing said twice.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use jiff::ToSpan;
 use jiff::civil::Date;
 
 use super::bullets::{Bullet, bullets};
 use super::{ContextRequest, Mode, Section};
 use crate::access::Access;
 use crate::store::daily_log::Category;
+use crate::store::daily_log::entries;
 use crate::store::item::{Item, Kind, Status};
 use crate::store::skills::{self, lobster};
-use crate::store::{daily_log, files, memory_file, root, topics, working};
+use crate::store::source::Source;
+use crate::store::{copies, daily_log, document, files, memory_file, root, told, topics, working};
 use crate::text::sameness::identity;
 use crate::text::{dates, host_notes, markdown, marks, secrets};
 use crate::{Config, Result};
@@ -27,8 +30,8 @@ pub(crate) struct Gatherer<'a> {
     said: HashSet<String>,
     /// Those of the tasks that it gives as open. The same words under Done are news.
     open: HashSet<String>,
-    /// Those of completed tasks, each with the day on which it was noted.
-    finished: HashMap<String, Date>,
+    /// The passages and entries that an item speaks for, since it is a task or has changed.
+    spoken_for: Vec<Source>,
     pub sections: Vec<Section>,
     pub warnings: Vec<String>,
 }
@@ -41,7 +44,7 @@ impl<'a> Gatherer<'a> {
             today,
             said: HashSet::new(),
             open: HashSet::new(),
-            finished: HashMap::new(),
+            spoken_for: Vec::new(),
             sections: Vec::new(),
             warnings: Vec::new(),
         }
@@ -51,8 +54,18 @@ impl<'a> Gatherer<'a> {
     pub fn gather(&mut self, items: &[Item], mode: Mode, request: &ContextRequest) {
         let without_host_files = request.without_host_files;
         let full = mode == Mode::Full;
-        let (current, retired): (Vec<&Item>, Vec<&Item>) =
-            items.iter().rev().partition(|item| item.holds(self.today));
+        let current = told::told(items.iter(), self.today).sure;
+        let speaks = |item: &&Item| {
+            item.kind == Kind::Task && !item.is_expired(self.today)
+                || item.corrected
+                || item.status == Status::Replaced
+        };
+        self.spoken_for = items
+            .iter()
+            .filter(speaks)
+            .flat_map(|item| item.sources.clone())
+            .filter(|source| source.message().is_none())
+            .collect();
         let in_prompt = if without_host_files && !request.memory_file_unseen {
             self.read(root::MEMORY_FILE).unwrap_or_default()
         } else {
@@ -80,15 +93,10 @@ impl<'a> Gatherer<'a> {
                 self.add_items(&current, kind, 1);
             }
         }
-        for task in retired.iter().rev().filter(|item| item.status == Status::Completed) {
-            if let Some(date) = task.date {
-                self.finished.extend(wordings(task).map(|wording| (wording, date)));
-            }
-        }
-        let retired = retired.iter().filter(|item| item.status != Status::Completed);
+        let retired = items.iter().filter(|item| item.status == Status::Replaced);
         // A setting that was put back has the words of a retired item, and holds.
         let holding: HashSet<String> = current.iter().flat_map(|item| wordings(item)).collect();
-        let retired = retired.flat_map(|item| wordings(item));
+        let retired = retired.flat_map(wordings);
         self.said.extend(retired.filter(|text| !holding.contains(text)));
         if full {
             self.add_topics(items, &in_prompt);
@@ -109,6 +117,64 @@ impl<'a> Gatherer<'a> {
             let todays: Vec<&Item> = current.into_iter().filter(is_todays).collect();
             self.add_items(&todays, Kind::Event, 1);
         }
+        self.add_recent_work(full);
+    }
+
+    /// The one place where guesses are told, and only as what was lately worked on.
+    fn add_recent_work(&mut self, full: bool) {
+        let first = self.today.saturating_sub(if full { told::RECENT_DAYS } else { 0 }.days());
+        let mut logged = self.or_warn(entries::load(&self.config.root, first..=self.today));
+        logged.retain(|entry| {
+            self.access.may_read(&entry.path, &[])
+                && !self.is_spoken_for(&Source::memory(&entry.id))
+        });
+        logged.iter_mut().for_each(|entry| _ = entry.mask());
+        let work = told::told(logged.iter(), self.today)
+            .recent_work
+            .into_iter()
+            .filter(|entry| self.is_new(&entry.text));
+        let line = |entry: &Item| {
+            let place =
+                entry.date.map(|date| date.to_string()).into_iter().chain(entry.project.clone());
+            format!(
+                "- {} ({})",
+                markdown::shorten(&entry.summary(), ITEM_CHARACTERS),
+                Vec::from_iter(place).join(", ")
+            )
+        };
+        let lines = work.map(line).collect();
+        let heading = self.config.language.pick("Recent work", "最近的工作").into();
+        self.sections.push(Section {
+            heading,
+            place: root::MEMORY.into(),
+            lines,
+            keeps_end: false,
+            weight: 1,
+        });
+    }
+
+    fn is_spoken_for(&self, source: &Source) -> bool {
+        self.spoken_for.iter().any(|own| own.meets(source))
+    }
+
+    /// The lines of a file that are not told: copies, entries that are guesses or no longer hold,
+    /// and what an item speaks for.
+    fn untold_lines(&self, path: &str, text: &str) -> Vec<std::ops::Range<usize>> {
+        let mut untold = Vec::from_iter(copies::in_text(text).map(|(copy, _)| copy.lines));
+        for (lines, entry) in entries::read(path, text) {
+            let is_told =
+                !told::told([&entry].into_iter(), entry.date.unwrap_or(self.today)).sure.is_empty();
+            untold.extend(
+                (!is_told || self.is_spoken_for(&Source::memory(&entry.id))).then_some(lines),
+            );
+        }
+        if self.spoken_for.iter().any(|source| source.path() == Some(path)) {
+            let passages = document::read(path, text).keyed().into_iter();
+            let linked = passages
+                .filter(|(key, _)| self.is_spoken_for(&Source::file(path, vec![key.clone()])));
+            untold.extend(linked.map(|(_, passage)| passage.start_line - 1..passage.end_line));
+        }
+        untold
     }
 
     /// False if the context says this already.
@@ -117,13 +183,8 @@ impl<'a> Gatherer<'a> {
     }
 
     /// As [`Self::is_new`], for a bullet of a file.
-    fn is_new_bullet(&mut self, path: &str, bullet: &Bullet) -> bool {
-        let noted = self.finished.get(&bullet.says).copied();
-        let is_settled = noted.zip(dates::in_path(path)).is_some_and(|(noted, day)| day <= noted);
+    fn is_new_bullet(&mut self, bullet: &Bullet) -> bool {
         let is_done = bullet.category == Some(Category::Done);
-        if is_settled && !is_done {
-            return false;
-        }
         let closes = is_done && self.open.remove(&bullet.says);
         self.said.insert(bullet.says.clone()) || closes
     }
@@ -218,12 +279,14 @@ impl<'a> Gatherer<'a> {
     /// A file's own words: no marks, no blank lines, no bullet that was said before, no heading over nothing.
     pub fn add_file(&mut self, path: &str, keeps_end: bool, weight: usize) {
         let Some(text) = self.read(path) else { return };
+        let untold = self.untold_lines(path, &text);
         let text = host_notes::unwrapped(&text);
         let mut source: Vec<&str> = text.lines().collect();
         marks::blank_machinery(&mut source);
+        untold.into_iter().for_each(|lines| source[lines].fill(""));
         let mut lines: Vec<String> = Vec::new();
         for bullet in bullets(&source) {
-            if bullet.is_repeated || !self.is_new_bullet(path, &bullet) {
+            if bullet.is_repeated || !self.is_new_bullet(&bullet) {
                 source[bullet.lines].fill("");
             }
         }

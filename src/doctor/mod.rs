@@ -104,14 +104,14 @@ impl Finding {
             Some(Remedy::Renumber(item)) => {
                 Catalog::discard(root)?;
                 let id = Catalog::open(root, lock)?.next_id(item.kind, item.date.unwrap_or(today));
-                write::change(config, lock, &item.path, None, |item| item.id.clone_from(&id))
+                write::change(&config.root, lock, &item.path, None, |item| item.id.clone_from(&id))
                     .map(drop)
             }
             Some(Remedy::SetAside(path)) => {
                 let aside = root.join(&format!("{path}.damaged"));
                 files::remove(&aside).and_then(|()| files::rename(&root.join(path), &aside))
             }
-            Some(Remedy::RefreshBlock) => memory_file::refresh(config, lock, today).map(drop),
+            Some(Remedy::RefreshBlock) => memory_file::refresh(&config.root, lock, today).map(drop),
             Some(Remedy::Close(folder)) => root.guard(folder),
             #[cfg(unix)]
             Some(Remedy::Permit(path, permissions)) => {

@@ -14,7 +14,7 @@ pub(super) fn examine(config: &Config, items: &[Item], today: Date) -> Result<Ve
     let root = &config.root;
     let mut findings = Vec::new();
     let others = root::CORE_FILES.into_iter().chain([root::WORKING]).map(String::from);
-    for path in sources::paths(config)?.into_iter().chain(others).collect::<BTreeSet<_>>() {
+    for path in sources::paths(&config.root)?.into_iter().chain(others).collect::<BTreeSet<_>>() {
         let (text, flaw) = match files::read(&root.join(&path)) {
             Ok(file) => file.map(|file| (file.text, file.flaw)).unwrap_or_default(),
             Err(error) => (String::new(), Some(error)),
@@ -66,7 +66,7 @@ fn memory_file_findings(
     today: Date,
 ) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
-    let hooked = memory_file::hooked_items(items.to_vec(), today);
+    let hooked = memory_file::hooked_items(items, today);
     let topics = topics::current(&config.root, items, today)?;
     let true_hooks: BTreeSet<String> = hooked
         .iter()

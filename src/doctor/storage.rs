@@ -23,7 +23,7 @@ pub(super) fn examine(config: &Config) -> Vec<Finding> {
     findings.extend(lobster_settings(root));
     findings.extend(writable_by_anyone(root));
     findings.extend(root::OWNER_ONLY.into_iter().filter_map(|folder| open_folder(root, folder)));
-    findings.extend(root.leftovers(&sources::roots(config)).into_iter().map(|path| {
+    findings.extend(root.leftovers(&sources::roots(&config.root)).into_iter().map(|path| {
         let message = format!("{} is left from an interrupted write", path.display());
         let chinese = format!("{} 是写入中断后留下的", path.display());
         Finding::advice("leftover", message).in_chinese(chinese).mended_by(Remedy::Remove(path))

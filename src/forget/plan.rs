@@ -1,129 +1,132 @@
-//! Finding every place that holds what is to be forgotten, and then erasing it there.
+//! Finding every place that holds what is to be forgotten. It reads only.
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use jiff::civil::Date;
 
-use super::erase::erase;
-use super::{Scope, Target};
-use crate::store::forgotten::{Forgotten, Mark};
+use super::alike::{Alike, Finder};
+use super::erase::{Erased, erase};
+use super::messages::Reader;
+use super::scope::{Scope, Stored};
+use super::{Removal, Target};
+use crate::store::daily_log::entries;
+use crate::store::forgotten::Mark;
+use crate::store::item::Item;
 use crate::store::item::shelf::{self, Shelf};
-use crate::store::item::{Item, Status, write};
-use crate::store::lock::WriteLock;
-use crate::store::{files, memory_file, raw, root, skills, sources};
-use crate::text::{markdown, marks, secrets};
-use crate::{Config, Result};
+use crate::store::root::{self, Root};
+use crate::store::{decisions, document, files, raw, skills, sources};
+use crate::text::{marks, secrets};
+use crate::{ErrorKind, Result};
 
-const PREVIEW_CHARACTERS: usize = 120;
-
-/// One item, message or line that goes.
-#[derive(Debug, Clone, Serialize)]
-pub struct Removal {
-    pub path: String,
-    /// `None` when the whole file goes, or a value of a JSON file.
-    pub line: Option<usize>,
-    /// For the preview. It is left out of JSON, which tends to be logged.
-    #[serde(skip)]
-    pub text: String,
-}
-
+#[derive(Default)]
 pub(crate) struct Plan {
-    scope: Scope,
+    pub(super) scope: Scope,
     pub removals: Vec<Removal>,
+    pub alike: Vec<Alike>,
     /// The files that will still hold the text or could not be checked, each with the reason.
     pub remaining: Vec<String>,
-    items: Vec<Item>,
-    /// Their IDs, in upper case.
-    ids: BTreeSet<String>,
-    /// The other items that name one of those.
-    linking: Vec<String>,
-    edited: Vec<String>,
-    deleted: Vec<String>,
+    /// The items that go. Entries go with their logs' other lines.
+    pub(super) items: Vec<Item>,
+    /// The memories that stay, but lose a sentence or a link.
+    pub(super) trimmed: Vec<Item>,
+    /// Raw files first, oldest first.
+    pub(super) edited: Vec<String>,
+    pub(super) deleted: Vec<String>,
     /// The other skills' files that lose whole records, each with whether it then loses lines too.
-    foreign: Vec<(String, bool)>,
-    /// What is put on record before anything goes, and after all has.
-    marks: [Vec<Mark>; 2],
+    pub(super) foreign: Vec<(String, bool)>,
+    /// What is put on record before anything goes.
+    pub(super) marks: Vec<Mark>,
+    /// Whether what the memories replaced or closed holds again, as it does when they should never have been made.
+    pub(super) revives: bool,
 }
 
 impl Plan {
-    /// Reads only. `shelf` has every item.
-    pub fn find(config: &Config, shelf: &Shelf, target: &Target) -> Result<Self> {
-        let (scope, named) = Scope::of(target, &shelf.items, |id| shelf.find(id))?;
-        let mut plan = Self {
-            scope,
-            removals: Vec::new(),
-            remaining: Vec::new(),
-            items: Vec::new(),
-            ids: BTreeSet::new(),
-            linking: Vec::new(),
-            edited: Vec::new(),
-            deleted: Vec::new(),
-            foreign: Vec::new(),
-            marks: Default::default(),
-        };
-        let item_files: BTreeSet<&String> = shelf
-            .items
-            .iter()
-            .map(|item| &item.path)
-            .filter(|path| shelf::is_item_path(path))
-            .collect();
-        let (raw, others): (Vec<String>, Vec<String>) = every_file(config, &mut plan.remaining)?
-            .into_iter()
-            .partition(|path| root::is_under(path, root::RAW));
-        // The raw layer first: which messages go decides which memories were made from them.
-        if !matches!(target, Target::Promotion(_) | Target::PublicFrom(_)) {
-            raw.iter().for_each(|path| plan.inspect(config, path));
-        }
-        plan.choose_items(&shelf.items, &named);
-        let going: BTreeSet<String> = plan.items.iter().map(|item| item.path.clone()).collect();
-        for path in &others {
-            match (going.contains(path), item_files.contains(path)) {
-                (true, true) => {}
-                (false, true) => plan.note_if_held(
-                    config,
-                    path,
-                    "it is another item; forget that too, or edit it",
-                ),
-                _ => {
-                    if plan.inspect_records(config, path, target).is_none() {
-                        plan.inspect(config, path);
-                    }
-                }
+    pub fn find(root: &Root, target: &Target) -> Result<Self> {
+        let plan = Self::with(root, |shelf, stored| {
+            // An ID that names two files is refused. One that names none may have been dropped.
+            if let Target::Item(id) = target
+                && let Err(error) = shelf.find(id)
+                && (error.kind() != ErrorKind::NotFound || !is_known(id, stored))
+            {
+                return Err(error);
             }
-        }
-        root::CORE_FILES.iter().for_each(|path| {
-            plan.note_if_held(config, path, "otolith never writes it; edit it yourself")
-        });
-        plan.marks[0].extend(
-            plan.scope
-                .messages
-                .iter()
-                .filter(|_| plan.scope.conversations.is_empty())
-                .cloned()
-                .map(Mark::Message),
+            Scope::of(target, stored)
+        })?;
+        Ok(Self { revives: matches!(target, Target::Messages(_)), ..plan })
+    }
+
+    /// What is left to do here of the forgetting that `marks` record.
+    pub fn for_marks(root: &Root, marks: &[Mark]) -> Result<Self> {
+        let plan = Self::with(root, |_, stored| Ok(Scope::of_marks(marks, stored)))?;
+        Ok(Self { marks: [marks, &plan.marks].concat(), ..plan })
+    }
+
+    pub fn carries_out(&self, mark: &Mark) -> bool {
+        self.marks.contains(mark)
+    }
+
+    fn with(root: &Root, scope: impl FnOnce(&Shelf, Stored) -> Result<Scope>) -> Result<Self> {
+        let shelf = Shelf::load(root)?;
+        let memories = [&shelf.items[..], &entries::load(root, Date::MIN..=Date::MAX)?].concat();
+        let records = decisions::load(root, |_| true, |_| true)?;
+        let stored = Stored { memories: &memories, records: &records };
+        let mut scope = scope(&shelf, stored)?;
+        let mut unread = Vec::new();
+        let mut paths = Vec::from_iter(every_file(root, &mut unread)?);
+        let item_files = BTreeSet::from_iter(
+            shelf.items.iter().map(|item| &item.path).filter(|path| shelf::is_item_path(path)),
         );
-        plan.marks[0].extend(plan.items.iter().map(|item| Mark::Item(item.id.clone())));
-        plan.marks[1].extend(plan.scope.conversations.iter().cloned().map(Mark::Conversation));
-        if let Target::Promotion(text) = target {
-            plan.marks[0].push(Mark::dropped(markdown::without_closing_tags(text)));
-        }
-        Ok(plan)
+        paths.retain(|path| !item_files.contains(path));
+        paths.sort_by_key(|path| !root::is_under(path, root::RAW));
+
+        // What goes from one file can show that more goes from another, such as a copy or a paraphrase.
+        let mut plan = loop {
+            let mut plan = Self { remaining: unread.clone(), ..Self::default() };
+            let (mut reader, mut finder, mut gone) =
+                (Reader::new(&scope), Finder::new(&scope.texts), Vec::new());
+            for path in &paths {
+                gone.extend(
+                    plan.inspect(root, path, &scope, &mut reader, &mut finder)
+                        .into_iter()
+                        .flat_map(|erased| erased.sources),
+                );
+            }
+            gone.iter().for_each(|source| scope.note_lost(source));
+            if !scope.take_paraphrases(stored) {
+                plan.choose_memories(root, &scope, stored, &mut finder);
+                plan.name_the_rest(root, finder);
+                break plan;
+            }
+        };
+        plan.marks.retain(|_| scope.conversations.is_empty());
+        plan.marks
+            .extend(scope.ids.iter().filter(|id| is_known(id, stored)).cloned().map(Mark::Item));
+        plan.marks.extend(scope.conversations.iter().cloned().map(Mark::Conversation));
+        plan.marks.extend(scope.words.is_some().then(|| Mark::Words(crate::hash::random() as u32)));
+        let earlier = records.iter().filter(|record| {
+            let holds = |snapshot: &decisions::Snapshot| {
+                scope.words.as_ref().is_some_and(|words| words.are_in(&snapshot.text))
+            };
+            !record.before.is_empty() && scope.has(&record.id) || record.before.iter().any(holds)
+        });
+        plan.removals.extend(earlier.map(|record| {
+            Removal::new(root::HISTORY, None, &format!("(an earlier text of {})", record.id))
+        }));
+        Ok(Self { scope, ..plan })
     }
 
     /// The texts by which to look for copies elsewhere.
     pub fn needles(&self) -> Vec<&str> {
-        self.scope
-            .wordings
-            .iter()
-            .map(|wording| wording.text.trim_end_matches(['.', '。']))
-            .collect()
+        self.scope.texts.iter().map(|text| text.trim_end_matches(['.', '。'])).collect()
     }
 
     /// The conversations that the forgotten messages belong to.
     pub fn conversations(&self) -> Vec<String> {
-        let cited: BTreeSet<String> =
-            self.scope.messages.iter().map(|cite| raw::conversation_of(cite)).collect();
-        cited.into_iter().collect()
+        let cited = self
+            .marks
+            .iter()
+            .filter_map(|mark| if let Mark::Message(cite) = mark { Some(cite) } else { None });
+        Vec::from_iter(BTreeSet::from_iter(cited.map(|cite| raw::conversation_of(cite))))
     }
 
     /// The files that go and are named for what they said, with the paths that they had before an import.
@@ -140,208 +143,183 @@ impl Plan {
         paths
     }
 
-    /// Items go last, so that after a crash the same command finds the rest. With `revive`, what
-    /// they had replaced holds again.
-    pub fn carry_out(&self, config: &Config, lock: &WriteLock, revive: bool) -> Result<()> {
-        let root = &config.root;
-        let mut forgotten = Forgotten::load(root)?;
-        forgotten.record(root, lock, self.marks[0].iter().cloned())?;
-        let edit = |path: &str| {
-            files::update(&root.join(path), |text| {
-                Ok(self.without(path, text)?.map(|(text, ..)| text))
-            })
-        };
-        for path in self.edited.iter().rev() {
-            edit(path)?;
-        }
-        let is_gone = |id: &String| self.ids.contains(&id.to_uppercase());
-        for path in &self.linking {
-            write::change(config, lock, path, None, |item| {
-                item.links.retain(|id| !is_gone(id));
-                item.replaces.take_if(|id| is_gone(id));
-                if item.replaced_by.take_if(|id| is_gone(id)).is_some()
-                    && revive
-                    && item.status == Status::Replaced
-                {
-                    item.status = Status::Active;
+    fn choose_memories(&mut self, root: &Root, scope: &Scope, stored: Stored, finder: &mut Finder) {
+        let lifted = BTreeSet::from_iter(stored.memories.iter().filter_map(Item::entry_id));
+        for memory in stored.memories {
+            let (path, is_foreign) = (&memory.path, skills::is_foreign(&memory.path));
+            if scope.has(&memory.id) && memory.shares_its_file() {
+                self.remaining.push(format!(
+                    "{path}: it holds a second item; give that a file of its own first"
+                ));
+            } else if scope.has(&memory.id) && !memory.is_entry() {
+                self.removals.push(Removal::new(path, None, &memory.summary()));
+                self.items.push(memory.clone());
+            } else if !scope.has(&memory.id) {
+                let mut left = memory.clone();
+                scope.trim(&mut left, true);
+                let has_old_heading = memory.has_stale_heading
+                    && scope
+                        .words
+                        .as_ref()
+                        .zip(root.read_text(path).ok().flatten())
+                        .is_some_and(|(words, file)| words.are_in(&file));
+                let said = |memory: &Item| {
+                    (
+                        memory.summary(),
+                        memory.notes.clone(),
+                        memory.tags.clone(),
+                        memory.source.clone(),
+                    )
+                };
+                if !is_foreign && (said(&left) != said(memory) || has_old_heading) {
+                    let gone = scope
+                        .words
+                        .iter()
+                        .flat_map(|words| words.sentences_in(&memory.text))
+                        .map(|span| &memory.text[span]);
+                    self.removals.push(Removal::new(
+                        path,
+                        None,
+                        &format!("{}: {}", memory.id, Vec::from_iter(gone).join(" ")),
+                    ));
                 }
-            })?;
-        }
-        let deleted = self.deleted.iter().map(|path| root.join(path));
-        for path in deleted.chain(root.leftovers(&sources::roots(config))) {
-            files::remove(&path)?;
-        }
-        for (path, loses_lines) in self.foreign.iter().rev() {
-            skills::erase_records(root, lock, path, &|record| self.takes(record))?;
-            if *loses_lines {
-                edit(path)?;
+                if !lifted.contains(memory.id.as_str()) {
+                    finder.look_at_memory(&left);
+                }
+                self.trimmed.extend(
+                    (!is_foreign && (left != *memory || has_old_heading)).then(|| memory.clone()),
+                );
             }
         }
-        for item in self.items.iter().filter(|item| !skills::is_foreign(&item.path)) {
-            files::remove(&root.join(&item.path))?;
-        }
-        forgotten.record(root, lock, self.marks[1].iter().cloned())
     }
 
-    fn choose_items(&mut self, items: &[Item], named: &[&Item]) {
-        let named = BTreeSet::from_iter(named.iter().map(|item| (&item.path, &item.id)));
-        let goes = |item: &&Item| {
-            named.contains(&(&item.path, &item.id))
-                || self.scope.derives(&item.summary(), &item.cites)
-                    && !(self.scope.spares_private && item.is_private())
-        };
-        let (shared, own): (Vec<&Item>, Vec<&Item>) =
-            items.iter().filter(goes).partition(|item| item.shares_its_file());
-        self.remaining.extend(shared.iter().map(|item| {
-            format!("{}: it holds a second item; give that a file of its own first", item.path)
+    fn name_the_rest(&mut self, root: &Root, finder: Finder) {
+        for path in root::CORE_FILES {
+            if files::read(&root.join(path))
+                .ok()
+                .flatten()
+                .is_some_and(|file| finder.holds(&file.text))
+            {
+                self.remaining.push(format!("{path}: otolith never writes it; edit it yourself"));
+            }
+        }
+        self.alike = finder.finish();
+        let holding = BTreeSet::from_iter(
+            self.alike.iter().filter(|alike| alike.is_exact).map(|alike| &alike.path),
+        );
+        self.remaining.extend(holding.into_iter().map(|path| {
+            format!("{path}: it has the same words, with no link to what was forgotten; `forget --text` erases those too")
         }));
-        self.items = own.into_iter().cloned().collect();
-        self.removals
-            .extend(self.items.iter().map(|item| removal(&item.path, None, &item.summary())));
-        self.ids = self.items.iter().map(|item| item.id.to_uppercase()).collect();
-        let ids = &self.ids;
-        let names_one = |item: &&Item| {
-            item.links
-                .iter()
-                .chain(&item.replaces)
-                .chain(&item.replaced_by)
-                .any(|id| ids.contains(id))
-        };
-        let linking = items
-            .iter()
-            .filter(|item| {
-                !ids.contains(&item.id.to_uppercase()) && !skills::is_foreign(&item.path)
-            })
-            .filter(names_one);
-        self.linking = linking.map(|item| item.path.clone()).collect();
     }
 
-    /// Whether a record of another skill's file goes.
-    fn takes(&self, record: &Item) -> bool {
-        self.ids.contains(&record.id.to_uppercase()) || self.scope.derives(&record.summary(), &[])
-    }
-
-    /// Another skill's file loses whole records, and forgetting one item leaves the others whole.
-    /// `None` if the file is to be treated as any other text.
-    fn inspect_records(&mut self, config: &Config, path: &str, target: &Target) -> Option<()> {
-        let origin = skills::origin(path)?;
-        let text = files::read(&config.root.join(path)).ok()??.text;
-        let left = skills::without_records(origin, &text, &|record| self.takes(record)).ok()?;
-        if left.is_none() && !matches!(target, Target::Item(_)) {
-            return None;
-        }
-        let more = self.without(path, left.as_deref().unwrap_or(&text)).ok().flatten();
-        let loses_lines = more.is_some() && matches!(target, Target::Text(_));
-        if left.is_some() {
-            self.foreign.push((path.into(), loses_lines));
-            if !self.items.iter().any(|item| item.path == path) {
-                self.removals.push(removal(path, None, "(a copy)"));
-            }
-        }
-        match more {
-            Some((_, removals, _)) if loses_lines => self.removals.extend(removals),
-            Some(_) => self.remaining.push(format!("{path}: another record has some of its words")),
-            None => {}
-        }
-        Some(())
-    }
-
-    fn inspect(&mut self, config: &Config, path: &str) {
-        let mut is_mentioned = false;
-        let found = files::read(&config.root.join(path)).and_then(|file| {
-            let Some(file) = file else { return Ok(None) };
-            let is_its_note =
-                |conversation: &String| file.text.starts_with(&raw::note_marker(conversation));
-            if self.scope.conversations.iter().any(is_its_note) {
-                return Ok(Some((String::new(), vec![removal(path, None, "")], Vec::new())));
-            }
-            let found = self.without(path, &file.text)?;
-            let left = found.as_ref().map_or(&file.text, |(left, ..)| left);
-            is_mentioned = !is_derived(path, left)
-                && self.scope.is_mentioned_in(&memory_file::without_block(left));
-            file.flaw.filter(|_| found.is_some()).map_or(Ok(found), Err)
-        });
-        self.remaining.extend(is_mentioned.then(|| {
-            format!("{path}: it says the same of something else; `forget --text` erases that too")
-        }));
-        let is_named = |name: &str| self.scope.holds(&name.replace('-', " "));
-        let named_after_it = is_named(root::file_stem(path));
+    fn inspect(
+        &mut self,
+        root: &Root,
+        path: &str,
+        scope: &Scope,
+        reader: &mut Reader,
+        finder: &mut Finder,
+    ) -> Option<Erased> {
+        let is_named = |name: &str| scope.names_it(&name.replace('-', " "));
         let folders = path.split_once('/').and_then(|(_, rest)| rest.rsplit_once('/'));
         if folders.is_some_and(|(folders, _)| folders.split('/').any(is_named)) {
             self.remaining.push(format!("{path}: its folder's name holds the text; rename it"));
         }
-        match found {
-            Ok(Some((left, removals, messages))) => {
-                let is_emptied = left.is_empty() && root::is_under(path, root::SHORT_TERM)
-                    || named_after_it
-                        && crate::store::document::read(path, &left).passages.is_empty();
-                if is_emptied { &mut self.deleted } else { &mut self.edited }.push(path.into());
-                self.removals.extend(removals);
-                self.scope.messages.extend(messages);
-                self.remaining.extend(
-                    (named_after_it && !is_emptied)
-                        .then(|| format!("{path}: its name holds the text; rename it")),
-                );
-            }
-            Ok(None) => self.remaining.extend(
-                named_after_it.then(|| format!("{path}: its name holds the text; rename it")),
-            ),
-            Err(error) => self.remaining.push(error.to_string()),
-        }
-    }
-
-    /// The file's new text, what went, and the raw messages that it was part of. `None` if nothing does.
-    #[expect(clippy::type_complexity, reason = "one private caller each for the text and the rest")]
-    fn without(
-        &self,
-        path: &str,
-        text: &str,
-    ) -> Result<Option<(String, Vec<Removal>, Vec<String>)>> {
-        if root::has_extension(path, "json") {
-            let left = skills::json_without(text, &|value| self.scope.holds(value));
-            // Broken JSON is still text, and a line can come out of it.
-            if let Ok(left) = left {
-                return Ok(
-                    left.map(|left| (left, vec![removal(path, None, "(a value)")], Vec::new()))
-                );
-            }
-        }
-        let erased = erase(path, text, &self.scope);
-        let removals: Vec<Removal> =
-            erased.pieces.iter().map(|(line, text)| removal(path, Some(*line), text)).collect();
-        Ok((!removals.is_empty()).then_some((erased.text, removals, erased.messages)))
-    }
-
-    fn note_if_held(&mut self, config: &Config, path: &str, reason: &str) {
-        if files::read(&config.root.join(path))
-            .ok()
-            .flatten()
-            .is_some_and(|file| file.text.lines().any(|line| self.scope.is_left_in(line)))
+        let file = files::read(&root.join(path))
+            .map_err(|error| self.remaining.push(error.to_string()))
+            .ok()??;
+        if scope
+            .conversations
+            .iter()
+            .any(|conversation| file.text.starts_with(&raw::note_marker(conversation)))
         {
-            self.remaining.push(format!("{path}: {reason}"));
+            self.removals.push(Removal::new(path, None, ""));
+            self.deleted.push(path.into());
+            return None;
         }
+        // Another skill's file loses whole records first.
+        let without_records = skills::origin(path).and_then(|origin| {
+            skills::without_records(origin, &file.text, &|record| scope.takes_record(record))
+                .ok()?
+        });
+        let erased = without(path, without_records.as_deref().unwrap_or(&file.text), scope, reader);
+        let is_changed = erased.text != *without_records.as_ref().unwrap_or(&file.text);
+        if without_records.is_some() {
+            self.foreign.push((path.into(), is_changed));
+            self.removals
+                .extend((!skills::is_foreign(path)).then(|| Removal::new(path, None, "(a copy)")));
+        } else if let Some(flaw) = file.flaw.filter(|_| is_changed) {
+            self.remaining.push(flaw.to_string());
+            return None;
+        } else {
+            let named_after_it = is_named(root::file_stem(path));
+            let is_emptied = is_changed
+                && named_after_it
+                && document::read(path, &erased.text).passages.is_empty();
+            match (is_emptied, is_changed) {
+                (true, _) => self.deleted.push(path.into()),
+                (_, true) => self.edited.push(path.into()),
+                _ => {}
+            }
+            self.remaining.extend(
+                (named_after_it && !is_emptied)
+                    .then(|| format!("{path}: its name holds the text; rename it")),
+            );
+        }
+        let is_derived =
+            root::is_under(path, root::INDEXES) || erased.text.starts_with(marks::DIGEST);
+        if !is_derived
+            && skills::origin(path).is_none()
+            && sources::is_reached(path.trim_start_matches('.'))
+        {
+            finder.look_at_file(path, &erased.text);
+        }
+        let line = |line: &usize| (*line > 0).then_some(*line);
+        self.removals.extend(
+            erased.pieces.iter().map(|(number, text)| Removal::new(path, line(number), text)),
+        );
+        self.marks.extend(erased.marks.iter().cloned());
+        Some(erased)
     }
 }
 
-/// Whether it only retells other files, which are named if they keep anything.
-fn is_derived(path: &str, text: &str) -> bool {
-    root::is_under(path, root::INDEXES) || text.starts_with(marks::DIGEST)
+fn is_known(id: &str, stored: Stored) -> bool {
+    let ids = stored
+        .memories
+        .iter()
+        .map(|memory| &memory.id)
+        .chain(stored.records.iter().map(|record| &record.id));
+    let cited =
+        stored.records.iter().flat_map(|record| &record.from).filter_map(|source| source.id());
+    ids.map(String::as_str).chain(cited).any(|known| known.eq_ignore_ascii_case(id.trim()))
 }
 
-fn removal(path: &str, line: Option<usize>, text: &str) -> Removal {
-    Removal {
-        path: path.into(),
-        line,
-        text: markdown::shorten(&markdown::one_line(&secrets::mask(text).text), PREVIEW_CHARACTERS),
+/// A file's text with what goes taken out. A JSON file loses whole values, which have no line.
+pub(super) fn without(path: &str, text: &str, scope: &Scope, reader: &mut Reader) -> Erased {
+    // xiazun's file repeats the log's latest entry, with no room for a link.
+    let goes = |value: &str| {
+        scope.words.as_ref().is_some_and(|words| words.are_in(value))
+            || path == skills::LAST_WRITE
+                && scope.texts.iter().any(|text| {
+                    secrets::mask(text).text.starts_with(value.trim_end_matches('…'))
+                        && value.len() > 1
+                })
+    };
+    // Broken JSON is still text, and a line can come out of it.
+    match root::has_extension(path, "json").then(|| skills::json_without(text, &goes)) {
+        Some(Ok(Some(left))) => {
+            Erased { text: left, pieces: vec![(0, "(a value)".into())], ..Erased::default() }
+        }
+        Some(Ok(None)) => Erased { text: text.into(), ..Erased::default() },
+        _ => erase(path, text, scope, reader),
     }
 }
 
 /// More than a search covers: generated files, and the hidden ones in which skills and the host copy lines.
-fn every_file(config: &Config, unread: &mut Vec<String>) -> Result<BTreeSet<String>> {
-    let root = &config.root;
+fn every_file(root: &Root, unread: &mut Vec<String>) -> Result<BTreeSet<String>> {
     let mut paths: BTreeSet<String> = skills::files_to_erase_from(root)?.into_iter().collect();
     for start in
-        sources::roots(config).into_iter().chain([".learnings", "DREAMS.md"].map(String::from))
+        sources::roots(root).into_iter().chain([".learnings", "DREAMS.md"].map(String::from))
     {
         paths.extend(root.resolve(&start).filter(|_| root.join(&start).is_file()));
         let is_text = |path: &String| {
@@ -349,7 +327,8 @@ fn every_file(config: &Config, unread: &mut Vec<String>) -> Result<BTreeSet<Stri
                 || ["txt", "json", "jsonl"].iter().any(|kind| root::has_extension(path, kind))
         };
         let is_ours_to_erase = |path: &String| {
-            *path != crate::store::forgotten::PATH
+            ![root::DECISIONS, root::HISTORY].iter().any(|records| root::is_under(path, records))
+                && !crate::store::forgotten::is_list(path)
                 && (root::is_under(path, root::MEMORY) || !root::has_extension(path, "json"))
         };
         let (found, errors) = root.all_files_under(&start);

@@ -111,7 +111,7 @@ pub(super) fn reply(text: &str) {
         messages: vec![message("The kiln cools for nine hours."), message("窑已经修好。")],
         first_new: 0,
     };
-    let known = Known::new(workspace.config(), Vec::new());
+    let known = Known::new(&workspace.config().root, Vec::new(), Vec::new());
     let verdicts = Batch { runs: vec![run] }.read_reply(text, &known).unwrap_or_default();
     for (proposal, settles) in verdicts.iter().flat_map(|verdict| &verdict.proposals) {
         assert!(!proposal.cites.is_empty() && proposal.cites.iter().all(|&cite| cite < 2));

@@ -8,7 +8,7 @@ use crate::store::item::{self, Item, Kind, render};
 use crate::store::raw::{self, Message, Role};
 use crate::store::{document, memory_file, skills};
 use crate::text::language::Language;
-use crate::text::similar::{self, Gist};
+use crate::text::sameness::{self, Gist};
 use crate::text::{dates, markdown, secrets};
 
 fn assert_lines_exist(path: &str, text: &str) {
@@ -119,6 +119,6 @@ pub(super) fn sentence(text: &str) {
     assert!(cites.all(|cite| cite < turns.len()));
     let gists: Vec<Gist> = text.lines().map(Gist::of).collect();
     for pair in gists.windows(2) {
-        let _ = (similar::relation(&pair[1], &pair[0]), similar::closes(&pair[1], &pair[0]));
+        let _ = (sameness::supersedes(&pair[1], &pair[0]), sameness::closes(&pair[1], &pair[0]));
     }
 }

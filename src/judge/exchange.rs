@@ -11,7 +11,7 @@ use super::{BuiltIn, Category, Judge, Proposal};
 use crate::promote::Known;
 use crate::store::item::Item;
 use crate::store::raw::Message;
-use crate::text::similar::Gist;
+use crate::text::sameness::Gist;
 use crate::text::{fence, markdown};
 
 pub(crate) const SYSTEM: &str = include_str!("instructions.txt");

@@ -4,6 +4,7 @@ use super::backlog::Run;
 use super::{Category, Proposal, Role};
 use crate::promote::Candidate;
 use crate::store::raw::Message;
+use crate::store::source::Source;
 use crate::text::{dates, fence, markdown, secrets};
 
 /// What a judge made of one run.
@@ -33,25 +34,37 @@ impl Verdict {
             let origin =
                 if cited.iter().any(|message| message.tainted) { fence::OUTSIDE } else { "" };
             (allowed && !cited.iter().any(|message| is_forgotten(message))).then(|| Candidate {
-                subject: None,
-                category: proposal.category,
-                text: format!("{origin}{}", secrets::mask(&text).text),
-                date: run.day,
                 source: run.opening.host.clone(),
-                cites: cited.iter().map(|message| message.citation()).collect(),
-                tags: run
-                    .opening
-                    .project
+                sources: proposal
+                    .cites
                     .iter()
-                    .map(|project| markdown::slug(project, 60))
-                    .filter(|tag| !tag.is_empty())
+                    .filter_map(|at| source(proposal, *at, run))
                     .collect(),
+                project: run.opening.project.clone().filter(|_| !proposal.everywhere),
+                guess: proposal.guess,
                 from_owner,
                 private: cited.iter().any(|message| message.private),
                 correction: proposal.correction && from_owner,
                 settles: settles.clone().filter(|_| trusted),
+                ..Candidate::new(
+                    proposal.category,
+                    format!("{origin}{}", secrets::mask(&text).text),
+                    run.day,
+                )
             })
         };
         self.proposals.iter().filter_map(candidate).collect()
     }
+}
+
+/// The sentences of one message that a proposal came from. A model doesn't name them, so they are looked for.
+fn source(proposal: &Proposal, at: usize, run: &Run) -> Option<Source> {
+    let message = run.messages.get(at)?;
+    let spans = Vec::from_iter(
+        proposal.sources.iter().filter(|(turn, _)| *turn == at).map(|(_, span)| span.clone()),
+    );
+    Some(match proposal.sources.is_empty() {
+        true => Source::behind(message, &proposal.text),
+        false => Source::spanning(message, &spans),
+    })
 }

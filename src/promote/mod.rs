@@ -1,156 +1,157 @@
 //! Comparing a would-be memory with what is stored, and writing it if it is news.
 //!
-//! A repeat adds nothing. A change replaces the old item, which stays as history. Finished work
-//! closes what was pending. When it is unclear, both are kept.
+//! A repeat adds only a link. A change replaces the old memory, which stays as history; if the
+//! change is only a guess and the old one is sure, both stand, as a conflict. Finished work closes
+//! what was pending.
 
+mod candidate;
+mod claims;
+mod compare;
 pub(crate) mod improvement_log;
 mod known;
-mod logged;
 pub(crate) mod note;
 mod subjects;
 
 use jiff::civil::Date;
-use serde::Serialize;
 
+pub(crate) use candidate::Candidate;
+pub use candidate::Memory;
+use claims::Claims;
+use compare::Bearing;
 pub(crate) use known::Known;
-use known::Standing;
 
-use crate::store::daily_log::{self, Category, Entry};
-use crate::store::forgotten::Mark;
+use crate::Result;
+use crate::hash::stable_hash;
+use crate::revise::Reviser;
+use crate::store::copies::Retold;
+use crate::store::daily_log::{self, Category, entries};
+use crate::store::decisions::{self, Act, Author, Record};
+use crate::store::forgotten::{Forgotten, Mark};
 use crate::store::item::catalog::Catalog;
 use crate::store::item::{Confidence, Item, Kind, Status, write};
 use crate::store::lock::WriteLock;
-use crate::store::raw;
-use crate::text::similar::Gist;
-use crate::{Config, Result};
+use crate::store::root::Root;
+use crate::store::source::Source;
+use crate::store::{raw, skills};
+use crate::text::secrets;
 
-/// Something to remember, not yet compared with what is stored. Its text is masked.
-#[derive(Debug, Clone)]
-pub(crate) struct Candidate {
-    pub category: Category,
-    pub text: String,
-    /// What it is about, where only a heading above it said so. It becomes the item's title.
-    pub subject: Option<String>,
-    pub date: Date,
-    /// Where it came from, in words.
-    pub source: String,
-    pub cites: Vec<String>,
-    pub tags: Vec<String>,
-    /// Only the owner's own words may overturn a preference.
-    pub from_owner: bool,
-    /// It becomes a private item, whatever its category, and is copied nowhere.
-    pub private: bool,
-    /// Whether it is the owner correcting the agent.
-    pub correction: bool,
-    /// The item that a model says it replaces or finishes.
-    pub settles: Option<String>,
-}
+/// The authors of the changes that no person asked for.
+pub(crate) const JUDGE: &str = "judge";
+pub(crate) const UPKEEP: &str = "upkeep";
 
-impl Candidate {
-    /// With no source, and no claim to be the owner's words.
-    pub fn new(category: Category, text: String, date: Date) -> Self {
-        Self {
-            category,
-            text,
-            subject: None,
-            date,
-            source: String::new(),
-            cites: Vec::new(),
-            tags: Vec::new(),
-            from_owner: false,
-            private: false,
-            correction: false,
-            settles: None,
-        }
-    }
-
-    /// The text as it stands on its own.
-    pub fn summary(&self) -> String {
-        let subject = self.subject.as_ref().map(|subject| format!("{subject}: "));
-        subject.unwrap_or_default() + &self.text
-    }
-}
-
-/// A memory that was written.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Memory {
-    /// What sort of thing it is.
-    pub category: Category,
-    /// What it says.
-    pub text: String,
-    /// The log or item that holds it, relative to the workspace.
-    pub path: String,
-    /// The item's ID, if it is one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<String>,
-    /// The raw messages that it came from, each as `conversation/message`.
-    pub cites: Vec<String>,
-}
-
-/// Writes memories under one hold of the lock.
+/// Writes memories under one hold of the lock. Each step is harmless to repeat, so after a crash
+/// the same candidates can be offered again.
 pub(crate) struct Promoter<'a> {
-    config: &'a Config,
-    lock: &'a WriteLock,
+    reviser: Reviser<'a>,
     known: &'a mut Known,
     catalog: Catalog<'a>,
-    /// The IDs of the items that it replaced or completed.
-    pub settled: Vec<String>,
+    forgotten: Forgotten,
+    claims: Claims,
+    /// The IDs of the entries that are yet to be appended.
+    unwritten: Vec<String>,
+    records: Vec<Record>,
+    lessons: Vec<(Date, Retold)>,
+    /// The IDs of the memories that it replaced or completed.
+    settled: Vec<String>,
 }
 
 impl<'a> Promoter<'a> {
-    pub fn new(config: &'a Config, lock: &'a WriteLock, known: &'a mut Known) -> Result<Self> {
-        known.reload_forgotten(&config.root)?;
+    pub fn new(
+        root: &'a Root,
+        lock: &'a WriteLock,
+        author: Author<'a>,
+        known: &'a mut Known,
+    ) -> Result<Self> {
         Ok(Self {
-            config,
-            lock,
+            reviser: Reviser::new(root, lock, author),
             known,
-            catalog: Catalog::open(&config.root, lock)?,
+            catalog: Catalog::open(root, lock)?,
+            forgotten: Forgotten::load(root)?,
+            claims: Claims::unread(),
+            unwritten: Vec::new(),
+            records: Vec::new(),
+            lessons: Vec::new(),
             settled: Vec::new(),
         })
     }
 
     /// Whether a message was forgotten while its judge was still thinking.
     pub fn is_forgotten(&self, message: &raw::Message) -> bool {
-        self.known.forgotten.has_message(&message.conversation, &message.id)
+        self.forgotten.has_message(&message.conversation, &message.id)
     }
 
-    /// Sends preferences and facts to items and the rest to the log of `day`, and returns what was news.
-    ///
-    /// Each step is harmless to repeat, so after a crash the same candidates can be offered again.
-    pub fn promote(&mut self, day: Date, candidates: &[Candidate]) -> Result<Vec<Memory>> {
-        let (mut memories, mut entries, mut lessons) = (Vec::new(), Vec::new(), Vec::new());
-        let mut repeated: Vec<&Candidate> = Vec::new();
+    /// Sends preferences and facts to items and the rest to the log of their day, and returns what was news.
+    pub fn promote(&mut self, candidates: &[Candidate]) -> Result<Vec<Memory>> {
+        let mut memories = Vec::new();
         for candidate in candidates {
-            let memory = match candidate.category {
-                Category::Preference => self.keep_item(candidate, Kind::Preference, None)?,
-                Category::Fact => self.keep_item(candidate, Kind::Knowledge, None)?,
-                _ if candidate.private => self.for_vault(candidate)?,
-                _ => self.for_log(candidate)?,
-            };
-            let is_lesson = !candidate.private
-                && (candidate.correction || candidate.category == Category::Lesson);
-            let Some(memory) = memory else {
-                repeated.extend(is_lesson.then_some(candidate));
+            self.known.read_logs(candidate.date);
+            self.claims.read_around(self.reviser.root, candidate.date)?;
+            if self.claims.cover(&candidate.sources) {
                 continue;
-            };
-            let entry = Entry {
-                category: Some(memory.category),
-                text: memory.text.clone(),
-                cites: memory.cites.clone(),
-            };
-            if is_lesson && !memory.is_private() {
-                lessons.push((day, entry.clone()));
             }
-            entries.extend(memory.id.is_none().then_some(entry));
-            memories.push(memory);
+            let is_item = candidate.private
+                || matches!(candidate.category, Category::Preference | Category::Fact);
+            let memory = match is_item {
+                true => self.keep_item(candidate, candidate.category.kind(), None)?,
+                false => self.for_log(candidate)?,
+            };
+            memories.extend(memory.map(|memory| Memory::of(candidate.category, &memory)));
         }
-        improvement_log::append(self.config, self.lock, &lessons)?;
-        improvement_log::note_repeats(&self.config.root, self.lock, &repeated)?;
-        if !entries.is_empty() {
-            daily_log::append(self.config, self.lock, day, &entries)?;
-        }
+        self.flush()?;
         Ok(memories)
+    }
+
+    /// Readies messages that a stand-in judged for a model's verdict. The stand-in's guesses go,
+    /// and what is sure stays. A message whose memory the owner has changed is not judged again.
+    #[allow(dead_code)]
+    pub fn second_opinion(&mut self, messages: &[raw::Message], day: Date) -> Result<()> {
+        self.known.read_logs(day);
+        self.claims.read_all(self.reviser.root)?;
+        let sources =
+            Vec::from_iter(messages.iter().map(|message| Source::from(message.citation())));
+        let ids = Vec::from_iter(
+            sources.iter().flat_map(|source| self.claims.on(source)).map(String::from),
+        );
+        for id in ids {
+            let is_untouched = |memory: &&Item| {
+                !memory.corrected && !self.claims.is_revised(&memory.id) && !memory.is_kept()
+            };
+            let Some(memory) = self.known.home(&id).filter(is_untouched).cloned() else { continue };
+            let is_theirs = memory
+                .cites
+                .iter()
+                .all(|cite| sources.iter().any(|source| source.message() == Some(cite)));
+            if memory.is_guess() && is_theirs && memory.status == Status::Active {
+                self.reviser
+                    .drop(&memory, Act::Withdrawn)?
+                    .into_iter()
+                    .for_each(|revived| self.known.put(revived));
+                self.known.put(Item {
+                    status: Status::Archived,
+                    sources: Vec::new(),
+                    text: String::new(),
+                    ..memory
+                });
+            }
+            self.claims.release(&id);
+        }
+        Ok(())
+    }
+
+    /// For upkeep, whose notes may be of any age. Says whether it has taken from notes before.
+    pub fn read_all_claims(&mut self) -> Result<bool> {
+        self.claims.read_all(self.reviser.root)?;
+        Ok(self.claims.has_notes())
+    }
+
+    /// Whether a memory was made of this already, whatever became of it.
+    pub fn is_claimed(&self, candidate: &Candidate) -> bool {
+        self.claims.cover(&candidate.sources[..candidate.sources.len().min(1)])
+    }
+
+    /// Notes that no memory is to be made of this.
+    pub fn pass_over(&mut self, candidate: &Candidate) {
+        self.put_on_record(Act::Passed, "", candidate);
     }
 
     /// Saves `candidate` as an item, unless it is a repeat.
@@ -159,149 +160,249 @@ impl<'a> Promoter<'a> {
         candidate: &Candidate,
         kind: Kind,
         expires: Option<Date>,
-    ) -> Result<Option<Memory>> {
-        // Its owner may have made the item one of another kind.
-        let is_made_from_it =
-            |item: &Item| item.cites.iter().any(|cite| candidate.cites.contains(cite));
-        if !candidate.cites.is_empty()
-            && self.catalog.with_text(&candidate.text).iter().any(is_made_from_it)
-        {
-            return Ok(None);
-        }
-        let gist = Gist::of(&candidate.text);
-        let outdated = match self.standing(candidate, &gist) {
-            Standing::Repeat => return Ok(None),
-            Standing::Changes(old) if kind != Kind::Task => Some(old),
-            _ => None,
+    ) -> Result<Option<Item>> {
+        let rival = match compare::bearing(self.known, candidate, false) {
+            Bearing::Repeats(memory) => return self.note_repeat(candidate, &memory).map(|()| None),
+            Bearing::Changes(old) => Some(*old),
+            Bearing::New => None,
         };
-        self.save(candidate, Item { expires, ..draft(candidate, kind) }, outdated).map(Some)
+        let item = self.save(candidate, Item { expires, ..candidate.as_item(kind) }, rival)?;
+        if candidate.private && candidate.category == Category::Done {
+            self.close_tasks(candidate, Some(&item.id))?;
+        }
+        Ok(Some(item))
     }
 
-    /// Completes the open tasks that finished work reports done.
-    pub fn close_tasks(&mut self, done: &Candidate) -> Result<()> {
-        for task in self.known.tasks_closed_by(done) {
-            self.settle(&task, |task| task.status = Status::Completed)?;
+    /// Completes the open tasks that `done` reports as finished, and says whether there were any.
+    /// `by` is the memory that says so, whose drop opens them again.
+    pub fn close_tasks(&mut self, done: &Candidate, by: Option<&str>) -> Result<bool> {
+        let tasks = match self.claims.has_closed(&done.sources) {
+            true => Vec::new(),
+            false => compare::tasks_closed_by(self.known, done),
+        };
+        for task in &tasks {
+            self.settle(task, |task| {
+                (task.status, task.closed_by) = (Status::Completed, by.map(String::from))
+            })?;
+            self.put_on_record(Act::Closed, &task.id, done);
         }
+        Ok(!tasks.is_empty())
+    }
+
+    /// Writes what is waiting. The records go last: without one, a candidate is found to be a repeat.
+    pub fn flush(&mut self) -> Result<()> {
+        let Reviser { root, lock, .. } = self.reviser;
+        let unwritten = std::mem::take(&mut self.unwritten);
+        let unwritten =
+            Vec::from_iter(unwritten.iter().filter_map(|id| self.known.get(id).cloned()));
+        for of_day in unwritten.chunk_by(|a, b| a.date == b.date) {
+            let day = of_day[0].date.unwrap_or(self.reviser.author.today);
+            self.known.note_written(&daily_log::append(root, lock, day, of_day)?);
+        }
+        improvement_log::append(root, lock, &std::mem::take(&mut self.lessons))?;
+        let records = std::mem::take(&mut self.records);
+        decisions::append(root, lock, &records)?;
+        records.iter().for_each(|record| self.claims.note(record));
         Ok(())
     }
 
-    /// Returns the IDs of the items that it replaced or completed.
+    /// Returns the IDs of the memories that it replaced or completed.
     pub fn finish(self) -> Vec<String> {
         self.catalog.store();
         self.settled
     }
 
-    fn for_vault(&mut self, candidate: &Candidate) -> Result<Option<Memory>> {
-        let kind = match candidate.category {
-            Category::Pending => Kind::Task,
-            Category::Lesson => Kind::Lesson,
-            Category::Done => {
-                self.close_tasks(candidate)?;
-                Kind::Event
+    fn for_log(&mut self, candidate: &Candidate) -> Result<Option<Item>> {
+        let mut entry = candidate.as_entry();
+        entry.id = self.entry_id(candidate);
+        let is_outcome =
+            matches!(candidate.category, Category::Done | Category::Config | Category::Decision);
+        let bearing = compare::bearing(self.known, candidate, true);
+        let is_logged = matches!(&bearing, Bearing::Repeats(memory) if compare::is_from_same_words(memory, candidate));
+        // The same words that close a second task are news.
+        let closes = is_outcome && !is_logged && self.close_tasks(candidate, Some(&entry.id))?;
+        let rival = match bearing {
+            Bearing::Repeats(memory) if !closes => {
+                return self.note_repeat(candidate, &memory).map(|()| None);
             }
-            _ => Kind::Knowledge,
+            Bearing::Changes(old) => Some(*old),
+            _ => None,
         };
-        self.keep_item(candidate, kind, None)
-    }
-
-    fn for_log(&mut self, candidate: &Candidate) -> Result<Option<Memory>> {
-        let gist = Gist::of(&candidate.text);
-        let standing = self.standing(candidate, &gist);
-        if matches!(standing, Standing::Repeat)
-            || !self.known.logged.admit(&self.config.root, candidate, gist)?
-        {
-            return Ok(None);
-        }
-        if matches!(candidate.category, Category::Done | Category::Config | Category::Decision) {
-            self.close_tasks(candidate)?;
-        }
-        // A logged change must also retire the item that it contradicts, or both would be believed.
-        if let (Standing::Changes(old), false) = (standing, candidate.category == Category::Pending)
-        {
-            let memory = self.save(candidate, draft(candidate, old.kind), Some(old))?;
-            if memory.is_private() {
-                return Ok(Some(memory));
+        match rival {
+            // It takes the place of something lasting, so it must last too.
+            Some(old) if !old.is_entry() && (old.is_private() || overturns(candidate, &old)) => {
+                let item = if old.is_private() {
+                    candidate.as_item(old.kind)
+                } else {
+                    entry.lifted(old.kind)
+                };
+                let item = self.save(
+                    candidate,
+                    Item { source: Some(candidate.source.clone()), ..item },
+                    Some(old),
+                )?;
+                if item.is_private() {
+                    return Ok(Some(item));
+                }
+            }
+            rival => {
+                self.place(candidate, &mut entry, rival.as_ref());
+                self.retire(rival.as_ref(), &entry)?;
             }
         }
-        Ok(Some(memory_at(candidate, daily_log::path_for(candidate.date), None)))
+        self.unwritten.push(entry.id.clone());
+        self.note_made(candidate, &entry);
+        Ok(Some(entry))
     }
 
-    fn standing(&self, candidate: &Candidate, gist: &Gist) -> Standing {
-        // Saved by another process since `known` was read.
-        let unseen_twin =
-            || self.catalog.with_text(&candidate.text).iter().any(|item| !self.known.has(item));
-        if self.known.forgotten.has(&Mark::dropped(&candidate.text)) || unseen_twin() {
-            return Standing::Repeat;
+    /// The same on any machine, and after a crash. It comes from the messages' IDs, never from the text.
+    fn entry_id(&self, candidate: &Candidate) -> String {
+        let origins =
+            Vec::from_iter(candidate.sources.iter().map(|source| source.origin.to_string()))
+                .join(" ");
+        let id = |turn: usize| {
+            entries::id(
+                candidate.date,
+                stable_hash(&format!("{origins} {} {turn}", candidate.category)),
+            )
+        };
+        let is_free = |id: &String| {
+            self.known.get(id).is_none() && !self.forgotten.has(&Mark::Item(id.clone()))
+        };
+        (0..).map(id).find(is_free).unwrap_or_default()
+    }
+
+    fn save(&mut self, candidate: &Candidate, mut item: Item, rival: Option<Item>) -> Result<Item> {
+        self.place(candidate, &mut item, rival.as_ref());
+        if let Some(older) = rival.as_ref().filter(|_| item.replaces.is_some()) {
+            item.add_tags(older.tags.iter().cloned());
         }
-        self.known.standing(candidate, gist)
-    }
-
-    /// History may be judged after what followed it, and then it is the new item that is out of date.
-    fn save(
-        &mut self,
-        candidate: &Candidate,
-        mut item: Item,
-        rival: Option<Box<Item>>,
-    ) -> Result<Memory> {
-        // Only the owner opens an item to others, and a `#public` in a log may be a channel's name.
+        // Only the owner opens an item to others. They had seen the old wording, and a `#public`
+        // in a log may be a channel's name.
         item.tags.retain(|tag| !self.known.opens_to_others(tag));
-        let private = candidate.private || rival.as_deref().is_some_and(Item::is_private);
-        let (newer, older) = match rival {
-            Some(rival) if rival.date > item.date => (Some(rival), None),
-            rival => (None, rival),
-        };
-        if let Some(newer) = newer {
-            (item.status, item.replaced_by) = (Status::Replaced, Some(newer.id));
-        }
-        if let Some(older) = &older {
-            item.replaces = Some(older.id.clone());
-            // What the owner opened to guests was the old wording, which they had seen.
-            item.add_tags(
-                older.tags.iter().filter(|tag| !self.known.opens_to_others(tag)).cloned(),
-            );
-        }
-        let item = write::create(self.config, &mut self.catalog, item, private)?;
-        if let Some(older) = older {
-            self.settle(&older, |older| {
-                (older.status, older.replaced_by) = (Status::Replaced, Some(item.id.clone()))
-            })?;
-        }
-        let memory = memory_at(candidate, item.path.clone(), Some(item.id.clone()));
-        self.known.put(item);
-        Ok(memory)
+        let private = candidate.private || rival.as_ref().is_some_and(Item::is_private);
+        let item = write::create(self.reviser.root, &mut self.catalog, item, private)?;
+        self.retire(rival.as_ref(), &item)?;
+        self.note_made(candidate, &item);
+        Ok(item)
     }
 
-    fn settle(&mut self, item: &Item, change: impl Fn(&mut Item)) -> Result<()> {
-        // Another skill's record is read where it lies, and one that has just gone needs nothing.
-        if self.catalog.with_id(&item.id).iter().any(|stored| stored.path == item.path) {
-            self.known.put(write::change(self.config, self.lock, &item.path, None, change)?);
-            self.settled.push(item.id.clone());
+    /// Links a new memory to its rival. History may be judged after what followed it, and then it
+    /// is the new one that is out of date.
+    fn place(&self, candidate: &Candidate, new: &mut Item, rival: Option<&Item>) {
+        match rival {
+            Some(newer) if newer.date > new.date && (candidate.guess || !newer.is_guess()) => {
+                (new.status, new.replaced_by) = (Status::Replaced, Some(newer.id.clone()));
+            }
+            Some(newer) if newer.date > new.date => {}
+            Some(older) if overturns(candidate, older) => new.replaces = Some(older.id.clone()),
+            Some(sure) => new.conflicts_with = Some(sure.id.clone()),
+            None => {}
+        }
+    }
+
+    fn retire(&mut self, rival: Option<&Item>, by: &Item) -> Result<()> {
+        match rival.filter(|rival| by.replaces.as_ref() == Some(&rival.id)) {
+            Some(old) => self.settle(old, |old| {
+                (old.status, old.replaced_by) = (Status::Replaced, Some(by.id.clone()))
+            }),
+            None => Ok(()),
+        }
+    }
+
+    fn settle(&mut self, memory: &Item, change: impl Fn(&mut Item)) -> Result<()> {
+        if self.change(memory, None, true, change)? {
+            self.settled.push(memory.id.clone());
         }
         Ok(())
     }
-}
 
-impl Memory {
-    fn is_private(&self) -> bool {
-        crate::store::root::is_private(&self.path)
+    /// Says whether the memory was ours to change. Another skill's record is read where it lies.
+    fn change(
+        &mut self,
+        memory: &Item,
+        private: Option<bool>,
+        on_record: bool,
+        change: impl Fn(&mut Item),
+    ) -> Result<bool> {
+        let mut changed = memory.clone();
+        change(&mut changed);
+        if skills::is_foreign(&memory.path) || memory.shares_its_file() {
+            return Ok(false);
+        } else if !self.unwritten.contains(&memory.id) && (changed != *memory || private.is_some())
+        {
+            changed = match on_record {
+                true => self.reviser.change(memory, private, change)?.memory,
+                false => self.reviser.apply(memory, private, change)?.memory,
+            };
+        }
+        self.known.note_written(&memory.path);
+        self.known.put(changed);
+        Ok(true)
+    }
+
+    /// The memory gains a link, so that correcting or forgetting it reaches these words too. A guess
+    /// becomes sure when it is said as sure, or when the owner says it again on another day.
+    fn note_repeat(&mut self, candidate: &Candidate, memory: &Item) -> Result<()> {
+        let is_its_own = compare::is_from_same_words(memory, candidate);
+        self.put_on_record(
+            if is_its_own { Act::Made } else { Act::Repeated },
+            &memory.id,
+            candidate,
+        );
+        if memory.id.is_empty() || candidate.private && memory.is_entry() {
+            return Ok(());
+        }
+        let is_work =
+            matches!(candidate.category, Category::Done | Category::Finding | Category::Config);
+        let is_said_again = candidate.from_owner && !is_work && Some(candidate.date) > memory.date;
+        let is_confirmed = memory.is_guess()
+            && memory.status == Status::Active
+            && (!candidate.guess || is_said_again);
+        let private = (candidate.private && !memory.is_private()).then_some(true);
+        // For a link alone, a file that someone else wrote or typed a secret into is not rewritten.
+        let is_ours = || memory.is_entry() || write::is_ours(self.reviser.root, &memory.path);
+        if is_confirmed || private.is_some() || !memory.text.contains(secrets::MASK) && is_ours() {
+            self.change(memory, private, is_confirmed, |memory| {
+                memory.cite(&candidate.sources);
+                if is_confirmed {
+                    memory.confidence = Some(Confidence::Medium);
+                }
+            })?;
+        }
+        self.note_lesson(candidate, memory);
+        Ok(())
+    }
+
+    fn note_made(&mut self, candidate: &Candidate, memory: &Item) {
+        self.put_on_record(Act::Made, &memory.id, candidate);
+        self.note_lesson(candidate, memory);
+        self.known.put(memory.clone());
+    }
+
+    fn note_lesson(&mut self, candidate: &Candidate, memory: &Item) {
+        let is_lesson = candidate.correction || candidate.category == Category::Lesson;
+        if is_lesson && !candidate.private && !memory.is_private() {
+            // An item that is lifted from an entry is retold under the entry's ID, and so only once.
+            let of = Source::memory(memory.entry_id().unwrap_or(&memory.id));
+            self.lessons.push((
+                memory.date.unwrap_or(candidate.date),
+                Retold { of, text: memory.summary() },
+            ));
+        }
+    }
+
+    fn put_on_record(&mut self, act: Act, id: &str, candidate: &Candidate) {
+        self.records.push(Record {
+            from: candidate.sources.clone(),
+            day: candidate.date,
+            private: candidate.private,
+            ..self.reviser.author.record(act, id)
+        });
     }
 }
 
-fn draft(candidate: &Candidate, kind: Kind) -> Item {
-    Item {
-        title: candidate.subject.clone().unwrap_or_else(|| Item::title_for(&candidate.text)),
-        source: Some(candidate.source.clone()),
-        confidence: Some(Confidence::Medium),
-        tags: candidate.tags.clone(),
-        cites: candidate.cites.clone(),
-        ..Item::draft(kind, &candidate.text, candidate.date)
-    }
-}
-
-fn memory_at(candidate: &Candidate, path: String, id: Option<String>) -> Memory {
-    let mut text = candidate.summary();
-    if id.is_none() {
-        text.extend(candidate.tags.iter().map(|tag| format!(" #{tag}")));
-    }
-    Memory { category: candidate.category, text, path, id, cites: candidate.cites.clone() }
+/// A guess takes the place of nothing that is sure.
+fn overturns(candidate: &Candidate, old: &Item) -> bool {
+    !candidate.guess || old.is_guess()
 }

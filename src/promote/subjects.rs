@@ -6,8 +6,22 @@
 use super::Candidate;
 use crate::store::item::{Item, Kind};
 use crate::store::subject;
-use crate::text::sameness::{Gist, identity};
-use crate::text::similar::{Relation, relation};
+use crate::text::sameness::{Gist, identical, restates, supersedes};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Relation {
+    Repeat,
+    Change,
+    Unrelated,
+}
+
+fn relation(new: &Gist, old: &Gist) -> Relation {
+    match () {
+        () if restates(new, old) => Relation::Repeat,
+        () if supersedes(new, old) => Relation::Change,
+        () => Relation::Unrelated,
+    }
+}
 
 /// "Add disk alert" is one task under any heading, while "Send the invoice" leans on its own.
 const WORDS_TO_STAND_ALONE: usize = 3;
@@ -66,15 +80,14 @@ fn may_have_drifted(heading: &str, earlier: &str, text: &str) -> bool {
 pub(super) fn is_same_entry(a: &str, b: &str) -> bool {
     let is_part_of = |whole: &str, part: &str| {
         whole.split_once(": ").is_some_and(|(head, rest)| {
-            identity(rest) == identity(part)
-                || identity(head) == identity(part) && word_count(head) > 1
+            identical(rest, part) || identical(head, part) && word_count(head) > 1
         })
     };
-    identity(a) == identity(b) || is_part_of(a, b) || is_part_of(b, a)
+    identical(a, b) || is_part_of(a, b) || is_part_of(b, a)
 }
 
-/// Two Chinese characters count as one.
+/// Chinese has a pair for each character, and so about two for each word.
 fn word_count(text: &str) -> usize {
     let halves = |word: &String| if word.is_ascii() { 2 } else { 1 };
-    Gist::of(text).words().iter().map(halves).sum::<usize>() / 2
+    Gist::of(text).words().iter().map(halves).sum::<usize>().div_ceil(2)
 }

@@ -63,6 +63,13 @@ pub(super) fn eligible(
             eligible[docs.start as usize..docs.end as usize].fill(true);
         }
     }
+    // An entry has no file of its own.
+    if let Some(id) = &request.id {
+        corpus
+            .docs_with(&labels::id(id))?
+            .into_iter()
+            .for_each(|doc| eligible[doc as usize] |= corpus.item(doc).is_none());
+    }
     for label in
         request.tags.iter().map(|tag| labels::tag(tag)).chain(request.kind.map(labels::kind))
     {

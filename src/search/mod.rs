@@ -1,8 +1,8 @@
 //! Search: filter the index's passages, rank them, and pick the hits.
 
-mod copies;
 mod day;
 mod filter;
+mod homes;
 pub(crate) mod index;
 mod marked;
 mod query;
@@ -46,7 +46,8 @@ pub(crate) fn search(
     let parse = if request.being_typed { Query::parse_unfinished } else { Query::parse };
     let query = &parse(&request.query, today);
     let eligible = &filter::eligible(corpus, request, today.into())?;
-    let selector = Selector { corpus, request, query, eligible, today: today.into() };
+    let has_items = corpus.files().any(|(_, file, _)| file.item.is_some());
+    let selector = Selector { corpus, request, query, eligible, has_items, today: today.into() };
     let meaning =
         similarities.map(|found| rank::Meaning { cosines: &found.cosines, floor: found.floor });
     let mut depth = DEPTH

@@ -40,9 +40,14 @@ pub struct Hit {
     pub snippet: String,
     /// The day that it was written, if that is known.
     pub date: Option<Date>,
-    /// The ID, if it is an item.
+    /// The ID, if it is an item or one of otolith's entries in a log.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+    /// Whether it is only a guess of the judge's.
+    pub guess: bool,
+    /// The project that it belongs to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
     /// The kind, if it is an item.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<Kind>,
@@ -94,10 +99,11 @@ impl Hit {
     }
 
     fn header(&self) -> String {
-        let facts: Vec<String> = [self.date.map(|date| date.to_string()), self.id.clone()]
-            .into_iter()
-            .flatten()
-            .collect();
+        let facts: Vec<String> =
+            [self.date.map(|date| date.to_string()), self.kind.and(self.id.clone())]
+                .into_iter()
+                .flatten()
+                .collect();
         let header = if facts.is_empty() {
             self.path.clone()
         } else {
@@ -112,9 +118,11 @@ impl Hit {
         text.extend((self.end_line > self.start_line).then(|| format!("-{}", self.end_line)));
         text += ": ";
         text.extend(self.status.map(|status| format!("[{status}] ")));
+        text.extend(self.guess.then_some("[guess] "));
         text.extend(self.speaker.iter().map(|speaker| format!("({speaker}) ")));
         text.extend(self.heading.iter().map(|heading| format!("{heading} > ")));
         text += &self.marked_snippet();
+        text.extend(self.id.iter().filter(|_| self.kind.is_none()).map(|id| format!(" ({id})")));
         if !self.explain.is_empty() {
             let shares: Vec<String> =
                 self.explain.iter().map(|(name, share)| format!("{name} {share:.3}")).collect();

@@ -5,14 +5,13 @@ use std::io;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::copies::{self, Original};
 use super::day::Day;
 use super::index::{Corpus, Doc, Stored, labels};
 use super::query::Query;
 use super::rank::Ranked;
-use super::{Hit, Retired, SearchRequest, filter, snippet};
+use super::{Hit, Retired, SearchRequest, snippet};
 use crate::store::document::Layer;
-use crate::text::{dates, fence, words};
+use crate::text::{dates, fence};
 
 /// What the hits may fill when the caller gives no count.
 const BUDGET_BYTES: usize = 4000;
@@ -25,6 +24,7 @@ pub(super) struct Selector<'a> {
     pub request: &'a SearchRequest,
     pub query: &'a Query,
     pub eligible: &'a [bool],
+    pub has_items: bool,
     pub today: Day,
 }
 
@@ -42,15 +42,14 @@ pub(super) struct Selection {
     sayings: HashMap<String, Vec<(usize, Doc)>>,
 }
 
-struct Passage {
-    doc: Doc,
-    stored: Stored,
-    retired: Option<Retired>,
+pub(super) struct Passage {
+    pub doc: Doc,
+    pub stored: Stored,
+    pub retired: Option<Retired>,
 }
 
 impl Selector<'_> {
     pub fn select(&self, ranked: &[Ranked]) -> io::Result<Selection> {
-        let has_originals = self.corpus.files().any(|(_, file, _)| file.item.is_some());
         let mut selection = Selection::default();
         for candidate in ranked {
             selection.reached_floor =
@@ -58,66 +57,15 @@ impl Selector<'_> {
             if selection.reached_floor || selection.more {
                 break;
             }
-            for passage in self.best_forms(candidate.doc, has_originals)? {
-                self.offer(&mut selection, passage, candidate);
+            for passage in self.best_forms(candidate.doc)? {
+                let rivals =
+                    if self.request.is_listing() { Vec::new() } else { self.rivals(&passage)? };
+                for passage in [passage].into_iter().chain(rivals) {
+                    self.offer(&mut selection, passage, candidate);
+                }
             }
         }
         Ok(selection)
-    }
-
-    fn passage(&self, doc: Doc) -> io::Result<Passage> {
-        Ok(Passage { doc, stored: self.corpus.stored(doc)?, retired: self.retired(doc) })
-    }
-
-    fn retired(&self, doc: Doc) -> Option<Retired> {
-        filter::retired(self.corpus.item(doc), self.today)
-    }
-
-    /// The passage itself, or what to show in its place: nothing, if all that it offers is retired.
-    fn best_forms(&self, doc: Doc, has_items: bool) -> io::Result<Vec<Passage>> {
-        let mut passage = self.passage(doc)?;
-        if self.corpus.file(doc).layer == Layer::Item
-            || !has_items && passage.stored.messages.is_empty()
-        {
-            return Ok(vec![passage]);
-        }
-        let parts = copies::originals(self.corpus, self.query, doc, &passage.stored)?;
-        let mut forms = Vec::new();
-        for originals in &parts {
-            let bound = originals
-                .iter()
-                .filter(|original| original.cited || !self.is_said_anew(doc, original));
-            // An item decides whether its fact holds, even if a log has the fact too.
-            let order = |&doc: &Doc| {
-                (self.corpus.file(doc).layer, self.retired(doc).is_some(), self.corpus.place(doc))
-            };
-            match bound.map(|original| original.doc).min_by_key(order) {
-                Some(original) if self.eligible[original as usize] => {
-                    forms.push(self.passage(original)?)
-                }
-                Some(original) if self.retired(original).is_some() && !self.request.all => {}
-                original => {
-                    passage.retired =
-                        original.filter(|_| parts.len() == 1).and_then(|doc| self.retired(doc));
-                    return Ok(vec![passage]);
-                }
-            }
-        }
-        Ok(if parts.is_empty() { vec![passage] } else { forms })
-    }
-
-    /// What is written again after its item was retired holds again.
-    fn is_said_anew(&self, copy: Doc, original: &Original) -> bool {
-        let Some(item) = &self.corpus.file(original.doc).item else { return false };
-        let ended = match self.retired(original.doc) {
-            Some(Retired::Expired) => item.expires,
-            Some(Retired::Replaced) => item.replaced_by.as_ref().and_then(|id| {
-                let successor = self.corpus.files().find(|(_, file, _)| filter::has_id(file, id));
-                self.corpus.day(successor?.2.next()?)
-            }),
-            Some(Retired::Archived) | None => None,
-        };
-        ended.is_some() && self.corpus.day(copy) > ended.max(self.corpus.day(original.doc))
     }
 
     fn offer(&self, selection: &mut Selection, passage: Passage, ranked: &Ranked) {
@@ -189,9 +137,13 @@ impl Selector<'_> {
             score: rounded(ranked.score),
             snippet: snippet::around_match(&stored.text, self.query),
             date: self.corpus.day(doc).and_then(Day::date),
-            id: item.map(|item| item.id.clone()).filter(|id| !id.is_empty()),
+            id: item.map(|item| item.id.clone()).or(stored.links.id).filter(|id| !id.is_empty()),
+            guess: stored.links.guess,
+            project: stored.links.project,
             kind: item.map(|item| item.kind),
-            heading: stored.heading.filter(|heading| item.is_some() || self.matches(heading)),
+            heading: stored
+                .heading
+                .filter(|heading| item.is_some() || !self.matched(heading).is_empty()),
             speaker: stored.speaker,
             tainted: stored.tainted || stored.text.contains(fence::OUTSIDE),
             status: retired,
@@ -201,12 +153,6 @@ impl Selector<'_> {
             ),
             explain: ranked.signals.iter().map(|&(name, share)| (name, rounded(share))).collect(),
         }
-    }
-
-    fn matches(&self, text: &str) -> bool {
-        let mut matches = false;
-        words::for_each(text, |word| matches |= self.query.position(&word).is_some());
-        matches
     }
 }
 

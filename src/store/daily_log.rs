@@ -1,5 +1,6 @@
 //! The daily log, `memory/YYYY-MM-DD.md`, which the owner, the agent and the host also write.
 
+pub(crate) mod entries;
 mod tail;
 
 use std::collections::HashMap;
@@ -7,78 +8,15 @@ use std::collections::HashMap;
 use jiff::civil::Date;
 
 pub(crate) use self::tail::tail;
+pub use super::category::Category;
+use super::item::Item;
 use super::lock::WriteLock;
-use super::{document, files, root};
+use super::root::{self, Root};
+use super::{document, files};
+use crate::Result;
 use crate::text::language::Language;
-use crate::text::similar::fingerprint;
-use crate::text::vocabulary::vocabulary;
-use crate::text::{markdown, marks, words};
-use crate::{Config, Result};
-
-vocabulary! {
-    /// What a captured or logged memory is. The last two become items; the rest go to the daily log.
-    #[non_exhaustive]
-    pub enum Category as "category" {
-        /// Finished work.
-        Done = "done" | "completed" | "完成" | "今日完成" | "已完成" | "完成事项" | "done today",
-        /// Something settled.
-        Decision = "decision" | "decisions" | "决策" | "决定" | "重要决定" | "key decisions",
-        /// Something found out.
-        Finding = "finding" | "findings" | "发现",
-        /// What a mistake taught.
-        Lesson = "lesson" | "lessons" | "教训" | "教训/发现" | "经验教训" | "lessons learned"
-            | "lesson learned" | "learnings",
-        /// A changed setting.
-        Config = "config" | "config changes" | "settings" | "配置" | "配置变更",
-        /// Something still open.
-        Pending = "pending" | "todo" | "open" | "待确认" | "待办" | "待办事项"
-            | "todos" | "to do" | "to-do" | "next steps" | "action items" | "open items" | "open loops"
-            | "follow-ups" | "follow ups" | "明日计划" | "跟进事项" | "待跟进",
-        /// How the owner wants things.
-        Preference = "preference" | "preferences" | "偏好",
-        /// A lasting fact.
-        Fact = "fact" | "facts" | "事实",
-    }
-}
-
-impl Category {
-    /// The Chinese ones are xiazun's, so that its logs and ours read alike.
-    #[doc(hidden)]
-    pub fn heading(self, language: Language) -> &'static str {
-        let (english, chinese) = match self {
-            Self::Done => ("Done", "今日完成"),
-            Self::Decision => ("Decisions", "决策"),
-            Self::Finding => ("Findings", "发现"),
-            Self::Lesson => ("Lessons", "教训/发现"),
-            Self::Config => ("Config", "配置变更"),
-            Self::Pending => ("Pending", "待确认"),
-            Self::Preference => ("Preferences", "偏好"),
-            Self::Fact => ("Facts", "事实"),
-        };
-        language.pick(english, chinese)
-    }
-
-    /// Reads past decoration and remarks, as in `✅ Done` or `决策（10:15 新增）`.
-    pub(crate) fn from_heading(heading: &str) -> Option<Self> {
-        let name = heading.split(['(', '（', ':', '：']).next()?;
-        Self::named(&words::simplified(name.trim_matches(|c: char| !c.is_alphabetic())))
-    }
-}
-
-/// One bullet of a log. Its text is already masked.
-#[derive(Debug, Clone)]
-pub(crate) struct Entry {
-    pub category: Option<Category>,
-    pub text: String,
-    pub cites: Vec<String>,
-}
-
-impl Entry {
-    /// With its line end.
-    pub fn line(&self) -> String {
-        format!("{}{}\n", markdown::bullet(&self.text), marks::citation_comment(&self.cites))
-    }
-}
+use crate::text::sameness::identity;
+use crate::text::{markdown, marks};
 
 /// What a note already says, to keep the same thing from being written to it twice.
 pub(crate) struct Written(HashMap<String, Vec<Option<Category>>>);
@@ -109,13 +47,11 @@ impl Written {
     }
 
     /// False if it was there. The same words under Pending and then under Done are news.
-    pub fn insert(&mut self, entry: &Entry) -> bool {
-        let agrees = |known: &Option<Category>| {
-            known.is_none() || entry.category.is_none() || *known == entry.category
-        };
-        let is_new =
-            !self.0.get(&Self::key(&entry.text)).is_some_and(|known| known.iter().any(agrees));
-        self.note(&entry.text, entry.category);
+    pub fn insert(&mut self, text: &str, category: Option<Category>) -> bool {
+        let agrees =
+            |known: &Option<Category>| known.is_none() || category.is_none() || *known == category;
+        let is_new = !self.0.get(&Self::key(text)).is_some_and(|known| known.iter().any(agrees));
+        self.note(text, category);
         is_new
     }
 
@@ -125,7 +61,7 @@ impl Written {
 
     /// Backslashes go, since `bullet` adds some.
     fn key(text: &str) -> String {
-        fingerprint(&text.replace('\\', ""))
+        identity(&text.replace('\\', ""))
     }
 }
 
@@ -168,44 +104,42 @@ pub(crate) fn path_for(day: Date) -> String {
     format!("{}/{day}.md", root::MEMORY)
 }
 
+/// Every log with its day, oldest first.
+pub(crate) fn paths(root: &Root) -> Result<Vec<(Date, String)>> {
+    let logs = root.files_in(root::MEMORY)?.into_iter().filter(|path| is_log_path(path));
+    Ok(logs.filter_map(|path| Some((root::file_stem(&path).parse().ok()?, path))).collect())
+}
+
+fn heading(category: Option<Category>, language: Language) -> &'static str {
+    category.map_or(language.pick("Notes", "记录"), |category| category.heading(language))
+}
+
 /// Appends entries in one synced write, grouped by category, and returns the log's path.
 ///
 /// A heading is repeated rather than an earlier section reopened, so no earlier byte moves.
-pub(crate) fn append(
-    config: &Config,
-    _: &WriteLock,
-    day: Date,
-    entries: &[Entry],
-) -> Result<String> {
-    let path = path_for(day);
-    let existing = tail(&config.root, &path)?;
+pub(crate) fn append(root: &Root, _: &WriteLock, day: Date, entries: &[Item]) -> Result<String> {
+    let (path, language) = (path_for(day), root.language());
+    let existing = tail(root, &path)?;
     let last_heading =
         existing.lines().rev().find_map(markdown::heading).filter(|(level, _)| *level > 1);
     let mut section = last_heading.map(|(_, heading)| (Category::from_heading(heading), heading));
-    let language = config.language;
     let mut text = String::new();
     if existing.trim().is_empty() {
         text += &format!("# {day}{}\n", language.pick("", " 工作日志"));
     }
-    let mut entries: Vec<&Entry> = entries.iter().collect();
+    let mut entries: Vec<&Item> = entries.iter().collect();
     let open_category = section.and_then(|(category, _)| category);
     entries.sort_by_key(|entry| (entry.category != open_category, entry.category));
     for entry in entries {
-        let heading = entry
-            .category
-            .map_or(language.pick("Notes", "记录"), |category| category.heading(language));
+        let heading = heading(entry.category, language);
         if !section.is_some_and(|(category, open)| {
             open == heading || category.is_some() && category == entry.category
         }) {
             text += &format!("\n## {heading}\n");
             section = Some((entry.category, heading));
         }
-        text += &format!(
-            "{}{}\n",
-            markdown::bullet(&entry.text),
-            marks::citation_comment(&entry.cites)
-        );
+        text += &(entries::line(entry) + "\n");
     }
-    files::append(&config.root.prepare(&path)?, &text)?;
+    files::append(&root.prepare(&path)?, &text)?;
     Ok(path)
 }

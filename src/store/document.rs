@@ -2,15 +2,17 @@
 
 use jiff::civil::Date;
 
+use super::daily_log::entries;
 use super::item::{self, Item, Kind, shelf};
 use super::skills::{self, Part, Record, lobster, memu, open_memory};
-use super::{raw, root};
+use super::source::{self, Source};
+use super::{copies, raw, root};
 use crate::limits::{self, LABELS_PER_ITEM};
 use crate::text::passages::{self, Block};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
 /// Raise it when the same file would give other passages, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 8;
+pub(crate) const READER_VERSION: u32 = 20;
 
 /// Where a fact stands. Of copies of one fact, that in the earliest layer is the one to show.
 #[derive(
@@ -54,9 +56,51 @@ pub(crate) struct Passage {
     pub date: Option<Date>,
     pub kind: Option<Kind>,
     pub tags: Vec<String>,
-    /// The raw messages that it came from or, in the raw layer, the one that it is part of.
-    pub cites: Vec<String>,
+    pub links: Links,
     pub is_code: bool,
+}
+
+/// How a passage is tied to others.
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Links {
+    /// The ID of the item or entry that it is part of.
+    pub id: Option<String>,
+    pub sources: Vec<Source>,
+    /// Whether that memory no longer says what its sources do.
+    pub corrected: bool,
+    pub replaced: bool,
+    pub guess: bool,
+    pub conflicts_with: Option<String>,
+    pub project: Option<String>,
+    /// What it retells, if it is a copy that otolith wrote.
+    pub copy_of: Option<Source>,
+    /// The raw message that it is part of.
+    pub message: Option<String>,
+    /// For a reply: the owner's message that it answers.
+    pub answers: Option<String>,
+}
+
+impl Links {
+    fn of(memory: &Item) -> Self {
+        Self {
+            id: Some(memory.id.clone()),
+            sources: memory.sources.clone(),
+            corrected: memory.corrected,
+            replaced: memory.status == item::Status::Replaced,
+            guess: memory.is_guess(),
+            conflicts_with: memory.conflicts_with.clone(),
+            project: memory.project.clone(),
+            ..Self::default()
+        }
+    }
+}
+
+impl Document {
+    /// Each passage with the key by which a memory cites it.
+    pub fn keyed(self) -> Vec<(String, Passage)> {
+        let keys = source::keys(self.passages.iter().map(|passage| passage.text.as_str()));
+        keys.into_iter().zip(self.passages).collect()
+    }
 }
 
 pub(crate) fn read(path: &str, text: &str) -> Document {
@@ -93,9 +137,17 @@ fn read_note(path: &str, text: &str) -> Document {
     if path == memu::OVERVIEW {
         memu::blank_boilerplate(&mut lines);
     } else if under(root::RAW) {
+        let mut asked = std::collections::HashMap::new();
         for stored in raw::parse(text) {
             lines[stored.lines.clone()].fill("");
-            passages.extend(message_passages(&stored));
+            let message = &stored.message;
+            let answers = match message.role {
+                raw::Role::Owner => {
+                    asked.insert(message.conversation.clone(), message.citation()).and(None)
+                }
+                raw::Role::Assistant => asked.get(&message.conversation).cloned(),
+            };
+            passages.extend(message_passages(&stored, answers));
         }
     }
     let front = front_matter::take(&mut lines);
@@ -109,6 +161,19 @@ fn read_note(path: &str, text: &str) -> Document {
     marks::blank_machinery(&mut lines);
     passages.extend(passages::split(&lines).into_iter().map(|block| note_passage(block, 0)));
     passages.sort_by_key(|passage| passage.start_line);
+    let of_entries =
+        entries::read(path, text).into_iter().map(|(lines, entry)| (lines, Links::of(&entry)));
+    let of_copies = copies::in_text(text)
+        .map(|(copy, of)| (copy.lines, Links { copy_of: Some(of), ..Links::default() }));
+    for (lines, links) in of_entries.chain(of_copies) {
+        let first = passages.partition_point(|passage| passage.start_line <= lines.start);
+        for passage in
+            passages[first..].iter_mut().take_while(|passage| passage.start_line <= lines.end)
+        {
+            passage.tags.extend(links.project.clone());
+            passage.links = links.clone();
+        }
+    }
     let promoted: Vec<Option<Date>> = text.lines().map(host_notes::promoted_from).collect();
     let mut warnings = Vec::new();
     let tags = within_limit(path, &front.tags, &mut warnings);
@@ -126,7 +191,7 @@ fn read_note(path: &str, text: &str) -> Document {
 }
 
 fn note_passage(block: Block, first_line: usize) -> Passage {
-    let (text, cites) = marks::split_citations(&block.text);
+    let text = marks::split_citations(&block.text).0;
     let tags = if block.is_code {
         Vec::new()
     } else {
@@ -138,23 +203,30 @@ fn note_passage(block: Block, first_line: usize) -> Passage {
         text,
         headings: block.headings,
         tags,
-        cites,
         is_code: block.is_code,
         ..Passage::default()
     }
 }
 
-fn message_passages(stored: &raw::Stored) -> impl Iterator<Item = Passage> {
+fn message_passages(
+    stored: &raw::Stored,
+    answers: Option<String>,
+) -> impl Iterator<Item = Passage> {
     let message = &stored.message;
     // Escaped as on disk, so that what was said can't pass for one of our comments.
     let text = markdown::escape_comments(&message.text);
-    passages::split(&text.lines().collect::<Vec<_>>()).into_iter().map(|block| {
+    passages::split(&text.lines().collect::<Vec<_>>()).into_iter().map(move |block| {
         let mut passage = note_passage(block, stored.text_lines.start);
         passage.tags.extend(message.project.clone());
         Passage {
             role: Some(message.role),
             tainted: message.tainted,
-            cites: vec![message.citation()],
+            links: Links {
+                message: Some(message.citation()),
+                answers: answers.clone(),
+                project: message.project.clone(),
+                ..Links::default()
+            },
             ..passage
         }
     })
@@ -191,8 +263,8 @@ fn read_item(path: &str, text: &str) -> Document {
         headings: headings.clone(),
         date: item.date,
         kind: Some(item.kind),
-        tags: tags.to_vec(),
-        cites: item.cites.clone(),
+        tags: tags.iter().chain(&item.project).cloned().collect(),
+        links: Links::of(&item),
         ..Passage::default()
     });
     let passages = passages.collect();
@@ -284,7 +356,7 @@ mod tests {
     fn a_log_entry_keeps_its_citations_out_of_its_text() {
         let passage = &read(
             "memory/2026-05-08.md",
-            "## Done\n- Dug it #garden <!-- otolith:from c/1 c/2 -->\n",
+            "## Done\n- Dug it #garden <!-- otolith:entry id=D-20260508-01 from=c/1#0a -->\n",
         )
         .passages[0];
         assert_eq!(
@@ -292,8 +364,8 @@ mod tests {
             ("Dug it #garden", &vec!["Done".to_string()])
         );
         assert_eq!(
-            (&passage.cites, &passage.tags),
-            (&vec!["c/1".into(), "c/2".into()], &vec!["garden".into()])
+            (&passage.links.sources, &passage.tags),
+            (&vec!["c/1#0a".into()], &vec!["garden".into()])
         );
     }
 }

@@ -1,38 +1,36 @@
-//! What was forgotten, by ID alone, so that no scan or judge brings it back.
+//! What was forgotten, by ID alone, so that no scan or judge brings it back on any machine.
 //!
-//! It lies in `vault/` rather than with the state files, because it can't be worked out again.
+//! Nothing here comes from the forgotten text, so it lies where git carries it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
 
 use serde::{Deserialize, Serialize};
 
 use super::lock::WriteLock;
-use super::root::Root;
+use super::root::{self, Root};
 use super::{files, raw};
 use crate::{Error, Result};
 
-pub(crate) const PATH: &str = "vault/forgotten.jsonl";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+
 /// An ID this long is unique by itself, and hosts copy it into resumed and forked conversations.
 pub(crate) const UNIQUE_ID_LENGTH: usize = 32;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Mark {
-    /// A raw message, by its citation.
+    /// A raw message, by its citation. It is not captured or judged again.
     Message(String),
+    /// Which sentences a message lost, counted from 0, and how many it had. Another machine that
+    /// has the message with that many sentences erases the same ones.
+    Sentences { message: String, at: Vec<usize>, of: usize },
     /// Every message of a conversation, by the host's ID for it.
     Conversation(String),
-    /// An item's ID, which is then not given out again.
+    /// A memory's ID, which is then not given out again.
     Item(String),
-    /// A memory that the owner turned down, by a hash of its text.
-    Dropped(String),
-}
-
-impl Mark {
-    pub fn dropped(text: &str) -> Self {
-        Self::Dropped(crate::hash::short_hash(&crate::migrate::fingerprint::fingerprint(text)))
-    }
+    /// Words that have no ID, under a random number. It tells every machine to purge its index.
+    Words(u32),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,19 +46,48 @@ pub(crate) struct Forgotten {
     unique_ids: HashSet<String>,
 }
 
+/// Whether this is one machine's list.
+pub(crate) fn is_list(path: &str) -> bool {
+    let name = root::file_name(path);
+    let is_placed =
+        [root::DECISIONS, root::VAULT].iter().any(|folder| path == format!("{folder}/{name}"));
+    is_placed && name.starts_with("forgotten.") && root::has_extension(path, "jsonl")
+}
+
+fn lists(root: &Root) -> Result<Vec<String>> {
+    let mut paths = [root.files_in(root::VAULT)?, root.files_in(root::DECISIONS)?].concat();
+    paths.retain(|path| is_list(path));
+    Ok(paths)
+}
+
+/// A line that a crash cut short is passed over: its `forget` was never acknowledged.
+fn marks_in(root: &Root, path: &str) -> Result<Vec<Mark>> {
+    let text = files::read(&root.join(path))?.map(|file| file.text).unwrap_or_default();
+    let mark = |Line { version, mark }| match version {
+        ..=VERSION => Ok(mark),
+        _ => {
+            Err(Error::conflict(format!("{path} is from a newer otolith")).hint("upgrade otolith"))
+        }
+    };
+    text.lines().filter_map(|line| serde_json::from_str(line).ok()).map(mark).collect()
+}
+
+/// The lines that `marks` add to a list.
+pub(crate) fn lines(marks: impl Iterator<Item = Mark>) -> Result<String> {
+    let line = |mark| {
+        let json = serde_json::to_string(&Line { version: VERSION, mark });
+        json.map(|json| json + "\n").map_err(|cause| Error::invalid(cause.to_string()))
+    };
+    marks.map(line).collect()
+}
+
 impl Forgotten {
-    /// A line that a crash cut short is passed over: its `forget` was never acknowledged.
     pub fn load(root: &Root) -> Result<Self> {
         let mut forgotten = Self::default();
-        let text = files::read_text(&root.join(PATH))?.unwrap_or_default();
-        for Line { version, mark } in
-            text.lines().filter_map(|line| serde_json::from_str(line).ok())
-        {
-            if version > VERSION {
-                return Err(Error::conflict(format!("{PATH} is from a newer otolith"))
-                    .hint("upgrade otolith"));
+        for path in lists(root)? {
+            for mark in marks_in(root, &path)? {
+                forgotten.insert(mark);
             }
-            forgotten.insert(mark);
         }
         Ok(forgotten)
     }
@@ -82,19 +109,16 @@ impl Forgotten {
             .filter_map(|mark| if let Mark::Item(id) = mark { Some(id.as_str()) } else { None })
     }
 
-    /// Appends the marks that are new. After `Ok` they are synced.
+    /// Appends the marks that are new to this machine's list. After `Ok` they are synced.
     pub fn record(
         &mut self,
         root: &Root,
         _: &WriteLock,
         marks: impl IntoIterator<Item = Mark>,
     ) -> Result<()> {
-        let mut lines = String::new();
-        for mark in marks.into_iter().filter(|mark| self.insert(mark.clone())) {
-            let line = serde_json::to_string(&Line { version: VERSION, mark });
-            lines += &(line.map_err(|cause| Error::invalid(cause.to_string()))? + "\n");
-        }
-        if lines.is_empty() { Ok(()) } else { files::append(&root.prepare(PATH)?, &lines) }
+        let lines = lines(marks.into_iter().filter(|mark| self.insert(mark.clone())))?;
+        let path = format!("{}/forgotten.{}.jsonl", root::DECISIONS, root.machine());
+        if lines.is_empty() { Ok(()) } else { files::append(&root.prepare(&path)?, &lines) }
     }
 
     fn insert(&mut self, mark: Mark) -> bool {
@@ -104,4 +128,63 @@ impl Forgotten {
         }
         self.marks.insert(mark)
     }
+}
+
+/// How much of each list this machine has carried out. A mark past that is from a `forget` that
+/// was cut short, or was made on another machine.
+///
+/// It is not state: if it were lost, what the owner restored from a backup would be erased again.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Erased {
+    /// By path: the list's bytes and marks.
+    lists: BTreeMap<String, (u64, usize)>,
+}
+
+impl Erased {
+    fn path(root: &Root) -> String {
+        format!("{}/erased.{}.json", root::HISTORY, root.machine())
+    }
+
+    fn load(root: &Root) -> Self {
+        let text = files::read_text(&root.join(&Self::path(root))).ok().flatten();
+        text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+    }
+
+    /// A few `stat`s, cheap enough for every command.
+    pub fn is_behind(root: &Root) -> bool {
+        let lists = lists(root).unwrap_or_default();
+        let erased = if lists.is_empty() { Self::default() } else { Self::load(root) };
+        lists
+            .iter()
+            .any(|path| erased.lists.get(path).map(|(bytes, _)| *bytes) != Some(size(root, path)))
+    }
+
+    /// The marks that are yet to be carried out, and what to save once they have been.
+    pub fn outstanding(root: &Root, _: &WriteLock) -> Result<(Vec<Mark>, Self)> {
+        let (before, mut after, mut outstanding) = (Self::load(root), Self::default(), Vec::new());
+        for path in lists(root)? {
+            let (bytes, marks) = (size(root, &path), marks_in(root, &path)?);
+            let done = before.lists.get(&path).map_or(0, |(_, count)| *count);
+            after.lists.insert(path, (bytes, marks.len()));
+            outstanding.extend(marks.into_iter().skip(done));
+        }
+        Ok((outstanding, after))
+    }
+
+    pub fn save(&self, root: &Root, _: &WriteLock) -> Result<()> {
+        if *self == Self::load(root) {
+            return Ok(());
+        }
+        let json = serde_json::to_vec(self).map_err(|cause| Error::invalid(cause.to_string()))?;
+        files::replace(&root.prepare(&Self::path(root))?, &json)
+    }
+}
+
+fn size(root: &Root, path: &str) -> u64 {
+    fs::metadata(root.join(path)).map_or(0, |metadata| metadata.len())
+}
+
+/// Whether this says what one machine has erased. A restore leaves it, so what it brings back stays.
+pub(crate) fn is_progress(path: &str) -> bool {
+    path.strip_prefix(root::HISTORY).is_some_and(|name| name.starts_with("/erased."))
 }

@@ -7,9 +7,10 @@ use serde::Serialize;
 use super::item::{Item, Status};
 use super::lock::WriteLock;
 use super::{files, root};
+use crate::Result;
+use crate::store::root::Root;
 use crate::text::language::Language;
 use crate::text::markdown::{escape_inline, link_target};
-use crate::{Config, Result};
 
 /// A tag and the items that carry it.
 #[derive(Debug, Clone, Serialize)]
@@ -45,13 +46,13 @@ pub(crate) fn paths() -> [String; 2] {
 }
 
 /// Rewrites both from masked `items`. They lie in `memory/`, so private items stay out.
-pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item]) -> Result<()> {
+pub(crate) fn write(root: &Root, _: &WriteLock, items: &[Item]) -> Result<()> {
     let items: Vec<&Item> =
         items.iter().filter(|item| is_listed(item) && !item.is_private()).collect();
-    let texts = [tag_index(&items, config.language), timeline(&items, config.language)];
+    let texts = [tag_index(&items, root.language()), timeline(&items, root.language())];
     for (path, text) in paths().iter().zip(texts) {
-        if config.root.read_text(path).ok().flatten().as_ref() != Some(&text) {
-            files::replace(&config.root.prepare(path)?, text.as_bytes())?;
+        if root.read_text(path).ok().flatten().as_ref() != Some(&text) {
+            files::replace(&root.prepare(path)?, text.as_bytes())?;
         }
     }
     Ok(())

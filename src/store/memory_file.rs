@@ -12,18 +12,17 @@ use super::item::{Item, Kind, looks_like_id};
 use super::lock::WriteLock;
 use super::topics::{self, Topic};
 use super::{files, root};
+use crate::Result;
+use crate::store::root::Root;
 use crate::text::language::Language;
 use crate::text::marks::block;
 use crate::text::{markdown, secrets};
-use crate::{Config, Result};
 
 /// xiaoxing's limit for the file.
 const MOST_LINES: usize = 200;
 /// OpenClaw puts no more than this into a prompt.
 const MOST_CHARACTERS: usize = 20_000;
 const HOOK_CHARACTERS: usize = 160;
-/// Older events are left to search, and to their topics.
-const RECENT_EVENT_DAYS: i32 = 30;
 const SECTIONS: [Kind; 8] = [
     Kind::Preference,
     Kind::Persona,
@@ -36,29 +35,23 @@ const SECTIONS: [Kind; 8] = [
 ];
 
 /// Rewrites the block, or adds it at the end, and says whether the file changed.
-pub(crate) fn refresh(config: &Config, _: &WriteLock, today: Date) -> Result<bool> {
-    let items = Shelf::load(&config.root)?.items;
-    let topics = topics::current(&config.root, &items, today)?;
-    let hooked = hooked_items(items.clone(), today);
-    let is_edited = |line: &str| is_edited(&config.root, line, &items, &hooked, &topics);
-    files::update(&config.root.prepare(root::MEMORY_FILE)?, |text| {
+pub(crate) fn refresh(root: &Root, _: &WriteLock, today: Date) -> Result<bool> {
+    let items = Shelf::load(root)?.items;
+    let topics = topics::current(root, &items, today)?;
+    let hooked = hooked_items(&items, today);
+    let is_edited = |line: &str| is_edited(root, line, &items, &hooked, &topics);
+    files::update(&root.prepare(root::MEMORY_FILE)?, |text| {
         let theirs = block::replace(text, "", &is_edited);
         let theirs = markdown::with_line_feeds(&theirs);
         let block =
-            fitted(sections(&hooked, &topics, &theirs, config.language), &theirs, config.language);
+            fitted(sections(&hooked, &topics, &theirs, root.language()), &theirs, root.language());
         Ok(Some(block::replace(text, &block, &is_edited)))
     })
 }
 
 /// Whether a line that looks like a hook, in a block without a seal, is someone else's. One that
 /// differs from its source's hook is, unless the source changed after `MEMORY.md` did.
-fn is_edited(
-    root: &root::Root,
-    line: &str,
-    items: &[Item],
-    hooked: &[Item],
-    topics: &[Topic],
-) -> bool {
+fn is_edited(root: &Root, line: &str, items: &[Item], hooked: &[Item], topics: &[Topic]) -> bool {
     let changed = |path: &str| root.join(path).metadata().and_then(|file| file.modified()).ok();
     let differs = |hook: String, source: &str| {
         secrets::mask(line).text != hook && changed(source) < changed(root::MEMORY_FILE)
@@ -78,27 +71,18 @@ fn is_edited(
 }
 
 /// As [`refresh`], but only where there is a block already.
-pub(crate) fn refresh_if_present(config: &Config, lock: &WriteLock, today: Date) -> Result<bool> {
-    let present = config
-        .root
-        .read_text(root::MEMORY_FILE)?
-        .is_some_and(|text| !block_lines(&text).is_empty());
-    Ok(present && refresh(config, lock, today)?)
+pub(crate) fn refresh_if_present(root: &Root, lock: &WriteLock, today: Date) -> Result<bool> {
+    let present =
+        root.read_text(root::MEMORY_FILE)?.is_some_and(|text| !block_lines(&text).is_empty());
+    Ok(present && refresh(root, lock, today)?)
 }
 
 /// The items that earn a hook, masked, newest first. The host shows this file to groups, so none is private.
-pub(crate) fn hooked_items(mut items: Vec<Item>, today: Date) -> Vec<Item> {
-    let is_recent =
-        |item: &Item| item.date.is_some_and(|date| (today - date).get_days() <= RECENT_EVENT_DAYS);
-    items.retain(|item| {
-        item.holds(today) && !item.is_private() && (item.kind != Kind::Event || is_recent(item))
-    });
-    items.retain(|item| !item.holds_identity_number());
-    for item in &mut items {
-        item.mask();
-    }
-    items.reverse();
-    items
+pub(crate) fn hooked_items(items: &[Item], today: Date) -> Vec<Item> {
+    let open = items.iter().filter(|item| !item.is_private() && !item.holds_identity_number());
+    let mut hooked = Vec::from_iter(super::told::told(open, today).sure.into_iter().cloned());
+    hooked.iter_mut().for_each(|item| _ = item.mask());
+    hooked
 }
 
 pub(crate) fn item_hook(item: &Item) -> String {

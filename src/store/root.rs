@@ -5,7 +5,9 @@ use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use super::files;
+use super::machine::Machine;
 use crate::error::IoContext;
+use crate::text::language::Language;
 use crate::{Error, Result};
 
 pub(crate) const MEMORY_FILE: &str = "MEMORY.md";
@@ -16,12 +18,15 @@ pub(crate) const SHORT_TERM: &str = "memory/short-term";
 pub(crate) const WORKING: &str = "memory/working.json";
 pub(crate) const INDEXES: &str = "memory/indexes";
 pub(crate) const REPORTS: &str = "memory/reports";
+pub(crate) const DECISIONS: &str = "memory/.decisions";
 pub(crate) const VAULT: &str = "vault";
 pub(crate) const RAW: &str = "vault/raw";
 pub(crate) const PRIVATE: &str = "vault/private";
 pub(crate) const PRIVATE_ITEMS: &str = "vault/private/items";
 pub(crate) const PRIVATE_ARCHIVE: &str = "vault/private/archive";
 pub(crate) const ARCHIVE: &str = "vault/archive";
+pub(crate) const ARCHIVED_NOTES: &str = "vault/archive/short-term";
+pub(crate) const HISTORY: &str = "vault/history";
 pub(crate) const BACKUPS: &str = "backups";
 pub(crate) const CONFIG: &str = ".otolith/config.toml";
 pub(crate) const STATE: &str = ".otolith/state";
@@ -31,11 +36,10 @@ pub(crate) const CACHE: &str = ".otolith/cache";
 pub(crate) const OWNER_ONLY: [&str; 4] = [VAULT, BACKUPS, STATE, CACHE];
 
 /// Git's rules for otolith's entries in `vault/`. The rest of that folder is the owner's.
-const VAULT_RULES: [&str; 9] = [
+const VAULT_RULES: [&str; 8] = [
     "/raw/",
     "/private/",
     "/archive/",
-    "/decisions/",
     "/history/",
     "/imported/",
     "/forgotten*.jsonl",
@@ -62,11 +66,46 @@ pub(crate) struct Root {
     folder: PathBuf,
     /// `MEMORY_DIR` may give `memory/` another name.
     memory: PathBuf,
+    /// That of the headings and labels which otolith writes.
+    language: Language,
+    /// More folders to search, as the config names them.
+    folders: Vec<String>,
+    machine: Machine,
 }
 
 impl Root {
     pub fn new(folder: PathBuf, memory: Option<PathBuf>) -> Self {
-        Self { memory: memory.unwrap_or_else(|| folder.join(MEMORY)), folder }
+        let memory = memory.unwrap_or_else(|| folder.join(MEMORY));
+        Self {
+            folder,
+            memory,
+            language: Language::default(),
+            folders: Vec::new(),
+            machine: Machine::default(),
+        }
+    }
+
+    /// With what the settings say of the files. `data` is the user's own data folder.
+    pub fn configured(
+        self,
+        language: Language,
+        folders: Vec<String>,
+        data: Option<PathBuf>,
+    ) -> Self {
+        Self { language, folders, machine: Machine::kept_in(data), ..self }
+    }
+
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    pub fn more_folders(&self) -> &[String] {
+        &self.folders
+    }
+
+    /// This machine's name among those that share the workspace.
+    pub fn machine(&self) -> &str {
+        self.machine.name()
     }
 
     pub fn folder(&self) -> &Path {

@@ -2,16 +2,15 @@
 
 use super::root::{self, Root};
 use super::skills::{self, lobster};
-use crate::Config;
 
 /// The files and folders that a search starts from. None lies inside another.
-pub(crate) fn roots(config: &Config) -> Vec<String> {
+pub(crate) fn roots(root: &Root) -> Vec<String> {
     let mut roots: Vec<String> =
         [root::MEMORY_FILE, root::MEMORY, root::VAULT].map(String::from).into();
     let mut named: Vec<String> =
-        config.settings.folders.iter().filter_map(|folder| config.root.resolve(folder)).collect();
-    named.extend(skills::roots(&config.root));
-    named.extend(side_notes(&config.root));
+        root.more_folders().iter().filter_map(|folder| root.resolve(folder)).collect();
+    named.extend(skills::roots(root));
+    named.extend(side_notes(root));
     named.sort();
     for folder in named {
         if !folder.is_empty()
@@ -77,16 +76,14 @@ fn folders_of(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Every file that a search covers. The index has its own, faster walk.
-pub(crate) fn paths(config: &Config) -> crate::Result<Vec<String>> {
-    let roots = roots(config);
+pub(crate) fn paths(root: &Root) -> crate::Result<Vec<String>> {
+    let roots = roots(root);
     let mut paths = Vec::new();
     for start in &roots {
-        if config.root.join(start).is_file() {
+        if root.join(start).is_file() {
             paths.push(start.clone());
         } else {
-            paths.extend(
-                config.root.files_under(start)?.into_iter().filter(|path| covers(&roots, path)),
-            );
+            paths.extend(root.files_under(start)?.into_iter().filter(|path| covers(&roots, path)));
         }
     }
     Ok(paths)

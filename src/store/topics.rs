@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use jiff::civil::Date;
 
-use super::daily_log::{self, Entry};
+use super::daily_log;
 use super::files;
 use super::item::Item;
 use super::lock::WriteLock;
 use super::root::{self, Root};
 use crate::text::sameness::identity;
 use crate::text::{front_matter, markdown, secrets};
-use crate::{Config, Error, Result};
+use crate::{Error, Result};
 
 const PREFIX: &str = "topic-";
 const NAME_CHARACTERS: usize = 60;
@@ -102,14 +102,14 @@ pub(crate) fn path_for(root: &Root, name: &str) -> Result<String> {
 
 /// Creates the topic, or sets what `heading` names in its front matter.
 pub(crate) fn set_heading(
-    config: &Config,
+    root: &Root,
     _: &WriteLock,
     path: &str,
     name: &str,
     heading: &Heading,
     today: Date,
 ) -> Result<()> {
-    let changed = files::update(&config.root.prepare(path)?, |text| {
+    let changed = files::update(&root.prepare(path)?, |text| {
         if text.trim().is_empty() {
             let description =
                 heading.description.map(|text| format!("description: {}\n", scalar(text)));
@@ -129,29 +129,23 @@ pub(crate) fn set_heading(
     changed.map(drop)
 }
 
-/// Appends the entries that the topic lacks, under their day, and says how many those were.
+/// Appends a text under its day, unless the topic says it already, and says whether it did.
 pub(crate) fn extend(
-    config: &Config,
+    root: &Root,
     _: &WriteLock,
     path: &str,
-    entries: &[(Date, Entry)],
-) -> Result<usize> {
-    let existing = config.root.read_text(path)?.unwrap_or_default();
-    let mut written = daily_log::Written::read(path, &existing);
-    let mut open =
-        existing.lines().rev().find_map(markdown::heading).map(|(_, heading)| heading.to_string());
-    let (mut text, mut added) = (String::new(), 0);
-    for (day, entry) in entries.iter().filter(|(_, entry)| written.insert(entry)) {
-        if open.replace(day.to_string()).is_none_or(|open| open != day.to_string()) {
-            text += &format!("\n## {day}\n");
-        }
-        text += &entry.line();
-        added += 1;
+    day: Date,
+    text: &str,
+) -> Result<bool> {
+    let existing = root.read_text(path)?.unwrap_or_default();
+    if daily_log::Written::read(path, &existing).has_text(text) {
+        return Ok(false);
     }
-    if added > 0 {
-        files::append(&config.root.join(path), &text)?;
-    }
-    Ok(added)
+    let open = existing.lines().rev().find_map(markdown::heading).map(|(_, heading)| heading);
+    let heading =
+        if open == Some(&day.to_string()) { String::new() } else { format!("\n## {day}\n") };
+    files::append(&root.join(path), &format!("{heading}{}\n", markdown::bullet(text)))
+        .map(|()| true)
 }
 
 fn with_key(text: &str, key: &str, value: &str) -> String {

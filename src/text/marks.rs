@@ -10,11 +10,6 @@ pub(crate) const BLOCK_END: &str = "<!-- otolith:end -->";
 pub(crate) const DIGEST: &str = "<!-- otolith:digest";
 const CITATION: &str = "<!-- otolith:from ";
 
-/// What follows a log entry, with a space before it, to name the raw messages that it came from.
-pub(crate) fn citation_comment(cites: &[String]) -> String {
-    if cites.is_empty() { String::new() } else { format!(" {CITATION}{} -->", cites.join(" ")) }
-}
-
 /// The text as a reader sees it, without marks, and the messages that it cites.
 pub fn split_citations(text: &str) -> (String, Vec<String>) {
     let (mut plain, mut cites, mut rest) = (String::new(), Vec::new(), text);
@@ -23,6 +18,16 @@ pub fn split_citations(text: &str) -> (String, Vec<String>) {
         plain += before;
         if let Some(cited) = comment.strip_prefix(CITATION) {
             cites.extend(cited.split_whitespace().map(String::from));
+        } else if let Some(pairs) = comment.strip_prefix("<!-- otolith:entry ") {
+            let links = pairs
+                .split(' ')
+                .filter_map(|pair| pair.strip_prefix("from="))
+                .flat_map(|links| links.split(','));
+            cites.extend(
+                links
+                    .filter_map(|link| link.split('#').next())
+                    .map(|cite| cite.replace("%25", "%")),
+            );
         } else if !is_machine_comment(comment) {
             plain += &from_comment[..comment.len() + "-->".len()];
         }
@@ -111,6 +116,21 @@ fn blank_stray_candidates(lines: &mut [&str]) {
         }
         number += scores + 1;
     }
+}
+
+/// A file's text without the comments that hold otolith's links. No line moves.
+pub(crate) fn without_links(text: &str) -> String {
+    let (mut plain, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once("<!-- otolith:") {
+        let is_link = ["entry ", "copy ", "wrote ", "from ", "lines "]
+            .iter()
+            .any(|sort| after.starts_with(sort));
+        match after.split_once("-->").filter(|(inside, _)| is_link && !inside.contains('\n')) {
+            Some((_, after)) => (plain, rest) = (plain + before.trim_end_matches(' '), after),
+            None => (plain, rest) = (plain + before + "<!-- otolith:", after),
+        }
+    }
+    plain + rest
 }
 
 #[cfg(test)]

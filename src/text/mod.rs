@@ -18,6 +18,6 @@ pub(crate) mod secrets;
 #[cfg(test)]
 pub(crate) mod seeded;
 pub(crate) mod sentences;
-pub(crate) mod similar;
+
 pub(crate) mod vocabulary;
 pub(crate) mod words;

@@ -49,7 +49,7 @@ pub(crate) fn apply(
     for (old, new) in outdated {
         let new = &plan.items[new].1;
         let (older, newer) = if old.date <= new.date { (&old, new) } else { (new, &old) };
-        write::change(config, lock, &older.path, None, |older| {
+        write::change(&config.root, lock, &older.path, None, |older| {
             (older.status, older.replaced_by) = (Status::Replaced, Some(newer.id.clone()));
         })?;
     }

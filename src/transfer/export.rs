@@ -56,7 +56,7 @@ pub(crate) fn export(
 }
 
 fn resources(config: &Config, access: &Access, exported: &mut Exported) -> Result<Vec<Line>> {
-    let mut paths = sources::paths(config)?;
+    let mut paths = sources::paths(&config.root)?;
     paths.extend(root::CORE_FILES.into_iter().chain([root::WORKING]).map(String::from));
     paths.retain(|path| !shelf::is_item_path(path) && !skills::is_foreign(path));
     paths.retain(|path| {

@@ -16,7 +16,7 @@ use crate::{Config, Result};
 pub(super) fn of_workspace(config: &Config, warnings: &mut Vec<String>) -> Result<Vec<Found>> {
     let mut found = Vec::new();
     let others = ["HEARTBEAT.md", "DREAMS.md", ".learnings"].into_iter().chain(root::CORE_FILES);
-    let starts = sources::roots(config).into_iter().filter(|start| start != root::VAULT);
+    let starts = sources::roots(&config.root).into_iter().filter(|start| start != root::VAULT);
     for start in starts.chain(others.map(String::from)) {
         let on_disk = config.root.join(&start);
         for (rest, entry) in walk(&on_disk).into_iter().filter(|_| on_disk.exists()) {
@@ -39,7 +39,7 @@ pub(super) fn read(
     if fs::canonicalize(config.folder()).is_ok_and(|own| own == source) {
         return of_workspace(config, warnings);
     }
-    let (roots, prefix) = (sources::roots(config), layout_prefix(&source));
+    let (roots, prefix) = (sources::roots(&config.root), layout_prefix(&source));
     let is_workspace = prefix.is_some();
     // The first folder is left out because macOS keeps /tmp and /var under /private.
     let is_private = source.iter().skip(2).any(|name| name.eq_ignore_ascii_case("private"));

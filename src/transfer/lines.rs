@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Content, Found, folder};
 use crate::error::IoContext;
 use crate::store::item::{Confidence, Item, Kind, Status, looks_like_id};
+use crate::store::source::Source;
 use crate::store::{files, root};
 use crate::text::markdown;
 use crate::{Error, Result, limits};
@@ -66,6 +67,12 @@ pub(super) struct ItemLine {
     replaces: Option<String>,
     replaced_by: Option<String>,
     cites: Vec<String>,
+    project: Option<String>,
+    closed_by: Option<String>,
+    conflicts_with: Option<String>,
+    sources: Vec<Source>,
+    corrected: bool,
+    archived_as: Option<Status>,
 }
 
 impl From<Item> for Line {
@@ -88,6 +95,13 @@ impl From<Item> for Line {
             replaces,
             replaced_by,
             cites,
+            project,
+            closed_by,
+            conflicts_with,
+            sources,
+            corrected,
+            archived_as,
+            ..
         } = item;
         let (kind, status) = (Some(kind), Some(status));
         Self::Item(Box::new(ItemLine {
@@ -108,6 +122,12 @@ impl From<Item> for Line {
             replaces,
             replaced_by,
             cites,
+            project,
+            closed_by,
+            conflicts_with,
+            sources,
+            corrected,
+            archived_as,
         }))
     }
 }
@@ -133,6 +153,12 @@ impl ItemLine {
             replaces,
             replaced_by,
             cites,
+            project,
+            closed_by,
+            conflicts_with,
+            sources,
+            corrected,
+            archived_as,
         } = self;
         let text = markdown::tidy(&text);
         let title = Some(markdown::one_line(&title))
@@ -150,7 +176,7 @@ impl ItemLine {
         };
         links.retain(|link| looks_like_id(link));
         let (kind, status) = (kind.unwrap_or(Kind::Knowledge), status.unwrap_or(Status::Active));
-        Item {
+        let mut item = Item {
             id,
             kind,
             title,
@@ -166,8 +192,16 @@ impl ItemLine {
             expires,
             replaces,
             replaced_by,
-            cites,
-        }
+            project,
+            closed_by,
+            conflicts_with,
+            corrected,
+            archived_as,
+            ..Item::blank(kind)
+        };
+        item.cite(&sources);
+        item.cite(&Vec::from_iter(cites.into_iter().map(Source::from)));
+        item
     }
 }
 

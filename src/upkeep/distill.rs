@@ -1,26 +1,34 @@
-//! Turning the day's notes into event, lesson and task items.
+//! Making items of what lasts in the day's notes: decisions, settings, milestones, lessons and open tasks.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::entries::{self, LEARNINGS};
-use crate::hash::short_hash;
-use crate::migrate::fingerprint::fingerprint;
-use crate::promote::{Candidate, Known, Promoter, improvement_log};
-use crate::store::daily_log::{Category, Entry};
-use crate::store::item::Kind;
+use super::entries::{self, LASTING_TAGS, LEARNINGS};
+use crate::Result;
+use crate::promote::{Candidate, Known, Promoter};
+use crate::store::daily_log::Category;
+use crate::store::decisions::Author;
+use crate::store::item::{Kind, Status};
 use crate::store::lock::WriteLock;
-use crate::store::root;
+use crate::store::root::{self, Root};
 use crate::store::state::State;
-use crate::{Config, Result};
+use crate::text::sameness::identity;
 
 /// How far back from its last run it looks. Older logs stay searchable, and make no stale tasks.
 const DAYS: i64 = 30;
+
+/// What someone listed in a log longer ago than this may well have lapsed, so it is only a guess.
+const RECENT_DAYS: i32 = 14;
+
 /// Many things get done with no word said. Their tasks are archived after this long.
 const TASK_DAYS: i64 = 90;
+
+/// The first run finds notes that were written without otolith in mind, and takes only the newest.
+const FIRST_ITEMS: usize = 30;
+const FIRST_TASKS: usize = 15;
 
 /// What a distillation made.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -39,115 +47,116 @@ pub struct DistilledItem {
     pub path: String,
     /// The file and line that it came from.
     pub source: String,
+    pub guess: bool,
 }
 
-/// The entries that were dealt with, so that an item which the owner edits or deletes stays that way.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Seen {
     last_run: Option<Date>,
-    entries: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl State for Seen {
     const FILE: &str = "distilled.json";
 }
 
-/// With `everything`, logs of any age are read.
+/// With `everything`, logs of any age are read, and the first run is no different from the rest.
 pub(crate) fn run(
-    config: &Config,
+    root: &Root,
     lock: &WriteLock,
+    author: Author,
     known: &mut Known,
-    today: Date,
     everything: bool,
 ) -> Result<Distilled> {
-    let root = &config.root;
-    let before = Seen::load_or_start_over(root)?;
-    let first = if everything {
-        Date::MIN
-    } else {
-        before.last_run.map_or(today, |day| day.min(today)).saturating_sub(DAYS.days())
+    let (today, before) = (author.today, Seen::load_or_start_over(root)?);
+    let first = match everything {
+        true => Date::MIN,
+        false => before.last_run.map_or(today, |day| day.min(today)).saturating_sub(DAYS.days()),
     };
     let mut files = entries::dated_files(root, &(first..=today))?;
-    files.extend(
-        root.files_under(LEARNINGS)?
-            .into_iter()
-            .filter(|path| root::is_markdown(path))
-            .map(|path| (today, path)),
-    );
+    let learnings = root.files_under(LEARNINGS)?.into_iter().filter(|path| root::is_markdown(path));
+    files.extend(learnings.map(|path| (today, path)));
 
-    let mut seen = Seen { last_run: Some(today), ..before.clone() };
-    let mut distilled = Distilled::default();
-    let mut promoter = Promoter::new(config, lock, known)?;
-    let mut lessons = Vec::new();
+    let (mut distilled, mut candidates) = (Distilled::default(), Vec::new());
     for (day, path) in files {
-        let read = entries::read(root, &path, day)
-            .map_err(|error| distilled.warnings.push(error.to_string()));
-        let Ok(entries) = read else { continue };
-        let keys = keys(&entries);
-        let is_new =
-            |key: &String| before.entries.get(&path).is_none_or(|seen| !seen.contains(key));
-        for (entry, _) in entries.iter().zip(&keys).filter(|(_, key)| is_new(key)) {
-            let item = distill(&mut promoter, entry)?;
-            if item
-                .as_ref()
-                .is_some_and(|item| item.kind == Kind::Lesson && !root::is_private(&item.path))
-            {
-                lessons.push((
-                    entry.date,
-                    Entry { category: None, text: entry.summary(), cites: entry.cites.clone() },
-                ));
-            }
-            distilled.items.extend(item);
+        match entries::read(root, &path, day) {
+            Ok(entries) => candidates.extend(entries),
+            Err(error) => distilled.warnings.push(error.to_string()),
         }
-        seen.entries.insert(path, keys.into_iter().collect());
     }
+    for candidate in &mut candidates {
+        candidate.guess |=
+            candidate.entry.is_none() && (today - candidate.date).get_days() > RECENT_DAYS;
+    }
+    let mut promoter = Promoter::new(root, lock, author, known)?;
+    let is_first = !promoter.read_all_claims()? && before.last_run.is_none() && !everything;
+    let chosen = is_first.then(|| first_choice(&candidates));
+
+    for candidate in &candidates {
+        let entry = candidate.entry.as_ref().map(|entry| entry.id.as_str());
+        if candidate.category.kind() == Kind::Event && candidate.category != Category::Finding {
+            promoter.close_tasks(candidate, entry)?;
+        }
+        if !lasts(candidate) || promoter.is_claimed(candidate) {
+            continue;
+        } else if chosen
+            .as_ref()
+            .is_some_and(|chosen| !chosen.contains(&identity(&candidate.summary())))
+        {
+            promoter.pass_over(candidate);
+            continue;
+        }
+        let kind = candidate.category.kind();
+        let expires = (kind == Kind::Task).then(|| {
+            let named =
+                crate::text::dates::find(&candidate.text).filter(|named| *named > candidate.date);
+            named.unwrap_or(candidate.date).saturating_add(TASK_DAYS.days())
+        });
+        distilled.items.extend(promoter.keep_item(candidate, kind, expires)?.map(|item| {
+            DistilledItem {
+                guess: item.is_guess(),
+                text: item.summary(),
+                source: candidate.source.clone(),
+                id: item.id,
+                kind,
+                path: item.path,
+            }
+        }));
+    }
+    promoter.flush()?;
     distilled.settled = promoter.finish();
-    improvement_log::append(config, lock, &lessons)?;
-    seen.entries.retain(|path, entries| !entries.is_empty() && root.join(path).exists());
+    let seen = Seen { last_run: Some(today) };
     if seen != before {
         seen.save(root)?;
     }
     Ok(distilled)
 }
 
-fn distill(promoter: &mut Promoter, entry: &Candidate) -> Result<Option<DistilledItem>> {
-    let kind = match entry.category {
-        Category::Done | Category::Decision | Category::Config => Kind::Event,
-        Category::Lesson => Kind::Lesson,
-        Category::Pending => Kind::Task,
-        Category::Preference => Kind::Preference,
-        Category::Fact => Kind::Knowledge,
-        // Findings age quickly. They stay in the log, and the week's merge files them under a topic.
-        Category::Finding => return Ok(None),
-    };
-    if kind == Kind::Event {
-        promoter.close_tasks(entry)?;
-    }
-    let expires = (kind == Kind::Task).then(|| {
-        let named = crate::text::dates::find(&entry.text).filter(|named| *named > entry.date);
-        named.unwrap_or(entry.date).saturating_add(TASK_DAYS.days())
-    });
-    let memory = promoter.keep_item(entry, kind, expires)?;
-    Ok(memory.and_then(|memory| {
-        Some(DistilledItem {
-            id: memory.id?,
-            kind,
-            text: memory.text,
-            path: memory.path,
-            source: entry.source.clone(),
-        })
-    }))
+/// The rest stays in its log, where it is found as it is.
+fn lasts(candidate: &Candidate) -> bool {
+    let is_marked = candidate.tags.iter().any(|tag| LASTING_TAGS.contains(&tag.as_str()));
+    let holds = candidate.entry.as_ref().is_none_or(|entry| entry.status != Status::Replaced);
+    holds
+        && match candidate.category {
+            Category::Done | Category::Finding => is_marked,
+            Category::Config => is_marked || !candidate.guess,
+            _ => true,
+        }
 }
 
-/// Each is short enough that it can't be turned back into a text that was forgotten. Headings get
-/// renamed, so the same words under two of them are told apart by counting.
-fn keys(entries: &[Candidate]) -> Vec<String> {
-    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-    let key = |entry: &Candidate| {
-        let said = format!("{} {}", entry.category, fingerprint(&entry.text));
-        let count = counts.entry(said.clone()).and_modify(|count| *count += 1).or_default();
-        short_hash(&format!("{said} {count}"))[..8].to_string()
-    };
-    entries.iter().map(key).collect()
+/// The identities of the newest texts, with room left for what is no task.
+fn first_choice(candidates: &[Candidate]) -> HashSet<String> {
+    let mut lasting = Vec::from_iter(candidates.iter().rev().filter(|candidate| lasts(candidate)));
+    lasting.sort_by_key(|candidate| (candidate.entry.is_none(), std::cmp::Reverse(candidate.date)));
+    let (mut chosen, mut tasks) = (HashSet::new(), 0);
+    let is_crowded = lasting.len() > FIRST_ITEMS;
+    for candidate in lasting {
+        let is_task = candidate.category == Category::Pending && candidate.entry.is_none();
+        let has_room =
+            chosen.len() < FIRST_ITEMS && !(is_crowded && is_task && tasks == FIRST_TASKS);
+        if has_room || candidate.entry.is_some() {
+            tasks += usize::from(chosen.insert(identity(&candidate.summary())) && is_task);
+        }
+    }
+    chosen
 }

@@ -4,12 +4,14 @@ use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
 
-use super::unlabelled::Unlabelled;
 use crate::Result;
+use crate::judge::{self, Role, Turn};
 use crate::promote::Candidate;
 use crate::store::daily_log::{self, Category};
 use crate::store::document::{self, Layer, Passage};
+use crate::store::item::{Item, Status};
 use crate::store::root::{self, Root};
+use crate::store::source::Source;
 use crate::store::{files, subject, topics};
 use crate::text::{dates, host_notes, markdown};
 
@@ -17,6 +19,8 @@ use crate::text::{dates, host_notes, markdown};
 pub(super) const LEARNINGS: &str = ".learnings";
 /// How open-memory-system's users mark what must last.
 const PRIORITY_MARKS: [&str; 2] = ["[L2]", "[重要]"];
+/// An entry with one of these tags lasts, whatever its category.
+pub(super) const LASTING_TAGS: [&str; 2] = ["important", "milestone"];
 /// A longer entry is a document, and stays where it is.
 const ENTRY_CHARACTERS: usize = 600;
 /// A bold line this short heads what follows. A longer one is something said with emphasis.
@@ -48,11 +52,16 @@ pub(super) fn read(root: &Root, path: &str, day: Date) -> Result<Vec<Candidate>>
     }
     let lines: Vec<&str> = text.lines().collect();
     let is_learnings = root::is_under(path, LEARNINGS);
-    let passages = with_details(document.passages, &lines);
-    let has_summaries = is_learnings && passages.iter().any(is_summary);
-    let unlabelled = Unlabelled::among(&passages);
+    let ours = daily_log::entries::read(path, &text)
+        .into_iter()
+        .filter_map(|(lines, entry)| of_entry(lines.start + 1, entry));
+    let mut theirs = document.keyed();
+    theirs.retain(|(_, passage)| passage.links.id.is_none() && passage.links.copy_of.is_none());
+    let passages = with_details(theirs, &lines);
+    let has_summaries = is_learnings && passages.iter().any(|(_, passage)| is_summary(passage));
+
     let title = subject::title(&lines);
-    let entry = |passage: Passage| {
+    let entry = |(keys, passage): (Vec<String>, Passage)| {
         let line = lines.get(passage.start_line - 1)?;
         let marked = PRIORITY_MARKS.iter().any(|mark| passage.text.contains(mark));
         let plain =
@@ -63,50 +72,123 @@ pub(super) fn read(root: &Root, path: &str, day: Date) -> Result<Vec<Candidate>>
         if is_scrap(text, line) {
             return None;
         }
+        let is_milestone = passage.headings.iter().any(|heading| is_milestones(heading));
+        let mut guess = false;
         let category = if is_learnings {
             learning(path, &passage, line, has_summaries)?
         } else {
-            let judged = || unlabelled.category(&passage, text);
-            let stated = ticked.or_else(|| labelled(text));
-            stated.or_else(judged).or(marked.then_some(Category::Decision))?
+            let is_milestone = is_milestone.then_some(Category::Done);
+            ticked
+                .or_else(|| labelled(text))
+                .or(is_milestone)
+                .or(marked.then_some(Category::Decision))
+                .or_else(|| {
+                    guess = !passage.headings.iter().any(|heading| is_rounds(heading))
+                        && is_decision(text);
+                    guess.then_some(Category::Decision)
+                })?
         };
         let text =
             if labelled(text) == Some(category) { daily_log::without_label(text) } else { text };
-        Some(Candidate {
+        let tags = [marked, is_milestone].into_iter().zip(LASTING_TAGS).filter(|(has, _)| *has);
+        let candidate = Candidate {
             subject: subject::of(&passage.headings, title, text).filter(|_| !is_learnings),
             source: source_of(path, &passage),
-            cites: passage.cites,
-            tags: passage.tags.into_iter().chain(marked.then(|| "important".into())).collect(),
+            sources: vec![Source::file(path, keys)],
+            guess,
+            tags: passage.tags.into_iter().chain(tags.map(|(_, tag)| tag.into())).collect(),
             ..Candidate::new(category, dates::make_absolute(text, date), date)
-        })
+        };
+        Some((passage.start_line, candidate))
     };
-    Ok(passages.into_iter().filter_map(entry).collect())
+    let mut entries = Vec::from_iter(ours.chain(passages.into_iter().filter_map(entry)));
+    entries.sort_by_key(|(line, _)| *line);
+    Ok(entries.into_iter().map(|(_, entry)| entry).collect())
 }
 
-/// `path:4`, or `path:4-6`. Search reads this back, to show the item in place of those lines.
+/// One of otolith's own entries, which is on that line.
+fn of_entry(line: usize, mut entry: Item) -> Option<(usize, Candidate)> {
+    entry.mask();
+    let (ticked, text) = tick(markdown::without_closing_tags(&entry.text), entry.category);
+    let marked = PRIORITY_MARKS.iter().any(|mark| text.contains(mark));
+    let category = ticked.or_else(|| labelled(text)).or(marked.then_some(Category::Decision))?;
+    let text = PRIORITY_MARKS
+        .iter()
+        .fold(daily_log::without_label(text).to_string(), |text, mark| text.replace(mark, ""));
+    let date = entry.date?;
+    let candidate = Candidate {
+        source: format!("{}:{line}", entry.path),
+        sources: entry.lifted(category.kind()).sources,
+        tags: entry.tags.iter().cloned().chain(marked.then(|| LASTING_TAGS[0].into())).collect(),
+        project: entry.project.clone(),
+        guess: entry.is_guess(),
+        ..Candidate::new(category, dates::make_absolute(text.trim(), date), date)
+    };
+    Some((line, Candidate { entry: Some(Box::new(entry)), ..candidate }))
+}
+
+/// Brings entries up to date with the items that were made from them. Those go that have become
+/// private or been replaced.
+pub(super) fn as_they_stand(entries: &mut Vec<Candidate>, items: &[Item]) {
+    let changed = Vec::from_iter(
+        items
+            .iter()
+            .filter(|item| item.corrected || item.is_private() || item.status == Status::Replaced),
+    );
+    entries.retain_mut(|entry| {
+        let is_its = |item: &&&Item| {
+            item.sources
+                .iter()
+                .any(|own| entry.sources.first().is_some_and(|first| own.meets(first)))
+        };
+        let Some(item) = changed.iter().find(is_its) else {
+            return entry.entry.as_ref().is_none_or(|entry| entry.status != Status::Replaced);
+        };
+        (entry.subject, entry.text) = (None, item.summary());
+        !item.is_private() && item.status != Status::Replaced
+    });
+}
+
+/// Of the lines that no box, heading or label sorts, only those worded as a decision are taken.
+fn is_decision(text: &str) -> bool {
+    let proposals = judge::builtin::judge(&[Turn::new(Role::Owner, text)], 0);
+    proposals.iter().any(|proposal| proposal.category == Category::Decision)
+}
+
+/// An agent's hourly checks.
+fn is_rounds(heading: &str) -> bool {
+    ["heartbeat", "心跳"].iter().any(|word| heading.to_lowercase().contains(word))
+}
+
+fn is_milestones(heading: &str) -> bool {
+    let name = heading.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+    ["milestone", "milestones", "里程碑"].contains(&name.as_str())
+}
+
+/// `path:4`, or `path:4-6`. It is for people: the link is the key of the passage.
 fn source_of(path: &str, Passage { start_line, end_line, .. }: &Passage) -> String {
     let end = if end_line > start_line { format!("-{end_line}") } else { String::new() };
     format!("{path}:{start_line}{end}")
 }
 
 /// Joins each list item's inner items to it, as they seldom stand on their own.
-fn with_details(passages: Vec<Passage>, lines: &[&str]) -> Vec<Passage> {
-    let mut joined: Vec<Passage> = Vec::new();
-    for passage in passages.into_iter().filter(|passage| !passage.is_code) {
+fn with_details(passages: Vec<(String, Passage)>, lines: &[&str]) -> Vec<(Vec<String>, Passage)> {
+    let mut joined: Vec<(Vec<String>, Passage)> = Vec::new();
+    for (key, passage) in passages.into_iter().filter(|(_, passage)| !passage.is_code) {
         let is_inner =
             lines.get(passage.start_line - 1).is_some_and(|line| line.starts_with([' ', '\t']));
-        match joined.last_mut().filter(|outer| {
+        match joined.last_mut().filter(|(_, outer)| {
             passage.start_line == outer.end_line
                 || is_inner && passage.headings.len() > outer.headings.len()
         }) {
-            Some(outer) => {
+            Some((keys, outer)) => {
                 let glue = if outer.start_line == outer.end_line { ": " } else { "; " };
                 outer.text.truncate(outer.text.trim_end_matches([':', '：']).len());
                 outer.text.extend([glue, &passage.text]);
                 outer.end_line = passage.end_line;
-                outer.cites.extend(passage.cites);
+                keys.push(key);
             }
-            None => joined.push(passage),
+            None => joined.push((vec![key], passage)),
         }
     }
     joined

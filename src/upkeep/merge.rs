@@ -1,6 +1,6 @@
 //! Folding the week into topics, and into our block of `MEMORY.md`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -9,16 +9,18 @@ use serde::{Deserialize, Serialize};
 use super::entries;
 use super::filing::Filing;
 use super::schedule::Runs;
+use crate::Result;
 use crate::promote::Candidate;
-use crate::store::daily_log::{Category, Entry};
+use crate::store::copies::{self, Retold};
+use crate::store::daily_log::Category;
 use crate::store::item::{Item, Kind};
 use crate::store::lock::WriteLock;
+use crate::store::root::Root;
+use crate::store::source::Source;
 use crate::store::state::State;
 use crate::store::topics::{self, Heading};
 use crate::store::{memory_file, root};
 use crate::text::language::Language;
-use crate::text::sameness::identity;
-use crate::{Config, Result};
 
 const WEEK_DAYS: i64 = 7;
 const MOST_FIRST_DAYS: i64 = 30;
@@ -52,13 +54,7 @@ impl State for Folded {
 }
 
 /// `items` are all of the workspace's, masked.
-pub(crate) fn run(
-    config: &Config,
-    lock: &WriteLock,
-    items: &[Item],
-    today: Date,
-) -> Result<Merged> {
-    let root = &config.root;
+pub(crate) fn run(root: &Root, lock: &WriteLock, items: &[Item], today: Date) -> Result<Merged> {
     // The last merge's own day is read again, since it may have gone on after it.
     let last_day = Folded::load_or_start_over(root)?.last_day;
     let week_ago = today.saturating_sub(WEEK_DAYS.days());
@@ -67,19 +63,18 @@ pub(crate) fn run(
     let earliest = today.saturating_sub(MOST_FIRST_DAYS.days());
     let first = last_day.unwrap_or(began.clamp(earliest, week_ago)).min(today);
     let mut merged = Merged::default();
-    let (week, read_until) = week_entries(config, items, first, today, &mut merged.warnings)?;
+    let (week, read_until) = week_entries(root, items, first, today, &mut merged.warnings)?;
     let existing = topics::all(root)?;
-    let filing = Filing::new(&existing, &week, config.language);
-    let mut by_topic: BTreeMap<String, (String, Vec<(Date, Entry)>)> = BTreeMap::new();
+    let filing = Filing::new(&existing, &week, root.language());
+    let mut by_topic: BTreeMap<String, (String, Vec<(Date, Retold)>)> = BTreeMap::new();
     for entry in &week {
-        let Some((name, description)) = filing.topic_for(entry) else {
+        let Some(((name, description), line)) = filing.topic_for(entry).zip(entry.retold()) else {
             continue;
         };
-        let line = Entry { category: None, text: entry.summary(), cites: entry.cites.clone() };
         by_topic.entry(name).or_insert((description, Vec::new())).1.push((entry.date, line));
     }
     for (name, (description, entries)) in by_topic {
-        match fold(config, lock, &name, &description, &entries, today) {
+        match fold(root, lock, &name, &description, &entries, today) {
             Ok(added) => {
                 (merged.entries, merged.topics) =
                     (merged.entries + added, merged.topics + usize::from(added > 0))
@@ -88,7 +83,7 @@ pub(crate) fn run(
             Err(error) => merged.warnings.push(error.to_string()),
         }
     }
-    let changed = memory_file::refresh(config, lock, today)? || merged.entries > 0;
+    let changed = memory_file::refresh(root, lock, today)? || merged.entries > 0;
     let file = root.read_text(root::MEMORY_FILE)?.unwrap_or_default();
     merged.hooks =
         memory_file::block_lines(&file).iter().filter(|line| line.starts_with("- ")).count();
@@ -97,7 +92,7 @@ pub(crate) fn run(
         .filter(|item| !item.is_private() && item.date.is_some_and(|date| date >= first))
         .count();
     merged.news = changed || merged.items > 0 && last_day != Some(today);
-    merged.notice = notice(&merged, config.language);
+    merged.notice = notice(&merged, root.language());
     Folded { last_day: Some(read_until) }.save(root)?;
     Ok(merged)
 }
@@ -105,15 +100,15 @@ pub(crate) fn run(
 /// The week's log entries and new items, less what is private or no longer holds, and the day
 /// from which the next merge must go on: today, unless the disk failed on an earlier one.
 fn week_entries(
-    config: &Config,
+    root: &Root,
     items: &[Item],
     first: Date,
     today: Date,
     warnings: &mut Vec<String>,
 ) -> Result<(Vec<Candidate>, Date)> {
     let (mut week, mut read_until) = (Vec::new(), today);
-    for (day, path) in entries::dated_files(&config.root, &(first..=today))? {
-        match entries::read(&config.root, &path, day) {
+    for (day, path) in entries::dated_files(root, &(first..=today))? {
+        match entries::read(root, &path, day) {
             Ok(entries) => week.extend(entries),
             Err(error) => {
                 if error.kind() == crate::ErrorKind::Io {
@@ -123,26 +118,18 @@ fn week_entries(
             }
         }
     }
-    let (open, closed): (Vec<&Item>, Vec<&Item>) =
-        items.iter().partition(|item| item.holds(today) && !item.is_private());
-    let closed: HashSet<String> = closed
-        .iter()
-        .flat_map(|item| [&item.text, &item.summary()].map(|text| identity(text)))
-        .collect();
-    // A setting that was put back has the words of a closed item, and holds.
-    let holding: HashSet<_> =
-        open.iter().map(|item| (item.date, identity(&item.summary()))).collect();
-    let is_current = |entry: &Candidate| {
-        let text = identity(&entry.summary());
-        !closed.contains(&text) || holding.contains(&(Some(entry.date), text))
-    };
-    week.retain(|entry| entry.category != Category::Pending && is_current(entry));
-    let facts = open
-        .into_iter()
-        .filter(|item| matches!(item.kind, Kind::Knowledge | Kind::Skill | Kind::Relationship));
+    entries::as_they_stand(&mut week, items);
+    week.retain(|entry| entry.category != Category::Pending && !entry.guess);
+    let open =
+        items.iter().filter(|item| item.holds(today) && !item.is_private() && !item.is_guess());
+    // One that was lifted from an entry is there as that entry.
+    let facts = open.filter(|item| {
+        matches!(item.kind, Kind::Knowledge | Kind::Skill | Kind::Relationship)
+            && item.entry_id().is_none()
+    });
     week.extend(facts.filter_map(|item| {
         Some(Candidate {
-            cites: item.cites.clone(),
+            sources: vec![Source::memory(&item.id)],
             tags: item.tags.clone(),
             ..Candidate::new(
                 Category::Fact,
@@ -156,17 +143,17 @@ fn week_entries(
 }
 
 fn fold(
-    config: &Config,
+    root: &Root,
     lock: &WriteLock,
     name: &str,
     description: &str,
-    entries: &[(Date, Entry)],
+    entries: &[(Date, Retold)],
     today: Date,
 ) -> Result<usize> {
-    let path = topics::path_for(&config.root, name)?;
-    if !config.root.join(&path).exists() {
+    let path = topics::path_for(root, name)?;
+    if !root.join(&path).exists() {
         topics::set_heading(
-            config,
+            root,
             lock,
             &path,
             name,
@@ -174,7 +161,7 @@ fn fold(
             today,
         )?;
     }
-    topics::extend(config, lock, &path, entries)
+    copies::extend(root, lock, &path, entries)
 }
 
 fn notice(Merged { entries, topics, items, hooks, .. }: &Merged, language: Language) -> String {

@@ -9,4 +9,3 @@ pub(crate) mod notice;
 pub(crate) mod old_notes;
 pub(crate) mod report;
 pub(crate) mod schedule;
-mod unlabelled;

@@ -29,7 +29,7 @@ pub(crate) fn is_ours(root: &Root, path: &str) -> bool {
 
 /// Returns the note's new path. A name that the archive has already gets a number.
 pub(crate) fn archive(root: &Root, _: &WriteLock, path: &str) -> Result<String> {
-    let stem = format!("{}/short-term/{}", root::ARCHIVE, root::file_stem(path));
+    let stem = format!("{}/{}", root::ARCHIVED_NOTES, root::file_stem(path));
     let (mut target, mut number) = (format!("{stem}.md"), 1);
     while root.join(&target).exists() {
         number += 1;

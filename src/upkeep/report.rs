@@ -9,15 +9,17 @@ use serde::Serialize;
 
 use super::entries;
 use super::mistakes::{self, Mistake};
+use crate::Result;
 use crate::promote::{Candidate, improvement_log};
+use crate::store::copies::Retold;
 use crate::store::daily_log::Category;
 use crate::store::item::{Item, Kind, Status};
 use crate::store::lock::WriteLock;
+use crate::store::root::Root;
 use crate::store::{files, root};
 use crate::text::language::Language;
 use crate::text::sameness::identity;
-use crate::text::{dates, markdown, marks};
-use crate::{Config, Result};
+use crate::text::{dates, marks};
 
 const ENTRIES_PER_SECTION: usize = 30;
 /// How long before the week a mistake still counts as the same one coming back.
@@ -35,20 +37,21 @@ pub struct Report {
 }
 
 /// Writes the report on the week that holds `day`. `items` are all of the workspace's, masked.
-pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -> Result<Report> {
+pub(crate) fn write(root: &Root, _: &WriteLock, items: &[Item], day: Date) -> Result<Report> {
     let from = day.saturating_sub(i64::from(day.weekday().to_monday_zero_offset()).days());
     let week = from..=from.saturating_add(6.days());
-    let (language, mut warnings) = (config.language, Vec::new());
+    let (language, mut warnings) = (root.language(), Vec::new());
     let lately = from.saturating_sub(EARLIER_DAYS.days())..=*week.end();
     let mut logged: Vec<Candidate> = Vec::new();
-    for (day, path) in entries::dated_files(&config.root, &lately)? {
+    for (day, path) in entries::dated_files(root, &lately)? {
         logged.extend(
-            entries::read(&config.root, &path, day)
+            entries::read(root, &path, day)
                 .map_err(|error| warnings.push(error.to_string()))
                 .unwrap_or_default(),
         );
     }
-    let lessons = lessons_of(config, &logged, items, &lately, &mut warnings);
+    entries::as_they_stand(&mut logged, items);
+    let lessons = lessons_of(root, &logged, items, &lately, &mut warnings);
     logged.retain(|entry| week.contains(&entry.date));
     let items: Vec<&Item> = items.iter().filter(|item| !item.is_private()).collect();
     let is_new = |item: &&&Item| item.date.is_some_and(|date| week.contains(&date));
@@ -66,11 +69,13 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
     );
 
     let mut said = HashSet::new();
-    let mut section = |heading: &str, lines: &mut dyn Iterator<Item = (String, &[String])>| {
-        let new = lines.filter(|(line, _)| said.insert(identity(line))).take(ENTRIES_PER_SECTION);
+    let mut section = |heading: &str, copies: &mut dyn Iterator<Item = Retold>| {
+        let new = copies.filter(|copy| said.insert(identity(&copy.text))).take(ENTRIES_PER_SECTION);
         let bullets: String = new
-            .map(|(line, cites)| {
-                format!("{}{}\n", markdown::bullet(&line), marks::citation_comment(cites))
+            .map(|copy| {
+                copy.line()
+                    + "
+"
             })
             .collect();
         text.extend((!bullets.is_empty()).then(|| format!("\n## {heading}\n{bullets}")));
@@ -82,49 +87,46 @@ pub(crate) fn write(config: &Config, _: &WriteLock, items: &[Item], day: Date) -
             category.heading(language)
         };
         let of_category = logged.iter().filter(|entry| entry.category == category);
-        section(heading, &mut of_category.map(|entry| (entry.summary(), &entry.cites[..])));
+        section(heading, &mut of_category.filter_map(Candidate::retold));
     }
     let of_week = lessons.iter().filter(|lesson| week.contains(&lesson.date));
     section(
         language.pick("Lessons and corrections", "教训与纠正"),
-        &mut of_week.map(|lesson| (lesson.text.clone(), &lesson.cites[..])),
+        &mut of_week.filter_map(Candidate::retold),
     );
-    let active = || items.iter().filter(|item| item.status == Status::Active);
+    let active = || items.iter().filter(|item| item.status == Status::Active && !item.is_guess());
     let learned =
         active().filter(is_new).filter(|item| !matches!(item.kind, Kind::Event | Kind::Task));
-    section(
-        language.pick("Learned", "新记住的"),
-        &mut learned.map(|item| (item.summary(), &item.cites[..])),
-    );
+    section(language.pick("Learned", "新记住的"), &mut learned.map(|item| Retold::of(item)));
     let open = active().rev().filter(|item| {
         item.kind == Kind::Task && item.holds(day) && item.date <= Some(*week.end())
     });
     section(
         language.pick("Open at the end of the week", "周末仍未完成"),
-        &mut open.map(|item| (item.summary(), &item.cites[..])),
+        &mut open.map(|item| Retold::of(item)),
     );
-    text += &advice(config, &lessons, &week);
+    text += &advice(root, &lessons, &week);
 
     let path = format!("{}/{name}.md", root::REPORTS);
-    if config.root.read_text(&path)?.is_some_and(|old| !old.starts_with(marks::DIGEST)) {
+    if root.read_text(&path)?.is_some_and(|old| !old.starts_with(marks::DIGEST)) {
         return Err(
             crate::Error::conflict(format!("{path} was not written by otolith")).hint("rename it")
         );
     }
-    files::replace(&config.root.prepare(&path)?, text.as_bytes())?;
-    Ok(Report { path, from, to: *week.end(), text, warnings })
+    files::replace(&root.prepare(&path)?, text.as_bytes())?;
+    Ok(Report { path, from, to: *week.end(), text: marks::without_links(&text), warnings })
 }
 
 /// The lessons of the logs and the entries of the improvement log, oldest first, less what is
 /// private or was replaced.
 fn lessons_of(
-    config: &Config,
+    root: &Root,
     logged: &[Candidate],
     items: &[Item],
     days: &RangeInclusive<Date>,
     warnings: &mut Vec<String>,
 ) -> Vec<Candidate> {
-    let mut lessons: Vec<Candidate> = improvement_log::occasions(&config.root)
+    let mut lessons: Vec<Candidate> = improvement_log::occasions(root)
         .map_err(|error| warnings.push(error.to_string()))
         .unwrap_or_default();
     // A note with no date in its name would pass for a new occasion every week.
@@ -133,39 +135,43 @@ fn lessons_of(
     };
     let dated = logged.iter().filter(|entry| entry.category == Category::Lesson && is_dated(entry));
     lessons.extend(dated.cloned());
-    let withdrawn: HashSet<String> = items
-        .iter()
-        .filter(|item| item.is_private() || item.status == Status::Replaced)
-        .map(|item| identity(&item.text))
-        .collect();
+    let withdrawn =
+        items.iter().filter(|item| item.is_private() || item.status == Status::Replaced);
+    let withdrawn = HashSet::<&str>::from_iter(
+        withdrawn.flat_map(|item| [item.id.as_str()].into_iter().chain(item.entry_id())),
+    );
     lessons.retain(|lesson| {
-        days.contains(&lesson.date) && !withdrawn.contains(&identity(&lesson.text))
+        days.contains(&lesson.date)
+            && !lesson
+                .sources
+                .iter()
+                .filter_map(|source| source.id())
+                .any(|id| withdrawn.contains(id))
     });
     lessons.sort_by_key(|lesson| lesson.date);
     lessons
 }
 
 /// The sections on the week's mistakes that recur, and on the rules that `SOUL.md` lacks.
-fn advice(config: &Config, lessons: &[Candidate], week: &RangeInclusive<Date>) -> String {
-    let language = config.language;
+fn advice(root: &Root, lessons: &[Candidate], week: &RangeInclusive<Date>) -> String {
+    let language = root.language();
     // Unreadable, it can only let a rule be suggested that it has.
-    let soul = config.root.read_text("SOUL.md").ok().flatten().unwrap_or_default();
+    let soul = root.read_text("SOUL.md").ok().flatten().unwrap_or_default();
     let soul = Vec::from_iter(soul.lines().map(mistakes::subject));
     let (mut recurring, mut rules) = (Vec::new(), Vec::new());
     for mistake in mistakes::group(lessons) {
         if !mistake.days.iter().any(|day| week.contains(day)) {
             continue;
         }
-        let line = |text: String| {
-            let cites = marks::citation_comment(&mistake.lesson.cites);
-            format!("{}{cites}\n", markdown::bullet(&text))
-        };
+        let Some(line) = mistake.lesson.retold().map(|copy| copy.line()) else { continue };
         if mistake.recurs() {
-            recurring.push(line(with_days(&mistake, language)));
+            recurring.push(format!("{line} {}\n", days_of(&mistake, language)));
         }
         if rules.len() < SUGGESTIONS && mistake.deserves_rule() && !mistake.is_covered_by(&soul) {
-            let opening = language.pick("Add a rule: ", "加一条规则：");
-            rules.push(line(format!("{opening}{}", mistake.lesson.text)));
+            rules.push(
+                line + "
+",
+            );
         }
     }
     recurring.truncate(ENTRIES_PER_SECTION);
@@ -177,8 +183,7 @@ fn advice(config: &Config, lessons: &[Candidate], week: &RangeInclusive<Date>) -
     shown.map(|(heading, lines)| format!("\n## {heading}\n{}", lines.concat())).collect()
 }
 
-fn with_days(mistake: &Mistake<'_>, language: Language) -> String {
-    let days: Vec<String> = mistake.days.iter().map(|day| day.to_string()).collect();
-    let (text, days) = (&mistake.lesson.text, days.join(", "));
-    language.pick(format!("{text} (came up on {days})"), format!("{text}（出现于 {days}）"))
+fn days_of(mistake: &Mistake<'_>, language: Language) -> String {
+    let days = Vec::from_iter(mistake.days.iter().map(Date::to_string)).join(", ");
+    language.pick(format!("(came up on {days})"), format!("（出现于 {days}）"))
 }

@@ -13,6 +13,7 @@ impl Workspace {
     pub fn context(&self, request: &ContextRequest, now: &ZonedDateTime) -> Result<Context> {
         let host = request.host.as_deref().unwrap_or("cli");
         limits::check("the host's name", host, limits::LABEL_BYTES)?;
+        self.catch_up(now);
         let mut loads = Loads::load_or_start_over(self.root()).unwrap_or_default();
         let first_today =
             request.mode != Some(Mode::Light) && loads.record(now.date(), host, self.profile());

@@ -43,8 +43,8 @@ impl Workspace {
         for item in &mut items {
             item.mask();
         }
-        indexes::write(&self.config, lock, &items)?;
-        memu::refresh_table(&self.config, lock)
+        indexes::write(self.root(), lock, &items)?;
+        memu::refresh_table(self.root(), lock)
     }
 
     /// After items changed or went, keeps the derived files that exist from repeating the old text.
@@ -53,11 +53,8 @@ impl Workspace {
     pub(super) fn refresh_derived(&self, lock: &WriteLock, now: &ZonedDateTime) -> Vec<String> {
         let mut warnings = self.refresh_block_and_catalog(lock, now);
         let indexed = indexes::paths().iter().any(|path| self.root().join(path).exists());
-        let tables = if indexed {
-            self.write_indexes(lock)
-        } else {
-            memu::refresh_table(&self.config, lock)
-        };
+        let tables =
+            if indexed { self.write_indexes(lock) } else { memu::refresh_table(self.root(), lock) };
         warnings.extend(tables.err().map(|error| error.to_string()));
         warnings
     }
@@ -70,7 +67,7 @@ impl Workspace {
     ) -> Vec<String> {
         let steps = [
             Catalog::discard(self.root()),
-            memory_file::refresh_if_present(&self.config, lock, now.date()).map(drop),
+            memory_file::refresh_if_present(self.root(), lock, now.date()).map(drop),
         ];
         steps.into_iter().filter_map(|step| Some(step.err()?.to_string())).collect()
     }

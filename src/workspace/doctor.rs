@@ -109,7 +109,7 @@ impl Workspace {
                 let day = day_of(backup.time, now);
                 (format!("the last good one is from {day}"), format!("上一份完好的备份在 {day}"))
             }
-            None if !sources::paths(&self.config)?.is_empty() => {
+            None if !sources::paths(self.root())?.is_empty() => {
                 ("there is no good one".into(), "还没有完好的备份".into())
             }
             _ => return Ok(None),

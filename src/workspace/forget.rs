@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::Workspace;
 use crate::capture::CaptureRequest;
-use crate::forget::{Plan, Removal, Target};
-use crate::store::forgotten::{Forgotten, Mark};
+use crate::forget::{Alike, Plan, Removal, Target};
+use crate::store::forgotten::{Erased, Forgotten, Mark};
 use crate::store::lock::WriteLock;
 use crate::{Error, Result};
 
@@ -19,6 +19,8 @@ pub struct Erasure {
     /// How many items, messages and lines went.
     pub removed: usize,
     pub places: Vec<Removal>,
+    /// What only looks like it, and stays unless it is chosen.
+    pub alike: Vec<Alike>,
     /// The backups that still hold the text.
     pub backups: Vec<String>,
     /// Those that could not be looked into, such as encrypted ones.
@@ -30,14 +32,35 @@ pub struct Erasure {
     pub warnings: Vec<String>,
 }
 
+impl Erasure {
+    /// Takes in the erasure of those of its alike lines that were `chosen`.
+    pub fn absorb(&mut self, more: Self, chosen: &[String]) {
+        self.alike.retain(|alike| !chosen.contains(&alike.handle));
+        self.remaining.retain(|left| {
+            more.places.iter().all(|place| {
+                !left.starts_with(&place.path)
+                    || self.alike.iter().any(|alike| alike.path == place.path)
+            })
+        });
+        self.removed += more.removed;
+        self.places.extend(more.places);
+        self.warnings.extend(more.warnings);
+    }
+}
+
 #[doc(hidden)]
 impl Workspace {
     /// What `forget` would remove. It is an error if that is nothing.
-    pub fn preview_forget(&self, target: &Target, now: &ZonedDateTime) -> Result<Vec<Removal>> {
+    pub fn preview_forget(&self, target: &Target, now: &ZonedDateTime) -> Result<Erasure> {
         self.capture_first(now);
         let plan = self.plan_forget(target).and_then(not_empty)?;
         self.audit(now, "preview forget", plan.removals.iter().map(|removal| &removal.path));
-        Ok(plan.removals)
+        Ok(Erasure {
+            removed: plan.removals.len(),
+            places: plan.removals,
+            alike: plan.alike,
+            ..Erasure::default()
+        })
     }
 
     /// Erases `target` from every layer and from the index's files. Removing nothing is an error.
@@ -60,7 +83,7 @@ impl Workspace {
         if cancelled() {
             return Err(Error::conflict("nothing was removed, as the call was cancelled"));
         }
-        erasure.warnings.extend(self.erase(&lock, &plan, target, now)?);
+        erasure.warnings.extend(self.erase(&lock, &plan, now)?);
         drop(lock);
         let needles = plan.needles();
         if !needles.is_empty() {
@@ -80,14 +103,22 @@ impl Workspace {
         Ok(Erasure {
             removed: plan.removals.len(),
             places: plan.removals,
+            alike: plan.alike,
             remaining: plan.remaining,
             ..erasure
         })
     }
 
-    /// What was said since the last scan can be marked as forgotten only once it is in the raw layer.
+    /// What was said since the last scan can be marked as forgotten only once it is in the raw layer,
+    /// and is linked to a memory only once it has been judged.
     fn capture_first(&self, now: &ZonedDateTime) -> Option<String> {
-        let error = self.capture(&CaptureRequest::default(), now).err()?;
+        let error = self
+            .capture(&CaptureRequest::default(), now)
+            .and_then(|_| match self.config.settings.judge.choice() {
+                crate::judge::Choice::BuiltIn => self.judge(&BTreeSet::new(), false, now).map(drop),
+                _ => Ok(()),
+            })
+            .err()?;
         Some(format!("what was said since the last scan may come back with the next: {error}"))
     }
 
@@ -111,7 +142,7 @@ impl Workspace {
         if count > 0 {
             let (target, lock) = (Target::Conversations(new), self.lock()?);
             let plan = self.plan_forget(&target)?;
-            warnings.extend(self.erase(&lock, &plan, &target, now)?);
+            warnings.extend(self.erase(&lock, &plan, now)?);
             warnings.extend(plan.remaining);
         }
         Ok(count)
@@ -119,7 +150,7 @@ impl Workspace {
 
     pub(super) fn plan_forget(&self, target: &Target) -> Result<Plan> {
         self.access.require_owner("forget")?;
-        Plan::find(&self.config, &crate::store::item::shelf::Shelf::load(self.root())?, target)
+        Plan::find(self.root(), target)
     }
 
     /// Returns its warnings.
@@ -127,23 +158,24 @@ impl Workspace {
         &self,
         lock: &WriteLock,
         plan: &Plan,
-        target: &Target,
         now: &ZonedDateTime,
     ) -> Result<Vec<String>> {
-        let is_promotion = matches!(target, Target::Promotion(_));
-        let revives = is_promotion || matches!(target, Target::Messages(_));
-        let erased = plan.carry_out(&self.config, lock, revives);
+        let erased = plan.carry_out(self.root(), lock);
         // Even after a failure, whatever did go must not linger in what is derived from it.
         let mut warnings = self.refresh_derived(lock, now);
-        let purged = if is_promotion { Ok(()) } else { self.purge_index() };
-        self.audit(
-            now,
-            if is_promotion { "drop" } else { "forget" },
-            plan.removals.iter().map(|removal| &removal.path),
-        );
+        let purged = self.purge_index();
+        if !plan.removals.is_empty() {
+            self.audit(now, "forget", plan.removals.iter().map(|removal| &removal.path));
+        }
         let veiled = crate::audit::veil(self.root(), &plan.telling_paths());
         warnings.extend(veiled.err().map(|error| error.to_string()));
-        erased.and(purged).map(|()| warnings)
+        erased.and(purged)?;
+        let (outstanding, erased) = Erased::outstanding(self.root(), lock)?;
+        // Marks that a sync brought meanwhile are left to the next command.
+        if outstanding.iter().all(|mark| plan.carries_out(mark)) {
+            erased.save(self.root(), lock)?;
+        }
+        Ok(warnings)
     }
 }
 

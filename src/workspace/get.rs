@@ -4,10 +4,11 @@ use jiff::ZonedDateTime;
 use serde::Serialize;
 
 use super::Workspace;
+use crate::store::daily_log::entries;
 use crate::store::item::{self, Item, shelf};
 use crate::store::skills::{self, Record, lobster, open_memory};
 use crate::store::{files, raw, root, sources};
-use crate::text::{markdown, secrets};
+use crate::text::{markdown, marks, secrets};
 use crate::{Error, ErrorKind, Result, limits};
 
 /// Which lines [`Workspace::get`] returns. The default is all of them.
@@ -24,7 +25,7 @@ pub struct Span {
     pub offset: Option<usize>,
 }
 
-/// Lines of a file as they stand, but for masked secrets.
+/// Lines of a file as they stand, but for masked secrets and the comments that hold otolith's links.
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -80,7 +81,7 @@ impl Workspace {
         let mut known = None;
         let path = match self.root().resolve(path_or_id).filter(|path| self.is_gettable(path)) {
             Some(path) => path,
-            None => match known.insert(self.shelf()?).find(path_or_id) {
+            None => match self.memory(known.insert(self.shelf()?), path_or_id) {
                 Err(error)
                     if error.kind() == ErrorKind::NotFound && !item::looks_like_id(path_or_id) =>
                 {
@@ -93,6 +94,14 @@ impl Workspace {
         let read = files::read(&self.root().join(&path));
         let decoded = if open_by_path { read? } else { read.ok().flatten() }
             .ok_or_else(|| no_such_file(path_or_id))?;
+        let entry = entries::read(&path, &decoded.text)
+            .into_iter()
+            .find(|(_, entry)| entry.id.eq_ignore_ascii_case(path_or_id.trim()));
+        let span = entry.filter(|_| span.from.is_none()).map_or(span, |(lines, _)| Span {
+            from: Some(lines.start + 1),
+            lines: Some(lines.len()),
+            ..span
+        });
         let record = named_record(&path, &decoded.text, path_or_id);
         let span = record.as_ref().map_or(span, |record| span.or_lines_of(record, &decoded.text));
         let own = || shelf::is_item_path(&path).then(|| item::parse(&path, &decoded.text).item);
@@ -105,7 +114,7 @@ impl Workspace {
         if shelf::is_item_path(&path) {
             masked = item::mask_by_title(&path, &masked).into();
         }
-        let mut excerpt = cut(path, &masked, span);
+        let mut excerpt = cut(path, &marks::without_links(&masked), span);
         excerpt.masked = masked != text;
         if root::is_under(&excerpt.path, root::RAW) {
             let (first, last) = (excerpt.from, excerpt.from.saturating_add(excerpt.lines) - 1);
@@ -129,7 +138,7 @@ impl Workspace {
             || lobster::is_closed(path);
         let is_memory = root::is_markdown(path) && !hidden
             || path == root::WORKING
-            || sources::covers(&sources::roots(&self.config), path);
+            || sources::covers(&sources::roots(self.root()), path);
         is_memory && self.root().join(path).is_file()
     }
 }

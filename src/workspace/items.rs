@@ -5,16 +5,17 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::Workspace;
+use crate::store::daily_log::entries;
 use crate::store::item::catalog::Catalog;
 use crate::store::item::shelf::Shelf;
 use crate::store::item::{Confidence, Item, ItemFields, Kind, Status, is_derived_id, write};
-use crate::store::lock::WriteLock;
-use crate::store::retold;
+
 use crate::store::skills::{self, memu};
 use crate::text::sameness::identity;
 use crate::{Error, Result};
 
-const MADE_PRIVATE: &str = "it holds an identity number, so it is kept as a private item";
+pub(super) const MADE_PRIVATE: &str =
+    "it holds an identity number, so it is kept as a private item";
 
 /// Where a memory went.
 #[derive(Debug, Clone, Serialize)]
@@ -60,6 +61,7 @@ impl Workspace {
     /// The new item is written before the one that it replaces is retired, so a crash leaves both.
     pub fn add(&self, new: &ItemFields, now: &ZonedDateTime) -> Result<Saved> {
         new.check()?;
+        self.catch_up(now);
         let text = new.text.as_deref().ok_or_else(|| Error::invalid("a new item needs a text"))?;
         let mut draft = Item::draft(Kind::Knowledge, text, now.date());
         draft.confidence = Some(Confidence::High);
@@ -86,15 +88,14 @@ impl Workspace {
             // Another skill's file stays as it is, unless there is something to add to its record.
             Some(twin) if is_foreign_twin && !turns_private && !adds_to(&twin, &draft) => twin,
             Some(twin) => {
-                let twin = skills::adopt(&self.config, &lock, &twin)?;
-                if turns_private {
-                    warnings.extend(self.withdraw(&lock, &twin)?);
-                }
-                write::change(&self.config, &lock, &twin.path, private.then_some(true), |twin| {
-                    absorb(twin, &draft)
-                })?
+                let change = |twin: &mut Item| absorb(twin, &draft);
+                let revised = self.revise(&lock, now, |reviser| {
+                    reviser.change(&twin, private.then_some(true), change)
+                })?;
+                warnings.extend(revised.warnings);
+                revised.memory
             }
-            None => write::create(&self.config, &mut catalog, draft, private)?,
+            None => write::create(self.root(), &mut catalog, draft, private)?,
         };
         if let Some(kind) = new.kind.filter(|kind| *kind != item.kind) {
             warnings
@@ -102,16 +103,16 @@ impl Workspace {
         }
         let retired = old
             .filter(|old| old.id != item.id)
-            .map(|old| self.retire(&lock, &old, &item))
+            .map(|old| self.revise(&lock, now, |reviser| reviser.replace(&old, &item.id)))
             .transpose()?;
         if turns_private || is_foreign_twin || retired.is_some() {
             warnings.extend(self.refresh_derived(&lock, now));
         } else {
             catalog.store();
             let listed = if duplicate {
-                memu::refresh_table(&self.config, &lock)
+                memu::refresh_table(self.root(), &lock)
             } else {
-                memu::add_row(&self.config, &lock, &item)
+                memu::add_row(self.root(), &lock, &item)
             };
             warnings.extend(listed.err().map(|error| error.to_string()));
         }
@@ -120,74 +121,9 @@ impl Workspace {
         Ok(Saved { id: item.id, path: item.path, duplicate, masked, warnings })
     }
 
-    /// Changes the fields that `change` sets, and no other byte of the item's file. The lines in which
-    /// otolith retold the item follow its text, and go if it turns private.
-    pub fn edit(&self, id: &str, change: &ItemFields, now: &ZonedDateTime) -> Result<Saved> {
-        let lock = self.lock()?;
-        if *change == ItemFields::default() {
-            return Err(Error::invalid("there is nothing to change")
-                .hint("give a new text, status or other field"));
-        }
-        self.edit_locked(&lock, id, change, now)
-    }
-
-    pub(super) fn edit_locked(
-        &self,
-        lock: &WriteLock,
-        id: &str,
-        change: &ItemFields,
-        now: &ZonedDateTime,
-    ) -> Result<Saved> {
-        change.check()?;
-        let shelf = self.shelf()?;
-        let item = shelf.find(id)?;
-        let old = change.replaces.as_deref().map(|id| shelf.find(id)).transpose()?;
-        if old.is_some_and(|old| old.id == item.id) {
-            return Err(Error::invalid(format!("{} can't replace itself", item.id))
-                .hint("name the older item"));
-        }
-        let apply = |item: &mut Item| {
-            change.apply(item);
-            item.replaces = old.map(|old| old.id.clone()).or(item.replaces.take());
-        };
-        let mut preview = item.clone();
-        apply(&mut preview);
-        let masked = preview.mask() > 0;
-        let asked = change.private.unwrap_or(item.is_private());
-        let private = asked || preview.holds_identity_number();
-        self.access.require_write_to(&write::path_for(&preview, private), &preview.tags)?;
-
-        let item = skills::adopt(&self.config, lock, item)?;
-        // The copies first: after a crash, the same edit finds the rest by the item's old text.
-        let mut warnings = Vec::new();
-        if private && !item.is_private() {
-            warnings = self.withdraw(lock, &item)?;
-        } else if preview.text != item.text {
-            self.retell(lock, &item, Some(preview.text.as_str()).filter(|_| !private))?;
-        }
-        let edited = write::change(&self.config, lock, &item.path, Some(private), apply)?;
-        warnings.extend((private && !asked).then(|| MADE_PRIVATE.into()));
-        let retired = old.map(|old| self.retire(lock, old, &edited)).transpose()?;
-        let dead = change.links.iter().flatten().filter(|link| shelf.find(link).is_err());
-        warnings.extend(dead.map(|link| dead_link(link)).chain(self.refresh_derived(lock, now)));
-        self.audit(now, "edit", [&edited].into_iter().chain(&retired).map(|item| &item.path));
-        self.expect_vectors(now);
-        Ok(Saved { id: edited.id, path: edited.path, duplicate: false, masked, warnings })
-    }
-
-    fn retell(&self, lock: &WriteLock, item: &Item, text: Option<&str>) -> Result<Vec<String>> {
-        retold::follow(self.root(), lock, item, text, |path| self.access.may_read(path, &[]))
-    }
-
-    /// Takes out the copies of an item that turns private, and warns of those that aren't ours.
-    fn withdraw(&self, lock: &WriteLock, item: &Item) -> Result<Vec<String>> {
-        let warning =
-            |path: String| format!("{path} still holds the text of {}; edit it yourself", item.id);
-        Ok(self.retell(lock, item, None)?.into_iter().map(warning).collect())
-    }
-
     /// The items that pass `filter` and that this profile may see.
     pub fn list(&self, filter: &ItemFilter, now: &ZonedDateTime) -> Result<ItemList> {
+        self.catch_up(now);
         let shelf = self.shelf()?;
         let warnings = shelf.warnings();
         let mut items = shelf.items;
@@ -213,6 +149,9 @@ impl Workspace {
 
     fn find_in(&self, catalog: &Catalog, id: &str) -> Result<Item> {
         let mut items = catalog.with_id(id);
+        if entries::is_id(id) {
+            return self.memory(&self.shelf()?, id);
+        }
         if items.is_empty() && is_derived_id(id) {
             items = Shelf::foreign(self.root())?.items;
         }
@@ -256,15 +195,6 @@ impl Workspace {
             && !is_due_again
             && self.access.may_read(&stored.path, skills::opening_tags(stored))
     }
-
-    fn retire(&self, lock: &WriteLock, old: &Item, by: &Item) -> Result<Item> {
-        let old = skills::adopt(&self.config, lock, old)?;
-        write::change(&self.config, lock, &old.path, None, |old| {
-            old.status =
-                if old.status == Status::Archived { Status::Archived } else { Status::Replaced };
-            old.replaced_by = Some(by.id.clone());
-        })
-    }
 }
 
 /// Saving a thing again with more said about it keeps the more.
@@ -274,6 +204,9 @@ fn absorb(stored: &mut Item, draft: &Item) {
         draft.links.iter().filter(|link| !stored.links.contains(link)).cloned().collect();
     stored.links.extend(new_links);
     stored.expires = draft.expires.or(stored.expires);
+    if stored.is_guess() {
+        stored.confidence = draft.confidence;
+    }
 }
 
 fn adds_to(stored: &Item, draft: &Item) -> bool {
@@ -282,6 +215,6 @@ fn adds_to(stored: &Item, draft: &Item) -> bool {
     both != *stored
 }
 
-fn dead_link(id: &str) -> String {
+pub(super) fn dead_link(id: &str) -> String {
     format!("the link to {id} leads to no single item; check it with `otolith list`")
 }

@@ -10,7 +10,8 @@ use super::Workspace;
 use crate::judge::backlog::{self, Backlog, Run};
 use crate::judge::host::{self, Answer, Loan};
 use crate::judge::{self, Choice, Judge, exchange};
-use crate::promote::{Known, Memory, Promoter, note};
+use crate::promote::{JUDGE, Known, Memory, Promoter, note};
+use crate::store::decisions::Author;
 use crate::store::lock::{JobLock, WriteLock};
 use crate::store::state::State;
 use crate::store::{root, skills};
@@ -224,15 +225,13 @@ impl<'a> Session<'a> {
         let lock = workspace.lock()?;
         backlog::reread(workspace.root(), verdicts.iter_mut().map(|(run, _)| run))?;
         let known = known(&mut self.known, workspace, &lock)?;
-        let mut promoter = Promoter::new(config, &lock, known)?;
+        let mut promoter = Promoter::new(&config.root, &lock, Author::new(JUDGE, self.now), known)?;
         for (run, verdict) in verdicts {
-            let memories = promoter.promote(
-                run.day,
-                &verdict.candidates(&run, |message| promoter.is_forgotten(message)),
-            )?;
+            let memories = promoter
+                .promote(&verdict.candidates(&run, |message| promoter.is_forgotten(message)))?;
             if !run.new_messages().iter().all(|message| promoter.is_forgotten(message)) {
                 note::extend(
-                    config,
+                    &config.root,
                     &lock,
                     &run.opening,
                     &run.path,
@@ -256,13 +255,8 @@ impl<'a> Session<'a> {
         let texts: Vec<&str> =
             self.outcome.memories.iter().map(|memory| memory.text.as_str()).collect();
         if self.outcome.judged > 0 {
-            let warnings = skills::after_capture(
-                &workspace.config,
-                &workspace.lock()?,
-                self.now,
-                &texts,
-                true,
-            );
+            let warnings =
+                skills::after_capture(workspace.root(), &workspace.lock()?, self.now, &texts, true);
             self.outcome.warnings.extend(warnings);
         }
         if !self.outcome.settled.is_empty() {
@@ -288,7 +282,7 @@ fn known<'a>(
 ) -> Result<&'a mut Known> {
     let known = match slot.take() {
         Some(known) if !known.is_stale()? => known,
-        _ => Known::new(&workspace.config, workspace.shelf()?.items),
+        _ => workspace.known()?,
     };
     Ok(slot.insert(known))
 }

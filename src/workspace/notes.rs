@@ -5,7 +5,9 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Workspace;
-use crate::store::daily_log::{self, Category, Entry, Written};
+use super::items::Saved;
+use crate::store::daily_log::{self, Category, Written, entries};
+use crate::store::item::ItemFields;
 use crate::store::{memory_file, root, skills, topics, working};
 use crate::text::discretion::without_private;
 use crate::text::{markdown, secrets};
@@ -15,6 +17,9 @@ use crate::{Error, Result, limits};
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Noted {
+    /// The ID of a new entry in a log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     /// The file, relative to the workspace.
     pub path: String,
     /// Whether it said so already.
@@ -50,18 +55,29 @@ impl Workspace {
         now: &ZonedDateTime,
     ) -> Result<Noted> {
         let (text, masked) = accept("the text", text, limits::MEMORY_BYTES)?;
+        if secrets::holds_identity_number(&text) {
+            return self.note_privately(&text, masked, now);
+        }
         let path = daily_log::path_for(now.date());
         self.access.require_write_to(&path, &[])?;
         let lock = self.lock()?;
-        let entry = Entry { category, text, cites: Vec::new() };
-        let duplicate = !Written::read(&path, &daily_log::tail(self.root(), &path)?).insert(&entry);
+        let mut entry = entries::draft(category, &text, now.date());
+        entry.id = entries::id(now.date(), crate::hash::random());
+        let duplicate =
+            !Written::read(&path, &daily_log::tail(self.root(), &path)?).insert(&text, category);
         let mut warnings = Vec::new();
         if !duplicate {
-            daily_log::append(&self.config, &lock, now.date(), std::slice::from_ref(&entry))?;
-            warnings = skills::after_capture(&self.config, &lock, now, &[&entry.text], false);
+            daily_log::append(self.root(), &lock, now.date(), std::slice::from_ref(&entry))?;
+            warnings = skills::after_capture(self.root(), &lock, now, &[&entry.text], false);
         }
         self.audit(now, "log", [&path]);
-        Ok(Noted { path, duplicate, masked, warnings })
+        Ok(Noted { id: (!duplicate).then_some(entry.id), path, duplicate, masked, warnings })
+    }
+
+    /// Logs and topics can't be private, so a note with an identity number becomes an item.
+    fn note_privately(&self, text: &str, masked: bool, now: &ZonedDateTime) -> Result<Noted> {
+        let Saved { id, path, duplicate, warnings, .. } = self.add(&ItemFields::new(text), now)?;
+        Ok(Noted { id: Some(id), path, duplicate, masked, warnings })
     }
 
     /// The path of a topic that exists and that this profile may read.
@@ -99,6 +115,11 @@ impl Workspace {
             masked |= under_name;
             text
         });
+        let said = [Some(&name), description.as_ref(), text.as_ref()].into_iter().flatten();
+        let said = Vec::from_iter(said.map(String::as_str)).join(": ");
+        if secrets::holds_identity_number(&said) {
+            return self.note_privately(&said, masked, now);
+        }
 
         let lock = self.lock()?;
         let path = topics::path_for(self.root(), &name)?;
@@ -108,15 +129,13 @@ impl Workspace {
             description: description.as_deref(),
             topic_type: topic_type.as_deref(),
         };
-        topics::set_heading(&self.config, &lock, &path, &name, &heading, now.date())?;
-        let entries: Vec<_> = text
-            .map(|text| (now.date(), Entry { category: None, text, cites: Vec::new() }))
-            .into_iter()
-            .collect();
-        let duplicate = topics::extend(&self.config, &lock, &path, &entries)? < entries.len();
-        let hooked = memory_file::refresh(&self.config, &lock, now.date());
+        topics::set_heading(self.root(), &lock, &path, &name, &heading, now.date())?;
+        let added = text.map(|text| topics::extend(self.root(), &lock, &path, now.date(), &text));
+        let duplicate = added.transpose()? == Some(false);
+        let hooked = memory_file::refresh(self.root(), &lock, now.date());
         self.audit(now, "topic", [&path]);
         Ok(Noted {
+            id: None,
             path,
             duplicate,
             masked,

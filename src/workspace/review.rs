@@ -1,27 +1,21 @@
-//! The owner's review of what the judge promoted: keep, mend or drop.
+//! The owner's review of what the judge and upkeep made: keep, mend or drop.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use jiff::civil::Date;
 use jiff::{ToSpan, ZonedDateTime};
-use serde::{Deserialize, Serialize};
 
 use super::Workspace;
-use crate::forget::Target;
-use crate::hash::short_hash;
-use crate::migrate::fingerprint::fingerprint;
-use crate::store::daily_log::{self, Category, Entry};
-use crate::store::item::{Confidence, ItemFields, Kind};
-use crate::store::lock::WriteLock;
-use crate::store::state::State;
-use crate::store::{document, root};
-use crate::text::{dates, markdown};
-use crate::{Error, Result, limits};
+use crate::store::daily_log::{self, Category, entries};
+use crate::store::item::{Confidence, Item, ItemFields, Kind};
+use crate::store::source::exact_hash;
+use crate::text::markdown;
+use crate::{Error, Result};
 
 /// Older log entries leave the queue by themselves. Items stay in it, since they stay in the context.
 const LOG_DAYS: i64 = 90;
 
-/// A memory that the judge made.
+/// A memory that nobody asked for.
 #[derive(Debug, Clone)]
 pub struct Promotion {
     /// Names it for as long as its text is the same.
@@ -34,97 +28,56 @@ pub struct Promotion {
     /// Set if it is an item.
     pub id: Option<String>,
     pub cites: Vec<String>,
+    pub guess: bool,
+    /// The ID of the sure memory that it contradicts.
+    pub conflicts_with: Option<String>,
     pub reviewed: bool,
 }
 
 #[derive(Debug, Clone)]
 pub enum Ruling {
+    /// It is sure from now on.
     Keep,
     Mend(String),
     /// It goes with its copies, and is not promoted again. The conversation stays.
     Drop,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
-struct Reviewed {
-    keys: BTreeSet<String>,
-}
-
-impl State for Reviewed {
-    const FILE: &str = "reviewed.json";
-}
-
 #[doc(hidden)]
 impl Workspace {
-    /// Newest first.
+    /// Conflicts first, and then the newest.
     pub fn promotions(&self, now: &ZonedDateTime) -> Result<Vec<Promotion>> {
         self.access.require_owner("review memories")?;
-        let reviewed = Reviewed::load_or_start_over(self.root())?.keys;
-        let promotion = |category, text: String, date, path: &str, line, id, cites: Vec<String>| {
-            let key = key(&text, &cites);
-            Promotion {
-                reviewed: reviewed.contains(&key),
-                key,
-                category,
-                text,
-                date,
-                path: path.into(),
-                line,
-                id,
-                cites,
-            }
-        };
-        let mut found = Vec::new();
-        let first = now.date().saturating_sub(LOG_DAYS.days());
-        for path in self.root().files_in(root::MEMORY)? {
-            let Some(day) =
-                dates::in_path(&path).filter(|day| *day >= first && daily_log::is_log_path(&path))
-            else {
-                continue;
-            };
-            let text = self.root().read_text(&path).ok().flatten().unwrap_or_default();
-            for passage in document::read(&path, &text)
-                .passages
-                .into_iter()
-                .filter(|passage| !passage.cites.is_empty())
-            {
-                let category = daily_log::category_of(&passage).unwrap_or(Category::Finding);
-                found.push(promotion(
-                    category,
-                    passage.text,
-                    day,
-                    &path,
-                    passage.start_line,
-                    None,
-                    passage.cites,
-                ));
+        let (items, today) = (self.shelf()?.items, now.date());
+        let lifted = HashSet::<&str>::from_iter(items.iter().filter_map(Item::entry_id));
+        let mut logged = Vec::new();
+        for (day, path) in daily_log::paths(self.root())? {
+            if day >= today.saturating_sub(LOG_DAYS.days()) {
+                let text = self.root().read_text(&path).ok().flatten().unwrap_or_default();
+                logged.extend(entries::read(&path, &markdown::with_line_feeds(&text)));
             }
         }
-        // An item that was made from a log entry is reviewed as that entry.
-        let logged: BTreeSet<String> = found.iter().map(|entry| entry.key.clone()).collect();
-        for item in self
-            .shelf()?
-            .items
-            .into_iter()
-            .filter(|item| item.holds(now.date()) && !item.cites.is_empty())
-        {
-            let category = match item.kind {
-                Kind::Preference => Category::Preference,
-                Kind::Knowledge | Kind::Relationship => Category::Fact,
-                _ => continue,
-            };
-            let entry = promotion(
-                category,
-                item.text,
-                item.date.unwrap_or(now.date()),
-                &item.path,
-                1,
-                Some(item.id),
-                item.cites,
-            );
-            found.extend((!logged.contains(&entry.key)).then_some(entry));
-        }
-        found.sort_by_key(|promotion| promotion.date);
+        logged.retain(|(_, entry)| !lifted.contains(entry.id.as_str()));
+        logged.iter_mut().for_each(|(_, entry)| _ = entry.mask());
+        let memories = logged.iter().map(|(lines, entry)| (lines.start + 1, entry));
+        let memories = memories.chain(items.iter().map(|item| (1, item)));
+        let made = memories.filter(|(_, memory)| {
+            memory.holds(today) && (!memory.sources.is_empty() || memory.is_guess())
+        });
+        let mut found = Vec::from_iter(made.map(|(line, memory)| Promotion {
+            key: key(memory),
+            category: memory.category.unwrap_or(category_of(memory.kind)),
+            text: memory.text.clone(),
+            date: memory.date.unwrap_or(today),
+            path: memory.path.clone(),
+            line,
+            id: (!memory.is_entry()).then(|| memory.id.clone()),
+            cites: memory.cites.clone(),
+            guess: memory.is_guess(),
+            conflicts_with: memory.conflicts_with.clone(),
+            reviewed: memory.is_kept(),
+        }));
+        found.sort_by_key(|promotion| (promotion.conflicts_with.is_some(), promotion.date));
         found.reverse();
         self.audit(now, "review", [""; 0]);
         Ok(found)
@@ -134,69 +87,35 @@ impl Workspace {
     pub fn review(&self, key: &str, ruling: &Ruling, now: &ZonedDateTime) -> Result<()> {
         self.access.require_owner("review memories")?;
         let lock = self.lock()?;
-        let promotions = self.promotions(now)?;
-        let promotion = promotions.iter().find(|promotion| promotion.key == key);
-        let promotion = promotion.ok_or_else(|| {
-            Error::conflict("that memory has changed since it was shown, so nothing was saved")
-        })?;
-        let kept = match ruling {
-            Ruling::Keep => Some(key.to_string()),
-            Ruling::Mend(text) => Some(self.mend(&lock, promotion, text, now)?),
-            Ruling::Drop => self.drop_promotion(&lock, &promotion.text, now).map(|()| None)?,
-        };
-        let still_reviewed = promotions
-            .iter()
-            .filter(|promotion| promotion.reviewed)
-            .map(|promotion| promotion.key.clone());
-        Reviewed { keys: still_reviewed.chain(kept).collect() }.save(self.root())?;
-        self.audit(now, "review", [&promotion.path]);
-        Ok(())
-    }
-
-    /// Returns the mended memory's key. The old wording goes from every copy, and won't come back.
-    fn mend(
-        &self,
-        lock: &WriteLock,
-        promotion: &Promotion,
-        text: &str,
-        now: &ZonedDateTime,
-    ) -> Result<String> {
-        let text = if promotion.id.is_some() { text.into() } else { markdown::one_line(text) };
-        let (text, _) = super::notes::accept("the text", &text, limits::MEMORY_BYTES)?;
-        let mended = key(&text, &promotion.cites);
-        // A log entry that was distilled is mended through its item, which keeps its ID and status.
-        let mut items = self.shelf()?.items.into_iter();
-        let distilled = items.find(|item| key(&item.text, &item.cites) == promotion.key);
-        let id = promotion.id.clone().or(distilled.map(|item| item.id));
-        let write = || match &id {
-            Some(id) => {
-                let text = if promotion.id.is_some() { &text } else { daily_log::bare(&text) };
-                let change =
-                    ItemFields { confidence: Some(Confidence::High), ..ItemFields::new(text) };
-                self.edit_locked(lock, id, &change, now).map(drop)
-            }
-            None => {
-                let (category, cites) = (Some(promotion.category), promotion.cites.clone());
-                let entry = Entry { category, text: text.clone(), cites };
-                daily_log::append(&self.config, lock, promotion.date, &[entry]).map(drop)
-            }
-        };
-        let drop_old = || self.drop_promotion(lock, &promotion.text, now);
-        match (mended == promotion.key, &id) {
-            (false, _) => write().and_then(|()| drop_old())?,
-            // Only case or punctuation differs, so dropping the old would take the new with it.
-            (true, Some(_)) => write()?,
-            (true, None) => drop_old().and_then(|()| write())?,
+        let id = key.rsplit_once('.').map_or(key, |(id, _)| id);
+        if !self.memory(&self.shelf()?, id).is_ok_and(|memory| self::key(&memory) == key) {
+            return Err(Error::conflict(
+                "that memory has changed since it was shown, so nothing was saved",
+            ));
         }
-        Ok(mended)
-    }
-
-    fn drop_promotion(&self, lock: &WriteLock, text: &str, now: &ZonedDateTime) -> Result<()> {
-        let target = Target::Promotion(text.into());
-        self.erase(lock, &self.plan_forget(&target)?, &target, now).map(drop)
+        let (operation, text) = match ruling {
+            Ruling::Drop => return self.drop_locked(&lock, id, now).map(drop),
+            Ruling::Keep => ("keep", None),
+            Ruling::Mend(text) => ("mend", Some(text.clone())),
+        };
+        let change =
+            ItemFields { text, confidence: Some(Confidence::High), ..ItemFields::default() };
+        let saved = self.edit_quietly(&lock, id, &change, now)?;
+        self.audit(now, operation, [&saved.path]);
+        Ok(())
     }
 }
 
-fn key(text: &str, cites: &[String]) -> String {
-    short_hash(&format!("{} {}", cites.join(" "), fingerprint(daily_log::bare(text))))
+fn key(memory: &Item) -> String {
+    format!("{}.{}", memory.id, exact_hash(&memory.text))
+}
+
+fn category_of(kind: Kind) -> Category {
+    match kind {
+        Kind::Preference | Kind::Persona => Category::Preference,
+        Kind::Task => Category::Pending,
+        Kind::Lesson => Category::Lesson,
+        Kind::Event => Category::Decision,
+        Kind::Knowledge | Kind::Relationship | Kind::Skill => Category::Fact,
+    }
 }

@@ -38,6 +38,7 @@ impl Workspace {
     ///
     /// After an error or a crash, the next scan does the rest.
     pub fn scan(&self, request: &ScanRequest, now: &ZonedDateTime) -> Result<Scanned> {
+        self.catch_up(now);
         let capture = CaptureRequest {
             transcripts: request.transcripts.clone(),
             ..CaptureRequest::default()

@@ -80,9 +80,9 @@ impl Workspace {
             }
             None => {
                 let mut catalog = Catalog::open(self.root(), &lock)?;
-                let item = write::create(&self.config, &mut catalog, draft, false)?;
+                let item = write::create(self.root(), &mut catalog, draft, false)?;
                 catalog.store();
-                let listed = memu::add_row(&self.config, &lock, &item);
+                let listed = memu::add_row(self.root(), &lock, &item);
                 (item, listed.err().iter().map(Error::to_string).collect())
             }
         };
@@ -100,9 +100,9 @@ impl Workspace {
     ) -> Result<Item> {
         let change = |item: &Item, change: &dyn Fn(&mut Item)| {
             write::change(
-                &self.config,
+                self.root(),
                 lock,
-                &skills::adopt(&self.config, lock, item)?.path,
+                &skills::adopt(self.root(), lock, item)?.path,
                 None,
                 change,
             )
@@ -173,8 +173,8 @@ impl Workspace {
         };
         let (mut items, mut warnings) = (Vec::new(), shelf.warnings());
         for item in shelf.items.iter().filter(is_due) {
-            let path = skills::adopt(&self.config, &lock, item)?.path;
-            items.push(write::change(&self.config, &lock, &path, None, |item| {
+            let path = skills::adopt(self.root(), &lock, item)?.path;
+            items.push(write::change(self.root(), &lock, &path, None, |item| {
                 item.status = Status::Archived
             })?);
         }

@@ -7,6 +7,8 @@ use serde::Serialize;
 use super::Workspace;
 use crate::Result;
 use crate::promote::Known;
+use crate::revise::Reviser;
+use crate::store::decisions::Author;
 use crate::store::files;
 use crate::store::item::{Item, Status, shelf, write};
 use crate::store::lock::WriteLock;
@@ -46,14 +48,21 @@ impl Workspace {
         self.distill_locked(&self.lock()?, everything, now)
     }
 
+    pub(super) fn known(&self) -> Result<Known> {
+        Ok(Known::new(self.root(), self.shelf()?.items, crate::access::opening_tags(&self.config)))
+    }
+
     fn distill_locked(
         &self,
         lock: &WriteLock,
         everything: bool,
         now: &ZonedDateTime,
     ) -> Result<Distilled> {
-        let mut known = Known::new(&self.config, self.shelf()?.items);
-        let mut distilled = distill::run(&self.config, lock, &mut known, now.date(), everything)?;
+        let author = Author::new(crate::promote::UPKEEP, now);
+        let followed = Reviser::new(self.root(), lock, author).follow_edits_by_hand();
+        let mut distilled =
+            distill::run(self.root(), lock, author, &mut self.known()?, everything)?;
+        distilled.warnings.extend(followed.err().map(|error| error.to_string()));
         self.write_indexes(lock)?;
         distilled.warnings.extend(self.refresh_block_and_catalog(lock, now));
         self.audit(now, "distill", distilled.items.iter().map(|item| &item.path));
@@ -66,8 +75,8 @@ impl Workspace {
         self.access.require_owner("run upkeep")?;
         let lock = self.lock()?;
         let distilled = self.distill_locked(&lock, false, now)?;
-        let mut merged = merge::run(&self.config, &lock, &self.shelf()?.items, now.date())?;
-        merged.warnings.extend(crate::store::skills::after_merge(&self.config, &lock, now));
+        let mut merged = merge::run(self.root(), &lock, &self.shelf()?.items, now.date())?;
+        merged.warnings.extend(crate::store::skills::after_merge(self.root(), &lock, now));
         drop(lock);
         merged.warnings.extend(distilled.warnings);
         merged.warnings.sort();
@@ -83,7 +92,7 @@ impl Workspace {
     #[doc(hidden)]
     pub fn report(&self, day: Date, now: &ZonedDateTime) -> Result<Report> {
         self.access.require_owner("run upkeep")?;
-        let report = report::write(&self.config, &self.lock()?, &self.shelf()?.items, day)?;
+        let report = report::write(self.root(), &self.lock()?, &self.shelf()?.items, day)?;
         self.audit(now, "report", [&report.path]);
         Ok(report)
     }
@@ -128,7 +137,7 @@ impl Workspace {
             }
             for item in &mut cleaned.items {
                 if cleaning != Cleaning::Delete {
-                    *item = write::change(&self.config, &lock, &item.path, None, |item| {
+                    *item = write::change(self.root(), &lock, &item.path, None, |item| {
                         item.status = Status::Archived
                     })?;
                     cleaned.archived += 1;

@@ -9,7 +9,8 @@ use super::Workspace;
 use crate::Result;
 use crate::capture::Withdrawal;
 use crate::forget::Target;
-use crate::store::item::write;
+use crate::store::daily_log::entries;
+use crate::store::item::ItemFields;
 use crate::store::{files, raw};
 use crate::text::discretion::Discretion;
 
@@ -41,15 +42,19 @@ impl Workspace {
         }
         if !is_private {
             let target = Target::Messages(messages);
-            return self.erase(&lock, &self.plan_forget(&target)?, &target, now);
+            return self.erase(&lock, &self.plan_forget(&target)?, now);
         }
-        for item in self.shelf()?.items {
-            if !item.is_private() && item.cites.iter().any(|cite| messages.contains(cite)) {
-                write::change(&self.config, &lock, &item.path, Some(true), |_| {})?;
+        let mut warnings = Vec::new();
+        let memories = [entries::load(self.root(), days)?, self.shelf()?.items].concat();
+        for memory in
+            memories.iter().filter(|memory| memory.cites.iter().any(|cite| messages.contains(cite)))
+        {
+            // An entry is gone by now if the item that it became has just turned private.
+            if self.memory(&self.shelf()?, &memory.id).is_ok_and(|memory| !memory.is_private()) {
+                let private = ItemFields { private: Some(true), ..ItemFields::default() };
+                warnings.extend(self.edit_locked(&lock, &memory.id, &private, now)?.warnings);
             }
         }
-        let target = Target::PublicFrom(messages);
-        let warnings = self.erase(&lock, &self.plan_forget(&target)?, &target, now)?;
         for part in &parts {
             files::update(&self.root().join(&part.path), |text| {
                 Ok(raw::with_private(text, is_due))

@@ -34,7 +34,7 @@ fn rule(home: &Home, words: &str, ruling: &str) {
         .split("name=\"key\" value=\"")
         .skip(1)
         .find(|entry| entry.split("</textarea>").next().is_some_and(|form| form.contains(words)));
-    let form = format!("key={}&{ruling}", &entry.unwrap()[..16]);
+    let form = format!("key={}&{ruling}", entry.unwrap().split('"').next().unwrap());
     assert_eq!(site.post("/review?", &site.origin(), &form).0, 303);
 }
 
@@ -49,11 +49,12 @@ fn an_edit_leaves_no_old_wording_and_a_private_item_no_copy() {
 }
 
 #[test]
-fn a_completed_task_is_not_pending_in_the_context_and_stays_completed_when_mended() {
+fn a_mended_task_is_told_until_it_is_completed() {
     let home = remembered();
+    rule(&home, "passport", "ruling=mend&text=I+need+to+renew+the+visa.");
+    assert!(home.run(&["context", "--full"]).contains("visa"));
     home.run(&["edit", TASK, "--status", "completed"]);
-    assert!(!home.run(&["context", "--full"]).contains("passport"));
-    rule(&home, "passport", "ruling=mend&text=I+need+to+renew+the+visa.+%23shop");
+    assert!(!home.run(&["context", "--full"]).contains("visa"));
     home.run(&["distill"]);
     let tasks = home.json(&["list", "--kind", "task"])["items"].take();
     assert_eq!(
@@ -69,7 +70,7 @@ fn a_log_line_takes_its_item_along_whatever_label_or_tag_it_has() {
     assert_eq!(home.read("memory/improvement_log.md").matches("deploy").count(), 1);
     rule(&home, "deploy", "ruling=drop");
     assert_eq!(in_memory(&home, "deploy"), [""; 0]);
-    home.run(&["forget", "--text", "I need to renew the passport before the trip. #shop", "--yes"]);
+    home.run(&["forget", "--text", "I need to renew the passport before the trip.", "--yes"]);
     assert_eq!(home.files_holding("passport"), [""; 0]);
 }
 

@@ -18,7 +18,7 @@ fn an_item_is_a_file_that_a_person_can_read() {
     let saved = home.json(&[&["add", "Oil the gate"], &flags[..], &[&other]].concat());
     assert_eq!(saved["path"], "memory/items/tasks/T-20260304-001-oil-the-gate.md");
     assert_eq!(
-        home.read("memory/items/tasks/T-20260304-001-oil-the-gate.md"),
+        home.read_plain("memory/items/tasks/T-20260304-001-oil-the-gate.md"),
         "## T-20260304-001 Oil the gate\n\n- **Type**: task\n- **Source**: phone call\n- **Date**: 2026-03-04\n\
          - **Confidence**: high\n- **Tags**: #house\n- **Expires**: 2026-06-30\n- **Content**:\n  Oil the gate\n\
          - **Links**: [[R-20260304-001]]\n- **Status**: active\n"
@@ -72,11 +72,11 @@ fn a_replacement_retires_the_old_item_and_keeps_its_privacy() {
 }
 
 #[test]
-fn an_edit_leaves_no_trace_of_the_old_text_and_archiving_moves_the_file() {
+fn an_edit_leaves_the_old_text_only_in_the_history_and_archiving_moves_the_file() {
     let home = Home::new();
     let id = home.add(&["The gate is green"]);
     home.run(&["edit", &id, "--text", "The gate is blue"]);
-    assert_eq!(home.files_holding("green"), [""; 0]);
+    assert!(home.files_holding("green").iter().all(|path| path.starts_with("vault/history/")));
     let archived = home.json(&["edit", &id, "--status", "archived"]);
     assert_eq!(archived["path"], "vault/archive/knowledge/K-20260304-001-the-gate-is-blue.md");
     let restored = home.json(&["edit", &id.to_lowercase(), "--status", "active"]);

@@ -10,7 +10,7 @@ fn logging_keeps_every_earlier_byte_and_starts_its_own_line() {
     home.run(&["log", "Fixed the gate", "--category", "done"]);
     home.run(&["log", "Painted it\n## Decisions", "--category", "done"]);
     assert_eq!(
-        home.read(LOG),
+        home.read_plain(LOG),
         format!("{mine}\n\n## Done\n- Fixed the gate\n- Painted it\n  \\## Decisions\n")
     );
 }
@@ -33,7 +33,7 @@ fn headings_follow_the_locale() {
     let mut home = Home::new();
     home.set("LANG", "zh_CN.UTF-8");
     home.run(&["log", "换了门锁", "--category", "完成"]);
-    assert_eq!(home.read(LOG), "# 2026-03-04 工作日志\n\n## 今日完成\n- 换了门锁\n");
+    assert_eq!(home.read_plain(LOG), "# 2026-03-04 工作日志\n\n## 今日完成\n- 换了门锁\n");
 }
 
 #[test]

@@ -105,6 +105,13 @@ impl Home {
         fs::read_to_string(self.workspace().join(path)).unwrap()
     }
 
+    /// As a reader sees it, without the comments that hold otolith's links.
+    #[track_caller]
+    pub fn read_plain(&self, path: &str) -> String {
+        let links = regex::Regex::new(" ?<!-- otolith:(entry|copy|wrote) .*?-->").unwrap();
+        links.replace_all(&self.read(path), "").into_owned()
+    }
+
     /// Every file under a folder of the workspace (`""` for all of it), by relative path.
     pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         let entries = walkdir::WalkDir::new(self.workspace().join(folder)).into_iter().flatten();

@@ -47,7 +47,7 @@ impl<'a> Restore<'a> {
         let mut revived = Revived::new(&config.root);
         let contents = Contents::read(&source, |member| {
             let name = member.name.clone();
-            let is_merged = [root::CONFIG, forgotten::PATH].contains(&name.as_str());
+            let is_merged = name == root::CONFIG || forgotten::is_list(&name);
             let is_raw = root::is_under(&name, root::RAW) && member.size <= limits::FILE_BYTES;
             if !is_merged && !is_raw {
                 return member.stream(|_| Ok(()));

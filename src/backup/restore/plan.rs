@@ -125,7 +125,7 @@ impl Restore<'_> {
             let asked =
                 self.only.is_empty() || self.only.iter().any(|only| root::is_under(path, only));
             if scope.covers(path) {
-                wanted.extend(Some(path).filter(|_| asked && !is_audit_log(path)));
+                wanted.extend(Some(path).filter(|_| asked && !is_kept_as_it_is(path)));
             } else if let Some(folder) = self.named_folder(path).filter(|_| !scope.excludes(path)) {
                 unknown.extend(Some(folder).filter(|_| asked));
             } else if self.contents.created.is_some() {
@@ -158,7 +158,7 @@ impl Restore<'_> {
         let Some(archived) = self.texts.get(path) else { return Ok(None) };
         let present =
             files::read(&self.config.root.join(path))?.map(|file| file.text).unwrap_or_default();
-        if path == forgotten::PATH {
+        if forgotten::is_list(path) {
             return Ok(Some(revived::union(&present, archived)));
         }
         let Some(merged) = settings::merge(self.config, &present, archived) else {
@@ -171,7 +171,7 @@ impl Restore<'_> {
 
     /// Whether a file was made after the backup, and goes with the rest of that time.
     fn came_later(&self, path: &str) -> bool {
-        let stays = [root::CONFIG, forgotten::PATH].contains(&path) || is_audit_log(path);
+        let stays = path == root::CONFIG || forgotten::is_list(path) || is_kept_as_it_is(path);
         !stays
             && !self.contents.files.contains_key(path)
             && !self.contents.left_out.iter().any(|left_out| root::is_under(path, left_out))
@@ -198,6 +198,8 @@ fn is_lobsters(folder: &str) -> bool {
 }
 
 /// A restore is one more entry in the audit log, never a way to rewrite it.
-fn is_audit_log(path: &str) -> bool {
-    root::is_under(path, root::STATE) && root::file_name(path).to_lowercase().starts_with("audit.")
+fn is_kept_as_it_is(path: &str) -> bool {
+    forgotten::is_progress(path)
+        || root::is_under(path, root::STATE)
+            && root::file_name(path).to_lowercase().starts_with("audit.")
 }

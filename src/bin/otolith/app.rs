@@ -51,6 +51,7 @@ impl App {
             None => Workspace::open(config)?,
         };
         let start = background::starter(workspace.config().folder());
+        terminal::warn(workspace.catch_up(&clock.now()).as_slice());
         Ok((workspace.with_background(start), clock))
     }
 

@@ -185,7 +185,7 @@ fn rows(path: &str, document: &Document) -> Vec<Row> {
             heading: heading(passage, document.item.as_ref()),
             speaker: passage.role.map(|role| role.name().into()),
             tainted: passage.tainted,
-            messages: passage.cites.clone(),
+            links: passage.links.clone(),
         };
         Row { terms, length, day: passage.date.map(Day::from), traits, stored }
     };

@@ -5,7 +5,9 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::store::document::{Document, Layer, Passage};
-use crate::store::item::{Item, Kind, tag_key};
+use crate::store::item::{Kind, tag_key};
+use crate::store::raw::Role;
+use crate::store::source::Origin;
 use crate::text::sameness::identity;
 
 pub(crate) fn tag(tag: &str) -> String {
@@ -16,24 +18,24 @@ pub(crate) fn kind(kind: Kind) -> String {
     label('k', kind.name())
 }
 
-/// On what was made from that raw message.
-pub(crate) fn cites(message: &str) -> String {
-    label('c', message)
+/// On the passages of the memory with this ID.
+pub(crate) fn id(id: &str) -> String {
+    label('i', &id.trim().to_ascii_uppercase())
 }
 
-/// On an item that was distilled from that line of a note.
-pub(crate) fn made_from(path: &str, line: usize) -> String {
-    label('l', &format!("{path}:{line}"))
+/// On the memories that were made from that message, file or entry.
+pub(crate) fn cites(origin: &Origin) -> String {
+    label('c', &origin.to_string())
 }
 
-fn of_item(item: &Item) -> impl Iterator<Item = String> {
-    const MOST_LINES: usize = 50;
-    let lines = item.distilled_from().into_iter();
-    let lines =
-        lines.flat_map(|(path, lines)| lines.take(MOST_LINES).map(|at| made_from(path, at)));
-    // Reports and topics put the title in front.
-    let is_retold = item.has_own_title() && item.text.len() < 1000;
-    lines.chain(is_retold.then(|| says(&item.summary())))
+/// On the passages of one of the owner's raw messages.
+pub(crate) fn message(citation: &str) -> String {
+    label('m', citation)
+}
+
+/// On the guesses that contradict the memory with this ID.
+pub(crate) fn conflicts_with(id: &str) -> String {
+    label('x', id)
 }
 
 /// On an item that says just this.
@@ -46,12 +48,17 @@ fn label(class: char, value: &str) -> String {
 }
 
 pub(super) fn append(terms: &mut String, passage: &Passage, document: &Document) {
-    let layer = document.layer;
+    let links = &passage.links;
     let tags = passage.tags.iter().map(|name| tag(name));
-    let cited = passage.cites.iter().filter(|_| layer < Layer::Raw).map(|message| cites(message));
-    let said = (layer == Layer::Item).then(|| says(&passage.text));
-    let source = document.item.iter().flat_map(of_item);
-    for label in tags.chain(passage.kind.map(kind)).chain(cited).chain(said).chain(source) {
+    let cited = links.sources.iter().map(|source| cites(&source.origin));
+    let linked = [
+        links.id.as_deref().map(id),
+        links.message.as_deref().filter(|_| passage.role == Some(Role::Owner)).map(message),
+        links.conflicts_with.as_deref().map(conflicts_with),
+        (document.layer == Layer::Item).then(|| says(&passage.text)),
+        passage.kind.map(kind),
+    ];
+    for label in tags.chain(cited).chain(linked.into_iter().flatten()) {
         terms.push(' ');
         terms.push_str(&label);
     }

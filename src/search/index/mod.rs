@@ -92,7 +92,7 @@ impl Index {
 
     /// Covers every edit that ended before this call. A cache that can't be written is no error.
     pub fn current(&self, source: Source) -> Result<Arc<Current>> {
-        let (cache, starts) = (Cache::of(source.root()), sources::roots(source.config));
+        let (cache, starts) = (Cache::of(source.root()), sources::roots(&source.config.root));
         let State { last, watcher } = &mut *self.state();
         // Taken, so that after an error or a panic the next call starts afresh.
         let known = last
@@ -110,7 +110,7 @@ impl Index {
 
     /// Indexes every file anew, whatever the cache holds.
     pub fn rebuild(&self, source: Source) -> Result<Arc<Current>> {
-        let (cache, starts) = (Cache::of(source.root()), sources::roots(source.config));
+        let (cache, starts) = (Cache::of(source.root()), sources::roots(&source.config.root));
         let State { last, watcher } = &mut *self.state();
         *last = None;
         let (lock, unsaved) = split(cache.lock(source.root(), true));
@@ -137,7 +137,7 @@ impl Index {
         let Some(lock) = cache.lock(source.root(), true)? else {
             unreachable!("it waits for the lock")
         };
-        let listing = sweep(source.root(), &sources::roots(source.config), None);
+        let listing = sweep(source.root(), &sources::roots(&source.config.root), None);
         let rewrite = || {
             let mut snapshot =
                 Update::new(source, Some(&lock)).apply(&cache.load(), &listing, true)?;
@@ -150,7 +150,7 @@ impl Index {
     /// Changes nothing.
     pub fn inspect(config: &Config) -> Inspection {
         let saved = Cache::of(&config.root).load();
-        let listing = sweep(&config.root, &sources::roots(config), None);
+        let listing = sweep(&config.root, &sources::roots(&config.root), None);
         let (mut listed, mut same) = (0, 0);
         for (found, known) in saved.pair(&listing) {
             listed += usize::from(known.is_some());

@@ -50,8 +50,7 @@ pub(crate) struct Stored {
     pub heading: Option<String>,
     pub speaker: Option<String>,
     pub tainted: bool,
-    /// The raw messages that it is, or comes from.
-    pub messages: Vec<String>,
+    pub links: crate::store::document::Links,
 }
 
 /// A passage on its way in.

@@ -10,12 +10,15 @@ vocabulary! {
         Date = "date" | "created" | "日期" | "时间",
         Confidence = "confidence" | "置信度",
         Tags = "tags" | "tag" | "标签",
+        Project = "project" | "项目",
         Expires = "expires" | "expiry" | "expiry date" | "expiration" | "expiration date" | "过期日期" | "过期" | "过期时间",
         Content = "content" | "text" | "内容",
         Links = "links" | "link" | "related" | "关联",
         Status = "status" | "状态",
         Replaces = "replaces" | "取代",
         ReplacedBy = "replaced by" | "被取代",
+        ClosedBy = "closed by" | "完成依据",
+        ConflictsWith = "conflicts with" | "冲突",
         Cites = "cites" | "出处",
     }
 }
@@ -34,6 +37,9 @@ impl Field {
             Self::Status => ("Status", "状态"),
             Self::Replaces => ("Replaces", "取代"),
             Self::ReplacedBy => ("Replaced by", "被取代"),
+            Self::Project => ("Project", "项目"),
+            Self::ClosedBy => ("Closed by", "完成依据"),
+            Self::ConflictsWith => ("Conflicts with", "冲突"),
             Self::Cites => ("Cites", "出处"),
         };
         language.pick(english, chinese)

@@ -9,6 +9,7 @@ mod parse;
 pub(crate) mod render;
 mod request;
 pub(crate) mod shelf;
+mod stamp;
 pub(crate) mod write;
 
 use std::collections::HashSet;
@@ -22,7 +23,9 @@ pub(crate) use mask::mask_by_title;
 pub(crate) use parse::{ItemFile, parse, read_date, split_tags};
 pub use request::ItemFields;
 
+use super::category::Category;
 use super::root;
+use super::source::{self, Source};
 use crate::text::language::Language;
 use crate::text::markdown;
 use crate::text::vocabulary::vocabulary;
@@ -69,11 +72,11 @@ vocabulary! {
     /// How sure its source was.
     #[non_exhaustive]
     pub enum Confidence as "confidence" {
-        /// Said outright.
+        /// Saved on purpose, or kept in review.
         High = "high" | "高",
-        /// Inferred.
+        /// Made by the judge or by upkeep, and taken as sure.
         Medium = "medium" | "中",
-        /// A guess.
+        /// A guess, which is found but not told.
         Low = "low" | "低",
     }
 }
@@ -136,7 +139,8 @@ pub struct Item {
     pub links: Vec<String>,
     /// Where it came from, in words.
     pub source: Option<String>,
-    /// How sure that source was.
+    /// How sure that source was. JSON also has `guess`, which is whether this is low.
+    #[serde(flatten, serialize_with = "with_guess")]
     pub confidence: Option<Confidence>,
     /// The first day on which it no longer holds.
     pub expires: Option<Date>,
@@ -146,6 +150,55 @@ pub struct Item {
     pub replaced_by: Option<String>,
     /// The raw messages that it came from, each as `conversation/message`.
     pub cites: Vec<String>,
+    /// The project that it belongs to.
+    pub project: Option<String>,
+    /// For a task: the ID of the memory that reported it done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub closed_by: Option<String>,
+    /// For a guess: the ID of the sure memory that it contradicts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conflicts_with: Option<String>,
+    /// The links behind `cites`, and those to notes and entries. Change them with [`Self::cite`].
+    #[serde(skip)]
+    pub(crate) sources: Vec<Source>,
+    /// Whether its text is no longer the one that its sources gave.
+    #[serde(skip)]
+    pub(crate) corrected: bool,
+    /// For a log's entry: its section.
+    #[serde(skip)]
+    pub(crate) category: Option<Category>,
+    /// For an archived item: what it goes back to, if that is not active.
+    #[serde(skip)]
+    pub(crate) archived_as: Option<Status>,
+    /// Whether its file's heading was cut from a text that has since been changed with an editor.
+    #[serde(skip)]
+    pub(crate) has_stale_heading: bool,
+}
+
+fn with_guess<S: serde::Serializer>(
+    confidence: &Option<Confidence>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Standing {
+        confidence: Option<Confidence>,
+        guess: bool,
+    }
+    Standing { confidence: *confidence, guess: *confidence == Some(Confidence::Low) }
+        .serialize(serializer)
+}
+
+impl Category {
+    /// The kind of item that a memory of this category is, or becomes.
+    pub(crate) fn kind(self) -> Kind {
+        match self {
+            Self::Done | Self::Decision | Self::Finding | Self::Config => Kind::Event,
+            Self::Lesson => Kind::Lesson,
+            Self::Pending => Kind::Task,
+            Self::Preference => Kind::Preference,
+            Self::Fact => Kind::Knowledge,
+        }
+    }
 }
 
 impl Item {
@@ -175,7 +228,31 @@ impl Item {
             replaces: None,
             replaced_by: None,
             cites: Vec::new(),
+            project: None,
+            closed_by: None,
+            conflicts_with: None,
+            sources: Vec::new(),
+            corrected: false,
+            category: None,
+            archived_as: None,
+            has_stale_heading: false,
         }
+    }
+
+    /// Adds links to where it came from.
+    pub(crate) fn cite(&mut self, sources: &[Source]) {
+        source::merge(&mut self.sources, sources);
+        self.cites = self.sources.iter().filter_map(Source::message).map(String::from).collect();
+    }
+
+    /// A guess is found, but not told.
+    pub fn is_guess(&self) -> bool {
+        self.confidence == Some(Confidence::Low)
+    }
+
+    /// Whether someone saved it on purpose, or kept it in review.
+    pub(crate) fn is_kept(&self) -> bool {
+        self.confidence == Some(Confidence::High)
     }
 
     pub(crate) fn title_for(text: &str) -> String {

@@ -8,8 +8,9 @@ use jiff::civil::Date;
 use super::fields::Field;
 use super::id::{kind_of, split_id};
 use super::layout::{Layout, id_in_heading};
-use super::{Confidence, Item, Kind, Status};
+use super::{Confidence, Item, Kind, Status, stamp};
 use crate::store::root;
+use crate::store::source::Source;
 use crate::text::{dates, front_matter, markdown};
 
 /// An item, and where its parts lie. Lines count from 0.
@@ -23,13 +24,16 @@ pub(crate) struct ItemFile {
     /// Those of `item.notes`.
     pub notes: Vec<usize>,
     pub heading: Option<usize>,
+    pub(super) stamp: Option<usize>,
     pub(super) layout: Layout,
 }
 
 /// Never fails: a file with no fields at all is an item whose text is the file, named by its file name.
 pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
     let text = markdown::with_line_feeds(text).replace('\0', "");
-    let all_lines: Vec<&str> = text.lines().collect();
+    let mut all_lines: Vec<&str> = text.lines().collect();
+    let stamp = all_lines.iter().position(|line| stamp::is_stamp(line));
+    let stamp_text = stamp.map(|number| std::mem::take(&mut all_lines[number]));
     let mut body = all_lines.clone();
     let front = front_matter::take(&mut body);
     let mut problems = Vec::new();
@@ -70,7 +74,10 @@ pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
     let in_archive = path.split('/').any(|folder| folder == "archive");
     let ids = |field| value(field).map(split_links).unwrap_or_default();
 
-    let item = Item {
+    // As in `archived (completed)`.
+    let in_brackets = value(Field::Status).and_then(|status| status.split(['(', ')']).nth(1));
+    let archived_as = in_brackets.and_then(Status::named).or(status.filter(|_| in_archive));
+    let mut item = Item {
         kind: kind
             .or(split_id(&id).and_then(|_| kind_of(&id)))
             .or(by_folder)
@@ -88,14 +95,20 @@ pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
         expires,
         replaces: ids(Field::Replaces).into_iter().next(),
         replaced_by: ids(Field::ReplacedBy).into_iter().next(),
-        cites: value(Field::Cites)
-            .into_iter()
-            .flat_map(str::split_whitespace)
-            .map(String::from)
-            .collect(),
+        project: value(Field::Project)
+            .map(|project| markdown::unescape_comments(project).into_owned()),
+        closed_by: ids(Field::ClosedBy).into_iter().next(),
+        conflicts_with: ids(Field::ConflictsWith).into_iter().next(),
+        archived_as: archived_as
+            .filter(|status| matches!(status, Status::Completed | Status::Replaced)),
         id,
+        ..Item::blank(Kind::Knowledge)
     };
-    ItemFile { item, problems, content, notes, heading, layout }
+    item.cite(&Vec::from_iter(
+        value(Field::Cites).into_iter().flat_map(str::split_whitespace).map(Source::from),
+    ));
+    stamp::apply(stamp_text.unwrap_or_default(), &mut item);
+    ItemFile { item, problems, content, notes, heading, stamp, layout }
 }
 
 /// The heading's line, the ID and the title. A heading with an ID wins over a title above it.

@@ -1,7 +1,7 @@
 //! Writing an item's file, and changing it without touching what did not change.
 
 use super::fields::Field;
-use super::{Item, ItemFile, Kind, Status, layout};
+use super::{Item, ItemFile, Kind, Status, layout, stamp};
 use crate::text::language::Language;
 use crate::text::markdown::{escape_comments, indent, one_line, with_line_feeds};
 
@@ -15,7 +15,8 @@ pub(crate) fn render(item: &Item, language: Language) -> String {
         .iter()
         .filter_map(|field| field_text(item, *field, language).or_else(|| taken(*field)));
     let notes = if item.notes.is_empty() { String::new() } else { format!("\n{}\n", item.notes) };
-    format!("{}\n\n{}\n{notes}", heading(item), fields.collect::<Vec<_>>().join("\n"))
+    let stamp = stamp::of(item).unwrap_or_default();
+    format!("{}\n{stamp}\n{}\n{notes}", heading(item), fields.collect::<Vec<_>>().join("\n"))
 }
 
 /// `text`, which `file` was parsed from, with only the parts rewritten in which `new` differs.
@@ -44,8 +45,25 @@ pub(crate) fn patch(text: &str, file: &ItemFile, new: &Item, fallback: Language)
         }
         added.extend(wanted);
     }
+    if new.notes != file.item.notes {
+        file.notes.iter().for_each(|line| lines[*line] = None);
+        if let Some(first) = file.notes.first().filter(|_| !new.notes.is_empty()) {
+            lines[*first] = Some(new.notes.clone());
+        }
+    }
+    // A file that someone else laid out gets a stamp only when there are links to keep.
+    match (file.stamp, stamp::of(new)) {
+        (Some(line), stamp) => lines[line] = Some(stamp.unwrap_or_default()),
+        (None, Some(stamp)) if !new.sources.is_empty() => match file.heading.map(|line| line + 1) {
+            Some(below) if lines.get(below) == Some(&Some(String::new())) => {
+                lines[below] = Some(stamp)
+            }
+            _ => added.push(stamp),
+        },
+        (None, _) => {}
+    }
     lines.splice(file.layout.end..file.layout.end, added.into_iter().map(Some));
-    if (&new.id, &new.title) != (&file.item.id, &file.item.title) {
+    if (&new.id, &new.title) != (&file.item.id, &file.item.title) || file.item.has_stale_heading {
         file.layout.front_title.into_iter().for_each(|line| lines[line] = None);
         match file.heading {
             Some(line) => lines[line] = Some(heading(new)),
@@ -94,10 +112,16 @@ fn field_text(item: &Item, field: Field, language: Language) -> Option<String> {
         {
             return None;
         }
-        Field::Status => item.status.to_string(),
+        Field::Status => match item.archived_as.filter(|_| item.status == Status::Archived) {
+            Some(earlier) => format!("{} ({earlier})", item.status),
+            None => item.status.to_string(),
+        },
+        Field::Project => item.project.clone()?,
+        Field::ClosedBy => links(item.closed_by.as_slice()),
+        Field::ConflictsWith => links(item.conflicts_with.as_slice()),
         Field::Replaces => links(item.replaces.as_slice()),
         Field::ReplacedBy => links(item.replaced_by.as_slice()),
-        Field::Cites => item.cites.join(" "),
+        Field::Cites => Vec::from_iter(item.sources.iter().map(ToString::to_string)).join(" "),
     };
     (!value.is_empty()).then(|| format!("- **{label}**: {}", escape_comments(&one_line(&value))))
 }

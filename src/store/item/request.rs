@@ -105,9 +105,29 @@ impl ItemFields {
         item.kind = self.kind.unwrap_or(item.kind);
         item.confidence = self.confidence.or(item.confidence);
         item.expires = self.expires.unwrap_or(item.expires);
-        item.status = self.status.unwrap_or(item.status);
-        if self.status == Some(Status::Active) {
-            item.replaced_by = None;
+        // Out of the archive, a task that was done is still done.
+        let restored = item
+            .archived_as
+            .filter(|earlier| item.status == Status::Archived && *earlier == Status::Completed);
+        item.status = match self.status {
+            Some(Status::Active) => restored.unwrap_or(Status::Active),
+            status => status.unwrap_or(item.status),
+        };
+        if item.status == Status::Active && self.status.is_some() {
+            (item.replaced_by, item.closed_by) = (None, None);
         }
+    }
+
+    /// Whether a log's line has room for all that it sets.
+    pub(crate) fn fits_an_entry(&self) -> bool {
+        let rest = Self {
+            text: None,
+            confidence: None,
+            status: None,
+            replaces: None,
+            private: None,
+            ..self.clone()
+        };
+        rest == Self::default() && self.status != Some(Status::Archived)
     }
 }

@@ -2,11 +2,13 @@
 
 use super::catalog::Catalog;
 use super::{Item, Status, parse, render};
+use crate::store::decisions::Snapshot;
 use crate::store::lock::WriteLock;
+use crate::store::root::Root;
 use crate::store::{files, root, skills};
 use crate::text::language::Language;
 use crate::text::markdown;
-use crate::{Config, Error, Result};
+use crate::{Error, Result};
 
 const SLUG_CHARACTERS: usize = 40;
 
@@ -33,7 +35,7 @@ fn folder_for(item: &Item, private: bool) -> String {
 
 /// Masks a draft, gives it an ID unless it has one, and writes it. After `Ok` the file is synced.
 pub(crate) fn create(
-    config: &Config,
+    root: &Root,
     catalog: &mut Catalog,
     mut item: Item,
     private: bool,
@@ -44,10 +46,7 @@ pub(crate) fn create(
         item.id = catalog.next_id(item.kind, day);
     }
     item.path = path_for(&item, private);
-    files::create(
-        &config.root.prepare(&item.path)?,
-        render::render(&item, config.language).as_bytes(),
-    )?;
+    files::create(&root.prepare(&item.path)?, render::render(&item, root.language()).as_bytes())?;
     catalog.insert(&item);
     Ok(item)
 }
@@ -57,7 +56,7 @@ pub(crate) fn create(
 /// The file moves if its kind, ID, privacy or archiving changed, or if its name held the old title.
 /// `private` of `None` leaves that as it is. A crash leaves the old file, or the new text under either name.
 pub(crate) fn change(
-    config: &Config,
+    root: &Root,
     _: &WriteLock,
     path: &str,
     private: Option<bool>,
@@ -67,7 +66,7 @@ pub(crate) fn change(
         return Err(Error::invalid(format!("{path} is in another skill's format"))
             .hint("run `otolith import` first"));
     }
-    let root = &config.root;
+
     let mut versions = None;
     files::update(&root.join(path), |text| {
         if text.is_empty() {
@@ -81,8 +80,12 @@ pub(crate) fn change(
         {
             new.title = Item::title_for(&new.text);
         }
+        if new.status == Status::Archived && file.item.status != Status::Archived {
+            new.archived_as = Some(file.item.status).filter(|status| *status != Status::Active);
+        }
+        new.has_stale_heading = false;
         new.mask();
-        let patched = render::patch(text, &file, &new, config.language);
+        let patched = render::patch(text, &file, &new, root.language());
         versions = Some((file.item, new));
         Ok(Some(patched))
     })?;
@@ -95,9 +98,10 @@ pub(crate) fn change(
 }
 
 /// Whether a file has just the lines that otolith writes. Their order is lost in a change.
-pub(crate) fn is_ours(root: &root::Root, path: &str) -> bool {
+pub(crate) fn is_ours(root: &Root, path: &str) -> bool {
     fn sorted(text: &str) -> Vec<&str> {
-        let mut lines: Vec<&str> = text.lines().collect();
+        let is_said = |line: &&str| !line.is_empty() && !super::stamp::is_stamp(line);
+        let mut lines: Vec<&str> = text.lines().filter(is_said).collect();
         lines.sort_unstable();
         lines
     }
@@ -114,8 +118,16 @@ fn moved_path(old: &Item, new: &Item, private: bool) -> String {
     let same_folder = folder_for(old, old.is_private()) == folder_for(new, private)
         && (old.is_private() || !private);
     let folder = if same_folder { old_folder.to_string() } else { folder_for(new, private) };
-    let ours = root::file_name(&path_for(old, false)) == old_name;
+    let ours = old.has_stale_heading || root::file_name(&path_for(old, false)) == old_name;
     let renamed = path_for(new, private);
     let name = if new.id != old.id || ours { root::file_name(&renamed) } else { old_name };
     format!("{folder}/{name}")
+}
+
+/// The file that an item would have if it were saved now.
+pub(crate) fn as_new(root: &Root, item: &Item) -> Snapshot {
+    Snapshot {
+        path: path_for(item, item.is_private()),
+        text: render::render(item, root.language()),
+    }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use crate::Result;
 use crate::store::item::shelf::Shelf;
 use crate::store::item::{Item, looks_like_id};
 use crate::store::lock::WriteLock;
+use crate::store::root::Root;
 use crate::store::{files, indexes, memory_file};
 use crate::text::{markdown, marks};
-use crate::{Config, Result};
 
 pub(crate) const OVERVIEW: &str = "memory/MEMORY.md";
 
@@ -46,37 +47,35 @@ fn title_in_row(line: &str) -> Option<&str> {
     cells.next().filter(|id| looks_like_id(id)).and(cells.nth(1))
 }
 
-fn is_present(config: &Config) -> bool {
+fn is_present(root: &Root) -> bool {
     // A link to the root's MEMORY.md, whose block is another, is not an overview.
-    std::fs::symlink_metadata(config.root.join(OVERVIEW)).is_ok_and(|metadata| metadata.is_file())
+    std::fs::symlink_metadata(root.join(OVERVIEW)).is_ok_and(|metadata| metadata.is_file())
 }
 
 /// Rewrites the table. It lies in `memory/`, so private items stay out.
-pub(crate) fn refresh_table(config: &Config, _: &WriteLock) -> Result<()> {
-    if !is_present(config) {
+pub(crate) fn refresh_table(root: &Root, _: &WriteLock) -> Result<()> {
+    if !is_present(root) {
         return Ok(());
     }
-    let header = config
-        .language
+    let header = root
+        .language()
         .pick("| ID | Type | Title | Date | Tags |", "| ID | 类型 | 标题 | 日期 | 标签 |");
-    let rows: String = Shelf::load(&config.root)?.items.iter().filter_map(row).collect();
+    let rows: String = Shelf::load(root)?.items.iter().filter_map(row).collect();
     let block = marks::block::sealed(&format!("{header}\n| --- | --- | --- | --- | --- |\n{rows}"));
-    files::update(&config.root.join(OVERVIEW), |text| {
-        Ok(Some(memory_file::with_block(text, &block)))
-    })
-    .map(drop)
+    files::update(&root.join(OVERVIEW), |text| Ok(Some(memory_file::with_block(text, &block))))
+        .map(drop)
 }
 
 /// Adds a new item's row without reading the other items, unless there is no table yet.
-pub(crate) fn add_row(config: &Config, lock: &WriteLock, item: &Item) -> Result<()> {
-    let Some(row) = row(item).filter(|_| is_present(config)) else { return Ok(()) };
-    let added = files::update(&config.root.join(OVERVIEW), |text| {
+pub(crate) fn add_row(root: &Root, lock: &WriteLock, item: &Item) -> Result<()> {
+    let Some(row) = row(item).filter(|_| is_present(root)) else { return Ok(()) };
+    let added = files::update(&root.join(OVERVIEW), |text| {
         let mut rows = memory_file::block_lines(text);
         rows.retain(|line| line.starts_with('|'));
         let block = marks::block::sealed(&format!("{}\n{row}", rows.join("\n")));
         Ok((!rows.is_empty()).then(|| memory_file::with_block(text, &block)))
     })?;
-    if added { Ok(()) } else { refresh_table(config, lock) }
+    if added { Ok(()) } else { refresh_table(root, lock) }
 }
 
 fn row(item: &Item) -> Option<String> {

@@ -15,7 +15,7 @@ pub(crate) use advice::advice;
 pub(crate) use json::without as json_without;
 pub(crate) use record::{Part, Record};
 pub(crate) use remove::{adopt, erase_records, files_to_erase_from, origin, without_records};
-pub(crate) use xiazun::{after_capture, after_merge};
+pub(crate) use xiazun::{LAST_WRITE, after_capture, after_merge};
 
 use super::item::{Item, same_tag};
 use super::root::Root;

@@ -3,25 +3,23 @@
 use std::collections::HashSet;
 
 use super::{IMPORTED, is_foreign, json, lobster, open_memory, xiazun};
+use crate::Result;
 use crate::store::files;
 use crate::store::item::catalog::Catalog;
 use crate::store::item::{Item, write};
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
-use crate::{Config, Result};
 
 /// The item in a file of ours, which can be changed. A foreign record moves into one, under its ID.
 ///
 /// The new file comes first, so a crash leaves the record twice rather than not at all.
-pub(crate) fn adopt(config: &Config, lock: &WriteLock, item: &Item) -> Result<Item> {
+pub(crate) fn adopt(root: &Root, lock: &WriteLock, item: &Item) -> Result<Item> {
     if !is_foreign(&item.path) {
         return Ok(item.clone());
     }
-    let mut catalog = Catalog::open(&config.root, lock)?;
-    let adopted = write::create(config, &mut catalog, item.clone(), item.is_private())?;
-    erase_records(&config.root, lock, &item.path, &|record| {
-        record.id.eq_ignore_ascii_case(&item.id)
-    })?;
+    let mut catalog = Catalog::open(root, lock)?;
+    let adopted = write::create(root, &mut catalog, item.clone(), item.is_private())?;
+    erase_records(root, lock, &item.path, &|record| record.id.eq_ignore_ascii_case(&item.id))?;
     Ok(adopted)
 }
 

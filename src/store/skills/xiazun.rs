@@ -8,16 +8,17 @@ use serde_json::{Map, Value, json};
 use super::memu;
 use crate::store::files;
 use crate::store::lock::WriteLock;
+use crate::store::root::Root;
 use crate::text::{dates, markdown};
-use crate::{Config, Error, Result};
+use crate::{Error, Result};
 
 const SCAN_STATE: &str = "memory/scan-state.json";
-pub(super) const LAST_WRITE: &str = "memory/last-memory-write.json";
+pub(crate) const LAST_WRITE: &str = "memory/last-memory-write.json";
 const SUMMARY_CHARACTERS: usize = 80;
 
 /// Notes the masked texts that were just `written`, and that a scan ran. Returns warnings.
 pub(crate) fn after_capture(
-    config: &Config,
+    root: &Root,
     lock: &WriteLock,
     now: &ZonedDateTime,
     written: &[&str],
@@ -25,17 +26,17 @@ pub(crate) fn after_capture(
 ) -> Vec<String> {
     let mut steps = Vec::new();
     if scanned {
-        steps.push(change(config, SCAN_STATE, |state| {
+        steps.push(change(root, SCAN_STATE, |state| {
             state.insert("last_scan_ts".into(), json!(now.timestamp().as_millisecond()));
             state.insert(
                 "last_scan_time".into(),
                 json!(now.strftime("%Y-%m-%dT%H:%M:%S").to_string()),
             );
         }));
-        steps.extend((!written.is_empty()).then(|| memu::refresh_table(config, lock)));
+        steps.extend((!written.is_empty()).then(|| memu::refresh_table(root, lock)));
     }
     if let Some(last) = written.last() {
-        steps.push(change(config, LAST_WRITE, |state| {
+        steps.push(change(root, LAST_WRITE, |state| {
             let day = state
                 .get("lastDailyWrite")
                 .and_then(Value::as_str)
@@ -59,11 +60,11 @@ pub(crate) fn after_capture(
 }
 
 /// Returns warnings.
-pub(crate) fn after_merge(config: &Config, lock: &WriteLock, now: &ZonedDateTime) -> Vec<String> {
-    let noted = change(config, LAST_WRITE, |state| {
+pub(crate) fn after_merge(root: &Root, lock: &WriteLock, now: &ZonedDateTime) -> Vec<String> {
+    let noted = change(root, LAST_WRITE, |state| {
         drop(state.insert("lastMemoryMerge".into(), with_offset(now)))
     });
-    warnings(vec![noted, memu::refresh_table(config, lock)])
+    warnings(vec![noted, memu::refresh_table(root, lock)])
 }
 
 fn with_offset(now: &ZonedDateTime) -> Value {
@@ -74,11 +75,11 @@ fn warnings(steps: Vec<Result<()>>) -> Vec<String> {
     steps.into_iter().filter_map(|step| Some(step.err()?.to_string())).collect()
 }
 
-fn change(config: &Config, path: &str, change: impl Fn(&mut Map<String, Value>)) -> Result<()> {
-    if config.root.read_text(path)?.is_none() {
+fn change(root: &Root, path: &str, change: impl Fn(&mut Map<String, Value>)) -> Result<()> {
+    if root.read_text(path)?.is_none() {
         return Ok(());
     }
-    let updated = files::update(&config.root.join(path), |text| {
+    let updated = files::update(&root.join(path), |text| {
         let mut state = serde_json::from_str(if text.trim().is_empty() { "{}" } else { text })
             .map_err(|_| {
                 Error::damaged(format!("{path} is not a JSON object, so it is not kept current"))

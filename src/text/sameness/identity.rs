@@ -10,7 +10,6 @@ pub(crate) fn identity(text: &str) -> String {
     identity_of(text, &tokens(text))
 }
 
-#[allow(dead_code)]
 pub(crate) fn identical(a: &str, b: &str) -> bool {
     identity(a) == identity(b)
 }

@@ -10,7 +10,6 @@ mod closes;
 mod gist;
 mod identity;
 mod lexicon;
-#[allow(dead_code)]
 mod resembles;
 mod restates;
 mod supersedes;
@@ -20,9 +19,7 @@ mod tokens;
 
 pub(crate) use closes::closes;
 pub(crate) use gist::Gist;
-#[allow(unused_imports)]
 pub(crate) use identity::{identical, identity};
-#[allow(unused_imports)]
 pub(crate) use resembles::resembles;
 pub(crate) use restates::restates;
 pub(crate) use supersedes::supersedes;

@@ -23,7 +23,7 @@ fn work_goes_to_the_log_tastes_become_items_and_chatter_goes_nowhere() {
     let log = home.read("memory/2026-03-04.md");
     assert!(
         log.contains(
-            "## Done\n- I migrated the photo library to the new NAS. <!-- otolith:from talk/2 -->"
+            "## Done\n- I migrated the photo library to the new NAS. <!-- otolith:entry id=D-20260304-"
         ),
         "{log}"
     );

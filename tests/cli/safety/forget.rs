@@ -138,8 +138,13 @@ fn a_common_phrase_in_an_item_is_not_erased_from_other_notes() {
         home.add(&["Kiln routine\n- make clean\n- Stack the glazed zither bowls on the top shelf"]);
     home.run(&["log", "Ran make clean on the kiosk build"]);
     home.run(&["log", "Stack the glazed zither bowls on the top shelf, she said"]);
-    home.run(&["forget", &id, "--yes"]);
-    assert_eq!((home.files_holding("zither").len(), home.files_holding("kiosk").len()), (0, 1));
+    let erasure = home.json(&["forget", &id, "--yes"]);
+    assert_eq!(home.files_holding("Kiln"), [""; 0]);
+    assert!(
+        ["kiosk", "zither"].iter().all(|word| home.read("memory/2026-03-04.md").contains(word))
+    );
+    assert!(each(&erasure["alike"], "handle").iter().all(|handle| handle.starts_with("D-")));
+    assert_eq!(erasure["alike"].as_array().unwrap().len(), 2);
 }
 
 #[test]
@@ -189,7 +194,7 @@ fn a_name_goes_from_the_audit_log_with_the_file_that_bore_it() {
 }
 
 #[test]
-fn an_item_takes_its_copies_and_not_the_same_words_said_of_someone_else() {
+fn an_item_takes_only_the_line_that_is_chosen_of_those_with_its_words() {
     for (item, copy, others) in [
         (
             "Allergic to nuts",
@@ -207,8 +212,11 @@ fn an_item_takes_its_copies_and_not_the_same_words_said_of_someone_else() {
         let kept = format!("- {}\n- {}\n", others[0], others[1]);
         home.write("memory/2026-03-01.md", format!("- {copy}\n{kept}"));
         let erased = home.json(&["forget", &id, "--yes"]);
+        assert_eq!(home.read("memory/2026-03-01.md"), format!("- {copy}\n{kept}"));
+        assert!(erased["remaining"].to_string().contains("2026-03-01.md: it has the same words"));
+        let handle = erased["alike"][0]["handle"].as_str().unwrap();
+        home.run(&["forget", "--line", handle, "--yes"]);
         assert_eq!(home.read("memory/2026-03-01.md"), kept);
-        assert!(erased["remaining"].to_string().contains("2026-03-01.md: it says the same"));
     }
 }
 
@@ -253,8 +261,11 @@ fn an_entry_goes_with_its_item_though_distill_dated_it_or_joined_its_details() {
         ("## Done\n- Yesterday saw the oncologist\n", &by_text[..]),
         ("## Health\n- TODO: ring the oncologist tomorrow\n", &["T-20260302-001"]),
         ("## 待办\n- 下周去 oncologist 那里复查\n", &["T-20260302-001"]),
-        ("## Done\n- 09:30 - Had the scan\n  - TODO: ring the oncologist\n", &["E-20260302-001"]),
-        ("## Done\n- Had the scan\n  1. oncologist was kind\n", &["E-20260302-001"]),
+        (
+            "## Decisions\n- 09:30 - Had the scan\n  - TODO: ring the oncologist\n",
+            &["E-20260302-001"],
+        ),
+        ("## Decisions\n- Had the scan\n  1. oncologist was kind\n", &["E-20260302-001"]),
     ] {
         let home = Home::new();
         home.write("memory/2026-03-02.md", format!("{entry}- Mowed the lawn\n"));

@@ -107,9 +107,11 @@ fn a_card_is_masked_and_an_identity_number_stays_private() {
     let home = Home::new();
     home.add(&["Pay the ferry with 4242 4242 4242 4242, 09/31, cvv 987"]);
     let plain = home.add(&["The ferry needs papers"]);
-    let ways: [&[&str]; 3] = [
+    let ways: [&[&str]; 5] = [
         &["add", "11010519491231002X 是妈妈的"],
         &["add", "X1234567", "--title", "Passport"],
+        &["log", "Filed the return under SSN 078-05-1120"],
+        &["topic", "护照", "号码 E12345678"],
         &["edit", &plain, "--text", "The ferry needs passport no. 533401872"],
     ];
     for way in ways {
@@ -120,7 +122,7 @@ fn a_card_is_masked_and_an_identity_number_stays_private() {
     }
     home.run(&["merge"]);
     assert_eq!([home.files_holding("4242 4242"), home.files_holding("cvv 987")].concat(), [""; 0]);
-    for number in ["19491231", "X1234567", "533401872"] {
+    for number in ["19491231", "X1234567", "05-1120", "E12345678", "533401872"] {
         let files = home.files_holding(number);
         assert!(files.len() == 1 && files[0].starts_with("vault/"), "{number}: {files:?}");
         assert!(!files[0].contains(&number[1..]), "{files:?}");

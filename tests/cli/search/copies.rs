@@ -2,6 +2,7 @@
 
 use super::{field, found};
 use crate::support::{Home, TODAY};
+use crate::transcripts::{assistant, user};
 
 /// Today's raw layer, whose messages are `chat/0`, `chat/1` and so on.
 fn say(home: &Home, messages: &[&str]) {
@@ -26,6 +27,7 @@ fn a_fact_in_three_layers_comes_back_as_the_item() {
     say(&home, &["Remember that the van takes diesel. Also, the roof leaks."]);
     log(&home, "- The van takes diesel.\n");
     let id = home.add(&["the van takes diesel"]);
+    home.scan();
     assert_eq!(field(&home, &["van diesel"], "id"), [id]);
     assert_eq!(
         field(&home, &["roof"], "speaker"),
@@ -38,8 +40,8 @@ fn a_fact_in_three_layers_comes_back_as_the_item() {
 fn a_log_entry_stands_for_the_message_that_it_cites() {
     let home = Home::new();
     say(&home, &["ok so we finally decided to print the menus on linen paper"]);
-    log(&home, "- Decided to print the menus on linen paper <!-- otolith:from chat/0 -->\n");
-    assert_eq!(found(&home, &["linen menus"]), ["Decided to print the menus on linen paper"]);
+    home.scan();
+    assert_eq!(field(&home, &["linen menus"], "path"), [format!("memory/{TODAY}.md")]);
 }
 
 #[test]
@@ -65,16 +67,16 @@ fn a_not_a_number_or_another_day_makes_another_fact() {
 #[test]
 fn a_retired_fact_stays_out_with_its_copies_unless_asked_for() {
     let home = Home::new();
-    say(
-        &home,
+    home.converse(
+        "talk",
         &[
-            "记住：仓库的分机号是 204",
-            "好的，已记住了：仓库的分机号是204。",
-            "The crate goes to dock 7",
+            user("1", "记住：仓库的分机号是 204"),
+            assistant("2", "好的，已记住了：仓库的分机号是204。"),
         ],
     );
     log(&home, "- 仓库的分机号是 204\n");
     let old = home.add(&["仓库的分机号是 204"]);
+    home.scan();
     home.add(&["仓库搬了，改拨 319", "--replaces", &old]);
     home.add(&["The crate goes to dock 7", "--expires", "2026-03-03"]);
     assert_eq!(found(&home, &["仓库的分机号是多少"]), ["仓库搬了，改拨 319"]);

@@ -34,16 +34,14 @@ fn logs_notes_and_learnings_become_events_lessons_and_tasks() {
     );
     home.run(&["distill"]);
     let expected = [
-        "event active 盘点: 少了三箱面粉",
         "task completed 合同还没寄给房东",
         "task active 烤箱还没报修",
-        "event active 合同已经寄给房东了",
         "event active The lease runs five years",
         "lesson active Use pnpm here, not npm",
     ];
     assert_eq!(summary(&home), expected);
     assert_eq!(
-        home.read("memory/improvement_log.md"),
+        home.read_plain("memory/improvement_log.md"),
         "# Improvement log\n\n## 2026-03-03\n- Use pnpm here, not npm\n"
     );
 }
@@ -52,7 +50,7 @@ fn logs_notes_and_learnings_become_events_lessons_and_tasks() {
 fn an_item_that_the_owner_edited_or_deleted_is_not_made_again() {
     let home = Home::new();
     home.run(&["log", "Hired Pia for the summer", "--category", "decision"]);
-    home.run(&["log", "Sold the old van", "--category", "done"]);
+    home.run(&["log", "Sold the old van", "--category", "decision"]);
     let items = home.json(&["distill"])["items"].take();
     home.run(&["edit", items[0]["id"].as_str().unwrap(), "--text", "Pia starts in June"]);
     std::fs::remove_file(home.workspace().join(items[1]["path"].as_str().unwrap())).unwrap();
@@ -113,7 +111,7 @@ fn a_setting_that_was_put_back_is_in_the_context_and_its_topic() {
 #[test]
 fn an_entry_keeps_the_subject_of_its_heading_and_is_found_once() {
     let home = Home::new();
-    let log = "## Config\n### Grafana\n- Port: 3000\n### Redis\n- Port: 6379\n## Done\n- Oiled the turnstile\n  - The turnstile squeaked\n";
+    let log = "## Config\n### Grafana\n- Port: 3000\n### Redis\n- Port: 6379\n## Milestones\n- Oiled the turnstile\n  - The turnstile squeaked\n";
     home.write("memory/2026-03-03.md", log.replace('\n', "\r"));
     home.run(&["distill"]);
     let expected = [
@@ -154,7 +152,7 @@ fn a_task_is_closed_by_its_own_subjects_work_and_stays_closed() {
 #[test]
 fn a_channel_named_public_opens_nothing_and_stays_a_word() {
     let home = Home::new();
-    home.write("memory/2026-03-03.md", "## Done\n- Moved the payroll bot out of #public\n");
+    home.write("memory/2026-03-03.md", "## Decisions\n- Moved the payroll bot out of #public\n");
     home.run(&["distill"]);
     assert_eq!(summary(&home), ["event active Moved the payroll bot out of #public"]);
     assert!(!home.run(&["--profile", "guest", "context"]).contains("payroll"));
@@ -182,12 +180,7 @@ fn ticks_bold_labels_and_traditional_headings_are_read() {
     home.run(&["distill"]);
     let mut items = summary(&home);
     items.sort();
-    let expected = [
-        "event active Fix the latch",
-        "event active Renew the pass",
-        "lesson active Measure twice",
-        "task active 換輪胎",
-    ];
+    let expected = ["lesson active Measure twice", "task active 換輪胎"];
     assert_eq!(items, expected);
 }
 

@@ -15,12 +15,13 @@ fn entries_go_to_the_topic_that_they_name_or_share_and_only_once() {
     let home = busy_week();
     assert_eq!(home.json(&["merge"])["entries"], 4);
     assert!(
-        home.read("memory/topic-nas.md")
+        home.read_plain("memory/topic-nas.md")
             .ends_with("\n## 2026-03-02\n- The NAS fan rattles when cold\n")
     );
-    assert!(home.read("memory/topic-findings.md").ends_with("- The dynasty ended in 1912\n"));
+    assert!(home.read_plain("memory/topic-findings.md").ends_with("- The dynasty ended in 1912\n"));
     assert!(
-        home.read("memory/topic-garden.md").ends_with("- Set the fence posts\n- Hung the gate\n")
+        home.read_plain("memory/topic-garden.md")
+            .ends_with("- Set the fence posts\n- Hung the gate\n")
     );
     let before = (home.files("memory"), home.read("MEMORY.md"));
     assert_eq!(home.json(&["merge"])["news"], false);

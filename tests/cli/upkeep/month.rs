@@ -21,7 +21,7 @@ const TALK: [(u32, &str, &str); 12] = [
         "Sorry about that.",
     ),
     (24, "I live in York now.", "Congratulations!"),
-    (26, "I still need to book the boiler service.", "OK."),
+    (26, "Remind me to book the boiler service.", "OK."),
 ];
 
 fn live_through_march() -> Home {
@@ -57,10 +57,7 @@ fn facts_change_tasks_close_nothing_repeats_and_the_owners_text_is_untouched() {
     let home = live_through_march();
     let with_status =
         |status: &str| each(&home.json(&["list", "--status", status])["items"], "text").join(" | ");
-    assert_eq!(
-        with_status("replaced"),
-        "I live in Leeds. | I changed the booking timeout to 30 seconds."
-    );
+    assert_eq!(with_status("replaced"), "I live in Leeds.");
     assert_eq!(with_status("completed"), "I still need to renew the shop's TLS certificate.");
     assert_eq!(with_status("active").matches("aisle").count(), 1);
 
@@ -72,7 +69,7 @@ fn facts_change_tasks_close_nothing_repeats_and_the_owners_text_is_untouched() {
                 .starts_with("My own diary entry, with no line end\n")
     );
     for text in [&memory, &context] {
-        for holds in ["York", "aisle", "45 seconds", "boiler", "Never email", "recycled"] {
+        for holds in ["York", "aisle", "boiler", "Never email"] {
             assert_eq!(text.matches(holds).count(), 1, "{holds} in {text}");
         }
         assert!(
@@ -88,5 +85,7 @@ fn facts_change_tasks_close_nothing_repeats_and_the_owners_text_is_untouched() {
         "I live in York now."
     );
     assert_eq!(home.run(&["search", "recycled"]).matches("recycled paper").count(), 1);
+    let timeouts = home.run(&["search", "booking timeout seconds"]);
+    assert!(timeouts.contains("45 seconds") && !timeouts.contains("30 seconds"), "{timeouts}");
     assert_eq!(home.run(&["doctor"]), "All is well.\n");
 }

@@ -31,7 +31,7 @@ fn mistakes_that_recur_are_named_and_rules_are_suggested_where_the_soul_has_none
     );
     assert_eq!(
         section(&home, "Suggested changes to SOUL.md"),
-        ["- Add a rule: Always run the migration on staging"]
+        ["- Always run the migration on staging"]
     );
     assert_eq!(home.read("SOUL.md"), soul);
 }

@@ -1,22 +1,27 @@
-use otolith::Result;
-use otolith::internal::{Erasure, Removal, Target};
+use std::io::IsTerminal;
+
+use otolith::internal::{Alike, Erasure, Removal, Target};
+use otolith::{Error, Result};
 
 use crate::app::App;
 use crate::terminal::{self, count};
 
-/// Erase an item or a text from every layer, for good
+/// Erase a memory or a text from every layer, for good
 ///
-/// It shows what would go and asks. Afterwards it names the backups and host transcripts that
-/// still hold the text.
+/// It shows what would go and asks. What only looks alike is not erased, but listed to choose from.
+/// Afterwards it names the backups, transcripts and other files that still hold the text.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true))]
 pub struct Args {
-    /// An item, with its copies and the lines of conversation that it came from
+    /// A memory, with its copies, its earlier texts and the sentences that it came from
     #[arg(group = "what")]
     id: Option<String>,
-    /// Every item and line that holds this text, in any letter case
+    /// Every sentence that holds this text, in any letter case
     #[arg(long, group = "what", allow_hyphen_values = true)]
     text: Option<String>,
+    /// A line that an earlier `forget` listed as alike, by its handle; may be repeated
+    #[arg(long = "line", group = "what", value_name = "HANDLE")]
+    lines: Vec<String>,
     /// Don't ask
     #[arg(long, short)]
     yes: bool,
@@ -24,32 +29,56 @@ pub struct Args {
 
 pub fn run(args: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
-    let target = args.id.map_or_else(|| Target::Text(args.text.unwrap_or_default()), Target::Item);
+    let target = args.id.map(Target::Item).or(args.text.map(Target::Text));
+    let target = target.unwrap_or(Target::Chosen(args.lines));
     if !args.yes {
-        let line = |removal: &Removal| format!("  {}  {}\n", place(removal), removal.text);
-        let preview: String = workspace.preview_forget(&target, &now)?.iter().map(line).collect();
-        terminal::note(&format!("This would be erased:\n{}", preview.trim_end()));
+        let preview = workspace.preview_forget(&target, &now)?;
+        let line = |removal: &Removal| {
+            format!("  {}  {}\n", place(&removal.path, removal.line), removal.text)
+        };
+        let erased = String::from_iter(preview.places.iter().map(line));
+        let alike = list("This only looks alike, and would stay", preview.alike.iter().map(offer));
+        terminal::note(format!("This would be erased:\n{erased}{alike}").trim_end());
         terminal::confirm("Erase it for good?", false)?;
     }
-    let erasure = workspace.forget(&target, &now)?;
+    let mut erasure = workspace.forget(&target, &now)?;
+    if !args.yes && !erasure.alike.is_empty() && std::io::stdin().is_terminal() {
+        let chosen = choose(&erasure.alike)?;
+        if !chosen.is_empty() {
+            erasure.absorb(workspace.forget(&Target::Chosen(chosen.clone()), &now)?, &chosen);
+        }
+    }
     terminal::warn(&erasure.warnings);
     app.answer(&erasure, describe)
 }
 
-fn place(removal: &Removal) -> String {
-    format!("{}{}", removal.path, removal.line.map(|line| format!(":{line}")).unwrap_or_default())
+fn choose(alike: &[Alike]) -> Result<Vec<String>> {
+    let question = "These only look alike. Erase any of them too?";
+    let chosen = inquire::MultiSelect::new(question, alike.iter().map(offer).collect())
+        .raw_prompt_skippable();
+    let chosen = chosen.map_err(|cause| Error::invalid(cause.to_string()))?.unwrap_or_default();
+    Ok(chosen.iter().map(|option| alike[option.index].handle.clone()).collect())
+}
+
+fn place(path: &str, line: Option<usize>) -> String {
+    format!("{path}{}", line.map(|line| format!(":{line}")).unwrap_or_default())
+}
+
+fn offer(alike: &Alike) -> String {
+    format!("{}  {}", place(&alike.path, alike.line), alike.text)
+}
+
+fn list(heading: &str, entries: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    let lines = String::from_iter(entries.into_iter().map(|entry| format!("  {entry}\n")));
+    if lines.is_empty() { lines } else { format!("{heading}:\n{lines}") }
 }
 
 pub fn describe(erasure: &Erasure) -> String {
-    let list = |heading: &str, entries: &[String]| {
-        let lines: String = entries.iter().map(|entry| format!("  {entry}\n")).collect();
-        if entries.is_empty() { String::new() } else { format!("{heading}:\n{lines}") }
-    };
+    let erased = format!("Erased from {}", count(erasure.removed, "place", "places"));
+    let alike = erasure.alike.iter().map(|alike| format!("{}  [{}]", offer(alike), alike.handle));
     [
-        list(
-            &format!("Erased from {}", count(erasure.removed, "place", "places")),
-            &erasure.places.iter().map(place).collect::<Vec<_>>(),
-        ),
+        list(&erased, erasure.places.iter().map(|removal| place(&removal.path, removal.line))),
+        list("Only alike, so not erased; `forget --line HANDLE` erases one", alike),
         list("Not erased", &erasure.remaining),
         list("These backups still hold it", &erasure.backups),
         list("These backups could not be checked", &erasure.unchecked_backups),

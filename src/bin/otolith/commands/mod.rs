@@ -32,6 +32,7 @@ mod context;
 mod demo;
 mod distill;
 mod doctor;
+mod drop;
 mod edit;
 mod entity;
 mod episode;
@@ -39,6 +40,7 @@ mod event;
 mod export;
 pub mod forget;
 pub mod get;
+mod history;
 mod hook;
 mod import;
 mod index;
@@ -63,6 +65,7 @@ mod tags;
 mod tick;
 mod topic;
 mod ui;
+mod undo;
 mod working;
 
 // In the order that the help lists them.
@@ -74,6 +77,9 @@ commands! {
     Topic(topic),
     Working(working),
     Edit(edit),
+    Drop(drop),
+    Undo(undo),
+    History(history),
     Forget(forget),
     Search(search),
     Get(get),

@@ -22,7 +22,7 @@ struct Done<'a> {
 }
 
 pub fn ask(page: &Page) -> Result<Response> {
-    render(&Ask { page, removals: page.workspace.preview_forget(&target(page), &page.now)? })
+    render(&Ask { page, removals: page.workspace.preview_forget(&target(page), &page.now)?.places })
 }
 
 pub fn erase(page: &Page) -> Result<Response> {

@@ -1,0 +1,141 @@
+//! What stays, and looks like what goes. It is only ever listed.
+
+use serde::Serialize;
+
+use super::{Words, preview};
+use crate::store::item::Item;
+use crate::store::source::Source;
+use crate::store::{document, raw, root};
+use crate::text::sameness::{Gist, resembles};
+use crate::text::sentences;
+
+/// A longer list is of no help in choosing.
+const MOST: usize = 50;
+
+/// An item of many lines is compared by its first so many sentences.
+const MOST_SENTENCES: usize = 20;
+
+/// A memory, a line or a sentence that was not erased.
+#[derive(Debug, Clone, Serialize)]
+pub struct Alike {
+    pub path: String,
+    /// Where it is once the rest has been erased. `None` for an item.
+    pub line: Option<usize>,
+    /// Names it to a later `forget`.
+    pub handle: String,
+    /// It is left out of JSON, which tends to be logged.
+    #[serde(skip)]
+    pub text: String,
+    /// Whether it has the very words.
+    #[serde(skip)]
+    pub(super) is_exact: bool,
+}
+
+pub(super) struct Finder {
+    sought: Vec<(Words, Gist)>,
+    found: Vec<Alike>,
+}
+
+impl Finder {
+    pub fn new(texts: &[String]) -> Self {
+        let parts = |text: &'_ String| -> Vec<String> {
+            let spans = sentences::ranges(text);
+            let parts = spans.iter().take(MOST_SENTENCES).filter(|_| spans.len() > 1);
+            parts.map(|span| text[span.clone()].to_string()).chain([text.clone()]).collect()
+        };
+        let sought = texts
+            .iter()
+            .flat_map(parts)
+            .filter_map(|text| Some((Words::new(&text)?, Gist::of(&text))));
+        Self {
+            sought: sought.filter(|(_, gist)| !gist.words().is_empty()).collect(),
+            found: Vec::new(),
+        }
+    }
+
+    pub fn look_at_memory(&mut self, memory: &Item) {
+        let text = format!("{}\n{}", memory.summary(), memory.notes);
+        let spans = sentences::ranges(&text);
+        let looks = spans.iter().filter_map(|span| self.look(&text[span.clone()])).max();
+        self.note(looks, &memory.path, None, Source::memory(&memory.id), &text);
+    }
+
+    /// `text` is what is left of the file. Our entries and copies are listed as their memories.
+    pub fn look_at_file(&mut self, path: &str, text: &str) {
+        if !text.lines().any(|line| self.may_be_like(line)) {
+            return;
+        }
+        if root::is_under(path, root::RAW) {
+            for raw::Stored { message, text_lines, .. } in raw::parse(text) {
+                for span in sentences::ranges(&message.text) {
+                    let sentence = &message.text[span.clone()];
+                    let Some(is_exact) = self.look(sentence) else { continue };
+                    let line =
+                        text_lines.start + 1 + message.text[..span.start].matches('\n').count();
+                    self.note(
+                        Some(is_exact),
+                        path,
+                        Some(line),
+                        Source::spanning(&message, &[span]),
+                        sentence,
+                    );
+                }
+            }
+            return;
+        }
+        for (key, passage) in document::read(path, text).keyed() {
+            if passage.links.id.is_none() && passage.links.copy_of.is_none() {
+                let source = Source::file(path, vec![key]);
+                self.note(
+                    self.look(&passage.text),
+                    path,
+                    Some(passage.start_line),
+                    source,
+                    &passage.text,
+                );
+            }
+        }
+    }
+
+    /// Whether a text that can't be chosen from, such as a core file, has the very words.
+    pub fn holds(&self, text: &str) -> bool {
+        self.sought.iter().any(|(words, _)| words.are_in(text))
+    }
+
+    /// Those with the very words come first.
+    pub fn finish(mut self) -> Vec<Alike> {
+        self.found.sort_by_key(|alike| !alike.is_exact);
+        self.found.truncate(MOST.max(self.found.partition_point(|alike| alike.is_exact)));
+        self.found
+    }
+
+    fn may_be_like(&self, text: &str) -> bool {
+        self.sought.iter().any(|(_, gist)| gist.may_resemble(text))
+    }
+
+    /// Whether it has the very words, or `None` if it is not even alike.
+    fn look(&self, text: &str) -> Option<bool> {
+        let gist = self.may_be_like(text).then(|| Gist::of(text))?;
+        let is_exact = self.holds(text);
+        (is_exact || self.sought.iter().any(|(_, sought)| resembles(sought, &gist)))
+            .then_some(is_exact)
+    }
+
+    fn note(
+        &mut self,
+        looks: Option<bool>,
+        path: &str,
+        line: Option<usize>,
+        source: Source,
+        text: &str,
+    ) {
+        let alike = |is_exact| Alike {
+            path: path.into(),
+            line,
+            handle: source.to_string(),
+            text: preview(text),
+            is_exact,
+        };
+        self.found.extend(looks.map(alike));
+    }
+}

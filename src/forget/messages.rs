@@ -1,0 +1,121 @@
+//! Which sentences of the raw layer go.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use super::scope::Scope;
+use crate::store::forgotten::Mark;
+use crate::store::raw::{Message, Role};
+use crate::store::source::{self, Origin, Source};
+use crate::text::sameness::identity;
+use crate::text::sentences;
+use crate::text::words::{self, WordKind};
+
+/// What one message loses.
+pub(super) struct Loss {
+    pub spans: Vec<Range<usize>>,
+    pub is_whole: bool,
+    pub source: Source,
+    pub marks: [Mark; 2],
+}
+
+/// Reads messages in their order, since a reply may say back what its question loses.
+pub(super) struct Reader<'a> {
+    scope: &'a Scope,
+    /// A sentence that is just what a forgotten memory said is that memory, linked or not.
+    wordings: BTreeSet<String>,
+    /// By conversation: the words that only the erased part of the owner's latest message had.
+    giveaways: HashMap<String, BTreeSet<String>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(scope: &'a Scope) -> Self {
+        // One word, such as "yes", is said of many things.
+        let telling = scope.texts.iter().filter(|text| keywords(text).len() > 1);
+        Self {
+            scope,
+            wordings: telling.map(|text| identity(text)).collect(),
+            giveaways: HashMap::new(),
+        }
+    }
+
+    pub fn read(&mut self, message: &Message) -> Option<Loss> {
+        let (scope, text, citation) = (self.scope, &message.text, message.citation());
+        let origin = Origin::Message(citation.clone());
+        let giveaways = match message.role {
+            Role::Owner => self.giveaways.remove(&message.conversation).and(None),
+            Role::Assistant => self.giveaways.get(&message.conversation),
+        };
+        let (linked, is_whole) = (scope.parts_of(&origin), scope.takes_whole(&citation));
+        let holding =
+            scope.words.as_ref().map(|words| words.sentences_in(text)).unwrap_or_default();
+        let all = sentences::ranges(text);
+        let placed = placed(scope.places.get(&citation), all.len());
+        let goes = |(number, span): &(usize, &Range<usize>)| {
+            let sentence = &text[(*span).clone()];
+            is_whole
+                || holding.contains(span)
+                || placed.contains(number)
+                || linked.is_some_and(|hashes| hashes.contains(&source::hash(sentence)))
+                || giveaways.is_some_and(|words| !words.is_disjoint(&keywords(sentence)))
+                || self.is_a_wording(sentence)
+        };
+        let (gone, kept): (Vec<_>, Vec<_>) = all.iter().enumerate().partition(goes);
+        if gone.is_empty() && !is_whole {
+            return None;
+        }
+        let words_of = |sentences: &[(usize, &Range<usize>)]| {
+            BTreeSet::from_iter(
+                sentences.iter().flat_map(|(_, span)| keywords(&text[(*span).clone()])),
+            )
+        };
+        if message.role == Role::Owner {
+            let said = BTreeSet::from_iter(scope.texts.iter().flat_map(|text| keywords(text)));
+            let said = if said.is_empty() { words_of(&gone) } else { said };
+            self.giveaways.insert(message.conversation.clone(), &said - &words_of(&kept));
+        }
+        let spans = Vec::from_iter(gone.iter().map(|(_, span)| (*span).clone()));
+        let at = gone.iter().map(|(number, _)| *number).collect();
+        Some(Loss {
+            is_whole: kept
+                .iter()
+                .all(|(_, span)| !text[(*span).clone()].contains(char::is_alphanumeric)),
+            source: Source::spanning(message, &spans),
+            marks: [
+                Mark::Message(citation.clone()),
+                Mark::Sentences { message: citation, at, of: all.len() },
+            ],
+            spans,
+        })
+    }
+
+    fn is_a_wording(&self, sentence: &str) -> bool {
+        // Comparing lengths first spares working out the identity of nearly every sentence.
+        let is_near =
+            |wording: &String| sentence.len().abs_diff(wording.len()) <= wording.len() / 2 + 8;
+        self.wordings.iter().any(is_near) && self.wordings.contains(&identity(sentence))
+    }
+}
+
+/// The sentences, of the `count` that a message has here, that it lost elsewhere, one erasure after another.
+fn placed(erasures: Option<&Vec<(Vec<usize>, usize)>>, count: usize) -> Vec<usize> {
+    let mut gone = Vec::new();
+    for (at, of) in erasures.into_iter().flatten() {
+        let left = Vec::from_iter((0..count).filter(|number| !gone.contains(number)));
+        if left.len() == *of {
+            gone.extend(at.iter().filter_map(|at| left.get(*at)));
+        }
+    }
+    gone
+}
+
+/// Stems, and pairs of Chinese characters, without stop words.
+fn keywords(text: &str) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    words::for_each(text, |word| {
+        found.extend(
+            matches!(word.kind, WordKind::Stem | WordKind::Pair).then(|| word.text.to_string()),
+        );
+    });
+    found
+}

@@ -1,0 +1,133 @@
+//! How a candidate stands to what is known. When that is unclear, it is new, and both are kept.
+
+use super::subjects::{self, Relation};
+use super::{Candidate, Known};
+use crate::revise::LOG_DAYS;
+use crate::store::daily_log::{self, Category};
+use crate::store::item::{Item, Kind, Status};
+use crate::text::sameness::{Gist, closes, resembles};
+
+pub(super) enum Bearing {
+    New,
+    /// This says it already. It has no ID if it is a line that someone else wrote.
+    Repeats(Box<Item>),
+    /// This no longer holds, if the candidate is right.
+    Changes(Box<Item>),
+}
+
+fn is_logged(memory: &Item) -> bool {
+    daily_log::is_log_path(&memory.path)
+}
+
+/// Said again after some weeks, a thing has probably happened again.
+fn is_recent(memory: &Item, candidate: &Candidate) -> bool {
+    memory
+        .date
+        .is_some_and(|date| (0..=LOG_DAYS).contains(&(candidate.date - date).get_days().into()))
+}
+
+/// Going back to an old preference is news, but the words that an old memory came from are not.
+pub(super) fn is_from_same_words(memory: &Item, candidate: &Candidate) -> bool {
+    memory.sources.iter().any(|own| {
+        candidate
+            .sources
+            .iter()
+            .any(|other| own.meets(other) || own.message().is_some() && own.origin == other.origin)
+    })
+}
+
+/// `with_logs` is for a candidate that would go to a log, which must not say it twice.
+pub(super) fn bearing(known: &Known, candidate: &Candidate, with_logs: bool) -> Bearing {
+    let gist = Gist::of(&candidate.text);
+    let is_task = candidate.category == Category::Pending;
+    let is_choice = matches!(candidate.category, Category::Decision | Category::Config);
+    let (mut outdated, mut written, mut overtaken) = (Vec::new(), None, false);
+    for (memory, stored) in known.near(&gist) {
+        let is_past =
+            is_logged(memory) || candidate.category == Category::Done && memory.date.is_some();
+        let is_unsorted = memory.id.is_empty() && memory.category.is_none();
+        if is_logged(memory) && !with_logs
+            || is_past && !is_recent(memory, candidate)
+            || (memory.kind == Kind::Task) != is_task && !is_unsorted
+            || memory.project.is_some()
+                && candidate.project.is_some()
+                && memory.project != candidate.project
+        {
+            continue;
+        }
+        // A complaint is worded anew each time, and is still the rule that it complains of.
+        let is_complaint =
+            candidate.correction && candidate.guess && memory.kind == Kind::Preference;
+        match subjects::compare(candidate, &gist, memory, stored) {
+            Relation::Repeat if memory.id.is_empty() => {
+                written = written.or((!overtaken).then_some(memory))
+            }
+            Relation::Repeat
+                if memory.holds(candidate.date) && !overtaken
+                    || memory.date > Some(candidate.date)
+                    || is_from_same_words(memory, candidate) =>
+            {
+                return Bearing::Repeats(Box::new(memory.clone()));
+            }
+            Relation::Repeat => {}
+            Relation::Change if !is_task && may_replace(candidate, memory) => outdated.push(memory),
+            Relation::Unrelated
+                if is_complaint && memory.holds(candidate.date) && resembles(&gist, stored) =>
+            {
+                return Bearing::Repeats(Box::new(memory.clone()));
+            }
+            // Only the latest word on a subject counts: a choice that is put back, or a task reopened, is news.
+            _ => overtaken |= is_choice && memory.kind == Kind::Event && resembles(&gist, stored),
+        }
+    }
+    let named = named_by(known, candidate)
+        .filter(|memory| memory.kind != Kind::Task && may_replace(candidate, memory));
+    // Of several that it might overturn, only a log's settings are sure to be versions of one.
+    let only = outdated
+        .first()
+        .filter(|_| outdated.len() == 1 || outdated.iter().all(|memory| is_logged(memory)));
+    match (named.or(only.copied()), written) {
+        (Some(memory), _) => Bearing::Changes(Box::new(memory.clone())),
+        (None, Some(line)) => Bearing::Repeats(Box::new(line.clone())),
+        (None, None) => Bearing::New,
+    }
+}
+
+/// The open tasks that `done` finishes or cancels.
+pub(super) fn tasks_closed_by(known: &Known, done: &Candidate) -> Vec<Item> {
+    let gist = Gist::of(&done.text);
+    // A ticked box, or a line moved under Done, keeps the words of its task, or its link.
+    let is_ticked = |task: &Item| {
+        done.category == Category::Done
+            && (subjects::is_same_entry(&done.text, &task.text)
+                || task.sources.iter().any(|own| {
+                    own.path().is_some() && done.sources.iter().any(|other| own.meets(other))
+                }))
+    };
+    let is_due = |task: &Item| {
+        task.kind == Kind::Task
+            && !task.id.is_empty()
+            && task.date <= Some(done.date)
+            && (task.project.is_none() || done.project.is_none() || task.project == done.project)
+    };
+    let near = known.near(&gist).into_iter().filter(|(task, _)| is_due(task));
+    let closed = near.filter(|(task, pending)| closes(&gist, pending) || is_ticked(task));
+    let tasks = Vec::from_iter(closed.map(|(task, _)| task));
+    let meant = tasks.iter().copied().filter(|task| subjects::is_meant(done, task, &tasks));
+    let all = meant.chain(named_by(known, done).filter(|task| is_due(task)));
+    let mut open = Vec::from_iter(all.filter(|task| task.status == Status::Active).cloned());
+    open.sort_by(|a, b| a.id.cmp(&b.id));
+    open.dedup();
+    open
+}
+
+fn named_by<'a>(known: &'a Known, candidate: &Candidate) -> Option<&'a Item> {
+    known.home(candidate.settles.as_ref()?)
+}
+
+fn may_replace(candidate: &Candidate, memory: &Item) -> bool {
+    let is_instruction = matches!(memory.kind, Kind::Preference | Kind::Persona);
+    !memory.id.is_empty()
+        && memory.holds(candidate.date)
+        && (candidate.from_owner || !is_instruction)
+}

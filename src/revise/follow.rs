@@ -1,0 +1,138 @@
+//! Carrying a change from a memory's home to the lines that retell it.
+
+use std::collections::HashMap;
+
+use jiff::ToSpan;
+
+use super::{LOG_DAYS, Reviser};
+use crate::Result;
+use crate::store::daily_log::{self, entries};
+use crate::store::item::shelf::{self, Shelf};
+use crate::store::item::{Item, Status, write};
+use crate::store::source::{Origin, Source};
+use crate::store::{copies, document, topics};
+
+/// Whether a copy that names `original` is one of `memory`.
+fn is_of(memory: &Item, original: &Source) -> bool {
+    original.id() == Some(&memory.id) || memory.sources.iter().any(|own| own.meets(original))
+}
+
+/// Whether someone has changed the words of the entry that an item was lifted from.
+fn is_reworded(entry: &Item, item: &Item) -> bool {
+    entry.corrected && daily_log::bare(&entry.text) != item.text
+}
+
+/// What a copy in the file at `path` should say. A topic tells what holds, and the rest tell of the past.
+fn wording(memory: &Item, path: &str) -> Option<String> {
+    let is_outdated = memory.status == Status::Replaced && topics::is_topic_path(path);
+    (!memory.is_private() && !is_outdated).then(|| memory.summary())
+}
+
+impl Reviser<'_> {
+    /// Gives the copies of `old`, and the entry that it was lifted from, the words and standing of
+    /// `new`. With `None` they go.
+    pub(super) fn follow(&self, old: &Item, new: Option<&Item>) -> Result<()> {
+        let entry = self.entry_of(old)?.filter(|entry| !is_reworded(entry, old));
+        match (entry.filter(|entry| (self.may_change)(&entry.path)), new) {
+            (Some(entry), Some(new)) => self.mirror(&entry, new)?,
+            (Some(entry), None) => entries::remove(self.root, self.lock, &entry)?,
+            (None, _) => {}
+        }
+        if new.is_some_and(|new| new.summary() == old.summary() && new.status != Status::Replaced) {
+            return Ok(());
+        }
+        copies::follow(self.root, self.lock, |path, original| {
+            let follows = is_of(old, original) && (self.may_change)(path);
+            follows.then(|| new.and_then(|new| wording(new, path)))
+        })
+    }
+
+    fn mirror(&self, entry: &Item, item: &Item) -> Result<()> {
+        let mirrored = entries::change(self.root, self.lock, entry, |entry| {
+            if daily_log::bare(&entry.text) != item.text {
+                entry.text.clone_from(&item.text);
+            }
+            // From here on, other words in the entry are someone's edit of it.
+            entry.corrected = false;
+            (entry.confidence, entry.project) = (item.confidence, item.project.clone());
+            entry.conflicts_with.clone_from(&item.conflicts_with);
+            if item.status != Status::Archived {
+                entry.status = item.status;
+            }
+        });
+        mirrored.map(drop)
+    }
+
+    /// Names the lines of other people's notes that a memory came from, and that keep their words.
+    pub(super) fn lines_left(&self, memory: &Item, is_private: bool) -> Vec<String> {
+        let reworded = self
+            .entry_of(memory)
+            .ok()
+            .flatten()
+            .filter(|entry| is_reworded(entry, memory) && is_private);
+        let mut warnings = Vec::from_iter(reworded.map(|entry| {
+            format!("{} still holds the text of {}; edit it yourself", entry.path, memory.id)
+        }));
+        for source in &memory.sources {
+            let Origin::File(path) = &source.origin else { continue };
+            let text = self.root.read_text(path).ok().flatten().filter(|_| (self.may_change)(path));
+            let passages = document::read(path, &text.unwrap_or_default()).keyed();
+            if let Some((_, passage)) = passages.iter().find(|(key, _)| source.parts.contains(key))
+            {
+                let (line, id) = (passage.start_line, &memory.id);
+                warnings.push(match is_private {
+                    true => format!("{path}:{line} still holds the text of {id}; edit it yourself"),
+                    false => format!(
+                        "{path}:{line} keeps the earlier words of {id}, as otolith did not write it; it is no longer told or found"
+                    ),
+                });
+            }
+        }
+        warnings
+    }
+
+    /// Follows the changes that were made with an editor, or by a profile that couldn't reach the copies.
+    pub fn follow_edits_by_hand(&self) -> Result<()> {
+        let today = self.author.today;
+        let mut items = Shelf::load(self.root)?.items;
+        let mut logged =
+            entries::load(self.root, today.saturating_sub((3 * LOG_DAYS).days())..=today)?;
+        let by_id: HashMap<&str, &Item> =
+            logged.iter().map(|entry| (entry.id.as_str(), entry)).collect();
+        for item in items.iter_mut().filter(|item| shelf::is_item_path(&item.path)) {
+            match item.entry_id().and_then(|id| by_id.get(id)) {
+                Some(entry) if item.is_private() && is_reworded(entry, item) => {}
+                Some(entry) if item.is_private() => entries::remove(self.root, self.lock, entry)?,
+                Some(entry) if daily_log::bare(&entry.text) == item.text => {}
+                Some(entry) if entry.corrected && !item.corrected => {
+                    let text = daily_log::bare(&entry.text);
+                    *item = self.change(item, None, |item| item.text = text.into())?.memory;
+                }
+                // Where both were reworded, each keeps its own words.
+                Some(entry) if !entry.corrected => self.mirror(entry, item)?,
+                _ => {}
+            }
+            if item.has_stale_heading {
+                *item = write::change(self.root, self.lock, &item.path, None, |_| {})?;
+            }
+        }
+        logged.append(&mut items);
+        let mut homes = HashMap::new();
+        for memory in &mut logged {
+            memory.mask();
+            let memory = &*memory;
+            let passages = memory.sources.iter().filter(|source| source.path().is_some());
+            let passages = passages.flat_map(|source| {
+                source.parts.iter().map(|part| (source.origin.clone(), part.clone()))
+            });
+            let ids = [memory.id.as_str()].into_iter().chain(memory.entry_id());
+            let ids = ids.map(|id| (Origin::Memory(id.into()), String::new()));
+            homes.extend(ids.chain(passages).map(|key| (key, memory)));
+        }
+        copies::follow(self.root, self.lock, |path, original| {
+            let key =
+                (original.origin.clone(), original.parts.first().cloned().unwrap_or_default());
+            homes.get(&key).map(|memory| wording(memory, path))
+        })
+    }
+}

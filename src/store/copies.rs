@@ -1,0 +1,119 @@
+//! The lines in which otolith retells a memory: in a conversation's note, a topic, a report or the
+//! improvement log. Each names its original, so it can follow that. One that someone has reworded
+//! is theirs from then on.
+
+use std::collections::HashSet;
+
+use jiff::civil::Date;
+
+use super::item::Item;
+use super::lock::WriteLock;
+use super::marked::{self, Fate, Marked};
+use super::root::{self, Root};
+use super::source::Source;
+use super::{daily_log, files};
+use crate::Result;
+use crate::text::{markdown, marks};
+
+pub(crate) const SORT: &str = "copy";
+
+/// What a copy says, and of what.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Retold {
+    /// A memory, or a passage of someone's note.
+    pub of: Source,
+    pub text: String,
+}
+
+impl Retold {
+    pub fn of(memory: &Item) -> Self {
+        Self { of: Source::memory(&memory.id), text: memory.summary() }
+    }
+
+    /// One list item, with no line end.
+    pub fn line(&self) -> String {
+        let pairs =
+            [("of", Some(self.of.to_string())), ("text", Some(marked::text_hash(&self.text)))];
+        format!("{} {}", markdown::bullet(&self.text), marked::mark(SORT, &pairs))
+    }
+}
+
+/// The copies in a file that are still as otolith wrote them, each with its original.
+pub(crate) fn in_text(text: &str) -> impl Iterator<Item = (Marked<'_>, Source)> {
+    marked::find(text, SORT).into_iter().filter_map(|copy| {
+        let original = original(&copy)?;
+        Some((copy, original))
+    })
+}
+
+fn original(copy: &Marked) -> Option<Source> {
+    copy.value("of").filter(|_| copy.is_as_written()).map(Source::from)
+}
+
+/// `text` with each copy given the words that `new` has for its original: `Some(None)` takes it out.
+pub(crate) fn followed(text: &str, new: impl Fn(&Source) -> Option<Option<String>>) -> String {
+    marked::rewrite(text, SORT, |copy| {
+        let Some((text, of)) = original(copy).and_then(|of| Some((new(&of)?, of))) else {
+            return Fate::Stays;
+        };
+        match text {
+            Some(text) if marked::text_hash(&text) == marked::text_hash(&copy.text) => Fate::Stays,
+            Some(text) => Fate::Becomes(Retold { of, text }.line()),
+            None => Fate::Goes,
+        }
+    })
+}
+
+/// As [`followed`], in every file that can have copies. `new` is also given the file's path.
+pub(crate) fn follow(
+    root: &Root,
+    _: &WriteLock,
+    new: impl Fn(&str, &Source) -> Option<Option<String>>,
+) -> Result<()> {
+    let mut paths = root.files_in(root::MEMORY)?;
+    paths.retain(|path| !daily_log::is_log_path(path));
+    for folder in [root::SHORT_TERM, root::REPORTS, root::ARCHIVED_NOTES] {
+        paths.extend(root.files_in(folder)?);
+    }
+    for path in paths.iter().filter(|path| root::is_markdown(path)) {
+        let change = |text: &str| followed(text, |original| new(path, original));
+        // A file that can't be read or has no such copy must not stop the change to the memory.
+        let read = files::read(&root.join(path)).ok().flatten();
+        if read.is_some_and(|file| change(&file.text) != file.text) {
+            files::update(&root.join(path), |text| Ok(Some(change(text))))?;
+        }
+    }
+    Ok(())
+}
+
+/// Appends the copies that a file lacks, under a heading for their day, and says how many those were.
+pub(crate) fn extend(
+    root: &Root,
+    _: &WriteLock,
+    path: &str,
+    copies: &[(Date, Retold)],
+) -> Result<usize> {
+    let existing = root.read_text(path)?.unwrap_or_default();
+    let mut written = daily_log::Written::read(path, &existing);
+    let marked = marked::find(&existing, SORT);
+    let mut copied: HashSet<Source> =
+        marked.iter().filter_map(|copy| copy.value("of")).map(Source::from).collect();
+    let is_digest = existing.starts_with(marks::DIGEST);
+    let mut open =
+        existing.lines().rev().find_map(markdown::heading).map(|(_, day)| day.to_string());
+    let (mut text, mut added) = (String::new(), 0);
+    for (day, copy) in copies {
+        if !copied.insert(copy.of.clone()) || !written.insert(&copy.text, None) {
+            continue;
+        }
+        if !is_digest && open.replace(day.to_string()).is_none_or(|open| open != day.to_string()) {
+            text += &format!("\n## {day}\n");
+        }
+        text += &(copy.line() + "\n");
+        added += 1;
+    }
+    if added > 0 {
+        files::append(&root.prepare(path)?, &text)?;
+    }
+    Ok(added)
+}

@@ -1,0 +1,40 @@
+//! This machine's identity: a random name, kept in the user's own data folder.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::files;
+
+/// The name of a machine that has nowhere to keep one.
+const NAMELESS: &str = "00000000";
+
+/// It is read, or made, when first asked for.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Machine {
+    data: Option<PathBuf>,
+    name: Arc<OnceLock<String>>,
+}
+
+impl Machine {
+    pub fn kept_in(data: Option<PathBuf>) -> Self {
+        Self { data, name: Arc::default() }
+    }
+
+    pub fn name(&self) -> &str {
+        self.name.get_or_init(|| {
+            self.data.as_deref().and_then(read_or_make).unwrap_or_else(|| NAMELESS.into())
+        })
+    }
+}
+
+fn read_or_make(data: &Path) -> Option<String> {
+    let file = data.join("machine");
+    if !file.exists() {
+        // If another process gets in first, its name is the one that is read.
+        let name = format!("{:08x}\n", crate::hash::random() >> 32);
+        let _ = files::make_folder(data).and_then(|()| files::create(&file, name.as_bytes()));
+    }
+    let name = files::read_text(&file).ok()??.trim().to_string();
+    (name.len() == NAMELESS.len() && name.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        .then_some(name)
+}

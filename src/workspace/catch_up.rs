@@ -1,0 +1,35 @@
+//! What any command does first, if it is due: the work that a crash or another machine left.
+
+use jiff::ZonedDateTime;
+
+use super::Workspace;
+use crate::Result;
+use crate::forget::Plan;
+use crate::store::forgotten::Erased;
+use crate::store::lock::WriteLock;
+
+impl Workspace {
+    /// Returns what went wrong. A read-only disk must not stop a search, so that is no error.
+    ///
+    /// It is done whatever the profile, since it only carries out what the owner decided.
+    #[doc(hidden)]
+    pub fn catch_up(&self, now: &ZonedDateTime) -> Option<String> {
+        let work = || -> Result<()> {
+            if Erased::is_behind(self.root()) {
+                self.finish_forgetting(&WriteLock::acquire(self.root())?, now)?;
+            }
+            Ok(())
+        };
+        work()
+            .err()
+            .map(|error| format!("something that was forgotten is yet to be erased here: {error}"))
+    }
+
+    pub(super) fn finish_forgetting(&self, lock: &WriteLock, now: &ZonedDateTime) -> Result<()> {
+        let (marks, erased) = Erased::outstanding(self.root(), lock)?;
+        if marks.is_empty() {
+            return erased.save(self.root(), lock);
+        }
+        self.erase(lock, &Plan::for_marks(self.root(), &marks)?, now).map(drop)
+    }
+}
