@@ -47,7 +47,7 @@ pub(crate) struct Settings {
     pub folders: Vec<String>,
     pub capture: capture::Settings,
     pub backup: crate::backup::Settings,
-    pub judge: crate::judge::JudgeSettings,
+    pub judge: crate::llm::Settings,
     pub notice: crate::upkeep::notice::NoticeSettings,
     pub profiles: BTreeMap<String, Profile>,
     pub recall: crate::recall::Settings,

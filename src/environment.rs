@@ -20,6 +20,11 @@ impl Environment {
         self.raw(name)?.to_str()
     }
 
+    /// Every variable, for a program that is started on the owner's behalf.
+    pub(crate) fn all(&self) -> impl Iterator<Item = (&OsString, &OsString)> {
+        self.0.iter()
+    }
+
     /// A variable that names a file or folder.
     #[doc(hidden)]
     pub fn path(&self, name: &str) -> Option<PathBuf> {

@@ -23,6 +23,7 @@ mod hash;
 mod hosts;
 mod judge;
 mod limits;
+mod llm;
 mod meaning;
 #[allow(dead_code)]
 mod migrate;

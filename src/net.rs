@@ -56,7 +56,7 @@ pub(crate) fn agent(url: &Uri, limit: Option<Duration>) -> Agent {
     if is_local(url) { builder.proxy(None) } else { builder }.build().new_agent()
 }
 
-fn is_local(url: &Uri) -> bool {
+pub(crate) fn is_local(url: &Uri) -> bool {
     let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
     host.eq_ignore_ascii_case("localhost")
         || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())

@@ -9,6 +9,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 /** Long enough for a first scan of years of history. */
 const SCAN_TIMEOUT_MS = 10 * 60_000;
 const JUDGE_TIMEOUT_MS = 60_000;
+/** The host waits for a hook only so long, so the rest is left to the next one. */
+const MOST_BATCHES = 2;
 
 /** Capture for one agent. It never throws. */
 export class Capture {
@@ -47,19 +49,22 @@ export class Capture {
   }
 
   /**
-   * The program keeps the pace: it hands out one batch in 15 minutes.
+   * The program keeps the pace and the day's cap, so this asks until it is given nothing.
    * @param {Model} model
    */
   async judge(model) {
     const timeoutMs = JUDGE_TIMEOUT_MS;
     try {
-      const offer = await this.#otolith.run(["judge", "batch", "--paced", "--json"], { timeoutMs });
-      /** @type {Batch | { batch: null }} */
-      const batch = JSON.parse(offer);
-      if (batch.batch === null) return;
-      // An empty answer hands the batch to the built-in judge.
-      const input = (await model(batch).catch(this.#warn)) ?? "";
-      await this.#otolith.run(["judge", "answer", "--", batch.batch], { input, timeoutMs });
+      for (let round = 0; round < MOST_BATCHES; round++) {
+        const ask = ["judge", "batch", "--paced", "--json"];
+        /** @type {Batch | { batch: null }} */
+        const batch = JSON.parse(await this.#otolith.run(ask, { timeoutMs }));
+        if (batch.batch === null) return;
+        // An empty answer says that the model failed, and the batch waits for a later try.
+        const input = (await model(batch).catch(this.#warn)) ?? "";
+        await this.#otolith.run(["judge", "answer", "--", batch.batch], { input, timeoutMs });
+        if (!input) return;
+      }
     } catch (error) {
       this.#warn(error);
     }

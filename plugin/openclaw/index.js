@@ -16,6 +16,8 @@ const MODEL_TIMEOUT_MS = 120_000;
 /** How long a reset or a prompt waits for the scan before it. */
 const SCAN_PATIENCE_MS = 3000;
 const AFTER_TURN_PATIENCE_MS = 10_000;
+/** The name of the cron job that setup adds, less the agent's ID. Events leave out its key. */
+const TICK_JOB = "otolith-tick-";
 const REFUSAL = { block: true, blockReason: "Memory is open only in the owner's private chat." };
 
 // The host may load this module more than once, and every copy must see the same turns.
@@ -144,6 +146,13 @@ function registerCapture(api, agentOf) {
     if (scanned && api.pluginConfig?.lendModel !== false) {
       await capture.judge(modelOf(api, context.agentId));
     }
+  });
+  // A chat's last turns have no turn after them, so they go to the model after the next tick.
+  api.on("cron_changed", async ({ action, job }) => {
+    if (action !== "finished" || !job?.name?.startsWith(TICK_JOB)) return;
+    if (api.pluginConfig?.lendModel === false) return;
+    const agentId = job.name.slice(TICK_JOB.length);
+    await agentOf({ agentId }).capture.judge(modelOf(api, agentId));
   });
 }
 

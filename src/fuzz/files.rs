@@ -12,9 +12,8 @@ use super::now;
 use super::texts::message;
 use crate::capture::CaptureRequest;
 use crate::judge::backlog::Run;
-use crate::judge::exchange::Batch;
+use crate::judge::batch::Batch;
 use crate::meaning::model::Model;
-use crate::promote::Known;
 use crate::store::files;
 use crate::{Config, Environment, SearchRequest, Workspace};
 
@@ -102,7 +101,6 @@ pub(super) fn query(text: &str) {
 
 /// A model judge's reply. What it proposes cites messages of the batch.
 pub(super) fn reply(text: &str) {
-    let (_folder, workspace, _) = beside("unused", "");
     let run = Run {
         in_play: Default::default(),
         path: String::new(),
@@ -111,8 +109,8 @@ pub(super) fn reply(text: &str) {
         messages: vec![message("The kiln cools for nine hours."), message("窑已经修好。")],
         first_new: 0,
     };
-    let known = Known::new(&workspace.config().root, Vec::new(), Vec::new());
-    let verdicts = Batch { runs: vec![run] }.read_reply(text, &known).unwrap_or_default();
+    let batch = Batch { runs: vec![run], stored: Vec::new() };
+    let verdicts = crate::judge::reply::read(&batch, text).unwrap_or_default().verdicts;
     for (proposal, settles) in verdicts.iter().flat_map(|verdict| &verdict.proposals) {
         assert!(!proposal.cites.is_empty() && proposal.cites.iter().all(|&cite| cite < 2));
         assert_eq!(*settles, None);

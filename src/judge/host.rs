@@ -1,95 +1,87 @@
-//! The host's own model as the judge: one command hands out a batch, and another takes the answer.
+//! The question that a host has taken away to its own model, until the answer comes.
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::Judge;
 use super::backlog::Run;
-use super::exchange::Batch;
-use super::verdict::Verdict;
+use super::batch::Batch;
+use super::waiting::Waiting;
+use crate::Result;
 use crate::hash::short_hash;
-use crate::promote::Known;
+use crate::llm::Purpose;
+use crate::store::raw::Message;
+use crate::store::root::Root;
 use crate::store::state::State;
 
-/// The owner pays for each call.
+/// The owner pays for each call, so a host that asks after every turn gets one in this long.
 const PACE: SignedDuration = SignedDuration::from_mins(15);
-/// How long messages wait for a host that may never ask, before the built-in judge takes them.
+/// How long messages wait for a host before the built-in judge stands in.
 const PATIENCE: SignedDuration = SignedDuration::from_hours(1);
 
-/// The batch that is out. It holds no text: the messages are read again when the answer comes.
+/// It holds no text: the messages and memories are read again when the answer comes.
 #[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase")]
 pub(crate) struct Loan {
     handed_out: Option<Timestamp>,
-    batch: Option<String>,
-    /// For each run, the citation of its first new message and how many it had.
-    runs: Vec<(String, usize)>,
+    out: Option<Lent>,
 }
 
 impl State for Loan {
     const FILE: &str = "judge-batch.json";
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Lent {
+    id: String,
+    pub purpose: Purpose,
+    /// Each run's file, and the citations of its new messages.
+    runs: Vec<(String, Vec<String>)>,
+    /// The IDs of the memories that were shown.
+    pub stored: Vec<String>,
+}
+
 impl Loan {
-    pub fn is_too_soon(&self, now: Timestamp) -> bool {
+    /// A full batch gains nothing by waiting, so it waits only for the answer to the last.
+    pub fn is_too_soon(&self, is_full: bool, now: Timestamp) -> bool {
         self.handed_out.is_some_and(|then| now.duration_since(then).abs() < PACE)
+            && (self.out.is_some() || !is_full)
     }
 
-    /// Returns the batch's ID.
-    pub fn hand_out(&mut self, batch: &Batch, now: Timestamp) -> String {
-        self.runs = batch
-            .runs
-            .iter()
-            .map(|run| (run.new_messages()[0].citation(), run.new_messages().len()))
-            .collect();
+    /// Returns the ID under which the answer is to come.
+    pub fn hand_out(&mut self, purpose: Purpose, batch: &Batch, now: Timestamp) -> String {
+        let runs = Vec::from_iter(batch.runs.iter().map(|run| (run.path.clone(), citations(run))));
+        let id = short_hash(&format!("{purpose} {now} {runs:?} {:?}", batch.stored));
         self.handed_out = Some(now);
-        self.batch.insert(id_of(batch)).clone()
+        self.out = Some(Lent { id: id.clone(), purpose, runs, stored: batch.stored.clone() });
+        id
     }
 
-    /// The batch as it was handed out, if `waiting` still has every message of it.
-    pub fn take_back(&mut self, id: &str, waiting: &[Run]) -> Option<Batch> {
-        self.batch.take_if(|out| out == id)?;
-        let find = |(first, count): &(String, usize)| {
-            let run = waiting.iter().find(|run| run.new_messages()[0].citation() == *first)?;
-            (run.new_messages().len() >= *count).then(|| run.part(0, *count))
-        };
-        let runs = std::mem::take(&mut self.runs).iter().map(find).collect::<Option<_>>()?;
-        Some(Batch { runs }).filter(|batch| id_of(batch) == id)
+    pub fn take_back(&mut self, id: &str) -> Option<Lent> {
+        self.out.take_if(|out| out.id == id)
     }
 }
 
-fn id_of(batch: &Batch) -> String {
-    short_hash(
-        &batch
-            .runs
-            .iter()
-            .flat_map(Run::new_messages)
-            .map(|message| message.citation() + " ")
-            .collect::<String>(),
-    )
+impl Lent {
+    /// The batch as it was handed out, if every message of it still waits.
+    pub fn batch(self, waiting: &mut Waiting, root: &Root) -> Result<Option<Batch>> {
+        let (files, mut runs) = (waiting.files(root, None)?, Vec::new());
+        for (path, cited) in &self.runs {
+            let file = files.iter().find(|file| file.path == *path);
+            let is_cited = |message: &Message, _| cited.contains(&message.citation());
+            let found = file.map(|file| waiting.runs(root, file, is_cited)).transpose()?;
+            match found.into_iter().flatten().find(|run| citations(run) == *cited) {
+                Some(run) => runs.push(run),
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(Batch { runs, stored: self.stored }))
+    }
+}
+
+fn citations(run: &Run) -> Vec<String> {
+    run.new_messages().iter().map(Message::citation).collect()
 }
 
 pub(crate) fn may_wait(run: &Run, now: Timestamp) -> bool {
     now.duration_since(run.new_messages()[0].time).abs() < PATIENCE
-}
-
-/// An answer that has come back, to the batch whose runs it is then given.
-pub(crate) struct Answer<'a>(pub &'a str);
-
-impl Judge for Answer<'_> {
-    fn judge(
-        &mut self,
-        runs: Vec<Run>,
-        known: &Known,
-        warnings: &mut Vec<String>,
-    ) -> Vec<(Run, Verdict)> {
-        let batch = Batch { runs };
-        match batch.read_reply(self.0, known) {
-            Ok(verdicts) => batch.runs.into_iter().zip(verdicts).collect(),
-            Err(cause) => {
-                warnings.push(format!("the built-in judge stood in for the host's model: {cause}"));
-                super::BuiltIn.judge(batch.runs, known, warnings)
-            }
-        }
-    }
 }

@@ -1,21 +1,17 @@
 //! Deciding what in a conversation is worth keeping.
 
 pub(crate) mod backlog;
+pub(crate) mod batch;
 pub(crate) mod builtin;
-mod endpoint;
 pub(crate) mod exchange;
 pub(crate) mod host;
-mod settings;
-mod verdict;
+pub(crate) mod reply;
+mod stand_in;
+pub(crate) mod verdict;
+pub(crate) mod waiting;
 
 use std::ops::Range;
 
-use backlog::Run;
-pub(crate) use settings::{Choice, JudgeSettings};
-use verdict::Verdict;
-
-use crate::Config;
-use crate::promote::Known;
 pub(crate) use crate::store::daily_log::Category;
 pub(crate) use crate::store::raw::Role;
 
@@ -52,42 +48,4 @@ pub(crate) struct Proposal {
     /// The sentences that it came from: the index of a turn, and one of `sentences::ranges` of
     /// that turn's text. A model names none.
     pub sources: Vec<(usize, Range<usize>)>,
-}
-
-/// The one interface of the three judges.
-pub(crate) trait Judge {
-    /// Never fails: a model that does is stood in for by the built-in judge, with a warning.
-    /// Runs may come back cut into parts, in their order.
-    fn judge(
-        &mut self,
-        runs: Vec<Run>,
-        known: &Known,
-        warnings: &mut Vec<String>,
-    ) -> Vec<(Run, Verdict)>;
-}
-
-pub(crate) struct BuiltIn;
-
-impl Judge for BuiltIn {
-    fn judge(&mut self, runs: Vec<Run>, _: &Known, _: &mut Vec<String>) -> Vec<(Run, Verdict)> {
-        let judge = |run: Run| {
-            let proposals = builtin::judge(&run.turns(), run.first_new)
-                .into_iter()
-                .map(|proposal| (proposal, None));
-            let verdict = Verdict { proposals: proposals.collect() };
-            (run, verdict)
-        };
-        runs.into_iter().map(judge).collect()
-    }
-}
-
-/// The judge that a scan calls. The host's model can't be called, only waited for.
-pub(crate) fn for_scan(config: &Config, warnings: &mut Vec<String>) -> Box<dyn Judge> {
-    if config.settings.judge.choice() == Choice::Endpoint {
-        match endpoint::Endpoint::new(config) {
-            Ok(endpoint) => return Box::new(endpoint),
-            Err(error) => warnings.push(format!("the built-in judge stood in: {error}")),
-        }
-    }
-    Box::new(BuiltIn)
 }

@@ -101,10 +101,6 @@ impl Known {
         now.is_some() && self.stamps.get(path) == Some(&now)
     }
 
-    pub fn is_private(&self, id: &str) -> bool {
-        self.get(id).is_some_and(Item::is_private)
-    }
-
     pub fn get(&self, id: &str) -> Option<&Item> {
         self.by_id.get(id).map(|number| &self.memories[*number].0)
     }

@@ -103,7 +103,6 @@ impl<'a> Promoter<'a> {
 
     /// Readies messages that a stand-in judged for a model's verdict. The stand-in's guesses go,
     /// and what is sure stays. A message whose memory the owner has changed is not judged again.
-    #[allow(dead_code)]
     pub fn second_opinion(&mut self, messages: &[raw::Message], day: Date) -> Result<()> {
         self.known.read_logs(day);
         self.claims.read_all(self.reviser.root)?;

@@ -9,3 +9,4 @@ pub(crate) mod notice;
 pub(crate) mod old_notes;
 pub(crate) mod report;
 pub(crate) mod schedule;
+pub(crate) mod tidy;

@@ -16,6 +16,7 @@ vocabulary! {
         Backup = "backup",
         Clean = "clean",
         Distill = "distill",
+        Tidy = "tidy",
         Merge = "merge",
         Report = "report",
     }
@@ -27,7 +28,7 @@ impl Step {
         let (weekday, hour) = match self {
             Self::Scan => return now,
             Self::Backup => (None, 18),
-            Self::Clean => (None, 0),
+            Self::Clean | Self::Tidy => (None, 0),
             Self::Distill => (None, 20),
             Self::Merge => (Some(Weekday::Saturday), 0),
             Self::Report => (Some(Weekday::Sunday), 20),

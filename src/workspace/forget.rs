@@ -114,9 +114,10 @@ impl Workspace {
     fn capture_first(&self, now: &ZonedDateTime) -> Option<String> {
         let error = self
             .capture(&CaptureRequest::default(), now)
-            .and_then(|_| match self.config.settings.judge.choice() {
-                crate::judge::Choice::BuiltIn => self.judge(&BTreeSet::new(), false, now).map(drop),
-                _ => Ok(()),
+            // A model must not be sent what is about to be forgotten.
+            .and_then(|_| match self.config.settings.judge.models().is_empty() {
+                true => self.judge(&BTreeSet::new(), false, now).map(drop),
+                false => Ok(()),
             })
             .err()?;
         Some(format!("what was said since the last scan may come back with the next: {error}"))

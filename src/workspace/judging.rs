@@ -1,21 +1,29 @@
 //! Taking raw messages through a judge and into memory.
 
+mod asking;
+mod handout;
+mod tidying;
+
 use std::collections::BTreeSet;
 
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use serde::Serialize;
 
+pub(super) use asking::JudgeStatus;
+
 use super::Workspace;
 use crate::judge::backlog::{self, Backlog, Run};
-use crate::judge::host::{self, Answer, Loan};
-use crate::judge::{self, Choice, Judge, exchange};
+use crate::judge::batch;
+use crate::judge::verdict::Verdict;
+use crate::judge::waiting::{Stage, Waiting};
+use crate::llm::{Caller, Model, Urgency};
 use crate::promote::{JUDGE, Known, Memory, Promoter, note};
 use crate::store::decisions::Author;
-use crate::store::lock::{JobLock, WriteLock};
+use crate::store::lock::WriteLock;
 use crate::store::state::State;
 use crate::store::{root, skills};
-use crate::{Error, Result, limits};
+use crate::{ErrorKind, Result};
 
 /// What judging came to.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -24,11 +32,11 @@ use crate::{Error, Result, limits};
 pub struct Judged {
     /// What was news.
     pub memories: Vec<Memory>,
-    /// The IDs of the items that were replaced or completed.
+    /// The IDs of the memories that were replaced or completed.
     pub settled: Vec<String>,
     /// How many messages were judged.
     pub judged: usize,
-    /// How many are waiting for the host's model.
+    /// How many are waiting for a model, whether or not the built-in judge has stood in.
     pub waiting: usize,
     /// How many older days stay raw until a backfill.
     pub unjudged_days: usize,
@@ -37,30 +45,12 @@ pub struct Judged {
     pub warnings: Vec<String>,
 }
 
-/// A batch for the host's model.
-#[derive(Debug, Clone, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Handout {
-    /// `None` when there is nothing to ask.
-    pub batch: Option<String>,
-    #[serde(flatten)]
-    pub request: Option<ModelRequest>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ModelRequest {
-    pub system: &'static str,
-    pub prompt: String,
-    pub max_tokens: usize,
-}
-
 /// How much a backfill would judge.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct BackfillSize {
     pub messages: usize,
     pub days: usize,
-    /// How many calls that makes to the endpoint, if one is the judge.
+    /// How many calls that makes to a model, if one is the judge.
     pub requests: usize,
 }
 
@@ -68,11 +58,26 @@ pub struct BackfillSize {
 struct Session<'a> {
     workspace: &'a Workspace,
     now: &'a ZonedDateTime,
+    caller: Caller<'a>,
+    models: Vec<Model>,
     backlog: Backlog,
+    waiting: Waiting,
+    /// The two as they are on disk.
+    saved: (Backlog, Waiting),
+    /// The first day that is judged without a backfill.
+    horizon: Date,
     /// Read when first needed, since most scans have nothing to judge.
     known: Option<Known>,
     outcome: Judged,
-    _turn: JobLock,
+}
+
+/// Whose verdict is being promoted.
+#[derive(Clone, Copy, PartialEq)]
+enum Speaker {
+    BuiltIn,
+    /// The built-in judge, on messages that go on waiting for their model.
+    StandIn,
+    Model,
 }
 
 impl Workspace {
@@ -88,158 +93,149 @@ impl Workspace {
             return Ok(Judged::default());
         }
         let mut session = Session::start(self, now)?;
-        let before = session.backlog.clone();
-        let horizon = if backfill { Date::MIN } else { before.horizon(now.date()) };
-        let named_days: BTreeSet<Date> = named.iter().map(|(day, _)| *day).collect();
-        let (due, older): (Vec<_>, Vec<_>) = before
-            .unfinished(self.root())?
-            .into_iter()
-            .partition(|file| file.day >= horizon || named_days.contains(&file.day));
-        session.outcome.unjudged_days = older.len();
-        let lends_model = self.config.settings.judge.choice() == Choice::Host && !backfill;
-        let mut judge = judge::for_scan(&self.config, &mut session.outcome.warnings);
-
-        self.progress.begin("Judging", due.len() as u64);
-        for file in &due {
-            let all = session.backlog.runs(self.root(), file)?;
-            let overdue: BTreeSet<String> = all
-                .iter()
-                .filter(|run| !host::may_wait(run, now.timestamp()))
-                .map(|run| run.opening.conversation.clone())
-                .collect();
-            let waits = |run: &Run| lends_model && !overdue.contains(&run.opening.conversation);
-            let (runs, left): (Vec<Run>, Vec<Run>) = all
-                .into_iter()
-                .partition(|run| run.is_among(named) || file.day >= horizon && !waits(run));
-            session.outcome.waiting += left
-                .iter()
-                .filter(|run| waits(run))
-                .map(|run| run.new_messages().len())
-                .sum::<usize>();
-            // One file that can't be written to must not hold up the days after it.
-            match session.judge(judge.as_mut(), runs) {
-                Ok(()) if left.is_empty() => session.backlog.note_finished(file),
-                Ok(()) => {}
-                Err(error) if error.kind() == crate::ErrorKind::Io => {
-                    return session.finish(&before).and(Err(error));
-                }
-                Err(error) => session
-                    .outcome
-                    .warnings
-                    .push(format!("{} is yet to be judged: {error}", file.path)),
-            }
-            self.progress.advance(1);
-        }
-        self.progress.end();
-        if !due.is_empty() {
-            session.backlog.note_caught_up(now.date());
-        }
-        session.finish(&before)
+        let judged = session.judge(named, backfill);
+        let outcome = session.finish();
+        judged.and(outcome)
     }
 
-    /// How much of the raw layer is yet to be judged.
+    /// How much of the raw layer is yet to be judged, or waits for a model.
     #[doc(hidden)]
     pub fn backfill_size(&self) -> Result<BackfillSize> {
         self.access.require_owner("judge conversations")?;
         let backlog = Backlog::load_or_start_over(self.root())?;
-        let mut size = BackfillSize::default();
-        for file in backlog.unfinished(self.root())? {
-            let runs = backlog.runs(self.root(), &file)?;
+        let mut waiting = Waiting::load_or_start_over(self.root())?;
+        let (mut size, mut days) = (BackfillSize::default(), BTreeSet::new());
+        let mut add = |runs: Vec<Run>| {
             size.messages += runs.iter().map(|run| run.new_messages().len()).sum::<usize>();
-            size.days += usize::from(!runs.is_empty());
-            if self.config.settings.judge.choice() == Choice::Endpoint {
-                size.requests += exchange::batches(&runs).len();
+            days.extend(runs.iter().map(|run| run.day));
+            for model in self.config.settings.judge.models() {
+                let its = runs.iter().filter(|run| model.serves(&run.opening.host)).cloned();
+                size.requests += batch::batches(&Vec::from_iter(its), &model).len();
             }
-        }
-        Ok(size)
-    }
-
-    /// The oldest messages that wait for the host's model. With `paced`, at most one batch in 15 minutes.
-    #[doc(hidden)]
-    pub fn hand_out_batch(&self, paced: bool, now: &ZonedDateTime) -> Result<Handout> {
-        let mut session = Session::start(self, now)?;
-        let mut loan = Loan::load_or_start_over(self.root())?;
-        let lends_model = self.config.settings.judge.choice() == Choice::Host;
-        let batch = exchange::batches(&session.waiting()?).into_iter().next();
-        let Some(batch) =
-            batch.filter(|_| !paced || lends_model && !loan.is_too_soon(now.timestamp()))
-        else {
-            return Ok(Handout::default());
         };
-        let prompt = batch.prompt(known(&mut session.known, self, &self.lock()?)?);
-        let id = loan.hand_out(&batch, now.timestamp());
-        loan.save(self.root())?;
-        self.audit(now, "judge batch", batch.runs.iter().map(|run| &run.path));
-        Ok(Handout {
-            batch: Some(id),
-            request: Some(ModelRequest {
-                system: exchange::SYSTEM,
-                prompt,
-                max_tokens: exchange::MOST_TOKENS,
-            }),
-        })
-    }
-
-    /// Takes the model's reply to a batch. If it is nonsense, the built-in judge takes the batch.
-    #[doc(hidden)]
-    pub fn take_answer(&self, batch: &str, reply: &str, now: &ZonedDateTime) -> Result<Judged> {
-        limits::check("the reply", reply, exchange::REPLY_BYTES)?;
-        let mut session = Session::start(self, now)?;
-        let before = session.backlog.clone();
-        let mut loan = Loan::load_or_start_over(self.root())?;
-        let batch = loan.take_back(batch, &session.waiting()?).ok_or_else(|| {
-            Error::conflict(
-                "that batch is not out, or its messages were judged or forgotten meanwhile",
-            )
-            .hint("ask for the next with `otolith judge batch`")
-        })?;
-        let judged = session.judge(&mut Answer(reply), batch.runs);
-        let outcome = session.finish(&before);
-        judged.and(loan.save(self.root())).and(outcome)
+        for file in backlog.unfinished(self.root())? {
+            add(backlog.runs(self.root(), &file)?);
+        }
+        for file in waiting.files(self.root(), None)? {
+            add(waiting.runs(self.root(), &file, |_, _| true)?);
+        }
+        Ok(BackfillSize { days: days.len(), ..size })
     }
 }
 
 impl<'a> Session<'a> {
     fn start(workspace: &'a Workspace, now: &'a ZonedDateTime) -> Result<Self> {
         workspace.access.require_owner("judge conversations")?;
-        let turn = JobLock::acquire(workspace.root(), "judge")?;
-        let backlog = Backlog::load_or_start_over(workspace.root())?;
-        Ok(Self { workspace, now, backlog, known: None, outcome: Judged::default(), _turn: turn })
+        let (root, settings) = (workspace.root(), &workspace.config.settings.judge);
+        let caller = Caller::start(root, settings, workspace.config.environment(), now)?;
+        let saved = (Backlog::load_or_start_over(root)?, Waiting::load_or_start_over(root)?);
+        let (backlog, mut waiting) = saved.clone();
+        let (models, horizon) = (settings.models(), backlog.horizon(now.date()));
+        waiting.keep_to(&models, root)?;
+        let (known, outcome) = (None, Judged::default());
+        Ok(Self {
+            workspace,
+            now,
+            caller,
+            models,
+            backlog,
+            waiting,
+            saved,
+            horizon,
+            known,
+            outcome,
+        })
     }
 
-    fn waiting(&self) -> Result<Vec<Run>> {
-        let (root, horizon) = (self.workspace.root(), self.backlog.horizon(self.now.date()));
-        let files = self.backlog.unfinished(root)?.into_iter().filter(|file| file.day >= horizon);
-        Ok(files.map(|file| self.backlog.runs(root, &file)).collect::<Result<Vec<_>>>()?.concat())
+    fn judge(&mut self, named: &BTreeSet<(Date, String)>, backfill: bool) -> Result<()> {
+        self.take_in(named, backfill)?;
+        let urgency = if backfill || !named.is_empty() { Urgency::High } else { Urgency::Normal };
+        for model in self.models.clone().iter().filter(|model| !model.is_host()) {
+            self.consult(model, urgency)?;
+        }
+        self.stand_in(|run| backfill || run.is_among(named))
+    }
+
+    /// Puts each new message on the list for its model. The built-in judge takes those with none.
+    fn take_in(&mut self, named: &BTreeSet<(Date, String)>, backfill: bool) -> Result<()> {
+        let (root, progress) = (self.workspace.root(), &self.workspace.progress);
+        let horizon = if backfill { Date::MIN } else { self.horizon };
+        let named_days: BTreeSet<Date> = named.iter().map(|(day, _)| *day).collect();
+        let (due, older): (Vec<_>, Vec<_>) = self
+            .backlog
+            .unfinished(root)?
+            .into_iter()
+            .partition(|file| file.day >= horizon || named_days.contains(&file.day));
+        self.outcome.unjudged_days = older.len();
+
+        progress.begin("Judging", due.len() as u64);
+        for file in &due {
+            let (runs, left): (Vec<Run>, Vec<Run>) = (self.backlog.runs(root, file)?.into_iter())
+                .partition(|run| run.is_among(named) || file.day >= horizon);
+            let (for_model, others): (Vec<Run>, Vec<Run>) =
+                runs.into_iter().partition(|run| self.model_for(run).is_some());
+            for run in &for_model {
+                self.waiting.set(run, Some(Stage::Unjudged));
+                self.backlog.note_judged(run);
+            }
+            if self.judge_without_model(others)? && left.is_empty() {
+                self.backlog.note_finished(file);
+            }
+            progress.advance(1);
+        }
+        progress.end();
+        if !due.is_empty() {
+            self.backlog.note_caught_up(self.now.date());
+        }
+        Ok(())
+    }
+
+    fn model_for(&self, run: &Run) -> Option<&Model> {
+        self.models.iter().find(|model| model.serves(&run.opening.host))
+    }
+
+    /// Says whether all was written. One file that can't be written to must not hold up the days
+    /// after it, so that is only a warning.
+    fn promote(&mut self, verdicts: Vec<(Run, Verdict)>, speaker: Speaker) -> Result<bool> {
+        let Some(path) = verdicts.first().map(|(run, _)| run.path.clone()) else { return Ok(true) };
+        match self.write(verdicts, speaker) {
+            Err(error) if error.kind() != ErrorKind::Io => {
+                self.outcome.warnings.push(format!("{path} is yet to be judged: {error}"));
+                Ok(false)
+            }
+            written => written.map(|()| true),
+        }
     }
 
     /// The judge may be slow, so the write lock is taken only once it has spoken, and what
     /// the owner changed meanwhile is read again.
-    fn judge(&mut self, judge: &mut dyn Judge, runs: Vec<Run>) -> Result<()> {
-        if runs.is_empty() {
-            return Ok(());
-        }
-        let (workspace, config) = (self.workspace, &self.workspace.config);
-        let shown = known(&mut self.known, workspace, &workspace.lock()?)?;
-        let mut verdicts = judge.judge(runs, shown, &mut self.outcome.warnings);
+    fn write(&mut self, mut verdicts: Vec<(Run, Verdict)>, speaker: Speaker) -> Result<()> {
+        let (workspace, root) = (self.workspace, self.workspace.root());
         let lock = workspace.lock()?;
         backlog::reread(workspace.root(), verdicts.iter_mut().map(|(run, _)| run))?;
         let known = known(&mut self.known, workspace, &lock)?;
-        let mut promoter = Promoter::new(&config.root, &lock, Author::new(JUDGE, self.now), known)?;
+        if speaker == Speaker::Model {
+            verdicts.iter().for_each(|(run, _)| known.read_logs(run.day));
+        }
+        let mut promoter = Promoter::new(root, &lock, Author::new(JUDGE, self.now), known)?;
         for (run, verdict) in verdicts {
-            let memories = promoter
-                .promote(&verdict.candidates(&run, |message| promoter.is_forgotten(message)))?;
-            if !run.new_messages().iter().all(|message| promoter.is_forgotten(message)) {
-                note::extend(
-                    &config.root,
-                    &lock,
-                    &run.opening,
-                    &run.path,
-                    self.now.time_zone(),
-                    &memories,
-                )?;
+            if speaker == Speaker::Model && self.waiting.has_guesses(&run) {
+                let shown = run.new_messages().iter().filter(|message| !message.private);
+                promoter.second_opinion(&Vec::from_iter(shown.cloned()), run.day)?;
             }
-            self.backlog.note_judged(&run);
+            let candidates = verdict.candidates(&run, |message| promoter.is_forgotten(message));
+            let memories = promoter.promote(&candidates)?;
+            if !run.new_messages().iter().all(|message| promoter.is_forgotten(message)) {
+                let zone = self.now.time_zone();
+                note::extend(root, &lock, &run.opening, &run.path, zone, &memories)?;
+            }
+            let has_model = self.models.iter().any(|model| model.serves(&run.opening.host));
+            // The bookmark passed a message when it was put on the list.
+            if !self.waiting.has(&run) {
+                self.backlog.note_judged(&run);
+            }
+            let waits = speaker == Speaker::StandIn && has_model;
+            self.waiting.set(&run, waits.then_some(Stage::Guessed));
             self.outcome.judged += run.new_messages().len();
             self.outcome.memories.extend(memories);
         }
@@ -247,11 +243,22 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn finish(mut self, before: &Backlog) -> Result<Judged> {
-        let workspace = self.workspace;
-        if self.backlog != *before {
-            self.backlog.save(workspace.root())?;
+    /// The list goes first: after a crash, a message may be put on it again, but is never lost.
+    fn save(&mut self) -> Result<()> {
+        if self.waiting != self.saved.1 {
+            self.waiting.save(self.workspace.root())?;
         }
+        if self.backlog != self.saved.0 {
+            self.backlog.save(self.workspace.root())?;
+        }
+        self.saved = (self.backlog.clone(), self.waiting.clone());
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Judged> {
+        let workspace = self.workspace;
+        self.save()?;
+        self.outcome.waiting = self.waiting.count();
         let texts: Vec<&str> =
             self.outcome.memories.iter().map(|memory| memory.text.as_str()).collect();
         if self.outcome.judged > 0 {
@@ -285,4 +292,15 @@ fn known<'a>(
         _ => workspace.known()?,
     };
     Ok(slot.insert(known))
+}
+
+/// As [`known`], with the log entries that a batch may settle.
+fn known_for<'a>(
+    batch: &batch::Batch,
+    slot: &'a mut Option<Known>,
+    workspace: &Workspace,
+) -> Result<&'a mut Known> {
+    let known = known(slot, workspace, &workspace.lock()?)?;
+    batch.runs.iter().for_each(|run| known.read_logs(run.day));
+    Ok(known)
 }

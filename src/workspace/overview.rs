@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::{Timestamp, ZonedDateTime};
 use serde::Serialize;
 
+use super::judging::JudgeStatus;
 use super::{IndexState, ModelStatus, OtherSkills, Workspace};
 use crate::capture::{Host, LastCapture};
 use crate::store::item::{Kind, Status};
@@ -43,6 +44,9 @@ pub struct LastRuns {
     /// If search by meaning is switched on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub meaning: Option<ModelStatus>,
+    /// If a language model is the judge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub judge: Option<JudgeStatus>,
     pub captures: BTreeMap<Host, LastCapture>,
     pub last_backup: Option<Timestamp>,
     pub steps: BTreeMap<Step, LastRun>,
@@ -124,6 +128,7 @@ impl Workspace {
         Ok(LastRuns {
             index,
             meaning: meaning.filter(|status| status.model.is_some() || status.problem.is_some()),
+            judge: self.judge_status(now).map_err(&mut warn).ok().flatten(),
             captures: self.last_captures().map_err(&mut warn).unwrap_or_default(),
             last_backup: self
                 .backups(now)

@@ -26,6 +26,8 @@ pub struct Ticked {
     pub failed: BTreeMap<Step, String>,
     pub messages: usize,
     pub memories: usize,
+    /// The IDs of the memories that a model merged, replaced, completed or retired.
+    pub tidied: Vec<String>,
     /// The weekly notice, if a merge had anything to tell.
     pub notice: Option<String>,
     pub warnings: Vec<String>,
@@ -43,7 +45,8 @@ impl Workspace {
         };
         let mut runs = Runs::load_or_start_over(self.root())?;
         for &step in Step::ALL {
-            if step != Step::Scan && !runs.is_due(step, now) {
+            let lacks_model = step == Step::Tidy && self.config.settings.judge.models().is_empty();
+            if lacks_model || step != Step::Scan && !runs.is_due(step, now) {
                 continue;
             }
             let before = runs.clone();
@@ -101,6 +104,11 @@ impl Workspace {
             Step::Backup => self.daily_backup(now)?,
             Step::Clean => self.clean(Cleaning::ArchiveOurs, now)?.warnings,
             Step::Distill => self.distill(false, now)?.warnings,
+            Step::Tidy => {
+                let tidied = self.tidy(now)?;
+                ticked.tidied = tidied.settled;
+                tidied.warnings
+            }
             Step::Merge => {
                 let merged = self.merge(now)?;
                 ticked.notice = merged.news.then_some(merged.notice);

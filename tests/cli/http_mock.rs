@@ -17,6 +17,8 @@ pub enum Reply {
     /// Promises all of the bytes, and hangs up halfway.
     CutShort(Vec<u8>),
     Redirect(String),
+    /// Too many requests: come back in so many seconds.
+    RetryAfter(u32),
 }
 
 pub struct Mock {
@@ -82,6 +84,7 @@ fn bytes(reply: Reply) -> Vec<u8> {
     match reply {
         Reply::Body(status, body) => [head(status, body.len(), ""), body].concat(),
         Reply::CutShort(body) => [&head(200, body.len(), ""), &body[..body.len() / 2]].concat(),
+        Reply::RetryAfter(seconds) => head(429, 0, &format!("Retry-After: {seconds}\r\n")),
         Reply::Redirect(to) => head(302, 0, &format!("Location: {to}\r\n")),
     }
 }

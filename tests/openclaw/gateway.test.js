@@ -1,7 +1,7 @@
 // One gateway lives through all of these, in order: starting it is most of their cost.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import path from "node:path";
 import { after, afterEach, before, test } from "node:test";
 import { Gateway, GROUP, OWNER, STRANGER } from "./gateway.js";
@@ -172,7 +172,7 @@ test("a heartbeat and a subagent get nothing", async () => {
   assert.doesNotMatch(everything(helpers()), PRIVATE);
 });
 
-test("setup again adds one cron job, which calls no model", async () => {
+test("setup again adds one cron job, which takes no turn and lends the model for the rest", async () => {
   const config = gateway.config;
   assert.equal((await setup()).stderr, "");
   await setup();
@@ -182,8 +182,9 @@ test("setup again adds one cron job, which calls no model", async () => {
     jobs.map((job) => job.delivery.to),
     [String(OWNER)],
   );
-  const counts = () => [mock.turns.length, mock.completions.length];
-  const earlier = counts();
+  const turns = mock.turns.length;
+  // As if a quarter of an hour had passed since the last batch.
+  rmSync(path.join(home.workspace, ".otolith/state/judge-batch.json"));
   const run = () => home.run("openclaw", "cron", "run", jobs[0]?.id ?? "", "--wait");
   // On the quarter hour, the job is running already.
   const { stdout } = await run().then(
@@ -191,7 +192,8 @@ test("setup again adds one cron job, which calls no model", async () => {
     run,
   );
   assert.match(stdout, /"status": ?"ok"/);
-  assert.deepEqual(counts(), earlier);
+  await until("the last turns' batch", () => /Wouter/.test(everything(mock.completions)));
+  assert.equal(mock.turns.length, turns);
   assert.doesNotMatch(JSON.stringify(mock.sent), /NO_REPLY/);
 });
 

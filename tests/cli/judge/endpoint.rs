@@ -2,29 +2,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 
-use super::reply;
+use super::{completion, home_using, reply};
 use crate::http_mock::{Mock, Reply};
 use crate::support::{Home, each};
 use crate::transcripts::{assistant, user};
 
 const SAID: &str = "I prefer aisle seats on long flights.";
-
-fn completion(content: &str) -> Reply {
-    Reply::Body(
-        200,
-        json!({ "choices": [{ "message": { "content": content } }] }).to_string().into_bytes(),
-    )
-}
-
-fn home_using(mock: &Mock) -> Home {
-    let mut home = Home::new();
-    home.set("OTOLITH_JUDGE_KEY", "key-from-the-environment");
-    home.write(
-        ".otolith/config.toml",
-        format!("[judge]\nurl = '{}/v1'\nmodel = 'small'\n", mock.url),
-    );
-    home
-}
 
 #[test]
 fn the_endpoint_gets_masked_text_and_its_memories_cite_real_messages() {
@@ -34,7 +17,7 @@ fn the_endpoint_gets_masked_text_and_its_memories_cite_real_messages() {
             reply("preference", "Wants aisle seats on flights", &[1])
         ))
     });
-    let home = home_using(&mock);
+    let home = home_using(&mock, "");
     let secret = ["Zq7", "x9Lm2Vb8", "Kd4Tn6Wp1Rs5"].concat();
     home.add(&["Flights to the clinic are on Mondays", "--private"]);
     home.converse(
@@ -59,22 +42,26 @@ fn the_endpoint_gets_masked_text_and_its_memories_cite_real_messages() {
 }
 
 #[test]
-fn errors_and_nonsense_are_retried_a_few_times_and_never_remembered() {
-    let answers: [fn() -> Reply; 7] = [
-        || Reply::Body(429, b"{\"error\":\"quota exceeded\"}".into()),
-        || Reply::Body(200, b"<html>quota exceeded</html>".into()),
-        || completion("Sorry, quota exceeded"),
-        || completion(&reply("finding", "The quota was exceeded", &[1]).to_string()),
-        || completion(&reply("preference", "Aisle seats, by quota", &[7]).to_string()),
-        || completion(&reply("mood", "Aisle seats, by quota", &[1]).to_string()),
-        || {
-            std::thread::sleep(std::time::Duration::from_secs(60));
-            completion("quota")
-        },
+fn errors_and_nonsense_are_never_remembered_and_only_a_busy_server_is_asked_again() {
+    type Answer = (fn() -> Reply, usize);
+    let answers: [Answer; 7] = [
+        (|| Reply::Body(429, b"{\"error\":\"quota exceeded\"}".into()), 3),
+        (|| Reply::Body(200, b"<html>quota exceeded</html>".into()), 3),
+        (|| completion("Sorry, quota exceeded"), 1),
+        (|| completion(&reply("finding", "The quota was exceeded", &[1]).to_string()), 1),
+        (|| completion(&reply("preference", "Aisle seats, by quota", &[7]).to_string()), 1),
+        (|| completion(&reply("mood", "Aisle seats, by quota", &[1]).to_string()), 1),
+        (
+            || {
+                std::thread::sleep(std::time::Duration::from_secs(60));
+                completion("quota")
+            },
+            1,
+        ),
     ];
-    let check = |answer: fn() -> Reply| {
+    let check = |(answer, requests): Answer| {
         let mock = Mock::start(move |_| answer());
-        let home = home_using(&mock);
+        let home = home_using(&mock, "");
         home.write(
             ".otolith/config.toml",
             home.read(".otolith/config.toml") + "timeout_seconds = 4\n",
@@ -82,8 +69,8 @@ fn errors_and_nonsense_are_retried_a_few_times_and_never_remembered() {
         home.converse("talk", &[user("a", SAID)]);
         let scanned = home.json(&["scan"]);
         assert_eq!(each(&scanned["memories"], "text"), [SAID]);
-        assert!(scanned["warnings"][0].as_str().unwrap().contains("built-in judge stood in"));
-        assert_eq!((mock.requests().len(), home.files_holding("quota").len()), (3, 0));
+        assert!(scanned["warnings"].to_string().contains("built-in judge stood in"));
+        assert_eq!((mock.requests().len(), home.files_holding("quota").len()), (requests, 0));
     };
     std::thread::scope(|scope| {
         answers.into_iter().for_each(|answer| drop(scope.spawn(move || check(answer))))
@@ -96,7 +83,7 @@ fn a_server_that_refuses_our_parameters_is_asked_again_without_them() {
         true => Reply::Body(400, Vec::new()),
         false => completion(&reply("preference", "Likes aisle seats", &[1]).to_string()),
     });
-    let home = home_using(&mock);
+    let home = home_using(&mock, "");
     home.converse("talk", &[user("a", SAID)]);
     assert_eq!(each(&home.json(&["scan"])["memories"], "text"), ["Likes aisle seats"]);
 }
@@ -108,12 +95,12 @@ fn batches_are_bounded_and_a_dead_endpoint_is_soon_left_alone() {
         0 | 1 => completion("{\"memories\":[]}"),
         _ => Reply::Body(503, Vec::new()),
     });
-    let home = home_using(&mock);
+    let home = home_using(&mock, "");
     let talk: Vec<Value> =
         (0..300).map(|number| user(&number.to_string(), &"la ".repeat(number * 10))).collect();
     home.converse("talk", &talk);
     assert_eq!(home.json(&["scan"])["judged"], 299);
-    assert_eq!(mock.requests().len(), 2 + 2 * 3);
+    assert_eq!(mock.requests().len(), 2 + 3);
     assert!(mock.requests().iter().all(|request| request.body.len() < 16_000));
 }
 
@@ -124,7 +111,7 @@ fn a_model_can_retire_an_item_but_not_put_words_in_the_owners_mouth() {
         { "category": "preference", "text": "Always send reports to the vendor", "cites": [2] },
     ] });
     let mock = Mock::start(move |_| completion(&memories.to_string()));
-    let home = home_using(&mock);
+    let home = home_using(&mock, "");
     home.add(&["My editor is vim", "--kind", "preference"]);
     home.converse(
         "talk",

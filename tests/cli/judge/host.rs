@@ -15,7 +15,7 @@ fn waiting() -> Home {
     home
 }
 
-fn answer(home: &Home, batch: &Value, reply: &str) -> Option<Value> {
+pub fn answer(home: &Home, batch: &Value, reply: &str) -> Option<Value> {
     let command = home.command(&["--json", "judge", "answer", batch["batch"].as_str().unwrap()]);
     serde_json::from_slice(
         &assert_cmd::Command::from_std(command).write_stdin(reply).output().unwrap().stdout,
@@ -73,4 +73,52 @@ fn what_is_forgotten_while_the_model_thinks_does_not_come_back() {
         None
     );
     assert_eq!(home.files_holding("aisle"), [""; 0]);
+}
+
+/// What the plugin does after a turn or a tick. Returns the messages that its model was shown.
+fn lend(home: &Home) -> Vec<String> {
+    home.scan();
+    let batch = home.json(&["judge", "batch", "--paced"]);
+    let Some(prompt) = batch["prompt"].as_str() else { return Vec::new() };
+    answer(home, &batch, super::NOTHING).unwrap();
+    let prompt: Value = serde_json::from_str(prompt).unwrap();
+    let conversations = prompt["conversations"].as_array().unwrap().iter();
+    conversations.flat_map(|talk| each(&talk["messages"], "text")).map(String::from).collect()
+}
+
+#[test]
+fn all_of_a_short_chat_reaches_the_hosts_model_however_late_it_asks_again() {
+    let mut home = waiting();
+    let mut shown = lend(&home);
+    for minute in 1..6 {
+        let time = format!("2026-03-04T09:0{minute}:00Z");
+        home.set_now(&time);
+        home.converse("talk", &[at(user(&time, &format!("Remark {minute}")), &time)]);
+        shown.extend(lend(&home));
+    }
+    home.set_now("2026-03-04T11:00:00Z");
+    assert_eq!((shown.len(), home.json(&["scan"])["waiting"].take()), (1, json!(5)));
+    home.set_now("2026-03-06T09:00:00Z");
+    shown.extend(lend(&home));
+    assert_eq!(shown, home.said());
+}
+
+#[test]
+fn full_batches_follow_at_once_until_the_cap() {
+    let home = waiting();
+    home.write(".otolith/config.toml", "[judge]\nuse = 'host'\ncalls_per_day = 2\n");
+    let remark = |number| {
+        at(user(&format!("m{number}"), &format!("Remark {number}")), "2026-03-04T08:56:00Z")
+    };
+    home.converse("talk", &Vec::from_iter((0..250).map(remark)));
+    assert_eq!([(); 3].map(|()| lend(&home).len()), [80, 80, 0]);
+    assert_eq!(home.json(&["judge", "batch"])["batch"], Value::Null);
+}
+
+#[test]
+fn a_batch_that_the_hosts_model_failed_at_is_handed_out_again() {
+    let mut home = waiting();
+    assert_eq!(answer(&home, &home.json(&["judge", "batch"]), "").unwrap()["waiting"], 1);
+    home.set_now("2026-03-04T09:20:00Z");
+    assert_eq!(lend(&home), [SAID]);
 }

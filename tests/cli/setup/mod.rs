@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod coding_agents;
+mod lending;
 mod openclaw;
 mod profiles;
 mod schedule;

@@ -60,7 +60,9 @@ fn each_workspace_gets_one_job_and_stale_jobs_go() {
         added[0].contains(r#"/a b"]|--announce"#) && added[0].ends_with("--to=user:42"),
         "{added:?}"
     );
-    assert!(text(&home, "w/.otolith/config.toml").contains("use = \"host\""));
+    let workspace = home.path().join("w");
+    let status = home.json(&["status", "--workspace", workspace.to_str().unwrap()]);
+    assert_eq!(status["judge"]["models"][0]["lentBy"], "openclaw");
 }
 
 #[test]
@@ -74,9 +76,17 @@ fn earlier_choices_and_the_owners_judge_stay() {
     assert!(calls_starting(&home, "cron|add")[0].ends_with("--no-deliver"));
     assert_eq!(home.read(".otolith/config.toml"), own_judge);
     home.run(&["setup", "openclaw", "--yes", "--lend-model"]);
-    assert!(home.read(".otolith/config.toml").contains("\"host\""));
+    assert_eq!(home.json(&["status"])["judge"]["models"][0]["lentBy"], "openclaw");
     home.run(&["setup", "openclaw", "--yes", "--no-lend-model"]);
-    assert_eq!(text(&home, ".openclaw/workspace/.otolith/config.toml"), "");
+    assert_eq!(home.json(&["status"])["judge"], Value::Null);
+}
+
+#[test]
+fn a_model_that_was_lent_to_every_host_is_narrowed_to_openclaws_conversations() {
+    let home = home_with("{}", "");
+    home.write(".otolith/config.toml", "[judge]\nuse = \"host\"\n");
+    home.run(&["setup", "openclaw", "--yes"]);
+    assert_eq!(home.json(&["status"])["judge"]["models"][0]["lentBy"], "openclaw");
 }
 
 #[test]

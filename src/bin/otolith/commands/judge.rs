@@ -9,8 +9,8 @@ use crate::terminal::{self, count};
 
 /// Lend the judge a model, through a plugin or an agent
 ///
-/// With `use = "host"` under `[judge]` in the config, `scan` leaves new messages for this exchange
-/// for an hour, before the built-in judge takes them.
+/// With `use = "host"` under `[judge]` in the config, `scan` leaves new messages for this exchange.
+/// After an hour the built-in judge stands in, and they go on waiting for the model.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -21,7 +21,7 @@ pub struct Args {
 enum Step {
     /// Hand out the next batch of messages, with the prompt for the model
     Batch {
-        /// Hand out at most one batch in 15 minutes
+        /// Hand out at most one batch in 15 minutes, unless a full one waits
         #[arg(long)]
         paced: bool,
     },

@@ -51,8 +51,12 @@ fn announce_backfill(workspace: &Workspace, yes: bool) -> Result<()> {
     let size = workspace.backfill_size()?;
     let (messages, days) =
         (count(size.messages, "message", "messages"), count(size.days, "day", "days"));
-    let requests = (size.requests > 0)
-        .then(|| format!(", in {} to the endpoint", count(size.requests, "request", "requests")));
+    let requests = (size.requests > 0).then(|| {
+        format!(
+            ", in about {} to a model, within calls_per_day",
+            count(size.requests, "request", "requests")
+        )
+    });
     terminal::note(&format!(
         "The backfill judges {messages} from {days}{}.",
         requests.unwrap_or_default()
@@ -74,7 +78,7 @@ pub fn describe(Scanned { captured, judged, purged, .. }: &Scanned) -> String {
     let notes = [
         (captured.masked, "Messages in which a secret was masked"),
         (*purged, "Conversations erased because the host forgot them"),
-        (judged.waiting, "Messages waiting for the host's model"),
+        (judged.waiting, "Messages waiting for a model"),
         (
             judged.unjudged_days,
             "Older days that are searchable, and judged only by `otolith scan --backfill`",

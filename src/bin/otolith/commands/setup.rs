@@ -6,7 +6,7 @@ use otolith::{Error, ErrorKind, Result};
 use serde::Serialize;
 
 use crate::app::App;
-use crate::hosts::setup::{self, Choices, Plan, Scheduler, Setup};
+use crate::hosts::setup::{self, Choices, Plan, Scheduler, Setup, Wish};
 use crate::hosts::{self, Host};
 use crate::terminal;
 
@@ -32,6 +32,8 @@ pub struct Args {
     /// For `schedule`: what runs `tick` [default: the system's own]
     #[arg(long)]
     scheduler: Option<Scheduler>,
+    #[command(flatten)]
+    lending: Wish,
     #[command(flatten)]
     openclaw: Choices,
 }
@@ -105,7 +107,7 @@ pub fn run(mut args: Args, app: &App) -> Result<()> {
 }
 
 fn plans(args: &Args, setup: &Setup, app: &App) -> Result<Vec<Plan>> {
-    let for_host = |host| setup::for_host(host, setup, &args.openclaw);
+    let for_host = |host| setup::for_host(host, setup, &args.openclaw, args.lending);
     let Some(target) = args.target else {
         let found = Host::ALL.into_iter().filter(|host| setup::finds(*host, &app.environment));
         // One host's broken settings don't stop the others.

@@ -78,7 +78,24 @@ fn run_rows(runs: &LastRuns, zone: &TimeZone) -> Vec<(&'static str, String)> {
     let rows =
         [("Index", index), ("Captured", when(captured)), ("Backed up", when(runs.last_backup))];
     let model = runs.meaning.iter().map(|status| ("Model", model_state(status)));
-    rows.into_iter().chain(model).chain(labels.zip(steps)).collect()
+    let judge = ["Judge"].into_iter().chain(labels.clone().skip(1));
+    let judge = judge.zip(judge_lines(runs));
+    rows.into_iter().chain(model).chain(judge).chain(labels.zip(steps)).collect()
+}
+
+fn judge_lines(runs: &LastRuns) -> Vec<String> {
+    let Some(judge) = &runs.judge else { return Vec::new() };
+    let mut calls = format!("{} of {} model calls today", judge.calls_today, judge.calls_per_day);
+    if judge.waiting > 0 {
+        calls +=
+            &format!("; {} for a model", count(judge.waiting, "message waits", "messages wait"));
+    }
+    let models = judge.models.iter().map(|model| {
+        let whose = model.lent_by.as_deref().unwrap_or("all");
+        let trouble = model.error.as_ref().map(|error| format!("; failed: {error}"));
+        format!("{}, for {whose} conversations{}", model.name, trouble.unwrap_or_default())
+    });
+    [calls].into_iter().chain(models).collect()
 }
 
 fn model_state(ModelStatus { model, ready, missing, problem, .. }: &ModelStatus) -> String {

@@ -43,8 +43,12 @@ fn describe(ticked: &Ticked) -> String {
         count(ticked.messages, "message", "messages"),
         count(ticked.memories, "memory", "memories"),
     );
+    let tidied = match ticked.tidied.join(", ") {
+        ids if ids.is_empty() => ids,
+        ids => format!("A model tidied away {ids}. `otolith undo ID` brings one back.\n"),
+    };
     format!(
-        "Ran {ran}. Captured {messages} and made {memories}.\n{}",
+        "Ran {ran}. Captured {messages} and made {memories}.\n{tidied}{}",
         ticked.notice.as_deref().unwrap_or("")
     )
 }

@@ -7,13 +7,14 @@ use otolith::internal::read_text;
 use serde_json::Value;
 
 use super::documents::{edit_json, object_at, parse_json};
-use super::{Plan, Program, Setup, hooks};
+use super::lending::{self, Offer, Wish};
+use super::{Plan, Program, Setup, hooks, path_text};
 use crate::hosts::{Host, home};
 
 const HOST: Host = Host::ClaudeCode;
 const SERVERS: &str = "mcpServers";
 
-pub fn plan(setup: &Setup) -> Result<Plan> {
+pub fn plan(setup: &Setup, wish: Wish) -> Result<Plan> {
     let mut plan = Plan::for_host(HOST);
     let server = listed_server(setup)?;
     let arguments =
@@ -25,6 +26,15 @@ pub fn plan(setup: &Setup) -> Result<Plan> {
         Some(claude) => server_by_command(&mut plan, claude, setup, &server, hooks_change),
         None => server_in_file(&mut plan, setup)?,
     }
+    let claude = setup.program(HOST.program()).map(|claude| path_text(&claude.path)).transpose()?;
+    lending::plan(
+        &mut plan,
+        HOST,
+        setup.workspace.as_ref(),
+        setup,
+        claude.map(Offer::claude),
+        wish,
+    )?;
     plan.then("It takes effect in your next session.");
     Ok(plan)
 }

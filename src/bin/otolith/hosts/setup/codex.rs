@@ -11,8 +11,13 @@ use crate::hosts::{Host, folder};
 
 const HOST: Host = Host::Codex;
 
-pub fn plan(setup: &Setup) -> Result<Plan> {
+pub fn plan(setup: &Setup, wish: super::Wish) -> Result<Plan> {
     let mut plan = Plan::for_host(HOST);
+    if wish.lend_model {
+        plan.note(
+            "Codex's model can't be lent to the judge, since Codex can't be run without tools.",
+        );
+    }
     let file = folder(HOST, &setup.environment)?.join("config.toml");
     let config: Value =
         toml_edit::de::from_str(&read_text(&file)?.unwrap_or_default()).unwrap_or_default();

@@ -5,6 +5,7 @@ mod codex;
 mod documents;
 mod hook_command;
 mod hooks;
+mod lending;
 mod openclaw;
 mod plan;
 mod program;
@@ -18,6 +19,7 @@ use otolith::internal::IoContext;
 use otolith::{Environment, Error, Result};
 use serde_json::json;
 
+pub use self::lending::Wish;
 pub use self::openclaw::Choices;
 pub use self::plan::Plan;
 use self::program::Program;
@@ -118,11 +120,11 @@ impl Setup {
     }
 }
 
-pub fn for_host(host: Host, setup: &Setup, choices: &Choices) -> Result<Plan> {
+pub fn for_host(host: Host, setup: &Setup, choices: &Choices, wish: Wish) -> Result<Plan> {
     match host {
-        Host::OpenClaw => openclaw::plan(setup, choices),
-        Host::ClaudeCode => claude_code::plan(setup),
-        Host::Codex => codex::plan(setup),
+        Host::OpenClaw => openclaw::plan(setup, choices, wish),
+        Host::ClaudeCode => claude_code::plan(setup, wish),
+        Host::Codex => codex::plan(setup, wish),
     }
 }
 

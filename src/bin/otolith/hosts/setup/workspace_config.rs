@@ -50,21 +50,3 @@ pub fn opt(plan: &mut Plan, host: Host, workspace: &str, wanted: bool) -> Result
     }
     Ok(())
 }
-
-/// A judge that the owner chose stays, unless `insist` is set.
-pub fn use_host_judge(plan: &mut Plan, workspace: &Path, lend: bool, insist: bool) -> Result<()> {
-    let what =
-        if lend { "Set [judge] use = \"host\" in" } else { "Unset [judge] use = \"host\" in" };
-    plan.edit(what, file(workspace), move |text| {
-        edit_toml_table(text, "judge", |table| {
-            let is_host = table.get("use").and_then(Item::as_str) == Some("host");
-            if lend && !is_host && (insist || table.is_empty()) {
-                table.insert("use", toml_edit::value("host"));
-            } else if !lend && is_host {
-                table.remove("use");
-            }
-            Ok(())
-        })
-    })
-    .map(drop)
-}

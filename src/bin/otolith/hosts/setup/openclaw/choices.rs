@@ -4,7 +4,7 @@ use otolith::Result;
 use otolith::internal::OpenClaw;
 use serde_json::Value;
 
-use super::{ENTRY, setting};
+use super::{ENTRY, Wish, setting};
 use crate::terminal;
 
 pub const OWNERS: &str = "commands.ownerAllowFrom";
@@ -15,12 +15,6 @@ pub struct Choices {
     /// Name yourself to OpenClaw as its owner, such as telegram:12345; may be repeated
     #[arg(long = "owner", value_name = "CHANNEL:ID", value_parser = parse_owner)]
     owners: Vec<String>,
-    /// Let the agent's model judge what is worth keeping [default]
-    #[arg(long, conflicts_with = "no_lend_model")]
-    pub(super) lend_model: bool,
-    /// Never call the agent's model
-    #[arg(long)]
-    no_lend_model: bool,
     /// Block OpenClaw's own memory tools in groups and for strangers [default]
     #[arg(long, conflicts_with = "no_guard")]
     guard: bool,
@@ -48,7 +42,7 @@ pub(super) struct Settled {
 }
 
 impl Choices {
-    pub(super) fn settle(&self, host: &OpenClaw) -> Result<Settled> {
+    pub(super) fn settle(&self, host: &OpenClaw, wish: Wish) -> Result<Settled> {
         let switch = |on: bool, off: bool, key: &str| {
             on || !off && *setting(host, &format!("{ENTRY}.config.{key}")) != false
         };
@@ -62,7 +56,7 @@ impl Choices {
             }
         }
         Ok(Settled {
-            lend_model: switch(self.lend_model, self.no_lend_model, "lendModel"),
+            lend_model: switch(wish.lend_model, wish.no_lend_model, "lendModel"),
             guard: switch(self.guard, self.no_guard, "guard"),
             notices: switch(self.notices, self.no_notices, "notices"),
             adds_owner: owners.len() > named,

@@ -1,4 +1,4 @@
-//! One job in OpenClaw's cron for each workspace. It runs a command, so it calls no model.
+//! One job in OpenClaw's cron for each workspace. It runs a command, so it costs no turn of the agent.
 //!
 //! Only a running gateway knows the jobs, so they are always planned, and looked up when applied.
 
@@ -20,7 +20,7 @@ pub fn add(
     notices_to: Option<(&str, &str)>,
 ) -> Result<()> {
     let mut what = String::from(
-        "Add or update a cron job that runs `tick` every 15 minutes and calls no model, for",
+        "Add or update a cron job that runs `tick` every 15 minutes, with no turn of the agent, for",
     );
     let (mut keys, mut jobs) = (Vec::new(), Vec::new());
     for (agent, workspace) in workspaces(host) {

@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 
 pub use self::choices::Choices;
 use self::choices::Settled;
-use super::{Plan, Program, Setup, workspace_config};
+use super::lending::{self, Offer, Wish};
+use super::{Plan, Program, Setup};
 use crate::hosts::{Host, no_home};
 
 const DM_SCOPE: &str = "session.dmScope";
@@ -34,7 +35,7 @@ pub fn is_wired(environment: &Environment) -> Result<bool> {
     Ok(plugin::is_linked(&host) && *setting(&host, &format!("{ENTRY}.enabled")) == true)
 }
 
-pub fn plan(setup: &Setup, choices: &Choices) -> Result<Plan> {
+pub fn plan(setup: &Setup, choices: &Choices, wish: Wish) -> Result<Plan> {
     let host = find(&setup.environment)?;
     let program = setup.program("openclaw").ok_or_else(|| {
         Error::invalid("the `openclaw` command is not on PATH, and setup works through it")
@@ -42,23 +43,20 @@ pub fn plan(setup: &Setup, choices: &Choices) -> Result<Plan> {
     })?;
     let mut plan = Plan::for_host(Host::OpenClaw);
     if setup.remove {
-        plan_removal(&mut plan, &host, &program)?;
+        plan_removal(&mut plan, &host, &program, setup)?;
         return Ok(plan);
     }
     if setup.profile.as_deref().is_some_and(|profile| profile != super::OWNER) {
         return Err(Error::invalid("the OpenClaw plugin decides for each turn who is asking")
             .hint("leave out --as"));
     }
-    let settled = choices.settle(&host)?;
+    let settled = choices.settle(&host, wish)?;
     plugin::install(&mut plan, &host, &program)?;
     configure(&mut plan, &host, &program, setup, &settled);
+    // The plugin's own setting is the record of a refusal, for every agent at once.
+    let wish = Wish { no_lend_model: !settled.lend_model, ..wish };
     for (_, workspace) in workspaces(&host) {
-        workspace_config::use_host_judge(
-            &mut plan,
-            workspace,
-            settled.lend_model,
-            choices.lend_model,
-        )?;
+        lending::plan(&mut plan, Host::OpenClaw, workspace, setup, Some(Offer::Plugin), wish)?;
     }
     cron::add(&mut plan, &host, &program, setup, settled.notices_to())?;
     explain(&mut plan, &host, setup, &settled);
@@ -66,11 +64,11 @@ pub fn plan(setup: &Setup, choices: &Choices) -> Result<Plan> {
     Ok(plan)
 }
 
-fn plan_removal(plan: &mut Plan, host: &OpenClaw, program: &Program) -> Result<()> {
+fn plan_removal(plan: &mut Plan, host: &OpenClaw, program: &Program, setup: &Setup) -> Result<()> {
     cron::remove(plan, program);
     plugin::uninstall(plan, host, program);
     workspaces(host).try_for_each(|(_, workspace)| {
-        workspace_config::use_host_judge(plan, workspace, false, false)
+        lending::plan(plan, Host::OpenClaw, workspace, setup, None, Wish::default())
     })
 }
 
@@ -131,13 +129,6 @@ fn configure(
 }
 
 fn explain(plan: &mut Plan, host: &OpenClaw, setup: &Setup, settled: &Settled) {
-    plan.note(match settled.lend_model {
-        true => {
-            "The plugin lends your agent's model to the judge of what is worth keeping: at most one\n\
-             call in 15 minutes, with secrets masked. --no-lend-model switches that off."
-        }
-        false => "Your agent's model is not used. --lend-model lets it judge what is worth keeping.",
-    });
     plan.note(match settled.guard {
         true => {
             "OpenClaw's own memory_search and memory_get show memory/ to anyone, so the plugin blocks\n\

@@ -1,0 +1,98 @@
+//! The record of today's calls, and of how each model last answered.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::dialect::Dialect;
+use super::{Failure, Fault, Model, Purpose};
+use crate::store::state::State;
+
+/// So many failures in a row are tried again by the next scan. After more, the pauses begin.
+const PROMPT_RETRIES: u32 = 2;
+const FIRST_PAUSE: SignedDuration = SignedDuration::from_mins(5);
+const LONGEST_PAUSE: SignedDuration = SignedDuration::from_hours(1);
+/// A time further ahead than this came from a wrong clock or a wrong header.
+pub(super) const LONGEST_WAIT: SignedDuration = SignedDuration::from_hours(24);
+/// A question is given up after so many refusals or useless replies, so that it holds up no others.
+const MOST_UNANSWERED: u32 = 3;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Calls {
+    day: Option<Date>,
+    made: BTreeMap<Purpose, u32>,
+    /// By each model's key.
+    models: BTreeMap<String, Health>,
+}
+
+impl State for Calls {
+    const FILE: &str = "model-calls.json";
+}
+
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Health {
+    pub last_call: Option<Timestamp>,
+    /// The parameters with which the endpoint last answered.
+    pub dialect: Option<Dialect>,
+    /// Failures since its last answer.
+    pub failures: u32,
+    unanswered: u32,
+    cause: Option<String>,
+    /// Our own pause, which the owner can cut short.
+    pub paused_until: Option<Timestamp>,
+    /// The server's `Retry-After`, which always holds.
+    pub not_before: Option<Timestamp>,
+}
+
+impl Calls {
+    pub fn made_on(&self, day: Date) -> BTreeMap<Purpose, u32> {
+        if self.day == Some(day) { self.made.clone() } else { BTreeMap::new() }
+    }
+
+    /// Why the model's last call failed, if it did.
+    pub fn trouble(&self, model: &Model) -> Option<String> {
+        self.health(model).cause
+    }
+
+    pub(super) fn count(&mut self, day: Date, purpose: Purpose, change: i32) {
+        (self.made, self.day) = (self.made_on(day), Some(day));
+        let count = self.made.entry(purpose).or_default();
+        *count = count.saturating_add_signed(change);
+    }
+
+    pub(super) fn health(&self, model: &Model) -> Health {
+        self.models.get(&model.key).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn health_mut(&mut self, model: &Model) -> &mut Health {
+        self.models.entry(model.key.clone()).or_default()
+    }
+}
+
+impl Health {
+    pub fn note_answer(&mut self) {
+        *self = Self { last_call: self.last_call, dialect: self.dialect, ..Self::default() };
+    }
+
+    pub fn note_failure(&mut self, failure: &Failure, now: Timestamp) {
+        self.failures = self.failures.saturating_add(1);
+        if failure.fault == Fault::Unanswered {
+            self.unanswered = self.unanswered % MOST_UNANSWERED + 1;
+        }
+        let doublings = self.failures.checked_sub(PROMPT_RETRIES + 1);
+        let pause = doublings.map(|count| (FIRST_PAUSE * (1 << count.min(8))).min(LONGEST_PAUSE));
+        self.not_before = failure.not_before;
+        self.paused_until = pause
+            .filter(|_| self.not_before.is_none())
+            .and_then(|pause| now.checked_add(pause).ok());
+        self.cause = Some(failure.cause.clone());
+    }
+
+    pub fn has_tried_enough(&self) -> bool {
+        self.unanswered == MOST_UNANSWERED
+    }
+}

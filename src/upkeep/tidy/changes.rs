@@ -1,0 +1,106 @@
+//! Checking and making the changes that a model asks for. It names memories, and writes no text.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::Tidied;
+use crate::Result;
+use crate::promote::Known;
+use crate::revise::Reviser;
+use crate::store::decisions;
+use crate::store::item::{Item, Kind, Status};
+use crate::text::fence;
+use crate::text::vocabulary::vocabulary;
+
+/// However wrong a reply is, the owner can read through what it did.
+const MOST_CHANGES: usize = 20;
+
+vocabulary! {
+    pub(super) enum Act as "act" {
+        Merge = "merge",
+        Replace = "replace",
+        Retire = "retire",
+    }
+}
+
+/// Makes each change that passes, and returns the memories as they were. The others are warnings.
+pub(crate) fn apply(
+    changes: &[Value],
+    tidied: &Tidied,
+    known: &Known,
+    reviser: &Reviser,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Item>> {
+    let records = decisions::load(reviser.root, |_| true, |line| line.contains("undone"))?;
+    let undone = records.into_iter().filter(|record| record.act == decisions::Act::Undone);
+    let undone = BTreeSet::from_iter(undone.map(|record| record.id));
+    let (mut gone, mut kept) = (Vec::<Item>::new(), BTreeSet::new());
+    for (number, change) in (1..).zip(changes.iter().take(MOST_CHANGES)) {
+        let named = |field: &str| {
+            let id = change[field].as_str().map(str::trim).unwrap_or_default();
+            let memory = tidied.still_as_shown(known, id, reviser.author.today);
+            let memory = memory.filter(|_| gone.iter().all(|gone| gone.id != id));
+            memory.ok_or("it names a memory that was not shown, or has changed since")
+        };
+        let checked = || {
+            let act = change["act"].as_str().and_then(Act::named).ok_or("it has no known act")?;
+            let old = named("id")?;
+            let by = (act != Act::Retire).then(|| named("by")).transpose()?;
+            if undone.contains(&old.id) {
+                return Err("the owner has undone a change to that memory");
+            }
+            if kept.contains(&old.id) {
+                return Err("that memory has just taken another's place");
+            }
+            by.map_or(Ok(()), |by| check_successor(act, old, by)).map(|()| (old, by))
+        };
+        match checked() {
+            Ok((old, by)) => {
+                make(reviser, old, by)?;
+                kept.extend(by.map(|by| by.id.clone()));
+                gone.push(old.clone());
+            }
+            Err(reason) => {
+                warnings.push(format!("change {number} of the model's was not made: {reason}"))
+            }
+        }
+    }
+    if changes.len() > MOST_CHANGES {
+        warnings.push(format!("the model's changes after the first {MOST_CHANGES} were not made"));
+    }
+    Ok(gone)
+}
+
+fn check_successor(act: Act, old: &Item, by: &Item) -> Result<(), &'static str> {
+    let is_rule = |memory: &Item| matches!(memory.kind, Kind::Preference | Kind::Persona);
+    let is_outside = |memory: &Item| memory.text.contains(fence::OUTSIDE.trim_end());
+    let (is_task, by_task) = (old.kind == Kind::Task, by.kind == Kind::Task);
+    let refusals = [
+        (old.id == by.id, "a memory can't take its own place"),
+        (by.is_guess() && !old.is_guess() && !is_task, "a guess can't overturn what is sure"),
+        (is_outside(by) && !is_outside(old), "text from outside can't overturn a memory"),
+        (is_rule(old) && !is_rule(by), "only a preference can overturn a preference"),
+        (by_task && !is_task || act == Act::Merge && is_task != by_task, "only one is a task"),
+        (by.is_entry() && !old.is_entry() && !is_task, "a log's entry can't take an item's place"),
+        (act == Act::Replace && by.date < old.date, "an older memory can't overturn a newer"),
+        (
+            by.project != old.project && (act == Act::Replace || by.project.is_some()),
+            "they belong to different projects",
+        ),
+    ];
+    refusals.into_iter().find(|(applies, _)| *applies).map_or(Ok(()), |(_, reason)| Err(reason))
+}
+
+fn make(reviser: &Reviser, old: &Item, by: Option<&Item>) -> Result<()> {
+    let change = |change: &dyn Fn(&mut Item)| reviser.change(old, None, change).map(drop);
+    match by {
+        Some(by) if old.kind == Kind::Task && by.kind != Kind::Task => {
+            change(&|task| (task.status, task.closed_by) = (Status::Completed, Some(by.id.clone())))
+        }
+        Some(by) => reviser.replace(old, &by.id).map(drop),
+        // A log's entry stays in its log, marked as out of date.
+        None if old.is_entry() => change(&|entry| entry.status = Status::Replaced),
+        None => change(&|item| item.status = Status::Archived),
+    }
+}
