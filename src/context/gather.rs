@@ -6,6 +6,7 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 
 use super::bullets::{Bullet, bullets};
+use super::clutter::{is_blank_form, without_embedded_files};
 use super::{ContextRequest, Mode, Section};
 use crate::access::Access;
 use crate::store::daily_log::Category;
@@ -15,11 +16,13 @@ use crate::store::skills::{self, lobster};
 use crate::store::source::Source;
 use crate::store::{copies, daily_log, document, files, memory_file, root, told, topics, working};
 use crate::text::sameness::identity;
-use crate::text::{dates, host_notes, markdown, marks, secrets};
+use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 use crate::{Config, Result};
 
 const LATEST_LOGS: usize = 2;
 const LATEST_NOTES: usize = 3;
+/// A scratch value that has not been touched for this long is no longer about the task in hand.
+const WORKING_DAYS: i64 = 14;
 const ITEM_CHARACTERS: usize = 400;
 
 pub(crate) struct Gatherer<'a> {
@@ -102,15 +105,17 @@ impl<'a> Gatherer<'a> {
             self.add_topics(items, &in_prompt);
             // Newest first, so that of two days that say the same the later one does.
             let start = self.sections.len();
-            let logs = self.latest(root::MEMORY, LATEST_LOGS, daily_log::is_log_path);
-            logs.iter().rev().for_each(|path| self.add_file(path, true, 2));
+            let logs = self.logs();
+            logs.iter().rev().take(LATEST_LOGS).for_each(|(_, path)| self.add_file(path, true, 2));
             self.sections[start..].reverse();
-            self.latest(root::SHORT_TERM, LATEST_NOTES, root::is_markdown)
-                .iter()
-                .for_each(|path| self.add_file(path, true, 1));
+            self.latest_notes().iter().for_each(|path| self.add_file(path, true, 1));
             self.add_items(&current, Kind::Event, 1);
         } else {
-            self.add_file(&daily_log::path_for(self.today), true, 2);
+            for (_, path) in
+                Vec::from_iter(self.logs().into_iter().filter(|(day, _)| *day == self.today))
+            {
+                self.add_file(&path, true, 2);
+            }
             // The other skills keep today's log as events.
             let is_todays =
                 |item: &&Item| item.date == Some(self.today) && skills::is_foreign(&item.path);
@@ -234,7 +239,10 @@ impl<'a> Gatherer<'a> {
 
     fn add_working(&mut self) {
         if self.access.may_read(root::WORKING, &[]) {
-            let values = self.or_warn(working::read(&self.config.root));
+            let values = self.or_warn(working::read_since(
+                &self.config.root,
+                self.today.saturating_sub(WORKING_DAYS.days()),
+            ));
             let lines = values
                 .iter()
                 .map(|(key, value)| markdown::one_line(&format!("- {key}: {value}")))
@@ -278,10 +286,15 @@ impl<'a> Gatherer<'a> {
 
     /// A file's own words: no marks, no blank lines, no bullet that was said before, no heading over nothing.
     pub fn add_file(&mut self, path: &str, keeps_end: bool, weight: usize) {
-        let Some(text) = self.read(path) else { return };
+        let Some(text) =
+            self.read(path).filter(|text| !(path == "IDENTITY.md" && is_blank_form(text)))
+        else {
+            return;
+        };
         let untold = self.untold_lines(path, &text);
         let text = host_notes::unwrapped(&text);
         let mut source: Vec<&str> = text.lines().collect();
+        front_matter::take(&mut source);
         marks::blank_machinery(&mut source);
         untold.into_iter().for_each(|lines| source[lines].fill(""));
         let mut lines: Vec<String> = Vec::new();
@@ -291,7 +304,7 @@ impl<'a> Gatherer<'a> {
             }
         }
         for line in source {
-            let plain = marks::split_citations(line).0;
+            let plain = without_embedded_files(&marks::split_citations(line).0);
             if let Some((level, title)) = heading(&plain) {
                 drop_bare_headings(&mut lines, level + 1);
                 // The section's own heading names the day.
@@ -312,16 +325,23 @@ impl<'a> Gatherer<'a> {
         });
     }
 
-    /// The newest dated files of a folder, oldest first. Notes for days to come are not the latest.
-    fn latest(&mut self, folder: &str, count: usize, wanted: fn(&str) -> bool) -> Vec<String> {
-        let mut paths = self.or_warn(self.config.root.files_in(folder));
+    /// Oldest first. Notes for days to come are not the latest.
+    fn logs(&self) -> Vec<(Date, String)> {
+        let mut logs = daily_log::paths(&self.config.root);
+        logs.retain(|(day, path)| *day <= self.today && self.access.may_read(path, &[]));
+        logs
+    }
+
+    /// The newest conversation notes, oldest first.
+    fn latest_notes(&mut self) -> Vec<String> {
+        let mut paths = self.or_warn(self.config.root.files_in(root::SHORT_TERM));
         paths.retain(|path| {
-            wanted(path)
+            root::is_markdown(path)
                 && self.access.may_read(path, &[])
                 && dates::in_path(path).is_none_or(|day| day <= self.today)
         });
         paths.sort_by_cached_key(|path| dates::in_path(path));
-        paths.split_off(paths.len().saturating_sub(count))
+        paths.split_off(paths.len().saturating_sub(LATEST_NOTES))
     }
 
     fn read(&mut self, path: &str) -> Option<String> {
@@ -331,7 +351,11 @@ impl<'a> Gatherer<'a> {
         let real = self.config.root.resolve(path).filter(|real| self.access.may_read(real, &[]))?;
         let decoded = self.or_warn(files::read(&self.config.root.join(&real)))?;
         self.warnings.extend(decoded.flaw.iter().map(ToString::to_string));
-        Some(secrets::mask(&markdown::tidy(&decoded.text)).text.into_owned())
+        // A line that is not text, as in a file of another encoding, would only mislead.
+        let is_text =
+            |line: &&str| decoded.flaw.is_none() || !line.contains(char::REPLACEMENT_CHARACTER);
+        let text = String::from_iter(decoded.text.split_inclusive('\n').filter(is_text));
+        Some(secrets::mask(&markdown::tidy(&text)).text.into_owned())
     }
 
     /// One file that can't be read must not cost the agent the rest.

@@ -2,6 +2,7 @@
 
 mod budget;
 mod bullets;
+mod clutter;
 mod gather;
 mod loads;
 

@@ -38,6 +38,13 @@ pub enum Target {
     Messages(BTreeSet<String>),
 }
 
+impl Target {
+    /// A memory by its ID, or a line by its handle.
+    pub fn named(name: String) -> Self {
+        if name.contains('#') { Self::Chosen(vec![name]) } else { Self::Item(name) }
+    }
+}
+
 /// One item, message or line that goes.
 #[derive(Debug, Clone, Serialize)]
 pub struct Removal {

@@ -50,6 +50,18 @@ impl Category {
     /// Reads past decoration and remarks, as in `✅ Done` or `决策（10:15 新增）`.
     pub(crate) fn from_heading(heading: &str) -> Option<Self> {
         let name = heading.split(['(', '（', ':', '：']).next()?;
-        Self::named(&words::simplified(name.trim_matches(|c: char| !c.is_alphabetic())))
+        let name =
+            words::simplified(name.trim_matches(|c: char| !c.is_alphabetic())).to_lowercase();
+        let list = name.trim_end_matches(" list").trim_end_matches("清单").trim_end_matches("列表");
+        // As in "Noor's to-dos" or 明天的待办. Other categories' names end too many headings that are about something else.
+        let is_to_do = ["todo", "to do", "to-do", "待办", "待办事项"].iter().any(|word| {
+            list.trim_end_matches('s').strip_suffix(word).is_some_and(|whose| {
+                whose.is_empty()
+                    || ["'s ", "’s ", "s' ", "my ", "的", "日", "天", "周"]
+                        .iter()
+                        .any(|end| whose.ends_with(end))
+            })
+        });
+        Self::named(&name).or(is_to_do.then_some(Self::Pending))
     }
 }

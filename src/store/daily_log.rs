@@ -96,18 +96,46 @@ pub(crate) fn bare(entry: &str) -> &str {
     without_label(markdown::without_closing_tags(entry))
 }
 
+/// The folders of `memory/` whose dated files are something else: ours, the host's and the older skills'.
+const NOT_LOGS: [&str; 11] = [
+    "items",
+    "short-term",
+    "reports",
+    "indexes",
+    "imported",
+    "dreaming",
+    "raw",
+    "archive",
+    "user",
+    "agent",
+    "private",
+];
+
+/// `memory/DAY.md`, or the same in a folder such as `memory/daily/`.
 pub(crate) fn is_log_path(path: &str) -> bool {
-    root::file_stem(path).parse().is_ok_and(|day| path_for(day) == path)
+    let stem = root::file_stem(path);
+    stem.parse().is_ok_and(|day: Date| day.to_string() == stem)
+        && root::is_under(path, root::MEMORY)
+        && root::is_markdown(path)
+        && path.split('/').all(may_hold_logs)
+}
+
+fn may_hold_logs(folder: &str) -> bool {
+    !folder.starts_with('.') && !NOT_LOGS.iter().any(|other| other.eq_ignore_ascii_case(folder))
 }
 
 pub(crate) fn path_for(day: Date) -> String {
     format!("{}/{day}.md", root::MEMORY)
 }
 
-/// Every log with its day, oldest first.
-pub(crate) fn paths(root: &Root) -> Result<Vec<(Date, String)>> {
-    let logs = root.files_in(root::MEMORY)?.into_iter().filter(|path| is_log_path(path));
-    Ok(logs.filter_map(|path| Some((root::file_stem(&path).parse().ok()?, path))).collect())
+/// Every log with its day, oldest first. A folder that can't be read is passed over.
+pub(crate) fn paths(root: &Root) -> Vec<(Date, String)> {
+    let (files, _) = root.walk(root::MEMORY, |name| name.to_str().is_some_and(may_hold_logs));
+    let logs = files.into_iter().filter(|path| is_log_path(path));
+    let mut logs =
+        Vec::from_iter(logs.filter_map(|path| Some((root::file_stem(&path).parse().ok()?, path))));
+    logs.sort();
+    logs
 }
 
 fn heading(category: Option<Category>, language: Language) -> &'static str {

@@ -212,7 +212,7 @@ impl Root {
         self.walk(relative, |name| name != ".git")
     }
 
-    fn walk(&self, relative: &str, enters: fn(&OsStr) -> bool) -> (Vec<String>, Vec<Error>) {
+    pub fn walk(&self, relative: &str, enters: fn(&OsStr) -> bool) -> (Vec<String>, Vec<Error>) {
         let folder = self.join(relative);
         let (mut found, mut errors) = (Vec::new(), Vec::new());
         let entries = walkdir::WalkDir::new(&folder).min_depth(1).into_iter();

@@ -1,6 +1,6 @@
 //! Working memory: scratch values for the task in hand, in open-memory-system's `working.json`.
 
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use serde_json::{Map, Value, json};
 
 use super::files;
@@ -11,7 +11,14 @@ use crate::{Error, Result};
 
 /// Keys and values in the file's order, masked.
 pub(crate) fn read(root: &Root) -> Result<Vec<(String, String)>> {
-    let values = parse(&root.read_text(root::WORKING)?.unwrap_or_default())?;
+    read_since(root, Date::MIN)
+}
+
+/// The same, less the values that were last set before `day`.
+pub(crate) fn read_since(root: &Root, day: Date) -> Result<Vec<(String, String)>> {
+    let mut values = parse(&root.read_text(root::WORKING)?.unwrap_or_default())?;
+    let updated = |entry: &Value| entry.get("updated")?.as_str()?.get(..10)?.parse::<Date>().ok();
+    values.retain(|_, entry| updated(entry).is_none_or(|updated| updated >= day));
     let pair = |(key, entry): (String, Value)| {
         let is_wrapper =
             entry.get("updated").is_some() || entry.as_object().is_some_and(|it| it.len() == 1);

@@ -19,6 +19,23 @@ use crate::text::{dates, host_notes, markdown};
 pub(super) const LEARNINGS: &str = ".learnings";
 /// How open-memory-system's users mark what must last.
 const PRIORITY_MARKS: [&str; 2] = ["[L2]", "[重要]"];
+/// What people put before or after a thing to do, once it is done.
+const DONE_MARKS: [&str; 14] = [
+    "✅",
+    "✓",
+    "✔",
+    "☑",
+    "DONE",
+    "Done:",
+    "(done)",
+    "(Done)",
+    "[done]",
+    "[DONE]",
+    "已完成",
+    "（已完成）",
+    "(已完成)",
+    "【已完成】",
+];
 /// An entry with one of these tags lasts, whatever its category.
 pub(super) const LASTING_TAGS: [&str; 2] = ["important", "milestone"];
 /// A longer entry is a document, and stays where it is.
@@ -28,7 +45,12 @@ const LABEL_BYTES: usize = 20;
 
 /// The logs, dated notes and conversation notes of those days, oldest first.
 pub(super) fn dated_files(root: &Root, days: &RangeInclusive<Date>) -> Result<Vec<(Date, String)>> {
-    let paths = root.files_in(root::MEMORY)?.into_iter().chain(root.files_in(root::SHORT_TERM)?);
+    let logs = daily_log::paths(root).into_iter().map(|(_, path)| path);
+    let paths = root
+        .files_in(root::MEMORY)?
+        .into_iter()
+        .chain(root.files_in(root::SHORT_TERM)?)
+        .chain(logs);
     let notes = paths.filter(|path| root::is_markdown(path) && !topics::is_topic_path(path));
     // A conversation note may be named after its session, and then only its contents can date it.
     let day = |path: &str| {
@@ -38,6 +60,7 @@ pub(super) fn dated_files(root: &Root, days: &RangeInclusive<Date>) -> Result<Ve
         notes.filter_map(|path| Some((day(&path)?, path))).collect();
     dated.retain(|(day, _)| days.contains(day));
     dated.sort();
+    dated.dedup();
     Ok(dated)
 }
 
@@ -222,14 +245,30 @@ fn without_time(text: &str) -> &str {
 
 /// The category that a checkbox gives, or a tick in a list of things to do; else the section's.
 fn tick(text: &str, section: Option<Category>) -> (Option<Category>, &str) {
-    let boxes = [("[ ] ", Category::Pending), ("[x] ", Category::Done), ("[X] ", Category::Done)];
-    let boxed = boxes
-        .into_iter()
-        .find_map(|(mark, category)| Some((Some(category), text.strip_prefix(mark)?)));
+    let boxed =
+        text.strip_prefix(['[', '【', '［']).and_then(|rest| rest.split_once([']', '】', '］']));
+    let boxed =
+        boxed.filter(|(_, rest)| !rest.starts_with('(')).and_then(|(mark, rest)| {
+            match mark.trim() {
+                "" => Some((Category::Pending, rest)),
+                "x" | "X" | "✓" | "✔" | "✔️" | "√" | "✅" => {
+                    Some((Category::Done, rest))
+                }
+                _ => None,
+            }
+        });
     let struck = text.strip_prefix("~~").and_then(|rest| Some(rest.split_once("~~")?.0));
-    let finished = struck.or(text.strip_prefix('✅')).or(text.strip_suffix('✅'));
-    let finished = finished.filter(|_| section == Some(Category::Pending));
-    boxed.or(finished.map(|text| (Some(Category::Done), text.trim()))).unwrap_or((section, text))
+    let marked = DONE_MARKS.iter().find_map(|mark| {
+        let after = text
+            .strip_prefix(mark)
+            .filter(|rest| !rest.starts_with(|c: char| c.is_ascii_alphanumeric()));
+        after.map(|rest| rest.trim_start_matches([':', '：', '-', ' '])).or(text.strip_suffix(mark))
+    });
+    let finished = struck.or(marked).filter(|_| section == Some(Category::Pending));
+    match boxed.or(finished.map(|text| (Category::Done, text))) {
+        Some((category, text)) => (Some(category), text.trim()),
+        None => (section, text),
+    }
 }
 
 /// As in `TODO: ring the vet`. "Open: 9 to 5" is no task, and a label makes no preference or fact.

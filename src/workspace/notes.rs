@@ -163,6 +163,12 @@ impl Workspace {
         limits::check("the value", value, limits::MEMORY_BYTES)?;
         let (value, value_masked) =
             secrets::mask_under(&key, &markdown::tidy(&without_private(value)));
+        if secrets::holds_identity_number(&format!("{key}: {value}")) {
+            return Err(Error::invalid(
+                "working memory can't be private, and that is an identity number",
+            )
+            .hint("save it with `otolith add`"));
+        }
         self.access.require_write_to(root::WORKING, &[])?;
         working::set(self.root(), &self.lock()?, &key, &value, now.datetime())?;
         self.audit(now, "set working", [root::WORKING]);

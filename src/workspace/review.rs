@@ -51,7 +51,7 @@ impl Workspace {
         let (items, today) = (self.shelf()?.items, now.date());
         let lifted = HashSet::<&str>::from_iter(items.iter().filter_map(Item::entry_id));
         let mut logged = Vec::new();
-        for (day, path) in daily_log::paths(self.root())? {
+        for (day, path) in daily_log::paths(self.root()) {
             if day >= today.saturating_sub(LOG_DAYS.days()) {
                 let text = self.root().read_text(&path).ok().flatten().unwrap_or_default();
                 logged.extend(entries::read(&path, &markdown::with_line_feeds(&text)));

@@ -99,3 +99,92 @@ fn the_first_tick_among_months_of_notes_makes_few_items_and_tells_fewer() {
     }
     assert!(home.run(&["search", "Paint shelf number 13 of room 31"]).contains("2026-02-01.md"));
 }
+
+fn distilled(path: &str, log: &str) -> (Home, Vec<String>) {
+    let home = Home::new();
+    home.write(path, log);
+    home.run(&["distill"]);
+    let texts =
+        each(&home.json(&["list"])["items"], "text").into_iter().map(String::from).collect();
+    (home, texts)
+}
+
+#[test]
+fn a_persons_to_do_list_makes_tasks_wherever_the_log_lies_and_its_summary_none() {
+    let log = "## Summary\nSlow morning, Noor listing her todos\n\n## Noor's To Dos\n- Descale the kettle\n## 明天的待办清单\n- 给车加油\n## What not to do\n- Panic\n";
+    for path in
+        ["memory/2026-03-04.md", "memory/daily/2026-03-04.md", "memory/logs/2026/2026-03-04.md"]
+    {
+        let (home, texts) = distilled(path, log);
+        assert_eq!(texts, ["Descale the kettle", "给车加油"], "{path}");
+        assert!(home.run(&["context", "--light"]).contains("Slow morning"), "{path}");
+        assert!(home.json(&["report"])["text"].to_string().contains("Descale"), "{path}");
+    }
+}
+
+#[test]
+fn a_thing_to_do_is_closed_however_it_is_ticked() {
+    let log = "## TODO\n- [✓] Wash the van\n- 【x】买米\n- DONE Mend the fence\n- Post the form (done)\n- 交电费（已完成）\n- Donegal trip plans\n- 【 】订票\n";
+    assert_eq!(distilled("memory/2026-03-04.md", log).1, ["Donegal trip plans", "订票"]);
+}
+
+#[test]
+fn a_log_in_another_encoding_is_named_and_passed_over() {
+    let mut home = Home::new();
+    home.write(
+        "memory/2026-03-02.md",
+        encoding_rs::GBK.encode("## TODO\n- 修理水龙头\n## Lessons\n- 先备份\n").0,
+    );
+    home.write("memory/2026-03-03.md", "- [ ] Oil the hinge\n");
+    home.set_now("2026-03-08T21:00:00Z");
+    let ticked = home.json(&["tick"]);
+    assert!(
+        ticked["failed"].as_object().unwrap().is_empty()
+            && ticked["warnings"].to_string().contains("2026-03-02.md"),
+        "{ticked}"
+    );
+    assert_eq!(each(&home.json(&["list"])["items"], "text"), ["Oil the hinge"]);
+    assert!(home.read("memory/reports/2026-W10.md").contains("Oil the hinge"));
+    assert!(!home.run(&["context", "--full"]).contains('\u{fffd}'));
+}
+
+#[test]
+fn images_front_matter_blank_forms_and_stale_scratch_are_not_told() {
+    let home = Home::new();
+    let image = format!("![plan](data:image/png;base64,{})", "iVBORw0K".repeat(2500));
+    home.write(
+        "memory/2026-03-04.md",
+        format!("---\nmood: calm\n---\n- Sketched the porch {image}\n- Rang the mill\n"),
+    );
+    home.write("IDENTITY.md", "# Who am I?\nFill this in.\n- **Name:**\n  _(choose one)_\n- **Vibe:**\n- **Emoji:** _(any)_\n");
+    home.write("memory/working.json", r#"{"old": {"value": "sanding", "updated": "2025-11-25T10:00:00"}, "new": {"value": "priming", "updated": "2026-03-03T10:00:00"}}"#);
+    let context = home.run(&["context", "--full"]);
+    assert!(
+        ["Sketched the porch", "Rang the mill", "priming"]
+            .iter()
+            .all(|told| context.contains(told)),
+        "{context}"
+    );
+    assert!(
+        ["iVBOR", "mood", "Fill this in", "sanding"].iter().all(|untold| !context.contains(untold)),
+        "{context}"
+    );
+}
+
+#[test]
+fn a_rule_that_is_complained_of_is_one_rule_and_a_recurring_mistake() {
+    let mut home = Home::new();
+    for (day, text) in [
+        ("2026-03-02", "以后回复不要用感叹号"),
+        ("2026-03-03", "你怎么又用感叹号了"),
+        ("2026-03-05", "我说过不要用感叹号"),
+    ] {
+        say_on(&mut home, day, text);
+    }
+    assert_eq!(statuses(&home, "preference"), ["active"]);
+    let report = home.json(&["report"])["text"].to_string();
+    assert!(
+        report.split("Recurring mistakes").nth(1).is_some_and(|rest| rest.contains("感叹号")),
+        "{report}"
+    );
+}

@@ -95,7 +95,7 @@ fn parse(path: &str, marked: &Marked, category: Option<Category>) -> Option<Item
 
 /// The entries of those days' logs, oldest first. A log that can't be read gives what it can.
 pub(crate) fn load(root: &Root, days: RangeInclusive<Date>) -> Result<Vec<Item>> {
-    let mut paths = super::paths(root)?;
+    let mut paths = super::paths(root);
     paths.retain(|(day, _)| days.contains(day));
     let of_log = |(_, path): &(Date, String)| {
         let text = files::read(&root.join(path)).ok().flatten().map(|file| file.text);

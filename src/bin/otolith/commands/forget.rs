@@ -29,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
-    let target = args.id.map(Target::Item).or(args.text.map(Target::Text));
+    let target = args.id.map(Target::named).or(args.text.map(Target::Text));
     let target = target.unwrap_or(Target::Chosen(args.lines));
     if !args.yes {
         let preview = workspace.preview_forget(&target, &now)?;
