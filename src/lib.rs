@@ -29,6 +29,8 @@ mod meaning;
 mod migrate;
 mod net;
 mod progress;
+#[allow(dead_code)]
+mod projects;
 mod promote;
 mod recall;
 mod revise;

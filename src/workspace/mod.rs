@@ -15,6 +15,7 @@ mod judging;
 mod meaning;
 mod notes;
 mod overview;
+mod projects;
 mod recall;
 mod review;
 mod revising;
@@ -62,6 +63,7 @@ use crate::meaning::Meaning;
 use crate::progress::Silent;
 use crate::search::index::Index;
 use crate::store::lock::WriteLock;
+use crate::store::place::Place;
 use crate::store::root::Root;
 use crate::{Config, Progress, Result, audit};
 
@@ -71,6 +73,8 @@ use crate::{Config, Progress, Result, audit};
 pub struct Workspace {
     config: Config,
     access: Access,
+    #[allow(dead_code)]
+    place: Place,
     progress: Arc<dyn Progress>,
     meaning: Meaning,
     background: Option<Background>,
@@ -89,6 +93,7 @@ impl Workspace {
         Ok(Self {
             config,
             access,
+            place: Place::default(),
             progress: Arc::new(Silent),
             meaning: Meaning::default(),
             background: None,

@@ -1,0 +1,11 @@
+//! Projects: which one a folder belongs to.
+//!
+//! A repository is known by its first commit or its remote, never by its folder's name. So its
+//! worktrees and clones are one project with it, on any machine.
+
+mod finder;
+mod git;
+mod name;
+pub(crate) mod register;
+
+pub(crate) use finder::Finder;

@@ -1,0 +1,83 @@
+//! Where a memory belongs, and where a conversation is held.
+//!
+//! A project's name, such as `ledger-3f2a1c`, ends in its ID. The words before that are for people
+//! to read, and two machines may have chosen different ones.
+
+use std::collections::BTreeSet;
+
+pub(crate) const ID_DIGITS: usize = 6;
+
+/// A repository with its worktrees and clones, or else a folder.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Project {
+    /// What its new memories and messages are marked with.
+    pub(crate) name: String,
+    /// It has several if it was met twice before anything showed that the two were one.
+    pub(crate) ids: BTreeSet<String>,
+}
+
+impl Project {
+    pub(crate) fn named(name: &str) -> Self {
+        Self { name: name.into(), ids: BTreeSet::from([id(name).into()]) }
+    }
+
+    /// Whether a memory or message that is marked with `project` belongs to this one.
+    pub(crate) fn owns(&self, project: Option<&str>) -> bool {
+        project.is_some_and(|name| self.ids.contains(id(name)))
+    }
+}
+
+/// Where memory is being asked from.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) enum Place {
+    /// A command that names no project, and so acts on all of memory.
+    #[default]
+    Anywhere,
+    /// A conversation in no project.
+    Outside,
+    In(Project),
+}
+
+impl Place {
+    pub fn project(&self) -> Option<&Project> {
+        if let Self::In(project) = self { Some(project) } else { None }
+    }
+
+    /// Whether what is marked with `project` is at home here.
+    pub fn owns(&self, project: Option<&str>) -> bool {
+        self.project().map_or(project.is_none(), |own| own.owns(project))
+    }
+}
+
+/// Whether two memories or messages belong to one project, or both to none.
+pub(crate) fn same(a: Option<&str>, b: Option<&str>) -> bool {
+    a.map(id) == b.map(id)
+}
+
+/// A name that has no ID, such as one typed by hand, is its own.
+pub(crate) fn id(name: &str) -> &str {
+    split(name).map_or(name, |(_, id)| id)
+}
+
+/// What people call it: the repository's or the folder's own name.
+pub(crate) fn short_name(name: &str) -> &str {
+    super::root::file_name(split(name).map_or(name, |(words, _)| words))
+}
+
+fn split(name: &str) -> Option<(&str, &str)> {
+    let is_id = |id: &str| id.len() == ID_DIGITS && id.bytes().all(|byte| byte.is_ascii_hexdigit());
+    name.rsplit_once('-').filter(|(_, id)| is_id(id))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_id_says_which_project_is_meant() {
+        assert!(same(Some("kiln-0a1b2c"), Some("kiln-copy-0a1b2c")) && same(None, None));
+        assert!(!same(Some("kiln-0a1b2c"), Some("kiln-9a1b2c")));
+        assert!(!same(Some("kiln-0a1b2c"), Some("kiln")) && !same(Some("kiln"), None));
+        assert_eq!(["mill/api-0a1b2c", "tide-table"].map(short_name), ["api", "tide-table"]);
+    }
+}
