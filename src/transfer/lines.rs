@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Content, Found, folder};
 use crate::error::IoContext;
-use crate::store::item::{Confidence, Item, Kind, Status, looks_like_id};
+use crate::store::item::{Confidence, Every, Item, Kind, Status, looks_like_id};
 use crate::store::source::Source;
 use crate::store::{files, root};
 use crate::text::markdown;
@@ -64,6 +64,11 @@ pub(super) struct ItemLine {
     source: Option<String>,
     confidence: Option<Confidence>,
     expires: Option<Date>,
+    due: Option<Date>,
+    due_from: Option<Date>,
+    every: Option<Every>,
+    repeats_from: Option<Date>,
+    mentioned: Option<Date>,
     replaces: Option<String>,
     replaced_by: Option<String>,
     cites: Vec<String>,
@@ -92,6 +97,11 @@ impl From<Item> for Line {
             source,
             confidence,
             expires,
+            due,
+            due_from,
+            every,
+            repeats_from,
+            mentioned,
             replaces,
             replaced_by,
             cites,
@@ -119,6 +129,11 @@ impl From<Item> for Line {
             source,
             confidence,
             expires,
+            due,
+            due_from,
+            every,
+            repeats_from,
+            mentioned,
             replaces,
             replaced_by,
             cites,
@@ -150,6 +165,11 @@ impl ItemLine {
             source,
             confidence,
             expires,
+            due,
+            due_from,
+            every,
+            repeats_from,
+            mentioned,
             replaces,
             replaced_by,
             cites,
@@ -190,6 +210,11 @@ impl ItemLine {
             source,
             confidence,
             expires,
+            due,
+            due_from,
+            every,
+            repeats_from,
+            mentioned,
             replaces,
             replaced_by,
             project,

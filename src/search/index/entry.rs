@@ -67,7 +67,7 @@ impl ItemFacts {
             status: item.status,
             tags: item.tags.clone(),
             links: item.links.clone(),
-            expires: item.expires.map(Day::from),
+            expires: item.expiry().map(Day::from),
             replaced_by: item.replaced_by.clone(),
         }
     }

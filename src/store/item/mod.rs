@@ -1,6 +1,7 @@
 //! Items: one lasting fact to a file, in memU-lite's format.
 
 pub(crate) mod catalog;
+pub(crate) mod due;
 mod fields;
 mod id;
 mod layout;
@@ -18,6 +19,7 @@ use std::ops::RangeInclusive;
 use jiff::civil::Date;
 use serde::Serialize;
 
+pub use due::Every;
 pub(crate) use id::{derived_id, id_in_name, is_derived_id, looks_like_id};
 pub(crate) use mask::mask_by_title;
 pub(crate) use parse::{ItemFile, parse, read_date, split_tags};
@@ -144,6 +146,19 @@ pub struct Item {
     pub confidence: Option<Confidence>,
     /// The first day on which it no longer holds.
     pub expires: Option<Date>,
+    /// The day that it is due or, if that is vague, the last on which it may be.
+    pub due: Option<Date>,
+    /// If the date is vague, as "in November" is: the first day on which it may be due.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due_from: Option<Date>,
+    /// How often it comes round.
+    pub every: Option<Every>,
+    /// For a task that repeats: its first date, once it has moved on from that.
+    #[serde(skip)]
+    pub(crate) repeats_from: Option<Date>,
+    /// For a task: the last day, after its own, on which someone spoke of it.
+    #[serde(skip)]
+    pub(crate) mentioned: Option<Date>,
     /// The ID of the item whose place it took.
     pub replaces: Option<String>,
     /// The ID of the item that took its place.
@@ -225,6 +240,11 @@ impl Item {
             source: None,
             confidence: None,
             expires: None,
+            due: None,
+            due_from: None,
+            every: None,
+            repeats_from: None,
+            mentioned: None,
             replaces: None,
             replaced_by: None,
             cites: Vec::new(),
@@ -308,12 +328,12 @@ impl Item {
 
     #[doc(hidden)]
     pub fn is_expired(&self, today: Date) -> bool {
-        self.expires.is_some_and(|expires| expires <= today)
+        self.expiry().is_some_and(|expires| expires <= today)
     }
 
-    /// Active and not expired.
+    /// Active, and neither expired nor over.
     pub(crate) fn holds(&self, today: Date) -> bool {
-        self.status == Status::Active && !self.is_expired(today)
+        self.status == Status::Active && !self.is_expired(today) && !self.is_over(today)
     }
 
     #[doc(hidden)]

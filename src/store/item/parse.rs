@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use super::fields::Field;
 use super::id::{kind_of, split_id};
 use super::layout::{Layout, id_in_heading};
-use super::{Confidence, Item, Kind, Status, stamp};
+use super::{Confidence, Every, Item, Kind, Status, due, stamp};
 use crate::store::root;
 use crate::store::source::Source;
 use crate::text::{dates, front_matter, markdown};
@@ -66,7 +66,12 @@ pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
     };
 
     let mut date = |field| noting(&mut problems, value(field).map(read_date)).flatten();
-    let (date, expires) = (date(Field::Date), date(Field::Expires));
+    let [date, expires, mentioned] = [Field::Date, Field::Expires, Field::Mentioned].map(&mut date);
+    let (due_from, due) =
+        noting(&mut problems, value(Field::Due).map(due::read_due)).unwrap_or_default();
+    // As in `month (2026-01-31)`.
+    let interval = value(Field::Every).and_then(|value| value.split('(').next());
+    let every = noting(&mut problems, interval.map(first_word::<Every>));
     let kind = noting(&mut problems, value(Field::Type).map(first_word::<Kind>));
     let status = noting(&mut problems, value(Field::Status).map(first_word::<Status>));
     let confidence = noting(&mut problems, value(Field::Confidence).map(first_word::<Confidence>));
@@ -93,6 +98,11 @@ pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
         source: value(Field::Source).map(|source| markdown::unescape_comments(source).into_owned()),
         confidence,
         expires,
+        due,
+        due_from,
+        every,
+        repeats_from: value(Field::Every).and_then(dates::find),
+        mentioned,
         replaces: ids(Field::Replaces).into_iter().next(),
         replaced_by: ids(Field::ReplacedBy).into_iter().next(),
         project: value(Field::Project)

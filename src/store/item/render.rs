@@ -102,6 +102,12 @@ fn field_text(item: &Item, field: Field, language: Language) -> Option<String> {
         Field::Date => item.date?.to_string(),
         Field::Confidence => item.confidence?.to_string(),
         Field::Tags => item.tags.iter().map(|tag| format!("#{tag}")).collect::<Vec<_>>().join(" "),
+        Field::Due => super::due::write_due(item.due_from, item.due?),
+        Field::Every => match item.repeats_from {
+            Some(first) => format!("{} ({first})", item.every?),
+            None => item.every?.to_string(),
+        },
+        Field::Mentioned => item.mentioned?.to_string(),
         Field::Expires => item.expires?.to_string(),
         Field::Links => links(&item.links),
         // Before notes it is written anyway, so that they are not read as more of the content.

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::{Confidence, Item, Kind, Status, looks_like_id, split_tags};
+use super::{Confidence, Every, Item, Kind, Status, looks_like_id, split_tags};
 use crate::text::discretion::without_private;
 use crate::text::markdown;
 use crate::{Error, Result, limits};
@@ -27,6 +27,12 @@ pub struct ItemFields {
     pub confidence: Option<Confidence>,
     /// The first day on which it no longer holds; `Some(None)` for never.
     pub expires: Option<Option<Date>>,
+    /// The day that it is due; `Some(None)` for none. By default, the one that the text gives.
+    pub due: Option<Option<Date>>,
+    /// With `due`, for a vague date: the first day on which it may be due.
+    pub due_from: Option<Date>,
+    /// How often it comes round; `Some(None)` for only once.
+    pub every: Option<Option<Every>>,
     /// The ID of an item whose place it takes.
     pub replaces: Option<String>,
     /// Whether it lies in `vault/private/`.
@@ -105,6 +111,11 @@ impl ItemFields {
         item.kind = self.kind.unwrap_or(item.kind);
         item.confidence = self.confidence.or(item.confidence);
         item.expires = self.expires.unwrap_or(item.expires);
+        if let Some(due) = self.due {
+            item.due_from = self.due_from.filter(|from| Some(*from) < due);
+            (item.due, item.repeats_from) = (due, None);
+        }
+        item.every = self.every.unwrap_or(item.every).filter(|_| self.due != Some(None));
         // Out of the archive, a task that was done is still done.
         let restored = item
             .archived_as

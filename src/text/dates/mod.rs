@@ -3,6 +3,7 @@
 mod chinese;
 mod cursor;
 mod english;
+mod lunar;
 mod named;
 mod relative;
 mod stretch;
@@ -15,6 +16,7 @@ use std::fmt;
 use jiff::civil::Date;
 
 use cursor::Cursor;
+pub(crate) use lunar::LunarDay;
 pub(crate) use relative::{make_absolute, without_notes};
 pub(crate) use stretch::{Stretch, stretches};
 use written::{Fault, Place};
