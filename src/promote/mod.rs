@@ -11,6 +11,7 @@ pub(crate) mod improvement_log;
 mod known;
 pub(crate) mod note;
 mod subjects;
+mod withdraw;
 
 use jiff::civil::Date;
 
@@ -99,42 +100,6 @@ impl<'a> Promoter<'a> {
         }
         self.flush()?;
         Ok(memories)
-    }
-
-    /// Readies messages that a stand-in judged for a model's verdict. The stand-in's guesses go,
-    /// and what is sure stays. A message whose memory the owner has changed is not judged again.
-    pub fn second_opinion(&mut self, messages: &[raw::Message], day: Date) -> Result<()> {
-        self.known.read_logs(day);
-        self.claims.read_all(self.reviser.root)?;
-        let sources =
-            Vec::from_iter(messages.iter().map(|message| Source::from(message.citation())));
-        let ids = Vec::from_iter(
-            sources.iter().flat_map(|source| self.claims.on(source)).map(String::from),
-        );
-        for id in ids {
-            let is_untouched = |memory: &&Item| {
-                !memory.corrected && !self.claims.is_revised(&memory.id) && !memory.is_kept()
-            };
-            let Some(memory) = self.known.home(&id).filter(is_untouched).cloned() else { continue };
-            let is_theirs = memory
-                .cites
-                .iter()
-                .all(|cite| sources.iter().any(|source| source.message() == Some(cite)));
-            if memory.is_guess() && is_theirs && memory.status == Status::Active {
-                self.reviser
-                    .drop(&memory, Act::Withdrawn)?
-                    .into_iter()
-                    .for_each(|revived| self.known.put(revived));
-                self.known.put(Item {
-                    status: Status::Archived,
-                    sources: Vec::new(),
-                    text: String::new(),
-                    ..memory
-                });
-            }
-            self.claims.release(&id);
-        }
-        Ok(())
     }
 
     /// For upkeep, whose notes may be of any age. Says whether it has taken from notes before.

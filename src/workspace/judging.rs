@@ -223,6 +223,9 @@ impl<'a> Session<'a> {
                 let shown = run.new_messages().iter().filter(|message| !message.private);
                 promoter.second_opinion(&Vec::from_iter(shown.cloned()), run.day)?;
             }
+            if let Some(at) = crate::judge::builtin::taken_back(&run.turns(), run.first_new) {
+                promoter.take_back(&run.messages[at], run.day)?;
+            }
             let candidates = verdict.candidates(&run, |message| promoter.is_forgotten(message));
             let memories = promoter.promote(&candidates)?;
             if !run.new_messages().iter().all(|message| promoter.is_forgotten(message)) {

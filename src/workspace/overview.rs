@@ -111,7 +111,10 @@ impl Workspace {
                 .iter()
                 .filter(|item| item.status == Status::Active && item.is_expired(now.date()))
                 .count(),
-            logs: count(root::MEMORY, daily_log::is_log_path)?,
+            logs: daily_log::paths(self.root())
+                .iter()
+                .filter(|(_, path)| self.access.may_read(path, &[]))
+                .count(),
             topics: count(root::MEMORY, topics::is_topic_path)?,
             raw_files: count(root::RAW, root::is_markdown)?,
             runs,

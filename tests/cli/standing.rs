@@ -188,3 +188,20 @@ fn a_rule_that_is_complained_of_is_one_rule_and_a_recurring_mistake() {
         "{report}"
     );
 }
+
+#[test]
+fn what_is_taken_back_after_its_scan_is_withdrawn_and_what_it_replaced_holds_again() {
+    let home = Home::new();
+    for (id, text) in
+        [("1", "I live in Bergen."), ("2", "I live in Narnia now."), ("3", "Just kidding!")]
+    {
+        home.converse("talk", &[user(id, text)]);
+        home.scan();
+        home.run(&["merge"]);
+    }
+    assert_eq!(
+        each(&home.json(&["list", "--status", "active"])["items"], "text"),
+        ["I live in Bergen."]
+    );
+    assert!(!home.read("MEMORY.md").contains("Narnia"));
+}

@@ -41,6 +41,13 @@ pub(crate) fn judge(turns: &[Turn<'_>], first_new: usize) -> Vec<Proposal> {
     picks.into_iter().map(Pick::proposal).collect()
 }
 
+/// The owner's last message before `turns[first_new..]`, if their first one there takes it back.
+pub(crate) fn taken_back(turns: &[Turn<'_>], first_new: usize) -> Option<usize> {
+    let is_owners = |turn: &Turn<'_>| turn.role == Role::Owner;
+    let next = turns[first_new..].iter().find(|turn| is_owners(turn))?;
+    turns[..first_new].iter().rposition(is_owners).filter(|_| voice::takes_back(next.text))
+}
+
 /// Whether a message of the owner's starts a role-play (true) or ends one (false).
 pub(crate) fn curtain(message: &str) -> Option<bool> {
     voice::curtain(&voice::own_sentences(message))
