@@ -50,6 +50,7 @@ pub(crate) struct Settings {
     pub judge: crate::llm::Settings,
     pub notice: crate::upkeep::notice::NoticeSettings,
     pub profiles: BTreeMap<String, Profile>,
+    pub projects: crate::store::place::Sharing,
     pub recall: crate::recall::Settings,
     pub meaning: crate::meaning::Settings,
 }

@@ -29,7 +29,6 @@ mod meaning;
 mod migrate;
 mod net;
 mod progress;
-#[allow(dead_code)]
 mod projects;
 mod promote;
 mod recall;

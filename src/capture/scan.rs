@@ -19,6 +19,7 @@ use super::thread::{Chat, Follower, Rules, Thread};
 use super::writer::Writer;
 use super::{CaptureRequest, Captured, Host, event};
 use crate::error::IoContext;
+use crate::projects::Finder;
 use crate::store::lock::{JobLock, WriteLock};
 use crate::store::state::State;
 use crate::{Config, Error, Progress, Result};
@@ -42,12 +43,14 @@ pub(crate) fn run(
     // A second scan waits, so that when it returns its messages are stored too.
     let _alone = JobLock::acquire(&config.root, "capture")?;
     let cursors = Cursors::load_or_start_over(&config.root)?;
+    let projects = Finder::new(&config.root, config.environment.home(), true);
     let mut scan = Scan {
         writer: Writer::new(config, now),
         changed: false,
         chats: HashMap::new(),
         fatal: false,
         excluded: &excluded,
+        projects: &projects,
         withdrawals: Vec::new(),
         cursors,
         now,
@@ -79,6 +82,7 @@ struct Scan<'a> {
     /// Whether the error on its way up is the workspace's, rather than one transcript's.
     fatal: bool,
     excluded: &'a Excluded,
+    projects: &'a Finder<'a>,
     withdrawals: Vec<Withdrawal>,
     now: &'a ZonedDateTime,
     progress: &'a dyn Progress,
@@ -157,6 +161,7 @@ impl<'a> Scan<'a> {
             chat,
             owners: &transcript.owners,
             excluded: self.excluded,
+            projects: self.projects,
             named: transcript.named,
             conversation,
             now: self.now,

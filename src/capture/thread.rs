@@ -15,6 +15,7 @@ use super::owners::Owners;
 use super::{Host, digest};
 use crate::hosts::Memo;
 pub(super) use crate::hosts::event::Chat;
+use crate::projects::Finder;
 use crate::store::raw::{Message, Role};
 use crate::text::discretion::{Discretion, Echoes, without_private};
 use crate::text::secrets::holds_identity_number;
@@ -28,6 +29,7 @@ pub(super) struct Rules<'a> {
     pub chat: Chat,
     pub owners: &'a Owners,
     pub excluded: &'a Excluded,
+    pub projects: &'a Finder<'a>,
     /// The owner named the file, and so vouches for its direct messages.
     pub named: bool,
     /// For a transcript that doesn't state its conversation.
@@ -47,6 +49,9 @@ pub(super) struct Thread {
     fork: Option<(String, Timestamp)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     project: Option<String>,
+    /// Whether `project` is settled, be it as none.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    placed: bool,
     /// For a message that has none.
     time: Option<Timestamp>,
     turn: Turn,
@@ -173,8 +178,8 @@ impl<'a> Follower<'a> {
         let Some(host) = self.thread.host else { return Vec::new() };
         let mut record = host.read_next(line, &mut self.thread.memo);
         let time = record.time.and_then(|time| event::parse_time(time, self.rules.now.time_zone()));
-        self.note_setting(&record, time);
         self.note_folder(line);
+        self.note_setting(&record, time);
         let mut found = Vec::new();
         for (part, event) in std::mem::take(&mut record.events).into_iter().enumerate() {
             if self.cleaner.learn_secrets(&event) {
@@ -283,7 +288,13 @@ impl<'a> Follower<'a> {
         }
         thread.fork = thread.fork.take().or_else(|| record.forked_from.map(bounded).zip(time));
         // The first folder is the project; later ones are where the agent went in it.
-        thread.project = thread.project.take().or_else(|| record.project.map(bounded));
+        if let Some(folder) = record.folder.filter(|folder| !thread.placed && !folder.is_empty())
+            && thread.turn != Turn::Unattended
+            && !record.events.contains(&Event::Unattended)
+        {
+            let project = self.rules.projects.project_of(Path::new(folder), record.remote);
+            (thread.project, thread.placed) = (project.map(|project| project.name), true);
+        }
     }
 
     fn conversation_at(&self, time: Option<Timestamp>) -> &str {

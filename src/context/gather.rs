@@ -12,6 +12,7 @@ use crate::access::Access;
 use crate::store::daily_log::Category;
 use crate::store::daily_log::entries;
 use crate::store::item::{Item, Kind, Status};
+use crate::store::place::Place;
 use crate::store::skills::{self, lobster};
 use crate::store::source::Source;
 use crate::store::{copies, daily_log, document, files, memory_file, root, told, topics, working};
@@ -29,6 +30,7 @@ pub(crate) struct Gatherer<'a> {
     config: &'a Config,
     access: &'a Access,
     today: Date,
+    place: &'a Place,
     /// Fingerprints of what is in the context already, or no longer holds.
     said: HashSet<String>,
     /// Those of the tasks that it gives as open. The same words under Done are news.
@@ -40,10 +42,11 @@ pub(crate) struct Gatherer<'a> {
 }
 
 impl<'a> Gatherer<'a> {
-    pub fn new(config: &'a Config, access: &'a Access, today: Date) -> Self {
+    pub fn new(config: &'a Config, access: &'a Access, place: &'a Place, today: Date) -> Self {
         Self {
             config,
             access,
+            place,
             today,
             said: HashSet::new(),
             open: HashSet::new(),
@@ -57,7 +60,7 @@ impl<'a> Gatherer<'a> {
     pub fn gather(&mut self, items: &[Item], mode: Mode, request: &ContextRequest) {
         let without_host_files = request.without_host_files;
         let full = mode == Mode::Full;
-        let current = told::told(items.iter(), self.today).sure;
+        let current = told::told_in(self.place, items.iter(), self.today).sure;
         let speaks = |item: &&Item| {
             item.kind == Kind::Task && !item.is_expired(self.today)
                 || item.corrected
@@ -134,13 +137,19 @@ impl<'a> Gatherer<'a> {
                 && !self.is_spoken_for(&Source::memory(&entry.id))
         });
         logged.iter_mut().for_each(|entry| _ = entry.mask());
-        let work = told::told(logged.iter(), self.today)
+        let is_mixed = self.place.project().is_none();
+        let place =
+            if full || self.place.project().is_some() { self.place } else { &Place::Outside };
+        let work = told::told_in(place, logged.iter(), self.today)
             .recent_work
             .into_iter()
             .filter(|entry| self.is_new(&entry.text));
         let line = |entry: &Item| {
-            let place =
-                entry.date.map(|date| date.to_string()).into_iter().chain(entry.project.clone());
+            let place = entry
+                .date
+                .map(|date| date.to_string())
+                .into_iter()
+                .chain(entry.project.clone().filter(|_| is_mixed));
             format!(
                 "- {} ({})",
                 markdown::shorten(&entry.summary(), ITEM_CHARACTERS),
@@ -156,6 +165,10 @@ impl<'a> Gatherer<'a> {
             keeps_end: false,
             weight: 1,
         });
+    }
+
+    fn may_tell(&self, path: &str) -> bool {
+        self.access.may_read(path, &[]) && told::is_file_told(self.place, path)
     }
 
     fn is_spoken_for(&self, source: &Source) -> bool {
@@ -222,7 +235,7 @@ impl<'a> Gatherer<'a> {
         if !root::has_extension(path, "json") {
             return self.add_file(path, false, 2);
         }
-        if self.access.may_read(path, &[]) {
+        if self.may_tell(path) {
             let records = self.or_warn(skills::read(&self.config.root, path));
             let line =
                 |item: &Item| format!("- {}", markdown::shorten(&item.summary(), ITEM_CHARACTERS));
@@ -238,7 +251,7 @@ impl<'a> Gatherer<'a> {
     }
 
     fn add_working(&mut self) {
-        if self.access.may_read(root::WORKING, &[]) {
+        if self.may_tell(root::WORKING) {
             let values = self.or_warn(working::read_since(
                 &self.config.root,
                 self.today.saturating_sub(WORKING_DAYS.days()),
@@ -268,9 +281,7 @@ impl<'a> Gatherer<'a> {
                     .flat_map(|section| &section.lines)
                     .any(|line| line.contains(name))
         };
-        topics.retain(|topic| {
-            self.access.may_read(&topic.path, &[]) && !linked(root::file_name(&topic.path))
-        });
+        topics.retain(|topic| self.may_tell(&topic.path) && !linked(root::file_name(&topic.path)));
         let (heading, lines) = (
             self.config.language.pick("Topics", "主题").into(),
             topics.iter().map(memory_file::topic_hook).collect(),
@@ -328,7 +339,7 @@ impl<'a> Gatherer<'a> {
     /// Oldest first. Notes for days to come are not the latest.
     fn logs(&self) -> Vec<(Date, String)> {
         let mut logs = daily_log::paths(&self.config.root);
-        logs.retain(|(day, path)| *day <= self.today && self.access.may_read(path, &[]));
+        logs.retain(|(day, path)| *day <= self.today && self.may_tell(path));
         logs
     }
 
@@ -337,7 +348,7 @@ impl<'a> Gatherer<'a> {
         let mut paths = self.or_warn(self.config.root.files_in(root::SHORT_TERM));
         paths.retain(|path| {
             root::is_markdown(path)
-                && self.access.may_read(path, &[])
+                && self.may_tell(path)
                 && dates::in_path(path).is_none_or(|day| day <= self.today)
         });
         paths.sort_by_cached_key(|path| dates::in_path(path));
@@ -345,10 +356,12 @@ impl<'a> Gatherer<'a> {
     }
 
     fn read(&mut self, path: &str) -> Option<String> {
-        if self.access.may_read(path, &[]) {
+        if self.may_tell(path) {
             self.or_warn(self.config.root.refuse_link_out(path));
         }
-        let real = self.config.root.resolve(path).filter(|real| self.access.may_read(real, &[]))?;
+        let real = self.config.root.resolve(path).filter(|real| {
+            told::is_file_told(self.place, path) && self.access.may_read(real, &[])
+        })?;
         let decoded = self.or_warn(files::read(&self.config.root.join(&real)))?;
         self.warnings.extend(decoded.flaw.iter().map(ToString::to_string));
         // A line that is not text, as in a file of another encoding, would only mislead.

@@ -5,6 +5,7 @@ mod bullets;
 mod clutter;
 mod gather;
 mod loads;
+mod place;
 
 use serde::Serialize;
 
@@ -12,6 +13,7 @@ pub use budget::Omission;
 pub(crate) use budget::{Section, fit};
 pub(crate) use gather::Gatherer;
 pub(crate) use loads::Loads;
+pub(crate) use place::memories_for;
 
 use crate::text::vocabulary::vocabulary;
 

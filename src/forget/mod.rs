@@ -19,6 +19,7 @@ pub use alike::Alike;
 pub(crate) use plan::Plan;
 pub(crate) use words::Words;
 
+use crate::store::place::Project;
 use crate::text::{markdown, secrets};
 
 const PREVIEW_CHARACTERS: usize = 120;
@@ -36,6 +37,8 @@ pub enum Target {
     Conversations(BTreeSet<String>),
     /// Raw messages, by their citations, and every memory that came from them.
     Messages(BTreeSet<String>),
+    /// A project's memories and conversations. What was said there and holds everywhere stays.
+    Project(Project),
 }
 
 impl Target {

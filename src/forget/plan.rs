@@ -50,7 +50,14 @@ impl Plan {
             {
                 return Err(error);
             }
-            Scope::of(target, stored)
+            let mut scope = Scope::of(target, stored)?;
+            if let Target::Project(project) = target {
+                let held = raw::conversations_in_projects(root)?.into_keys();
+                scope
+                    .conversations
+                    .extend(held.filter(|(name, _)| project.owns(Some(name))).map(|(_, id)| id));
+            }
+            Ok(scope)
         })?;
         Ok(Self { revives: matches!(target, Target::Messages(_)), ..plan })
     }

@@ -70,6 +70,19 @@ impl Scope {
                 }
                 scope.words = Some(words);
             }
+            Target::Project(project) => {
+                let is_gone = |old: &Item| stored.memories.iter().all(|memory| memory.id != old.id);
+                let earlier = stored
+                    .records
+                    .iter()
+                    .filter_map(|record| history::read(record.before.first()?));
+                let gone = Vec::from_iter(earlier.filter(is_gone));
+                for memory in stored.memories.iter().chain(&gone) {
+                    if project.owns(memory.project.as_deref()) {
+                        scope.follow(&memory.id, stored, false);
+                    }
+                }
+            }
             Target::Conversations(conversations) => scope.conversations.clone_from(conversations),
             Target::Messages(messages) => scope.messages.clone_from(messages),
         }

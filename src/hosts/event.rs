@@ -37,7 +37,10 @@ pub(crate) struct Record<'a> {
     pub conversation: Option<&'a str>,
     /// The conversation whose history this one starts with a copy of.
     pub forked_from: Option<&'a str>,
-    pub project: Option<&'a str>,
+    /// The folder that a coding agent is working in.
+    pub folder: Option<&'a str>,
+    /// The address of that repository's remote, where the host says.
+    pub remote: Option<&'a str>,
     /// Whether its reply ends the agent's turn, where the host says.
     pub is_final: Option<bool>,
     pub events: Vec<Event>,

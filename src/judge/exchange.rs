@@ -56,7 +56,10 @@ impl<'a> Judgement<'a> {
         for run in &self.batch.runs {
             for at in (run.first_new..run.messages.len()).filter(|at| is_shown(run, *at)) {
                 let text = llm::both_ends(&run.messages[at].text, room.one_message);
-                related.extend(known.related(&text, run.day, RELATED).into_iter().enumerate());
+                let project = run.opening.project.as_deref();
+                related.extend(
+                    known.related(&text, project, run.day, RELATED).into_iter().enumerate(),
+                );
             }
         }
         related.sort_by_key(|(rank, _)| *rank);

@@ -5,7 +5,8 @@ use super::{Category, Proposal, Role};
 use crate::promote::Candidate;
 use crate::store::raw::Message;
 use crate::store::source::Source;
-use crate::text::{dates, fence, markdown, secrets};
+use crate::store::told::EVERYWHERE;
+use crate::text::{dates, fence, markdown, preference, secrets};
 
 /// What a judge made of one run.
 #[derive(Debug, Default)]
@@ -33,6 +34,14 @@ impl Verdict {
             let text = dates::make_absolute(&markdown::one_line(&proposal.text), run.day);
             let origin =
                 if cited.iter().any(|message| message.tainted) { fence::OUTSIDE } else { "" };
+            let is_preference = proposal.category == Category::Preference;
+            let everywhere =
+                proposal.everywhere || is_preference && preference::is_about_answers(&text);
+            // A model knows more wordings than we do, and its word must outlast the call.
+            let needs_tag = everywhere
+                && is_preference
+                && run.opening.project.is_some()
+                && !preference::is_for_any_agent(&text);
             (allowed && !cited.iter().any(|message| is_forgotten(message))).then(|| Candidate {
                 source: run.opening.host.clone(),
                 sources: proposal
@@ -40,7 +49,8 @@ impl Verdict {
                     .iter()
                     .filter_map(|at| source(proposal, *at, run))
                     .collect(),
-                project: run.opening.project.clone().filter(|_| !proposal.everywhere),
+                project: run.opening.project.clone().filter(|_| !everywhere),
+                tags: Vec::from_iter(needs_tag.then(|| EVERYWHERE.into())),
                 guess: proposal.guess,
                 from_owner,
                 private: cited.iter().any(|message| message.private),

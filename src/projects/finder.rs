@@ -32,6 +32,18 @@ impl<'a> Finder<'a> {
         found.entry(folder.into()).or_insert_with(|| self.find(&real(folder), remote)).clone()
     }
 
+    /// Whether a project was ever met in this folder, which may be gone.
+    pub fn has_met(&self, folder: &Path) -> bool {
+        self.last_seen_at(&real(folder))
+            .is_some_and(|seen| seen.folder == self.shown(&real(folder)))
+    }
+
+    pub fn project_named(&self, name: &str) -> Project {
+        let is_it = |seen: &&Sighting| place::same(Some(&seen.project), Some(name));
+        let known = self.sightings.borrow().iter().rfind(is_it).cloned();
+        known.map_or_else(|| Project::named(name), |sighting| self.settle(sighting))
+    }
+
     fn find(&self, folder: &Path, remote: Option<&str>) -> Option<Project> {
         let workspace = real(self.root.folder());
         // People keep their home folder in git too, and that makes no project of all that is in it.

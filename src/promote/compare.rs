@@ -5,6 +5,7 @@ use super::{Candidate, Known};
 use crate::revise::LOG_DAYS;
 use crate::store::daily_log::{self, Category};
 use crate::store::item::{Item, Kind, Status};
+use crate::store::place;
 use crate::text::sameness::{Gist, closes, resembles};
 
 pub(super) enum Bearing {
@@ -17,6 +18,11 @@ pub(super) enum Bearing {
 
 fn is_logged(memory: &Item) -> bool {
     daily_log::is_log_path(&memory.path)
+}
+
+/// Each project has its own staging server, and its own release to finish.
+fn shares_place(memory: &Item, candidate: &Candidate) -> bool {
+    place::same(memory.project.as_deref(), candidate.project.as_deref())
 }
 
 /// Said again after some weeks, a thing has probably happened again.
@@ -49,9 +55,7 @@ pub(super) fn bearing(known: &Known, candidate: &Candidate, with_logs: bool) -> 
         if is_logged(memory) && !with_logs
             || is_past && !is_recent(memory, candidate)
             || (memory.kind == Kind::Task) != is_task && !is_unsorted
-            || memory.project.is_some()
-                && candidate.project.is_some()
-                && memory.project != candidate.project
+            || !shares_place(memory, candidate)
         {
             continue;
         }
@@ -108,7 +112,7 @@ pub(super) fn tasks_closed_by(known: &Known, done: &Candidate) -> Vec<Item> {
         task.kind == Kind::Task
             && !task.id.is_empty()
             && task.date <= Some(done.date)
-            && (task.project.is_none() || done.project.is_none() || task.project == done.project)
+            && shares_place(task, done)
     };
     let near = known.near(&gist).into_iter().filter(|(task, _)| is_due(task));
     let closed = near.filter(|(task, pending)| closes(&gist, pending) || is_ticked(task));
@@ -122,7 +126,7 @@ pub(super) fn tasks_closed_by(known: &Known, done: &Candidate) -> Vec<Item> {
 }
 
 fn named_by<'a>(known: &'a Known, candidate: &Candidate) -> Option<&'a Item> {
-    known.home(candidate.settles.as_ref()?)
+    known.home(candidate.settles.as_ref()?).filter(|memory| shares_place(memory, candidate))
 }
 
 fn may_replace(candidate: &Candidate, memory: &Item) -> bool {

@@ -11,7 +11,7 @@ use crate::revise::LOG_DAYS;
 use crate::store::daily_log::{self, entries};
 use crate::store::item::{Item, same_tag, shelf};
 use crate::store::root::{self, Root};
-use crate::store::{document, files};
+use crate::store::{document, files, place};
 use crate::text::markdown;
 use crate::text::sameness::Gist;
 
@@ -163,8 +163,15 @@ impl Known {
         near
     }
 
-    /// The memories that a model should be shown beside `text`, closest first. Private ones are never sent.
-    pub fn related(&self, text: &str, today: Date, most: usize) -> Vec<&Item> {
+    /// The memories that a model should be shown beside `text`, closest first. Private ones are
+    /// never sent, nor those of a project other than `project`.
+    pub fn related(
+        &self,
+        text: &str,
+        project: Option<&str>,
+        today: Date,
+        most: usize,
+    ) -> Vec<&Item> {
         let mut weights: HashMap<usize, f32> = HashMap::new();
         let sentences = crate::text::sentences::ranges(text).into_iter();
         let terms: BTreeSet<String> =
@@ -180,6 +187,9 @@ impl Known {
         let is_ours = |memory: &&Item| !memory.id.is_empty() && !self.lifted.contains(&memory.id);
         memories
             .filter(is_ours)
+            .filter(|memory| {
+                memory.project.is_none() || place::same(memory.project.as_deref(), project)
+            })
             .filter(|memory| {
                 memory.holds(today) && !memory.is_private() && !memory.holds_identity_number()
             })

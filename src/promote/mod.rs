@@ -346,7 +346,7 @@ impl<'a> Promoter<'a> {
 
     fn note_lesson(&mut self, candidate: &Candidate, memory: &Item) {
         let is_lesson = candidate.correction || candidate.category == Category::Lesson;
-        if is_lesson && !candidate.private && !memory.is_private() {
+        if is_lesson && !candidate.private && !memory.is_private() && memory.project.is_none() {
             // An item that is lifted from an entry is retold under the entry's ID, and so only once.
             let of = Source::memory(memory.entry_id().unwrap_or(&memory.id));
             self.lessons.push((

@@ -1,6 +1,6 @@
 //! What one conversation has in view, kept between the hooks that serve it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ const MOST_CONVERSATIONS: usize = 200;
 /// The end of a text that is noted: a paste can be far larger than anything worth recalling.
 const TEXT_BYTES: usize = 256 << 10;
 
-/// Hashes only, so it holds nothing that `forget` would have to erase.
+/// Hashes and IDs only, so it holds nothing that `forget` would have to erase.
 ///
 /// Losing it costs a repeated line. So it is never synced, and no failure to keep it is an error.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -35,6 +35,9 @@ pub(crate) struct Ledger {
     /// How many of `said` came before this exchange.
     #[serde(default)]
     before_exchange: usize,
+    /// The IDs of the memories whose saving the owner has been shown.
+    #[serde(default)]
+    pub shown: BTreeSet<String>,
 }
 
 impl Ledger {

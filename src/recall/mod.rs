@@ -2,6 +2,7 @@
 
 mod clauses;
 mod ledger;
+pub(crate) mod presence;
 
 pub(crate) use ledger::Ledger;
 
@@ -13,11 +14,13 @@ use crate::search::{Hit, SearchResults};
 pub(crate) struct Settings {
     /// The most bytes of one recall.
     pub budget: usize,
+    /// Whether a line shows the owner what was recalled or saved.
+    pub show: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { budget: 3000 }
+        Self { budget: 3000, show: true }
     }
 }
 

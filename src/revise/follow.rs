@@ -10,7 +10,7 @@ use crate::store::daily_log::{self, entries};
 use crate::store::item::shelf::{self, Shelf};
 use crate::store::item::{Item, Status, write};
 use crate::store::source::{Origin, Source};
-use crate::store::{copies, document, topics};
+use crate::store::{copies, document, root, topics};
 
 /// Whether a copy that names `original` is one of `memory`.
 fn is_of(memory: &Item, original: &Source) -> bool {
@@ -23,9 +23,12 @@ fn is_reworded(entry: &Item, item: &Item) -> bool {
 }
 
 /// What a copy in the file at `path` should say. A topic tells what holds, and the rest tell of the past.
+/// What belongs to a project stays out of the files that the personal agent learns from.
 fn wording(memory: &Item, path: &str) -> Option<String> {
     let is_outdated = memory.status == Status::Replaced && topics::is_topic_path(path);
-    (!memory.is_private() && !is_outdated).then(|| memory.summary())
+    let is_personal = topics::is_topic_path(path) || root::file_stem(path) == "improvement_log";
+    let is_astray = is_personal && memory.project.is_some();
+    (!memory.is_private() && !is_outdated && !is_astray).then(|| memory.summary())
 }
 
 impl Reviser<'_> {
@@ -38,7 +41,11 @@ impl Reviser<'_> {
             (Some(entry), None) => entries::remove(self.root, self.lock, &entry)?,
             (None, _) => {}
         }
-        if new.is_some_and(|new| new.summary() == old.summary() && new.status != Status::Replaced) {
+        if new.is_some_and(|new| {
+            new.summary() == old.summary()
+                && new.status != Status::Replaced
+                && new.project == old.project
+        }) {
             return Ok(());
         }
         copies::follow(self.root, self.lock, |path, original| {

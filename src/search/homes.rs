@@ -11,6 +11,7 @@ use super::index::{Doc, Stored, labels};
 use super::select::{Passage, Selector};
 use super::{Retired, filter};
 use crate::store::document::Layer;
+use crate::store::place;
 use crate::store::source::{self, Origin, Source};
 use crate::text::sameness::{Gist, resembles};
 use crate::text::{sentences, words};
@@ -136,6 +137,9 @@ impl Selector<'_> {
                 .collect()
         };
         let mut homes = if is_linked { linked } else { same()? };
+        let project = passage.stored.links.project.as_deref();
+        homes
+            .retain(|home| is_linked || place::same(home.stored.links.project.as_deref(), project));
         // An item decides whether its fact holds, even if a log has the fact too.
         homes.sort_by_key(|home| {
             (self.corpus.file(home.doc).layer, home.retired.is_some(), self.corpus.place(home.doc))

@@ -7,6 +7,7 @@ pub(crate) mod index;
 mod marked;
 mod query;
 mod rank;
+mod reach;
 mod request;
 mod results;
 mod select;
@@ -45,7 +46,11 @@ pub(crate) fn search(
 ) -> io::Result<SearchResults> {
     let parse = if request.being_typed { Query::parse_unfinished } else { Query::parse };
     let query = &parse(&request.query, today);
-    let eligible = &filter::eligible(corpus, request, today.into())?;
+    let mut eligible = filter::eligible(corpus, request, today.into())?;
+    if let Some(project) = request.place.project() {
+        reach::narrow(corpus, project, request.everywhere, &mut eligible)?;
+    }
+    let eligible = &eligible;
     let has_items = corpus.files().any(|(_, file, _)| file.item.is_some());
     let selector = Selector { corpus, request, query, eligible, has_items, today: today.into() };
     let meaning =
@@ -56,7 +61,7 @@ pub(crate) fn search(
                 .limit
                 .unwrap_or(USUAL_HITS)
                 .clamp(USUAL_HITS, corpus.doc_limit().max(USUAL_HITS));
-    let selection = loop {
+    let mut selection = loop {
         if request.is_listing() {
             break selector.select(&filter::newest_first(corpus, eligible))?;
         }
@@ -77,6 +82,11 @@ pub(crate) fn search(
         }
         depth *= 4;
     };
+    if let Some(project) = request.place.project() {
+        selection
+            .hits
+            .sort_by_key(|hit| hit.project.is_some() && !project.owns(hit.project.as_deref()));
+    }
     Ok(SearchResults { results: selection.hits, more: selection.more, warnings: Vec::new() })
 }
 

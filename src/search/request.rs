@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 
 use crate::store::item::Kind;
+use crate::store::place::Place;
 use crate::{Error, Result, limits};
 
 /// A query, filters, or both. Filters with no query list the newest first.
@@ -39,6 +40,10 @@ pub struct SearchRequest {
     pub explain: bool,
     /// The keys of hits that the caller has already. They take no room in the answer.
     pub skip: Vec<String>,
+    /// In a project, also what belongs to the others.
+    pub everywhere: bool,
+    /// The workspace sets it.
+    pub(crate) place: Place,
 }
 
 impl SearchRequest {

@@ -118,6 +118,7 @@ impl Hit {
         text.extend((self.end_line > self.start_line).then(|| format!("-{}", self.end_line)));
         text += ": ";
         text.extend(self.status.map(|status| format!("[{status}] ")));
+        text.extend(self.project.iter().map(|project| format!("[project {project}] ")));
         text.extend(self.guess.then_some("[guess] "));
         text.extend(self.speaker.iter().map(|speaker| format!("({speaker}) ")));
         text.extend(self.heading.iter().map(|heading| format!("{heading} > ")));

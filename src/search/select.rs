@@ -75,7 +75,9 @@ impl Selector<'_> {
         if selection.more || !selection.places.insert((self.corpus.file_number(doc), id, line)) {
             return;
         }
-        let twins = selection.sayings.entry(labels::says(&passage.stored.text)).or_default();
+        let project = passage.stored.links.project.as_deref().unwrap_or_default();
+        let twins =
+            selection.sayings.entry(labels::says(&passage.stored.text) + project).or_default();
         let hit = self.hit(passage, ranked);
         if let Some((position, twin)) =
             twins.iter_mut().rev().find(|(_, twin)| self.is_one_fact(*twin, doc))

@@ -12,7 +12,7 @@ use crate::text::passages::{self, Block};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
 /// Raise it when the same file would give other passages, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 20;
+pub(crate) const READER_VERSION: u32 = 21;
 
 /// Where a fact stands. Of copies of one fact, that in the earliest layer is the one to show.
 #[derive(
@@ -52,6 +52,8 @@ pub(crate) struct Passage {
     pub role: Option<raw::Role>,
     /// Whether it is part of a raw message that outside text may have shaped.
     pub tainted: bool,
+    /// Whether it is part of a raw message that the owner asked to keep private.
+    pub private: bool,
     /// From the path or the text, never the modification time, which a clone resets.
     pub date: Option<Date>,
     pub kind: Option<Kind>,
@@ -120,6 +122,11 @@ pub(crate) fn read(path: &str, text: &str) -> Document {
     }
 }
 
+/// `search --tag` finds a project's passages by its short name.
+fn project_tag(project: &Option<String>) -> Option<String> {
+    project.as_deref().map(|name| super::place::short_name(name).into())
+}
+
 fn masked(text: &str) -> String {
     secrets::mask(&markdown::with_line_feeds(text).replace('\0', "")).text.into_owned()
 }
@@ -127,7 +134,7 @@ fn masked(text: &str) -> String {
 fn read_note(path: &str, text: &str) -> Document {
     let under = |folder| root::is_under(path, folder);
     let layer = match () {
-        () if under(root::RAW) || under("memory/raw") => Layer::Raw,
+        () if raw::is_raw_path(path) => Layer::Raw,
         () if under(root::REPORTS) || text.starts_with(marks::DIGEST) => Layer::Digest,
         () => Layer::Note,
     };
@@ -170,7 +177,7 @@ fn read_note(path: &str, text: &str) -> Document {
         for passage in
             passages[first..].iter_mut().take_while(|passage| passage.start_line <= lines.end)
         {
-            passage.tags.extend(links.project.clone());
+            passage.tags.extend(project_tag(&links.project));
             passage.links = links.clone();
         }
     }
@@ -217,10 +224,11 @@ fn message_passages(
     let text = markdown::escape_comments(&message.text);
     passages::split(&text.lines().collect::<Vec<_>>()).into_iter().map(move |block| {
         let mut passage = note_passage(block, stored.text_lines.start);
-        passage.tags.extend(message.project.clone());
+        passage.tags.extend(project_tag(&message.project));
         Passage {
             role: Some(message.role),
             tainted: message.tainted,
+            private: message.private,
             links: Links {
                 message: Some(message.citation()),
                 answers: answers.clone(),
@@ -263,7 +271,7 @@ fn read_item(path: &str, text: &str) -> Document {
         headings: headings.clone(),
         date: item.date,
         kind: Some(item.kind),
-        tags: tags.iter().chain(&item.project).cloned().collect(),
+        tags: tags.iter().cloned().chain(project_tag(&item.project)).collect(),
         links: Links::of(&item),
         ..Passage::default()
     });

@@ -15,7 +15,6 @@ mod machine;
 pub(crate) mod machine_config;
 pub(crate) mod marked;
 pub(crate) mod memory_file;
-#[allow(dead_code)]
 pub(crate) mod place;
 pub(crate) mod raw;
 pub(crate) mod root;

@@ -5,7 +5,19 @@
 
 use std::collections::BTreeSet;
 
+use super::root;
+use super::skills::lobster;
+
 pub(crate) const ID_DIGITS: usize = 6;
+
+/// `[projects]` in the config: what of the owner's own life reaches a project.
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Sharing {
+    pub core_files: bool,
+    pub personal_chat: bool,
+    pub private_items: bool,
+}
 
 /// A repository with its worktrees and clones, or else a folder.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,17 +26,39 @@ pub struct Project {
     pub(crate) name: String,
     /// It has several if it was met twice before anything showed that the two were one.
     pub(crate) ids: BTreeSet<String>,
+    pub(crate) sharing: Sharing,
 }
 
 impl Project {
     pub(crate) fn named(name: &str) -> Self {
-        Self { name: name.into(), ids: BTreeSet::from([id(name).into()]) }
+        Self {
+            name: name.into(),
+            ids: BTreeSet::from([id(name).into()]),
+            sharing: Sharing::default(),
+        }
     }
 
     /// Whether a memory or message that is marked with `project` belongs to this one.
     pub(crate) fn owns(&self, project: Option<&str>) -> bool {
         project.is_some_and(|name| self.ids.contains(id(name)))
     }
+
+    /// Whether a file may be found or read from here.
+    pub(crate) fn may_open(&self, path: &str) -> bool {
+        (self.sharing.private_items || !root::is_private(path))
+            && (self.sharing.core_files || !is_core(path))
+    }
+
+    /// The same for a raw message.
+    pub(crate) fn may_hear(&self, is_in_a_project: bool, is_private: bool) -> bool {
+        (self.sharing.private_items || !is_private)
+            && (self.sharing.personal_chat || is_in_a_project)
+    }
+}
+
+/// Whether a file says who the personal agent and its owner are.
+pub(crate) fn is_core(path: &str) -> bool {
+    root::CORE_FILES.iter().any(|core| core.eq_ignore_ascii_case(path)) || lobster::is_core(path)
 }
 
 /// Where memory is being asked from.
@@ -61,7 +95,7 @@ pub(crate) fn id(name: &str) -> &str {
 
 /// What people call it: the repository's or the folder's own name.
 pub(crate) fn short_name(name: &str) -> &str {
-    super::root::file_name(split(name).map_or(name, |(words, _)| words))
+    root::file_name(split(name).map_or(name, |(words, _)| words))
 }
 
 fn split(name: &str) -> Option<(&str, &str)> {

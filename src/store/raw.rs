@@ -8,6 +8,7 @@
 //! ```
 
 mod days;
+mod projects;
 
 use std::ops::Range;
 
@@ -16,6 +17,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 pub(crate) use days::{Part, append, complete, ends_in_scrap, parts, trim_scrap};
+pub(crate) use projects::{as_heard_in, conversations_in_projects};
 
 use super::root;
 use crate::text::language::Language;
@@ -110,6 +112,11 @@ impl Stored {
 /// The first file of a day. [`parts`] lists them all.
 pub(crate) fn path_for(day: Date) -> String {
     format!("{}/{day}.md", root::RAW)
+}
+
+/// Ours, or an older skill's.
+pub(crate) fn is_raw_path(path: &str) -> bool {
+    root::is_under(path, root::RAW) || root::is_under(path, "memory/raw")
 }
 
 pub(crate) fn citation(conversation: &str, id: &str) -> String {

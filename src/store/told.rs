@@ -6,6 +6,11 @@ use jiff::civil::Date;
 
 use super::daily_log::Category;
 use super::item::{Item, Kind};
+use super::place::{self, Place};
+use crate::text::preference;
+
+/// The tag of an item that is told in every project.
+pub(crate) const EVERYWHERE: &str = "everywhere";
 
 /// Older events are left to search, and to their topics.
 const EVENT_DAYS: i32 = 30;
@@ -15,6 +20,7 @@ const TASKS_FROM_NOTES: usize = 10;
 
 /// How far back recent work goes.
 pub(crate) const RECENT_DAYS: i64 = 7;
+/// For each project.
 const RECENT_LINES: usize = 5;
 
 /// The memories that are told, newest first.
@@ -26,15 +32,49 @@ pub(crate) struct Told<'a> {
     pub recent_work: Vec<&'a Item>,
 }
 
-/// `memories` are items and log entries, oldest first.
+/// Whether a memory has any part in the start-up context of a place.
+pub(crate) fn concerns(place: &Place, memory: &Item) -> bool {
+    let is_for_any_agent = || match memory.kind {
+        Kind::Preference | Kind::Persona => preference::is_for_any_agent(&memory.summary()),
+        Kind::Knowledge => {
+            preference::is_worded_as_one(&memory.text) && preference::is_for_any_agent(&memory.text)
+        }
+        _ => false,
+    };
+    place.project().is_none_or(|project| project.may_open(&memory.path))
+        && (place.owns(memory.project.as_deref())
+            || memory.project.is_none() && (memory.has_tag(EVERYWHERE) || is_for_any_agent()))
+}
+
+/// Whether a file is told as it stands. Logs and topics are the owner's own life, so no project is told them.
+pub(crate) fn is_file_told(place: &Place, path: &str) -> bool {
+    place.project().is_none_or(|project| project.sharing.core_files && place::is_core(path))
+}
+
+/// As [`told_in`], where there is no project.
 pub(crate) fn told<'a>(
+    memories: impl DoubleEndedIterator<Item = &'a Item>,
+    today: Date,
+) -> Told<'a> {
+    told_in(&Place::Outside, memories, today)
+}
+
+/// `memories` are items and log entries, oldest first. [`Place::Anywhere`] has every project's recent work.
+pub(crate) fn told_in<'a>(
+    place: &Place,
     memories: impl DoubleEndedIterator<Item = &'a Item>,
     today: Date,
 ) -> Told<'a> {
     let (mut told, mut tasks_from_notes) = (Told::default(), 0);
     for memory in memories.rev().filter(|memory| memory.holds(today)) {
         let age = memory.date.map_or(i32::MAX, |date| (today - date).get_days());
-        if memory.is_guess() {
+        let is_abroad = *place == Place::Anywhere && memory.project.is_some();
+        if !is_abroad && !concerns(place, memory) {
+            continue;
+        }
+        if memory.is_guess() || is_abroad {
+            let is_beside =
+                |other: &&&Item| place::same(other.project.as_deref(), memory.project.as_deref());
             let is_work = matches!(
                 memory.category,
                 Some(Category::Done | Category::Decision | Category::Finding | Category::Config)
@@ -43,7 +83,7 @@ pub(crate) fn told<'a>(
             if is_work
                 && is_recent
                 && memory.conflicts_with.is_none()
-                && told.recent_work.len() < RECENT_LINES
+                && told.recent_work.iter().filter(is_beside).count() < RECENT_LINES
             {
                 told.recent_work.push(memory);
             }

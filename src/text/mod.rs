@@ -13,6 +13,7 @@ pub(crate) mod markdown;
 pub(crate) mod marks;
 pub(crate) mod passages;
 pub(crate) mod plain;
+pub(crate) mod preference;
 pub(crate) mod sameness;
 pub(crate) mod secrets;
 #[cfg(test)]

@@ -119,13 +119,16 @@ fn week_entries(
         }
     }
     entries::as_they_stand(&mut week, items);
-    week.retain(|entry| entry.category != Category::Pending && !entry.guess);
+    week.retain(|entry| {
+        entry.category != Category::Pending && !entry.guess && entry.project.is_none()
+    });
     let open =
         items.iter().filter(|item| item.holds(today) && !item.is_private() && !item.is_guess());
     // One that was lifted from an entry is there as that entry.
     let facts = open.filter(|item| {
         matches!(item.kind, Kind::Knowledge | Kind::Skill | Kind::Relationship)
             && item.entry_id().is_none()
+            && item.project.is_none()
     });
     week.extend(facts.filter_map(|item| {
         Some(Candidate {

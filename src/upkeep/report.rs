@@ -159,7 +159,9 @@ fn advice(root: &Root, lessons: &[Candidate], week: &RangeInclusive<Date>) -> St
     let soul = root.read_text("SOUL.md").ok().flatten().unwrap_or_default();
     let soul = Vec::from_iter(soul.lines().map(mistakes::subject));
     let (mut recurring, mut rules) = (Vec::new(), Vec::new());
-    for mistake in mistakes::group(lessons) {
+    // `SOUL.md` is the personal agent's, and a project's rule holds only there.
+    let lessons = Vec::from_iter(lessons.iter().filter(|lesson| lesson.project.is_none()).cloned());
+    for mistake in mistakes::group(&lessons) {
         if !mistake.days.iter().any(|day| week.contains(day)) {
             continue;
         }

@@ -15,18 +15,32 @@ impl Workspace {
         limits::check("the host's name", host, limits::LABEL_BYTES)?;
         self.catch_up(now);
         let mut loads = Loads::load_or_start_over(self.root()).unwrap_or_default();
-        let first_today =
-            request.mode != Some(Mode::Light) && loads.record(now.date(), host, self.profile());
-        let mode = request.mode.unwrap_or(if first_today { Mode::Full } else { Mode::Light });
+        // A project's context is short, and nothing else brings it to the agent, so it is always full.
+        let in_project = self.project().is_some();
+        let first_today = !in_project
+            && request.mode != Some(Mode::Light)
+            && loads.record(now.date(), host, self.profile());
+        let mode = request.mode.unwrap_or(if first_today || in_project {
+            Mode::Full
+        } else {
+            Mode::Light
+        });
 
         let shelf = self.shelf()?;
-        let mut gatherer = Gatherer::new(&self.config, &self.access, now.date());
+        let mut gatherer = Gatherer::new(&self.config, &self.access, &self.place, now.date());
+        let memories = context::memories_for(
+            &self.place,
+            self.root(),
+            &self.access,
+            &shelf.items,
+            now.date(),
+        )?;
         let hits = request
             .query
             .as_deref()
             .map(|query| self.hits(query, &mut gatherer, now))
             .transpose()?;
-        gatherer.gather(&shelf.items, mode, request);
+        gatherer.gather(&memories, mode, request);
         gatherer.sections.extend(hits);
         let language = self.config.language;
         let skipped = language.pick(
@@ -62,7 +76,9 @@ impl Workspace {
             let place =
                 hit.id.clone().unwrap_or_else(|| format!("{}:{}", hit.path, hit.start_line));
             let date = hit.date.map(|date| format!(", {date}")).unwrap_or_default();
-            format!("- {} ({place}{date})", markdown::one_line(&hit.marked_snippet()))
+            let project =
+                hit.project.as_ref().map(|name| format!(", project {name}")).unwrap_or_default();
+            format!("- {} ({place}{date}{project})", markdown::one_line(&hit.marked_snippet()))
         });
         let heading = self.config.language.pick("Related", "相关").into();
         Ok(Section {

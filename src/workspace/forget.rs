@@ -84,6 +84,9 @@ impl Workspace {
             return Err(Error::conflict("nothing was removed, as the call was cancelled"));
         }
         erasure.warnings.extend(self.erase(&lock, &plan, now)?);
+        if let Target::Project(project) = target {
+            crate::projects::register::remove(self.root(), &lock, project)?;
+        }
         drop(lock);
         let needles = plan.needles();
         if !needles.is_empty() {

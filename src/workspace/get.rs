@@ -106,10 +106,15 @@ impl Workspace {
         let span = record.as_ref().map_or(span, |record| span.or_lines_of(record, &decoded.text));
         let own = || shelf::is_item_path(&path).then(|| item::parse(&path, &decoded.text).item);
         let item = record.map(|record| record.item).or_else(own);
-        if !self.access.may_read(&path, item.as_ref().map_or(&[], skills::opening_tags)) {
+        if !self.access.may_read(&path, item.as_ref().map_or(&[], skills::opening_tags))
+            || self.project().is_some_and(|project| !project.may_open(&path))
+        {
             return Err(no_such_file(path_or_id));
         }
-        let text = markdown::with_line_feeds(&decoded.text).replace('\0', "");
+        let mut text = markdown::with_line_feeds(&decoded.text).replace('\0', "");
+        if let Some(project) = self.project().filter(|_| raw::is_raw_path(&path)) {
+            text = raw::as_heard_in(project, &text);
+        }
         let mut masked = secrets::mask(&text).text;
         if shelf::is_item_path(&path) {
             masked = item::mask_by_title(&path, &masked).into();
@@ -125,7 +130,10 @@ impl Workspace {
         }
         excerpt.warnings.extend(decoded.flaw.iter().map(Error::to_string));
         if let Some(item) = item {
-            link(&mut excerpt, item, &known.map_or_else(|| self.shelf(), Ok)?.items);
+            let mut items = known.map_or_else(|| self.shelf(), Ok)?.items;
+            items
+                .retain(|other| self.project().is_none_or(|project| project.may_open(&other.path)));
+            link(&mut excerpt, item, &items);
         }
         self.audit(now, "get", [&excerpt.path]);
         Ok(excerpt)

@@ -9,7 +9,7 @@ use crate::store::daily_log::entries;
 use crate::store::item::catalog::Catalog;
 use crate::store::item::shelf::Shelf;
 use crate::store::item::{Confidence, Item, ItemFields, Kind, Status, is_derived_id, write};
-
+use crate::store::place::{self, Project};
 use crate::store::skills::{self, memu};
 use crate::text::sameness::identity;
 use crate::{Error, Result};
@@ -60,6 +60,15 @@ impl Workspace {
     ///
     /// The new item is written before the one that it replaces is retired, so a crash leaves both.
     pub fn add(&self, new: &ItemFields, now: &ZonedDateTime) -> Result<Saved> {
+        self.add_to(self.project(), new, now)
+    }
+
+    pub(super) fn add_to(
+        &self,
+        project: Option<&Project>,
+        new: &ItemFields,
+        now: &ZonedDateTime,
+    ) -> Result<Saved> {
         new.check()?;
         self.catch_up(now);
         let text = new.text.as_deref().ok_or_else(|| Error::invalid("a new item needs a text"))?;
@@ -72,6 +81,7 @@ impl Workspace {
             (draft.kind, draft.replaces) = (old.kind, Some(old.id.clone()));
             draft.tags.clone_from(&old.tags);
         }
+        draft.project = self.project_for(project, old.as_ref())?;
         new.apply(&mut draft);
         let masked = draft.mask() > 0;
         let asked = new.private.unwrap_or(old.as_ref().is_some_and(Item::is_private));
@@ -128,7 +138,8 @@ impl Workspace {
         let warnings = shelf.warnings();
         let mut items = shelf.items;
         items.retain(|item| {
-            filter.kind.is_none_or(|kind| item.kind == kind)
+            self.project().is_none_or(|project| project.owns(item.project.as_deref()))
+                && filter.kind.is_none_or(|kind| item.kind == kind)
                 && filter.status.is_none_or(|status| item.status == status)
                 && filter.tags.iter().all(|tag| item.has_tag(tag))
         });
@@ -190,6 +201,7 @@ impl Workspace {
         let happened_again =
             (stored.kind, draft.kind) == (Kind::Event, Kind::Event) && stored.date != draft.date;
         titles_agree
+            && place::same(stored.project.as_deref(), draft.project.as_deref())
             && !happened_again
             && alike
             && !is_due_again

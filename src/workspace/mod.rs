@@ -15,6 +15,7 @@ mod judging;
 mod meaning;
 mod notes;
 mod overview;
+mod presence;
 mod projects;
 mod recall;
 mod review;
@@ -31,6 +32,8 @@ use std::sync::Arc;
 
 use jiff::ZonedDateTime;
 
+pub use crate::projects::ProjectSummary;
+pub use crate::store::place::Project;
 pub use crate::store::skills::lobster::ProposedProfile;
 pub use crate::transfer::{Exported, FileReport, Outcome};
 pub use backup::{
@@ -48,6 +51,7 @@ pub use judging::Judged;
 pub use meaning::{Background, ModelStatus};
 pub use notes::{Noted, TopicChange, Working};
 pub use overview::{LastRuns, Overview};
+pub use projects::Destination;
 pub use recall::{Conversation, Turn};
 pub use review::{Promotion, Ruling};
 pub use revising::{Dropped, History};
@@ -73,7 +77,6 @@ use crate::{Config, Progress, Result, audit};
 pub struct Workspace {
     config: Config,
     access: Access,
-    #[allow(dead_code)]
     place: Place,
     progress: Arc<dyn Progress>,
     meaning: Meaning,

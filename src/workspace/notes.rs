@@ -63,8 +63,9 @@ impl Workspace {
         let lock = self.lock()?;
         let mut entry = entries::draft(category, &text, now.date());
         entry.id = entries::id(now.date(), crate::hash::random());
-        let duplicate =
-            !Written::read(&path, &daily_log::tail(self.root(), &path)?).insert(&text, category);
+        entry.project = self.project().map(|project| project.name.clone());
+        let written = entries::only_of(&self.place, &path, &daily_log::tail(self.root(), &path)?);
+        let duplicate = !Written::read(&path, &written).insert(&text, category);
         let mut warnings = Vec::new();
         if !duplicate {
             daily_log::append(self.root(), &lock, now.date(), std::slice::from_ref(&entry))?;

@@ -165,7 +165,11 @@ impl Workspace {
         Ok(block(RECALL_TAG, &chosen.to_string()))
     }
 
-    fn with_ledger<T>(&self, conversation: Conversation, work: impl FnOnce(&mut Ledger) -> T) -> T {
+    pub(super) fn with_ledger<T>(
+        &self,
+        conversation: Conversation,
+        work: impl FnOnce(&mut Ledger) -> T,
+    ) -> T {
         let Some(name) = self.ledger_name(conversation) else {
             return work(&mut Ledger::default());
         };

@@ -55,6 +55,7 @@ impl Workspace {
     /// A file that can't be read, or a cache that can't be written, is a warning and not an error.
     pub fn search(&self, request: &SearchRequest, now: &ZonedDateTime) -> Result<SearchResults> {
         request.check()?;
+        let request = &SearchRequest { place: self.place.clone(), ..request.clone() };
         self.catch_up(now);
         if request.id.is_none() && looks_like_id(&request.query) {
             let by_id = SearchRequest {

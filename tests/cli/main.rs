@@ -23,6 +23,8 @@ mod mcp;
 mod meaning;
 mod notes;
 mod page;
+#[cfg(unix)]
+mod projects;
 #[cfg(target_os = "linux")]
 mod reliability;
 mod safety;

@@ -16,8 +16,13 @@ pub struct Client {
 impl Client {
     /// `flags` are global ones, such as `--profile`.
     pub fn start(home: &Home, flags: &[&str]) -> Self {
+        Self::start_in(home, home.path(), flags)
+    }
+
+    pub fn start_in(home: &Home, folder: &std::path::Path, flags: &[&str]) -> Self {
         let mut server = home
             .command(&[flags, &["mcp"]].concat())
+            .current_dir(folder)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()

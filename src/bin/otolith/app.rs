@@ -19,6 +19,9 @@ pub struct Globals {
     /// Who is asking: owner, guest or a profile from the config [default: owner]
     #[arg(long, global = true, value_name = "NAME")]
     pub profile: Option<String>,
+    /// Work as a conversation in this project does: a folder of it, or its name [default: all of memory]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub project: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long, global = true)]
     pub json: bool,
@@ -28,11 +31,18 @@ pub struct Globals {
 pub struct App {
     pub globals: Globals,
     pub environment: Environment,
+    /// Set when it serves a conversation, with the folder that that is held in if there is one.
+    conversation_folder: Option<Option<PathBuf>>,
 }
 
 impl App {
     pub fn new(globals: Globals, environment: Environment) -> Self {
-        Self { globals, environment }
+        Self { globals, environment, conversation_folder: None }
+    }
+
+    /// For a hook or a server, whose workspace keeps to the project of `folder`.
+    pub fn serving(&self, folder: Option<PathBuf>) -> Self {
+        Self { conversation_folder: Some(folder), ..self.clone() }
     }
 
     pub fn folder(&self) -> Result<PathBuf> {
@@ -52,6 +62,11 @@ impl App {
         };
         let start = background::starter(workspace.config().folder());
         terminal::warn(workspace.catch_up(&clock.now()).as_slice());
+        let workspace = match (&self.globals.project, &self.conversation_folder) {
+            (Some(named), _) => workspace.in_project(named)?,
+            (None, Some(folder)) => workspace.held_in(folder.as_deref())?,
+            (None, None) => workspace,
+        };
         Ok((workspace.with_background(start), clock))
     }
 

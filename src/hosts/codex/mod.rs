@@ -54,10 +54,12 @@ fn read<'a>(line: &'a Value, memo: &mut Memo) -> Record<'a> {
     match line["type"].as_str() {
         Some("session_meta") => {
             record.conversation = payload["id"].as_str();
-            record.project = payload["cwd"].as_str().and_then(event::last_name);
+            record.folder = payload["cwd"].as_str();
+            record.remote = payload["git"]["repository_url"].as_str();
             record.events.extend(is_inner(payload).then_some(Event::Unattended));
             memo.scripted = is_scripted(payload);
         }
+        Some("turn_context") => record.folder = payload["cwd"].as_str(),
         Some("event_msg") => {
             // A conversation can be resumed by a script, and a script's by a person.
             match payload["turn_attribution"]["turn_trigger"].as_str() {

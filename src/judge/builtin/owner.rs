@@ -57,7 +57,7 @@ impl Said<'_> {
             pick.everywhere = category == Category::Preference
                 && occasion.is_none()
                 && statement.has("manner")
-                && !statement.has("place");
+                && !statement.has_any(&["place", "craft"]);
             pick.correction = matches!(category, Category::Preference | Category::Lesson)
                 && (sentence.has_any(&COMPLAINTS)
                     || self.sentences[0].has_any(&COMPLAINTS)

@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::store::document::{Document, Layer, Passage};
 use crate::store::item::{Kind, tag_key};
+use crate::store::place;
 use crate::store::raw::Role;
 use crate::store::source::Origin;
 use crate::text::sameness::identity;
@@ -43,6 +44,25 @@ pub(crate) fn says(text: &str) -> String {
     label('f', &format!("{:016x}", xxh3_64(identity(text).as_bytes())))
 }
 
+/// On what belongs to the project with this ID.
+pub(crate) fn project(id: &str) -> String {
+    label('p', id)
+}
+
+pub(crate) fn in_a_project() -> String {
+    label('q', "project")
+}
+
+/// On guesses, and on copies, whose standing is their original's.
+pub(crate) fn unsure() -> String {
+    label('q', "unsure")
+}
+
+/// On the raw messages that the owner asked to keep private.
+pub(crate) fn private() -> String {
+    label('q', "private")
+}
+
 fn label(class: char, value: &str) -> String {
     format!("\u{1}{class}{}", value.replace(char::is_whitespace, "\u{1}"))
 }
@@ -57,6 +77,10 @@ pub(super) fn append(terms: &mut String, passage: &Passage, document: &Document)
         links.conflicts_with.as_deref().map(conflicts_with),
         (document.layer == Layer::Item).then(|| says(&passage.text)),
         passage.kind.map(kind),
+        links.project.as_deref().map(|name| project(place::id(name))),
+        links.project.is_some().then(in_a_project),
+        (links.guess || links.copy_of.is_some()).then(unsure),
+        passage.private.then(private),
     ];
     for label in tags.chain(cited).chain(linked.into_iter().flatten()) {
         terms.push(' ');

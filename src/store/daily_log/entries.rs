@@ -9,8 +9,10 @@ use crate::store::files;
 use crate::store::item::{Confidence, Item, Kind, Status};
 use crate::store::lock::WriteLock;
 use crate::store::marked::{self, Fate, Marked};
+use crate::store::place::Place;
 use crate::store::root::{self, Root};
 use crate::store::source::Source;
+use crate::text::language::Language;
 use crate::text::{dates, markdown};
 use crate::{Error, Result};
 
@@ -144,6 +146,22 @@ pub(crate) fn without(text: &str, goes: impl Fn(&str) -> bool) -> String {
         Some(id) if goes(&id) => Fate::Goes,
         _ => Fate::Stays,
     })
+}
+
+/// A log's text, less what belongs elsewhere than `place`. Other people's lines are of no project.
+pub(crate) fn only_of(place: &Place, path: &str, text: &str) -> String {
+    let (own, others): (Vec<Item>, Vec<Item>) = read(path, text)
+        .into_iter()
+        .map(|(_, entry)| entry)
+        .partition(|entry| place.owns(entry.project.as_deref()));
+    let with_heading = |entry: &Item| {
+        format!("## {}\n{}\n", super::heading(entry.category, Language::English), line(entry))
+    };
+    match place.project() {
+        Some(_) => own.iter().map(with_heading).collect(),
+        None if others.is_empty() => text.into(),
+        None => without(text, |id| others.iter().any(|other| other.id == id)),
+    }
 }
 
 /// An entry as a log of its own, under its heading.

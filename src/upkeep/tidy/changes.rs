@@ -10,6 +10,7 @@ use crate::promote::Known;
 use crate::revise::Reviser;
 use crate::store::decisions;
 use crate::store::item::{Item, Kind, Status};
+use crate::store::place;
 use crate::text::fence;
 use crate::text::vocabulary::vocabulary;
 
@@ -85,7 +86,7 @@ fn check_successor(act: Act, old: &Item, by: &Item) -> Result<(), &'static str> 
         (by.is_entry() && !old.is_entry() && !is_task, "a log's entry can't take an item's place"),
         (act == Act::Replace && by.date < old.date, "an older memory can't overturn a newer"),
         (
-            by.project != old.project && (act == Act::Replace || by.project.is_some()),
+            !place::same(by.project.as_deref(), old.project.as_deref()),
             "they belong to different projects",
         ),
     ];

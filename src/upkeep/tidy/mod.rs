@@ -71,7 +71,9 @@ impl Tidied {
             }
             let mut group = vec![memory];
             if related > 0 {
-                let near = known.related(&memory.summary(), today, related).into_iter();
+                let near = known
+                    .related(&memory.summary(), memory.project.as_deref(), today, related)
+                    .into_iter();
                 group.extend(near.filter(|near| near.id != memory.id && sight.allows(near)));
             }
             group.retain(|member| chosen.iter().all(|shown| shown.id != member.id));

@@ -6,12 +6,13 @@ use otolith::{Error, Result};
 use crate::app::App;
 use crate::terminal::{self, count};
 
-/// Erase a memory or a text from every layer, for good
+/// Erase a memory, a text or a project from every layer, for good
 ///
 /// It shows what would go and asks. What only looks alike is not erased, but listed to choose from.
 /// Afterwards it names the backups, transcripts and other files that still hold the text.
+/// `forget --project DIR`, with nothing else named, erases that project whole.
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("what").required(true))]
+#[command(group = clap::ArgGroup::new("what"))]
 pub struct Args {
     /// A memory, with its copies, its earlier texts and the sentences that it came from
     #[arg(group = "what")]
@@ -30,7 +31,19 @@ pub struct Args {
 pub fn run(args: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
     let target = args.id.map(Target::named).or(args.text.map(Target::Text));
-    let target = target.unwrap_or(Target::Chosen(args.lines));
+    let target = target.or((!args.lines.is_empty()).then_some(Target::Chosen(args.lines)));
+    let target = match (target, workspace.project()) {
+        (Some(Target::Text(_)), Some(_)) => {
+            return Err(Error::invalid("a text is erased from every project, not from one")
+                .hint("leave out --project"));
+        }
+        (Some(target), _) => target,
+        (None, Some(project)) => Target::Project(project.clone()),
+        (None, None) => {
+            return Err(Error::invalid("nothing is named to forget")
+                .hint("give an ID, --text, --line or a project's folder with --project"));
+        }
+    };
     if !args.yes {
         let preview = workspace.preview_forget(&target, &now)?;
         let line = |removal: &Removal| {

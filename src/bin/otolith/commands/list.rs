@@ -54,5 +54,7 @@ pub fn line(item: &Item, today: Date) -> String {
         Status::Active => String::new(),
         status => format!(" ({status})"),
     };
-    format!("  {}  {}{tags}{state}\n", item.id, item.caption())
+    let project =
+        item.project.as_ref().map(|name| format!(" [project {name}]")).unwrap_or_default();
+    format!("  {}  {}{tags}{project}{state}\n", item.id, item.caption())
 }

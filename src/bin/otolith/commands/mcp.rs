@@ -8,5 +8,5 @@ use crate::live::Live;
 pub struct Args {}
 
 pub fn run(_: Args, app: &App) -> Result<()> {
-    crate::mcp::serve(Live::start(app)?)
+    crate::mcp::serve(Live::start(&app.serving(std::env::current_dir().ok()))?)
 }

@@ -51,6 +51,7 @@ mod log;
 mod mcp;
 mod merge;
 mod model;
+mod move_memory;
 mod persona;
 mod pref;
 mod read;
@@ -77,6 +78,7 @@ commands! {
     Topic(topic),
     Working(working),
     Edit(edit),
+    Move(move_memory),
     Drop(drop),
     Undo(undo),
     History(history),

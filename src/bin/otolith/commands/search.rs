@@ -34,6 +34,9 @@ pub struct Args {
     /// Also replaced, expired and archived items
     #[arg(long)]
     all: bool,
+    /// With --project, also what belongs to other projects
+    #[arg(long)]
+    everywhere: bool,
     /// Only hits that score at least this, from 0 to 1
     #[arg(long, value_name = "SCORE")]
     min_score: Option<f64>,
@@ -49,6 +52,7 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     request.until = args.until.map(|day| parse_date("--until", &day)).transpose()?;
     (request.tags, request.id, request.kind) = (args.tags, args.id, args.kind);
     (request.only_items, request.all) = (args.list, args.all);
+    request.everywhere = args.everywhere;
     (request.min_score, request.explain) = (args.min_score, args.explain);
 
     let (workspace, now) = app.open()?;

@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use otolith::Result;
-use otolith::internal::{LastRuns, ModelStatus, OtherSkills, Overview};
+use otolith::internal::{LastRuns, ModelStatus, OtherSkills, Overview, ProjectSummary};
 
 use crate::app::App;
 use crate::clock;
@@ -17,17 +17,25 @@ struct Status {
     #[serde(flatten)]
     overview: Overview,
     hosts: Vec<HostStatus>,
+    projects: Vec<ProjectSummary>,
 }
 
 pub fn run(_: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
     let mut overview = workspace.overview(&now)?;
     let hosts = HostStatus::of_all(&mut overview, &app.environment);
+    let projects = overview.runs.is_some().then(|| workspace.projects()).transpose();
+    let projects = projects
+        .map_err(|error| overview.warnings.push(error.to_string()))
+        .ok()
+        .flatten()
+        .unwrap_or_default();
     terminal::warn(&overview.warnings);
-    app.answer(&Status { overview, hosts }, |Status { overview, hosts }| {
+    app.answer(&Status { overview, hosts, projects }, |Status { overview, hosts, projects }| {
         let runs = overview.runs.iter().flat_map(|runs| run_rows(runs, now.time_zone()));
         let hosts = hosts.iter().map(|host| host.row(now.time_zone()));
-        let rows = rows(overview).into_iter().chain(runs).chain(hosts);
+        let rows =
+            rows(overview).into_iter().chain(project_rows(projects)).chain(runs).chain(hosts);
         let rows: String = rows.map(|(label, value)| format!("{label:<12}{value}\n")).collect();
         rows + &other_skills(&overview.other_skills)
     })
@@ -52,6 +60,21 @@ fn rows(overview: &Overview) -> Vec<(&'static str, String)> {
         ("Items", if items.is_empty() { "none".into() } else { items.join(", ") }),
         ("Notes", notes.join(", ")),
     ]
+}
+
+fn project_rows(projects: &[ProjectSummary]) -> impl Iterator<Item = (&'static str, String)> {
+    let row = |project: &ProjectSummary| {
+        let counts = [
+            count(project.memories, "memory", "memories"),
+            count(project.conversations, "conversation", "conversations"),
+        ];
+        let last = project.last.map(|day| format!("last on {day}"));
+        let shortest = project.folders.iter().min_by_key(|folder| folder.len());
+        let facts =
+            counts.into_iter().chain(last).chain(shortest.map(|folder| format!("in {folder}")));
+        format!("{}: {}", project.name, Vec::from_iter(facts).join(", "))
+    };
+    std::iter::once("Projects").chain(std::iter::repeat("")).zip(projects.iter().map(row))
 }
 
 fn run_rows(runs: &LastRuns, zone: &TimeZone) -> Vec<(&'static str, String)> {

@@ -30,6 +30,8 @@ pub struct Fields {
     replaces: Option<String>,
     /// Keep it where no group chat or other profile can see it. Set it if the user asks for privacy.
     private: Option<bool>,
+    /// Only if it is not about the current project, or the user says that it holds in all of them.
+    pub everywhere: Option<bool>,
 }
 
 impl Fields {
@@ -56,9 +58,10 @@ impl Tool for Add {
 
     fn call(self, call: &Call) -> Result<CallToolResult> {
         call.require_unexcluded()?;
+        let everywhere = self.fields.everywhere == Some(true);
         let mut fields = self.fields.parse()?;
         fields.text = Some(self.text);
-        let saved = call.workspace.add(&fields, call.now)?;
+        let saved = call.workspace.add_heard(&fields, everywhere, call.now)?;
         reply(&saved, describe(&saved, "Saved"), &saved.warnings)
     }
 }

@@ -1,4 +1,5 @@
-use otolith::Result;
+use otolith::internal::Destination;
+use otolith::{ItemFields, Result};
 use rmcp::model::CallToolResult;
 
 use super::add::Fields;
@@ -24,10 +25,20 @@ impl Tool for Edit {
 
     fn call(self, call: &Call) -> Result<CallToolResult> {
         call.require_unexcluded()?;
+        let everywhere = self.fields.everywhere == Some(true);
         let mut fields = self.fields.parse()?;
         fields.text = given(self.text);
         fields.status = given(self.status).map(|status| status.parse()).transpose()?;
-        let saved = call.workspace.edit(&self.id, &fields, call.now)?;
+        let edit = || call.workspace.edit(&self.id, &fields, call.now);
+        let saved = if everywhere {
+            let edited = (fields != ItemFields::default()).then(edit).transpose()?;
+            let mut moved =
+                call.workspace.move_memory(&self.id, Destination::Everywhere, call.now)?;
+            moved.warnings.extend(edited.into_iter().flat_map(|edited| edited.warnings));
+            moved
+        } else {
+            edit()?
+        };
         reply(&saved, describe(&saved, "Changed"), &saved.warnings)
     }
 }

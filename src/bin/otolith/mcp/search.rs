@@ -23,6 +23,8 @@ pub struct Search {
     until: Option<String>,
     /// Include replaced, expired and archived memories.
     all: Option<bool>,
+    /// Include the user's other projects.
+    everywhere: Option<bool>,
 }
 
 impl Tool for Search {
@@ -39,6 +41,7 @@ impl Tool for Search {
         request.since = given(self.since).map(|day| parse_date("since", &day)).transpose()?;
         request.until = given(self.until).map(|day| parse_date("until", &day)).transpose()?;
         request.all = self.all == Some(true);
+        request.everywhere = self.everywhere == Some(true);
         let found = call.workspace.search(&request, call.now)?;
         let text = if found.results.is_empty() {
             "No hits.".into()

@@ -62,6 +62,15 @@ impl Event {
         )
     }
 
+    /// Where the conversation is held. Claude Code's `cwd` follows the agent into folders below the
+    /// one that it started in, and that first one is what capture goes by.
+    pub fn folder(&self, environment: &Environment) -> Option<PathBuf> {
+        let folder = self.cwd.clone().filter(|folder| !folder.as_os_str().is_empty())?;
+        let start =
+            environment.path("CLAUDE_PROJECT_DIR").filter(|start| folder.starts_with(start));
+        Some(start.unwrap_or(folder))
+    }
+
     pub fn is_attended(&self, host: Host, environment: &Environment) -> bool {
         host.is_attended(Occasion {
             environment,

@@ -8,8 +8,9 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{io, thread};
 
+use jiff::ZonedDateTime;
 use otolith::internal::{Conversation, Turn};
-use otolith::{Error, Result};
+use otolith::{Error, Result, Workspace};
 use serde_json::json;
 
 use self::background::Job;
@@ -26,7 +27,7 @@ pub fn is_invoked(arguments: impl Iterator<Item = OsString>, is_command: fn(&str
     let is_command = |word: &OsString| word.to_str().is_some_and(is_command);
     let mut arguments = arguments.skip(1);
     while let Some(argument) = arguments.next() {
-        if argument == "--workspace" || argument == "--profile" {
+        if argument == "--workspace" || argument == "--profile" || argument == "--project" {
             // An unset variable leaves the flag with no value.
             if arguments.next().is_some_and(|value| value == "hook") {
                 return !arguments.any(|later| is_command(&later));
@@ -53,37 +54,71 @@ pub fn answer(host: Host, app: &App) -> Result<()> {
         Kind::SessionStart => background::start(host, Job::Index, app).unwrap_or_else(warn),
         Kind::UserPromptSubmit | Kind::Turn | Kind::Other => {}
     }
-    let worker = app.clone();
+    let worker = app.serving(event.folder(&app.environment));
     let seconds = app.environment.get("OTOLITH_HOOK_SECONDS").and_then(|value| value.parse().ok());
     let patience = Duration::from_secs(seconds.unwrap_or(WORK_SECONDS));
-    let Some(text) = within(patience, move || text_for(host, &event, &worker)) else {
+    let Some(reply) = within(patience, move || reply_to(host, &event, &worker)) else {
         // Most likely the first indexing, which dies with this process.
         return background::start(host, Job::Index, app);
     };
-    text?.map_or(Ok(()), |text| {
-        let output = json!({ "hookEventName": name, "additionalContext": text });
-        terminal::print(&json!({ "hookSpecificOutput": output }).to_string())
-    })
+    let Reply { told, shown } = reply?;
+    if told.is_none() && shown.is_none() {
+        return Ok(());
+    }
+    let output = json!({ "hookEventName": name, "additionalContext": told.unwrap_or_default() });
+    let mut answer = json!({ "hookSpecificOutput": output });
+    if let Some(line) = shown {
+        answer["systemMessage"] = line.into();
+    }
+    terminal::print(&answer.to_string())
 }
 
-/// What the model should be told. After `Stop` that is never anything: it would continue the turn.
-fn text_for(host: Host, event: &Event, app: &App) -> Result<Option<String>> {
+#[derive(Default)]
+struct Reply {
+    /// For the model.
+    told: Option<String>,
+    /// For the owner.
+    shown: Option<String>,
+}
+
+fn reply_to(host: Host, event: &Event, app: &App) -> Result<Reply> {
     let (workspace, clock) = app.open_with_clock()?;
     if let Some(folder) = &event.cwd
         && workspace.excludes(folder)?
     {
-        return Ok(None);
+        return Ok(Reply::default());
     }
-    let conversation = Conversation { host: host.name(), id: event.session_id.as_deref() };
+    let (conversation, now) =
+        (Conversation { host: host.name(), id: event.session_id.as_deref() }, clock.now());
+    let told = text_for(host, event, &workspace, conversation, &now)?;
+    let is_typed = event.prompt.as_deref().is_some_and(|prompt| host.is_typed(prompt));
+    let shown = match event.kind {
+        Kind::SessionStart => workspace.announce_start(conversation, told.as_deref(), &now),
+        Kind::UserPromptSubmit if is_typed => {
+            workspace.announce_prompt(conversation, told.as_deref(), &now)
+        }
+        _ => None,
+    };
+    Ok(Reply { told, shown })
+}
+
+/// What the model should be told. After `Stop` that is never anything: it would continue the turn.
+fn text_for(
+    host: Host,
+    event: &Event,
+    workspace: &Workspace,
+    conversation: Conversation,
+    now: &ZonedDateTime,
+) -> Result<Option<String>> {
     let typed = event.prompt.as_deref().filter(|prompt| host.is_typed(prompt));
     let prompt = typed.unwrap_or_default();
     match event.kind {
         Kind::SessionStart => {
             let resumed = event.source.as_deref() == Some("resume");
-            return workspace.start_conversation(conversation, resumed, &clock.now());
+            return workspace.start_conversation(conversation, resumed, now);
         }
         Kind::UserPromptSubmit if typed.is_none() => {}
-        Kind::UserPromptSubmit => return workspace.recall(conversation, prompt, &clock.now()),
+        Kind::UserPromptSubmit => return workspace.recall(conversation, prompt, now),
         Kind::Turn => {
             let turn = Turn {
                 host: host.name(),
@@ -92,7 +127,7 @@ fn text_for(host: Host, event: &Event, app: &App) -> Result<Option<String>> {
                 first: event.first,
                 memory_file_unseen: event.memory_file_unseen,
             };
-            let blocks = workspace.prepare_turn(turn, &clock.now())?;
+            let blocks = workspace.prepare_turn(turn, now)?;
             return Ok((!blocks.is_empty()).then(|| blocks.join("\n\n")));
         }
         Kind::Stop => {

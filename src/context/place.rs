@@ -1,0 +1,41 @@
+//! The memories that a context is made from, where it is asked for.
+
+use std::collections::HashSet;
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+
+use crate::Result;
+use crate::access::Access;
+use crate::revise::LOG_DAYS;
+use crate::store::daily_log::entries;
+use crate::store::item::Item;
+use crate::store::place::Place;
+use crate::store::root::Root;
+use crate::store::told;
+
+/// Those of `items` that concern the place, oldest first. A project is given no log, since logs
+/// hold the owner's home life too, so its own entries are added.
+pub(crate) fn memories_for(
+    place: &Place,
+    root: &Root,
+    access: &Access,
+    items: &[Item],
+    today: Date,
+) -> Result<Vec<Item>> {
+    let mut memories =
+        Vec::from_iter(items.iter().filter(|item| told::concerns(place, item)).cloned());
+    if let Some(project) = place.project() {
+        let lifted = HashSet::<&str>::from_iter(items.iter().filter_map(Item::entry_id));
+        let mut logged = entries::load(root, today.saturating_sub(LOG_DAYS.days())..=today)?;
+        logged.retain(|entry| {
+            project.owns(entry.project.as_deref())
+                && !lifted.contains(entry.id.as_str())
+                && access.may_read(&entry.path, &[])
+        });
+        logged.iter_mut().for_each(|entry| _ = entry.mask());
+        memories.extend(logged);
+        memories.sort_by_key(|memory| memory.date);
+    }
+    Ok(memories)
+}

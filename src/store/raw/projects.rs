@@ -1,0 +1,35 @@
+//! The projects that the raw layer's messages are marked with.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+
+use super::{parse, parse_marker, parts};
+use crate::Result;
+use crate::store::files;
+use crate::store::place::Project;
+use crate::store::root::Root;
+
+/// Each pair of a project and a conversation in it, with its last day. A file that can't be read is passed over.
+pub(crate) fn conversations_in_projects(root: &Root) -> Result<BTreeMap<(String, String), Date>> {
+    let mut found = BTreeMap::new();
+    for part in parts(root)? {
+        let Ok(Some(file)) = files::read(&root.join(&part.path)) else { continue };
+        let messages = file.text.lines().filter_map(parse_marker);
+        found.extend(messages.filter_map(|it| Some(((it.project?, it.conversation), part.day))));
+    }
+    Ok(found)
+}
+
+/// A file's text with blank lines in place of all that a project may not hear, so that the rest keep their numbers.
+pub(crate) fn as_heard_in(project: &Project, text: &str) -> String {
+    let mut is_heard = vec![project.may_hear(false, false); text.lines().count()];
+    for stored in parse(text) {
+        is_heard[stored.lines]
+            .fill(project.may_hear(stored.message.project.is_some(), stored.message.private));
+    }
+    text.split_inclusive('\n')
+        .zip(is_heard)
+        .map(|(line, is_heard)| if is_heard { line } else { "\n" })
+        .collect()
+}

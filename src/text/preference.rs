@@ -1,0 +1,59 @@
+//! What a preference is about, which decides how far it reaches.
+
+use super::languages::Phrases;
+
+/// A preference that names these is about the owner's life, whatever else it says.
+const PERSONAL: [&str; 3] = ["kin", "person", "ailment"];
+
+/// Whether it is plainly about how the owner likes to be answered, and about nothing else.
+pub(crate) fn is_about_answers(text: &str) -> bool {
+    let phrases = Phrases::of(text);
+    phrases.has("manner")
+        && !phrases.has_any(&["place", "occasion", "craft"])
+        && !phrases.has_any(&PERSONAL)
+        && !text.contains('`')
+}
+
+/// Whether it says how an agent should answer or work.
+pub(crate) fn is_for_any_agent(text: &str) -> bool {
+    let phrases = Phrases::of(text);
+    (phrases.has_any(&["manner", "craft", "conduct"]) || text.contains('`'))
+        && !phrases.has_any(&PERSONAL)
+}
+
+/// For an item that was saved with no kind.
+pub(crate) fn is_worded_as_one(text: &str) -> bool {
+    Phrases::of(text).has_any(&["rule", "preference", "henceforth"])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_manner_of_answers_leaves_a_project() {
+        for text in ["Keep your replies brief", "Never use emojis", "以后回答简短一点"] {
+            assert!(is_about_answers(text), "{text}");
+        }
+        let bound =
+            ["API responses are always JSON", "No emojis in commit messages", "注释一律用中文"];
+        for text in bound.into_iter().chain(["Be concise in this repo", "Always use yarn"]) {
+            assert!(!is_about_answers(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn home_life_is_for_no_coding_agent() {
+        for text in [
+            "I prefer tabs to spaces",
+            "Ask me before deleting",
+            "Likes short answers",
+            "提交前先跑测试",
+        ] {
+            assert!(is_for_any_agent(text), "{text}");
+        }
+        for text in ["I prefer aisle seats", "Reply to my aunt in Frisian", "我不吃香菜"] {
+            assert!(!is_for_any_agent(text), "{text}");
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The line that shows the owner what a hook told the model, and what was saved.
+
+use jiff::ZonedDateTime;
+
+use super::{Conversation, Workspace};
+use crate::promote::UPKEEP;
+use crate::recall::presence;
+use crate::store::decisions::{self, Act};
+use crate::store::item::Item;
+use crate::store::raw;
+
+#[doc(hidden)]
+impl Workspace {
+    /// For the start of a conversation, which was given `told`.
+    pub fn announce_start(
+        &self,
+        conversation: Conversation,
+        told: Option<&str>,
+        now: &ZonedDateTime,
+    ) -> Option<String> {
+        self.config.settings.recall.show.then_some(())?;
+        // What was saved before a compaction has been shown already.
+        self.newly_saved(conversation, now);
+        let project = self.project().map(|project| project.name.as_str());
+        presence::at_start(told?, project, self.config.language)
+    }
+
+    /// For a prompt. Saving runs after a reply, so what it kept is shown with the prompt that follows.
+    pub fn announce_prompt(
+        &self,
+        conversation: Conversation,
+        told: Option<&str>,
+        now: &ZonedDateTime,
+    ) -> Option<String> {
+        self.config.settings.recall.show.then_some(())?;
+        let ids = self.newly_saved(conversation, now);
+        let shelf = (!ids.is_empty()).then(|| self.shelf().ok()).flatten();
+        let saved: Vec<Item> =
+            ids.iter().filter_map(|id| self.memory(shelf.as_ref()?, id).ok()).collect();
+        presence::at_prompt(told.unwrap_or_default(), &saved, self.config.language)
+    }
+
+    /// The IDs of the memories that were made from this conversation since the last call.
+    fn newly_saved(&self, conversation: Conversation, now: &ZonedDateTime) -> Vec<String> {
+        let Some(id) = conversation.id.filter(|_| self.access.is_owner()) else {
+            return Vec::new();
+        };
+        let cited = format!("\"{}", raw::citation(id, ""));
+        let months =
+            [now.date(), now.date().yesterday().unwrap_or(now.date())].map(decisions::month);
+        let is_recent = |month: &str| months.iter().any(|recent| recent == month);
+        let records = decisions::load(self.root(), is_recent, |line| line.contains(&cited));
+        let made =
+            records.into_iter().flatten().filter(|it| it.act == Act::Made && it.by != UPKEEP);
+        let mut ids = Vec::from_iter(made.map(|record| record.id));
+        if !ids.is_empty() {
+            self.with_ledger(conversation, |ledger| {
+                ids.retain(|id| ledger.shown.insert(id.clone()))
+            });
+        }
+        ids
+    }
+}

@@ -1,0 +1,48 @@
+//! Listing projects, moving memories between them, and forgetting one.
+
+use super::{assert_has, converse, repository, shell, start};
+use crate::support::{Home, each};
+
+#[test]
+fn a_project_is_listed_and_can_be_forgotten_whole_after_its_folder_has_gone() {
+    let home = Home::new();
+    let (kiln, loom) = (repository(&home, "kiln"), repository(&home, "loom"));
+    let turns = [
+        "Always fire at cone six.",
+        "Is the thermocouple new?",
+        "From now on answer in Frisian.",
+        "Goed.",
+    ];
+    converse(&home, &kiln, "a", &turns);
+    converse(&home, &loom, "b", &["Always warp back to front.", "Understood."]);
+    let dropped = home.add(&["--project", "kiln", "The shelves are cordierite"]);
+    home.run(&["drop", &dropped]);
+    home.run(&["--project", "kiln", "log", "Replaced the peephole plug"]);
+    assert_has(
+        &home.run(&["status"]),
+        &[
+            "Projects    kiln-",
+            "2 memories, 1 conversation, last on 2026-03-04, in ~/kiln",
+            "loom-",
+        ],
+        &[],
+    );
+
+    shell(&home, "rm -rf kiln");
+    assert_has(&home.error(&["forget", "--yes"]), &["nothing is named"], &[]);
+    assert_has(
+        &home.error(&["forget", "--project", "kiln", "--text", "warp", "--yes"]),
+        &["every project"],
+        &[],
+    );
+    home.run(&["forget", "--project", "kiln", "--yes"]);
+    std::fs::remove_dir_all(home.workspace().join(".otolith/state")).unwrap();
+    converse(&home, &loom, "c", &["Thanks", "Welcome"]);
+    for words in ["cone six", "thermocouple", "cordierite", "peephole", "kiln"] {
+        assert_eq!(home.files_holding(words), [""; 0], "{words}");
+    }
+    home.run(&["scan", "--transcript", ".claude/projects/p/a.jsonl"]);
+    assert_eq!(home.files_holding("cone six"), [""; 0]);
+    assert_eq!(each(&home.json(&["status"])["projects"], "name").len(), 1);
+    assert_has(&start(&home, &loom), &["warp", "Frisian"], &[]);
+}
