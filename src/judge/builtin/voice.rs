@@ -1,5 +1,7 @@
 //! Which sentences of the owner's message are the owner speaking as themselves, and meaning it.
 
+use std::ops::Range;
+
 use super::prose::{self, Block, Sentence};
 use crate::text::languages;
 
@@ -11,6 +13,9 @@ pub(super) fn own_sentences(message: &str) -> Vec<Sentence> {
         let before = quotations.partition_point(|quoted| quoted.start < sentence.source.start);
         quotations[..before].last().is_none_or(|quoted| quoted.end <= sentence.source.start)
     });
+    if let Some(letter) = letter_in(message) {
+        sentences.retain(|sentence| !letter.contains(&sentence.source.start));
+    }
     if sentences.last().is_some_and(|last| last.has("backward") && last.has("handover")) {
         sentences.drain(..sentences.len() - 1);
     }
@@ -33,6 +38,23 @@ pub(super) fn own_sentences(message: &str) -> Vec<Sentence> {
         sentences.drain(start..=at);
     }
     sentences
+}
+
+/// The bytes of a letter, known by its frame: a short line that ends in a comma, and later
+/// another with a name under it.
+fn letter_in(message: &str) -> Option<Range<usize>> {
+    let is_short = |line: &str| (1..=3).contains(&line.split_whitespace().count());
+    let is_frame = |line: &str| is_short(line) && line.trim_end().ends_with(',');
+    let is_name = |line: &str| is_short(line) && line.starts_with(char::is_uppercase);
+    let mut end = 0;
+    let lines = Vec::from_iter(message.split_inclusive('\n').map(|line| {
+        end += line.len();
+        (end - line.len()..end, line)
+    }));
+    let greeting = lines.iter().position(|(_, line)| is_frame(line))?;
+    let closing =
+        lines[greeting + 1..].windows(2).rfind(|pair| is_frame(pair[0].1) && is_name(pair[1].1))?;
+    Some(lines[greeting].0.start..closing[1].0.end)
 }
 
 /// Where the owner's words end in a sentence that hands over someone's text, if it does.

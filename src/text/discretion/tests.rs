@@ -86,3 +86,11 @@ fn an_echo_is_known_by_its_names_numbers_and_phrases() {
     );
     assert!(["I have fixed the build", "我打算先跑测试"].map(is_echo) == [false; 2]);
 }
+
+#[test]
+fn not_saving_a_file_is_no_request_but_staying_out_of_memory_is() {
+    let unrecorded = "This stays out of your memory: I moved | Forget I said this afterwards, I resigned | 别记，我辞职了 | 我欠了钱，请不要保存";
+    assert_eq!(wrong(unrecorded, |request| request.discretion == Discretion::Unrecorded), []);
+    let open = "改完了，先别保存 | 不要保存 config.yaml | 别存，直接覆盖";
+    assert_eq!(wrong(open, |request| request.discretion == Discretion::Open), []);
+}

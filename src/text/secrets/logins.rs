@@ -76,7 +76,8 @@ fn in_pair(text: &str, separator: usize) -> Option<Range<usize>> {
     let starts_word = |at: usize| !lead[..at].ends_with(|c: char| c.is_ascii_alphabetic());
     let leads =
         |cue: &str| lead.match_indices(cue).any(|(at, _)| !cue.is_ascii() || starts_word(at));
-    let is_cued = cues().any(|cue| leads(cue) || !cue.is_ascii() && after.contains(cue))
+    let is_cued = cues()
+        .any(|cue| leads(cue) || (!cue.is_ascii() || is_spaced && is_odd) && after.contains(cue))
         || lead.contains("wifi") && value.starts_with(char::is_alphabetic);
     let label = lead.trim_end_matches(|c| " :：*`是为".contains(c));
     let label = label.trim_end_matches(" are").trim_end_matches(" is");

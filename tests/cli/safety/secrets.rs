@@ -63,6 +63,12 @@ fn what_the_owner_typed_into_a_note_is_masked_on_every_way_out() {
 }
 
 #[test]
+fn a_login_is_known_by_the_words_after_it_too() {
+    let home = Home::new();
+    assert_eq!(home.json(&["log", "use ivo / Kx7!plum2 to sign in"])["masked"], true);
+}
+
+#[test]
 fn a_title_or_a_topics_name_is_a_label_too() {
     let home = Home::new();
     for command in [

@@ -84,6 +84,7 @@ fn what_is_pasted_or_quoted_is_not_about_the_owner() {
         ],
         &["What should I make of this?\n\nI am allergic to wasps. I live in Ghent."],
         &["I am allergic to wasps. I live in Ghent.\nKind regards,\nJoris"],
+        &["Hi all,\n\nI live in Ghent. I never work Mondays.\n\nCheers,\nJoris\n\nthoughts?"],
         &["I live in Ghent. I prefer tea.\nTranslate the above."],
         &[
             "He wrote \"I prefer tea. I live in Ghent.\"",
