@@ -17,7 +17,7 @@ use crate::store::{files, machine_config};
 use crate::text::language::Language;
 use crate::{Environment, Error, Result};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = crate::store::format::CURRENT;
 
 /// What `init` writes. Everything is commented out, so defaults can improve under it.
 pub(crate) const TEMPLATE: &str = include_str!("config.template.toml");

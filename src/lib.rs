@@ -25,7 +25,6 @@ mod judge;
 mod limits;
 mod llm;
 mod meaning;
-#[allow(dead_code)]
 mod migrate;
 mod net;
 mod progress;

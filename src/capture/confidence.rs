@@ -141,6 +141,18 @@ impl Confidence {
         (discretion, kept)
     }
 
+    /// Takes this exchange off the record: what was kept of it, and the replies to come.
+    pub fn strike(&mut self, conversation: &str) -> Option<Withdrawal> {
+        self.replies = Discretion::Unrecorded;
+        let ids = std::mem::take(&mut self.exchange);
+        Some(Withdrawal {
+            discretion: Discretion::Unrecorded,
+            conversation: conversation.into(),
+            during: self.sitting.filter(|_| !ids.is_empty())?,
+            ids: Some(ids),
+        })
+    }
+
     /// The rest of the exchange is private too.
     pub fn turn_private(&mut self) {
         self.replies = self.replies.max(Discretion::Private);

@@ -303,7 +303,13 @@ impl<'a> Scan<'a> {
                 return Ok(());
             }
         };
-        let found = reading.follower.follow(&record, position);
+        let mut found = reading.follower.follow(&record, position);
+        if let Some((_, last)) = found.last()
+            && self.writer.tells_of_forgetting(&last.message)?
+        {
+            reading.follower.strike_exchange();
+            found.clear();
+        }
         for withdrawal in reading.follower.withdrawals.drain(..) {
             self.writer.withdraw(&withdrawal);
             self.withdrawals.push(withdrawal);

@@ -13,8 +13,8 @@ use super::event::{self, Event, Prompt, Record};
 use super::excluded::Excluded;
 use super::owners::Owners;
 use super::{Host, digest};
-use crate::hosts::Memo;
 pub(super) use crate::hosts::event::Chat;
+use crate::hosts::{Memo, forgetting};
 use crate::projects::Finder;
 use crate::store::raw::{Message, Role};
 use crate::text::discretion::{Discretion, Echoes, without_private};
@@ -180,6 +180,9 @@ impl<'a> Follower<'a> {
         let time = record.time.and_then(|time| event::parse_time(time, self.rules.now.time_zone()));
         self.note_folder(line);
         self.note_setting(&record, time);
+        if forgetting::is_call(line) {
+            self.strike_exchange();
+        }
         let mut found = Vec::new();
         for (part, event) in std::mem::take(&mut record.events).into_iter().enumerate() {
             if self.cleaner.learn_secrets(&event) {
@@ -214,6 +217,14 @@ impl<'a> Follower<'a> {
             found.push((host, Found { message, masked, dated: time.is_some(), cut }));
         }
         found
+    }
+
+    /// An exchange that has something forgotten usually says it again, so none of it is kept.
+    pub fn strike_exchange(&mut self) {
+        if matches!(self.thread.turn, Turn::Owner | Turn::Tainted | Turn::Nobody) {
+            let conversation = self.conversation_at(self.thread.time).to_string();
+            self.withdrawals.extend(self.thread.confidence.strike(&conversation));
+        }
     }
 
     /// What may be kept of a message, and whether it is private.

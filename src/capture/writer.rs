@@ -13,6 +13,7 @@ use super::thread::Found;
 use super::{Captured, Host, digest};
 use crate::store::files;
 use crate::store::forgotten::{self, Forgotten};
+use crate::store::item::id_in_name;
 use crate::store::lock::WriteLock;
 use crate::store::raw::{self, Message, Part};
 use crate::text::discretion::Discretion;
@@ -79,6 +80,24 @@ impl<'a> Writer<'a> {
             self.flush()?;
         }
         Ok(day)
+    }
+
+    /// Whether a message is a new reply that names a forgotten memory. One that was captured before
+    /// the `forget` told of saving it, and its exchange may hold other things.
+    pub fn tells_of_forgetting(&mut self, message: &Message) -> Result<bool> {
+        let words = message.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+        let ids = Vec::from_iter(words.filter_map(id_in_name));
+        if message.role != raw::Role::Assistant || ids.is_empty() {
+            return Ok(false);
+        }
+        let forgotten = Forgotten::load(&self.config.root)?;
+        if !ids.into_iter().any(|id| forgotten.has(&forgotten::Mark::Item(id)))
+            || forgotten.has_message(&message.conversation, &message.id)
+        {
+            return Ok(false);
+        }
+        self.read_stored(None)?;
+        Ok(!self.known.contains_key(&key(message)))
     }
 
     /// Applies a withdrawal to the messages that are still waiting, so that they never reach the disk.

@@ -30,7 +30,7 @@ impl Words {
     }
 
     /// `cat` is not in `education`, nor `212` in `2120`.
-    fn are_in_plain(&self, text: &str) -> bool {
+    pub(super) fn are_in_plain(&self, text: &str) -> bool {
         let joins = |a: Option<char>, b: Option<char>| {
             a.zip(b).is_some_and(|(a, b)| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric())
         };

@@ -6,6 +6,7 @@
 mod claude_code;
 mod codex;
 pub(crate) mod event;
+pub(crate) mod forgetting;
 pub(crate) mod lines;
 mod memo;
 pub(crate) mod openclaw;

@@ -17,7 +17,7 @@ const VERSION: u32 = 2;
 /// An ID this long is unique by itself, and hosts copy it into resumed and forked conversations.
 pub(crate) const UNIQUE_ID_LENGTH: usize = 32;
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Mark {
     /// A raw message, by its citation. It is not captured or judged again.
@@ -49,13 +49,12 @@ pub(crate) struct Forgotten {
 /// Whether this is one machine's list.
 pub(crate) fn is_list(path: &str) -> bool {
     let name = root::file_name(path);
-    let is_placed =
-        [root::DECISIONS, root::VAULT].iter().any(|folder| path == format!("{folder}/{name}"));
+    let is_placed = path == format!("{}/{name}", root::DECISIONS);
     is_placed && name.starts_with("forgotten.") && root::has_extension(path, "jsonl")
 }
 
 fn lists(root: &Root) -> Result<Vec<String>> {
-    let mut paths = [root.files_in(root::VAULT)?, root.files_in(root::DECISIONS)?].concat();
+    let mut paths = root.files_in(root::DECISIONS)?;
     paths.retain(|path| is_list(path));
     Ok(paths)
 }
@@ -101,6 +100,10 @@ impl Forgotten {
             && (self.has(&Mark::Message(raw::citation(conversation, id)))
                 || self.has(&Mark::Conversation(conversation.into()))
                 || self.unique_ids.contains(id))
+    }
+
+    pub fn marks(&self) -> impl Iterator<Item = &Mark> {
+        self.marks.iter()
     }
 
     pub fn item_ids(&self) -> impl Iterator<Item = &str> {

@@ -26,6 +26,11 @@ impl WriteLock {
         Ok(Self { _held: file })
     }
 
+    /// Whether any otolith has written to this copy of the workspace.
+    pub fn was_ever_taken(root: &Root) -> bool {
+        root.join(root::STATE).join("lock").exists()
+    }
+
     /// For readers, who take no lock but must not see half of a restore.
     pub fn await_restore(root: &Root) -> Result<()> {
         if journal::is_pending(root) { Self::acquire(root).map(drop) } else { Ok(()) }

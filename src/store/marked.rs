@@ -20,7 +20,8 @@ pub(crate) struct Marked<'a> {
     pub text: String,
     /// What someone typed after the mark.
     pub added: &'a str,
-    pairs: &'a str,
+    /// What the mark holds.
+    pub pairs: &'a str,
 }
 
 /// What becomes of a marked list item.

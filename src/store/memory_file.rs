@@ -37,16 +37,27 @@ const SECTIONS: [Kind; 8] = [
 /// Rewrites the block, or adds it at the end, and says whether the file changed.
 pub(crate) fn refresh(root: &Root, _: &WriteLock, today: Date) -> Result<bool> {
     let items = Shelf::load(root)?.items;
-    let topics = topics::current(root, &items, today)?;
-    let hooked = hooked_items(&items, today);
-    let is_edited = |line: &str| is_edited(root, line, &items, &hooked, &topics);
     files::update(&root.prepare(root::MEMORY_FILE)?, |text| {
-        let theirs = block::replace(text, "", &is_edited);
-        let theirs = markdown::with_line_feeds(&theirs);
-        let block =
-            fitted(sections(&hooked, &topics, &theirs, root.language()), &theirs, root.language());
-        Ok(Some(block::replace(text, &block, &is_edited)))
+        rebuilt(root, text, (&items, &items), today, root.language()).map(Some)
     })
+}
+
+/// `text` with a new block for `items`. The old one was written from the items `before`.
+pub(crate) fn rebuilt(
+    root: &Root,
+    text: &str,
+    (before, items): (&[Item], &[Item]),
+    today: Date,
+    language: Language,
+) -> Result<String> {
+    let topics = topics::current(root, items, today)?;
+    let hooked = hooked_items(items, today);
+    let was_hooked = std::cell::LazyCell::new(|| hooked_items(before, today));
+    let is_edited = |line: &str| is_edited(root, line, before, &was_hooked, &topics);
+    let theirs = block::replace(text, "", &is_edited);
+    let theirs = markdown::with_line_feeds(&theirs);
+    let block = fitted(sections(&hooked, &topics, &theirs, language), &theirs, language);
+    Ok(block::replace(text, &block, &is_edited))
 }
 
 /// Whether a line that looks like a hook, in a block without a seal, is someone else's. One that

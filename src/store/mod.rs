@@ -7,6 +7,7 @@ pub(crate) mod decisions;
 pub(crate) mod document;
 pub(crate) mod files;
 pub(crate) mod forgotten;
+pub(crate) mod format;
 pub(crate) mod indexes;
 pub(crate) mod item;
 pub(crate) mod journal;

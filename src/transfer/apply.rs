@@ -6,14 +6,15 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::ZonedDateTime;
 
-use super::Plan;
+use super::{Plan, rename};
+use crate::store::forgotten::{Erased, Forgotten, Mark};
 use crate::store::item::catalog::Catalog;
 use crate::store::item::{Item, Status, is_derived_id, looks_like_id, render, shelf, write};
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::skills::{IMPORTED, open_memory};
 use crate::store::state::State;
-use crate::store::{files, root};
+use crate::store::{daily_log, decisions, files, root};
 use crate::{Config, Progress, Result};
 
 /// Returns the paths written, and the folder that the originals are now in.
@@ -25,8 +26,16 @@ pub(crate) fn apply(
     now: &ZonedDateTime,
 ) -> Result<(Vec<String>, Option<String>)> {
     let root = &config.root;
-    let outdated = outdated_keys(root, plan)?;
+    let outdated = [outdated_keys(root, plan)?, std::mem::take(&mut plan.outdated)].concat();
     settle_ids(plan, now);
+    rename::follow(plan);
+    // The decisions go first, so that after a crash no scan undoes them.
+    decisions::append(root, lock, &plan.decided.records)?;
+    let was_behind = Erased::is_behind(root);
+    Forgotten::load(root)?.record(root, lock, plan.decided.marks.iter().cloned())?;
+    if !was_behind {
+        Erased::outstanding(root, lock)?.1.save(root, lock)?;
+    }
     progress.begin("Importing", (plan.items.len() + plan.notes.len()) as u64);
     let mut written = Vec::new();
     for (digest, item) in &mut plan.items {
@@ -44,6 +53,13 @@ pub(crate) fn apply(
         plan.ledger.brought.insert(digest.clone(), path.clone());
         written.push(path.clone());
         progress.advance(1);
+    }
+    for (path, messages) in &plan.messages {
+        files::append(&root.prepare(path)?, messages)?;
+        written.push(path.clone());
+    }
+    for of_day in plan.entries.chunk_by(|a, b| a.date == b.date) {
+        written.push(daily_log::append(root, lock, of_day[0].date.unwrap_or(now.date()), of_day)?);
     }
     progress.end();
     for (old, new) in outdated {
@@ -75,6 +91,14 @@ fn outdated_keys(root: &Root, plan: &Plan) -> Result<Vec<(Item, usize)>> {
 fn settle_ids(plan: &mut Plan, now: &ZonedDateTime) {
     let mut used: HashSet<String> = plan.items.iter().map(|(_, item)| item.id.clone()).collect();
     used.extend(plan.taken.iter().cloned());
+    // What the source dropped or forgot has no item, and keeps its ID all the same.
+    used.extend(plan.decided.records.iter().map(|record| record.id.clone()));
+    used.extend(
+        plan.decided
+            .marks
+            .iter()
+            .filter_map(|mark| if let Mark::Item(id) = mark { Some(id.clone()) } else { None }),
+    );
     // A counter is never filled in below the highest, whose lower numbers may be cited somewhere.
     let mut highest: HashMap<String, u64> = HashMap::new();
     for (prefix, counter) in
@@ -96,11 +120,6 @@ fn settle_ids(plan: &mut Plan, now: &ZonedDateTime) {
         plan.renamed.insert(old, item.id.clone());
         item.path =
             if item.is_private() { format!("{}/item", root::PRIVATE) } else { String::new() };
-    }
-    for (_, item) in &mut plan.items {
-        for link in item.links.iter_mut().chain(&mut item.replaces).chain(&mut item.replaced_by) {
-            *link = plan.renamed.get(link).unwrap_or(link).clone();
-        }
     }
 }
 

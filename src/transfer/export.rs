@@ -4,9 +4,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::decided::{self, Decided};
 use super::lines::{Line, VERSION};
 use crate::access::Access;
-use crate::store::item::{Item, Kind, shelf};
+use crate::store::decisions::Snapshot;
+use crate::store::item::{Item, Kind, mask_by_title, shelf};
 use crate::store::{files, indexes, memory_file, root, skills, sources};
 use crate::text::secrets;
 use crate::{Config, Error, ErrorKind, Result};
@@ -35,13 +37,27 @@ pub(crate) fn export(
     let categories = categories(&items);
     (exported.resources, exported.categories) = (resources.len(), categories.len());
     exported.paths.extend(items.iter().map(|item| item.path.clone()));
-    let header =
-        Line::Header { version: VERSION, lines: resources.len() + items.len() + categories.len() };
+    let Decided { records, marks, .. } =
+        if access.is_owner() { Decided::of(&config.root)? } else { Decided::default() };
+    let decisions = records.into_iter().map(|mut record| {
+        for Snapshot { path, text } in &mut record.before {
+            *text = mask_by_title(path, &secrets::mask(text).text).to_string();
+        }
+        Line::Decision(Box::new(record))
+    });
+    let decisions =
+        Vec::from_iter(decisions.chain(marks.into_iter().map(|mark| Line::Forgotten { mark })));
+    let header = Line::Header {
+        version: VERSION,
+        lines: resources.len() + items.len() + categories.len() + decisions.len(),
+        origin: access.is_owner().then(|| decided::origin(&config.root)),
+    };
     let mut lines = [header]
         .into_iter()
         .chain(resources)
         .chain(items.into_iter().map(Line::from))
-        .chain(categories);
+        .chain(categories)
+        .chain(decisions);
     let written = lines.try_for_each(|line| {
         serde_json::to_writer(&mut *out, &line)?;
         out.write_all(b"\n")

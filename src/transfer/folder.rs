@@ -73,6 +73,17 @@ pub(super) fn read(
     Ok(found)
 }
 
+/// The workspace that a folder is, or is the `memory/` of, unless that is this one.
+pub(super) fn other_workspace(config: &Config, source: &Path) -> Option<root::Root> {
+    let source = fs::canonicalize(source).ok()?;
+    let folder = match layout_prefix(&source)? {
+        "" => root::Root::new(source, None),
+        "memory/" => root::Root::new(source.parent()?.into(), Some(source.clone())),
+        _ => return None,
+    };
+    (!fs::canonicalize(config.folder()).is_ok_and(|own| own == folder.folder())).then_some(folder)
+}
+
 /// What to put before a folder's paths to make them a workspace's, unless it is plain Markdown.
 fn layout_prefix(folder: &Path) -> Option<&'static str> {
     let has = |names: &[&str]| names.iter().any(|name| folder.join(name).is_dir());

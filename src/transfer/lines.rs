@@ -7,15 +7,18 @@ use std::path::Path;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use super::decided::Decided;
 use super::{Content, Found, folder};
 use crate::error::IoContext;
+use crate::store::decisions::Record;
+use crate::store::forgotten::Mark;
 use crate::store::item::{Confidence, Every, Item, Kind, Status, looks_like_id};
 use crate::store::source::Source;
 use crate::store::{files, root};
 use crate::text::markdown;
 use crate::{Error, Result, limits};
 
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 /// A whole file of the workspace, with room for its escapes.
 const LINE_BYTES: u64 = 3 * limits::FILE_BYTES;
 
@@ -27,6 +30,14 @@ pub(super) enum Line {
         /// How many lines follow, so that a file cut short is noticed.
         #[serde(default)]
         lines: usize,
+        /// Tells the workspace that it came from, and is only in the owner's.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        origin: Option<String>,
+    },
+    /// What became of a memory, with its earlier text.
+    Decision(Box<Record>),
+    Forgotten {
+        mark: Mark,
     },
     /// All the other lines in one object, as `export --json` prints them.
     Export {
@@ -254,13 +265,19 @@ fn open(path: &Path) -> Result<impl Read> {
 }
 
 /// All of it, or an error that names the line: half an import would be hard to notice.
-pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Found>> {
+/// Returns the export's version too.
+pub(super) fn read(
+    path: &Path,
+    decided: &mut Decided,
+    warnings: &mut Vec<String>,
+) -> Result<(Vec<Found>, u32)> {
     let invalid = |cause: String| {
         Error::invalid(format!("{} can't be imported: {cause}", path.display()))
             .hint("give a folder, or a whole file that `otolith export` wrote")
     };
     let mut reader = BufReader::new(open(path)?);
     let (mut found, mut promised, mut seen) = (Vec::new(), 0, 0);
+    let mut exported = 1;
     for number in 1.. {
         let mut text = String::new();
         let read = reader.by_ref().take(LINE_BYTES).read_line(&mut text);
@@ -270,20 +287,22 @@ pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Found>
             continue;
         }
         seen += 1;
-        match serde_json::from_str(&text).map_err(|cause| {
+        let line = serde_json::from_str(&text).map_err(|cause| {
             invalid(format!("line {number} is no record of an export ({})", without_place(&cause)))
-        })? {
-            header @ Line::Header { lines, .. } => {
-                check_version(path, &header)?;
-                promised = lines.saturating_add(seen);
-            }
-            Line::Export { records } => {
-                for record in records {
-                    check_version(path, &record)?;
-                    found.extend(contents(record, number));
+        })?;
+        if let Line::Header { lines, .. } = line {
+            promised = lines.saturating_add(seen);
+        }
+        for line in if let Line::Export { records } = line { records } else { vec![line] } {
+            check_version(path, &line)?;
+            match line {
+                Line::Header { version, origin, .. } => {
+                    (exported, decided.origin) = (version, origin)
                 }
+                Line::Decision(record) => decided.records.push(*record),
+                Line::Forgotten { mark } => decided.marks.push(mark),
+                line => found.extend(contents(line, number)),
             }
-            line => found.extend(contents(line, number)),
         }
     }
     if seen == 0 {
@@ -295,7 +314,7 @@ pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Found>
             path.display()
         ));
     }
-    Ok(found)
+    Ok((found, exported))
 }
 
 fn check_version(path: &Path, line: &Line) -> Result<()> {
@@ -331,7 +350,7 @@ fn contents(line: Line, number: usize) -> Option<Found> {
             (path.clone(), folder::note(&path, text))
         }
         Line::Resource { path, .. } => (path, Content::skipped("not a note")),
-        Line::Header { .. } | Line::Export { .. } | Line::Category { .. } => return None,
+        _ => return None,
     };
     Some(Found { path, content })
 }

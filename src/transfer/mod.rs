@@ -4,11 +4,14 @@
 //! has, and only then writes. A dry run stops after the plan.
 
 mod apply;
+mod decided;
 mod export;
 mod folder;
 mod lines;
+mod notes;
 mod plain;
 mod plan;
+mod rename;
 
 pub(crate) use apply::apply;
 pub use export::Exported;
@@ -18,7 +21,10 @@ pub use plan::{FileReport, Outcome};
 
 use std::path::Path;
 
+use self::decided::Decided;
 use crate::error::IoContext;
+use crate::migrate::{self, Rulings};
+use crate::store::format;
 use crate::store::item::Item;
 use crate::{Config, Result};
 
@@ -52,16 +58,51 @@ impl Content {
 
 /// What importing `source`, or else the workspace itself, would do. It writes nothing.
 pub(crate) fn plan(config: &Config, source: Option<&Path>) -> Result<Plan> {
-    let mut warnings = Vec::new();
+    let (mut warnings, mut decided) = (Vec::new(), Decided::default());
     let found = match source {
         None => folder::of_workspace(config, &mut warnings)?,
         Some(source)
             if source.metadata().cannot("import", source)?.is_file()
                 && lines::is_export(source)? =>
         {
-            lines::read(source, &mut warnings)?
+            let (mut found, version) = lines::read(source, &mut decided, &mut warnings)?;
+            if version < lines::VERSION {
+                upgrade(&mut found, &Rulings::default(), &mut decided);
+            }
+            found
         }
-        Some(source) => folder::read(config, source, &mut warnings)?,
+        Some(source) => {
+            let mut found = folder::read(config, source, &mut warnings)?;
+            if let Some(theirs) = folder::other_workspace(config, source) {
+                decided = Decided::of(&theirs)?;
+                if !format::is_current(&theirs)? && decided.records.is_empty() {
+                    upgrade(&mut found, &Rulings::read(&theirs, true)?, &mut decided);
+                }
+            }
+            found
+        }
     };
-    Plan::new(config, found, warnings)
+    Plan::new(config, found, decided, warnings)
+}
+
+/// Brings a source of format 1 up to date, in memory alone.
+fn upgrade(found: &mut [Found], rulings: &Rulings, decided: &mut Decided) {
+    let (mut old, mut texts) = (Vec::new(), Vec::new());
+    for Found { content, .. } in found {
+        match content {
+            Content::Items { items, .. } => {
+                old.extend(items.iter_mut().filter(|it| migrate::is_unlinked(it)))
+            }
+            Content::Note { path, text } => texts.push((path, text)),
+            Content::Skipped(_) => {}
+        }
+    }
+    let mut items = Vec::from_iter(old.iter().map(|item| Item::clone(item)));
+    let mut notes = texts.iter().map(|(path, text)| (path.to_string(), text.to_string())).collect();
+    decided.records.extend(migrate::upgrade(&mut items, &mut notes, rulings));
+    decided.marks.extend(rulings.forgotten.iter().cloned());
+    old.into_iter().zip(items).for_each(|(old, new)| *old = new);
+    for (path, text) in texts {
+        *text = notes.remove(path).unwrap_or_else(|| text.clone());
+    }
 }

@@ -2,17 +2,21 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{Content, Found};
+use super::decided::{Decided, Overruling};
+use super::{Content, Found, notes};
 use crate::hash::short_hash;
-use crate::store::forgotten::Forgotten;
-use crate::store::item::Item;
+use crate::revise::history;
+use crate::store::daily_log::{self, entries};
+use crate::store::decisions::Act;
+use crate::store::forgotten::{Forgotten, Mark};
 use crate::store::item::shelf::Shelf;
+use crate::store::item::{Item, Status};
+use crate::store::root;
 use crate::store::state::State;
-use crate::store::{files, memory_file, root};
 use crate::text::sameness::identity;
-use crate::text::secrets;
 use crate::{Config, Result};
 
 /// Where a note goes whose own path is taken.
@@ -70,45 +74,103 @@ pub(crate) struct Plan {
     known: HashMap<String, Vec<String>>,
     /// The source's IDs for items that the workspace has under others.
     pub(super) renamed: HashMap<String, String>,
+    /// The notes that go aside, by the paths that they had.
+    pub(super) moved: HashMap<String, String>,
+    /// The entries that join a log of this workspace.
+    pub(super) entries: Vec<Item>,
+    /// By path, the messages that join a raw file of this workspace.
+    pub(super) messages: BTreeMap<String, String>,
+    /// What is new of the source's records and marks.
+    pub(super) decided: Decided,
+    /// Our items that the source has since edited, each with the new text's place in `items`.
+    pub(super) outdated: Vec<(Item, usize)>,
+    /// The IDs of the source's memories that a decision made here overrules.
+    pub(super) left_out: HashSet<String>,
+    /// The messages that the source itself has forgotten something of.
+    pub(super) source_marks: HashSet<String>,
 }
 
 impl Plan {
-    pub(super) fn new(config: &Config, found: Vec<Found>, warnings: Vec<String>) -> Result<Self> {
-        let ledger = Ledger::load_or_start_over(&config.root)?;
+    pub(super) fn new(
+        config: &Config,
+        found: Vec<Found>,
+        decided: Decided,
+        warnings: Vec<String>,
+    ) -> Result<Self> {
+        let root = &config.root;
+        let ledger = Ledger::load_or_start_over(root)?;
         let mut plan = Self { warnings, ledger, ..Self::default() };
         let leaving: HashSet<&str> = found.iter().filter_map(Found::original).collect();
-        for mut item in Shelf::load(&config.root)?
-            .items
-            .into_iter()
-            .filter(|item| !leaving.contains(&*item.path))
-        {
+        let mut memories = Shelf::load(root)?.items;
+        memories.retain(|item| !leaving.contains(&*item.path));
+        for item in &mut memories {
             item.mask();
             plan.taken.insert(item.id.clone());
-            plan.known.entry(item_digest(&item)).or_default().push(item.id);
+            plan.known.entry(item_digest(item)).or_default().push(item.id.clone());
         }
-        plan.taken.extend(Forgotten::load(&config.root)?.item_ids().map(String::from));
-        for Found { path, content } in found {
+        plan.taken.extend(Forgotten::load(root)?.item_ids().map(String::from));
+        memories.extend(entries::load(root, Date::MIN..=Date::MAX)?);
+        let offered = Vec::from_iter(found.iter().flat_map(Found::items));
+        let ours = Overruling::new(root, memories, &decided, &offered)?;
+        let offered = HashSet::<String>::from_iter(offered.iter().map(|item| item.id.clone()));
+        let has_messages = found.iter().any(|it| it.path.contains("raw/"));
+        let stored = if has_messages { notes::stored_messages(root)? } else { HashSet::new() };
+        let cited =
+            |mark: &Mark| if let Mark::Message(cite) = mark { Some(cite.clone()) } else { None };
+        plan.source_marks = decided.marks.iter().filter_map(cited).collect();
+
+        // A copy goes if its original does, so the items come first, and then the logs.
+        let mut found = Vec::from_iter(found.into_iter().enumerate());
+        found.sort_by_key(|(_, it)| match &it.content {
+            Content::Note { path, .. } => 1 + u8::from(!daily_log::is_log_path(path)),
+            _ => 0,
+        });
+        let mut reports = BTreeMap::new();
+        for (number, Found { path, content }) in found {
             let mut report =
                 FileReport { path, outcome: Outcome::Imported, reason: None, items: 0, to: None };
             report.reason = match content {
-                Content::Items { items, original } => plan.add_items(items, original, &mut report),
-                Content::Note { path, text } => plan.add_note(config, path, &text, &mut report),
+                Content::Items { items, original } => {
+                    plan.add_items(&ours, items, original, &mut report)
+                }
+                Content::Note { path, text } => {
+                    plan.add_note(root, (&ours, &stored), path, &text, &mut report)
+                }
                 Content::Skipped(reason) => Some(reason),
             };
             report.outcome =
                 if report.reason.is_some() { Outcome::Skipped } else { Outcome::Imported };
-            plan.files.push(report);
+            reports.insert(number, report);
+        }
+        plan.files = reports.into_values().collect();
+        plan.decided = ours.admit(decided, |id| offered.contains(id));
+        plan.decided.records.retain(|record| !plan.left_out.contains(&record.id));
+        for record in plan.decided.records.iter().filter(|record| record.act == Act::Edited) {
+            let before = record.before.first().and_then(history::read);
+            let own = ours.memories.get(&record.id).filter(|own| {
+                own.status == Status::Active
+                    && before.is_some_and(|it| (it.text, it.date) == (own.text.clone(), own.date))
+            });
+            let new = || plan.items.iter().position(|(_, item)| item.id == record.id);
+            plan.outdated.extend(own.and_then(|own| Some((own.clone(), new()?))));
         }
         Ok(plan)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.items.is_empty() && self.notes.is_empty() && self.originals.is_empty()
+        let is_decided = self.decided.records.is_empty() && self.decided.marks.is_empty();
+        let is_joined = self.entries.is_empty() && self.messages.is_empty();
+        self.items.is_empty()
+            && self.notes.is_empty()
+            && self.originals.is_empty()
+            && is_decided
+            && is_joined
     }
 
     /// Returns the reason, if there is nothing to do.
     fn add_items(
         &mut self,
+        ours: &Overruling,
         items: Vec<Item>,
         original: Option<String>,
         report: &mut FileReport,
@@ -116,6 +178,7 @@ impl Plan {
         if items.is_empty() {
             return Some("it holds no memories".into());
         }
+        let mut reason = "the workspace has it already".to_string();
         for mut item in items {
             item.mask();
             let digest = item_digest(&item);
@@ -124,6 +187,14 @@ impl Plan {
                 .brought
                 .get(&digest)
                 .filter(|id| original.is_none() && self.taken.contains(*id));
+            let is_here = original.is_some() || self.known.contains_key(&digest);
+            let was_forgotten =
+                earlier.is_some_and(|id| ours.is_listed(id)).then_some("was forgotten here");
+            if let Some(why) = was_forgotten.or_else(|| ours.against(&item)).filter(|_| !is_here) {
+                self.leave_out(&item, why);
+                reason = format!("it {why}");
+                continue;
+            }
             match self
                 .known
                 .get(&digest)
@@ -139,60 +210,21 @@ impl Plan {
         }
         let is_new = report.items > 0 || original.is_some();
         self.originals.extend(original);
-        (!is_new).then(|| "the workspace has it already".into())
+        (!is_new).then_some(reason)
     }
 
-    /// A note never overwrites or extends another: if its path is taken, it goes aside.
-    fn add_note(
-        &mut self,
-        config: &Config,
-        path: String,
-        text: &str,
-        report: &mut FileReport,
-    ) -> Option<String> {
-        let words = |text: &str| {
-            secrets::mask(&memory_file::without_block(text))
-                .text
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        let text =
-            secrets::mask(&memory_file::without_block(&text.replace('\0', ""))).text.into_owned();
-        let (said, digest) = (words(&text), short_hash(&format!("{path}\n{}", words(&text))));
-        if said.is_empty() {
-            return Some("it is empty".into());
-        }
-        let exists = |path: &str| config.root.join(path).symlink_metadata().is_ok();
-        let says_it = |path: &str| {
-            files::read(&config.root.join(path))
-                .ok()
-                .flatten()
-                .is_some_and(|there| words(&there.text).contains(&said))
-        };
-        if says_it(&path) || self.ledger.brought.get(&digest).is_some_and(|path| exists(path)) {
-            return Some("the workspace has it already".into());
-        }
-        let is_free = |path: &String| !exists(path) && !self.notes.contains_key(path);
-        if !is_free(&path) && root::has_extension(&path, "json") {
-            return Some("the workspace has a file of its own there".into());
-        }
-        let (beside, numbered) =
-            (aside(&path), (2..).map(|number| aside(&format!("{number}/{path}"))));
-        let free = [path.clone(), beside]
-            .into_iter()
-            .chain(numbered)
-            .find(|path| is_free(path) || says_it(path))?;
-        if exists(&free) {
-            return Some("the workspace has it already".into());
-        }
-        report.to = Some(free.clone());
-        self.notes.insert(free, (digest, text));
-        None
+    pub(super) fn leave_out(&mut self, memory: &Item, reason: &str) {
+        self.warnings.push(format!("{} was left out, as it {reason}", memory.id));
+        self.left_out
+            .extend([memory.id.as_str()].into_iter().chain(memory.entry_id()).map(String::from));
     }
 }
 
 impl Found {
+    fn items(&self) -> &[Item] {
+        if let Content::Items { items, .. } = &self.content { items } else { &[] }
+    }
+
     fn original(&self) -> Option<&str> {
         if let Content::Items { original, .. } = &self.content { original.as_deref() } else { None }
     }

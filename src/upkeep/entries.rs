@@ -67,11 +67,16 @@ pub(super) fn dated_files(root: &Root, days: &RangeInclusive<Date>) -> Result<Ve
 /// What a file says that is worth keeping, in its order. `day` dates what the file doesn't.
 pub(super) fn read(root: &Root, path: &str, day: Date) -> Result<Vec<Candidate>> {
     let text = files::read_text(&root.join(path))?.unwrap_or_default();
-    let text = markdown::with_line_feeds(&text);
+    Ok(in_text(path, &text, day))
+}
+
+/// As [`read`], for a file's text.
+pub(crate) fn in_text(path: &str, text: &str, day: Date) -> Vec<Candidate> {
+    let text = markdown::with_line_feeds(text);
     let document = document::read(path, &text);
     // A saved chat holds strangers' words and mere suggestions. The judge has read its transcript.
     if document.layer != Layer::Note || host_notes::is_saved_chat(&text) {
-        return Ok(Vec::new());
+        return Vec::new();
     }
     let lines: Vec<&str> = text.lines().collect();
     let is_learnings = root::is_under(path, LEARNINGS);
@@ -126,7 +131,7 @@ pub(super) fn read(root: &Root, path: &str, day: Date) -> Result<Vec<Candidate>>
     };
     let mut entries = Vec::from_iter(ours.chain(passages.into_iter().filter_map(entry)));
     entries.sort_by_key(|(line, _)| *line);
-    Ok(entries.into_iter().map(|(_, entry)| entry).collect())
+    entries.into_iter().map(|(_, entry)| entry).collect()
 }
 
 /// One of otolith's own entries, which is on that line.

@@ -1,7 +1,7 @@
 //! Keeping memory tidy: distilling the day, folding the week, and knowing when each is due.
 
 pub(crate) mod distill;
-mod entries;
+pub(crate) mod entries;
 mod filing;
 pub(crate) mod merge;
 mod mistakes;

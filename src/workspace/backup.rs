@@ -16,6 +16,7 @@ pub use crate::backup::snapshot::BackupMade;
 use crate::backup::snapshot::Snapshot;
 use crate::backup::{Contents, folder, prune};
 use crate::capture::Cursors;
+use crate::migrate::Look;
 use crate::store::item::catalog::Catalog;
 use crate::store::lock::{JobLock, WriteLock};
 use crate::store::state::State;
@@ -51,7 +52,7 @@ impl Workspace {
             return Err(Error::not_found(format!("there is no workspace at {folder} to back up"))
                 .hint("name one with --workspace"));
         }
-        self.snapshot(&self.lock()?, None, options, now)
+        self.snapshot(&self.lock_in_any_format()?, None, options, now)
     }
 
     /// A backup as the config has them made. `reason`, such as `before-import`, goes into its name.
@@ -93,7 +94,7 @@ impl Workspace {
     /// Removes the backups older than `days`, the other skills' too, but never the newest good one.
     pub fn prune_backups(&self, days: u32, now: &ZonedDateTime) -> Result<Vec<Backup>> {
         self.access.require_owner("use backups")?;
-        let removed = prune::older_than(&self.config, &self.lock()?, days, now)?;
+        let removed = prune::older_than(&self.config, &self.lock_in_any_format()?, days, now)?;
         self.audit_pruning(&removed, now);
         Ok(removed)
     }
@@ -155,7 +156,7 @@ impl Workspace {
         // Noted after a restore, that would pass over the messages that it took away.
         let _no_capture = JobLock::acquire(self.root(), "capture")?;
         let _no_judging = JobLock::acquire(self.root(), "judge")?;
-        let lock = self.lock()?;
+        let lock = self.lock_in_any_format()?;
         let options = BackupOptions { key, ..BackupOptions::default() };
         let mut done =
             restore.apply(&lock, || self.snapshot(&lock, Some("before-restore"), &options, now))?;
@@ -165,8 +166,19 @@ impl Workspace {
             done.warnings.extend(forgotten.err().map(|error| error.to_string()));
         }
         done.warnings.extend(Catalog::discard(self.root()).err().map(|error| error.to_string()));
+        let upgraded = Look::at(self.root()).and_then(|look| match look.has_old() {
+            true => self.upgrade(&lock, Some(now)),
+            false => Ok(Vec::new()),
+        });
+        done.warnings.extend(upgraded.unwrap_or_else(|error| vec![error.to_string()]));
         self.audit(now, "restore", [&done.path].into_iter().chain(done.changes()));
         Ok(done)
+    }
+
+    /// Backups must work on a workspace that can't be upgraded, since they may be what mends it.
+    fn lock_in_any_format(&self) -> Result<WriteLock> {
+        self.access.require_write()?;
+        WriteLock::acquire(self.root())
     }
 
     fn snapshot(

@@ -14,15 +14,19 @@ impl Workspace {
     /// It is done whatever the profile, since it only carries out what the owner decided.
     #[doc(hidden)]
     pub fn catch_up(&self, now: &ZonedDateTime) -> Option<String> {
+        let mut warnings = self
+            .upgrade_if_due(now)
+            .unwrap_or_else(|error| vec![format!("the workspace is yet to be upgraded: {error}")]);
         let work = || -> Result<()> {
             if Erased::is_behind(self.root()) {
                 self.finish_forgetting(&WriteLock::acquire(self.root())?, now)?;
             }
             Ok(())
         };
-        work()
-            .err()
-            .map(|error| format!("something that was forgotten is yet to be erased here: {error}"))
+        let unerased =
+            |error| format!("something that was forgotten is yet to be erased here: {error}");
+        warnings.extend(work().err().map(unerased));
+        (!warnings.is_empty()).then(|| warnings.join("; "))
     }
 
     pub(super) fn finish_forgetting(&self, lock: &WriteLock, now: &ZonedDateTime) -> Result<()> {

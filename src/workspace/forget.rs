@@ -7,9 +7,11 @@ use serde::Serialize;
 
 use super::Workspace;
 use crate::capture::CaptureRequest;
-use crate::forget::{Alike, Plan, Removal, Target};
+use crate::forget::{Alike, Plan, Removal, Target, elsewhere};
 use crate::store::forgotten::{Erased, Forgotten, Mark};
 use crate::store::lock::WriteLock;
+use crate::store::{memory_file, root};
+use crate::text::marks::block::hooked_id;
 use crate::{Error, Result};
 
 /// What a `forget` removed, and what it couldn't reach.
@@ -53,7 +55,7 @@ impl Workspace {
     /// What `forget` would remove. It is an error if that is nothing.
     pub fn preview_forget(&self, target: &Target, now: &ZonedDateTime) -> Result<Erasure> {
         self.capture_first(now);
-        let plan = self.plan_forget(target).and_then(not_empty)?;
+        let plan = self.not_empty(self.plan_forget(target)?)?;
         self.audit(now, "preview forget", plan.removals.iter().map(|removal| &removal.path));
         Ok(Erasure {
             removed: plan.removals.len(),
@@ -79,7 +81,7 @@ impl Workspace {
         let mut erasure = Erasure::default();
         erasure.warnings.extend(self.capture_first(now));
         let lock = self.lock()?;
-        let plan = self.plan_forget(target).and_then(not_empty)?;
+        let plan = self.not_empty(self.plan_forget(target)?)?;
         if cancelled() {
             return Err(Error::conflict("nothing was removed, as the call was cancelled"));
         }
@@ -89,6 +91,7 @@ impl Workspace {
         }
         drop(lock);
         let needles = plan.needles();
+        erasure.remaining = [plan.remaining.clone(), self.held_elsewhere(&plan)].concat();
         if !needles.is_empty() {
             match self.backups_holding(&needles, now) {
                 Ok(found) => {
@@ -107,7 +110,6 @@ impl Workspace {
             removed: plan.removals.len(),
             places: plan.removals,
             alike: plan.alike,
-            remaining: plan.remaining,
             ..erasure
         })
     }
@@ -152,6 +154,33 @@ impl Workspace {
         Ok(count)
     }
 
+    /// The places that still hold the text, besides those that the plan names.
+    fn held_elsewhere(&self, plan: &Plan) -> Vec<String> {
+        let is_named = |path: &str| {
+            plan.remaining
+                .iter()
+                .any(|named| named.strip_prefix(path).is_some_and(|it| it.starts_with(':')))
+                || plan.alike.iter().any(|alike| alike.path == path)
+        };
+        let needles = plan.needles();
+        if needles.is_empty() {
+            Vec::new()
+        } else {
+            elsewhere::holding(self.root(), &needles, is_named)
+        }
+    }
+
+    fn not_empty(&self, plan: Plan) -> Result<Plan> {
+        if !plan.removals.is_empty() {
+            return Ok(plan);
+        }
+        match [plan.remaining.clone(), self.held_elsewhere(&plan)].concat().join("; ").as_str() {
+            "" => Err(Error::not_found("nothing was removed, as no memory holds that text")
+                .hint("find its exact words with `otolith search --all`")),
+            remaining => Err(Error::not_found(format!("nothing could be removed: {remaining}"))),
+        }
+    }
+
     pub(super) fn plan_forget(&self, target: &Target) -> Result<Plan> {
         self.access.require_owner("forget")?;
         Plan::find(self.root(), target)
@@ -176,20 +205,14 @@ impl Workspace {
         erased.and(purged)?;
         let (outstanding, erased) = Erased::outstanding(self.root(), lock)?;
         // Marks that a sync brought meanwhile are left to the next command.
-        if outstanding.iter().all(|mark| plan.carries_out(mark)) {
+        // So is a line of `MEMORY.md` that could not be taken out.
+        let file = self.root().read_text(root::MEMORY_FILE).ok().flatten().unwrap_or_default();
+        let mut hooked = memory_file::block_lines(&file).into_iter().filter_map(hooked_id);
+        let is_left =
+            !warnings.is_empty() && hooked.any(|id| plan.carries_out(&Mark::Item(id.into())));
+        if !is_left && outstanding.iter().all(|mark| plan.carries_out(mark)) {
             erased.save(self.root(), lock)?;
         }
         Ok(warnings)
-    }
-}
-
-fn not_empty(plan: Plan) -> Result<Plan> {
-    match (plan.removals.is_empty(), plan.remaining.first()) {
-        (false, _) => Ok(plan),
-        (true, Some(remaining)) => {
-            Err(Error::not_found(format!("nothing could be removed: {remaining}")))
-        }
-        (true, None) => Err(Error::not_found("nothing was removed, as no memory holds that text")
-            .hint("find its exact words with `otolith search --all`")),
     }
 }

@@ -25,6 +25,7 @@ mod search;
 mod skills;
 mod tick;
 mod transfer;
+mod upgrade;
 mod upkeep;
 mod withdrawal;
 
@@ -127,7 +128,11 @@ impl Workspace {
     /// Every write starts here, so a profile that may not write never gets the lock.
     fn lock(&self) -> Result<WriteLock> {
         self.access.require_write()?;
-        WriteLock::acquire(self.root())
+        let lock = WriteLock::acquire(self.root())?;
+        if !crate::store::format::is_current(self.root())? {
+            self.upgrade(&lock, None)?;
+        }
+        Ok(lock)
     }
 
     /// A read-only disk must not stop a search, nor turn a finished write into an error.

@@ -69,14 +69,15 @@ impl Workspace {
         let folders = kinds.chain(others.into_iter().chain(root::OWNER_ONLY).map(String::from));
         let mut missing: Vec<String> =
             folders.filter(|folder| !self.root().join(folder).is_dir()).collect();
+        let has_config = self.root().join(root::CONFIG).exists();
         let _lock = self.lock()?;
         for folder in &missing {
             self.root().make_folder(folder)?;
         }
         if !self.root().join(root::CONFIG).exists() {
             files::create(&self.root().prepare(root::CONFIG)?, config::TEMPLATE.as_bytes())?;
-            missing.push(root::CONFIG.into());
         }
+        missing.extend((!has_config).then(|| root::CONFIG.into()));
         self.audit(now, "init", &missing);
         Ok(missing)
     }

@@ -1,14 +1,18 @@
 //! Importing and exporting.
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use jiff::ZonedDateTime;
 use serde::Serialize;
 
 use super::{OtherSkills, Workspace};
-use crate::Result;
+use crate::error::IoContext;
+use crate::forget::elsewhere::Exports;
+use crate::store::files;
+use crate::store::state::State;
 use crate::transfer::{self, Exported, FileReport, Outcome, Plan};
+use crate::{Error, Result};
 
 /// What an import did or, in a dry run, would do.
 #[derive(Debug, Clone, Serialize)]
@@ -69,6 +73,29 @@ impl Workspace {
             other_skills: self.other_skills(&mut warnings),
             warnings,
         })
+    }
+
+    /// As [`Self::export`], to a new file, which a later `forget` looks into.
+    pub fn export_to(&self, path: &Path, now: &ZonedDateTime) -> Result<Exported> {
+        if path.exists() {
+            return Err(Error::invalid(format!("{} exists already", path.display()))
+                .hint("remove it, or name another file"));
+        }
+        let path = &std::path::absolute(path).cannot("write", path)?;
+        // A temporary file is its owner's alone, and a failure leaves no half of an export.
+        let mut file =
+            tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path)).cannot("write", path)?;
+        let exported = self.export(&mut BufWriter::new(&mut file), now)?;
+        files::sync(file.as_file()).cannot("write", path)?;
+        file.persist_noclobber(path).map_err(std::io::Error::from).cannot("write", path)?;
+        if let Ok(mut exports) = Exports::load_or_start_over(self.root())
+            && self.root().folder().is_dir()
+        {
+            exports.files.insert(path.clone());
+            // A workspace on a read-only disk can still be exported.
+            let _ = exports.save(self.root());
+        }
+        Ok(exported)
     }
 
     /// Writes all that this profile may read to `out`, with secrets masked.

@@ -58,10 +58,13 @@ impl Workspace {
         everything: bool,
         now: &ZonedDateTime,
     ) -> Result<Distilled> {
+        // A sync tool may have brought files of format 1, and nothing else says so.
+        let upgraded = self.upgrade(lock, Some(now))?;
         let author = Author::new(crate::promote::UPKEEP, now);
         let followed = Reviser::new(self.root(), lock, author).follow_edits_by_hand();
         let mut distilled =
             distill::run(self.root(), lock, author, &mut self.known()?, everything)?;
+        distilled.warnings.extend(upgraded);
         distilled.warnings.extend(followed.err().map(|error| error.to_string()));
         self.write_indexes(lock)?;
         distilled.warnings.extend(self.refresh_block_and_catalog(lock, now));

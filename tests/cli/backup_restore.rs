@@ -165,13 +165,16 @@ fn what_was_forgotten_stays_listed_and_its_return_is_announced() {
     let saved = home.json(&["add", "The boat is at mooring 14"]);
     let (id, item) = (saved["id"].as_str().unwrap(), saved["path"].as_str().unwrap());
     let mark = |id: &str| format!("{{\"version\":1,\"item\":\"{id}\"}}\n");
-    home.write("vault/forgotten.jsonl", mark("K-20250101-001"));
+    home.write("memory/.decisions/forgotten.laptop.jsonl", mark("K-20250101-001"));
     let path = back_up(&home, &[]);
     shell(&home, &format!("rm {item}"));
-    home.write("vault/forgotten.jsonl", mark(id));
+    home.write("memory/.decisions/forgotten.laptop.jsonl", mark(id));
     let (_, warnings) = home.output(&["backup", "-r", &path, "--yes"]);
     assert!(warnings.contains(&format!("brings back forgotten text in {item}")), "{warnings}");
-    assert_eq!(home.read("vault/forgotten.jsonl"), mark(id) + &mark("K-20250101-001"));
+    assert_eq!(
+        home.read("memory/.decisions/forgotten.laptop.jsonl"),
+        mark(id) + &mark("K-20250101-001")
+    );
 }
 
 #[test]

@@ -8,7 +8,7 @@ fn lived_in() -> Home {
     home.write("memory/2026-02-20.md", "- An old day\n");
     home.write(
         "memory/2026-03-01.md",
-        "# 2026-03-01\n## Empty\n## Done\n- Sowed leeks <!-- otolith:from c/1 -->\n",
+        "# 2026-03-01\n## Empty\n## Done\n- Sowed leeks <!-- otolith:entry id=D-20260301-00000001 -->\n",
     );
     home.write("memory/short-term/2026-03-01-0900.md", "- Sowed leeks\n- Talked about hens\n");
     home.add(&["No meetings before ten", "--kind", "preference"]);

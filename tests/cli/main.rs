@@ -21,6 +21,8 @@ mod links;
 mod manual;
 mod mcp;
 mod meaning;
+mod migration;
+mod moving;
 mod notes;
 mod page;
 #[cfg(unix)]

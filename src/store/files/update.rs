@@ -54,14 +54,19 @@ pub(crate) fn update(
     .hint("try again when it has finished"))
 }
 
-fn changed(
+/// A file's text as a change sees it, and whether that took turning CRLF into `\n`.
+pub(crate) fn as_edited(text: String) -> (String, bool) {
+    let crlf = text.contains("\r\n") && text.matches("\r\n").count() == text.matches('\n').count();
+    (if crlf { text.replace("\r\n", "\n") } else { text }, crlf)
+}
+
+/// The bytes that [`update`] would write in place of `before`.
+pub(crate) fn changed(
     before: &[u8],
     path: &Path,
     change: &mut impl FnMut(&str) -> Result<Option<String>>,
 ) -> Result<Option<Vec<u8>>> {
-    let text = Decoded::new(before, path).whole()?;
-    let crlf = text.contains("\r\n") && text.matches("\r\n").count() == text.matches('\n').count();
-    let text = if crlf { text.replace("\r\n", "\n") } else { text };
+    let (text, crlf) = as_edited(Decoded::new(before, path).whole()?);
     let saved = Saved::of(before);
     Ok(change(&text)?.filter(|new| *new != text).map(|new| {
         let new = if crlf { new.replace('\n', "\r\n") } else { new };

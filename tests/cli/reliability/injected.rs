@@ -76,6 +76,36 @@ fn data_is_synced_before_it_is_named_and_names_before_the_command_ends() {
     });
 }
 
+#[test]
+fn a_fault_in_the_migration_leaves_all_of_it_or_none() {
+    let rig = Rig::of_format_1();
+    let with_records = || {
+        let mut files = rig.memory();
+        files.extend(rig.home.files("memory/.decisions"));
+        files.extend(rig.home.files(".otolith/format"));
+        files
+    };
+    rig.home.run(&["list"]);
+    let upgraded = with_records();
+    for fault in ["error=EIO", "signal=KILL"] {
+        rig.reset();
+        let mut steps = trace::steps(&rig, &["list"]);
+        steps.retain(|step| step.call != "openat");
+        for step in sample(steps, 8, fault) {
+            let _trial = Trial(format!("{fault} at {step:?}"));
+            rig.reset();
+            step.inject(fault, &rig, &["list"]);
+            rig.home.run(&["list"]);
+            let files = with_records();
+            let differs = |path: &&String| files.get(*path) != upgraded.get(*path);
+            assert_eq!(
+                Vec::from_iter(files.keys().chain(upgraded.keys()).filter(differs)),
+                [""; 0]
+            );
+        }
+    }
+}
+
 const RESTORE: &[&str] = &["backup", "-r", BACKUP, "--yes"];
 
 /// Kills a restore when the old files are aside and one new file is in place.

@@ -4,7 +4,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Output;
 
-use super::rig::{BACKUP, FACTS, Files, GATE, Rig, TRANSCRIPT, holds, stderr};
+use super::rig::{BACKUP, FACTS, Files, GATE, PUMP, Rig, TRANSCRIPT, holds, stderr};
 
 pub struct Job {
     pub arguments: &'static [&'static str],
@@ -28,6 +28,8 @@ const JOBS: &[Job] = &[
         ..job(&["edit", GATE, "--text", "The gate is blue"], &["The gate is blue"])
     },
     job(&["edit", GATE, "--status", "archived"], &[]),
+    Job { loses: &["The gate is green"], ..job(&["drop", GATE], &[]) },
+    job(&["undo", PUMP], &["The pump is new"]),
     job(&["log", "Mended the fence", "--category", "done"], &["Mended the fence"]),
     job(
         &["topic", "orchard", "Plums split in rain", "--description", "Fruit"],
@@ -125,7 +127,8 @@ impl<'a> Expected<'a> {
 
         // A removal that was done but not acknowledged rightly finds nothing the second time.
         let again = rig.home.command(job.arguments).output().unwrap();
-        let was_done = job.arguments[0] == "forget" && again.status.code() == Some(1);
+        let was_done = matches!(job.arguments[0], "forget" | "drop" | "undo")
+            && again.status.code() == Some(1);
         assert!(again.status.success() || was_done, "{}", stderr(&again));
         self.check_memory(true);
         self.check_same_as_a_clean_run();
@@ -180,8 +183,11 @@ fn sources(files: &Files) -> impl Iterator<Item = (String, String)> {
     let retells = |path: &str| {
         ["memory/indexes/", "memory/short-term/"].iter().any(|folder| path.starts_with(folder))
     };
-    files.iter().filter(move |(path, _)| !retells(path)).map(|(path, bytes)| {
+    // The ID of an entry that `log` writes is random.
+    let id = regex::Regex::new("D-[0-9]{8}-[0-9]{8}").unwrap();
+    files.iter().filter(move |(path, _)| !retells(path)).map(move |(path, bytes)| {
         let text = String::from_utf8_lossy(bytes);
+        let text = id.replace_all(&text, "D");
         let outside = text.split_once("<!-- otolith:start -->").map(|(before, rest)| {
             format!(
                 "{before}{}",

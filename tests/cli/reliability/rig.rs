@@ -15,6 +15,8 @@ pub const LOG: &str = "memory/2026-03-07.md";
 pub const TOPIC: &str = "memory/topic-orchard.md";
 pub const TRANSCRIPT: &str = "chat.jsonl";
 pub const GATE: &str = "K-20260302-001";
+/// An item that was dropped.
+pub const PUMP: &str = "S-20260302-001";
 pub const BACKUP: &str = "otolith-20260302-090000.tar.gz";
 
 /// What the workspace was told before any fault. Only a job that is meant to may lose one.
@@ -53,6 +55,8 @@ impl Rig {
         home.run(&["add", "Return the ladder", "--kind", "task", "--expires", "2026-03-05"]);
         home.run(&["log", "Decided to graft the quince in April", "--category", "decision"]);
         home.run(&["topic", "orchard", "The pears ripen last"]);
+        home.run(&["add", "The pump is new", "--kind", "skill"]);
+        home.run(&["drop", PUMP]);
         home.run(&["working", "cask", "barrel seven"]);
         home.run(&["backup"]);
         home.write(LOG, "# 2026-03-07\n\nHandwritten note on the frost\n");
@@ -61,6 +65,13 @@ impl Rig {
         rig.say("m1", "I prefer my invoices as spreadsheets, never as PDF.");
         rig.say("m2", "We decided to move the beehives to the east meadow.");
         rig
+    }
+
+    /// A workspace of format 1, which the next command upgrades.
+    pub fn of_format_1() -> Self {
+        let mut home = crate::migration::old_workspace();
+        home.set("PATH", &std::env::var("PATH").unwrap());
+        Self { start: home.files(""), home }
     }
 
     /// Adds a message of the owner's to the transcript.
@@ -95,10 +106,12 @@ impl Rig {
         command
     }
 
-    /// What the owner would call their memory: no state, backups or hidden files.
+    /// What the owner would call their memory: no state, records, backups or hidden files.
     pub fn memory(&self) -> Files {
         let mut files = self.home.files("");
-        files.retain(|path, _| !path.starts_with("backups/") && !format!("/{path}").contains("/."));
+        let is_aside =
+            |path: &str| path.starts_with("backups/") || path.starts_with("vault/history/");
+        files.retain(|path, _| !is_aside(path) && !format!("/{path}").contains("/."));
         files
     }
 

@@ -33,8 +33,9 @@ fn private_files_are_ignored_whatever_rules_the_owner_has() {
         commit(&home);
         use_every_private_place(&home);
         home.write(&format!("{folder}/copy.sh"), "cp");
-        let expected =
-            format!(" M {folder}/.gitignore\n M vault/.gitignore\n?? {folder}/copy.sh\n");
+        let expected = format!(
+            " M .otolith/config.toml\n M {folder}/.gitignore\n M vault/.gitignore\n?? .otolith/format\n?? {folder}/copy.sh\n"
+        );
         assert_eq!(offered(&home), expected);
         let ours = home.read("vault/.gitignore");
         home.run(&["doctor", "--fix"]);
@@ -53,7 +54,10 @@ fn the_owners_notes_in_the_vault_stay_in_git() {
         }
         use_every_private_place(&home);
         home.write("vault/recipes/bread.md", "Rye\n");
-        assert_eq!(offered(&home), "?? vault/recipes/bread.md\n");
+        assert_eq!(
+            offered(&home),
+            "?? .otolith/config.toml\n?? .otolith/format\n?? vault/recipes/bread.md\n"
+        );
     }
 }
 

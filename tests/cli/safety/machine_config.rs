@@ -69,7 +69,7 @@ fn the_machines_settings_apply_where_the_workspaces_are_silent() {
 fn a_webhook_that_cannot_be_moved_stays_where_it_is() {
     let home = Home::new();
     fs::write(home.path().join(".local"), "not a folder").unwrap();
-    let config = "[notice]\nwebhook = 'http://127.0.0.1/a'\n";
+    let config = "version = 2\n[notice]\nwebhook = 'http://127.0.0.1/a'\n";
     home.write(CONFIG, config);
     home.add(&["The gate is green"]);
     assert_eq!(home.read(CONFIG), config);

@@ -1,8 +1,7 @@
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use otolith::internal::IoContext;
-use otolith::{Error, Result};
+use otolith::Result;
 
 use crate::app::App;
 use crate::terminal::{self, count};
@@ -23,17 +22,7 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         terminal::warn(&workspace.export(out, &now)?.warnings);
         return if app.globals.json { terminal::print(&one_object(&lines)) } else { Ok(()) };
     };
-    if path.exists() {
-        return Err(Error::invalid(format!("{} exists already", path.display()))
-            .hint("remove it, or name another file"));
-    }
-    // A temporary file is its owner's alone, and a failure leaves no half of an export.
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file = tempfile::NamedTempFile::new_in(folder).cannot("write", &path)?;
-    let exported = workspace.export(&mut BufWriter::new(&mut file), &now)?;
-    file.as_file().sync_all().cannot("write", &path)?;
-    file.persist_noclobber(&path).map_err(io::Error::from).cannot("write", &path)?;
+    let exported = workspace.export_to(&path, &now)?;
     terminal::warn(&exported.warnings);
     app.answer(&exported, |exported| {
         let (items, notes) =
