@@ -1,15 +1,20 @@
 //! Profiles: who may read which files, and who may write.
 
+use std::collections::BTreeMap;
+
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 
 use crate::store::item::same_tag;
 use crate::store::root;
-use crate::{Config, Error, Result};
+use crate::{Error, Result};
 
 pub(crate) const OWNER: &str = "owner";
 pub(crate) const GUEST: &str = "guest";
 const PUBLIC: &str = "public";
+
+/// The profiles that the config defines, by name.
+pub(crate) type Profiles = BTreeMap<String, Profile>;
 
 /// A `[profiles.NAME]` table of the config.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -33,8 +38,7 @@ pub(crate) struct Access {
 }
 
 impl Access {
-    pub fn for_profile(config: &Config, name: &str) -> Result<Self> {
-        let profiles = &config.settings.profiles;
+    pub fn for_profile(profiles: &Profiles, name: &str) -> Result<Self> {
         let profile = match (name, profiles.get(name)) {
             (OWNER, _) => Profile { write: true, ..Profile::default() },
             (_, Some(profile)) => profile.clone(),
@@ -42,7 +46,7 @@ impl Access {
             (_, None) => {
                 return Err(Error::invalid(format!("there is no profile {name:?}")).hint(format!(
                     "use one of {}, or add it to {}",
-                    profile_names(config).join(", "),
+                    profile_names(profiles).join(", "),
                     root::CONFIG
                 )));
             }
@@ -90,15 +94,15 @@ impl Access {
     }
 }
 
-pub(crate) fn profile_names(config: &Config) -> Vec<&str> {
+pub(crate) fn profile_names(profiles: &Profiles) -> Vec<&str> {
     let built_in = [OWNER, GUEST];
-    let named = config.settings.profiles.keys().map(String::as_str);
+    let named = profiles.keys().map(String::as_str);
     built_in.into_iter().chain(named.filter(|name| !built_in.contains(name))).collect()
 }
 
 /// The tags that open an item to some profile other than the owner's.
-pub(crate) fn opening_tags(config: &Config) -> Vec<String> {
-    let named = config.settings.profiles.values().flat_map(|profile| profile.tags.iter().cloned());
+pub(crate) fn opening_tags(profiles: &Profiles) -> Vec<String> {
+    let named = profiles.values().flat_map(|profile| profile.tags.iter().cloned());
     named.chain([PUBLIC.into()]).collect()
 }
 

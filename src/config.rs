@@ -2,13 +2,12 @@
 
 mod machine;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 
-use crate::access::Profile;
+use crate::access::Profiles;
 use crate::capture::{self, OpenClaw};
 use crate::error::IoContext;
 use crate::store::lock::WriteLock;
@@ -49,7 +48,7 @@ pub(crate) struct Settings {
     pub backup: crate::backup::Settings,
     pub judge: crate::llm::Settings,
     pub notice: crate::upkeep::notice::NoticeSettings,
-    pub profiles: BTreeMap<String, Profile>,
+    pub profiles: Profiles,
     pub projects: crate::store::place::Sharing,
     pub recall: crate::recall::Settings,
     pub meaning: crate::meaning::Settings,
@@ -160,11 +159,6 @@ impl Config {
     #[doc(hidden)]
     pub fn language(&self) -> Language {
         self.language
-    }
-
-    /// A path that a setting names: `~` is the home, and a relative one starts at the workspace.
-    pub(crate) fn path_from_setting(&self, path: &str) -> PathBuf {
-        self.folder().join(self.environment.expand_home(path))
     }
 }
 

@@ -1,17 +1,18 @@
 //! What an archive holds, checked against its manifest.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::archive::{Member, Source, refused};
+use super::archive::{Member, Source};
 use super::keys::Opener;
-use super::{folder, legacy};
+use super::refusal::refused;
+use super::{Site, legacy, name};
 use crate::store::journal::Attributes;
 use crate::store::root;
-use crate::{Config, Error, Result};
+use crate::{Error, Result};
 
 /// The last member, since the hashes are known only once the files have streamed by.
 pub(super) const MANIFEST: &str = "otolith-manifest.json";
@@ -50,8 +51,8 @@ pub(super) struct Packed {
 }
 
 impl Contents {
-    pub fn verify(config: &Config, path: &Path, opener: &Opener) -> Result<Self> {
-        Self::read(&Source::new(config, path, opener), |member| member.stream(|_| Ok(())))
+    pub fn verify(site: Site, path: &Path, opener: &Opener) -> Result<Self> {
+        Self::read(&Source::new(site, path, opener), |member| member.stream(|_| Ok(())))
     }
 
     /// `hash` reads each file but the manifest, and may look at it on the way.
@@ -71,13 +72,11 @@ impl Contents {
         })?;
         let contents = match manifest {
             Some(manifest) => Self::listed(source.path, &manifest, hashes)?,
-            None if folder::is_ours(source.path) => {
+            None if name::is_ours(source.path) => {
                 return Err(refused(source.path, "its manifest is missing"));
             }
-            None => {
-                legacy::contents(hashes, &legacy::lobster_folder(&source.config.root, source.path))
-                    .map_err(|cause| refused(source.path, cause))?
-            }
+            None => Self::unlisted(hashes, &legacy::lobster_folder(source.site.root, source.path))
+                .map_err(|cause| refused(source.path, cause))?,
         };
         let mut folders = contents
             .files
@@ -91,6 +90,30 @@ impl Contents {
 
     pub fn file_count(&self) -> usize {
         self.files.len()
+    }
+
+    /// Another skill's archive. `hashes` is by member name.
+    fn unlisted(hashes: BTreeMap<String, String>, lobster: &str) -> Result<Self, String> {
+        let mut roots = BTreeSet::new();
+        let mut files = BTreeMap::new();
+        for (member, hash) in
+            hashes.into_iter().filter(|(member, _)| !legacy::is_macos_extra(member))
+        {
+            let Some((root, path)) = legacy::place(&member, lobster) else {
+                return Err(format!(
+                    "it has no manifest, and {member} is no part of a memU-lite or Lobster backup"
+                ));
+            };
+            roots.insert(root);
+            if let Some(twin) = files.insert(path, Packed { member, hash }) {
+                return Err(format!("{} is in it twice", twin.member));
+            }
+        }
+        if files.is_empty() {
+            return Err("it is empty".into());
+        }
+        let roots = roots.into_iter().collect();
+        Ok(Self { created: None, roots, files, attributes: BTreeMap::new(), left_out: Vec::new() })
     }
 
     fn listed(path: &Path, manifest: &[u8], hashes: BTreeMap<String, String>) -> Result<Self> {

@@ -1,37 +1,26 @@
-//! The backups on disk: their names, and which are good.
+//! The backups on disk: listing them, naming a new one, and telling which are good.
 
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
 use jiff::{Timestamp, ZonedDateTime};
-use regex::Regex;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::archive::Source;
 use super::keys::Opener;
-use super::scope::skill_backups;
-use super::{Contents, Format, owner, prune};
+use super::name::{DAILY, NAME, OURS, is_backup_name};
+use super::{Contents, Format, Site, owner};
 use crate::error::IoContext;
 use crate::store::lock::WriteLock;
 use crate::store::{files, root};
 use crate::text::plain::plain;
-use crate::{Config, Error, Result, limits};
+use crate::{Error, Result, limits};
 
-const OURS: &str = "otolith";
 /// An encrypted backup has the start of its own hash in its name, so it can be checked with no key.
 const CHECK_DIGITS: usize = 8;
-
-static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?x) ^(?<maker>otolith|memory|memory-auto-before-restore|auto-backup)
-        -(?<day>[0-9]{8}) (?:-(?<time>[0-9]{6}))? (?:_(?<turn>[0-9]+))? 
-        (?:-(?<reason>[a-z-]+?))?? (?:-of-(?<tag>[a-z]{8}))? (?<empty>-empty)?
-        (?:\.(?<check>[0-9a-f]{8}))? \.(?:tar\.gz|zip) (?<age>\.age)?$";
-    Regex::new(pattern).expect("the pattern is valid")
-});
 
 /// A backup on disk.
 #[derive(Debug, Clone, Serialize)]
@@ -74,7 +63,7 @@ pub struct BackupsHolding {
 }
 
 impl Backup {
-    fn at(config: &Config, file: PathBuf, tag: Option<&str>, now: &ZonedDateTime) -> Option<Self> {
+    fn at(site: Site, file: PathBuf, tag: Option<&str>, now: &ZonedDateTime) -> Option<Self> {
         let name = file.file_name()?.to_str()?;
         if !is_backup_name(name) {
             return None;
@@ -85,7 +74,7 @@ impl Backup {
         let time = DateTime::strptime("%Y%m%d%H%M%S", stamp).ok()?;
         Some(Self {
             name: name.into(),
-            path: shown(config, &file),
+            path: site.shown(&file),
             time: now.time_zone().to_timestamp(time).ok()?,
             bytes: fs::metadata(&file).ok().filter(fs::Metadata::is_file)?.len(),
             encrypted: part("age").is_some(),
@@ -113,21 +102,20 @@ impl Backup {
     }
 
     /// Outside the workspace, one with no tag could be anyone's.
-    pub(super) fn is_own_daily(&self, config: &Config) -> bool {
+    pub(super) fn is_own_daily(&self, site: Site) -> bool {
         self.is_of_this_workspace()
-            && self.reason.as_deref() == Some(prune::DAILY)
-            && (self.is_tagged
-                || self.file.parent().is_some_and(|folder| is_inside(config, folder)))
+            && self.reason.as_deref() == Some(DAILY)
+            && (self.is_tagged || self.file.parent().is_some_and(|folder| is_inside(site, folder)))
     }
 
     /// Reads all of it.
-    pub(super) fn worth(&self, config: &Config) -> Worth {
+    pub(super) fn worth(&self, site: Site) -> Worth {
         let holds_notes = match self.check.as_ref().filter(|_| self.encrypted) {
             Some(check) => {
                 let hash = files::hash(&self.file).ok().flatten();
                 hash.filter(|hash| hash.starts_with(check)).map(|_| !self.is_empty)
             }
-            None => Contents::verify(config, &self.file, &Opener::default())
+            None => Contents::verify(site, &self.file, &Opener::default())
                 .ok()
                 .map(|contents| holds_notes(&contents)),
         };
@@ -144,8 +132,8 @@ fn holds_notes(contents: &Contents) -> bool {
 }
 
 /// Whether a folder is really in the workspace, and not by way of a link or `..`.
-fn is_inside(config: &Config, folder: &Path) -> bool {
-    let real = fs::canonicalize(folder).ok().zip(fs::canonicalize(config.folder()).ok());
+fn is_inside(site: Site, folder: &Path) -> bool {
+    let real = fs::canonicalize(folder).ok().zip(fs::canonicalize(site.root.folder()).ok());
     real.is_some_and(|(folder, workspace)| folder.starts_with(workspace))
 }
 
@@ -164,11 +152,6 @@ pub(super) enum Worth {
     /// But maybe of a workspace that was wrecked: it has no notes, or was made before a restore.
     Whole,
     Memory,
-}
-
-/// Where new backups go.
-pub(super) fn path(config: &Config) -> PathBuf {
-    config.path_from_setting(config.settings.backup.folder.as_deref().unwrap_or(root::BACKUPS))
 }
 
 /// A folder that is ready for a new backup.
@@ -193,42 +176,31 @@ impl Destination {
 }
 
 /// Makes the folder, and clears away what an interrupted backup left in it.
-pub(super) fn prepare(config: &Config, lock: &WriteLock) -> Result<Destination> {
-    let folder = path(config);
-    if folder == config.root.join(root::BACKUPS) {
-        config.root.guard(root::BACKUPS)?;
+pub(super) fn prepare(site: Site, lock: &WriteLock) -> Result<Destination> {
+    let folder = site.destination();
+    if folder == site.root.join(root::BACKUPS) {
+        site.root.guard(root::BACKUPS)?;
     } else {
         // A folder that the owner made may be shared, so it keeps its mode. The archives are closed.
         files::make_folder(&folder)?;
         files::ignore(&folder, &root::BACKUP_RULES)?;
     }
-    let tag = if is_inside(config, &folder) { None } else { owner::make_tag(&config.root, lock)? };
+    let tag = if is_inside(site, &folder) { None } else { owner::make_tag(site.root, lock)? };
     let destination = Destination { folder, tag };
     files::remove_leftovers(&destination.folder, &destination.temporary_prefix())?;
     Ok(destination)
 }
 
-pub(super) fn is_backup_name(name: &str) -> bool {
-    // The test of the ending spares most callers the regex.
-    [".gz", ".zip", ".age"].iter().any(|ending| name.ends_with(ending)) && NAME.is_match(name)
-}
-
-pub(super) fn is_ours(file: &Path) -> bool {
-    let name = file.file_name().and_then(|name| name.to_str());
-    name.is_some_and(|name| name.starts_with(OURS) && is_backup_name(name))
-}
-
 /// A free name. `sealed` is the hash of an encrypted archive.
 pub(super) fn next_name(
-    config: &Config,
+    site: Site,
     label: &str,
     format: Format,
     sealed: Option<&str>,
     now: &ZonedDateTime,
 ) -> Result<String> {
     let start = format!("{OURS}-{}", now.strftime("%Y%m%d-%H%M%S"));
-    let same_second =
-        list(config, now)?.into_iter().filter(|backup| backup.name.starts_with(&start));
+    let same_second = list(site, now)?.into_iter().filter(|backup| backup.name.starts_with(&start));
     let turn = same_second.map(|backup| backup.turn.saturating_add(1)).max();
     let turn = turn.map(|turn| format!("_{turn}")).unwrap_or_default();
     Ok(match sealed {
@@ -237,23 +209,17 @@ pub(super) fn next_name(
     })
 }
 
-pub(crate) fn shown(config: &Config, file: &Path) -> String {
-    match file.strip_prefix(config.folder()) {
-        Ok(relative) => relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
-        Err(_) => file.display().to_string(),
-    }
-}
-
 /// Ours and the other skills', newest first. It opens none of them.
-pub(crate) fn list(config: &Config, now: &ZonedDateTime) -> Result<Vec<Backup>> {
-    let usual = skill_backups(&config.root)
+pub(crate) fn list(site: Site, now: &ZonedDateTime) -> Result<Vec<Backup>> {
+    let usual = site
+        .skill_backups()
         .into_iter()
         .chain([root::BACKUPS.into()])
-        .map(|folder| config.root.join(&folder));
-    let tag = owner::tag(&config.root);
+        .map(|folder| site.root.join(&folder));
+    let tag = owner::tag(site.root);
     let mut seen = Vec::new();
     let mut backups = Vec::new();
-    for folder in usual.chain([path(config)]) {
+    for folder in usual.chain([site.destination()]) {
         // Listed twice, the newest good backup would be kept under one name and pruned under the other.
         let real = fs::canonicalize(&folder).ok();
         if real.is_none() || seen.contains(&real) {
@@ -262,12 +228,12 @@ pub(crate) fn list(config: &Config, now: &ZonedDateTime) -> Result<Vec<Backup>> 
         seen.push(real);
         let entries = match fs::read_dir(&folder) {
             // Another skill's folder must not stop a backup to ours.
-            Err(_) if folder != path(config) => continue,
+            Err(_) if folder != site.destination() => continue,
             entries => entries.cannot("read", &folder)?,
         };
         for entry in entries {
             let file = entry.cannot("read", &folder)?.path();
-            backups.extend(Backup::at(config, file, tag.as_deref(), now));
+            backups.extend(Backup::at(site, file, tag.as_deref(), now));
         }
     }
     backups.sort_by(|a, b| (b.time, b.turn, &b.name).cmp(&(a.time, a.turn, &a.name)));
@@ -276,12 +242,12 @@ pub(crate) fn list(config: &Config, now: &ZonedDateTime) -> Result<Vec<Backup>> 
 
 /// The newest of this workspace's that passes its checks, and the newer ones that don't.
 pub(crate) fn newest_good(
-    config: &Config,
+    site: Site,
     now: &ZonedDateTime,
 ) -> Result<(Option<Backup>, Vec<Backup>)> {
     let mut damaged = Vec::new();
-    for backup in list(config, now)?.into_iter().filter(Backup::is_of_this_workspace) {
-        if backup.worth(config) != Worth::Damaged {
+    for backup in list(site, now)?.into_iter().filter(Backup::is_of_this_workspace) {
+        if backup.worth(site) != Worth::Damaged {
             return Ok((Some(backup), damaged));
         }
         damaged.push(backup);
@@ -290,15 +256,15 @@ pub(crate) fn newest_good(
 }
 
 /// A path, from the current folder or the workspace, or a listed name with or without its extension.
-pub(crate) fn find(config: &Config, wanted: &Path, now: &ZonedDateTime) -> Result<PathBuf> {
-    let given = config.environment.expand_home(wanted);
+pub(crate) fn find(site: Site, wanted: &Path, now: &ZonedDateTime) -> Result<PathBuf> {
+    let given = site.environment.expand_home(wanted);
     if let Some(file) =
-        [given.clone(), config.folder().join(&given)].iter().find(|file| file.is_file())
+        [given.clone(), site.root.folder().join(&given)].iter().find(|file| file.is_file())
     {
         return std::path::absolute(file).cannot("read", file);
     }
     let name = wanted.to_string_lossy();
-    let mut named = list(config, now)?;
+    let mut named = list(site, now)?;
     named.retain(|backup| backup.name == name || backup.name.starts_with(&format!("{name}.")));
     match &named[..] {
         [] => {
@@ -314,20 +280,16 @@ pub(crate) fn find(config: &Config, wanted: &Path, now: &ZonedDateTime) -> Resul
 }
 
 /// Looks in the files' names and texts, in any spelling that `forget` knows.
-pub(crate) fn holding(
-    config: &Config,
-    needles: &[&str],
-    now: &ZonedDateTime,
-) -> Result<BackupsHolding> {
+pub(crate) fn holding(site: Site, needles: &[&str], now: &ZonedDateTime) -> Result<BackupsHolding> {
     let needles = needles.iter().map(|needle| plain(needle));
     let needles = aho_corasick::AhoCorasick::new(needles.filter(|needle| !needle.is_empty()))
         .map_err(|cause| Error::invalid(format!("can't search the backups: {cause}")))?;
     let mut answer = BackupsHolding::default();
     // Most files are the same in every backup.
     let mut holds: HashMap<u128, bool> = HashMap::new();
-    for backup in list(config, now)? {
+    for backup in list(site, now)? {
         let (mut found, mut skipped) = (false, false);
-        let read = Source::new(config, &backup.file, &Opener::default()).each(|member| {
+        let read = Source::new(site, &backup.file, &Opener::default()).each(|member| {
             found |= needles.is_match(&plain(&member.name));
             if member.size > limits::FILE_BYTES {
                 skipped = true;

@@ -109,7 +109,7 @@ impl Opener {
         input: R,
         path: &Path,
     ) -> Result<age::stream::StreamReader<R>> {
-        let damaged = |cause| super::archive::damaged(path, cause);
+        let damaged = |cause| super::refusal::damaged(path, cause);
         let decryptor = age::Decryptor::new(input).map_err(damaged)?;
         let (key, next_step) = if decryptor.is_scrypt() {
             ("passphrase", "type the right one at a terminal, or set OTOLITH_PASSPHRASE")

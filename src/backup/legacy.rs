@@ -1,9 +1,7 @@
 //! memU-lite's and Lobster's archives, which have no manifest and are known by their members' names.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::contents::{Contents, Packed};
 use crate::store::root::{self, Root};
 use crate::store::skills::lobster;
 
@@ -17,33 +15,8 @@ pub(super) fn lobster_folder(root: &Root, archive: &Path) -> String {
     folders.into_iter().next().unwrap_or_else(|| LOBSTER.into())
 }
 
-/// `hashes` is by member name.
-pub(super) fn contents(
-    hashes: BTreeMap<String, String>,
-    lobster: &str,
-) -> Result<Contents, String> {
-    let mut roots = BTreeSet::new();
-    let mut files = BTreeMap::new();
-    for (member, hash) in hashes.into_iter().filter(|(member, _)| !is_macos_extra(member)) {
-        let Some((root, path)) = place(&member, lobster) else {
-            return Err(format!(
-                "it has no manifest, and {member} is no part of a memU-lite or Lobster backup"
-            ));
-        };
-        roots.insert(root);
-        if let Some(twin) = files.insert(path, Packed { member, hash }) {
-            return Err(format!("{} is in it twice", twin.member));
-        }
-    }
-    if files.is_empty() {
-        return Err("it is empty".into());
-    }
-    let roots = roots.into_iter().collect();
-    Ok(Contents { created: None, roots, files, attributes: BTreeMap::new(), left_out: Vec::new() })
-}
-
 /// The folder that a member's backup stands for, and the member's path in the workspace.
-fn place(member: &str, lobster: &str) -> Option<(String, String)> {
+pub(super) fn place(member: &str, lobster: &str) -> Option<(String, String)> {
     // The script in memU-lite's manual packs the whole path from `/`.
     let in_workspace = || member.split_once(".openclaw/workspace")?.1.split_once('/');
     let path = if member.starts_with("memory/") {
@@ -60,7 +33,7 @@ fn place(member: &str, lobster: &str) -> Option<(String, String)> {
 }
 
 /// The extended attributes that macOS packs beside each file.
-fn is_macos_extra(member: &str) -> bool {
+pub(super) fn is_macos_extra(member: &str) -> bool {
     root::file_name(member).starts_with("._")
 }
 

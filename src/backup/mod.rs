@@ -6,16 +6,20 @@ pub(crate) mod folder;
 mod found;
 pub(crate) mod keys;
 mod legacy;
+pub(crate) mod name;
 mod owner;
 pub(crate) mod prune;
+mod refusal;
 pub(crate) mod restore;
 mod scope;
+mod site;
 pub(crate) mod snapshot;
 
 use serde::Deserialize;
 
 pub use archive::Format;
 pub(crate) use contents::Contents;
+pub(crate) use site::Site;
 
 /// The `[backup]` table of the config.
 #[derive(Debug, Clone, Deserialize)]

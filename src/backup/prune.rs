@@ -4,31 +4,30 @@ use std::collections::HashMap;
 
 use jiff::{SignedDuration, ZonedDateTime};
 
+use super::Site;
 use super::folder::{self, Backup, Worth};
+use crate::Result;
 use crate::store::files;
 use crate::store::lock::WriteLock;
-use crate::{Config, Result};
 
-/// The reason in the name of a tick's backup.
-pub(crate) const DAILY: &str = "daily";
 /// So many stay whatever the date, since a clock can be wrong and a machine can be off for weeks.
 const DAILY_KEPT: usize = 5;
 
 /// Removes the old backups that this workspace's ticks made, and no others.
-pub(crate) fn daily(config: &Config, _: &WriteLock, now: &ZonedDateTime) -> Result<Vec<Backup>> {
-    let mut backups = folder::list(config, now)?;
-    backups.retain(|backup| backup.is_own_daily(config));
-    remove_old(config, backups, config.settings.backup.keep_days, DAILY_KEPT, now)
+pub(crate) fn daily(site: Site, _: &WriteLock, now: &ZonedDateTime) -> Result<Vec<Backup>> {
+    let mut backups = folder::list(site, now)?;
+    backups.retain(|backup| backup.is_own_daily(site));
+    remove_old(site, backups, site.settings.keep_days, DAILY_KEPT, now)
 }
 
 /// Removes any backups older than `days`, but for each workspace's newest good one.
 pub(crate) fn older_than(
-    config: &Config,
+    site: Site,
     _: &WriteLock,
     days: u32,
     now: &ZonedDateTime,
 ) -> Result<Vec<Backup>> {
-    remove_old(config, folder::list(config, now)?, days, 1, now)
+    remove_old(site, folder::list(site, now)?, days, 1, now)
 }
 
 /// How many of one maker's backups are staying.
@@ -41,7 +40,7 @@ struct Kept {
 /// Of each maker's, the newest `keep` that have the memory in them stay, and as many newer ones that
 /// are only whole. Another skill's stay until one of ours is newer. `backups` is newest first.
 fn remove_old(
-    config: &Config,
+    site: Site,
     backups: Vec<Backup>,
     days: u32,
     keep: usize,
@@ -61,7 +60,7 @@ fn remove_old(
             removed.push(backup);
             continue;
         }
-        match backup.worth(config) {
+        match backup.worth(site) {
             Worth::Memory => {
                 kept.with_memory += 1;
                 has_ours |= backup.is_of_this_workspace();

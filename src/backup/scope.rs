@@ -3,11 +3,11 @@
 use std::fs;
 
 use super::found::{Found, twice};
-use super::{folder, owner};
+use super::{Site, name, owner};
 use crate::store::root::{self, Root};
-use crate::store::skills::{self, lobster};
+use crate::store::skills;
 use crate::store::{files, journal, sources};
-use crate::{Config, Error, Result};
+use crate::{Error, Result};
 
 /// The other skills' folders that lie outside `memory/`.
 const SKILL_FOLDERS: [&str; 3] = ["memory-system", "openclaw-kk", ".learnings"];
@@ -27,14 +27,13 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn of(config: &'a Config) -> Self {
-        let root = &config.root;
+    pub fn of(site: Site<'a>) -> Self {
+        let root = site.root;
         let ours = [root::MEMORY_FILE, root::MEMORY, root::VAULT, root::CONFIG, root::STATE];
         let built_in = ours.into_iter().chain(root::CORE_FILES).chain(SKILL_FOLDERS);
         // A folder that is gone is still in the scope: a restore is how it comes back.
-        let named = config
-            .settings
-            .folders
+        let named = root
+            .more_folders()
             .iter()
             .filter_map(|folder| root.resolve(folder).or_else(|| files::plain_path(folder)));
         let mut all: Vec<String> =
@@ -50,12 +49,12 @@ impl<'a> Scope<'a> {
 
         let fixed = [root::BACKUPS, root::CACHE, journal::PATH, owner::SEED].into_iter();
         let markers = root::OWNER_ONLY.map(|folder| format!("{folder}/.gitignore"));
-        let archives = folder::path(config).to_str().and_then(|path| root.resolve(path));
+        let archives = site.destination().to_str().and_then(|path| root.resolve(path));
         let excluded =
-            fixed.map(String::from).chain(skill_backups(root)).chain(markers).chain(archives);
+            fixed.map(String::from).chain(site.skill_backups()).chain(markers).chain(archives);
         let excluded = excluded.filter(|path| !path.is_empty() && !roots.contains(path));
         let excluded = excluded.map(|path| path.to_lowercase()).collect();
-        Self { root, roots, excluded, limit: config.settings.backup.limit_bytes() }
+        Self { root, roots, excluded, limit: site.settings.limit_bytes() }
     }
 
     pub fn covers(&self, path: &str) -> bool {
@@ -72,7 +71,7 @@ impl<'a> Scope<'a> {
             || path.split('/').any(skipped)
             || DATABASE_ENDINGS.iter().any(|ending| path.ends_with(ending))
             || root::is_under(&path, root::STATE) && path.ends_with("lock")
-            || folder::is_backup_name(root::file_name(&path))
+            || name::is_backup_name(root::file_name(&path))
     }
 
     /// What fits into an archive, and what doesn't.
@@ -139,12 +138,6 @@ impl<'a> Scope<'a> {
             }
         })
     }
-}
-
-/// Where the other skills keep backups of their own.
-pub(super) fn skill_backups(root: &Root) -> Vec<String> {
-    let lobsters = lobster::roots(root).into_iter().map(|folder| format!("{folder}/SNAPSHOTS"));
-    lobsters.chain(["backups/memory".into()]).collect()
 }
 
 /// Owners keep these two in synced folders.

@@ -13,12 +13,12 @@ use super::contents::{MANIFEST, Manifest, VERSION};
 use super::found::{Found, twice};
 use super::keys::{Opener, Seal};
 use super::scope::Scope;
-use super::{Contents, Format, folder};
+use super::{Contents, Format, Site, folder};
 use crate::error::IoContext;
 use crate::store::files::{self, Hasher};
 use crate::store::journal::Attributes;
 use crate::store::lock::WriteLock;
-use crate::{Config, Error, Progress, Result};
+use crate::{Error, Progress, Result};
 
 /// Up to this size a file is read before its length is recorded, so it may change meanwhile.
 const READ_AHEAD: u64 = 1 << 20;
@@ -54,7 +54,7 @@ impl BackupMade {
 type Spoiler = Option<String>;
 
 pub(crate) struct Snapshot<'a> {
-    pub config: &'a Config,
+    pub site: Site<'a>,
     /// Lower-case words with `-` between, for the file's name.
     pub reason: Option<&'a str>,
     pub format: Format,
@@ -66,10 +66,10 @@ pub(crate) struct Snapshot<'a> {
 impl Snapshot<'_> {
     /// The archive gets its name only once it has passed its checks, so a crash leaves no half of one.
     pub fn take(&self, lock: &WriteLock) -> Result<BackupMade> {
-        let destination = folder::prepare(self.config, lock)?;
+        let destination = folder::prepare(self.site, lock)?;
         let folder = &destination.folder;
         let failed = |cause| Error::io("write a backup in", folder, &cause);
-        let scope = Scope::of(self.config);
+        let scope = Scope::of(self.site);
         let mut found = scope.walk()?;
         let staged = loop {
             let staged = tempfile::Builder::new()
@@ -87,16 +87,15 @@ impl Snapshot<'_> {
 
         let no_key = Opener::default();
         let opener = self.seal.as_ref().map_or(&no_key, |seal| &seal.opener);
-        let contents = Contents::verify(self.config, staged.path(), opener)?;
+        let contents = Contents::verify(self.site, staged.path(), opener)?;
         let sealed = if self.seal.is_some() { files::hash(staged.path())? } else { None };
         let label = destination.label(self.reason, sealed.as_ref().and(Some(&contents)));
-        let name =
-            folder::next_name(self.config, &label, self.format, sealed.as_deref(), self.now)?;
+        let name = folder::next_name(self.site, &label, self.format, sealed.as_deref(), self.now)?;
         let path = folder.join(name);
         let bytes = staged.as_file().metadata().cannot("read", &path)?.len();
         files::install_new(staged, &path)?;
         Ok(BackupMade {
-            path: folder::shown(self.config, &path),
+            path: self.site.shown(&path),
             files: contents.file_count(),
             bytes,
             encrypted: sealed.is_some(),
@@ -143,7 +142,7 @@ impl Snapshot<'_> {
             left_out: Vec::new(),
         };
         for name in found.files.keys().cloned().collect::<Vec<_>>() {
-            let path = self.config.root.join(&name);
+            let path = self.site.root.join(&name);
             let (size, attributes, contents) = match files::unless_missing(twice(|| open(&path))) {
                 Ok(Some(opened)) => opened,
                 Ok(None) => continue,

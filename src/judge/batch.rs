@@ -1,8 +1,7 @@
 //! Cutting conversations into batches that fit a model, between exchanges.
 
-use super::Role;
 use super::backlog::Run;
-use super::exchange::SYSTEM;
+use super::{Role, SYSTEM};
 use crate::llm::{self, Model};
 use crate::store::raw::Message;
 

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::Category;
 use super::backlog::{self, Run};
 use super::batch::{Batch, EARLIER_MESSAGES, EARLIER_TOKENS, Room, is_shown};
 use super::reply::{self, Reading};
+use super::{Category, SYSTEM};
 use crate::Result;
 use crate::llm::sight::{self, Sight};
 use crate::llm::{self, Model, Purpose, Question, Request};
@@ -14,7 +14,6 @@ use crate::store::item::Item;
 use crate::store::raw::Message;
 use crate::store::root::Root;
 
-pub(super) const SYSTEM: &str = include_str!("instructions.txt");
 const MOST_STORED: usize = 40;
 /// So many neighbours of each message are looked at, since some may not be shown.
 const RELATED: usize = 20;

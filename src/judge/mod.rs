@@ -15,6 +15,9 @@ use std::ops::Range;
 pub(crate) use crate::store::daily_log::Category;
 pub(crate) use crate::store::raw::Role;
 
+/// What a model is told before each batch.
+const SYSTEM: &str = include_str!("instructions.txt");
+
 /// One message, as a judge sees it.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Turn<'a> {

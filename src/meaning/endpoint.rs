@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::http::Uri;
 
-use super::source::Role;
+use super::prefixes::Role;
+use super::settings::Settings;
 use crate::text::secrets;
-use crate::{Config, Error, ErrorKind, Result, net};
+use crate::{Environment, Error, ErrorKind, Result, net};
 
 /// A search is waiting for the one, and nobody for the other.
 const QUERY_TIME: Duration = Duration::from_secs(3);
@@ -47,8 +48,7 @@ struct Embedding {
 
 impl Endpoint {
     /// `None` if the config names no server.
-    pub fn of(config: &Config) -> Result<Option<Self>> {
-        let settings = &config.settings.meaning;
+    pub fn of(settings: &Settings, environment: &Environment) -> Result<Option<Self>> {
         let (url, model) = match (&settings.url, &settings.model) {
             (Some(url), Some(model)) => (url, model.clone()),
             (None, None) => return Ok(None),
@@ -65,7 +65,7 @@ impl Endpoint {
                 "`url` under [meaning] in the config",
                 &net::with_route(url, "/embeddings"),
             )?,
-            key: config.environment().get(&key_variable).map(|key| key.trim().to_string()),
+            key: environment.get(&key_variable).map(|key| key.trim().to_string()),
             agent: Arc::default(),
             timed_out: Arc::default(),
             key_variable,

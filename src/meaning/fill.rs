@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::source::{Encoder, Role, Source};
+use super::prefixes::Role;
+use super::settings::Settings;
+use super::source::{Encoder, Source};
 use super::vectors::{self, Vectors};
 use crate::store::root::Root;
-use crate::{Config, ErrorKind, Progress, Result};
+use crate::{Environment, ErrorKind, Progress, Result};
 
 /// About a second of work, which is all that an interruption loses.
 const PASSAGES_PER_STEP: usize = 32;
@@ -33,7 +35,9 @@ pub(crate) struct Coverage {
 }
 
 pub(crate) struct Filler<'a> {
-    config: &'a Config,
+    root: &'a Root,
+    settings: &'a Settings,
+    environment: &'a Environment,
     source: &'a Source,
     /// Read before the passages are listed, so that a purge in between refuses what this adds.
     vectors: Vectors,
@@ -41,8 +45,14 @@ pub(crate) struct Filler<'a> {
 }
 
 impl<'a> Filler<'a> {
-    pub fn new(config: &'a Config, source: &'a Source) -> Self {
-        Self { config, source, vectors: Vectors::open(&config.root, source.id), encoder: None }
+    pub fn new(
+        root: &'a Root,
+        settings: &'a Settings,
+        environment: &'a Environment,
+        source: &'a Source,
+    ) -> Self {
+        let vectors = Vectors::open(root, source.id);
+        Self { root, settings, environment, source, vectors, encoder: None }
     }
 
     pub fn coverage<T>(&self, passages: &[Passage<T>]) -> Coverage {
@@ -54,7 +64,7 @@ impl<'a> Filler<'a> {
     pub fn prepare(&mut self) -> Result<()> {
         let encoder = self.source.load()?;
         let (width, floor) = encoder.measure()?;
-        self.vectors.create(&self.config.root, width, floor)?;
+        self.vectors.create(self.root, width, floor)?;
         self.encoder = Some(encoder);
         Ok(())
     }
@@ -65,7 +75,7 @@ impl<'a> Filler<'a> {
 
     /// Whether there is still a file to fill. A cache that was deleted is not brought back.
     pub fn is_wanted(&self) -> bool {
-        self.vectors.width().is_some() && self.source.is_chosen(self.config)
+        self.vectors.width().is_some() && self.source.is_chosen(self.settings, self.environment)
     }
 
     /// Ends early, without an error, if the model or the file is replaced meanwhile.
@@ -109,10 +119,7 @@ impl<'a> Filler<'a> {
         if spare < SPARE_RECORDS.max(passages.len() / 2) {
             return Ok(());
         }
-        vectors::keep_only(
-            &self.config.root,
-            &passages.iter().map(|passage| passage.hash).collect(),
-        )
+        vectors::keep_only(self.root, &passages.iter().map(|passage| passage.hash).collect())
     }
 }
 

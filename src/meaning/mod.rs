@@ -8,6 +8,7 @@ mod failure;
 mod fill;
 pub(crate) mod model;
 mod origin;
+mod prefixes;
 mod settings;
 mod shelf;
 mod source;
@@ -20,11 +21,13 @@ use jiff::{SignedDuration, Timestamp};
 pub(crate) use failure::Failure;
 pub(crate) use fill::{Coverage, Filler, Order, Passage, purge, remove_vectors};
 pub(crate) use origin::Origin;
+pub(crate) use prefixes::Role;
 pub(crate) use settings::Settings;
 pub(crate) use shelf::Shelf;
-pub(crate) use source::{Place, Role, Source};
+pub(crate) use source::{Place, Source};
 
-use crate::{Config, Error, Result};
+use crate::store::root::Root;
+use crate::{Error, Result};
 use source::Encoder;
 use vectors::Vectors;
 
@@ -55,7 +58,8 @@ impl Meaning {
     /// `passages` has the hash of each passage's text, or `None` for one that is to be left out.
     pub fn compare(
         &self,
-        config: &Config,
+        root: &Root,
+        settings: &Settings,
         source: &Source,
         query: &str,
         passages: &[Option<u64>],
@@ -63,13 +67,13 @@ impl Meaning {
     ) -> Result<Similarities> {
         let query = self.embed_query(source, query, now)?;
         let mut vectors = held(&self.vectors);
-        vectors.follow(&config.root, source.id);
+        vectors.follow(root, source.id);
         if vectors.width().is_some_and(|width| width != query.len()) {
             // The server has put another model under the same name.
-            remove_vectors(&config.root)?;
+            remove_vectors(root)?;
             vectors.refresh();
         }
-        let floor = config.settings.meaning.min_similarity.or(vectors.floor()).unwrap_or(1.0);
+        let floor = settings.min_similarity.or(vectors.floor()).unwrap_or(1.0);
         Ok(Similarities { cosines: vectors.cosines(&query, passages), floor })
     }
 

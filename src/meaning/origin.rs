@@ -9,8 +9,7 @@ use ureq::http::Uri;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::model::{self, Card, Model};
-use super::shelf::Installed;
-use super::source::Prefixes;
+use super::prefixes::Prefixes;
 use crate::error::IoContext;
 use crate::progress::Silent;
 use crate::store::files;
@@ -60,10 +59,11 @@ impl Origin {
         }
     }
 
-    /// Whether a download can be spared. A folder may have changed, and is cheap to copy.
-    pub fn is_in(&self, installed: &Installed) -> bool {
-        matches!(self, Self::Hub { name, .. } if *name == installed.name)
-            && Model::try_out(&installed.folder).is_ok()
+    /// Whether `folder`, which was installed as `installed`, spares a download. A given folder may
+    /// have changed, and is cheap to copy.
+    pub fn is_in(&self, installed: &str, folder: &Path) -> bool {
+        matches!(self, Self::Hub { name, .. } if *name == installed)
+            && Model::try_out(folder).is_ok()
     }
 
     /// Fills `target`, and gives the hash of the files and the model's prefixes.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::origin::Origin;
-use super::source::Prefixes;
+use super::prefixes::Prefixes;
 use crate::error::IoContext;
 use crate::store::files;
 use crate::{Environment, Error, ErrorKind, Progress, Result};
@@ -67,7 +67,7 @@ impl Shelf {
     pub fn install(&self, origin: &Origin, progress: &dyn Progress) -> Result<()> {
         let _lock = self.lock()?;
         let before = self.installed().ok().flatten();
-        if before.as_ref().is_some_and(|before| origin.is_in(before)) {
+        if before.as_ref().is_some_and(|before| origin.is_in(&before.name, &before.folder)) {
             return Ok(());
         }
         let staging = self.folder.join(STAGING);

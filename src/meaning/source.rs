@@ -1,14 +1,15 @@
 //! Where vectors come from: the installed model, or a server that the config names.
 
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::endpoint::Endpoint;
 use super::model::Model;
+use super::prefixes::{Prefixes, Role};
+use super::settings::Settings;
 use super::shelf::{Installed, Shelf};
 use crate::store::root;
 use crate::text::secrets;
-use crate::{Config, Error, Result};
+use crate::{Environment, Error, Result};
 
 /// None of these has anything to do with another.
 const UNRELATED: [&str; 5] = [
@@ -22,32 +23,6 @@ const UNRELATED: [&str; 5] = [
 /// gives 0.30 for MiniLM and 0.80 for E5, whose cosines all lie above 0.7.
 const FLOOR_SHARE: f32 = 0.27;
 const HIGHEST_FLOOR: f32 = 0.85;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Role {
-    Query,
-    Passage,
-}
-
-/// Some models were trained with a word in front that tells a query from a passage.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Prefixes {
-    pub query: String,
-    pub passage: String,
-}
-
-impl Prefixes {
-    /// The E5 family needs them, but says so only in its README.
-    pub fn by_name(name: &str) -> Self {
-        match name
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .any(|word| word.eq_ignore_ascii_case("e5"))
-        {
-            true => Self { query: "query: ".into(), passage: "passage: ".into() },
-            false => Self::default(),
-        }
-    }
-}
 
 /// A choice of model. Making one reads a small file and loads nothing.
 #[derive(Clone)]
@@ -66,19 +41,18 @@ pub(crate) enum Place {
 
 impl Source {
     /// `None` if search by meaning is off.
-    pub fn of(config: &Config) -> Result<Option<Self>> {
-        let settings = &config.settings.meaning;
+    pub fn of(settings: &Settings, environment: &Environment) -> Result<Option<Self>> {
         if settings.enabled == Some(false) {
             return Ok(None);
         }
-        let (place, identity, prefixes) = match Endpoint::of(config)? {
+        let (place, identity, prefixes) = match Endpoint::of(settings, environment)? {
             Some(endpoint) => {
                 let (identity, prefixes) =
                     (endpoint.identity(), Prefixes::by_name(endpoint.model()));
                 (Place::Remote(endpoint), identity, prefixes)
             }
             None => {
-                let Ok(shelf) = Shelf::of(config.environment()) else { return Ok(None) };
+                let Ok(shelf) = Shelf::of(environment) else { return Ok(None) };
                 let Some(model) = shelf.installed()? else { return Ok(None) };
                 let (identity, prefixes) = (model.id.clone(), model.prefixes.clone());
                 (Place::Local(model), identity, prefixes)
@@ -94,8 +68,9 @@ impl Source {
     }
 
     /// Whether the user has not changed or removed the model since.
-    pub fn is_chosen(&self, config: &Config) -> bool {
-        Self::of(config).is_ok_and(|chosen| chosen.is_some_and(|chosen| chosen.id == self.id))
+    pub fn is_chosen(&self, settings: &Settings, environment: &Environment) -> bool {
+        Self::of(settings, environment)
+            .is_ok_and(|chosen| chosen.is_some_and(|chosen| chosen.id == self.id))
     }
 
     /// Private notes never leave the machine.
@@ -175,21 +150,4 @@ impl Encoder {
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_e5_family_is_known_by_name() {
-        for name in [
-            "intfloat/e5-small-v2",
-            "Multilingual-E5-base",
-            "models--intfloat--e5-small/snapshots/1",
-        ] {
-            assert_eq!(Prefixes::by_name(name).passage, "passage: ", "{name}");
-        }
-        assert_eq!(Prefixes::by_name("snapshots/7e5f"), Prefixes::default());
-    }
 }

@@ -1,5 +1,6 @@
 //! Search: filter the index's passages, rank them, and pick the hits.
 
+mod analyse;
 mod day;
 mod filter;
 mod homes;

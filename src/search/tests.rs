@@ -9,29 +9,26 @@ use proptest::prelude::*;
 use super::index::{Index, Source};
 use super::*;
 use crate::progress::Silent;
+use crate::store::root::Root;
 use crate::text::seeded::seeded;
-use crate::{Config, Environment};
 
 pub(super) struct Folder {
-    config: Config,
+    root: Root,
     _temporary: tempfile::TempDir,
 }
 
 impl Folder {
     pub fn new() -> Self {
         let temporary = tempfile::tempdir().unwrap();
-        Self {
-            config: Config::load(temporary.path(), Environment::default()).unwrap(),
-            _temporary: temporary,
-        }
+        Self { root: Root::new(temporary.path().into(), None), _temporary: temporary }
     }
 
     pub fn source(&self) -> Source<'_> {
-        Source { config: &self.config, progress: &Silent }
+        Source { root: &self.root, progress: &Silent }
     }
 
     fn path(&self, path: &str) -> PathBuf {
-        let path = self.config.root.join(path);
+        let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         path
     }
@@ -83,11 +80,11 @@ fn a_server_sees_new_folders_and_appends_at_once() {
     assert!(folder.found(&index, "tram").is_empty());
     for round in 0..20 {
         folder.write(&format!("memory/trips/{round}/deep/note.md"), &format!("- tram{round}x\n"));
-        assert!(Index::inspect(&folder.config).behind > 0);
+        assert!(Index::inspect(&folder.root).behind > 0);
         assert_eq!(folder.found(&index, &format!("tram{round}x"))[0], format!("tram{round}x"));
         folder.write("MEMORY.md", &format!("- bus{round:02}\n"));
         assert_eq!(folder.found(&index, &format!("bus{round:02}"))[0], format!("bus{round:02}"));
-        assert_eq!(Index::inspect(&folder.config).behind, 0);
+        assert_eq!(Index::inspect(&folder.root).behind, 0);
     }
 }
 
@@ -99,7 +96,7 @@ fn a_server_outlives_its_cache_being_cut_short_or_deleted() {
         assert_eq!(folder.found(&index, "ferry"), ["the ferry leaves at noon"]);
         folder.cache_files().into_iter().for_each(|path| damage(path).unwrap());
         assert_eq!(folder.found(&index, "ferry"), ["the ferry leaves at noon"]);
-        assert_eq!(Index::inspect(&folder.config).behind, 0);
+        assert_eq!(Index::inspect(&folder.root).behind, 0);
     }
 }
 

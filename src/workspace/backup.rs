@@ -14,14 +14,14 @@ use crate::backup::restore::Restore;
 pub use crate::backup::restore::RestorePlan;
 pub use crate::backup::snapshot::BackupMade;
 use crate::backup::snapshot::Snapshot;
-use crate::backup::{Contents, folder, prune};
+use crate::backup::{Contents, Site, folder, name, prune};
 use crate::capture::Cursors;
 use crate::migrate::Look;
 use crate::store::item::catalog::Catalog;
 use crate::store::lock::{JobLock, WriteLock};
 use crate::store::state::State;
 use crate::store::{files, root};
-use crate::{Error, Result};
+use crate::{Config, Error, Result};
 
 /// How to make a backup. What is left open comes from the config.
 #[derive(Default)]
@@ -78,7 +78,7 @@ impl Workspace {
     /// Ours and the other skills', newest first. None is opened.
     pub fn backups(&self, now: &ZonedDateTime) -> Result<Vec<Backup>> {
         self.access.require_owner("use backups")?;
-        folder::list(&self.config, now)
+        folder::list(self.backup_site(), now)
     }
 
     /// The backups in whose files, or their names, one of the texts occurs in any letter case.
@@ -88,13 +88,13 @@ impl Workspace {
         now: &ZonedDateTime,
     ) -> Result<BackupsHolding> {
         self.access.require_owner("use backups")?;
-        folder::holding(&self.config, needles, now)
+        folder::holding(self.backup_site(), needles, now)
     }
 
     /// Removes the backups older than `days`, the other skills' too, but never the newest good one.
     pub fn prune_backups(&self, days: u32, now: &ZonedDateTime) -> Result<Vec<Backup>> {
         self.access.require_owner("use backups")?;
-        let removed = prune::older_than(&self.config, &self.lock_in_any_format()?, days, now)?;
+        let removed = prune::older_than(self.backup_site(), &self.lock_in_any_format()?, days, now)?;
         self.audit_pruning(&removed, now);
         Ok(removed)
     }
@@ -102,15 +102,15 @@ impl Workspace {
     /// A tick's backup, and the pruning of its earlier ones. Returns the warnings.
     pub(super) fn daily_backup(&self, now: &ZonedDateTime) -> Result<Vec<String>> {
         let lock = self.lock()?;
-        let made = self.backup_locked(&lock, prune::DAILY, now)?;
-        self.audit_pruning(&prune::daily(&self.config, &lock, now)?, now);
+        let made = self.backup_locked(&lock, name::DAILY, now)?;
+        self.audit_pruning(&prune::daily(self.backup_site(), &lock, now)?, now);
         Ok(made.warnings)
     }
 
     /// The file that a name or path means, and whether it takes a passphrase.
     pub fn find_backup(&self, wanted: &Path, now: &ZonedDateTime) -> Result<(PathBuf, bool)> {
         self.access.require_owner("use backups")?;
-        let file = folder::find(&self.config, wanted, now)?;
+        let file = folder::find(self.backup_site(), wanted, now)?;
         let needs_passphrase = keys::needs_passphrase(&file);
         Ok((file, needs_passphrase))
     }
@@ -123,8 +123,8 @@ impl Workspace {
         now: &ZonedDateTime,
     ) -> Result<BackupVerified> {
         self.access.require_owner("use backups")?;
-        let contents = Contents::verify(&self.config, file, &Opener::new(key)?)?;
-        let path = folder::shown(&self.config, file);
+        let contents = Contents::verify(self.backup_site(), file, &Opener::new(key)?)?;
+        let path = self.backup_site().shown(file);
         self.audit(now, "verify", [&path]);
         Ok(BackupVerified {
             path,
@@ -146,7 +146,8 @@ impl Workspace {
     ) -> Result<RestorePlan> {
         self.access.require_owner("use backups")?;
         let opener = Opener::new(key.as_ref())?;
-        let restore = Restore::open(&self.config, file, &opener, only)?;
+        let is_config = |text: &str| self.config.accepts(text);
+        let restore = Restore::open(self.backup_site(), &is_config, file, &opener, only)?;
         // No lock is held while a person reads the preview.
         let preview = restore.preview()?;
         if !agree(&preview)? {
@@ -198,10 +199,15 @@ impl Workspace {
         };
         let format = options.format.unwrap_or(settings.format);
         let progress = &*self.progress;
-        let made =
-            Snapshot { config: &self.config, reason, format, seal, progress, now }.take(lock)?;
+        let made = Snapshot { site: self.backup_site(), reason, format, seal, progress, now }
+            .take(lock)?;
         self.audit(now, "backup", [&made.path]);
         Ok(made)
+    }
+
+    pub(super) fn backup_site(&self) -> Site<'_> {
+        let Config { root, settings, environment, .. } = &self.config;
+        Site { root, settings: &settings.backup, environment }
     }
 
     fn audit_pruning(&self, removed: &[Backup], now: &ZonedDateTime) {

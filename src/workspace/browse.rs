@@ -47,7 +47,7 @@ impl Workspace {
     /// The profiles whose view this one may borrow: all of them for the owner, else only its own.
     pub fn viewable_profiles(&self) -> Vec<&str> {
         if self.access.is_owner() {
-            access::profile_names(&self.config)
+            access::profile_names(&self.config.settings.profiles)
         } else {
             vec![self.profile()]
         }

@@ -44,9 +44,13 @@ impl Workspace {
         });
         findings.extend(failed.map(|message| Finding::advice("upkeep", message)));
         findings.extend(
-            skills::advice(&self.config)
-                .into_iter()
-                .map(|message| Finding::advice("old-skill", message)),
+            skills::advice(
+                self.root(),
+                &self.config.environment,
+                &self.proposed_profiles(&mut Vec::new()),
+            )
+            .into_iter()
+            .map(|message| Finding::advice("old-skill", message)),
         );
         let model = self.model_status(false).ok().and_then(|status| status.problem);
         findings.extend(model.map(|problem| {
@@ -93,7 +97,7 @@ impl Workspace {
     }
 
     fn backup_findings(&self, now: &ZonedDateTime) -> Result<Vec<Finding>> {
-        let (good, damaged) = folder::newest_good(&self.config, now)?;
+        let (good, damaged) = folder::newest_good(self.backup_site(), now)?;
         let damaged = damaged.into_iter().map(|Backup { path, .. }| {
             let message =
                 format!("the backup {path} is damaged; run `otolith backup` for a new one");

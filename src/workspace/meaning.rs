@@ -76,7 +76,7 @@ impl Workspace {
     pub fn remove_model(&self, now: &ZonedDateTime) -> Result<bool> {
         self.access.require_owner("remove the model")?;
         let removed = Shelf::of(self.config.environment())?.remove()?;
-        if matches!(Source::of(&self.config), Ok(None)) {
+        if matches!(self.vector_source(), Ok(None)) {
             meaning::remove_vectors(self.root())?;
         }
         self.audit(now, "model remove", [""; 0]);
@@ -87,7 +87,7 @@ impl Workspace {
     #[doc(hidden)]
     pub fn model_status(&self, try_out: bool) -> Result<ModelStatus> {
         self.access.require_owner("look at the model")?;
-        let source = match Source::of(&self.config) {
+        let source = match self.vector_source() {
             Ok(Some(source)) => source,
             other => {
                 return Ok(ModelStatus {
@@ -102,8 +102,7 @@ impl Workspace {
             }
             Place::Remote(server) => (server.model().into(), None, Some(server.host().into())),
         };
-        let Coverage { ready, missing } =
-            self.coverage(&Filler::new(&self.config, &source), &source)?;
+        let Coverage { ready, missing } = self.coverage(&self.filler(&source), &source)?;
         let unusable =
             try_out.then(|| source.load()?.embed(Role::Query, &["test"])).and_then(Result::err);
         let failure = Failure::last(self.root(), &source).filter(|_| missing > 0);
@@ -117,7 +116,7 @@ impl Workspace {
     pub fn embed(&self, text: &str, as_query: bool) -> Result<Vec<f32>> {
         self.access.require_owner("run the model")?;
         limits::check("the text", text, limits::MEMORY_BYTES)?;
-        let source = Source::of(&self.config)?.ok_or_else(|| {
+        let source = self.vector_source()?.ok_or_else(|| {
             Error::not_found("no model is in use").hint("run `otolith model install`")
         })?;
         Ok(source
@@ -129,7 +128,7 @@ impl Workspace {
     /// Makes every missing vector now, if a model is installed, and says how many passages have one.
     pub fn make_vectors(&self, now: &ZonedDateTime) -> Result<Option<usize>> {
         self.access.require_owner("make vectors")?;
-        let Some(source) = Source::of(&self.config)? else { return Ok(None) };
+        let Some(source) = self.vector_source()? else { return Ok(None) };
         Ok(Some(self.fill(&source, Order::Forwards, now)?.unwrap_or_default()))
     }
 
@@ -137,7 +136,7 @@ impl Workspace {
     #[doc(hidden)]
     pub fn make_vectors_quietly(&self, now: &ZonedDateTime) -> Result<()> {
         self.access.require_owner("make vectors")?;
-        while let Some(source) = Source::of(&self.config)?
+        while let Some(source) = self.vector_source()?
             && self.root().folder().is_dir()
             && let Some(job) = JobLock::try_acquire(self.root(), JOB)?
         {
@@ -159,14 +158,23 @@ impl Workspace {
         }
     }
 
+    /// `None` if search by meaning is off.
+    fn vector_source(&self) -> Result<Option<Source>> {
+        Source::of(&self.config.settings.meaning, &self.config.environment)
+    }
+
+    fn filler<'a>(&'a self, source: &'a Source) -> Filler<'a> {
+        Filler::new(self.root(), &self.config.settings.meaning, &self.config.environment, source)
+    }
+
     fn missing_vectors(&self) -> usize {
-        let Ok(Some(source)) = Source::of(&self.config) else { return 0 };
-        self.coverage(&Filler::new(&self.config, &source), &source).unwrap_or_default().missing
+        let Ok(Some(source)) = self.vector_source() else { return 0 };
+        self.coverage(&self.filler(&source), &source).unwrap_or_default().missing
     }
 
     /// Call after writing a memory, so that its vector is ready before the first search for it.
     pub(super) fn expect_vectors(&self, now: &ZonedDateTime) {
-        if let Ok(Some(source)) = Source::of(&self.config) {
+        if let Ok(Some(source)) = self.vector_source() {
             self.start_background(&source, now);
         }
     }
@@ -197,13 +205,20 @@ impl Workspace {
         now: &ZonedDateTime,
         warnings: &mut Vec<String>,
     ) -> Result<Option<Similarities>> {
-        let Some(source) = Source::of(&self.config)? else {
+        let Some(source) = self.vector_source()? else {
             self.meaning.unload();
             return Ok(None);
         };
         let mut hashes = vec![None; corpus.doc_limit()];
         docs(corpus, &source).for_each(|doc| hashes[doc as usize] = Some(corpus.text_hash(doc)));
-        let found = self.meaning.compare(&self.config, &source, query, &hashes, now.timestamp())?;
+        let found = self.meaning.compare(
+            self.root(),
+            &self.config.settings.meaning,
+            &source,
+            query,
+            &hashes,
+            now.timestamp(),
+        )?;
         if hashes.iter().zip(&found.cosines).any(|(hash, cosine)| hash.is_some() && cosine.is_nan())
         {
             let failure = Failure::last(self.root(), &source).filter(|_| self.access.is_owner());
@@ -253,7 +268,7 @@ impl Workspace {
 
     /// Goes round again for what was written while it worked.
     fn fill_until_current(&self, source: &Source, order: Order) -> Result<Option<usize>> {
-        let mut filler = Filler::new(&self.config, source);
+        let mut filler = self.filler(source);
         if self.coverage(&filler, source)?.missing > 0 {
             filler.prepare()?;
         }

@@ -93,7 +93,7 @@ impl Workspace {
 
     /// Opens it under `owner`, `guest` or a profile from the config.
     pub fn open_as(config: Config, profile: &str) -> Result<Self> {
-        let access = Access::for_profile(&config, profile)?;
+        let access = Access::for_profile(&config.settings.profiles, profile)?;
         Ok(Self {
             config,
             access,

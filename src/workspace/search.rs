@@ -113,7 +113,7 @@ impl Workspace {
     #[doc(hidden)]
     pub(super) fn index_state(&self) -> Result<IndexState> {
         self.access.require_owner("look at the index")?;
-        let seen = Index::inspect(&self.config);
+        let seen = Index::inspect(self.root());
         Ok(IndexState {
             current: seen.behind == 0,
             behind: seen.behind,
@@ -136,7 +136,7 @@ impl Workspace {
     }
 
     pub(super) fn source(&self) -> Source<'_> {
-        Source { config: &self.config, progress: &*self.progress }
+        Source { root: self.root(), progress: &*self.progress }
     }
 
     /// Damage that no stamp showed makes tantivy fail or panic. Then the index is rebuilt, once.

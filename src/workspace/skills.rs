@@ -201,8 +201,18 @@ impl Workspace {
         }));
         OtherSkills {
             skills: lobster::registry(self.root(), warnings),
-            proposed_profiles: lobster::proposed_profiles(&self.config, warnings),
+            proposed_profiles: self.proposed_profiles(warnings),
         }
+    }
+
+    /// Lobster's roles that the config lacks. `owner` needs none.
+    pub(super) fn proposed_profiles(&self, warnings: &mut Vec<String>) -> Vec<ProposedProfile> {
+        let mut proposed = lobster::proposed_profiles(self.root(), warnings);
+        proposed.retain(|ProposedProfile { name, .. }| {
+            !name.eq_ignore_ascii_case(crate::access::OWNER)
+                && !self.config.settings.profiles.contains_key(name)
+        });
+        proposed
     }
 }
 

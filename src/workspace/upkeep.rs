@@ -49,7 +49,11 @@ impl Workspace {
     }
 
     pub(super) fn known(&self) -> Result<Known> {
-        Ok(Known::new(self.root(), self.shelf()?.items, crate::access::opening_tags(&self.config)))
+        Ok(Known::new(
+            self.root(),
+            self.shelf()?.items,
+            crate::access::opening_tags(&self.config.settings.profiles),
+        ))
     }
 
     fn distill_locked(

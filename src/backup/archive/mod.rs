@@ -4,7 +4,6 @@ mod read;
 mod write;
 
 use std::fmt::Display;
-use std::path::Path;
 
 pub(super) use read::{Member, Source};
 pub(super) use write::Writer;
@@ -18,15 +17,6 @@ vocabulary! {
         TarGz = "tar.gz" | "tgz",
         Zip = "zip",
     }
-}
-
-pub(super) fn damaged(path: &Path, cause: impl Display) -> Error {
-    refused(path, format!("it is cut short or damaged ({cause})"))
-}
-
-pub(super) fn refused(path: &Path, cause: impl Display) -> Error {
-    Error::damaged(format!("can't use the backup {}: {cause}", path.display()))
-        .hint("pick another from `otolith backup -l`")
 }
 
 fn too_large(what: impl Display, limit: u64) -> Error {

@@ -8,11 +8,13 @@ use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 
-use super::{damaged, refused, too_large};
+use super::too_large;
+use crate::backup::Site;
 use crate::backup::keys::{self, Opener};
+use crate::backup::refusal::{damaged, refused};
 use crate::error::IoContext;
 use crate::store::files::{self, Hasher};
-use crate::{Config, Result, limits};
+use crate::{Result, limits};
 
 /// What a tar may spend between two files. The `tar` crate reads long names into memory whole.
 const HEADER_BYTES: u64 = 1 << 20;
@@ -21,7 +23,7 @@ const MEMBER_OVERHEAD: u64 = 512;
 
 /// An archive on disk.
 pub(in crate::backup) struct Source<'a> {
-    pub config: &'a Config,
+    pub site: Site<'a>,
     pub path: &'a Path,
     opener: &'a Opener,
     limit: u64,
@@ -38,8 +40,8 @@ pub(in crate::backup) struct Member<'a> {
 type Visit<'a> = &'a mut dyn FnMut(Member) -> Result<()>;
 
 impl<'a> Source<'a> {
-    pub fn new(config: &'a Config, path: &'a Path, opener: &'a Opener) -> Self {
-        Self { config, path, opener, limit: config.settings.backup.limit_bytes() }
+    pub fn new(site: Site<'a>, path: &'a Path, opener: &'a Opener) -> Self {
+        Self { site, path, opener, limit: site.settings.limit_bytes() }
     }
 
     /// Visits each file in order. The format is told from the bytes, not the name.

@@ -10,21 +10,24 @@ use std::path::Path;
 
 pub use plan::RestorePlan;
 
-use super::Contents;
-use super::archive::{Source, refused};
+use super::archive::Source;
 use super::keys::Opener;
+use super::refusal::refused;
 use super::snapshot::BackupMade;
+use super::{Contents, Site};
 use crate::error::IoContext;
 use crate::store::journal::{self, Attributes, Stage};
 use crate::store::lock::WriteLock;
 use crate::store::{files, forgotten, root};
-use crate::{Config, Error, Result, limits};
+use crate::{Error, Result, limits};
 use plan::Plan;
 use revived::Revived;
 
 /// An archive that has passed its checks.
 pub(crate) struct Restore<'a> {
-    config: &'a Config,
+    site: Site<'a>,
+    /// Whether a text would load as the config.
+    is_config: &'a dyn Fn(&str) -> bool,
     source: Source<'a>,
     contents: Contents,
     /// Files and folders. None means everything.
@@ -36,15 +39,16 @@ pub(crate) struct Restore<'a> {
 
 impl<'a> Restore<'a> {
     pub fn open(
-        config: &'a Config,
+        site: Site<'a>,
+        is_config: &'a dyn Fn(&str) -> bool,
         path: &'a Path,
         opener: &'a Opener,
         only: &[String],
     ) -> Result<Self> {
-        let only = only.iter().map(|path| in_workspace(config, path)).collect::<Result<_>>()?;
-        let source = Source::new(config, path, opener);
+        let only = only.iter().map(|path| in_workspace(site, path)).collect::<Result<_>>()?;
+        let source = Source::new(site, path, opener);
         let mut texts = BTreeMap::new();
-        let mut revived = Revived::new(&config.root);
+        let mut revived = Revived::new(site.root);
         let contents = Contents::read(&source, |member| {
             let name = member.name.clone();
             let is_merged = name == root::CONFIG || forgotten::is_list(&name);
@@ -61,7 +65,7 @@ impl<'a> Restore<'a> {
             }
             Ok(hash)
         })?;
-        Ok(Self { config, source, contents, only, texts, revived })
+        Ok(Self { site, is_config, source, contents, only, texts, revived })
     }
 
     pub fn preview(&self) -> Result<RestorePlan> {
@@ -80,7 +84,7 @@ impl<'a> Restore<'a> {
             steps.iter().try_for_each(|step| saved.require_copy_of(&step.path))?;
             shown.saved = Some(saved.path);
             let set_aside =
-                journal::run(&self.config.root, steps, |stage| self.unpack(stage, &merged))?;
+                journal::run(self.site.root, steps, |stage| self.unpack(stage, &merged))?;
             shown.warnings.extend(set_aside);
         }
         shown.restored = true;
@@ -113,8 +117,8 @@ impl<'a> Restore<'a> {
     }
 }
 
-fn in_workspace(config: &Config, path: &str) -> Result<String> {
-    let relative = Path::new(path).strip_prefix(config.folder()).ok().and_then(Path::to_str);
+fn in_workspace(site: Site, path: &str) -> Result<String> {
+    let relative = Path::new(path).strip_prefix(site.root.folder()).ok().and_then(Path::to_str);
     files::plain_path(relative.unwrap_or(path)).filter(|path| !path.is_empty()).ok_or_else(|| {
         Error::invalid(format!("--only {path:?} is not a file or folder of the workspace"))
             .hint("give a path such as memory/2026-05-11.md")

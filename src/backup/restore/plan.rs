@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::{Restore, revived, settings};
-use crate::backup::archive::refused;
 use crate::backup::found::twice;
+use crate::backup::legacy;
+use crate::backup::refusal::refused;
 use crate::backup::scope::Scope;
-use crate::backup::{folder, legacy};
 use crate::store::journal::Step;
 use crate::store::{files, forgotten, root};
 use crate::{Error, Result};
@@ -48,11 +48,8 @@ pub(super) struct Plan {
 
 impl Restore<'_> {
     pub(super) fn plan(&self) -> Result<Plan> {
-        let scope = Scope::of(self.config);
-        let shown = RestorePlan {
-            path: folder::shown(self.config, self.source.path),
-            ..Default::default()
-        };
+        let scope = Scope::of(self.site);
+        let shown = RestorePlan { path: self.site.shown(self.source.path), ..Default::default() };
         let mut plan = Plan { shown, steps: Vec::new(), merged: BTreeMap::new() };
         let present = scope.walk()?;
         // What the backup before the restore can't hold could not be brought back.
@@ -103,7 +100,7 @@ impl Restore<'_> {
                 .warnings
                 .push("this replaces Lobster's CONFIG/; read it before Lobster runs again".into());
         }
-        shown.revived = self.revived.among(&self.config.root, self.contents.created, written)?;
+        shown.revived = self.revived.among(self.site.root, self.contents.created, written)?;
         Ok(plan)
     }
 
@@ -157,11 +154,11 @@ impl Restore<'_> {
     fn merge(&self, path: &str, shown: &mut RestorePlan) -> Result<Option<String>> {
         let Some(archived) = self.texts.get(path) else { return Ok(None) };
         let present =
-            files::read(&self.config.root.join(path))?.map(|file| file.text).unwrap_or_default();
+            files::read(&self.site.root.join(path))?.map(|file| file.text).unwrap_or_default();
         if forgotten::is_list(path) {
             return Ok(Some(revived::union(&present, archived)));
         }
-        let Some(merged) = settings::merge(self.config, &present, archived) else {
+        let Some(merged) = settings::merge(&present, archived, self.is_config) else {
             shown.warnings.push(format!("the backup's {path} was left out, as it is not valid"));
             return Ok(None);
         };
@@ -179,7 +176,7 @@ impl Restore<'_> {
     }
 
     fn step(&self, plan: &mut Plan, path: &str, new: Option<String>) -> Result<()> {
-        let old = twice(|| files::hash(&self.config.root.join(path)))?;
+        let old = twice(|| files::hash(&self.site.root.join(path)))?;
         let list = match (&old, &new) {
             _ if old == new => return Ok(()),
             (None, _) => &mut plan.shown.added,

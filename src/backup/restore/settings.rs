@@ -5,8 +5,6 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use toml_edit::DocumentMut;
 
-use crate::Config;
-
 /// An allow-list, so that a setting added later is left out until someone has thought about it.
 /// None of these names a command, an address, a folder, a key or a person.
 const HARMLESS: [&str; 4] = ["version", "language", "timezone", "backup.format"];
@@ -18,7 +16,11 @@ pub(super) struct Merged {
 }
 
 /// `None` if either text is not a config.
-pub(super) fn merge(config: &Config, present: &str, archived: &str) -> Option<Merged> {
+pub(super) fn merge(
+    present: &str,
+    archived: &str,
+    is_config: &dyn Fn(&str) -> bool,
+) -> Option<Merged> {
     let (ours, theirs) = (leaves(present)?, leaves(archived)?);
     let mut differing: Vec<String> = ours.keys().chain(theirs.keys()).cloned().collect();
     differing.retain(|key| ours.get(key) != theirs.get(key));
@@ -44,7 +46,7 @@ pub(super) fn merge(config: &Config, present: &str, archived: &str) -> Option<Me
         }
         document.to_string()
     };
-    config.accepts(&text).then_some(Merged { text, left_out })
+    is_config(&text).then_some(Merged { text, left_out })
 }
 
 /// Each value by its dotted key. An empty table counts, as an empty profile is still a profile.

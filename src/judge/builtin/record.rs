@@ -7,14 +7,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::prose::{Block, Sentence};
-use super::reply::Reply;
+use super::reply::{ENOUGH_SUBSTANCE, LONGEST_RECORD, Reply};
 use super::{Category, Pick};
 
-/// In characters: of a record, and of the request that names it.
-pub(super) const LONGEST_RECORD: usize = 280;
+/// In characters.
 const LONGEST_REQUEST: usize = 120;
-/// With this many words of substance, a sentence says what it is about.
-pub(super) const ENOUGH_SUBSTANCE: usize = 5;
 
 /// The folders of a long path in a report, which would crowd out what was done.
 static FOLDERS: LazyLock<Regex> =

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::prose::{Block, Sentence};
-use super::record::{ENOUGH_SUBSTANCE, LONGEST_RECORD};
 use super::{Category, Pick, classifier};
 
 /// A report says what came of the work within its first sentences.
@@ -12,6 +11,10 @@ const OPENING: usize = 3;
 const HEAD: usize = 8;
 /// In bytes. A reply this short is no report, so each of its sentences stands alone.
 const LONGEST_REMARK: usize = 320;
+/// In characters.
+pub(super) const LONGEST_RECORD: usize = 280;
+/// With this many words of substance, a sentence says what it is about.
+pub(super) const ENOUGH_SUBSTANCE: usize = 5;
 
 pub(super) struct Reply<'a> {
     pub turn: usize,

@@ -105,7 +105,7 @@ impl<'a> Corpus<'a> {
         (self.file_number(doc), doc)
     }
 
-    /// In terms, as `rank::analyse` counted them.
+    /// In terms, as `analyse` counted them.
     pub fn length(&self, doc: Doc) -> u16 {
         self.layout.lengths[doc as usize]
     }
@@ -120,7 +120,7 @@ impl<'a> Corpus<'a> {
         }
     }
 
-    /// What `rank::analyse` packed for the passage.
+    /// What `analyse` packed for the passage.
     pub fn traits(&self, doc: Doc) -> u64 {
         let (segment, number) = self.locate(doc);
         segment.traits(number)

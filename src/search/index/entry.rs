@@ -7,8 +7,8 @@ use super::labels;
 use super::segment::{Row, Stored};
 use super::stamp::Stamp;
 use super::sweep::Found;
+use crate::search::analyse::{Analysis, analyse, has_words};
 use crate::search::day::Day;
-use crate::search::rank::{self, Analysis};
 use crate::store::document::{self, Document, Layer, Passage};
 use crate::store::files;
 use crate::store::item::{Item, Kind, Status};
@@ -189,7 +189,7 @@ fn rows(path: &str, document: &Document) -> Vec<Row> {
         };
         Row { terms, length, day: passage.date.map(Day::from), traits, stored }
     };
-    document.passages.iter().zip(rank::analyse(path, document)).map(row).collect()
+    document.passages.iter().zip(analyse(path, document)).map(row).collect()
 }
 
 fn heading(passage: &Passage, item: Option<&Item>) -> Option<String> {
@@ -197,11 +197,7 @@ fn heading(passage: &Passage, item: Option<&Item>) -> Option<String> {
         return Some(item.title.clone())
             .filter(|title| item.has_own_title() && *title != passage.text);
     }
-    let worded: Vec<&str> = passage
-        .headings
-        .iter()
-        .map(String::as_str)
-        .filter(|heading| rank::has_words(heading))
-        .collect();
+    let worded: Vec<&str> =
+        passage.headings.iter().map(String::as_str).filter(|heading| has_words(heading)).collect();
     (!worded.is_empty()).then(|| worded.join(" > "))
 }

@@ -29,19 +29,13 @@ use self::update::{QUICK_BYTES, Update};
 use self::watch::Watcher;
 use crate::store::root::Root;
 use crate::store::sources;
-use crate::{Config, Error, Progress, Result};
+use crate::{Error, Progress, Result};
 
 /// The workspace that is indexed, and whom to tell when that takes a while.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
-    pub config: &'a Config,
+    pub root: &'a Root,
     pub progress: &'a dyn Progress,
-}
-
-impl Source<'_> {
-    fn root(&self) -> &Root {
-        &self.config.root
-    }
 }
 
 /// What a process remembers of the index between searches.
@@ -92,7 +86,7 @@ impl Index {
 
     /// Covers every edit that ended before this call. A cache that can't be written is no error.
     pub fn current(&self, source: Source) -> Result<Arc<Current>> {
-        let (cache, starts) = (Cache::of(source.root()), sources::roots(&source.config.root));
+        let (cache, starts) = (Cache::of(source.root), sources::roots(source.root));
         let State { last, watcher } = &mut *self.state();
         // Taken, so that after an error or a panic the next call starts afresh.
         let known = last
@@ -110,11 +104,11 @@ impl Index {
 
     /// Indexes every file anew, whatever the cache holds.
     pub fn rebuild(&self, source: Source) -> Result<Arc<Current>> {
-        let (cache, starts) = (Cache::of(source.root()), sources::roots(&source.config.root));
+        let (cache, starts) = (Cache::of(source.root), sources::roots(source.root));
         let State { last, watcher } = &mut *self.state();
         *last = None;
-        let (lock, unsaved) = split(cache.lock(source.root(), true));
-        let listing = sweep(source.root(), &starts, watcher.as_mut());
+        let (lock, unsaved) = split(cache.lock(source.root, true));
+        let listing = sweep(source.root, &starts, watcher.as_mut());
         let mut snapshot = Update::new(source, lock.as_ref()).for_server(watcher.is_some()).apply(
             &Snapshot::default(),
             &listing,
@@ -128,16 +122,16 @@ impl Index {
 
     /// After `Ok`, no file of the index holds text that has left the workspace's files.
     pub fn purge(&self, source: Source) -> Result<()> {
-        let cache = Cache::of(source.root());
+        let cache = Cache::of(source.root);
         let mut state = self.state();
         state.last = None;
         if !cache.exists() {
             return Ok(());
         }
-        let Some(lock) = cache.lock(source.root(), true)? else {
+        let Some(lock) = cache.lock(source.root, true)? else {
             unreachable!("it waits for the lock")
         };
-        let listing = sweep(source.root(), &sources::roots(&source.config.root), None);
+        let listing = sweep(source.root, &sources::roots(source.root), None);
         let rewrite = || {
             let mut snapshot =
                 Update::new(source, Some(&lock)).apply(&cache.load(), &listing, true)?;
@@ -148,15 +142,14 @@ impl Index {
     }
 
     /// Changes nothing.
-    pub fn inspect(config: &Config) -> Inspection {
-        let saved = Cache::of(&config.root).load();
-        let listing = sweep(&config.root, &sources::roots(&config.root), None);
+    pub fn inspect(root: &Root) -> Inspection {
+        let saved = Cache::of(root).load();
+        let listing = sweep(root, &sources::roots(root), None);
         let (mut listed, mut same) = (0, 0);
         for (found, known) in saved.pair(&listing) {
             listed += usize::from(known.is_some());
-            same += usize::from(
-                known.and_then(|known| known.confirmed(&config.root, found, None)).is_some(),
-            );
+            same +=
+                usize::from(known.and_then(|known| known.confirmed(root, found, None)).is_some());
         }
         Inspection {
             files: saved.files.len(),
@@ -174,7 +167,7 @@ fn refresh(
     known: Option<Arc<Snapshot>>,
     watcher: &mut Option<Watcher>,
 ) -> Result<Current> {
-    let mut list = || sweep(source.root(), &starts, watcher.as_mut());
+    let mut list = || sweep(source.root, &starts, watcher.as_mut());
     let (mut known, mut listing) = match known {
         Some(known) => (known, list()),
         None => load_beside(cache, &mut list),
@@ -187,7 +180,7 @@ fn refresh(
         .pair(&listing)
         .filter(|(found, entry)| !entry.is_some_and(|entry| entry.is_same(found)));
     let wait = unknown.map(|(found, _)| found.stamp.bytes).sum::<u64>() > QUICK_BYTES;
-    let (lock, unsaved) = split(cache.lock(source.root(), wait));
+    let (lock, unsaved) = split(cache.lock(source.root, wait));
     if lock.is_some() && cache.table_stamp() != known.origin {
         (known, listing) = load_beside(cache, &mut list);
     }

@@ -44,7 +44,7 @@ impl<'a> Update<'a> {
         let (mut kept, mut changed) = (Vec::with_capacity(listing.files.len()), Vec::new());
         for (found, entry) in known.pair(listing) {
             match entry
-                .and_then(|entry| entry.confirmed(self.source.root(), found, self.clock.as_ref()))
+                .and_then(|entry| entry.confirmed(self.source.root, found, self.clock.as_ref()))
             {
                 Some(entry) => kept.push(entry),
                 None => changed.push(found.clone()),
@@ -101,7 +101,7 @@ impl<'a> Update<'a> {
         let mut writer = Writer::new()?;
         let start = built.files.len();
         for found in batch {
-            let (mut file, rows) = entry::read(self.source.root(), found, self.clock.as_ref());
+            let (mut file, rows) = entry::read(self.source.root, found, self.clock.as_ref());
             file.first = writer.passages();
             rows.iter().try_for_each(|row| writer.add(row))?;
             built.files.push(file);

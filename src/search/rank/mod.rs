@@ -3,14 +3,12 @@
 //! One pass over the postings gives every passage a rough score. The best are then scored in full,
 //! from postings and traits alone: no text is read.
 
-mod analyse;
 mod bm25;
 mod coverage;
 mod forms;
 mod gate;
 mod lead;
 mod links;
-mod manner;
 mod matches;
 mod meaning;
 mod order;
@@ -20,12 +18,10 @@ mod signal;
 #[cfg(test)]
 mod tests;
 mod time;
-mod traits;
 mod wording;
 
 use std::io;
 
-pub(crate) use analyse::{Analysis, analyse, has_words};
 pub(crate) use forms::shares_start;
 pub(crate) use meaning::Meaning;
 
@@ -34,7 +30,7 @@ use self::meaning::Likeness;
 use self::score::{Candidate, Scorer};
 use self::signal::Signals;
 use self::time::Timing;
-use self::traits::Traits;
+use super::analyse::Traits;
 use super::index::{Corpus, Doc};
 use super::query::Query;
 

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use super::analyse::mention_of;
 use super::bm25::{best, scale};
+use crate::search::analyse::mention_of;
 use crate::search::day::Day;
 use crate::search::index::{Corpus, Dates, Doc};
 use crate::search::query::Period;

@@ -3,9 +3,9 @@
 use std::io;
 use std::ops::Range;
 
-use super::analyse::{IN_HEADING, IN_LABEL, IN_QUESTION};
 use super::bm25::Saturation;
 use super::matches::Sought;
+use crate::search::analyse::{IN_HEADING, IN_LABEL, IN_QUESTION};
 use crate::search::index::{Corpus, Doc, Term};
 use crate::text::words::WordKind;
 

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, OpenFlags};
 use serde_json::Value;
 
-use super::lobster;
-use crate::Config;
+use super::lobster::{self, ProposedProfile};
+use crate::Environment;
 use crate::store::files;
+use crate::store::root::Root;
 use crate::text::{markdown, secrets};
 
 /// Words by which a job is known, whose it is, and what does its work now.
@@ -31,12 +32,15 @@ const HOOKS: [(&str, &str); 3] = [
 ];
 
 /// One sentence for each. None is damage, and otolith removes none of them itself.
-pub(crate) fn advice(config: &Config) -> Vec<String> {
-    let environment = &config.environment;
+pub(crate) fn advice(
+    root: &Root,
+    environment: &Environment,
+    proposed: &[ProposedProfile],
+) -> Vec<String> {
     let state = environment
         .path("OPENCLAW_STATE_DIR")
         .or_else(|| Some(environment.home()?.join(".openclaw")));
-    let mut advice = hooks(config, state.as_deref());
+    let mut advice = hooks(root, state.as_deref());
     if let Some(state) = &state {
         advice.extend(jobs(state).iter().filter_map(job_advice));
         let script = state.join("scripts/memory-scan.py");
@@ -47,14 +51,13 @@ pub(crate) fn advice(config: &Config) -> Vec<String> {
             ));
         }
     }
-    for folder in lobster::roots(&config.root) {
-        if config.root.join(&format!("{folder}/SNAPSHOTS")).is_dir() {
+    for folder in lobster::roots(root) {
+        if root.join(&format!("{folder}/SNAPSHOTS")).is_dir() {
             advice.push(format!(
                 "{folder}/SNAPSHOTS is filled by the Windows task LobsterMemoryBackup, whose work `otolith backup` does; remove the task if it is still there"
             ));
         }
     }
-    let proposed = lobster::proposed_profiles(config, &mut Vec::new());
     if !proposed.is_empty() {
         let names: Vec<&str> = proposed.iter().map(|profile| profile.name.as_str()).collect();
         advice.push(format!(
@@ -65,10 +68,10 @@ pub(crate) fn advice(config: &Config) -> Vec<String> {
     advice
 }
 
-fn hooks(config: &Config, state: Option<&Path>) -> Vec<String> {
+fn hooks(root: &Root, state: Option<&Path>) -> Vec<String> {
     let settings: Value =
         state.and_then(|state| read_json(&state.join("openclaw.json"))).unwrap_or_default();
-    let folders: Vec<PathBuf> = [config.root.join("hooks"), config.root.join(".hooks")]
+    let folders: Vec<PathBuf> = [root.join("hooks"), root.join(".hooks")]
         .into_iter()
         .chain(state.map(|state| state.join("hooks")))
         .collect();

@@ -2,9 +2,9 @@
 
 use super::claim::Claim;
 use super::clause::{self, Clause};
+use super::content::{content_words, values};
 use super::identity::identity_of;
 use super::lexicon::{IS, NOT};
-use super::resembles::{content_words, values};
 use super::tokens::tokens;
 use crate::text::fence::OUTSIDE;
 

@@ -7,6 +7,7 @@
 mod claim;
 mod clause;
 mod closes;
+mod content;
 mod gist;
 mod identity;
 mod lexicon;

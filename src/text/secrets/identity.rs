@@ -61,23 +61,13 @@ fn by_shape(text: &str, start: usize) -> Option<Range<usize>> {
         let span = span(count);
         let end = span.end + usize::from(text[span.end..].starts_with(['X', 'x']));
         let id = text[start..end].replace([' ', '-'], "");
-        (is_resident_id(&id) && numbers::ends_at(text, end)).then_some(start..end)
+        (numbers::is_resident_id(&id) && numbers::ends_at(text, end)).then_some(start..end)
     });
     let is_social = groups.iter().map(Range::len).take(3).eq([3, 2, 4])
         && text[span(3)].matches('-').count() == 2
         && numbers::ends_at(text, groups[2].end)
         && !text[start..].starts_with("000");
     resident.or_else(|| is_social.then(|| span(3)))
-}
-
-/// Eighteen characters: a region, a date of birth, a serial number and an ISO 7064 check character.
-pub(super) fn is_resident_id(id: &str) -> bool {
-    let value = |c: char| c.to_digit(10).unwrap_or(10);
-    id.len() == 18
-        && matches!(&id[6..8], "19" | "20")
-        && ("01"..="12").contains(&&id[10..12])
-        && ("01"..="31").contains(&&id[12..14])
-        && id.chars().fold(0, |sum, c| (sum * 2 + value(c)) % 11) == 1
 }
 
 /// The first long number in the label's sentence, or at the start of the answer to it.

@@ -4,6 +4,7 @@
 //! them would take longer than the search. Each looks a bounded way around a trigger, which keeps
 //! the whole linear.
 
+mod assignment;
 mod commands;
 mod compound;
 mod identity;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::assignment::{assignment, closing};
 use super::label::Label;
-use super::statement::{assignment, closing};
 use super::value::Link;
 use super::{ahead, behind, looks, skip, words};
 

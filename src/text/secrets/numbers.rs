@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Spans, behind, identity, leading};
+use super::{Spans, behind, leading};
 
 /// Where a number starts that is no part of a word, a decimal or a path.
 pub(super) fn starts(text: &str) -> impl Iterator<Item = usize> {
@@ -70,7 +70,7 @@ fn card(text: &str, start: usize) -> Option<Range<usize>> {
         (is_laid_out && ends_at(text, end)).then(|| (start..end, digits()))
     });
     let numbers: Vec<(Range<usize>, String)> =
-        numbers.filter(|(_, digits): &(_, String)| !identity::is_resident_id(digits)).collect();
+        numbers.filter(|(_, digits): &(_, String)| !is_resident_id(digits)).collect();
     numbers.first()?;
     let before = behind(text, start, 32).to_lowercase();
     let last = |words: &[&str]| words.iter().filter_map(|word| before.rfind(word)).max();
@@ -126,4 +126,14 @@ fn details(text: &str, mut end: usize, spans: &mut Spans) {
             spans.push(start..end);
         }
     }
+}
+
+/// Eighteen characters: a region, a date of birth, a serial number and an ISO 7064 check character.
+pub(super) fn is_resident_id(id: &str) -> bool {
+    let value = |c: char| c.to_digit(10).unwrap_or(10);
+    id.len() == 18
+        && matches!(&id[6..8], "19" | "20")
+        && ("01"..="12").contains(&&id[10..12])
+        && ("01"..="31").contains(&&id[12..14])
+        && id.chars().fold(0, |sum, c| (sum * 2 + value(c)) % 11) == 1
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::assignment::{assignment, closing, on_next_line};
 use super::compound::{cookies, credentials, seed_phrase};
 use super::label::{Kind, Label};
 use super::nearby::{next_cell, paired_value, unmistakable_nearby};
@@ -71,68 +72,6 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
             offer(start, Link::Beside);
         }
     }
-}
-
-/// The length of the quotes, emphasis or short aside that end a label: `"]`, `**`, ` (prod)`.
-pub(super) fn closing(text: &str, start: usize) -> usize {
-    let after = ahead(text, start, 40);
-    let marks =
-        if after.starts_with("'s ") { "" } else { leading(after, |c| "\"'`*]\\".contains(c)) };
-    let aside = after[marks.len()..]
-        .trim_start()
-        .strip_prefix(['(', '（'])
-        .and_then(|aside| aside.split_once([')', '）']))
-        .filter(|(_, rest)| rest.trim_start().starts_with([':', '：', '是', 'i']));
-    aside.map_or(marks.len(), |(_, rest)| after.len() - rest.len())
-}
-
-pub(super) fn assignment(text: &str, start: usize) -> Option<(usize, Link)> {
-    let sign = skip(text, start, " \t");
-    let (symbol, link) = [
-        ("==", Link::Beside),
-        (":=", Link::Equals),
-        ("=>", Link::Equals),
-        ("=", Link::Equals),
-        ("＝", Link::Equals),
-        (":", Link::Colon),
-        ("：", Link::Colon),
-        ("->", Link::Beside),
-        ("→", Link::Beside),
-        ("- ", Link::Beside),
-        ("—", Link::Beside),
-    ]
-    .into_iter()
-    .find(|(symbol, _)| text[sign..].starts_with(symbol))?;
-    let end = sign + symbol.len();
-    if text[sign..].starts_with("::") {
-        return None;
-    }
-    let closes_bold =
-        text[end..].strip_prefix("**").is_some_and(|rest| rest.starts_with(char::is_whitespace));
-    let end = end + if closes_bold { 2 } else { 0 };
-    let start = skip(text, end, " \t\u{3000}");
-    // In `PASSWORD= make test`, the password is empty.
-    let link = if link == Link::Equals && start > end && !text[..sign].ends_with(' ') {
-        Link::Beside
-    } else {
-        link
-    };
-    Some(match on_next_line(text, start) {
-        Some(start) => (start, Link::Beside),
-        None => (start, link),
-    })
-}
-
-/// Where the next line starts, past a code fence or a bullet, if this one ends here and that one is one word.
-fn on_next_line(text: &str, end: usize) -> Option<usize> {
-    let window = &text[end..text.floor_char_boundary(end + 40)];
-    let gap = leading(window, |c| c.is_ascii_whitespace() || c == '`');
-    let start = end + gap.len();
-    let line = ahead(text, start, 8);
-    let start = start + markdown::after_list_marker(line).map_or(0, |rest| line.len() - rest.len());
-    let line = ahead(text, start, 200).trim_end();
-    let is_own_field = line.trim_end_matches('=').contains([' ', '=', ':']);
-    (window.starts_with(['\r', '\n']) && !is_own_field).then_some(start)
 }
 
 fn chinese_link(text: &str, start: usize) -> Option<usize> {

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use crate::Error;
 use crate::store::root::Root;
 use crate::store::skills::json::{self, Node, Shape};
 use crate::text::{markdown, secrets};
-use crate::{Config, Error, access};
 
 const NAME_CHARACTERS: usize = 60;
 
@@ -27,31 +27,21 @@ pub(crate) fn registry(root: &Root, warnings: &mut Vec<String>) -> Vec<String> {
     lists.flat_map(named_children).map(|(name, _)| name).collect()
 }
 
-/// Its roles that the config lacks. `owner` needs none.
-pub(crate) fn proposed_profiles(
-    config: &Config,
-    warnings: &mut Vec<String>,
-) -> Vec<ProposedProfile> {
-    let tops = read(&config.root, "CONFIG/permissions.json", warnings);
+/// A profile for each of its roles.
+pub(crate) fn proposed_profiles(root: &Root, warnings: &mut Vec<String>) -> Vec<ProposedProfile> {
+    let tops = read(root, "CONFIG/permissions.json", warnings);
     let lists = tops
         .iter()
         .map(|top| top.member(&["roles", "permissions", "users", "profiles"]).unwrap_or(top));
-    let is_new = |(name, _): &(String, &Node)| {
-        !name.eq_ignore_ascii_case(access::OWNER) && !config.settings.profiles.contains_key(name)
-    };
-    lists
-        .flat_map(named_children)
-        .filter(is_new)
-        .map(|(name, role)| propose(config, name, role))
-        .collect()
+    lists.flat_map(named_children).map(|(name, role)| propose(root, name, role)).collect()
 }
 
-fn propose(config: &Config, name: String, role: &Node) -> ProposedProfile {
+fn propose(root: &Root, name: String, role: &Node) -> ProposedProfile {
     let write = grants(role, &["write", "canwrite", "readwrite", "rw", "all", "*", "admin", "写"]);
     let mut read = Vec::new();
     if write || grants(role, &["read", "canread", "readonly", "r", "读"]) {
         read = vec!["MEMORY.md".to_string(), "memory".to_string()];
-        read.extend(super::roots(&config.root));
+        read.extend(super::roots(root));
     }
     let paths: toml_edit::Array = read.iter().collect();
     let toml =

@@ -4,7 +4,7 @@ use crate::search::query::Party;
 
 /// It fits one number in the index.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Traits {
+pub(crate) struct Traits {
     /// What reading it costs.
     pub bytes: u16,
     /// Out of 255: how little of its wording the passages around it share.

@@ -1,11 +1,14 @@
 //! What ranking wants kept of each passage. A change here needs a new `FORMAT` in `index/cache.rs`.
 
+mod manner;
+mod traits;
+
 use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::manner::{self, Manner};
-use super::traits::Traits;
+use self::manner::Manner;
+pub(super) use self::traits::Traits;
 use crate::search::day::Day;
 use crate::search::query::{Party, push_term};
 use crate::store::document::{Document, Layer, Passage};
