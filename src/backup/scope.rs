@@ -5,8 +5,7 @@ use std::fs;
 use super::found::{Found, twice};
 use super::{Site, name, owner};
 use crate::store::root::{self, Root};
-use crate::store::skills;
-use crate::store::{files, journal, sources};
+use crate::store::{files, journal, skills, sources};
 use crate::{Error, Result};
 
 /// The other skills' folders that lie outside `memory/`.

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::cut::cut_lines;
 use super::messages::Reader;
 use super::scope::Scope;
 use crate::store::daily_log::entries;
 use crate::store::forgotten::Mark;
-use crate::store::marked;
 use crate::store::source::{Origin, Source};
-use crate::store::{document, raw, root};
+use crate::store::{document, marked, raw, root};
 use crate::text::{markdown, marks};
 
 /// A file's text, less some of its lines.
@@ -80,35 +80,6 @@ pub(super) fn erase(path: &str, original: &str, scope: &Scope, reader: &mut Read
         }
     }
     Erased { text: kept, ..eraser.erased }
-}
-
-/// For each line that loses any of `spans`, which are in order: what goes, and what is left of it.
-/// A line keeps its list marker, and is empty if no word is left.
-pub(super) fn cut_lines(text: &str, spans: &[Range<usize>]) -> BTreeMap<usize, (String, String)> {
-    let (mut cuts, mut spans, mut start) = (BTreeMap::new(), spans.iter().peekable(), 0);
-    for (number, line) in text.split('\n').enumerate() {
-        let body = line.trim_start_matches(['>', ' ', '\t']);
-        let marker = line.len() - markdown::after_list_marker(body).unwrap_or(body).len();
-        let (mut gone, mut kept, mut from) = (Vec::new(), String::new(), marker);
-        while let Some(span) = spans.next_if(|span| span.start < start + line.len()) {
-            let (first, end) = ((span.start - start).max(from), (span.end - start).max(from));
-            gone.push(&line[first..end]);
-            kept += &line[from..first];
-            from = line.len() - line[end..].trim_start().len();
-        }
-        if !gone.is_empty() {
-            kept += &line[from..];
-            let has_words = kept.contains(char::is_alphanumeric);
-            let kept = if has_words {
-                format!("{}{}", &line[..marker], kept.trim_end())
-            } else {
-                String::new()
-            };
-            cuts.insert(number, (gone.join(" "), kept));
-        }
-        start += line.len() + 1;
-    }
-    cuts
 }
 
 impl Eraser<'_> {

@@ -5,6 +5,7 @@
 
 mod alike;
 mod carry_out;
+mod cut;
 pub(crate) mod elsewhere;
 mod erase;
 mod messages;

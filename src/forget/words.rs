@@ -71,7 +71,7 @@ impl Words {
 
     /// `text` less those sentences, and less the lines that they leave empty.
     pub fn erased_from(&self, text: &str) -> String {
-        let cuts = super::erase::cut_lines(text, &self.sentences_in(text));
+        let cuts = super::cut::cut_lines(text, &self.sentences_in(text));
         let kept = text.lines().enumerate().filter_map(|(number, line)| match cuts.get(&number) {
             Some((_, kept)) => (!kept.is_empty()).then_some(kept.as_str()),
             None => Some(line),

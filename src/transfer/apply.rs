@@ -15,17 +15,16 @@ use crate::store::root::Root;
 use crate::store::skills::{IMPORTED, open_memory};
 use crate::store::state::State;
 use crate::store::{daily_log, decisions, files, root};
-use crate::{Config, Progress, Result};
+use crate::{Progress, Result};
 
 /// Returns the paths written, and the folder that the originals are now in.
 pub(crate) fn apply(
-    config: &Config,
+    root: &Root,
     lock: &WriteLock,
     plan: &mut Plan,
     progress: &dyn Progress,
     now: &ZonedDateTime,
 ) -> Result<(Vec<String>, Option<String>)> {
-    let root = &config.root;
     let outdated = [outdated_keys(root, plan)?, std::mem::take(&mut plan.outdated)].concat();
     settle_ids(plan, now);
     rename::follow(plan);
@@ -42,7 +41,7 @@ pub(crate) fn apply(
         item.path = free_path(root, item);
         files::create(
             &root.prepare(&item.path)?,
-            render::render(item, config.language).as_bytes(),
+            render::render(item, root.language()).as_bytes(),
         )?;
         plan.ledger.brought.insert(digest.clone(), item.id.clone());
         written.push(item.path.clone());
@@ -65,7 +64,7 @@ pub(crate) fn apply(
     for (old, new) in outdated {
         let new = &plan.items[new].1;
         let (older, newer) = if old.date <= new.date { (&old, new) } else { (new, &old) };
-        write::change(&config.root, lock, &older.path, None, |older| {
+        write::change(root, lock, &older.path, None, |older| {
             (older.status, older.replaced_by) = (Status::Replaced, Some(newer.id.clone()));
         })?;
     }

@@ -9,9 +9,10 @@ use super::lines::{Line, VERSION};
 use crate::access::Access;
 use crate::store::decisions::Snapshot;
 use crate::store::item::{Item, Kind, mask_by_title, shelf};
-use crate::store::{files, indexes, memory_file, root, skills, sources};
+use crate::store::root::{self, Root};
+use crate::store::{files, indexes, memory_file, skills, sources};
 use crate::text::secrets;
-use crate::{Config, Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// How many records of each layer were written.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -27,18 +28,18 @@ pub struct Exported {
 
 /// `items` are those that the profile may see, masked.
 pub(crate) fn export(
-    config: &Config,
+    root: &Root,
     access: &Access,
     items: Vec<Item>,
     out: &mut dyn Write,
 ) -> Result<Exported> {
     let mut exported = Exported { items: items.len(), ..Exported::default() };
-    let resources = resources(config, access, &mut exported)?;
+    let resources = resources(root, access, &mut exported)?;
     let categories = categories(&items);
     (exported.resources, exported.categories) = (resources.len(), categories.len());
     exported.paths.extend(items.iter().map(|item| item.path.clone()));
     let Decided { records, marks, .. } =
-        if access.is_owner() { Decided::of(&config.root)? } else { Decided::default() };
+        if access.is_owner() { Decided::of(root)? } else { Decided::default() };
     let decisions = records.into_iter().map(|mut record| {
         for Snapshot { path, text } in &mut record.before {
             *text = mask_by_title(path, &secrets::mask(text).text).to_string();
@@ -50,7 +51,7 @@ pub(crate) fn export(
     let header = Line::Header {
         version: VERSION,
         lines: resources.len() + items.len() + categories.len() + decisions.len(),
-        origin: access.is_owner().then(|| decided::origin(&config.root)),
+        origin: access.is_owner().then(|| decided::origin(root)),
     };
     let mut lines = [header]
         .into_iter()
@@ -71,19 +72,17 @@ pub(crate) fn export(
     }
 }
 
-fn resources(config: &Config, access: &Access, exported: &mut Exported) -> Result<Vec<Line>> {
-    let mut paths = sources::paths(&config.root)?;
+fn resources(root: &Root, access: &Access, exported: &mut Exported) -> Result<Vec<Line>> {
+    let mut paths = sources::paths(root)?;
     paths.extend(root::CORE_FILES.into_iter().chain([root::WORKING]).map(String::from));
     paths.retain(|path| !shelf::is_item_path(path) && !skills::is_foreign(path));
     paths.retain(|path| {
-        config
-            .root
-            .resolve(path)
+        root.resolve(path)
             .is_some_and(|real| access.may_read(&real, &[]) && access.may_read(path, &[]))
     });
     let mut resources = Vec::new();
     for path in paths {
-        let read = files::read(&config.root.join(&path));
+        let read = files::read(&root.join(&path));
         let Some(decoded) =
             read.map_err(|error| exported.warnings.push(error.to_string())).ok().flatten()
         else {

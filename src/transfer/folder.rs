@@ -6,19 +6,20 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Content, Found, plain, plan};
+use crate::Result;
 use crate::error::IoContext;
 use crate::store::item::{self, Item, shelf};
+use crate::store::root::{self, Root};
 use crate::store::skills::{self, lobster, memu};
-use crate::store::{files, root, sources};
-use crate::{Config, Result};
+use crate::store::{files, sources};
 
 /// The workspace's memory folders. Its code and other files are not an import's business.
-pub(super) fn of_workspace(config: &Config, warnings: &mut Vec<String>) -> Result<Vec<Found>> {
+pub(super) fn of_workspace(root: &Root, warnings: &mut Vec<String>) -> Result<Vec<Found>> {
     let mut found = Vec::new();
     let others = ["HEARTBEAT.md", "DREAMS.md", ".learnings"].into_iter().chain(root::CORE_FILES);
-    let starts = sources::roots(&config.root).into_iter().filter(|start| start != root::VAULT);
+    let starts = sources::roots(root).into_iter().filter(|start| start != root::VAULT);
     for start in starts.chain(others.map(String::from)) {
-        let on_disk = config.root.join(&start);
+        let on_disk = root.join(&start);
         for (rest, entry) in walk(&on_disk).into_iter().filter(|_| on_disk.exists()) {
             let path = format!("{start}/{rest}").trim_end_matches('/').to_string();
             let content =
@@ -30,16 +31,12 @@ pub(super) fn of_workspace(config: &Config, warnings: &mut Vec<String>) -> Resul
 }
 
 /// A named folder or file. Nothing outside the workspace is ever changed.
-pub(super) fn read(
-    config: &Config,
-    source: &Path,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Found>> {
+pub(super) fn read(root: &Root, source: &Path, warnings: &mut Vec<String>) -> Result<Vec<Found>> {
     let source = fs::canonicalize(source).cannot("import", source)?;
-    if fs::canonicalize(config.folder()).is_ok_and(|own| own == source) {
-        return of_workspace(config, warnings);
+    if fs::canonicalize(root.folder()).is_ok_and(|own| own == source) {
+        return of_workspace(root, warnings);
     }
-    let (roots, prefix) = (sources::roots(&config.root), layout_prefix(&source));
+    let (roots, prefix) = (sources::roots(root), layout_prefix(&source));
     let is_workspace = prefix.is_some();
     // The first folder is left out because macOS keeps /tmp and /var under /private.
     let is_private = source.iter().skip(2).any(|name| name.eq_ignore_ascii_case("private"));
@@ -51,7 +48,7 @@ pub(super) fn read(
             rest
         };
         let content = entry.map_or_else(Content::skipped, |file| {
-            let inside = file.to_str().and_then(|file| config.root.resolve(file));
+            let inside = file.to_str().and_then(|file| root.resolve(file));
             let is_ours = |own: &String| {
                 roots
                     .iter()
@@ -74,14 +71,14 @@ pub(super) fn read(
 }
 
 /// The workspace that a folder is, or is the `memory/` of, unless that is this one.
-pub(super) fn other_workspace(config: &Config, source: &Path) -> Option<root::Root> {
+pub(super) fn other_workspace(root: &Root, source: &Path) -> Option<root::Root> {
     let source = fs::canonicalize(source).ok()?;
     let folder = match layout_prefix(&source)? {
         "" => root::Root::new(source, None),
         "memory/" => root::Root::new(source.parent()?.into(), Some(source.clone())),
         _ => return None,
     };
-    (!fs::canonicalize(config.folder()).is_ok_and(|own| own == folder.folder())).then_some(folder)
+    (!fs::canonicalize(root.folder()).is_ok_and(|own| own == folder.folder())).then_some(folder)
 }
 
 /// What to put before a folder's paths to make them a workspace's, unless it is plain Markdown.

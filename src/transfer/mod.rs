@@ -8,7 +8,6 @@ mod decided;
 mod export;
 mod folder;
 mod lines;
-mod notes;
 mod plain;
 mod plan;
 mod rename;
@@ -22,11 +21,12 @@ pub use plan::{FileReport, Outcome};
 use std::path::Path;
 
 use self::decided::Decided;
+use crate::Result;
 use crate::error::IoContext;
 use crate::migrate::{self, Rulings};
 use crate::store::format;
 use crate::store::item::Item;
-use crate::{Config, Result};
+use crate::store::root::Root;
 
 /// One file of an import's source.
 struct Found {
@@ -57,10 +57,10 @@ impl Content {
 }
 
 /// What importing `source`, or else the workspace itself, would do. It writes nothing.
-pub(crate) fn plan(config: &Config, source: Option<&Path>) -> Result<Plan> {
+pub(crate) fn plan(root: &Root, source: Option<&Path>) -> Result<Plan> {
     let (mut warnings, mut decided) = (Vec::new(), Decided::default());
     let found = match source {
-        None => folder::of_workspace(config, &mut warnings)?,
+        None => folder::of_workspace(root, &mut warnings)?,
         Some(source)
             if source.metadata().cannot("import", source)?.is_file()
                 && lines::is_export(source)? =>
@@ -72,8 +72,8 @@ pub(crate) fn plan(config: &Config, source: Option<&Path>) -> Result<Plan> {
             found
         }
         Some(source) => {
-            let mut found = folder::read(config, source, &mut warnings)?;
-            if let Some(theirs) = folder::other_workspace(config, source) {
+            let mut found = folder::read(root, source, &mut warnings)?;
+            if let Some(theirs) = folder::other_workspace(root, source) {
                 decided = Decided::of(&theirs)?;
                 if !format::is_current(&theirs)? && decided.records.is_empty() {
                     upgrade(&mut found, &Rulings::read(&theirs, true)?, &mut decided);
@@ -82,7 +82,7 @@ pub(crate) fn plan(config: &Config, source: Option<&Path>) -> Result<Plan> {
             found
         }
     };
-    Plan::new(config, found, decided, warnings)
+    Plan::new(root, found, decided, warnings)
 }
 
 /// Brings a source of format 1 up to date, in memory alone.

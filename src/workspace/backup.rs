@@ -94,7 +94,8 @@ impl Workspace {
     /// Removes the backups older than `days`, the other skills' too, but never the newest good one.
     pub fn prune_backups(&self, days: u32, now: &ZonedDateTime) -> Result<Vec<Backup>> {
         self.access.require_owner("use backups")?;
-        let removed = prune::older_than(self.backup_site(), &self.lock_in_any_format()?, days, now)?;
+        let removed =
+            prune::older_than(self.backup_site(), &self.lock_in_any_format()?, days, now)?;
         self.audit_pruning(&removed, now);
         Ok(removed)
     }

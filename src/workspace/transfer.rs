@@ -47,15 +47,15 @@ impl Workspace {
         now: &ZonedDateTime,
     ) -> Result<Imported> {
         self.access.require_owner("import")?;
-        let mut plan = transfer::plan(&self.config, source)?;
+        let mut plan = transfer::plan(self.root(), source)?;
         let (mut backup, mut originals) = (None, None);
         if !dry_run && !plan.is_empty() {
             let lock = self.lock()?;
             // Another writer may have got in before the lock.
-            plan = transfer::plan(&self.config, source)?;
+            plan = transfer::plan(self.root(), source)?;
             let made = self.backup_locked(&lock, "before-import", now)?;
             let (written, kept) =
-                transfer::apply(&self.config, &lock, &mut plan, &*self.progress, now)?;
+                transfer::apply(self.root(), &lock, &mut plan, &*self.progress, now)?;
             plan.warnings.extend(made.warnings.into_iter().chain(self.refresh_derived(&lock, now)));
             self.audit(now, "import", &written);
             (backup, originals) = (Some(made.path), kept);
@@ -102,7 +102,7 @@ impl Workspace {
     pub fn export(&self, out: &mut dyn Write, now: &ZonedDateTime) -> Result<Exported> {
         let shelf = self.shelf()?;
         let warnings = shelf.warnings();
-        let mut exported = transfer::export(&self.config, &self.access, shelf.items, out)?;
+        let mut exported = transfer::export(self.root(), &self.access, shelf.items, out)?;
         exported.warnings.extend(warnings);
         self.audit(now, "export", &exported.paths);
         Ok(exported)

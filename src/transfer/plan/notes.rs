@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::decided::Overruling;
-use super::plan::{FileReport, Plan, aside};
+use super::{FileReport, Plan, aside};
 use crate::Result;
 use crate::hash::short_hash;
 use crate::store::daily_log::{self, entries};
 use crate::store::root::{self, Root};
 use crate::store::{copies, files, memory_file, raw};
 use crate::text::{markdown, marks, secrets};
+use crate::transfer::decided::Overruling;
 
 const HAS_IT: &str = "the workspace has it already";
 

@@ -1,12 +1,15 @@
 //! Deciding what of a source is new to the workspace.
 
+mod notes;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::decided::{Decided, Overruling};
-use super::{Content, Found, notes};
+use super::{Content, Found};
+use crate::Result;
 use crate::hash::short_hash;
 use crate::revise::history;
 use crate::store::daily_log::{self, entries};
@@ -14,10 +17,9 @@ use crate::store::decisions::Act;
 use crate::store::forgotten::{Forgotten, Mark};
 use crate::store::item::shelf::Shelf;
 use crate::store::item::{Item, Status};
-use crate::store::root;
+use crate::store::root::{self, Root};
 use crate::store::state::State;
 use crate::text::sameness::identity;
-use crate::{Config, Result};
 
 /// Where a note goes whose own path is taken.
 const ASIDE: &str = "memory/imported";
@@ -92,12 +94,11 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub(super) fn new(
-        config: &Config,
+        root: &Root,
         found: Vec<Found>,
         decided: Decided,
         warnings: Vec<String>,
     ) -> Result<Self> {
-        let root = &config.root;
         let ledger = Ledger::load_or_start_over(root)?;
         let mut plan = Self { warnings, ledger, ..Self::default() };
         let leaving: HashSet<&str> = found.iter().filter_map(Found::original).collect();
