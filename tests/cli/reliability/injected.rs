@@ -81,6 +81,8 @@ fn a_fault_in_the_migration_leaves_all_of_it_or_none() {
     let rig = Rig::of_format_1();
     let with_records = || {
         let mut files = rig.memory();
+        // The indexes are regenerated, so they may be ahead or behind.
+        files.retain(|path, _| !path.starts_with("memory/indexes/"));
         files.extend(rig.home.files("memory/.decisions"));
         files.extend(rig.home.files(".otolith/format"));
         files

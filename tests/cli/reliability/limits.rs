@@ -71,10 +71,9 @@ fn arguments_past_their_limits() {
 #[test]
 fn files_past_their_limit() {
     let rig = Rig::new();
-    let cases: [(&str, &[&str]); 5] = [
+    let cases: [(&str, &[&str]); 4] = [
         (LOG, &["log", "x"]),
         (LOG, &["get", LOG]),
-        (LOG, &["backup"]),
         ("memory/working.json", &["working"]),
         (".otolith/config.toml", &["list"]),
     ];
@@ -92,6 +91,7 @@ fn files_past_their_limit() {
     let output = rig.under(&CAPPED, &["search", "lighthouse"]).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains(FACTS[0]), "{}", stderr(&output));
     assert!(stderr(&output).contains(LOG));
+    assert!(rig.home.output(&["backup"]).1.contains(&format!("{LOG} was left out")));
 }
 
 #[test]
