@@ -17,7 +17,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 pub(crate) use days::{Part, append, complete, ends_in_scrap, parts, trim_scrap};
-pub(crate) use projects::{as_heard_in, conversations_in_projects};
+pub(crate) use projects::{as_heard_in, conversations_in_projects, with_projects};
 
 use super::root;
 use crate::text::language::Language;

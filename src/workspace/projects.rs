@@ -1,5 +1,7 @@
 //! Working from a project, and moving memories between projects.
 
+mod identify;
+
 use std::path::Path;
 
 use jiff::ZonedDateTime;
@@ -112,7 +114,7 @@ impl Workspace {
         }
     }
 
-    pub(super) fn finder(&self, records: bool) -> Finder<'_> {
+    fn finder(&self, records: bool) -> Finder<'_> {
         Finder::new(self.root(), self.config.environment.home(), records)
     }
 

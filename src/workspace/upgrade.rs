@@ -64,6 +64,9 @@ impl Workspace {
         }
         if !is_marked {
             format::shut_out_older(root, lock, config::TEMPLATE)?;
+            if let Some(now) = now {
+                warnings.extend(self.identify_projects(lock, now)?);
+            }
             files::replace(
                 &root.prepare(format::PATH)?,
                 format!("{}\n", format::CURRENT).as_bytes(),

@@ -45,13 +45,17 @@ pub(super) fn by_wording(statement: &Sentence) -> Option<(Category, bool)> {
     let has = |class| statement.has(class);
     let is_general = !statement.has_any(&["pointer", "once"]);
     let is_manner = has("manner") && is_general && statement.substance() <= 6;
+    let rules_out = has("exclusion") && is_general && statement.opens_with("order");
     Some(if has("cancellation") && !has("henceforth") {
         (Category::Done, false)
     } else if has("lesson") {
         (Category::Lesson, has("henceforth"))
     } else if has("reminder") && !has("rule") {
         (Category::Pending, true)
-    } else if statement.has_any(&["henceforth", "rule", "preference"]) || has("ban") && is_manner {
+    } else if statement.has_any(&["henceforth", "rule", "preference"])
+        || has("ban") && is_manner
+        || rules_out
+    {
         (Category::Preference, true)
     } else if has("identity") {
         (Category::Fact, true)

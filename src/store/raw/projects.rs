@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 
-use super::{parse, parse_marker, parts};
+use super::{Message, encode, parse, parse_marker, parts};
 use crate::Result;
 use crate::store::files;
 use crate::store::place::Project;
@@ -32,4 +32,15 @@ pub(crate) fn as_heard_in(project: &Project, text: &str) -> String {
         .zip(is_heard)
         .map(|(line, is_heard)| if is_heard { line } else { "\n" })
         .collect()
+}
+
+/// A file's text with each message that has a project given the one that `choose` returns.
+pub(crate) fn with_projects(text: &str, choose: impl Fn(&Message) -> Option<String>) -> String {
+    let pair = |project: Option<&String>| project.map(|name| format!(" project={}", encode(name)));
+    let marked = |line: &str| {
+        let message = parse_marker(line)?;
+        let (old, new) = (pair(message.project.as_ref())?, pair(choose(&message).as_ref()));
+        Some(line.replacen(&old, &new.unwrap_or_default(), 1))
+    };
+    text.split_inclusive('\n').map(|line| marked(line).unwrap_or_else(|| line.into())).collect()
 }

@@ -4,6 +4,31 @@ use super::{assert_has, converse, repository, shell, start};
 use crate::support::{Home, each};
 
 #[test]
+fn a_memory_moves_out_of_a_project_and_back() {
+    let home = Home::new();
+    repository(&home, "kiln");
+    repository(&home, "loom");
+    let id = home.add(&["--project", "kiln", "Clay comes from the Limburg pit"]);
+    let is_told =
+        |folder| home.run(&["context", "--full", "--project", folder]).contains("Limburg");
+    let reach = || ["kiln", "loom", "."].map(is_told);
+    assert_eq!(reach(), [true, false, false]);
+    home.run(&["move", &id, "--everywhere"]);
+    assert_eq!(reach(), [true; 3]);
+    home.run(&["undo", &id]);
+    assert_eq!(reach(), [true, false, false]);
+    home.run(&["move", &id, "--personal"]);
+    assert_eq!(reach(), [false, false, true]);
+
+    home.run(&["topic", "clay", "Keep it damp"]);
+    home.run(&["merge"]);
+    assert_has(&home.read("MEMORY.md"), &["Limburg"], &[]);
+    home.run(&["move", &id, "--to", "loom"]);
+    assert_eq!(reach(), [false, true, false]);
+    assert_has(&(home.read("MEMORY.md") + &home.run(&["topic", "clay"])), &["damp"], &["Limburg"]);
+}
+
+#[test]
 fn a_project_is_listed_and_can_be_forgotten_whole_after_its_folder_has_gone() {
     let home = Home::new();
     let (kiln, loom) = (repository(&home, "kiln"), repository(&home, "loom"));

@@ -4,6 +4,7 @@ mod identity;
 mod managing;
 mod presence;
 mod reach;
+mod upgrade;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -68,6 +69,13 @@ fn told(answer: &Value) -> String {
 
 fn start(home: &Home, folder: &Path) -> String {
     told(&hook(home, &json!({ "hook_event_name": "SessionStart", "cwd": folder })))
+}
+
+fn recall(home: &Home, folder: &Path, prompt: &str) -> String {
+    told(&hook(
+        home,
+        &json!({ "hook_event_name": "UserPromptSubmit", "cwd": folder, "prompt": prompt }),
+    ))
 }
 
 #[track_caller]

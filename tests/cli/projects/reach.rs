@@ -2,9 +2,52 @@
 
 use serde_json::json;
 
-use super::{assert_has, converse, repository, start};
+use super::{assert_has, converse, recall, repository, start};
 use crate::mcp_client::Client;
 use crate::support::{Home, each};
+use crate::transcripts::user;
+
+#[test]
+fn what_is_said_in_one_repository_is_told_and_recalled_only_there() {
+    let home = Home::new();
+    let (kiln, loom) = (repository(&home, "kiln"), repository(&home, "loom"));
+    let turns = [
+        "In this repo always install with yarn.",
+        "Understood.",
+        "Remember that the preview cache listens on port 6391.",
+        "Noted.",
+        "From now on keep your replies brief.",
+        "Will do.",
+        "以后提交前一律先跑单测",
+        "好的",
+    ];
+    converse(&home, &kiln, "a", &turns);
+    home.run(&["distill"]);
+    home.run(&["merge"]);
+    let own = ["yarn", "6391", "单测"];
+    for _ in 0..2 {
+        assert_has(&start(&home, &kiln), &[&own[..], &["replies brief"]].concat(), &[]);
+    }
+    for elsewhere in [
+        start(&home, &loom),
+        start(&home, home.path()),
+        home.read("MEMORY.md"),
+        home.run(&["context", "--full"]),
+    ] {
+        assert_has(&elsewhere, &["replies brief"], &own);
+    }
+    let question = "Which port does the preview cache listen on?";
+    assert_has(&recall(&home, &kiln, question), &["6391"], &[]);
+    assert_eq!(recall(&home, &loom, question), "");
+    assert_has(&recall(&home, home.path(), question), &["[project kiln-", "6391"], &[]);
+    assert_eq!(home.run(&["--project", "loom", "search", question]).trim(), "No hits.");
+    home.add(&["--project", "loom", "The cache is warmed at dawn"]);
+    let all = home.json(&["--project", "loom", "search", "--everywhere", "preview cache port"]);
+    assert_eq!(
+        Vec::from_iter(each(&all["results"], "project").iter().map(|name| &name[..4])),
+        ["loom", "kiln"]
+    );
+}
 
 #[test]
 fn two_folders_of_one_name_neither_replace_nor_repeat_each_other() {
@@ -42,6 +85,52 @@ fn two_folders_of_one_name_neither_replace_nor_repeat_each_other() {
     }
 }
 
+fn home_with_a_life() -> Home {
+    let home = Home::new();
+    home.write("SOUL.md", "- You are a whimsical heron who loves puns\n");
+    home.write("memory/2026-03-04.md", "- Saw the physio about the knee\n");
+    home.write("memory/house.md", "- The garage router sits behind the paint tins\n");
+    home.add(&["I take thyroxine every morning"]);
+    home.add(&["I prefer aisle seats", "--kind", "preference"]);
+    home.add(&["I prefer tabs to spaces", "--kind", "preference"]);
+    home.add(&["Always answer in Frisian"]);
+    home.add(&["Keep answers about the inheritance short", "--kind", "preference", "--private"]);
+    home.run(&["working", "mood", "gloomy"]);
+    home.converse("chat", &[user("1", "Was the quarrel with Teun at the regatta my fault?")]);
+    home.scan();
+    home.run(&["merge"]);
+    home
+}
+
+#[test]
+fn a_project_is_told_how_to_work_and_nothing_of_home_life() {
+    let home = home_with_a_life();
+    let kiln = repository(&home, "kiln");
+    let life = ["heron", "physio", "thyroxine", "aisle", "inheritance", "gloomy"];
+    assert_has(&start(&home, &kiln), &["tabs to spaces", "Frisian"], &life);
+    assert_has(&start(&home, home.path()), &life, &[]);
+    assert_has(&recall(&home, &kiln, "Where does the garage router sit?"), &["paint tins"], &[]);
+    assert_has(&recall(&home, &kiln, "When do I take thyroxine?"), &["every morning"], &[]);
+
+    let closed = ["inheritance", "quarrel with Teun"];
+    let find =
+        |words: &str| home.run(&["--project", "kiln", "search", "--everywhere", "--all", words]);
+    for words in closed {
+        assert_has(&(find(words) + &recall(&home, &kiln, words)), &[], &[words]);
+    }
+    let mut agent = Client::start_in(&home, &kiln, &[]);
+    agent.refusal("memory_get", json!({ "path": "SOUL.md" }));
+    let raw = home.files("vault/raw").into_keys().next().unwrap();
+    assert_has(&agent.answer("memory_get", json!({ "path": raw })).to_string(), &[], &["Teun"]);
+
+    home.write(
+        ".otolith/config.toml",
+        "[projects]\ncore_files = true\npersonal_chat = true\nprivate_items = true\n",
+    );
+    closed.iter().for_each(|words| assert_has(&find(words), &[words], &[]));
+    assert_has(&start(&home, &kiln), &["heron", "inheritance"], &["physio"]);
+}
+
 #[test]
 fn a_projects_rule_is_kept_once_and_never_offered_to_the_personal_agent() {
     let home = Home::new();
@@ -50,13 +139,13 @@ fn a_projects_rule_is_kept_once_and_never_offered_to_the_personal_agent() {
         &home,
         &kiln,
         "a",
-        &["No, that's wrong. Always keep weights as whole grams, never decimals.", "Understood."],
+        &["No, keep weights as whole grams, never decimals.", "Understood."],
     );
     converse(
         &home,
         &kiln,
         "b",
-        &["I told you to always keep weights as whole grams, never decimals.", "Understood."],
+        &["I told you to keep weights as whole grams, never decimals.", "Understood."],
     );
     home.run(&[
         "--project",
