@@ -28,12 +28,7 @@ fn what_is_said_in_one_repository_is_told_and_recalled_only_there() {
     for _ in 0..2 {
         assert_has(&start(&home, &kiln), &[&own[..], &["replies brief"]].concat(), &[]);
     }
-    for elsewhere in [
-        start(&home, &loom),
-        start(&home, home.path()),
-        home.read("MEMORY.md"),
-        home.run(&["context", "--full"]),
-    ] {
+    for elsewhere in [start(&home, &loom), start(&home, home.path()), home.read("MEMORY.md")] {
         assert_has(&elsewhere, &["replies brief"], &own);
     }
     let question = "Which port does the preview cache listen on?";

@@ -69,9 +69,12 @@ fn project_rows(projects: &[ProjectSummary]) -> impl Iterator<Item = (&'static s
             count(project.conversations, "conversation", "conversations"),
         ];
         let last = project.last.map(|day| format!("last on {day}"));
-        let shortest = project.folders.iter().min_by_key(|folder| folder.len());
-        let facts =
-            counts.into_iter().chain(last).chain(shortest.map(|folder| format!("in {folder}")));
+        // The folder that it is named after is likelier than a worktree to be its home.
+        let is_namesake = |folder: &str| {
+            folder.rsplit('/').next().is_some_and(|name| project.name.contains(name))
+        };
+        let home = project.folders.iter().min_by_key(|folder| (!is_namesake(folder), folder.len()));
+        let facts = counts.into_iter().chain(last).chain(home.map(|folder| format!("in {folder}")));
         format!("{}: {}", project.name, Vec::from_iter(facts).join(", "))
     };
     std::iter::once("Projects").chain(std::iter::repeat("")).zip(projects.iter().map(row))

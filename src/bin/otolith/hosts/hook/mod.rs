@@ -65,8 +65,11 @@ pub fn answer(host: Host, app: &App) -> Result<()> {
     if told.is_none() && shown.is_none() {
         return Ok(());
     }
-    let output = json!({ "hookEventName": name, "additionalContext": told.unwrap_or_default() });
-    let mut answer = json!({ "hookSpecificOutput": output });
+    let mut answer = json!({ "hookSpecificOutput": { "hookEventName": name } });
+    // Codex would send the model even an empty text, as a message of its own.
+    if let Some(text) = told {
+        answer["hookSpecificOutput"]["additionalContext"] = text.into();
+    }
     if let Some(line) = shown {
         answer["systemMessage"] = line.into();
     }
