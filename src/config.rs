@@ -72,7 +72,11 @@ impl Config {
             .path("MEMORY_DIR")
             .and_then(|memory| std::path::absolute(memory).ok())
             .filter(|memory| memory.parent() == Some(&folder));
-        let root = Root::new(folder, memory);
+        let root = Root::new(folder, memory).configured(
+            Language::default(),
+            Vec::new(),
+            environment.data_folder(),
+        );
         WriteLock::await_restore(&root)?;
         let read = |path: &Path| {
             let text = files::read_text(path)?.unwrap_or_default();

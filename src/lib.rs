@@ -33,6 +33,7 @@ mod promote;
 mod recall;
 mod revise;
 mod search;
+mod sharing;
 mod store;
 mod text;
 mod transfer;

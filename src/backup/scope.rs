@@ -5,7 +5,7 @@ use std::fs;
 use super::found::{Found, twice};
 use super::{Site, name, owner};
 use crate::store::root::{self, Root};
-use crate::store::{files, journal, skills, sources};
+use crate::store::{files, journal, roll, skills, sources};
 use crate::{Error, Result};
 
 /// The other skills' folders that lie outside `memory/`.
@@ -38,6 +38,7 @@ impl<'a> Scope<'a> {
         let mut all: Vec<String> =
             built_in.map(String::from).chain(skills::roots(root)).chain(named).collect();
         all.extend(sources::side_notes(root));
+        all.extend(sources::linked(root).into_iter().chain(root.resolve(root::MEMORY_FILE)));
         all.sort();
         let mut roots: Vec<String> = Vec::new();
         for path in all {
@@ -67,6 +68,7 @@ impl<'a> Scope<'a> {
             SKIPPED_FOLDERS.contains(&name) || name.starts_with(files::TEMPORARY_PREFIX)
         };
         self.excluded.iter().any(|excluded| root::is_under(&path, excluded))
+            || path.starts_with(roll::PREFIX)
             || path.split('/').any(skipped)
             || DATABASE_ENDINGS.iter().any(|ending| path.ends_with(ending))
             || root::is_under(&path, root::STATE) && path.ends_with("lock")

@@ -368,7 +368,11 @@ impl<'a> Gatherer<'a> {
         let is_text =
             |line: &&str| decoded.flaw.is_none() || !line.contains(char::REPLACEMENT_CHARACTER);
         let text = String::from_iter(decoded.text.split_inclusive('\n').filter(is_text));
-        Some(secrets::mask(&markdown::tidy(&text)).text.into_owned())
+        Some(
+            secrets::mask(&markdown::tidy(&crate::text::conflicts::both_sides(&text)))
+                .text
+                .into_owned(),
+        )
     }
 
     /// One file that can't be read must not cost the agent the rest.

@@ -1,6 +1,7 @@
 //! Finding what is wrong with a workspace, and mending what is safe to mend.
 
 mod items;
+mod merges;
 mod notes;
 mod storage;
 mod tracked;
@@ -45,6 +46,8 @@ pub struct Finding {
 
 #[derive(Debug, Clone)]
 enum Remedy {
+    /// The tidying of merges, which follows all other mending.
+    Settle,
     Renumber(Box<Item>),
     /// Renames a file of state, which is then worked out again.
     SetAside(String),
@@ -100,10 +103,11 @@ impl Finding {
     pub(crate) fn mend(&self, config: &Config, lock: &WriteLock, today: Date) -> Result<()> {
         let root = &config.root;
         match &self.remedy {
-            None => Ok(()),
+            None | Some(Remedy::Settle) => Ok(()),
             Some(Remedy::Renumber(item)) => {
                 Catalog::discard(root)?;
-                let id = Catalog::open(root, lock)?.next_id(item.kind, item.date.unwrap_or(today));
+                let id =
+                    Catalog::open(root, lock)?.next_id(item.kind, item.date.unwrap_or(today))?;
                 write::change(&config.root, lock, &item.path, None, |item| item.id.clone_from(&id))
                     .map(drop)
             }
@@ -127,6 +131,7 @@ impl Finding {
 pub(crate) fn examine(config: &Config, today: Date) -> Vec<Finding> {
     let mut findings = storage::examine(config);
     findings.extend(tracked::examine(&config.root));
+    findings.extend(merges::copies(&config.root));
     let of_memory = Shelf::load(&config.root).and_then(|shelf| {
         Ok([items::examine(&shelf), notes::examine(config, &shelf.items, today)?])
     });

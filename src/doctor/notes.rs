@@ -25,6 +25,7 @@ pub(super) fn examine(config: &Config, items: &[Item], today: Date) -> Result<Ve
                 .map(|flaw| Finding::damage("unreadable", flaw.to_string())),
         );
         findings.extend(secret_in(&path, &text));
+        findings.extend(super::merges::markers(&path, &text));
         if path == root::MEMORY_FILE {
             findings.extend(memory_file_findings(config, &text, items, today)?);
             findings.extend(dead_links(config, &path, &memory_file::without_block(&text)));

@@ -50,8 +50,12 @@ fn state(root: &Root) -> Vec<Finding> {
         (path, error)
     };
     let paths = root.files_under(root::STATE).unwrap_or_default().into_iter();
-    let mut states: BTreeMap<String, Option<Error>> =
-        paths.filter(|path| root::has_extension(path, "json")).map(untyped).collect();
+    let mut states: BTreeMap<String, Option<Error>> = paths
+        .filter(|path| {
+            root::has_extension(path, "json") && !crate::store::conflict_copy::is_one(path)
+        })
+        .map(untyped)
+        .collect();
     states.extend([
         typed::<capture::Cursors>(root),
         typed::<context::Loads>(root),

@@ -7,10 +7,11 @@ use crate::Result;
 use crate::revise::history;
 use crate::store::daily_log::entries;
 use crate::store::decisions::{self, Record};
+use crate::store::erasures::Erasures;
 use crate::store::forgotten::Forgotten;
 use crate::store::item::{Item, Status, write};
 use crate::store::lock::WriteLock;
-use crate::store::root::Root;
+use crate::store::root::{self, Root};
 use crate::store::{files, skills, sources};
 
 impl Plan {
@@ -19,10 +20,17 @@ impl Plan {
         let scope = &self.scope;
         Forgotten::load(root)?.record(root, lock, self.marks.iter().cloned())?;
 
-        let mut reader = Reader::new(scope);
+        let (mut reader, mut erasures) = (Reader::new(scope), Erasures::default());
+        for (origin, parts) in &scope.parts {
+            parts.iter().for_each(|part| erasures.note_part(origin, part));
+        }
         let mut edit = |path: &str| {
             files::update(&root.join(path), |text| {
-                Ok(Some(without(path, text, scope, &mut reader).text))
+                let left = without(path, text, scope, &mut reader).text;
+                if !root::is_under(path, root::VAULT) {
+                    erasures.note_lines(path, text, &left);
+                }
+                Ok(Some(left))
             })
         };
         for path in &self.edited {
@@ -45,6 +53,7 @@ impl Plan {
                 edit(path)?;
             }
         }
+        erasures.record(root, lock)?;
         for item in self.items.iter().filter(|item| !skills::is_foreign(&item.path)) {
             files::remove(&root.join(&item.path))?;
         }

@@ -106,6 +106,13 @@ impl Plan {
             }
         };
         plan.marks.retain(|_| scope.conversations.is_empty());
+        let minted = memories.iter().map(|memory| (&memory.id, &memory.trail.minted_on));
+        let minted = minted.chain(records.iter().map(|record| (&record.id, &record.on)));
+        plan.marks.extend(
+            minted
+                .filter(|(id, _)| scope.has(id))
+                .filter_map(|(id, on)| Some(Mark::Minted { id: id.clone(), on: on.clone()? })),
+        );
         plan.marks
             .extend(scope.ids.iter().filter(|id| is_known(id, stored)).cloned().map(Mark::Item));
         plan.marks.extend(scope.conversations.iter().cloned().map(Mark::Conversation));

@@ -17,7 +17,7 @@ pub(super) struct Scope {
     /// The memories that go, in upper case.
     pub ids: BTreeSet<String>,
     /// The hashes of the sentences, and the keys of the passages, that go from each message and file.
-    parts: HashMap<Origin, BTreeSet<String>>,
+    pub parts: HashMap<Origin, BTreeSet<String>>,
     /// Those, and the ones that lose only some words or go for another reason. No link may keep their hashes.
     lost: HashMap<Origin, BTreeSet<String>>,
     /// The sentences that another machine erased, by message: their places, and how many there were.
@@ -102,7 +102,7 @@ impl Scope {
                 Mark::Conversation(conversation) => {
                     scope.conversations.insert(conversation.clone());
                 }
-                Mark::Message(_) | Mark::Words(_) => {}
+                Mark::Message(_) | Mark::Minted { .. } | Mark::Words(_) => {}
             }
         }
         scope.take_made_from_whole_messages(stored);

@@ -34,6 +34,8 @@ pub(super) fn record(act: Act, id: &str, day: Date, by: &str, from: Vec<Source>)
         from,
         before: Vec::new(),
         private: false,
+        on: None,
+        hides: None,
     }
 }
 

@@ -13,7 +13,7 @@ use crate::store::source::Source;
 use crate::store::{document, files};
 use crate::text::markdown;
 
-const PATH: &str = "memory/improvement_log.md";
+pub(crate) const PATH: &str = "memory/improvement_log.md";
 
 /// Appends those that it doesn't have yet.
 pub(super) fn append(root: &Root, lock: &WriteLock, lessons: &[(Date, Retold)]) -> Result<()> {

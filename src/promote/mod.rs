@@ -339,9 +339,9 @@ impl<'a> Promoter<'a> {
     }
 
     fn note_made(&mut self, candidate: &Candidate, memory: &Item) {
+        self.known.put(memory.clone());
         self.put_on_record(Act::Made, &memory.id, candidate);
         self.note_lesson(candidate, memory);
-        self.known.put(memory.clone());
     }
 
     fn note_lesson(&mut self, candidate: &Candidate, memory: &Item) {
@@ -361,6 +361,7 @@ impl<'a> Promoter<'a> {
             from: candidate.sources.clone(),
             day: candidate.date,
             private: candidate.private,
+            on: self.known.get(id).and_then(|memory| memory.trail.minted_on.clone()),
             ..self.reviser.author.record(act, id)
         });
     }

@@ -34,8 +34,9 @@ pub(crate) fn extend(
     let own_name = format!("{stem}-{}.md", &crate::hash::short_hash(&opening.conversation)[..6]);
     let plain_name = format!("{stem}.md");
     let is_free = |text: Option<String>| text.is_none_or(|text| text.starts_with(&marker));
-    let keeps_plain =
-        !root.join(&own_name).exists() && root.read_text(&plain_name).is_ok_and(is_free);
+    let keeps_plain = crate::store::roll::sign(root)?.is_none()
+        && !root.join(&own_name).exists()
+        && root.read_text(&plain_name).is_ok_and(is_free);
     let path = if keeps_plain { plain_name } else { own_name };
 
     if root.read_text(&path)?.unwrap_or_default().is_empty() {

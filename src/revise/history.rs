@@ -58,7 +58,7 @@ pub(crate) fn read(snapshot: &Snapshot) -> Option<Item> {
     }
 }
 
-pub(super) fn snapshot(root: &Root, memory: &Item) -> Snapshot {
+pub(crate) fn snapshot(root: &Root, memory: &Item) -> Snapshot {
     match memory.is_entry() {
         true => Snapshot { path: memory.path.clone(), text: entries::alone(root, memory) },
         false => write::as_new(root, memory),

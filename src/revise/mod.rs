@@ -10,10 +10,11 @@ use jiff::ToSpan;
 use crate::store::daily_log::entries;
 use crate::store::decisions::{self, Act, Author, Record, Snapshot};
 use crate::store::item::shelf::Shelf;
-use crate::store::item::{self, Item, Status, write};
+use crate::store::item::{self, Item, Status, Trail, write};
 use crate::store::lock::WriteLock;
+use crate::store::roll::Roll;
 use crate::store::root::Root;
-use crate::store::{files, skills};
+use crate::store::{files, git, skills};
 use crate::text::secrets;
 use crate::{Error, Result};
 
@@ -82,7 +83,8 @@ impl<'a> Reviser<'a> {
         };
         let private = private.or(rival.as_ref().is_some_and(Item::is_private).then_some(true));
         if new != *memory || private.is_some_and(|private| private != memory.is_private()) {
-            self.put_on_record(Act::Edited, memory, &[memory])?;
+            let hides = private.filter(|private| *private != memory.is_private());
+            self.put_on_record(Act::Edited, memory, &[memory], hides)?;
         }
         let revised = self.apply(memory, private, change)?;
         if let Some(rival) = rival {
@@ -117,7 +119,7 @@ impl<'a> Reviser<'a> {
         let mut settled = self.neighbours(memory)?;
         settled.retain(|other| is_it(&other.replaced_by) || is_it(&other.closed_by));
         let all = Vec::from_iter([memory].into_iter().chain(&entry).chain(&settled));
-        self.put_on_record(act, memory, &all)?;
+        self.put_on_record(act, memory, &all, None)?;
 
         let revive = |other: &Item| {
             self.apply(other, None, |other| {
@@ -151,6 +153,19 @@ impl<'a> Reviser<'a> {
         change: impl Fn(&mut Item),
     ) -> Result<Revised> {
         let memory = &skills::adopt(self.root, self.lock, memory)?;
+        // On a lone machine, a new status is the only line that changes.
+        let may_merge =
+            git::carries_memory(self.root) || Roll::read(self.root).is_shared(self.root);
+        let change = |memory: &mut Item| {
+            let (text, status, trail) = (memory.text.clone(), memory.status, memory.trail.clone());
+            change(memory);
+            let now = |is_changed: bool| is_changed.then_some(self.author.time);
+            memory.trail = Trail {
+                edited: now(memory.text != text).max(trail.edited),
+                settled: now(memory.status != status && may_merge).max(trail.settled),
+                ..trail
+            };
+        };
         let mut new = memory.clone();
         change(&mut new);
         new.mask();
@@ -193,7 +208,13 @@ impl<'a> Reviser<'a> {
         Ok([items, logged].concat())
     }
 
-    fn put_on_record(&self, act: Act, memory: &Item, before: &[&Item]) -> Result<()> {
+    fn put_on_record(
+        &self,
+        act: Act,
+        memory: &Item,
+        before: &[&Item],
+        hides: Option<bool>,
+    ) -> Result<()> {
         let snapshot = |memory: &&Item| {
             let text = match () {
                 () if memory.is_entry() => entries::alone(self.root, memory),
@@ -213,7 +234,9 @@ impl<'a> Reviser<'a> {
             // A drop also claims the sources, in case the record of the making is lost.
             from: if act == Act::Dropped { memory.sources.clone() } else { Vec::new() },
             day: memory.date.unwrap_or(self.author.today),
-            private: memory.is_private() && act == Act::Edited,
+            private: memory.is_private() && act == Act::Edited && hides.is_none(),
+            on: memory.trail.minted_on.clone(),
+            hides,
             ..self.author.record(act, &memory.id)
         };
         decisions::append(self.root, self.lock, &[record])

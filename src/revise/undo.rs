@@ -70,6 +70,8 @@ impl Reviser<'_> {
             before: current.iter().map(snapshot).collect(),
             day: record.day,
             private: record.private,
+            on: record.on,
+            hides: record.hides.map(|hides| !hides),
             ..self.author.record(Act::Undone, &record.id)
         };
         decisions::append(self.root, self.lock, &[undone])?;

@@ -12,7 +12,7 @@ pub use super::category::Category;
 use super::item::Item;
 use super::lock::WriteLock;
 use super::root::{self, Root};
-use super::{document, files};
+use super::{document, files, git, roll};
 use crate::Result;
 use crate::text::language::Language;
 use crate::text::sameness::identity;
@@ -148,6 +148,8 @@ fn heading(category: Option<Category>, language: Language) -> &'static str {
 pub(crate) fn append(root: &Root, _: &WriteLock, day: Date, entries: &[Item]) -> Result<String> {
     let (path, language) = (path_for(day), root.language());
     let existing = tail(root, &path)?;
+    roll::sign(root)?;
+    let is_in_git = git::carries_memory(root);
     let last_heading =
         existing.lines().rev().find_map(markdown::heading).filter(|(level, _)| *level > 1);
     let mut section = last_heading.map(|(_, heading)| (Category::from_heading(heading), heading));
@@ -166,7 +168,8 @@ pub(crate) fn append(root: &Root, _: &WriteLock, day: Date, entries: &[Item]) ->
             text += &format!("\n## {heading}\n");
             section = Some((entry.category, heading));
         }
-        text += &(entries::line(entry) + "\n");
+        let section = is_in_git.then(|| entries::section(entry.category));
+        text += &(entries::line_in(entry, section) + "\n");
     }
     files::append(&root.prepare(&path)?, &text)?;
     Ok(path)

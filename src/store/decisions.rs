@@ -57,6 +57,12 @@ pub(crate) struct Record {
     /// Whether it is kept out of `memory/.decisions/`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub private: bool,
+    /// The machine that minted the item's ID, which another may have minted too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on: Option<String>,
+    /// Whether the change made it private, or public again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hides: Option<bool>,
 }
 
 /// An item's file, or a log's entry under its heading.
@@ -90,6 +96,8 @@ impl<'a> Author<'a> {
             from: Vec::new(),
             before: Vec::new(),
             private: false,
+            on: None,
+            hides: None,
         }
     }
 }
@@ -108,6 +116,7 @@ impl Record {
 /// Appends to this machine's files. After `Ok` they are synced.
 pub(crate) fn append(root: &Root, _: &WriteLock, records: &[Record]) -> Result<()> {
     for (path, text) in files_for(records, root.machine())? {
+        super::roll::sign(root)?;
         files::append(&root.prepare(&path)?, &text)?;
     }
     Ok(())

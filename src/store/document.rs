@@ -138,6 +138,7 @@ fn read_note(path: &str, text: &str) -> Document {
         () if under(root::REPORTS) || text.starts_with(marks::DIGEST) => Layer::Digest,
         () => Layer::Note,
     };
+    let text = &*crate::text::conflicts::both_sides(text);
     let unwrapped = if under(root::RAW) { text.into() } else { host_notes::unwrapped(text) };
     let mut lines: Vec<&str> = unwrapped.lines().collect();
     let mut passages = Vec::new();

@@ -29,6 +29,8 @@ pub(crate) enum Mark {
     Conversation(String),
     /// A memory's ID, which is then not given out again.
     Item(String),
+    /// The machine that minted that ID. Another machine's item with the same ID is not meant.
+    Minted { id: String, on: String },
     /// Words that have no ID, under a random number. It tells every machine to purge its index.
     Words(u32),
 }
@@ -42,7 +44,7 @@ struct Line {
 
 #[derive(Debug, Default)]
 pub(crate) struct Forgotten {
-    marks: HashSet<Mark>,
+    marks: indexmap::IndexSet<Mark>,
     unique_ids: HashSet<String>,
 }
 
@@ -102,6 +104,7 @@ impl Forgotten {
                 || self.unique_ids.contains(id))
     }
 
+    /// In the order of each machine's list.
     pub fn marks(&self) -> impl Iterator<Item = &Mark> {
         self.marks.iter()
     }
@@ -121,7 +124,11 @@ impl Forgotten {
     ) -> Result<()> {
         let lines = lines(marks.into_iter().filter(|mark| self.insert(mark.clone())))?;
         let path = format!("{}/forgotten.{}.jsonl", root::DECISIONS, root.machine());
-        if lines.is_empty() { Ok(()) } else { files::append(&root.prepare(&path)?, &lines) }
+        if lines.is_empty() {
+            return Ok(());
+        }
+        super::roll::sign(root)?;
+        files::append(&root.prepare(&path)?, &lines)
     }
 
     fn insert(&mut self, mark: Mark) -> bool {
@@ -144,19 +151,26 @@ pub(crate) struct Erased {
 }
 
 impl Erased {
-    fn path(root: &Root) -> String {
-        format!("{}/erased.{}.json", root::HISTORY, root.machine())
+    fn path(machine: &str) -> String {
+        format!("{}/erased.{machine}.json", root::HISTORY)
     }
 
     fn load(root: &Root) -> Self {
-        let text = files::read_text(&root.join(&Self::path(root))).ok().flatten();
+        Self::load_of(root, root.machine())
+    }
+
+    fn load_of(root: &Root, machine: &str) -> Self {
+        let text = files::read_text(&root.join(&Self::path(machine))).ok().flatten();
         text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
     }
 
     /// A few `stat`s, cheap enough for every command.
     pub fn is_behind(root: &Root) -> bool {
-        let lists = lists(root).unwrap_or_default();
-        let erased = if lists.is_empty() { Self::default() } else { Self::load(root) };
+        lists(root).is_ok_and(|lists| !lists.is_empty()) && Self::is_behind_on(root, root.machine())
+    }
+
+    pub fn is_behind_on(root: &Root, machine: &str) -> bool {
+        let (lists, erased) = (lists(root).unwrap_or_default(), Self::load_of(root, machine));
         lists
             .iter()
             .any(|path| erased.lists.get(path).map(|(bytes, _)| *bytes) != Some(size(root, path)))
@@ -179,7 +193,7 @@ impl Erased {
             return Ok(());
         }
         let json = serde_json::to_vec(self).map_err(|cause| Error::invalid(cause.to_string()))?;
-        files::replace(&root.prepare(&Self::path(root))?, &json)
+        files::replace(&root.prepare(&Self::path(root.machine()))?, &json)
     }
 }
 

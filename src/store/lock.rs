@@ -28,7 +28,7 @@ impl WriteLock {
 
     /// Whether any otolith has written to this copy of the workspace.
     pub fn was_ever_taken(root: &Root) -> bool {
-        root.join(root::STATE).join("lock").exists()
+        root.on_disk(root::STATE).join("lock").exists()
     }
 
     /// For readers, who take no lock but must not see half of a restore.
@@ -56,5 +56,5 @@ impl JobLock {
 }
 
 fn path(root: &Root, name: &str) -> Result<PathBuf> {
-    Ok(root.make_folder(root::STATE)?.join(name))
+    Ok(root.lock_folder()?.join(name))
 }

@@ -13,11 +13,17 @@ const NAMELESS: &str = "00000000";
 pub(super) struct Machine {
     data: Option<PathBuf>,
     name: Arc<OnceLock<String>>,
+    is_later: Arc<OnceLock<bool>>,
 }
 
 impl Machine {
     pub fn kept_in(data: Option<PathBuf>) -> Self {
-        Self { data, name: Arc::default() }
+        Self { data, ..Self::default() }
+    }
+
+    /// It is asked once, so that no job finds its state moved when it is halfway.
+    pub fn is_later(&self, ask: impl FnOnce() -> bool) -> bool {
+        *self.is_later.get_or_init(ask)
     }
 
     pub fn name(&self) -> &str {

@@ -37,6 +37,7 @@ const SECTIONS: [Kind; 8] = [
 /// Rewrites the block, or adds it at the end, and says whether the file changed.
 pub(crate) fn refresh(root: &Root, _: &WriteLock, today: Date) -> Result<bool> {
     let items = Shelf::load(root)?.items;
+    super::git::merge_memory_file_by_union(root);
     files::update(&root.prepare(root::MEMORY_FILE)?, |text| {
         rebuilt(root, text, (&items, &items), today, root.language()).map(Some)
     })

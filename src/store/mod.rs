@@ -1,13 +1,16 @@
 //! The files: their formats, the lock, and safe writes.
 
 pub(crate) mod category;
+pub(crate) mod conflict_copy;
 pub(crate) mod copies;
 pub(crate) mod daily_log;
 pub(crate) mod decisions;
 pub(crate) mod document;
+pub(crate) mod erasures;
 pub(crate) mod files;
 pub(crate) mod forgotten;
 pub(crate) mod format;
+pub(crate) mod git;
 pub(crate) mod indexes;
 pub(crate) mod item;
 pub(crate) mod journal;
@@ -18,6 +21,7 @@ pub(crate) mod marked;
 pub(crate) mod memory_file;
 pub(crate) mod place;
 pub(crate) mod raw;
+pub(crate) mod roll;
 pub(crate) mod root;
 pub(crate) mod skills;
 pub(crate) mod source;

@@ -13,7 +13,7 @@ mod projects;
 use std::ops::Range;
 
 use jiff::Timestamp;
-use jiff::civil::Date;
+
 use jiff::tz::TimeZone;
 
 pub(crate) use days::{Part, append, complete, ends_in_scrap, parts, trim_scrap};
@@ -107,11 +107,6 @@ impl Stored {
     pub fn is_terminated(&self) -> bool {
         self.lines.end > self.text_lines.end
     }
-}
-
-/// The first file of a day. [`parts`] lists them all.
-pub(crate) fn path_for(day: Date) -> String {
-    format!("{}/{day}.md", root::RAW)
 }
 
 /// Ours, or an older skill's.

@@ -4,8 +4,9 @@ use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use super::files;
 use super::machine::Machine;
+use super::roll::Roll;
+use super::{conflict_copy, files};
 use crate::error::IoContext;
 use crate::text::language::Language;
 use crate::{Error, Result};
@@ -28,9 +29,12 @@ pub(crate) const ARCHIVE: &str = "vault/archive";
 pub(crate) const ARCHIVED_NOTES: &str = "vault/archive/short-term";
 pub(crate) const HISTORY: &str = "vault/history";
 pub(crate) const BACKUPS: &str = "backups";
+pub(crate) const OWN: &str = ".otolith";
 pub(crate) const CONFIG: &str = ".otolith/config.toml";
 pub(crate) const STATE: &str = ".otolith/state";
 pub(crate) const CACHE: &str = ".otolith/cache";
+/// The state and the cache of each machine but the first, under its name.
+const MACHINES: &str = ".otolith/machines";
 
 /// Closed to other users of the machine. What otolith keeps in them stays out of git.
 pub(crate) const OWNER_ONLY: [&str; 4] = [VAULT, BACKUPS, STATE, CACHE];
@@ -112,7 +116,40 @@ impl Root {
         &self.folder
     }
 
+    /// A later machine has a state and a cache of its own, since a sync tool may carry those too.
     pub fn join(&self, relative: &str) -> PathBuf {
+        let is_per_machine = is_under(relative, STATE) || is_under(relative, CACHE);
+        if is_per_machine && self.machine.is_later(|| Roll::read(self).is_later(self)) {
+            return self.on_disk(&format!(
+                "{MACHINES}/{}{}",
+                self.machine(),
+                &relative[OWN.len()..]
+            ));
+        }
+        self.on_disk(relative)
+    }
+
+    /// Every other machine's cache, with its name. `first` is the machine that has the plain one.
+    pub fn others_caches(&self, first: Option<String>) -> Vec<(String, PathBuf)> {
+        let later = fs::read_dir(self.on_disk(MACHINES)).into_iter().flatten().flatten();
+        let later = later
+            .filter_map(|it| Some((it.file_name().into_string().ok()?, it.path().join("cache"))));
+        let all = later.chain(first.map(|name| (name, self.on_disk(CACHE))));
+        all.filter(|(_, folder)| *folder != self.join(CACHE)).collect()
+    }
+
+    /// Where the locks are. Every process on this disk shares them, whatever machine it takes itself for.
+    pub fn lock_folder(&self) -> Result<PathBuf> {
+        let (own, folder) = (self.make_folder(STATE)?, self.on_disk(STATE));
+        if folder != own {
+            files::make_folder(&folder)?;
+            files::ignore(&folder, git_rules(STATE))?;
+        }
+        Ok(folder)
+    }
+
+    /// As [`Self::join`], for a path that may be another machine's.
+    pub fn on_disk(&self, relative: &str) -> PathBuf {
         match relative.split_once('/') {
             Some((MEMORY, rest)) => self.memory.join(rest),
             None if relative == MEMORY => self.memory.clone(),
@@ -244,7 +281,7 @@ impl Root {
         entries.map(|entry| entry.into_path()).collect()
     }
 
-    /// The plain files directly in a folder, sorted.
+    /// The plain files directly in a folder, sorted, less hidden ones and sync tools' conflict copies.
     pub fn files_in(&self, relative: &str) -> Result<Vec<String>> {
         let folder = self.join(relative);
         let Some(entries) = files::unless_missing(fs::read_dir(&folder)).cannot("read", &folder)?
@@ -255,11 +292,10 @@ impl Root {
         for entry in entries {
             let entry = entry.cannot("read", &folder)?;
             let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
-            let name = entry
-                .file_name()
-                .into_string()
-                .ok()
-                .filter(|name| is_file && !name.starts_with('.'));
+            let name =
+                entry.file_name().into_string().ok().filter(|name| {
+                    is_file && !name.starts_with('.') && !conflict_copy::is_one(name)
+                });
             found.extend(name.map(|name| format!("{relative}/{name}")));
         }
         found.sort();

@@ -11,6 +11,7 @@ pub(crate) fn roots(root: &Root) -> Vec<String> {
         root.more_folders().iter().filter_map(|folder| root.resolve(folder)).collect();
     named.extend(skills::roots(root));
     named.extend(side_notes(root));
+    named.extend(linked(root));
     named.sort();
     for folder in named {
         if !folder.is_empty()
@@ -21,6 +22,27 @@ pub(crate) fn roots(root: &Root) -> Vec<String> {
         }
     }
     roots
+}
+
+/// Where the links among the notes lead, if that is inside the workspace. It is read under its own path.
+pub(crate) fn linked(root: &Root) -> Vec<String> {
+    let (mut folders, mut links) = (vec![root::MEMORY.to_string()], Vec::new());
+    while let Some(folder) = folders.pop() {
+        for entry in std::fs::read_dir(root.join(&folder)).into_iter().flatten().flatten() {
+            let Some(kind) = entry.file_type().ok().filter(|kind| !kind.is_file()) else {
+                continue;
+            };
+            let path = format!("{folder}/{}", entry.file_name().display());
+            // These two are long, and hold only what otolith puts there.
+            if enters(&path) && ![root::ITEMS, root::SHORT_TERM].contains(&path.as_str()) {
+                if kind.is_symlink() { &mut links } else { &mut folders }.push(path);
+            }
+        }
+    }
+    let targets = links.iter().filter_map(|link| root.resolve(link));
+    targets
+        .filter(|target| !target.is_empty() && folders_of(target).chain([&**target]).all(enters))
+        .collect()
 }
 
 /// What people split off `MEMORY.md`, such as `MEMORY-people.md`, and its older name `memory.md`.
@@ -39,7 +61,7 @@ pub(crate) fn is_side_note(path: &str) -> bool {
     path == "memory.md" || rest.is_some() && !path.contains('/') && root::is_markdown(path)
 }
 
-/// Whether a folder under a root may hold memory. Links to folders are never followed.
+/// Whether a folder under a root may hold memory.
 pub(crate) fn enters(folder: &str) -> bool {
     let name = root::file_name(folder);
     let derived =
@@ -54,11 +76,13 @@ pub(crate) fn is_searched(path: &str) -> bool {
         && !is_boilerplate(path)
 }
 
-/// Templates, guides and scratch that skills and the host leave among the memories.
+/// Templates, guides, scratch and conflict copies that other programs leave among the memories.
 pub(crate) fn is_boilerplate(path: &str) -> bool {
     let name = root::file_name(path);
     let known = ["TEMPLATE.md", "memu-lite-guide.md", "DREAMS.md"];
-    name.starts_with('.') || known.iter().any(|known| known.eq_ignore_ascii_case(name))
+    name.starts_with('.')
+        || super::conflict_copy::is_one(name)
+        || known.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Whether a search covers this path, judging by the path alone.

@@ -109,6 +109,7 @@ pub(crate) fn set_heading(
     heading: &Heading,
     today: Date,
 ) -> Result<()> {
+    super::roll::sign(root)?;
     let changed = files::update(&root.prepare(path)?, |text| {
         if text.trim().is_empty() {
             let description =
@@ -141,6 +142,7 @@ pub(crate) fn extend(
     if daily_log::Written::read(path, &existing).has_text(text) {
         return Ok(false);
     }
+    super::roll::sign(root)?;
     let open = existing.lines().rev().find_map(markdown::heading).map(|(_, heading)| heading);
     let heading =
         if open == Some(&day.to_string()) { String::new() } else { format!("\n## {day}\n") };

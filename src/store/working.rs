@@ -49,12 +49,16 @@ pub(crate) fn change(
     _: &WriteLock,
     change: impl Fn(&mut Map<String, Value>),
 ) -> Result<bool> {
-    files::update(&root.prepare(root::WORKING)?, |text| {
+    let is_changed = files::update(&root.prepare(root::WORKING)?, |text| {
         let old = parse(text)?;
         let mut new = old.clone();
         change(&mut new);
         Ok((new != old).then(|| format!("{:#}\n", Value::Object(new))))
-    })
+    })?;
+    if is_changed {
+        super::roll::sign(root)?;
+    }
+    Ok(is_changed)
 }
 
 fn parse(text: &str) -> Result<Map<String, Value>> {

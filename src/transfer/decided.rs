@@ -201,7 +201,7 @@ impl Overruling {
                     Mark::Item(id) => !self.memories.contains_key(id) && !is_brought(id),
                     Mark::Conversation(conversation) => !conversations.contains(conversation),
                     Mark::Message(_) => true,
-                    Mark::Sentences { .. } | Mark::Words(_) => false,
+                    Mark::Minted { .. } | Mark::Sentences { .. } | Mark::Words(_) => false,
                 }
         });
         Decided { origin: None, records, marks }

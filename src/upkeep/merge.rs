@@ -83,8 +83,13 @@ pub(crate) fn run(root: &Root, lock: &WriteLock, items: &[Item], today: Date) ->
             Err(error) => merged.warnings.push(error.to_string()),
         }
     }
-    let changed = memory_file::refresh(root, lock, today)? || merged.entries > 0;
-    let file = root.read_text(root::MEMORY_FILE)?.unwrap_or_default();
+    let refusal = root.refuse_link_out(root::MEMORY_FILE).err();
+    let (mut changed, mut file) = (merged.entries > 0, String::new());
+    if refusal.is_none() {
+        changed |= memory_file::refresh(root, lock, today)?;
+        file = root.read_text(root::MEMORY_FILE)?.unwrap_or_default();
+    }
+    merged.warnings.extend(refusal.map(|refusal| refusal.to_string()));
     merged.hooks =
         memory_file::block_lines(&file).iter().filter(|line| line.starts_with("- ")).count();
     merged.items = items

@@ -113,6 +113,7 @@ pub(crate) fn write(root: &Root, _: &WriteLock, items: &[Item], day: Date) -> Re
             crate::Error::conflict(format!("{path} was not written by otolith")).hint("rename it")
         );
     }
+    crate::store::roll::sign(root)?;
     files::replace(&root.prepare(&path)?, text.as_bytes())?;
     Ok(Report { path, from, to: *week.end(), text: marks::without_links(&text), warnings })
 }

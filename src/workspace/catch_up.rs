@@ -5,6 +5,7 @@ use jiff::ZonedDateTime;
 use super::Workspace;
 use crate::Result;
 use crate::forget::Plan;
+use crate::sharing::Arrivals;
 use crate::store::forgotten::Erased;
 use crate::store::lock::WriteLock;
 
@@ -18,13 +19,15 @@ impl Workspace {
             .upgrade_if_due(now)
             .unwrap_or_else(|error| vec![format!("the workspace is yet to be upgraded: {error}")]);
         let work = || -> Result<()> {
-            if Erased::is_behind(self.root()) {
-                self.finish_forgetting(&WriteLock::acquire(self.root())?, now)?;
+            if Erased::is_behind(self.root()) || Arrivals::has_news(self.root()) {
+                let lock = WriteLock::acquire(self.root())?;
+                // First, so that an ID which was forgotten elsewhere names no other item here.
+                self.settle(&lock, now)?;
+                self.finish_forgetting(&lock, now)?;
             }
             Ok(())
         };
-        let unerased =
-            |error| format!("something that was forgotten is yet to be erased here: {error}");
+        let unerased = |error| format!("a merge or a forget is yet to be finished here: {error}");
         warnings.extend(work().err().map(unerased));
         (!warnings.is_empty()).then(|| warnings.join("; "))
     }

@@ -85,6 +85,7 @@ impl Workspace {
             }
         }
         if backup.is_some() {
+            failures.extend(self.settle(&lock, now).err().map(|error| error.to_string()));
             failures.extend(self.refresh_derived(&lock, now));
             self.audit(now, "fix", [""; 0]);
         }

@@ -117,6 +117,7 @@ impl Workspace {
     /// What was said since the last scan can be marked as forgotten only once it is in the raw layer,
     /// and is linked to a memory only once it has been judged.
     fn capture_first(&self, now: &ZonedDateTime) -> Option<String> {
+        self.take_in_merges(now);
         let error = self
             .capture(&CaptureRequest::default(), now)
             // A model must not be sent what is about to be forgotten.
@@ -196,7 +197,7 @@ impl Workspace {
         let erased = plan.carry_out(self.root(), lock);
         // Even after a failure, whatever did go must not linger in what is derived from it.
         let mut warnings = self.refresh_derived(lock, now);
-        let purged = self.purge_index();
+        let purged = self.purge_index().and(crate::sharing::remove_others_caches(self.root()));
         if !plan.removals.is_empty() {
             self.audit(now, "forget", plan.removals.iter().map(|removal| &removal.path));
         }

@@ -22,6 +22,7 @@ mod review;
 mod revising;
 mod scan;
 mod search;
+mod sharing;
 mod skills;
 mod tick;
 mod transfer;

@@ -74,6 +74,7 @@ impl Workspace {
         for folder in &missing {
             self.root().make_folder(folder)?;
         }
+        crate::store::roll::sign(self.root())?;
         if !self.root().join(root::CONFIG).exists() {
             files::create(&self.root().prepare(root::CONFIG)?, config::TEMPLATE.as_bytes())?;
         }

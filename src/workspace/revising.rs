@@ -215,6 +215,7 @@ impl Workspace {
         let item = write::create(self.root(), &mut catalog, entry.lifted(entry.kind), false)?;
         let made = Record {
             from: item.sources.clone(),
+            on: item.trail.minted_on.clone(),
             day: entry.date.unwrap_or(now.date()),
             ..Author::new(self.profile(), now).record(Act::Made, &item.id)
         };

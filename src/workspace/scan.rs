@@ -54,6 +54,7 @@ impl Workspace {
         backfill: bool,
         now: &ZonedDateTime,
     ) -> Result<Scanned> {
+        captured.warnings.extend(self.take_in_merges(now));
         let purged = self.purge(&captured.tombstoned, &mut captured.warnings, now)?;
         let mut judged = self.judge(&captured.named, backfill, now)?;
         captured.warnings.append(&mut judged.warnings);

@@ -218,7 +218,7 @@ fn what_git_carries_is_the_same_whatever_was_private_or_forgotten() {
         home.run(&["edit", &id_of(&home, "safe"), "--private"]);
         home.run(&["forget", &id_of(&home, "alarm"), "--yes"]);
         // Records and machines have random names.
-        let random = regex::Regex::new(r#""key":"\w+"|\.\w{8}\.jsonl"#).unwrap();
+        let random = regex::Regex::new(r#""key":"\w+"|"on":"\w+"|\.\w{8}\.(jsonl|first)"#).unwrap();
         let files = home
             .files("")
             .into_iter()

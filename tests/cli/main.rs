@@ -32,6 +32,8 @@ mod reliability;
 mod safety;
 mod search;
 mod setup;
+#[cfg(unix)]
+mod sharing;
 mod skills;
 mod standing;
 mod transfer;

@@ -36,6 +36,7 @@ pub(super) struct Listing {
 
 struct Sweep<'a> {
     root: &'a Root,
+    starts: &'a [String],
     watcher: Option<&'a mut Watcher>,
     listing: Listing,
     folders: Vec<String>,
@@ -48,7 +49,8 @@ pub(super) fn sweep(root: &Root, starts: &[String], mut watcher: Option<&mut Wat
         watcher.watch_folder(root.folder());
         starts.iter().for_each(|start| watcher.poll(root.join(start)));
     }
-    let mut sweep = Sweep { root, watcher, listing: Listing::default(), folders: Vec::new() };
+    let mut sweep =
+        Sweep { root, starts, watcher, listing: Listing::default(), folders: Vec::new() };
     for start in starts {
         let outcome = sweep.start(start);
         sweep.note(start, outcome);
@@ -118,7 +120,11 @@ impl Sweep<'_> {
             self.folders.push(path);
         } else if !kind.is_symlink() {
             return Ok(Some((path, entry)));
-        } else if self.root.resolve(&path).is_none() {
+        } else if !self
+            .root
+            .resolve(&path)
+            .is_some_and(|real| self.starts.iter().any(|start| root::is_under(&real, start)))
+        {
             self.unfollowed_link(path);
         }
         Ok(None)

@@ -1,19 +1,20 @@
 //! The entries that otolith wrote in a daily log. Each is a memory with an ID, and is read as an [`Item`].
 
+use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};
 
 use jiff::civil::Date;
 
 use super::{Category, category_under};
 use crate::store::files;
-use crate::store::item::{Confidence, Item, Kind, Status};
+use crate::store::item::{Confidence, Item, Kind, Status, Trail};
 use crate::store::lock::WriteLock;
 use crate::store::marked::{self, Fate, Marked};
 use crate::store::place::Place;
 use crate::store::root::{self, Root};
 use crate::store::source::Source;
 use crate::text::language::Language;
-use crate::text::{dates, markdown};
+use crate::text::{conflicts, dates, markdown};
 use crate::{Error, Result};
 
 pub(crate) const SORT: &str = "entry";
@@ -36,9 +37,15 @@ pub(crate) fn draft(category: Option<Category>, text: &str, day: Date) -> Item {
 
 /// One list item, with no line end.
 pub(crate) fn line(entry: &Item) -> String {
+    line_in(entry, None)
+}
+
+/// The same, naming its section. Git may put two machines' lines under one machine's heading.
+pub(crate) fn line_in(entry: &Item, section: Option<String>) -> String {
     let sources = Vec::from_iter(entry.sources.iter().map(Source::to_string)).join(",");
     let pairs = [
         ("id", Some(entry.id.clone())),
+        ("in", section),
         ("confidence", entry.confidence.map(|confidence| confidence.to_string())),
         ("status", (entry.status != Status::Active).then(|| entry.status.to_string())),
         ("project", entry.project.clone()),
@@ -49,11 +56,40 @@ pub(crate) fn line(entry: &Item) -> String {
         ("from", Some(sources)),
         ("text", (!entry.corrected).then(|| marked::text_hash(&entry.text))),
     ];
-    format!("{} {}", markdown::bullet(&entry.text), marked::mark(SORT, &pairs))
+    format!(
+        "{} {}",
+        markdown::bullet(&entry.text),
+        marked::mark(SORT, &[&pairs[..], &entry.trail.pairs()].concat())
+    )
+}
+
+pub(super) fn section(category: Option<Category>) -> String {
+    category.map_or("notes".into(), |category| category.to_string())
+}
+
+/// A log with a heading put back above each entry that names another section than it is in.
+pub(crate) fn under_their_headings(text: &str, language: Language) -> String {
+    let mut text = text.to_string();
+    for _ in 0..marked::find(&text, SORT).len() {
+        let named = HashMap::<usize, String>::from_iter(
+            marked::find(&text, SORT)
+                .iter()
+                .filter_map(|it| Some((it.lines.start, it.value("in")?))),
+        );
+        let misplaced = read("", &text).into_iter().find_map(|(lines, entry)| {
+            let own = Category::named(named.get(&lines.start)?);
+            (own != entry.category).then_some((lines.start, own))
+        });
+        let Some((line, category)) = misplaced else { break };
+        let at = text.split_inclusive('\n').take(line).map(str::len).sum();
+        text.insert_str(at, &format!("\n## {}\n", super::heading(category, language)));
+    }
+    text
 }
 
 /// The entries of a log, each with its lines.
 pub(crate) fn read(path: &str, text: &str) -> Vec<(Range<usize>, Item)> {
+    let text = &*conflicts::both_sides(text);
     let found = marked::find(text, SORT);
     let mut lines = text.lines().enumerate().peekable();
     let mut headings: Vec<(usize, &str)> = Vec::new();
@@ -85,6 +121,7 @@ fn parse(path: &str, marked: &Marked, category: Option<Category>) -> Option<Item
         closed_by: marked.value("closed-by"),
         conflicts_with: marked.value("conflicts-with"),
         corrected: !marked.is_as_written(),
+        trail: Trail::read(|key| marked.value(key)),
         tags: markdown::hashtags(&marked.text).map(String::from).collect(),
         ..draft(category, &marked.text, dates::in_path(&id)?)
     };
@@ -126,7 +163,11 @@ pub(crate) fn change(
             let mut new = old.clone();
             change(&mut new);
             new.mask();
-            let fate = if new == old { Fate::Stays } else { Fate::Becomes(line(&new)) };
+            let fate = if new == old {
+                Fate::Stays
+            } else {
+                Fate::Becomes(line_in(&new, marked.value("in")))
+            };
             changed = Some(new);
             fate
         });

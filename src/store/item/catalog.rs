@@ -5,6 +5,7 @@
 //! once [`Catalog::discard`] has run, as the daily upkeep does; until then it can at worst let a
 //! duplicate in, because every match is checked against its file.
 
+use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::Write;
 
@@ -13,10 +14,11 @@ use jiff::civil::Date;
 use super::{Item, Kind, id, id_in_name, shelf};
 use crate::Result;
 use crate::hash::quick_hash;
-use crate::store::files;
+use crate::store::decisions::{self, Act};
 use crate::store::forgotten::Forgotten;
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
+use crate::store::{files, roll};
 use crate::text::sameness::identity;
 
 const FILE: &str = ".otolith/cache/items-2.tsv";
@@ -29,6 +31,8 @@ pub(crate) struct Catalog<'a> {
     lines: String,
     /// How much of `lines` the cache file has.
     stored: usize,
+    /// The IDs that were dropped in one month, once they have been asked for.
+    dropped: RefCell<Option<(String, Vec<String>)>>,
 }
 
 impl<'a> Catalog<'a> {
@@ -36,9 +40,15 @@ impl<'a> Catalog<'a> {
         let cached = fs::read_to_string(root.join(FILE)).unwrap_or_default();
         let body = cached.trim_end().rfind('\n').map_or(0, |end| end + 1);
         if body > 0 && cached[body..] == seal(root, body) {
-            return Ok(Self { root, stored: cached.len(), lines: cached });
+            return Ok(Self {
+                root,
+                stored: cached.len(),
+                lines: cached,
+                dropped: RefCell::default(),
+            });
         }
-        let mut catalog = Self { root, lines: String::new(), stored: 0 };
+        let mut catalog =
+            Self { root, lines: String::new(), stored: 0, dropped: RefCell::default() };
         catalog.lines.extend(Forgotten::load(root)?.item_ids().map(|id| format!("\t{id}\n")));
         for path in shelf::paths(root)? {
             let named = id_in_name(root::file_name(&path));
@@ -61,9 +71,22 @@ impl<'a> Catalog<'a> {
         self.lines += &format!("{}\t{}\t{}\n", key(&item.text), item.id, item.path);
     }
 
-    pub fn next_id(&self, kind: Kind, day: Date) -> String {
+    pub fn next_id(&self, kind: Kind, day: Date) -> Result<String> {
+        let machine = roll::sign(self.root)?;
         let marker = format!("\t{}-{}-", kind.letter(), day.strftime("%Y%m%d"));
-        id::next(kind, day, self.lines_with(&marker).filter_map(|line| line.split('\t').nth(1)))
+        // An item that was dropped keeps its ID, under which it has a history and can be brought back.
+        let (month, prefix) = (decisions::month(day), marker.trim_start());
+        if self.dropped.borrow().as_ref().is_none_or(|(read, _)| *read != month) {
+            let is_drop = |line: &str| {
+                [Act::Dropped, Act::Withdrawn].iter().any(|act| line.contains(act.name()))
+            };
+            let drops = decisions::load(self.root, |of| of == month, is_drop)?;
+            self.dropped.replace(Some((month, drops.into_iter().map(|drop| drop.id).collect())));
+        }
+        let dropped = self.dropped.borrow();
+        let dropped = dropped.iter().flat_map(|(_, ids)| ids).filter(|id| id.starts_with(prefix));
+        let listed = self.lines_with(&marker).filter_map(|line| line.split('\t').nth(1));
+        Ok(id::next(kind, day, machine, listed.chain(dropped.map(String::as_str))))
     }
 
     /// The items, of any status, whose text says exactly this.

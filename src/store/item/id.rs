@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 
 use super::Kind;
+use crate::hash::stable_hash;
 
 /// The counter of an ID that was worked out from another skill's record is this long.
 const DERIVED_DIGITS: usize = 9;
@@ -44,14 +45,28 @@ pub(crate) fn is_derived_id(id: &str) -> bool {
         && id.trim().rsplit('-').next().is_some_and(|counter| counter.len() == DERIVED_DIGITS)
 }
 
-/// One past the highest counter that `taken` has for that kind and day.
-pub(super) fn next<'a>(kind: Kind, day: Date, taken: impl Iterator<Item = &'a str>) -> String {
+/// The ID for an item that `machine` minted as `id`, when another machine has minted that too.
+pub(crate) fn renumbered(id: &str, machine: &str) -> String {
+    let counter = 10_000_000 + stable_hash(&format!("{id} {machine}")) % 90_000_000;
+    format!("{}-{counter}", id.rsplit_once('-').map_or(id, |(prefix, _)| prefix))
+}
+
+/// One past the highest counter that `taken` has for that kind and day. A later `machine` counts
+/// in a range of its own: three digits from its name, and then four.
+pub(super) fn next<'a>(
+    kind: Kind,
+    day: Date,
+    machine: Option<&str>,
+    taken: impl Iterator<Item = &'a str>,
+) -> String {
+    let start = machine.map(|name| (100 + stable_hash(name) % 900) * 10_000);
+    let range = start.map_or(0..1_000_000, |start| start..start + 10_000);
     let prefix = format!("{}-{}-", kind.letter(), day.strftime("%Y%m%d"));
     let highest = taken
-        .filter(|id| !is_derived_id(id))
-        .filter_map(|id| id.strip_prefix(&prefix)?.parse::<u32>().ok())
+        .filter_map(|id| id.strip_prefix(&prefix)?.parse::<u64>().ok())
+        .filter(|counter| range.contains(counter))
         .max();
-    format!("{prefix}{:03}", u64::from(highest.unwrap_or(0)) + 1)
+    format!("{prefix}{:03}", highest.unwrap_or(range.start) + 1)
 }
 
 #[cfg(test)]
@@ -62,7 +77,7 @@ mod tests {
     fn a_gap_in_the_counter_is_not_filled() {
         let taken = ["K-20260511-001", "K-20260511-999", "T-20260511-2000", "K-20260512-1500"];
         assert_eq!(
-            next(Kind::Knowledge, jiff::civil::date(2026, 5, 11), taken.into_iter()),
+            next(Kind::Knowledge, jiff::civil::date(2026, 5, 11), None, taken.into_iter()),
             "K-20260511-1000"
         );
     }

@@ -10,6 +10,7 @@ mod parse;
 pub(crate) mod render;
 mod request;
 pub(crate) mod shelf;
+mod sides;
 mod stamp;
 pub(crate) mod write;
 
@@ -20,10 +21,12 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 pub use due::Every;
-pub(crate) use id::{derived_id, id_in_name, is_derived_id, looks_like_id};
+pub(crate) use id::{derived_id, id_in_name, is_derived_id, looks_like_id, renumbered};
 pub(crate) use mask::mask_by_title;
 pub(crate) use parse::{ItemFile, parse, read_date, split_tags};
 pub use request::ItemFields;
+pub(crate) use sides::sides;
+pub(crate) use stamp::Trail;
 
 use super::category::Category;
 use super::root;
@@ -188,6 +191,8 @@ pub struct Item {
     /// Whether its file's heading was cut from a text that has since been changed with an editor.
     #[serde(skip)]
     pub(crate) has_stale_heading: bool,
+    #[serde(skip)]
+    pub(crate) trail: Trail,
 }
 
 fn with_guess<S: serde::Serializer>(
@@ -256,6 +261,7 @@ impl Item {
             category: None,
             archived_as: None,
             has_stale_heading: false,
+            trail: Trail::default(),
         }
     }
 

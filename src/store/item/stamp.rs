@@ -5,12 +5,42 @@
 //! ```
 //!
 //! `title` is there if the title was cut from the text, and so should follow it. `text` is there
-//! while the text is the one that its sources gave.
+//! while the text is the one that its sources gave. The rest is its [`Trail`], with `says` in place of
+//! `text` so that its words can be told from those of another version in the same file.
+
+use jiff::Timestamp;
 
 use super::Item;
 use crate::store::marked::{self, text_hash};
 
 const OPENING: &str = "<!-- otolith:wrote ";
+
+/// What it takes to merge two machines' versions of a memory.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Trail {
+    /// The machine that minted an item's ID. Two items with one ID differ in this.
+    pub minted_on: Option<String>,
+    /// When its text was last changed.
+    pub edited: Option<Timestamp>,
+    /// When its status was.
+    pub settled: Option<Timestamp>,
+}
+
+impl Trail {
+    pub fn read(value: impl Fn(&str) -> Option<String>) -> Self {
+        let time = |key| value(key)?.parse().ok();
+        Self { minted_on: value("on"), edited: time("edited"), settled: time("settled") }
+    }
+
+    pub fn pairs(&self) -> [(&'static str, Option<String>); 3] {
+        let time = |time: Option<Timestamp>| time.map(|time| format!("{time:.0}"));
+        [
+            ("on", self.minted_on.clone()),
+            ("edited", time(self.edited)),
+            ("settled", time(self.settled)),
+        ]
+    }
+}
 
 pub(super) fn is_stamp(line: &str) -> bool {
     line.starts_with(OPENING) && line.trim_end().ends_with("-->")
@@ -19,11 +49,13 @@ pub(super) fn is_stamp(line: &str) -> bool {
 pub(super) fn of(item: &Item) -> Option<String> {
     let title = (!item.has_own_title()).then(|| text_hash(&item.title));
     let text = (!item.sources.is_empty() && !item.corrected).then(|| text_hash(&item.text));
-    (title.is_some() || text.is_some())
-        .then(|| marked::mark("wrote", &[("title", title), ("text", text)]))
+    let says = (text.is_none() && item.trail != Trail::default()).then(|| text_hash(&item.text));
+    let pairs = [[("title", title), ("text", text), ("says", says)], item.trail.pairs()].concat();
+    pairs.iter().any(|(_, value)| value.is_some()).then(|| marked::mark("wrote", &pairs))
 }
 
 pub(super) fn apply(stamp: &str, item: &mut Item) {
+    item.trail = Trail::read(|key| marked::value(stamp, key));
     item.corrected =
         !item.sources.is_empty() && marked::value(stamp, "text") != Some(text_hash(&item.text));
     let was_cut = marked::value(stamp, "title") == Some(text_hash(&item.title));

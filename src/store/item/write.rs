@@ -5,7 +5,7 @@ use super::{Item, Status, parse, render};
 use crate::store::decisions::Snapshot;
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
-use crate::store::{files, root, skills};
+use crate::store::{files, git, root, skills};
 use crate::text::language::Language;
 use crate::text::markdown;
 use crate::{Error, Result};
@@ -43,7 +43,8 @@ pub(crate) fn create(
     item.mask();
     if item.id.is_empty() {
         let day = item.date.ok_or_else(|| Error::invalid("a new item needs a date"))?;
-        item.id = catalog.next_id(item.kind, day);
+        item.id = catalog.next_id(item.kind, day)?;
+        item.trail.minted_on = Some(root.machine().into());
     }
     item.path = path_for(&item, private);
     files::create(&root.prepare(&item.path)?, render::render(&item, root.language()).as_bytes())?;
@@ -91,6 +92,13 @@ pub(crate) fn change(
     })?;
     let (old, mut new) = versions.ok_or_else(|| Error::not_found(format!("{path} is gone")))?;
     new.path = moved_path(&old, &new, private.unwrap_or(old.is_private()));
+    // Git can't merge two new names for one file, so there the new name is the one that any edit would give.
+    if new.title != old.title || old.has_stale_heading {
+        let is_renamed = root::file_name(&new.path) != root::file_name(path);
+        if is_renamed && git::carries_memory(root) && !new.is_private() {
+            new.path = new.path.replace(root::file_name(&new.path), &format!("{}.md", new.id));
+        }
+    }
     if new.path != path {
         files::rename(&root.join(path), &root.prepare(&new.path)?)?;
     }

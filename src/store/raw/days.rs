@@ -1,15 +1,17 @@
 //! The raw layer's files: `DAY.md`, then `DAY-2.md` and so on once that is full.
+//!
+//! A later machine has files of its own: `DAY.MACHINE.md`, `DAY.MACHINE-2.md`.
 
 use std::fs;
 
 use jiff::civil::Date;
 
-use super::{MARKER, Message, parse, path_for};
+use super::{MARKER, Message, parse};
 use crate::Result;
 use crate::error::IoContext;
-use crate::store::files;
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
+use crate::store::{files, roll};
 
 /// A changed file is indexed again whole, so a busy day is kept in pieces.
 const PART_BYTES: u64 = 1 << 20;
@@ -18,24 +20,38 @@ const PART_BYTES: u64 = 1 << 20;
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Part {
     pub day: Date,
+    machine: Option<String>,
     number: u32,
     pub path: String,
 }
 
 impl Part {
     pub fn first(day: Date) -> Self {
-        Self { day, number: 1, path: path_for(day) }
+        Self::new(day, None, 1)
+    }
+
+    fn new(day: Date, machine: Option<&str>, number: u32) -> Self {
+        let mut path = format!("{}/{day}", root::RAW);
+        path.extend(machine.map(|machine| format!(".{machine}")));
+        path.extend((number > 1).then(|| format!("-{number}")));
+        Self { day, machine: machine.map(String::from), number, path: path + ".md" }
     }
 
     fn next(&self) -> Self {
-        let (day, number) = (self.day, self.number.saturating_add(1));
-        Self { day, number, path: format!("{}/{day}-{number}.md", root::RAW) }
+        Self::new(self.day, self.machine.as_deref(), self.number.saturating_add(1))
     }
 
-    fn at(path: String) -> Option<Self> {
+    /// `machine` is `None` for the first.
+    pub fn is_of(&self, machine: Option<&str>) -> bool {
+        self.machine.as_deref() == machine
+    }
+
+    pub fn at(path: String) -> Option<Self> {
         let (day, rest) = root::file_name(&path).strip_suffix(".md")?.split_at_checked(10)?;
+        let named = rest.strip_prefix('.').and_then(|rest| rest.split_at_checked(8));
+        let (machine, rest) = named.map_or((None, rest), |(name, rest)| (Some(name.into()), rest));
         let number = if rest.is_empty() { 1 } else { rest.strip_prefix('-')?.parse().ok()? };
-        Some(Self { day: day.parse().ok()?, number, path })
+        Some(Self { day: day.parse().ok()?, machine, number, path })
     }
 }
 
@@ -59,6 +75,11 @@ pub(crate) fn append(
 ) -> Result<Vec<String>> {
     let (mut messages, mut written) = (messages.peekable(), Vec::new());
     while messages.peek().is_some() {
+        let machine = roll::sign(root)?;
+        if !part.is_of(machine) {
+            let own = parts(root)?.into_iter().rfind(|it| it.day == part.day && it.is_of(machine));
+            *part = own.unwrap_or_else(|| Part::new(part.day, machine, 1));
+        }
         let path = root.prepare(&part.path)?;
         let size = files::unless_missing(fs::metadata(&path)).cannot("read", &path)?;
         let size = size.map_or(0, |metadata| metadata.len());

@@ -48,8 +48,9 @@ fn title_in_row(line: &str) -> Option<&str> {
 }
 
 fn is_present(root: &Root) -> bool {
-    // A link to the root's MEMORY.md, whose block is another, is not an overview.
+    // It is no overview if it is linked with the root's MEMORY.md, whose block is another.
     std::fs::symlink_metadata(root.join(OVERVIEW)).is_ok_and(|metadata| metadata.is_file())
+        && root.resolve(crate::store::root::MEMORY_FILE).as_deref() != Some(OVERVIEW)
 }
 
 /// Rewrites the table. It lies in `memory/`, so private items stay out.

@@ -127,7 +127,7 @@ fn memu_lites_overview_gets_a_table_and_its_examples_are_no_memories() {
 fn xiazuns_state_is_kept_current_only_where_it_exists() {
     let home = Home::new();
     home.run(&["log", "Oiled the hinge"]);
-    assert_eq!(home.files("memory").len(), 1);
+    assert_eq!(home.files("memory").keys().filter(|path| !path.contains("/.")).count(), 1);
     let path = "memory/last-memory-write.json";
     home.write(
         path,

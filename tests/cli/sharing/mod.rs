@@ -1,0 +1,6 @@
+//! One workspace on two machines.
+
+mod leftovers;
+mod merges;
+mod model;
+mod pair;
