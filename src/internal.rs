@@ -28,6 +28,14 @@ pub fn parse_date(what: &str, text: &str) -> crate::Result<jiff::civil::Date> {
         .map_err(|cause| crate::Error::invalid(format!("{what}: {cause}")))
 }
 
+/// A day or a whole month: the first day if it is vague, and the last. `never` gives neither.
+pub fn parse_due(
+    text: &str,
+) -> crate::Result<(Option<jiff::civil::Date>, Option<jiff::civil::Date>)> {
+    crate::store::item::due::read_due(text.trim())
+        .map_err(|cause| crate::Error::invalid(format!("the due date: {cause}")))
+}
+
 /// Relative to the workspace.
 pub const CONFIG_FILE: &str = crate::store::root::CONFIG;
 

@@ -7,6 +7,7 @@
 //! binary and are no part of that promise.
 
 mod access;
+mod agenda;
 mod audit;
 mod backup;
 mod capture;
@@ -40,6 +41,7 @@ mod transfer;
 mod upkeep;
 mod workspace;
 
+pub use agenda::{Agenda, Coming};
 pub use capture::{Captured, Skipped};
 pub use config::Config;
 pub use context::{Context, ContextRequest, Mode, Omission};
@@ -49,7 +51,7 @@ pub use progress::Progress;
 pub use promote::Memory;
 pub use search::{Hit, Retired, SearchRequest, SearchResults};
 pub use store::daily_log::Category;
-pub use store::item::{Confidence, Item, ItemFields, Kind, Status};
+pub use store::item::{Confidence, Every, Item, ItemFields, Kind, Status};
 pub use workspace::{
     Excerpt, ItemFilter, ItemList, Judged, Link, Noted, Saved, ScanRequest, Scanned, Span,
     Workspace,

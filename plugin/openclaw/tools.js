@@ -12,6 +12,8 @@ const ITEM = {
   kind: string("preference, knowledge, relationship, task, skill, event, lesson or persona"),
   title: string("One line"),
   tags: { type: "array", items: { type: "string" } },
+  due: string("YYYY-MM-DD, or YYYY-MM if vague: when it is due or takes place"),
+  every: string("How often it repeats: year, month, week or lunar-year"),
   expires: string("YYYY-MM-DD, the first day on which it no longer holds"),
   private: {
     type: "boolean",

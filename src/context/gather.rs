@@ -18,7 +18,7 @@ use crate::store::source::Source;
 use crate::store::{copies, daily_log, document, files, memory_file, root, told, topics, working};
 use crate::text::sameness::identity;
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
-use crate::{Config, Result};
+use crate::{Config, Result, agenda};
 
 const LATEST_LOGS: usize = 2;
 const LATEST_NOTES: usize = 3;
@@ -63,6 +63,7 @@ impl<'a> Gatherer<'a> {
         let current = told::told_in(self.place, items.iter(), self.today).sure;
         let speaks = |item: &&Item| {
             item.kind == Kind::Task && !item.is_expired(self.today)
+                || item.due.is_some()
                 || item.corrected
                 || item.status == Status::Replaced
         };
@@ -85,6 +86,7 @@ impl<'a> Gatherer<'a> {
         }
         // No host knows of Lobster's core, so it is given even beside the host's files.
         lobster::core_paths(&self.config.root).iter().for_each(|path| self.add_core(path));
+        self.add_agenda(&current);
         let current: Vec<&Item> = current
             .into_iter()
             .filter(|item| !in_prompt.contains(&memory_file::item_hook(item)))
@@ -126,6 +128,19 @@ impl<'a> Gatherer<'a> {
             self.add_items(&todays, Kind::Event, 1);
         }
         self.add_recent_work(full);
+    }
+
+    /// Before the other items, so that each is told here, with its date, and not again.
+    fn add_agenda(&mut self, current: &[&Item]) {
+        let (coming, language) = (agenda::told(current, self.today), self.config.language);
+        self.said.extend(coming.iter().flat_map(|coming| wordings(&coming.item)));
+        self.sections.push(Section {
+            heading: agenda::heading(language).into(),
+            place: "otolith agenda".into(),
+            lines: coming.iter().map(|coming| coming.line(self.today, language)).collect(),
+            keeps_end: false,
+            weight: 4,
+        });
     }
 
     /// The one place where guesses are told, and only as what was lately worked on.

@@ -1,7 +1,7 @@
 //! How a candidate stands to what is known. When that is unclear, it is new, and both are kept.
 
 use super::subjects::{self, Relation};
-use super::{Candidate, Known};
+use super::{Candidate, Known, dated};
 use crate::revise::LOG_DAYS;
 use crate::store::daily_log::{self, Category};
 use crate::store::item::{Item, Kind, Status};
@@ -44,6 +44,12 @@ pub(super) fn is_from_same_words(memory: &Item, candidate: &Candidate) -> bool {
 
 /// `with_logs` is for a candidate that would go to a log, which must not say it twice.
 pub(super) fn bearing(known: &Known, candidate: &Candidate, with_logs: bool) -> Bearing {
+    match dated::bearing(known, candidate) {
+        // The item that is lifted from the entry takes the old one's place.
+        Some(Bearing::Changes(_)) if with_logs => return Bearing::New,
+        Some(bearing) => return bearing,
+        None => {}
+    }
     let gist = Gist::of(&candidate.text);
     let is_task = candidate.category == Category::Pending;
     let is_choice = matches!(candidate.category, Category::Decision | Category::Config);
@@ -84,8 +90,12 @@ pub(super) fn bearing(known: &Known, candidate: &Candidate, with_logs: bool) -> 
             _ => overtaken |= is_choice && memory.kind == Kind::Event && resembles(&gist, stored),
         }
     }
-    let named = named_by(known, candidate)
-        .filter(|memory| memory.kind != Kind::Task && may_replace(candidate, memory));
+    // A task is finished rather than replaced, unless its date has moved.
+    let is_moved = |memory: &Item| memory.due.is_some() && is_task && candidate.looks_ahead();
+    let named = named_by(known, candidate).filter(|memory| {
+        may_replace(candidate, memory)
+            && if is_moved(memory) { !with_logs } else { memory.kind != Kind::Task }
+    });
     // Of several that it might overturn, only a log's settings are sure to be versions of one.
     let only = outdated
         .first()
@@ -115,11 +125,15 @@ pub(super) fn tasks_closed_by(known: &Known, done: &Candidate) -> Vec<Item> {
             && shares_place(task, done)
     };
     let near = known.near(&gist).into_iter().filter(|(task, _)| is_due(task));
-    let closed = near.filter(|(task, pending)| closes(&gist, pending) || is_ticked(task));
+    let closed = near.filter(|(task, pending)| {
+        closes(&gist, pending) || is_ticked(task) || dated::is_finished_by(task, &gist)
+    });
     let tasks = Vec::from_iter(closed.map(|(task, _)| task));
     let meant = tasks.iter().copied().filter(|task| subjects::is_meant(done, task, &tasks));
     let all = meant.chain(named_by(known, done).filter(|task| is_due(task)));
     let mut open = Vec::from_iter(all.filter(|task| task.status == Status::Active).cloned());
+    open.retain(|task| dated::is_its_turn(task, done));
+    open.extend(dated::called_off(known, done));
     open.sort_by(|a, b| a.id.cmp(&b.id));
     open.dedup();
     open

@@ -7,6 +7,7 @@
 mod candidate;
 mod claims;
 mod compare;
+mod dated;
 pub(crate) mod improvement_log;
 mod known;
 pub(crate) mod note;
@@ -83,7 +84,7 @@ impl<'a> Promoter<'a> {
 
     /// Sends preferences and facts to items and the rest to the log of their day, and returns what was news.
     pub fn promote(&mut self, candidates: &[Candidate]) -> Result<Vec<Memory>> {
-        let mut memories = Vec::new();
+        let (mut memories, mut ahead) = (Vec::new(), Vec::new());
         for candidate in candidates {
             self.known.read_logs(candidate.date);
             self.claims.read_around(self.reviser.root, candidate.date)?;
@@ -93,12 +94,15 @@ impl<'a> Promoter<'a> {
             let is_item = candidate.private
                 || matches!(candidate.category, Category::Preference | Category::Fact);
             let memory = match is_item {
-                true => self.keep_item(candidate, candidate.category.kind(), None)?,
+                true => self.keep_item(candidate, candidate.category.kind())?,
                 false => self.for_log(candidate)?,
             };
+            let dated = memory.as_ref().filter(|_| !is_item && candidate.looks_ahead());
+            ahead.extend(dated.map(|entry| (candidate, entry.id.clone())));
             memories.extend(memory.map(|memory| Memory::of(candidate.category, &memory)));
         }
         self.flush()?;
+        ahead.iter().try_for_each(|(candidate, id)| self.lift_dated(candidate, id))?;
         Ok(memories)
     }
 
@@ -119,18 +123,16 @@ impl<'a> Promoter<'a> {
     }
 
     /// Saves `candidate` as an item, unless it is a repeat.
-    pub fn keep_item(
-        &mut self,
-        candidate: &Candidate,
-        kind: Kind,
-        expires: Option<Date>,
-    ) -> Result<Option<Item>> {
+    pub fn keep_item(&mut self, candidate: &Candidate, kind: Kind) -> Result<Option<Item>> {
         let rival = match compare::bearing(self.known, candidate, false) {
             Bearing::Repeats(memory) => return self.note_repeat(candidate, &memory).map(|()| None),
             Bearing::Changes(old) => Some(*old),
             Bearing::New => None,
         };
-        let item = self.save(candidate, Item { expires, ..candidate.as_item(kind) }, rival)?;
+        let mut item = candidate.as_item(kind);
+        dated::date(&mut item, candidate);
+        rival.iter().for_each(|old| dated::inherit(&mut item, old));
+        let item = self.save(candidate, item, rival)?;
         if candidate.private && candidate.category == Category::Done {
             self.close_tasks(candidate, Some(&item.id))?;
         }
@@ -145,9 +147,7 @@ impl<'a> Promoter<'a> {
             false => compare::tasks_closed_by(self.known, done),
         };
         for task in &tasks {
-            self.settle(task, |task| {
-                (task.status, task.closed_by) = (Status::Completed, by.map(String::from))
-            })?;
+            self.settle(task, |task| dated::close(task, done, by))?;
             self.put_on_record(Act::Closed, &task.id, done);
         }
         Ok(!tasks.is_empty())
@@ -329,6 +329,7 @@ impl<'a> Promoter<'a> {
         if is_confirmed || private.is_some() || !memory.text.contains(secrets::MASK) && is_ours() {
             self.change(memory, private, is_confirmed, |memory| {
                 memory.cite(&candidate.sources);
+                memory.note_mention(candidate.date);
                 if is_confirmed {
                     memory.confidence = Some(Confidence::Medium);
                 }

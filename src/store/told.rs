@@ -18,6 +18,12 @@ const EVENT_DAYS: i32 = 30;
 /// Of the tasks that upkeep took from other people's notes, only the newest so many are told.
 const TASKS_FROM_NOTES: usize = 10;
 
+/// A date is told so many days ahead, and a task with none for so long after it was last mentioned.
+pub(crate) const NEAR_DAYS: i64 = 14;
+
+/// Of the tasks that have been overdue for longer than that, only the newest so many are told.
+const LONG_OVERDUE: usize = 5;
+
 /// How far back recent work goes.
 pub(crate) const RECENT_DAYS: i64 = 7;
 /// For each project.
@@ -65,7 +71,8 @@ pub(crate) fn told_in<'a>(
     memories: impl DoubleEndedIterator<Item = &'a Item>,
     today: Date,
 ) -> Told<'a> {
-    let (mut told, mut tasks_from_notes) = (Told::default(), 0);
+    let (mut told, mut tasks_from_notes, mut long_overdue) = (Told::default(), 0, 0);
+    let is_long_ago = |day: Date| i64::from((today - day).get_days()) > NEAR_DAYS;
     for memory in memories.rev().filter(|memory| memory.holds(today)) {
         let age = memory.date.map_or(i32::MAX, |date| (today - date).get_days());
         let is_abroad = *place == Place::Anywhere && memory.project.is_some();
@@ -87,6 +94,19 @@ pub(crate) fn told_in<'a>(
             {
                 told.recent_work.push(memory);
             }
+        } else if memory.due.is_some() && matches!(memory.kind, Kind::Task | Kind::Event) {
+            let next = memory.next_date(today);
+            let is_late = next.is_some_and(is_long_ago);
+            long_overdue += usize::from(is_late);
+            // An event that holds and has no next date is under way.
+            let is_its_turn = next.is_none() || memory.is_near(today, NEAR_DAYS);
+            told.sure.extend(
+                (is_its_turn && !(is_late && long_overdue > LONG_OVERDUE)).then_some(memory),
+            );
+        } else if memory.kind == Kind::Task
+            && memory.date.max(memory.mentioned).is_some_and(is_long_ago)
+        {
+            continue;
         } else if memory.kind == Kind::Task
             && memory.distilled_from().is_some()
             && !memory.is_kept()

@@ -23,9 +23,6 @@ const DAYS: i64 = 30;
 /// What someone listed in a log longer ago than this may well have lapsed, so it is only a guess.
 const RECENT_DAYS: i32 = 14;
 
-/// Many things get done with no word said. Their tasks are archived after this long.
-const TASK_DAYS: i64 = 90;
-
 /// The first run finds notes that were written without otolith in mind, and takes only the newest.
 const FIRST_ITEMS: usize = 30;
 const FIRST_TASKS: usize = 15;
@@ -85,8 +82,9 @@ pub(crate) fn run(
         }
     }
     for candidate in &mut candidates {
-        candidate.guess |=
-            candidate.entry.is_none() && (today - candidate.date).get_days() > RECENT_DAYS;
+        candidate.guess |= candidate.entry.is_none()
+            && (today - candidate.date).get_days() > RECENT_DAYS
+            && !is_still_ahead(candidate, today);
     }
     let mut promoter = Promoter::new(root, lock, author, known)?;
     let is_first = !promoter.read_all_claims()? && before.last_run.is_none() && !everything;
@@ -102,25 +100,19 @@ pub(crate) fn run(
         } else if chosen
             .as_ref()
             .is_some_and(|chosen| !chosen.contains(&identity(&candidate.summary())))
+            && !is_still_ahead(candidate, today)
         {
             promoter.pass_over(candidate);
             continue;
         }
         let kind = candidate.category.kind();
-        let expires = (kind == Kind::Task).then(|| {
-            let named =
-                crate::text::dates::find(&candidate.text).filter(|named| *named > candidate.date);
-            named.unwrap_or(candidate.date).saturating_add(TASK_DAYS.days())
-        });
-        distilled.items.extend(promoter.keep_item(candidate, kind, expires)?.map(|item| {
-            DistilledItem {
-                guess: item.is_guess(),
-                text: item.summary(),
-                source: candidate.source.clone(),
-                id: item.id,
-                kind,
-                path: item.path,
-            }
+        distilled.items.extend(promoter.keep_item(candidate, kind)?.map(|item| DistilledItem {
+            guess: item.is_guess(),
+            text: item.summary(),
+            source: candidate.source.clone(),
+            id: item.id,
+            kind,
+            path: item.path,
         }));
     }
     promoter.flush()?;
@@ -130,6 +122,12 @@ pub(crate) fn run(
         seen.save(root)?;
     }
     Ok(distilled)
+}
+
+/// What is yet to fall due has not lapsed, however old its log.
+fn is_still_ahead(candidate: &Candidate, today: Date) -> bool {
+    let matter = candidate.matter().filter(|_| candidate.category == Category::Pending);
+    matter.is_some_and(|matter| matter.last >= today || matter.every.is_some())
 }
 
 /// The rest stays in its log, where it is found as it is.

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use jiff::civil::Date;
 
 use crate::Result;
+use crate::agenda::dating::is_dated_line;
 use crate::judge::{self, Role, Turn};
 use crate::promote::Candidate;
 use crate::store::daily_log::{self, Category};
@@ -110,6 +111,10 @@ pub(crate) fn in_text(path: &str, text: &str, day: Date) -> Vec<Candidate> {
                 .or_else(|| labelled(text))
                 .or(is_milestone)
                 .or(marked.then_some(Category::Decision))
+                .or_else(|| {
+                    let is_own = !passage.headings.iter().any(|heading| is_rounds(heading));
+                    (is_own && is_dated_line(text, date)).then_some(Category::Pending)
+                })
                 .or_else(|| {
                     guess = !passage.headings.iter().any(|heading| is_rounds(heading))
                         && is_decision(text);

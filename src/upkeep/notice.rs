@@ -1,4 +1,4 @@
-//! Sending the weekly notice, which holds counts and never a memory.
+//! Sending the weekly notice, which holds counts and never a memory, and the agenda if the owner asks.
 
 use std::io::{Seek, Write};
 use std::process::{Command, Stdio};
@@ -30,17 +30,29 @@ pub(crate) struct NoticeSettings {
     command: Vec<String>,
     pub webhook: Option<String>,
     format: Option<Format>,
+    /// Whether the agenda is sent each morning.
+    pub agenda: bool,
 }
 
-/// Sends to each place that the config names, and returns what went wrong.
 pub(crate) fn send(config: &Config, merged: &Merged) -> Vec<String> {
+    let Merged { notice: text, entries, topics, items, hooks, .. } = merged;
+    let event = json!({ "event": "merge", "text": text, "items": items, "entries": entries, "topics": topics, "hooks": hooks });
+    deliver(config, text, &event)
+}
+
+pub(crate) fn send_agenda(config: &Config, text: &str) -> Vec<String> {
+    deliver(config, text, &json!({ "event": "agenda", "text": text }))
+}
+
+/// Sends to each place that the config names, and returns what went wrong. `event` is for the JSON format.
+fn deliver(config: &Config, text: &str, event: &Value) -> Vec<String> {
     let settings = &config.settings.notice;
     let by_command = settings.command.split_first().map(|(program, arguments)| {
-        run(config, program, arguments, &merged.notice)
+        run(config, program, arguments, text)
             .map_err(|cause| format!("the notice command {program} failed: {cause}"))
     });
     let by_webhook = settings.webhook.as_ref().map(|url| {
-        post(url, settings.format.unwrap_or(Format::Json), merged)
+        post(url, settings.format.unwrap_or(Format::Json), text, event)
             .map_err(|cause| format!("the notice's webhook failed: {cause}"))
     });
     let missing = (config.had_webhook && settings.webhook.is_none()).then(|| {
@@ -76,15 +88,17 @@ fn run(config: &Config, program: &str, arguments: &[String], notice: &str) -> st
 }
 
 /// A webhook's address is its password, so no message repeats it.
-fn post(url: &str, format: Format, merged: &Merged) -> Result<(), String> {
+fn post(url: &str, format: Format, text: &str, event: &Value) -> Result<(), String> {
     let url = net::parse_url("[notice] webhook", url).map_err(|error| error.to_string())?;
-    let Merged { notice: text, entries, topics, items, hooks, .. } = merged;
+    // Both chats read angle brackets as mentions and links.
     let body = match format {
-        Format::Json => {
-            json!({ "event": "merge", "text": text, "items": items, "entries": entries, "topics": topics, "hooks": hooks })
+        Format::Json => event.clone(),
+        Format::Feishu => {
+            json!({ "msg_type": "text", "content": { "text": text.replace('<', "＜") } })
         }
-        Format::Feishu => json!({ "msg_type": "text", "content": { "text": text } }),
-        Format::Slack => json!({ "text": text }),
+        Format::Slack => {
+            json!({ "text": text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;") })
+        }
     };
     let host = net::host(&url);
     let sent = net::agent(&url, Some(TIME_LIMIT)).post(&url).send_json(&body);

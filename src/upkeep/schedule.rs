@@ -19,6 +19,7 @@ vocabulary! {
         Tidy = "tidy",
         Merge = "merge",
         Report = "report",
+        Agenda = "agenda",
     }
 }
 
@@ -29,6 +30,7 @@ impl Step {
             Self::Scan => return now,
             Self::Backup => (None, 18),
             Self::Clean | Self::Tidy => (None, 0),
+            Self::Agenda => (None, 8),
             Self::Distill => (None, 20),
             Self::Merge => (Some(Weekday::Saturday), 0),
             Self::Report => (Some(Weekday::Sunday), 20),
@@ -65,6 +67,10 @@ impl Runs {
     /// However many times it was missed, it is due once.
     pub fn is_due(&self, step: Step, now: &ZonedDateTime) -> bool {
         let due = step.last_due(now.datetime());
+        // Yesterday's agenda is no use, and would wake its reader.
+        if step == Step::Agenda && due.date() != now.date() {
+            return false;
+        }
         match self.steps.get(&step).and_then(|run| run.succeeded) {
             // A clock that was once far ahead must not stop upkeep until it gets there again.
             Some(then) if then.duration_since(now.timestamp()).as_hours() > 24 => true,

@@ -5,6 +5,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::Workspace;
+use crate::agenda::dating;
 use crate::store::daily_log::entries;
 use crate::store::item::catalog::Catalog;
 use crate::store::item::shelf::Shelf;
@@ -83,6 +84,8 @@ impl Workspace {
         }
         draft.project = self.project_for(project, old.as_ref())?;
         new.apply(&mut draft);
+        dating::as_asked(&mut draft, None, new, now.date());
+        dating::check(&draft)?;
         let masked = draft.mask() > 0;
         let asked = new.private.unwrap_or(old.as_ref().is_some_and(Item::is_private));
         let private = asked || draft.holds_identity_number();
@@ -98,7 +101,10 @@ impl Workspace {
             // Another skill's file stays as it is, unless there is something to add to its record.
             Some(twin) if is_foreign_twin && !turns_private && !adds_to(&twin, &draft) => twin,
             Some(twin) => {
-                let change = |twin: &mut Item| absorb(twin, &draft);
+                let change = |twin: &mut Item| {
+                    absorb(twin, &draft);
+                    twin.note_mention(now.date());
+                };
                 let revised = self.revise(&lock, now, |reviser| {
                     reviser.change(&twin, private.then_some(true), change)
                 })?;
@@ -107,6 +113,7 @@ impl Workspace {
             }
             None => write::create(self.root(), &mut catalog, draft, private)?,
         };
+        warnings.extend(dating::unclear(&item).filter(|_| new.due.is_none()));
         if let Some(kind) = new.kind.filter(|kind| *kind != item.kind) {
             warnings
                 .push(format!("{} is stored as {}; edit it to make it {kind}", item.id, item.kind));
@@ -200,8 +207,12 @@ impl Workspace {
         let is_due_again = (stored.kind, draft.kind) == (Kind::Event, Kind::Task);
         let happened_again =
             (stored.kind, draft.kind) == (Kind::Event, Kind::Event) && stored.date != draft.date;
+        // The same errand for two days is two.
+        let dates_agree = stored.due.zip(draft.due).is_none_or(|(own, other)| own == other)
+            || stored.every.is_some();
         titles_agree
             && place::same(stored.project.as_deref(), draft.project.as_deref())
+            && dates_agree
             && !happened_again
             && alike
             && !is_due_again
@@ -216,6 +227,10 @@ fn absorb(stored: &mut Item, draft: &Item) {
         draft.links.iter().filter(|link| !stored.links.contains(link)).cloned().collect();
     stored.links.extend(new_links);
     stored.expires = draft.expires.or(stored.expires);
+    if draft.due.is_some() {
+        (stored.due, stored.due_from) = (draft.due, draft.due_from);
+        stored.every = draft.every.or(stored.every);
+    }
     if stored.is_guess() {
         stored.confidence = draft.confidence;
     }

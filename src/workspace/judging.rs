@@ -228,6 +228,7 @@ impl<'a> Session<'a> {
             }
             let candidates = verdict.candidates(&run, |message| promoter.is_forgotten(message));
             let memories = promoter.promote(&candidates)?;
+            promoter.note_mentions(run.new_messages(), run.day)?;
             if !run.new_messages().iter().all(|message| promoter.is_forgotten(message)) {
                 let zone = self.now.time_zone();
                 note::extend(root, &lock, &run.opening, &run.path, zone, &memories)?;

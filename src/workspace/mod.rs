@@ -1,5 +1,6 @@
 //! The one door for every front end. Each operation asks the profile, does its work, and is audited.
 
+mod agenda;
 mod backup;
 mod browse;
 mod capture;

@@ -70,6 +70,8 @@ impl Workspace {
         if !duplicate {
             daily_log::append(self.root(), &lock, now.date(), std::slice::from_ref(&entry))?;
             warnings = skills::after_capture(self.root(), &lock, now, &[&entry.text], false);
+            warnings
+                .extend(self.note_dated(&lock, &entry, now).err().map(|error| error.to_string()));
         }
         self.audit(now, "log", [&path]);
         Ok(Noted { id: (!duplicate).then_some(entry.id), path, duplicate, masked, warnings })

@@ -156,13 +156,16 @@ impl Workspace {
         if budget == 0 || prompt.trim().is_empty() {
             return Ok(None);
         }
+        let agenda = self.agenda_for(prompt.trim(), budget, now)?;
+        ledger.note_given(&agenda);
+        let budget = budget - agenda.len();
         let mut request = SearchRequest::new(recall::query_for(prompt.trim()));
         request.only_relevant = true;
         request.words_only = true;
-        request.limit = Some(budget.div_ceil(recall::SMALL_HIT_BYTES));
+        request.limit = Some(budget.div_ceil(recall::SMALL_HIT_BYTES).max(1));
         let chosen = recall::choose(self.search(&request, now)?.results, ledger, budget);
         chosen.results.iter().for_each(|hit| ledger.note_given(&hit.snippet));
-        Ok(block(RECALL_TAG, &chosen.to_string()))
+        Ok(block(RECALL_TAG, &format!("{agenda}{chosen}")))
     }
 
     pub(super) fn with_ledger<T>(

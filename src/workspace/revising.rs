@@ -4,6 +4,7 @@ use jiff::ZonedDateTime;
 use serde::Serialize;
 
 use super::{Saved, Workspace};
+use crate::agenda::dating;
 use crate::revise::history::{self, Version};
 use crate::revise::{self, Revised, Reviser};
 use crate::store::daily_log::entries;
@@ -74,11 +75,14 @@ impl Workspace {
                 .hint("name the older item"));
         }
         let apply = |memory: &mut Item| {
+            let before = memory.clone();
             change.apply(memory);
+            dating::as_asked(memory, Some(&before), change, now.date());
             memory.replaces = old.as_ref().map(|old| old.id.clone()).or(memory.replaces.take());
         };
         let mut preview = memory.clone();
         apply(&mut preview);
+        change.every.map_or(Ok(()), |_| dating::check(&preview))?;
         let masked = preview.mask() > 0;
         let asked = change.private.unwrap_or(memory.is_private());
         let private = asked || preview.holds_identity_number();

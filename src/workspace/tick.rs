@@ -28,7 +28,7 @@ pub struct Ticked {
     pub memories: usize,
     /// The IDs of the memories that a model merged, replaced, completed or retired.
     pub tidied: Vec<String>,
-    /// The weekly notice, if a merge had anything to tell.
+    /// The weekly notice, if a merge had anything to tell, and the agenda if it was sent.
     pub notice: Option<String>,
     pub warnings: Vec<String>,
 }
@@ -46,7 +46,8 @@ impl Workspace {
         let mut runs = Runs::load_or_start_over(self.root())?;
         for &step in Step::ALL {
             let lacks_model = step == Step::Tidy && self.config.settings.judge.models().is_empty();
-            if lacks_model || step != Step::Scan && !runs.is_due(step, now) {
+            let is_unwanted = step == Step::Agenda && !self.config.settings.notice.agenda;
+            if lacks_model || is_unwanted || step != Step::Scan && !runs.is_due(step, now) {
                 continue;
             }
             let before = runs.clone();
@@ -113,6 +114,12 @@ impl Workspace {
                 let merged = self.merge(now)?;
                 ticked.notice = merged.news.then_some(merged.notice);
                 merged.warnings
+            }
+            Step::Agenda => {
+                let (sent, failures) = self.send_agenda(now)?;
+                let notices = [ticked.notice.take(), sent].into_iter().flatten();
+                ticked.notice = notices.reduce(|weekly, agenda| format!("{weekly}\n\n{agenda}"));
+                failures
             }
             Step::Report => self.report(step.last_due(now.datetime()).date(), now)?.warnings,
         })

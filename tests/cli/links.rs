@@ -156,7 +156,7 @@ fn a_line_of_the_owners_log_is_named_and_no_longer_current() {
     let id = id_of(&home, "roofer");
     let (_, warnings) = home.output(&["edit", &id, "--text", "Pay the roofer 540 next week"]);
     assert!(warnings.contains(&format!("{LOG}:2")), "{warnings}");
-    assert_eq!(found(&home, "roofer"), ["Pay the roofer 540 next week"]);
+    assert_eq!(found(&home, "roofer"), ["Pay the roofer 540 next week (week of 2026-03-09)"]);
     assert!(context(&home).contains("540") && !context(&home).contains("450"));
 
     home.run(&["distill"]);
@@ -175,6 +175,7 @@ fn a_line_is_found_again_once_its_task_has_expired() {
     let mut home = Home::new();
     home.write(LOG, "- [ ] Regrout the shower\n");
     home.run(&["distill"]);
+    home.run(&["edit", &id_of(&home, "Regrout"), "--expires", "2026-06-01"]);
     home.set_now("2026-09-01T09:00:00Z");
     assert_eq!(each(&home.json(&["search", "regrout"])["results"], "path"), [LOG]);
 }

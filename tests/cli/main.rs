@@ -5,6 +5,7 @@ mod mcp_client;
 mod support;
 mod transcripts;
 
+mod agenda;
 #[cfg(unix)]
 mod backup;
 #[cfg(unix)]

@@ -3,6 +3,7 @@
 use jiff::fmt::temporal::{Pieces, PiecesOffset};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
+use otolith::internal::OpenClaw;
 use otolith::{Config, Error, Result};
 
 #[derive(Clone)]
@@ -12,7 +13,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// The zone is the config's, else `TZ`'s, else the offset in `OTOLITH_NOW`, else the system's.
+    /// The zone is the config's, else OpenClaw's, else `TZ`'s, else the offset in `OTOLITH_NOW`, else the system's.
     pub fn new(config: &Config) -> Result<Self> {
         let environment = config.environment();
         let fixed = environment.get("OTOLITH_NOW");
@@ -26,7 +27,11 @@ impl Clock {
                 PiecesOffset::Numeric(numeric) => Some(numeric.offset().to_time_zone()),
                 _ => None,
             });
-        let zone = config.time_zone().cloned().or(offset).unwrap_or_else(TimeZone::system);
+        let named = config.time_zone().cloned();
+        let zone = named
+            .or_else(|| OpenClaw::user_time_zone(config.folder(), environment))
+            .or(offset)
+            .unwrap_or_else(TimeZone::system);
         let fixed = fixed.map(|text| {
             text.parse().map_err(|_| {
                 Error::invalid(format!("OTOLITH_NOW is {text:?}, which is not an RFC 3339 time"))

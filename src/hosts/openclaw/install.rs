@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use jiff::tz::TimeZone;
 use serde_json::{Map, Value};
 
 use crate::hosts::event;
@@ -72,6 +73,16 @@ impl OpenClaw {
         state
             .map(|state| Self::load(state.into(), state.join(CONFIG), None, environment))
             .transpose()
+    }
+
+    /// The zone that OpenClaw was told its user is in, if one of its agents uses `workspace`.
+    pub fn user_time_zone(workspace: &Path, environment: &Environment) -> Option<TimeZone> {
+        let is_its = |install: &Self| install.agents.iter().any(|agent| agent.uses(workspace));
+        let found = Self::find(environment).ok().flatten().filter(is_its);
+        let install =
+            found.or_else(|| Self::around(workspace, environment).ok()?.filter(is_its))?;
+        let name = install.config["agents"]["defaults"]["userTimezone"].as_str()?;
+        TimeZone::get(substitute(environment, name).trim()).ok()
     }
 
     /// The default agent's workspace, if it is there.

@@ -2,6 +2,7 @@
 //! agent's final reply. It picks sentences, and rewrites none.
 
 mod classifier;
+mod dated;
 mod occasion;
 mod owner;
 mod prose;

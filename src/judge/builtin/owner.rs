@@ -142,7 +142,14 @@ impl Said<'_> {
             return None;
         }
         let Some(statement) = statement_in(sentence) else { return self.complaint(sentence) };
-        let Some((category, sure)) = by_wording(&statement) else {
+        let worded = by_wording(&statement);
+        let may_be_dated = self.bytes() <= LONGEST_REMARK
+            && !sentence.has("joke")
+            && !worded.is_some_and(|(_, sure)| sure);
+        if let Some(category) = may_be_dated.then(|| self.dated(&statement)).flatten() {
+            return Some(Reading { statement, category, sure: true });
+        }
+        let Some((category, sure)) = worded else {
             return self.complaint(sentence).or_else(|| {
                 let category =
                     self.by_classifier(&statement).or_else(|| self.as_news(&statement))?;

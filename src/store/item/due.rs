@@ -4,47 +4,12 @@ use jiff::civil::Date;
 use jiff::{Span, ToSpan};
 
 use super::{Item, Kind, Status, read_date};
-use crate::text::dates::LunarDay;
-use crate::text::vocabulary::vocabulary;
+use crate::text::dates::Every;
 
-vocabulary! {
-    /// How often an item comes round.
-    #[non_exhaustive]
-    pub enum Every as "interval" {
-        /// On the same day of the same month.
-        Year = "year" | "yearly" | "annually" | "年" | "每年",
-        /// On the same day of the month, or the last of a shorter one.
-        Month = "month" | "monthly" | "月" | "每月",
-        /// On the same day of the week.
-        Week = "week" | "weekly" | "周" | "每周",
-        /// On the same day of the Chinese lunar calendar.
-        LunarYear = "lunar-year" | "lunar year" | "lunar" | "农历" | "农历年" | "农历每年",
-    }
-}
+/// A vague date is near for no longer than this before its last day.
+const VAGUE_DAYS: i64 = 60;
 
 impl Every {
-    /// The first day of the series that starts at `first` which is not before `day`.
-    pub(crate) fn on_or_after(self, first: Date, day: Date) -> Option<Date> {
-        if first >= day {
-            return Some(first);
-        }
-        let years = i64::from(day.year() - first.year());
-        let passed = match self {
-            Self::LunarYear => return LunarDay::of(first)?.on_or_after(day),
-            Self::Year => years,
-            Self::Month => years * 12 + i64::from(day.month() - first.month()),
-            Self::Week => i64::from((day - first).get_days() / 7),
-        };
-        let span = |count: i64| match self {
-            Self::Week => Span::new().try_weeks(count),
-            Self::Month => Span::new().try_months(count),
-            _ => Span::new().try_years(count),
-        };
-        let mut dates =
-            (passed..=passed + 1).filter_map(|count| first.checked_add(span(count).ok()?).ok());
-        dates.find(|date| *date >= day)
-    }
-
     /// How long a task that repeats stays overdue. After that, its next date matters more.
     fn grace(self) -> Span {
         match self {
@@ -65,10 +30,27 @@ impl Item {
     }
 
     /// The first and last day of when it is due next. They differ only if the date is vague.
-    #[doc(hidden)]
-    pub fn next_days(&self, today: Date) -> Option<(Date, Date)> {
+    pub(crate) fn next_days(&self, today: Date) -> Option<(Date, Date)> {
         let (last, due) = (self.next_date(today)?, self.due?);
         Some((self.due_from.map_or(last, |from| last.saturating_sub(due - from)), last))
+    }
+
+    /// Whether it is overdue, or may be due within `days`.
+    pub(crate) fn is_near(&self, today: Date, days: i64) -> bool {
+        let horizon = today.saturating_add(days.days());
+        self.next_days(today).is_some_and(|(first, last)| {
+            first.max(last.saturating_sub(VAGUE_DAYS.days())) <= horizon
+        })
+    }
+
+    pub(crate) fn note_mention(&mut self, day: Date) {
+        if self.kind == Kind::Task
+            && self.due.is_none()
+            && Some(day) > self.date
+            && !self.is_entry()
+        {
+            self.mentioned = self.mentioned.max(Some(day));
+        }
     }
 
     /// Whether it is an appointment that has passed. It is still found, as history.
@@ -83,8 +65,7 @@ impl Item {
     }
 
     /// Marks it as done. One that repeats stays open, and moves on to its next date.
-    #[doc(hidden)]
-    pub fn complete(&mut self, today: Date) {
+    pub(crate) fn complete(&mut self, today: Date) {
         let later = || {
             let next = self
                 .every?

@@ -20,7 +20,7 @@ use std::ops::RangeInclusive;
 use jiff::civil::Date;
 use serde::Serialize;
 
-pub use due::Every;
+pub use crate::text::dates::Every;
 pub(crate) use id::{derived_id, id_in_name, is_derived_id, looks_like_id, renumbered};
 pub(crate) use mask::mask_by_title;
 pub(crate) use parse::{ItemFile, parse, read_date, split_tags};

@@ -121,7 +121,7 @@ fn stepped(at: &mut Cursor, today: Date) -> Option<Period> {
 }
 
 /// The 三 of 下周三, but not the 一 of 下周一起.
-fn weekday(at: &mut Cursor) -> Option<Weekday> {
+pub(super) fn weekday(at: &mut Cursor) -> Option<Weekday> {
     let is_other_word = at.sees(&[
         "一起", "一定", "一直", "一般", "一样", "一共", "一切", "天气", "天天", "日程", "日常",
         "日本",

@@ -13,12 +13,12 @@ const NAMED_DAYS: &[(&str, i32)] = &[
 ];
 const STEPS: &[(&str, i32)] = &[("this ", 0), ("next ", 1), ("last ", -1)];
 #[rustfmt::skip]
-const UNITS: &[(&str, Unit)] = &[
+pub(super) const UNITS: &[(&str, Unit)] = &[
     ("day", Unit::Day), ("days", Unit::Day), ("week", Unit::Week), ("weeks", Unit::Week),
     ("month", Unit::Month), ("months", Unit::Month), ("year", Unit::Year), ("years", Unit::Year),
 ];
 #[rustfmt::skip]
-const COUNTS: &[(&str, i32)] = &[
+pub(super) const COUNTS: &[(&str, i32)] = &[
     ("a", 1), ("one", 1), ("two", 2), ("three", 3), ("four", 4), ("five", 5), ("six", 6),
     ("seven", 7), ("eight", 8), ("nine", 9), ("ten", 10), ("eleven", 11), ("twelve", 12),
     ("fourteen", 14), ("fifteen", 15), ("twenty", 20), ("thirty", 30),
@@ -75,13 +75,14 @@ fn is_recurring(setting: Setting) -> bool {
     clause_has(setting, |word| is_listed(RECURRING, word))
 }
 
-fn is_past(setting: Setting) -> bool {
+pub(super) fn is_past(setting: Setting) -> bool {
     let (before, _) = setting.clause();
     let past = |word: &str| {
         is_listed(PAST, word) || (word.len() > 4 && word.ends_with("ed") && !word.ends_with("eed"))
     };
     // "Be finished" and "is closed" are passives, which say nothing of the past.
     let ahead = |word: &str| is_listed(FUTURE, word) || is_listed("be is are am get want", word);
+    let before = before.replace("ve got", "ve").replace("s got", "s");
     before.split(' ').any(past) && !before.split(' ').any(ahead)
 }
 

@@ -1,9 +1,13 @@
 //! Dates as people write them, in English and Chinese.
 
+mod ahead;
 mod chinese;
+mod coming;
 mod cursor;
 mod english;
+mod every;
 mod lunar;
+pub(crate) mod matter;
 mod named;
 mod relative;
 mod stretch;
@@ -15,8 +19,10 @@ use std::fmt;
 
 use jiff::civil::Date;
 
+pub(crate) use ahead::Ahead;
 use cursor::Cursor;
-pub(crate) use lunar::LunarDay;
+pub use every::Every;
+use lunar::LunarDay;
 pub(crate) use relative::{make_absolute, without_notes};
 pub(crate) use stretch::{Stretch, stretches};
 use written::{Fault, Place};

@@ -65,7 +65,7 @@ impl Named {
         Self { year, first, last, is_subject: false }
     }
 
-    fn in_month(year: Option<i16>, month: i8, (first, last): Days) -> Self {
+    pub fn in_month(year: Option<i16>, month: i8, (first, last): Days) -> Self {
         Self::new(year, (month, first), (month, last))
     }
 
@@ -126,7 +126,7 @@ fn year(at: &mut Cursor) -> Option<i16> {
         .map(|year| year as i16)
 }
 
-fn year_after(at: &mut Cursor) -> Option<i16> {
+pub(super) fn year_after(at: &mut Cursor) -> Option<i16> {
     at.attempt(|at| {
         at.skip(" ,");
         at.phrase("of ");

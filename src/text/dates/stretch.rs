@@ -62,7 +62,7 @@ fn mentions(text: &str, today: Date) -> Vec<(Range<usize>, Named)> {
     found
 }
 
-fn starts_word(before: &str, first: char) -> bool {
+pub(super) fn starts_word(before: &str, first: char) -> bool {
     let is_latin = |c: char| fold(c).is_ascii_alphanumeric();
     let is_numeral = |c: char| c == '十' || chinese_digit(c).is_some();
     first.is_alphanumeric()
@@ -77,7 +77,7 @@ fn read(at: &mut Cursor, setting: Setting) -> Option<Named> {
         .or_else(|| named::read(at, setting.before))
 }
 
-fn whole(Period(unit, date): Period) -> Option<Named> {
+pub(super) fn whole(Period(unit, date): Period) -> Option<Named> {
     Some(match unit {
         Unit::Day => Named::between(date, date),
         Unit::Week => {

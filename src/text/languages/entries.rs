@@ -5,9 +5,11 @@ use std::sync::{Arc, LazyLock};
 
 use super::tokens::{self, Shape, Token, hash};
 
-const FILES: [&str; 11] = [
+const FILES: [&str; 13] = [
     include_str!("en.txt"),
     include_str!("zh.txt"),
+    include_str!("agenda-en.txt"),
+    include_str!("agenda-zh.txt"),
     include_str!("de.txt"),
     include_str!("es.txt"),
     include_str!("fr.txt"),

@@ -54,6 +54,15 @@ pub(crate) fn apply(
             if kept.contains(&old.id) {
                 return Err("that memory has just taken another's place");
             }
+            let today = reviser.author.today;
+            let ends_it = by.is_none_or(|by| old.every.is_some() && by.every.is_none());
+            let is_fixture = old.every.is_some() || matches!(old.kind, Kind::Task | Kind::Event);
+            if ends_it
+                && is_fixture
+                && old.next_date(today).is_some_and(|next| next >= today || old.every.is_some())
+            {
+                return Err("it is still to fall due");
+            }
             by.map_or(Ok(()), |by| check_successor(act, old, by)).map(|()| (old, by))
         };
         match checked() {

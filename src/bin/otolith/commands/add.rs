@@ -1,4 +1,5 @@
 use inquire::{Select, Text};
+use otolith::internal::parse_due;
 use otolith::{Error, ItemFields, Kind, Result};
 
 use super::item_flags::{self, ItemFlags};
@@ -45,7 +46,15 @@ fn ask(fields: &mut ItemFields) -> Result<()> {
     if fields.tags.is_none() {
         fields.tags = Some(vec![optional("Tags, with commas between:")?]);
     }
-    while fields.kind == Some(Kind::Task) && fields.expires.is_none() {
+    while fields.kind == Some(Kind::Task) && fields.due.is_none() {
+        let due = optional("Due on:")?;
+        match parse_due(&due) {
+            _ if due.trim().is_empty() => break,
+            Ok((from, due)) => (fields.due_from, fields.due) = (from, Some(due)),
+            Err(error) => terminal::note(&error.to_string()),
+        }
+    }
+    while fields.kind == Some(Kind::Task) && fields.due.is_none() && fields.expires.is_none() {
         match item_flags::parse_expiry(&optional("Expires on:")?) {
             Ok(expires) => fields.expires = Some(expires),
             Err(error) => terminal::note(&error.to_string()),

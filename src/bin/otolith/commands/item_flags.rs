@@ -1,6 +1,6 @@
 //! What `add` and `edit` share.
 
-use otolith::internal::parse_date;
+use otolith::internal::{parse_date, parse_due};
 use otolith::{Confidence, ItemFields, Kind, Result, Saved};
 
 use crate::app::App;
@@ -27,6 +27,12 @@ pub struct ItemFlags {
     /// A related item; may be repeated
     #[arg(long = "link", value_name = "ID")]
     links: Vec<String>,
+    /// The day that it is due, a month as YYYY-MM, or `never` [default: what the text says]
+    #[arg(long, value_name = "DATE")]
+    due: Option<String>,
+    /// How often it repeats: year, month, week, lunar-year or never
+    #[arg(long, value_name = "INTERVAL")]
+    every: Option<String>,
     /// The first day on which it no longer holds, or `never`
     #[arg(long, value_name = "DATE")]
     expires: Option<String>,
@@ -48,10 +54,22 @@ impl ItemFlags {
         fields.confidence = self.confidence;
         fields.links = (!self.links.is_empty()).then_some(self.links);
         fields.expires = self.expires.as_deref().map(parse_expiry).transpose()?;
+        set_due(&mut fields, self.due, self.every)?;
         fields.replaces = self.replaces;
         fields.private = self.private.then_some(true);
         Ok(fields)
     }
+}
+
+pub fn set_due(fields: &mut ItemFields, due: Option<String>, every: Option<String>) -> Result<()> {
+    if let Some((from, due)) = due.as_deref().map(parse_due).transpose()? {
+        (fields.due_from, fields.due) = (from, Some(due));
+    }
+    let interval = |word: String| {
+        (!word.trim().eq_ignore_ascii_case("never")).then(|| word.parse()).transpose()
+    };
+    fields.every = every.map(interval).transpose()?;
+    Ok(())
 }
 
 pub fn parse_expiry(text: &str) -> Result<Option<jiff::civil::Date>> {

@@ -51,7 +51,9 @@ pub fn line(item: &Item, today: Date) -> String {
     let tags: String = item.tags.iter().map(|tag| format!(" #{tag}")).collect();
     let state = match item.status {
         Status::Active if item.is_expired(today) => " (expired)".into(),
-        Status::Active => String::new(),
+        Status::Active => {
+            item.next_date(today).map(|due| format!(" (due by {due})")).unwrap_or_default()
+        }
         status => format!(" ({status})"),
     };
     let project =

@@ -23,6 +23,7 @@ macro_rules! commands {
 }
 
 mod add;
+mod agenda;
 mod audit;
 mod backup;
 mod clean;
@@ -86,6 +87,7 @@ commands! {
     Search(search),
     Get(get),
     List(list),
+    Agenda(agenda),
     Context(context),
     Scan(scan),
     Judge(judge),

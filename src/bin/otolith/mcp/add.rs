@@ -2,7 +2,7 @@ use otolith::{ItemFields, Result};
 use rmcp::model::CallToolResult;
 
 use super::tool::{Call, Effect, Tool, given, reply};
-use crate::commands::item_flags::{describe, parse_expiry};
+use crate::commands::item_flags::{describe, parse_expiry, set_due};
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 pub struct Add {
@@ -24,6 +24,10 @@ pub struct Fields {
     confidence: Option<String>,
     /// IDs of related items.
     links: Option<Vec<String>>,
+    /// YYYY-MM-DD, or YYYY-MM if vague: when it is due or takes place. "never" clears it.
+    due: Option<String>,
+    /// How often it repeats: year, month, week or lunar-year.
+    every: Option<String>,
     /// YYYY-MM-DD: the first day on which it no longer holds.
     expires: Option<String>,
     /// The ID of an item that this makes untrue.
@@ -41,6 +45,7 @@ impl Fields {
         fields.confidence =
             given(self.confidence).map(|confidence| confidence.parse()).transpose()?;
         fields.expires = given(self.expires).as_deref().map(parse_expiry).transpose()?;
+        set_due(&mut fields, given(self.due), given(self.every))?;
         (fields.title, fields.source, fields.replaces) =
             (given(self.title), given(self.source), given(self.replaces));
         (fields.tags, fields.links) = (self.tags, self.links);

@@ -1,0 +1,125 @@
+//! What is overdue or near: for the command, for a prompt that asks, and for the morning's notice.
+
+use jiff::ZonedDateTime;
+
+use super::Workspace;
+use crate::agenda::{self, Agenda};
+use crate::promote::{Candidate, Promoter, UPKEEP};
+use crate::store::daily_log::Category;
+use crate::store::decisions::Author;
+use crate::store::item::Item;
+use crate::store::item::shelf::Shelf;
+use crate::store::lock::WriteLock;
+use crate::store::told;
+use crate::text::dates;
+use crate::upkeep::notice;
+use crate::{Error, Result};
+
+const MOST_OVERDUE_SENT: usize = 10;
+
+/// A hundred years.
+const MOST_DAYS: u32 = 36_525;
+
+impl Workspace {
+    /// The items that are overdue or due within `days`, soonest first.
+    pub fn agenda(&self, days: u32, now: &ZonedDateTime) -> Result<Agenda> {
+        if days > MOST_DAYS {
+            return Err(Error::invalid(format!("the agenda has a limit of {MOST_DAYS} days"))
+                .hint("give fewer"));
+        }
+        self.catch_up(now);
+        let shelf = self.shelf_here()?;
+        let items = agenda::within(shelf.items.iter(), now.date(), days.into());
+        self.audit(now, "agenda", items.iter().map(|coming| &coming.item.path));
+        let warnings =
+            shelf.warnings().into_iter().chain(agenda::unclear_dates(&shelf.items, now.date()));
+        Ok(Agenda { items, warnings: warnings.collect() })
+    }
+
+    /// A project has its own items, and the sure ones of no project that it may open.
+    fn shelf_here(&self) -> Result<Shelf> {
+        let mut shelf = self.shelf()?;
+        if let Some(project) = self.project() {
+            let is_shared = |item: &Item| item.project.is_none() && !item.is_guess();
+            shelf.items.retain(|item| {
+                project.may_open(&item.path)
+                    && (project.owns(item.project.as_deref()) || is_shared(item))
+            });
+        }
+        Ok(shelf)
+    }
+
+    /// The agenda in at most `budget` bytes if `prompt` asks for it, and otherwise nothing.
+    pub(super) fn agenda_for(
+        &self,
+        prompt: &str,
+        budget: usize,
+        now: &ZonedDateTime,
+    ) -> Result<String> {
+        let (today, language) = (now.date(), self.config.language);
+        let Some(days) = agenda::asked_for(prompt, today) else { return Ok(String::new()) };
+        let mut coming = agenda::within(self.shelf_here()?.items.iter(), today, days);
+        let text = |coming: &[agenda::Coming]| {
+            let lines = coming.iter().map(|coming| coming.line(today, language) + "\n");
+            format!("{}:\n{}", agenda::heading(language), String::from_iter(lines))
+        };
+        // What is furthest from today, either way, is the first to be left out.
+        coming.sort_by_key(|coming| coming.item.due.map(|due| (due - today).get_days().abs()));
+        let fitting =
+            (1..=coming.len()).take_while(|count| text(&coming[..*count]).len() <= budget).count();
+        coming.truncate(fitting);
+        if coming.is_empty() {
+            return Ok(String::new());
+        }
+        coming.sort_by_key(|coming| coming.item.due);
+        self.audit(now, "agenda", coming.iter().map(|coming| &coming.item.path));
+        Ok(text(&coming))
+    }
+
+    /// Sends the agenda of every project, less guesses and all that is private. Returns the
+    /// text, if there was any, and what went wrong.
+    pub(super) fn send_agenda(&self, now: &ZonedDateTime) -> Result<(Option<String>, Vec<String>)> {
+        let (today, language, items) = (now.date(), self.config.language, self.shelf()?.items);
+        let open = items.iter().filter(|item| !item.is_private() && !item.holds_identity_number());
+        let mut coming =
+            agenda::within(open.filter(|item| !item.is_guess()), today, told::NEAR_DAYS);
+        // What has been overdue for longest makes room.
+        let overdue = coming.iter().filter(|coming| coming.overdue).count();
+        coming.drain(..overdue.saturating_sub(MOST_OVERDUE_SENT));
+        if coming.is_empty() {
+            return Ok((None, Vec::new()));
+        }
+        let lines = Vec::from_iter(coming.iter().map(|coming| coming.line(today, language)));
+        let text = format!("{}\n{}", agenda::heading(language), lines.join("\n"));
+        self.audit(now, "send agenda", coming.iter().map(|coming| &coming.item.path));
+        let failures = notice::send_agenda(&self.config, &text);
+        Ok((Some(text), failures))
+    }
+
+    /// Puts a new entry on the agenda at once, if it has a date. Else upkeep would in the evening.
+    pub(super) fn note_dated(
+        &self,
+        lock: &WriteLock,
+        entry: &Item,
+        now: &ZonedDateTime,
+    ) -> Result<()> {
+        let text = dates::make_absolute(crate::store::daily_log::bare(&entry.text), now.date());
+        let category = entry.category.or_else(|| {
+            agenda::dating::is_dated_line(&text, now.date()).then_some(Category::Pending)
+        });
+        let Some(category) = category.filter(|_| self.access.is_owner()) else { return Ok(()) };
+        let candidate = Candidate {
+            source: entry.path.clone(),
+            project: entry.project.clone(),
+            ..Candidate::new(category, text, now.date())
+        };
+        if candidate.looks_ahead() {
+            let mut known = self.known()?;
+            let mut promoter =
+                Promoter::new(self.root(), lock, Author::new(UPKEEP, now), &mut known)?;
+            promoter.lift_dated(&candidate, &entry.id)?;
+            promoter.finish();
+        }
+        Ok(())
+    }
+}
