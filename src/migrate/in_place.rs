@@ -171,9 +171,14 @@ impl Migration {
             let new = notes.remove(&path);
             migration.change(path, old, new);
         }
-        for ((_, old), item) in items.into_iter().zip(&upgraded) {
+        for ((was, old), item) in items.into_iter().zip(&upgraded) {
             let new = stamped(&old, item);
-            migration.change(item.path.clone(), old, Some(new));
+            if item.path == was.path {
+                migration.change(was.path, old, Some(new));
+            } else if !root.join(&item.path).exists() {
+                migration.change(was.path, old, None);
+                migration.change(item.path.clone(), String::new(), Some(new));
+            }
         }
 
         let known = decisions::load(root, |_| true, |_| true)?;

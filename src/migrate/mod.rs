@@ -5,6 +5,7 @@
 //! What is in format 2 already is left alone.
 
 mod copies;
+mod due;
 mod fingerprint;
 mod in_place;
 mod items;
@@ -33,7 +34,7 @@ const OLD_SORT: &str = "from";
 /// Texts by path, the raw layer's among them.
 pub(crate) type Notes = BTreeMap<String, String>;
 
-/// Gives `items`, and our old lines in `notes`, their IDs, links and standing. Returns the records
+/// Gives `items`, and our old lines in `notes`, their IDs, links, standing and dates. Returns the records
 /// that keep what the owner did to them from being undone.
 pub(crate) fn upgrade(items: &mut [Item], notes: &mut Notes, rulings: &Rulings) -> Vec<Record> {
     let talk = Talk::read(notes, rulings);
@@ -43,6 +44,7 @@ pub(crate) fn upgrade(items: &mut [Item], notes: &mut Notes, rulings: &Rulings) 
     let mut records = records::of(items, &logs, &talk, rulings);
     logs.write(notes);
     records.extend(copies::mark(notes, items, &logs, &talk, rulings));
+    items.iter_mut().for_each(|item| due::give(item, rulings));
     records
 }
 

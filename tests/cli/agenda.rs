@@ -235,6 +235,24 @@ fn dates_in_a_log_reach_the_agenda_and_an_archived_task_leaves_its_line() {
 }
 
 #[test]
+fn a_task_of_format_1_outlives_an_expiry_that_came_before_its_date() {
+    let mut home = crate::migration::old_workspace();
+    for (shelf, number, text, status) in [
+        ("memory/items", 71, "Renew the mooring before 18 December", "active"),
+        ("vault/archive", 72, "12月10日之前换驾照", "archived"),
+    ] {
+        let file = format!(
+            "## T-20260302-0{number} {text}\n\n- **Type**: task\n- **Source**: memory/2026-03-02.md:{number}\n\
+             - **Expires**: 2026-05-31\n- **Content**:\n  {text}\n- **Status**: {status}\n"
+        );
+        home.write(&format!("{shelf}/tasks/T-20260302-0{number}.md"), file);
+    }
+    told_on(&mut home, "2026-12-05");
+    assert!(dates(&home, "14").ends_with(&["2026-12-10".into(), "2026-12-18".into()]));
+    assert!(!home.workspace().join("vault/archive/tasks/T-20260302-072.md").exists());
+}
+
+#[test]
 fn the_day_is_the_one_in_openclaws_time_zone() {
     let mut home = Home::new();
     let config = "{ agents: { defaults: { userTimezone: 'Asia/Shanghai' } } }";

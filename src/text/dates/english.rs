@@ -81,7 +81,8 @@ pub(super) fn is_past(setting: Setting) -> bool {
         is_listed(PAST, word) || (word.len() > 4 && word.ends_with("ed") && !word.ends_with("eed"))
     };
     // "Be finished" and "is closed" are passives, which say nothing of the past.
-    let ahead = |word: &str| is_listed(FUTURE, word) || is_listed("be is are am get want", word);
+    let ahead =
+        |word: &str| is_listed(FUTURE, word) || is_listed("be is are am i'm we're get want", word);
     let before = before.replace("ve got", "ve").replace("s got", "s");
     before.split(' ').any(past) && !before.split(' ').any(ahead)
 }

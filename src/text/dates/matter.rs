@@ -250,6 +250,7 @@ mod tests {
             !Tidy `logs/2026-05-01` and order 20260611 =>
             The slides are due Friday => Deadline 2026-03-06
             I've got the optician on Friday => Appointment 2026-03-06
+            We're getting married on 6 September => Appointment 2026-09-06
             The bins go out on Monday =>
             I work Monday through Friday =>
             我周一到周五在北京上班 =>
