@@ -38,7 +38,23 @@ def in_turn(program: str, *jobs: tuple[str, list[str]]) -> list[float]:
     return [round(statistics.median(times), 1) for times in zip(*rounds, strict=True)]
 
 
-def write_history(home: str, count: int, days: int) -> None:
+def tool_messages(number: int) -> list[dict[str, object]]:
+    """A test that fails, an edit and a commit, each with its result."""
+    passed = "".join(f"ok {case} - case {case} passes\n" for case in range(40))
+    calls = [
+        ("exec", {"command": f"npm test -- part{number}"}, f"{passed}TypeError: part{number} is not a function", True),
+        ("edit", {"path": f"src/part{number}.js"}, "Edited.", False),
+        ("exec", {"command": f"git commit -am 'Mend part {number}'"}, f"[main {number:07x}] Mend part {number}", False),
+    ]
+    messages: list[dict[str, object]] = []
+    for step, (name, arguments, output, failed) in enumerate(calls):
+        call = {"type": "toolCall", "id": str(step), "name": name, "arguments": arguments}
+        messages.append({"role": "assistant", "content": [call]})
+        messages.append({"role": "toolResult", "toolCallId": str(step), "content": output, "isError": failed})
+    return messages
+
+
+def write_history(home: str, count: int, days: int, tools: bool) -> None:
     """Sentences from the judge's training data, paired at random so that few messages repeat."""
     data = sorted((Path(__file__).parent.parent / "training/data").rglob("*.txt"))
     lines = [re.sub(r"\{\w\}", "", line) for path in data for line in path.read_text("utf-8").splitlines()]
@@ -57,11 +73,14 @@ def write_history(home: str, count: int, days: int) -> None:
                 when = NOW - timedelta(days=days * (count - number) / count)
                 event = {"type": "message", "id": str(number), "timestamp": when.isoformat(), "message": message}
                 transcript.write(json.dumps(event) + "\n")
+                if tools and role == "user":
+                    for step, message in enumerate(tool_messages(number)):
+                        transcript.write(json.dumps({**event, "id": f"{number}-{step}", "message": message}) + "\n")
 
 
-def first_scan(program: str, count: int, days: int) -> dict[str, float]:
+def first_scan(program: str, count: int, days: int, tools: bool) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as home:
-        write_history(home, count, days)
+        write_history(home, count, days, tools)
         milliseconds, megabytes = run(program, home, "scan")
         for command in ("tick", "index"):
             run(program, home, command)
@@ -87,9 +106,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the path of a release build")
     parser.add_argument("--days", type=int, default=1000, help="how far back the history goes")
+    parser.add_argument("--tools", action="store_true", help="give each exchange three tool calls")
     args = parser.parse_args()
     for count in (10_000, 100_000):
-        print(json.dumps(first_scan(args.program, count, args.days * count // 100_000)), flush=True)
+        print(json.dumps(first_scan(args.program, count, args.days * count // 100_000, args.tools)), flush=True)
     print(json.dumps(adding(args.program, 10_000)))
 
 

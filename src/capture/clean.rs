@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::hosts::calls::Action;
 use crate::hosts::event::{self, Event, OWN_TAGS, Prompt};
 use crate::limits;
 use crate::text::markdown;
@@ -28,7 +29,9 @@ impl Cleaner {
     pub fn learn_secrets(&mut self, event: &Event) -> bool {
         let text = match event {
             Event::Prompt(Prompt { text, .. }) | Event::Reply(text) => text,
-            Event::ToolResult(text) => &text[..text.floor_char_boundary(RESULT_BYTES)],
+            Event::ToolResult(text) | Event::Call { action: Action::Run(text), .. } => {
+                &text[..text.floor_char_boundary(RESULT_BYTES)]
+            }
             _ => return false,
         };
         let bears_on_question = self.follow_questions(event, text);
@@ -41,7 +44,7 @@ impl Cleaner {
     }
 
     fn follow_questions(&mut self, event: &Event, text: &str) -> bool {
-        if matches!(event, Event::ToolResult(_)) {
+        if matches!(event, Event::ToolResult(_) | Event::Call { .. }) {
             return false;
         }
         let text = event::without_blocks(text, &OWN_TAGS);

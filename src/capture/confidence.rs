@@ -57,6 +57,13 @@ impl Withdrawal {
         self.ids.iter_mut().for_each(|ids| ids.push(message.id.clone()));
     }
 
+    /// Marks a message private if this asks for that, and says whether it may be kept.
+    pub(super) fn spares(&self, message: &mut Message) -> bool {
+        let is_covered = self.covers(message);
+        message.private |= is_covered;
+        !is_covered || self.discretion == Discretion::Private
+    }
+
     pub fn covers(&self, message: &Message) -> bool {
         message.conversation == self.conversation
             && self.ids.as_ref().map_or_else(
@@ -158,10 +165,10 @@ impl Confidence {
         self.replies = self.replies.max(Discretion::Private);
     }
 
-    pub fn note_kept(&mut self, message: &Message) {
-        self.exchange.push(message.id.clone());
-        let start = self.sitting.map_or(message.time, |(start, _)| start);
-        self.sitting = Some((start, message.time));
+    pub fn note_kept(&mut self, id: &str, time: Timestamp) {
+        self.exchange.push(id.into());
+        let start = self.sitting.map_or(time, |(start, _)| start);
+        self.sitting = Some((start, time));
     }
 
     /// The conversation starts afresh, and the assistant no longer knows what was said.

@@ -27,6 +27,17 @@ impl State for Cursors {
     const FILE: &str = "cursors.json";
 }
 
+impl Cursors {
+    /// The file's cursor, if reading can go on from there.
+    pub(super) fn resumable(&self, file: &Transcript) -> Option<&Cursor<Bookmark>> {
+        self.files.get(&file.key()).filter(|cursor| {
+            cursor.holds_for(file)
+                && !cursor.thread.counted
+                && cursor.at.can_resume(&file.path, &file.metadata)
+        })
+    }
+}
+
 /// When a host last gave a new message.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LastCapture {

@@ -17,6 +17,8 @@ mod owners;
 mod rewind;
 mod scan;
 mod thread;
+mod unread;
+mod work;
 mod writer;
 
 use std::collections::BTreeSet;
@@ -36,6 +38,7 @@ pub(crate) use folders::folders_of;
 pub(crate) use holding::transcripts_holding;
 pub use owners::Skipped;
 pub(crate) use scan::run;
+pub(crate) use unread::unread;
 
 pub(crate) use crate::hosts::Host;
 pub(crate) use crate::hosts::openclaw::install::OpenClaw;
@@ -49,6 +52,8 @@ pub(crate) struct Settings {
     pub hosts: Vec<Host>,
     /// Globs of the folders in which nothing is captured or told.
     pub exclude: Vec<String>,
+    /// Whether what the agent did is kept. By default it is.
+    pub actions: Option<bool>,
 }
 
 /// What to read. If it names no file, every transcript that can be found is read.

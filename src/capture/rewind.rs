@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::confidence::Withdrawal;
-use super::thread::{Follower, Rules, Thread};
+use super::thread::{Follower, Found, Rules, Thread};
 use crate::Result;
 use crate::error::IoContext;
 use crate::hosts::Host;
@@ -24,15 +24,18 @@ pub(super) fn taken_back<'a>(
         let mut follower = Follower::new(Thread::default(), rules());
         follower.thread.memo.path = Some(path.clone());
         let mut withdrawal: Option<Withdrawal> = None;
-        for (number, record) in Lines::open(&path, 0).cannot("read", &path)?.records().enumerate() {
-            let is_taken_back = records.iter().any(|span| span.contains(&number));
-            for (_, found) in follower.follow(&record, 0).into_iter().filter(|_| is_taken_back) {
+        let mut take = |(_, found): (Host, Found)| {
+            if records.iter().any(|span| span.contains(&(found.position as usize))) {
                 match &mut withdrawal {
                     Some(withdrawal) => withdrawal.add(&found.message),
                     None => withdrawal = Some(Withdrawal::of(&found.message)),
                 }
             }
+        };
+        for (record, number) in Lines::open(&path, 0).cannot("read", &path)?.records().zip(0..) {
+            follower.follow(&record, number).into_iter().for_each(&mut take);
         }
+        follower.work_so_far().into_iter().for_each(take);
         withdrawals.extend(withdrawal);
     }
     Ok(withdrawals)

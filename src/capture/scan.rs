@@ -15,7 +15,7 @@ use super::lines::{Line, Lines};
 use super::openclaw::database::Database;
 use super::openclaw::sessions;
 use super::rewind;
-use super::thread::{Chat, Follower, Rules, Thread};
+use super::thread::{Chat, Follower, Found, Rules, Thread};
 use super::writer::Writer;
 use super::{CaptureRequest, Captured, Host, event};
 use crate::error::IoContext;
@@ -51,6 +51,7 @@ pub(crate) fn run(
         fatal: false,
         excluded: &excluded,
         projects: &projects,
+        actions: config.settings.capture.actions.unwrap_or(true),
         withdrawals: Vec::new(),
         cursors,
         now,
@@ -83,6 +84,7 @@ struct Scan<'a> {
     fatal: bool,
     excluded: &'a Excluded,
     projects: &'a Finder<'a>,
+    actions: bool,
     withdrawals: Vec<Withdrawal>,
     now: &'a ZonedDateTime,
     progress: &'a dyn Progress,
@@ -163,6 +165,7 @@ impl<'a> Scan<'a> {
             excluded: self.excluded,
             projects: self.projects,
             named: transcript.named,
+            actions: self.actions,
             conversation,
             now: self.now,
         }
@@ -173,22 +176,11 @@ impl<'a> Scan<'a> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let conversation = event::conversation_in_name(&name);
         let chat = self.chat_of(path, conversation);
-        let cursor = self.cursors.files.get(&key).filter(|cursor| {
-            cursor.holds_for(file)
-                && !cursor.thread.counted
-                && cursor.at.can_resume(path, &file.metadata)
-        });
+        let cursor = self.cursors.resumable(file);
         let (offset, mut number) =
             cursor.map_or((0, 0), |cursor| (cursor.at.offset, cursor.at.line));
         let mut reading = Reading::new(cursor, self.rules(file, conversation, chat.clone()));
-        reading.follower.thread.memo.path = Some(path.clone());
-        for offset in reading.follower.to_recall() {
-            let line = Lines::open(path, offset).and_then(|mut lines| lines.read());
-            line.cannot("read", path)?
-                .iter()
-                .flatten()
-                .for_each(|line| reading.follower.recall(line, offset));
-        }
+        reading.follower.resume_file(path, offset).cannot("read", path)?;
         let mut lines = Lines::open(path, offset).cannot("read", path)?;
         let (mut start, mut shown) = (offset, 0);
         while !reading.follower.is_unattended()
@@ -200,6 +192,7 @@ impl<'a> Scan<'a> {
             let done = start.min(file.metadata.len());
             self.progress.advance(done - std::mem::replace(&mut shown, done));
         }
+        self.take_work_so_far(&mut reading)?;
         self.progress.advance(file.metadata.len() - shown);
         let Thread { host, memo, .. } = &reading.follower.thread;
         if let Some(host) = host.filter(|_| memo.may_rewind) {
@@ -274,11 +267,23 @@ impl<'a> Scan<'a> {
                 Ok(())
             })?;
         }
+        if let Some(since) = reading.follower.work_since() {
+            database.each_event(
+                session,
+                Some(&end),
+                since.cast_signed()..=first - 1,
+                |_, _, line| {
+                    line.iter().for_each(|line| reading.follower.recall_work(line));
+                    Ok(())
+                },
+            )?;
+        }
         self.progress.advance(first.unsigned_abs());
         database.each_event(session, Some(&end), first..=end.position, |position, seq, line| {
             self.progress.advance(1);
             self.take(&mut reading, line, position.cast_unsigned(), seq.cast_unsigned())
         })?;
+        self.take_work_so_far(&mut reading)?;
         let place = format!("{}: session {session}, event", transcript.path.display());
         let cursor = self.finish(reading, end, &place);
         // The cursor must not pass an event whose text is yet to come back.
@@ -314,6 +319,16 @@ impl<'a> Scan<'a> {
             self.writer.withdraw(&withdrawal);
             self.withdrawals.push(withdrawal);
         }
+        self.offer(reading, found)
+    }
+
+    /// The transcript ends within an exchange, or its host doesn't say that the exchange is over.
+    fn take_work_so_far(&mut self, reading: &mut Reading) -> Result<()> {
+        let found = reading.follower.work_so_far();
+        self.offer(reading, Vec::from_iter(found))
+    }
+
+    fn offer(&mut self, reading: &mut Reading, found: Vec<(Host, Found)>) -> Result<()> {
         for (host, found) in found {
             let conversation = found.message.conversation.clone();
             if !self.writer.captured.tombstoned.contains(&conversation) {

@@ -1,5 +1,7 @@
 //! Follows one conversation, and picks out the owner's words and the replies to them.
 
+mod actions;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::path::Path;
 
@@ -12,6 +14,7 @@ use super::confidence::{self, Confidence, Heard, Withdrawal};
 use super::event::{self, Event, Prompt, Record};
 use super::excluded::Excluded;
 use super::owners::Owners;
+use super::work::Work;
 use super::{Host, digest};
 pub(super) use crate::hosts::event::Chat;
 use crate::hosts::{Memo, forgetting};
@@ -32,6 +35,8 @@ pub(super) struct Rules<'a> {
     pub projects: &'a Finder<'a>,
     /// The owner named the file, and so vouches for its direct messages.
     pub named: bool,
+    /// Whether what the agent did is kept.
+    pub actions: bool,
     /// For a transcript that doesn't state its conversation.
     pub conversation: &'a str,
     pub now: &'a ZonedDateTime,
@@ -52,6 +57,13 @@ pub(super) struct Thread {
     /// Whether `project` is settled, be it as none.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     placed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    first_folder: Option<String>,
+    /// Where the record is that names the branch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    branch_at: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    begun: Option<actions::Begun>,
     /// For a message that has none.
     time: Option<Timestamp>,
     turn: Turn,
@@ -105,6 +117,8 @@ pub(super) struct Found {
     /// Whether the time is its own, and so the same at each reading.
     pub dated: bool,
     pub cut: bool,
+    /// Where its first record lies.
+    pub position: u64,
 }
 
 pub(super) struct Follower<'a> {
@@ -113,6 +127,8 @@ pub(super) struct Follower<'a> {
     cleaner: Cleaner,
     repeats: HashMap<u128, u32>,
     echoes: Echoes,
+    work: Work,
+    branch: Option<String>,
     last_prompt: String,
     last_reply: String,
     /// The last folder that was found not to be excluded.
@@ -129,6 +145,8 @@ impl<'a> Follower<'a> {
             cleaner: Cleaner::default(),
             repeats: HashMap::new(),
             echoes: Echoes::default(),
+            work: Work::default(),
+            branch: None,
             last_prompt: String::new(),
             last_reply: String::new(),
             folder: String::new(),
@@ -150,12 +168,17 @@ impl<'a> Follower<'a> {
             .chain(hidden)
             .chain(confidence.opened_at)
             .chain(*replied_at)
+            .chain(self.thread.branch_at)
             .collect()
     }
 
     /// Learns the secrets and hidden words of a record that an earlier scan read.
     pub fn recall(&mut self, line: &Value, position: u64) {
-        for event in self.thread.host.map(|host| host.read(line).events).unwrap_or_default() {
+        let record = self.thread.host.map(|host| host.read(line)).unwrap_or_default();
+        if self.thread.branch_at == Some(position) {
+            self.note_branch(&record, position);
+        }
+        for event in record.events {
             self.cleaner.learn_secrets(&event);
             if let Event::Reply(text) = &event
                 && self.thread.replied_at == Some(position)
@@ -183,11 +206,15 @@ impl<'a> Follower<'a> {
         if forgetting::is_call(line) {
             self.strike_exchange();
         }
+        self.note_branch(&record, position);
         let mut found = Vec::new();
+        let calls = record.events.iter().any(|event| matches!(event, Event::Call { .. }));
+        let is_last = record.is_final == Some(true) && !calls;
         for (part, event) in std::mem::take(&mut record.events).into_iter().enumerate() {
             if self.cleaner.learn_secrets(&event) {
                 push_bounded(&mut self.thread.secrets_at, position);
             }
+            found.extend(self.follow_work(&event, &record, is_last, position));
             let is_later_prompt =
                 part > 0 && host == Host::OpenClaw && matches!(event, Event::Prompt(_));
             let Some((role, text, tainted)) = self.take_turn(event) else { continue };
@@ -206,6 +233,8 @@ impl<'a> Follower<'a> {
                 conversation: self.conversation_at(time).into(),
                 time: self.thread.time.unwrap_or_else(|| self.rules.now.timestamp()),
                 project: self.thread.project.clone(),
+                branch: self.branch.clone().filter(|_| record.is_final != Some(false)),
+                results: 0,
                 id,
                 role,
                 tainted,
@@ -213,9 +242,13 @@ impl<'a> Follower<'a> {
                 is_final: record.is_final.filter(|_| role == Role::Assistant),
                 text,
             };
-            self.thread.confidence.note_kept(&message);
-            found.push((host, Found { message, masked, dated: time.is_some(), cut }));
+            self.thread.confidence.note_kept(&message.id, message.time);
+            found.push((host, Found { message, masked, dated: time.is_some(), cut, position }));
         }
+        // The prompt that ends an exchange may also take it back.
+        found.retain_mut(|(_, Found { message, .. })| {
+            message.role != Role::Actions || self.withdrawals.iter().all(|it| it.spares(message))
+        });
         found
     }
 
@@ -239,7 +272,7 @@ impl<'a> Follower<'a> {
         let text = event::without_blocks(text, &event::OWN_TAGS);
         let open = without_private(&text).into_owned();
         let (discretion, kept) = match role {
-            Role::Assistant => self.thread.confidence.answer(&open, &self.echoes),
+            Role::Assistant | Role::Actions => self.thread.confidence.answer(&open, &self.echoes),
             Role::Owner if text.trim().is_empty() => return None,
             Role::Owner => {
                 let conversation = self.conversation_at(time).to_string();
@@ -285,6 +318,7 @@ impl<'a> Follower<'a> {
         let folder = line["cwd"].as_str().or(line["payload"]["cwd"].as_str());
         if let Some(folder) = folder.filter(|folder| *folder != self.folder) {
             self.folder = folder.into();
+            self.thread.first_folder.get_or_insert_with(|| bounded(folder));
             if self.rules.excluded.has(Path::new(folder)) {
                 self.thread.turn = Turn::Unattended;
             }
@@ -315,12 +349,17 @@ impl<'a> Follower<'a> {
         }
     }
 
+    fn answers_owner(&self) -> bool {
+        let turn = self.thread.turn;
+        matches!(turn, Turn::Owner | Turn::Tainted)
+            || turn == Turn::Nobody && !self.rules.chat.group
+    }
+
     /// The speaker, text and taint of an event that is to be kept.
     fn take_turn(&mut self, event: Event) -> Option<(Role, String, bool)> {
         let in_group = self.rules.chat.group;
         let turn = self.thread.turn;
-        let answers_owner =
-            matches!(turn, Turn::Owner | Turn::Tainted) || turn == Turn::Nobody && !in_group;
+        let answers_owner = self.answers_owner();
         self.thread.turn = match event {
             _ if turn == Turn::Unattended => turn,
             Event::Prompt(prompt)
@@ -344,6 +383,7 @@ impl<'a> Follower<'a> {
             }
             Event::Unattended => Turn::Unattended,
             Event::Reply(_) | Event::ToolResult(_) | Event::Taint => turn,
+            Event::Call { .. } | Event::Outcome { .. } => turn,
         };
         None
     }

@@ -16,7 +16,6 @@ use crate::store::forgotten::{self, Forgotten};
 use crate::store::item::id_in_name;
 use crate::store::lock::WriteLock;
 use crate::store::raw::{self, Message, Part};
-use crate::text::discretion::Discretion;
 use crate::{Config, Result};
 
 /// Each day in a batch costs a sync, so batches are as large as memory comfortably allows.
@@ -33,6 +32,8 @@ pub(super) struct Writer<'a> {
     last_parts: HashMap<Date, Part>,
     /// The day that each message is stored under, or is about to be.
     known: HashMap<u128, Date>,
+    /// How many results each list of actions among them has.
+    results: HashMap<u128, u32>,
     /// Messages that a crash may have cut short.
     unterminated: HashMap<u128, String>,
     batch: BTreeMap<Date, Vec<(Host, Found)>>,
@@ -49,6 +50,7 @@ impl<'a> Writer<'a> {
             unread: None,
             last_parts: HashMap::new(),
             known: HashMap::new(),
+            results: HashMap::new(),
             unterminated: HashMap::new(),
             batch: BTreeMap::new(),
             batch_bytes: 0,
@@ -67,6 +69,12 @@ impl<'a> Writer<'a> {
         let key = key(&found.message);
         if let Some(path) = self.unterminated.remove(&key) {
             self.complete(&path, &found.message)?;
+        }
+        let results = found.message.results;
+        if results > self.results.get(&key).copied().unwrap_or(0)
+            && self.results.insert(key, results).is_some()
+        {
+            self.lengthen(self.known[&key], &found.message)?;
         }
         let day = match self.known.entry(key) {
             Entry::Occupied(stored) => return Ok(*stored.get()),
@@ -103,11 +111,7 @@ impl<'a> Writer<'a> {
     /// Applies a withdrawal to the messages that are still waiting, so that they never reach the disk.
     pub fn withdraw(&mut self, withdrawal: &Withdrawal) {
         for messages in self.batch.values_mut() {
-            messages.retain_mut(|(_, found)| {
-                let is_covered = withdrawal.covers(&found.message);
-                found.message.private |= is_covered;
-                !is_covered || withdrawal.discretion == Discretion::Private
-            });
+            messages.retain_mut(|(_, found)| withdrawal.spares(&mut found.message));
         }
     }
 
@@ -133,6 +137,9 @@ impl<'a> Writer<'a> {
     }
 
     fn count(&mut self, host: Host, Found { message, masked, cut, .. }: &Found) {
+        if message.role == raw::Role::Actions {
+            return;
+        }
         let captured = &mut self.captured;
         captured.messages += 1;
         captured.masked += usize::from(*masked);
@@ -175,8 +182,28 @@ impl<'a> Writer<'a> {
         for stored in raw::parse(&file.text) {
             let key = key(&stored.message);
             self.known.insert(key, part.day);
+            self.results
+                .extend((stored.message.results > 0).then_some((key, stored.message.results)));
             if !stored.is_terminated() {
                 self.unterminated.insert(key, part.path.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts a list of actions in place of the shorter one that was stored while the agent worked.
+    fn lengthen(&mut self, day: Date, message: &Message) -> Result<()> {
+        self.flush()?;
+        let root = &self.config.root;
+        let _lock = WriteLock::acquire(root)?;
+        if Forgotten::load(root)?.has_message(&message.conversation, &message.id) {
+            return Ok(());
+        }
+        let render = |it: &Message| it.render(self.now.time_zone(), self.config.language);
+        for part in raw::parts(root)?.into_iter().filter(|part| part.day == day) {
+            let replace = |text: &str| Ok(raw::with_replaced(text, message, render));
+            if files::update(&root.join(&part.path), replace)? {
+                self.captured.paths.insert(part.path);
             }
         }
         Ok(())

@@ -6,6 +6,7 @@ mod clutter;
 mod gather;
 mod loads;
 mod place;
+pub(crate) mod stopped;
 
 use serde::Serialize;
 
@@ -55,6 +56,9 @@ pub struct ContextRequest {
     /// With that, for a host that may leave `MEMORY.md` out: items are given though it lists them.
     #[doc(hidden)]
     pub memory_file_unseen: bool,
+    /// The conversation that it is for, which has a thread of its own if it was resumed.
+    #[doc(hidden)]
+    pub conversation: Option<String>,
 }
 
 /// The start-up context.

@@ -41,6 +41,7 @@ pub(super) fn erase(path: &str, original: &str, scope: &Scope, reader: &mut Read
     let mut theirs = eraser.lines.clone();
     if root::is_under(path, root::RAW) {
         for stored in raw::parse(text) {
+            eraser.branch(&stored, scope);
             eraser.message(&stored, reader);
             theirs[stored.lines].fill("");
         }
@@ -83,6 +84,17 @@ pub(super) fn erase(path: &str, original: &str, scope: &Scope, reader: &mut Read
 }
 
 impl Eraser<'_> {
+    /// A branch is often named after what the work is about.
+    fn branch(&mut self, stored: &raw::Stored, scope: &Scope) {
+        if let Some((branch, words)) = stored.message.branch.as_ref().zip(scope.words.as_ref())
+            && words.are_in(branch)
+        {
+            let (number, mark) = (stored.lines.start, raw::branch_mark(branch));
+            self.erased.pieces.push((number + 1, branch.clone()));
+            self.changed.insert(number, self.lines[number].replacen(&mark, "", 1));
+        }
+    }
+
     /// A message loses only some sentences, so that what else it said is kept.
     fn message(&mut self, stored: &raw::Stored, reader: &mut Reader) {
         let Some(loss) = reader.read(&stored.message) else { return };

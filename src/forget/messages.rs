@@ -44,7 +44,7 @@ impl<'a> Reader<'a> {
         let origin = Origin::Message(citation.clone());
         let giveaways = match message.role {
             Role::Owner => self.giveaways.remove(&message.conversation).and(None),
-            Role::Assistant => self.giveaways.get(&message.conversation),
+            Role::Assistant | Role::Actions => self.giveaways.get(&message.conversation),
         };
         let (linked, is_whole) = (scope.parts_of(&origin), scope.takes_whole(&citation));
         let holding =

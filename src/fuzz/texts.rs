@@ -68,6 +68,8 @@ pub(super) fn message(text: &str) -> Message {
         project: None,
         tainted: true,
         is_final: None,
+        branch: None,
+        results: 0,
         private: false,
         text: text.into(),
     }

@@ -7,6 +7,8 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
+use super::calls::{Action, Ending};
+
 /// The blocks in which otolith hands text to a model.
 pub(crate) const OWN_TAGS: [&str; 2] = ["otolith-recall", "otolith-context"];
 
@@ -41,6 +43,8 @@ pub(crate) struct Record<'a> {
     pub folder: Option<&'a str>,
     /// The address of that repository's remote, where the host says.
     pub remote: Option<&'a str>,
+    /// The git branch that the agent is on.
+    pub branch: Option<&'a str>,
     /// Whether its reply ends the agent's turn, where the host says.
     pub is_final: Option<bool>,
     pub events: Vec<Event>,
@@ -55,6 +59,17 @@ pub(crate) enum Event {
     Reply(String),
     /// Never kept, but it may hold a secret that a reply repeats.
     ToolResult(String),
+    /// The agent runs a command or changes files.
+    Call {
+        id: String,
+        action: Action,
+    },
+    /// How the call with that ID ended, if it was one of those.
+    Outcome {
+        id: String,
+        ending: Ending,
+        output: String,
+    },
     /// Text from outside reached the model.
     Taint,
     /// The conversation starts afresh.

@@ -3,6 +3,7 @@
 //! A reader turns a host's records into [`event`]s. To add a host, write its module with a
 //! [`Description`], and list it in [`Host`].
 
+pub(crate) mod calls;
 mod claude_code;
 mod codex;
 pub(crate) mod event;

@@ -207,7 +207,8 @@ pub(crate) fn reread<'a>(root: &Root, runs: impl Iterator<Item = &'a mut Run>) -
 fn conversations(root: &Root, path: &str) -> Result<BTreeMap<String, Vec<Message>>> {
     let text = files::read(&root.join(path))?.map(|file| file.text).unwrap_or_default();
     let mut conversations: BTreeMap<String, Vec<Message>> = BTreeMap::new();
-    for raw::Stored { message, .. } in raw::parse(&text) {
+    // What the agent did is only ever searched.
+    for raw::Stored { message, .. } in raw::parse_where(&text, |it| it.role != Role::Actions) {
         conversations.entry(message.conversation.clone()).or_default().push(message);
     }
     Ok(conversations)

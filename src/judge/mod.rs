@@ -5,6 +5,7 @@ pub(crate) mod batch;
 pub(crate) mod builtin;
 pub(crate) mod exchange;
 pub(crate) mod host;
+pub(crate) mod procedures;
 pub(crate) mod reply;
 mod stand_in;
 pub(crate) mod verdict;

@@ -30,6 +30,7 @@ vocabulary! {
     pub enum Purpose as "purpose" {
         Judge = "judge",
         Tidy = "tidy",
+        Procedure = "procedure",
     }
 }
 

@@ -35,6 +35,9 @@ pub(crate) struct Ledger {
     /// How many of `said` came before this exchange.
     #[serde(default)]
     before_exchange: usize,
+    /// The host's ID for it.
+    #[serde(skip)]
+    pub conversation: Option<String>,
     /// The IDs of the memories whose saving the owner has been shown.
     #[serde(default)]
     pub shown: BTreeSet<String>,
@@ -103,6 +106,10 @@ impl Ledger {
         if !self.unrecorded.0 {
             self.said.add(&without_private(text));
         }
+    }
+
+    pub fn is_unspoken(&self) -> bool {
+        self.said.order.is_empty()
     }
 
     pub fn was_given(&self, text: &str) -> bool {

@@ -3,6 +3,7 @@
 mod clauses;
 mod ledger;
 pub(crate) mod presence;
+pub(crate) mod work;
 
 pub(crate) use ledger::Ledger;
 

@@ -15,6 +15,7 @@ mod select;
 mod snippet;
 #[cfg(test)]
 mod tests;
+mod work;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -67,7 +68,7 @@ pub(crate) fn search(
             break selector.select(&filter::newest_first(corpus, eligible))?;
         }
         let (only_relevant, explain) = (request.only_relevant, request.explain);
-        let ranks = rank::rank(&Ranking {
+        let mut ranks = rank::rank(&Ranking {
             corpus,
             query,
             eligible,
@@ -76,6 +77,7 @@ pub(crate) fn search(
             only_relevant,
             explain,
         })?;
+        work::lead_with_last_time(corpus, &request.query, &mut ranks.hits)?;
         let selection = selector.select(&ranks.hits)?;
         // Copies and retired facts can use up the candidates; then look deeper.
         if selection.more || selection.reached_floor || only_relevant || !ranks.cut_short {

@@ -54,7 +54,7 @@ pub struct Hit {
     /// An item's title, or the headings above a note where the query matched them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heading: Option<String>,
-    /// `owner` or `assistant`, if it is a captured message.
+    /// `owner` or `assistant` for a captured message, and `actions` for a list of what the agent did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speaker: Option<String>,
     /// Whether a web page, an outside tool or another person may have shaped it.
@@ -65,6 +65,9 @@ pub struct Hit {
     pub status: Option<Retired>,
     /// The same for as long as this text is in this file, on whichever line.
     pub key: String,
+    /// The citation of the raw message that it is part of.
+    #[serde(skip)]
+    pub(crate) message: Option<String>,
     /// If asked for: each signal's share of the score.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub explain: BTreeMap<&'static str, f64>,

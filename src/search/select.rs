@@ -9,8 +9,9 @@ use super::day::Day;
 use super::index::{Corpus, Doc, Stored, labels};
 use super::query::Query;
 use super::rank::Ranked;
-use super::{Hit, Retired, SearchRequest, snippet};
+use super::{Hit, Retired, SearchRequest, snippet, work};
 use crate::store::document::Layer;
+use crate::store::raw::Role;
 use crate::text::{dates, fence};
 
 /// What the hits may fill when the caller gives no count.
@@ -132,12 +133,14 @@ impl Selector<'_> {
     fn hit(&self, Passage { doc, stored, retired }: Passage, ranked: &Ranked) -> Hit {
         let file = self.corpus.file(doc);
         let item = self.corpus.item(doc);
+        let is_work = stored.speaker.as_deref() == Some(Role::Actions.name());
+        let cut = if is_work { work::snippet } else { snippet::around_match };
         Hit {
             path: file.path.clone(),
             start_line: stored.start_line as usize,
             end_line: stored.end_line as usize,
             score: rounded(ranked.score),
-            snippet: snippet::around_match(&stored.text, self.query),
+            snippet: cut(&stored.text, self.query),
             date: self.corpus.day(doc).and_then(Day::date),
             id: item.map(|item| item.id.clone()).or(stored.links.id).filter(|id| !id.is_empty()),
             guess: stored.links.guess,
@@ -145,9 +148,10 @@ impl Selector<'_> {
             kind: item.map(|item| item.kind),
             heading: stored
                 .heading
-                .filter(|heading| item.is_some() || !self.matched(heading).is_empty()),
+                .filter(|heading| item.is_some() || is_work || !self.matched(heading).is_empty()),
             speaker: stored.speaker,
             tainted: stored.tainted || stored.text.contains(fence::OUTSIDE),
+            message: stored.links.message,
             status: retired,
             key: format!(
                 "{:016x}",

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::query::Query;
 use crate::text::words;
 
-const SNIPPET_BYTES: usize = 1000;
+pub(super) const SNIPPET_BYTES: usize = 1000;
 const GAP: &str = "…";
 const ROOM: usize = SNIPPET_BYTES - 2 * GAP.len();
 /// Kept on each side of the matches, so that they come with their context.

@@ -12,7 +12,10 @@ use crate::text::passages::{self, Block};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
 /// Raise it when the same file would give other passages, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 21;
+pub(crate) const READER_VERSION: u32 = 22;
+
+/// So much of a request heads the list of what was done about it.
+const REQUEST_CHARACTERS: usize = 120;
 
 /// Where a fact stands. Of copies of one fact, that in the earliest layer is the one to show.
 #[derive(
@@ -149,13 +152,11 @@ fn read_note(path: &str, text: &str) -> Document {
         for stored in raw::parse(text) {
             lines[stored.lines.clone()].fill("");
             let message = &stored.message;
-            let answers = match message.role {
-                raw::Role::Owner => {
-                    asked.insert(message.conversation.clone(), message.citation()).and(None)
-                }
-                raw::Role::Assistant => asked.get(&message.conversation).cloned(),
-            };
-            passages.extend(message_passages(&stored, answers));
+            if message.role == raw::Role::Owner {
+                asked.insert(message.conversation.clone(), message.clone());
+            }
+            let request = asked.get(&message.conversation);
+            passages.extend(message_passages(&stored, request.filter(|it| it.id != message.id)));
         }
     }
     let front = front_matter::take(&mut lines);
@@ -218,12 +219,27 @@ fn note_passage(block: Block, first_line: usize) -> Passage {
 
 fn message_passages(
     stored: &raw::Stored,
-    answers: Option<String>,
+    request: Option<&raw::Message>,
 ) -> impl Iterator<Item = Passage> {
     let message = &stored.message;
     // Escaped as on disk, so that what was said can't pass for one of our comments.
     let text = markdown::escape_comments(&message.text);
-    passages::split(&text.lines().collect::<Vec<_>>()).into_iter().map(move |block| {
+    let is_fit = |request: &&raw::Message| !request.tainted && request.private <= message.private;
+    let blocks =
+        match message.role {
+            // The steps belong together, and only the request says what they were for.
+            raw::Role::Actions => vec![Block {
+                lines: 0..stored.text_lines.len(),
+                text: text.into(),
+                headings: Vec::from_iter(request.filter(is_fit).map(|it| {
+                    markdown::shorten(&markdown::one_line(&it.text), REQUEST_CHARACTERS)
+                })),
+                is_code: true,
+            }],
+            _ => passages::split(&text.lines().collect::<Vec<_>>()),
+        };
+    let answers = request.map(raw::Message::citation);
+    blocks.into_iter().map(move |block| {
         let mut passage = note_passage(block, stored.text_lines.start);
         passage.tags.extend(project_tag(&message.project));
         Passage {

@@ -9,6 +9,7 @@
 
 mod days;
 mod projects;
+pub(crate) mod steps;
 
 use std::ops::Range;
 
@@ -31,6 +32,7 @@ vocabulary! {
     pub enum Role as "role" {
         Owner = "owner" | "user",
         Assistant = "assistant",
+        Actions = "actions",
     }
 }
 
@@ -39,6 +41,7 @@ impl Role {
         match self {
             Self::Owner => language.pick("Owner", "主人"),
             Self::Assistant => language.pick("Assistant", "助手"),
+            Self::Actions => language.pick("Actions", "操作"),
         }
     }
 }
@@ -53,12 +56,16 @@ pub(crate) struct Message {
     pub time: Timestamp,
     /// The project that a coding agent was working in.
     pub project: Option<String>,
+    /// The git branch that it was on.
+    pub branch: Option<String>,
     /// Tool results or web pages may have shaped it, so it is never a preference or an instruction.
     pub tainted: bool,
     /// It goes to no judge's model, and whatever is made of it is a private item.
     pub private: bool,
     /// Whether a reply ended the agent's turn. Not every host says.
     pub is_final: Option<bool>,
+    /// For a list of [`steps`]: how many calls' results it had when it was made.
+    pub results: u32,
     pub text: String,
 }
 
@@ -75,6 +82,8 @@ impl Message {
         let mut text = format!("{MARKER}host={host} conversation={conversation} id={id}");
         text += &format!(" role={} time={}", self.role, self.time);
         text.extend(self.project.iter().map(|project| format!(" project={}", encode(project))));
+        text.extend(self.branch.iter().map(|branch| branch_mark(branch)));
+        text.extend((self.results > 0).then(|| format!(" results={}", self.results)));
         text.extend(
             self.is_final.map(|is_final| if is_final { " final=yes" } else { " final=no" }),
         );
@@ -118,6 +127,11 @@ pub(crate) fn citation(conversation: &str, id: &str) -> String {
     format!("{}/{}", encode(conversation), encode(id))
 }
 
+/// What names a branch in a marker.
+pub(crate) fn branch_mark(branch: &str) -> String {
+    format!(" branch={}", encode(branch))
+}
+
 /// The first line of the notes on a conversation.
 pub(crate) fn note_marker(conversation: &str) -> String {
     format!("{} {} -->", marks::DIGEST, citation(conversation, ""))
@@ -129,10 +143,15 @@ pub(crate) fn conversation_of(citation: &str) -> String {
 
 /// The messages of a file. Lines that belong to none, such as the owner's own, are passed over.
 pub(crate) fn parse(text: &str) -> Vec<Stored> {
+    parse_where(text, |_| true)
+}
+
+/// Those whose markers are `wanted`, which sees them without their text.
+pub(crate) fn parse_where(text: &str, wanted: impl Fn(&Message) -> bool) -> Vec<Stored> {
     let lines: Vec<&str> = text.lines().collect();
     let mut stored = Vec::new();
     for (start, line) in lines.iter().enumerate() {
-        let Some(mut message) = parse_marker(line) else { continue };
+        let Some(mut message) = parse_marker(line).filter(&wanted) else { continue };
         let labelled = lines.get(start + 1).is_some_and(|line| line.starts_with("**"));
         let first = start + 1 + usize::from(labelled);
         let quoted: Vec<&str> =
@@ -149,6 +168,19 @@ pub(crate) fn parse(text: &str) -> Vec<Stored> {
         });
     }
     stored
+}
+
+/// A file's text with `message` in place of its stored form, which stays private if it was.
+pub(crate) fn with_replaced(
+    text: &str,
+    message: &Message,
+    render: impl Fn(&Message) -> String,
+) -> Option<String> {
+    let stored =
+        parse(text).into_iter().find(|old| old.message.citation() == message.citation())?;
+    let new = Message { private: message.private || stored.message.private, ..message.clone() };
+    let lines = Vec::from_iter(text.split_inclusive('\n'));
+    Some(lines[..stored.lines.start].concat() + &render(&new) + &lines[stored.lines.end..].concat())
 }
 
 /// A file's text with the `chosen` messages marked private. `None` if that changes nothing.
@@ -173,6 +205,8 @@ fn parse_marker(line: &str) -> Option<Message> {
         role: Role::named(value("role")?)?,
         time: value("time")?.parse().ok()?,
         project: value("project").map(decode),
+        branch: value("branch").map(decode),
+        results: value("results").and_then(|count| count.parse().ok()).unwrap_or(0),
         tainted: value("tainted").is_some(),
         private: value("private").is_some(),
         is_final: value("final").map(|mark| mark == "yes"),
@@ -204,6 +238,8 @@ mod tests {
             role: Role::Owner,
             time: "2026-05-11T09:30:00Z".parse().unwrap(),
             project: Some("花园".into()),
+            branch: Some("fix/a --> b".into()),
+            results: 3,
             tainted: true,
             is_final: Some(false),
             private: true,

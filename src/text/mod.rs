@@ -4,6 +4,7 @@ pub(crate) mod abbreviation;
 pub(crate) mod conflicts;
 pub(crate) mod dates;
 pub(crate) mod discretion;
+pub(crate) mod failure;
 pub(crate) mod fence;
 pub(crate) mod front_matter;
 pub(crate) mod host_noise;
@@ -20,6 +21,7 @@ pub(crate) mod secrets;
 #[cfg(test)]
 pub(crate) mod seeded;
 pub(crate) mod sentences;
+pub(crate) mod shell;
 
 pub(crate) mod vocabulary;
 pub(crate) mod words;

@@ -1,5 +1,7 @@
 //! The start-up context.
 
+mod stopped;
+
 use jiff::ZonedDateTime;
 
 use super::Workspace;
@@ -40,6 +42,7 @@ impl Workspace {
             .as_deref()
             .map(|query| self.hits(query, &mut gatherer, now))
             .transpose()?;
+        gatherer.sections.extend(self.stopped_at_start(request.conversation.as_deref(), now)?);
         gatherer.gather(&memories, mode, request);
         gatherer.sections.extend(hits);
         let language = self.config.language;

@@ -2,6 +2,7 @@
 
 mod asking;
 mod handout;
+mod procedures;
 mod tidying;
 
 use std::collections::BTreeSet;

@@ -4,7 +4,8 @@ use jiff::ZonedDateTime;
 
 use super::Workspace;
 use crate::Result;
-use crate::context::{ContextRequest, Mode};
+use crate::context::stopped::Asks;
+use crate::context::{self, ContextRequest, Mode};
 use crate::recall::{self, Ledger};
 use crate::search::SearchRequest;
 use crate::store::root;
@@ -55,7 +56,11 @@ impl Workspace {
         if !resumed {
             self.reset_conversation(conversation);
         }
-        let request = ContextRequest { host: Some(conversation.host.into()), ..Default::default() };
+        let request = ContextRequest {
+            host: Some(conversation.host.into()),
+            conversation: conversation.id.map(String::from),
+            ..Default::default()
+        };
         self.with_ledger(conversation, |ledger| {
             let text = self.context(&request, now)?.text;
             let mut entries = text.lines().filter(|line| line.starts_with("- ")).peekable();
@@ -148,6 +153,7 @@ impl Workspace {
         ledger: &mut Ledger,
         now: &ZonedDateTime,
     ) -> Result<Option<String>> {
+        let is_first = ledger.is_unspoken();
         // First, since the same words may be in the raw layer already.
         ledger.note_prompt(prompt);
         let prompt = without_private(prompt);
@@ -159,13 +165,29 @@ impl Workspace {
         let agenda = self.agenda_for(prompt.trim(), budget, now)?;
         ledger.note_given(&agenda);
         let budget = budget - agenda.len();
-        let mut request = SearchRequest::new(recall::query_for(prompt.trim()));
-        request.only_relevant = true;
-        request.words_only = true;
-        request.limit = Some(budget.div_ceil(recall::SMALL_HIT_BYTES).max(1));
-        let chosen = recall::choose(self.search(&request, now)?.results, ledger, budget);
+        let own = ledger.conversation.as_deref();
+        let stopped = Vec::from_iter(self.stopped_for(prompt.trim(), own, is_first, now)?);
+        let (stopped, _) = context::fit(&stopped, None, budget, self.config.language);
+        if Asks::is_all_of(prompt.trim()) {
+            return Ok(block(RECALL_TAG, &format!("{agenda}{stopped}")));
+        }
+        let stopped = if stopped.is_empty() { stopped } else { stopped + "\n\n" };
+        let budget = budget.saturating_sub(stopped.len());
+        let search = |query: String| {
+            let mut request = SearchRequest::new(query);
+            request.only_relevant = true;
+            request.words_only = true;
+            request.limit = Some(budget.div_ceil(recall::SMALL_HIT_BYTES).max(1));
+            self.search(&request, now).map(|found| found.results)
+        };
+        let error = match recall::work::error_in(&prompt) {
+            Some(error) => Some((error.clone(), search(error)?)),
+            None => None,
+        };
+        let found = recall::work::with_fixes(error, search(recall::query_for(prompt.trim()))?, own);
+        let chosen = recall::choose(found, ledger, budget);
         chosen.results.iter().for_each(|hit| ledger.note_given(&hit.snippet));
-        Ok(block(RECALL_TAG, &format!("{agenda}{chosen}")))
+        Ok(block(RECALL_TAG, &format!("{agenda}{stopped}{chosen}")))
     }
 
     pub(super) fn with_ledger<T>(
@@ -177,6 +199,7 @@ impl Workspace {
             return work(&mut Ledger::default());
         };
         let mut ledger = Ledger::load(self.root(), &name);
+        ledger.conversation = conversation.id.map(String::from);
         let answer = work(&mut ledger);
         ledger.save(self.root(), &name);
         answer

@@ -94,11 +94,26 @@ impl Home {
 
     /// The text of each raw message.
     pub fn said(&self) -> Vec<String> {
+        self.raw_texts(false)
+    }
+
+    /// Each list of what the agent did.
+    pub fn did(&self) -> Vec<String> {
+        self.raw_texts(true)
+    }
+
+    fn raw_texts(&self, are_actions: bool) -> Vec<String> {
         let text = |message: &str| {
             let quoted = message.lines().filter_map(|line| line.strip_prefix('>'));
             quoted.map(str::trim_start).collect::<Vec<_>>().join("\n")
         };
-        self.raw().split("<!-- otolith:message ").skip(1).map(text).collect()
+        let is_wanted = |message: &&str| {
+            message
+                .lines()
+                .next()
+                .is_some_and(|marker| marker.contains(" role=actions ") == are_actions)
+        };
+        self.raw().split("<!-- otolith:message ").skip(1).filter(is_wanted).map(text).collect()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Claude Code's records.
 
+mod calls;
 mod prompt;
 mod rewind;
 mod tools;
@@ -51,6 +52,7 @@ fn read<'a>(record: &'a Value, memo: &mut Memo) -> Record<'a> {
         folder: record["cwd"].as_str(),
         remote: None,
         forked_from: None,
+        branch: record["gitBranch"].as_str(),
         is_final: event::ends_turn(&record["message"]["stop_reason"]),
         events,
     }
@@ -81,6 +83,7 @@ fn from_user(record: &Value, memo: &mut Memo) -> Vec<Event> {
     for result in results(record) {
         events.extend(tools::taint_of(result, &record["toolUseResult"], memo));
         events.push(Event::ToolResult(event::text_of(&result["content"])));
+        events.push(calls::outcome(result));
     }
     let words = prompt::answers_in(&record["toolUseResult"]).or(words);
     events.extend(words.filter(|_| prompt::may_be_human(record)).and_then(|it| mid_turn(it, memo)));
@@ -94,6 +97,7 @@ fn from_assistant(message: &Value, memo: &mut Memo) -> Vec<Event> {
     tools::note_delegations(message, memo);
     let mut events = vec![Event::Reply(event::text_of(&message["content"]))];
     events.extend(tools::reaches_out(message).then_some(Event::Taint));
+    events.extend(calls::made_in(message));
     events
 }
 

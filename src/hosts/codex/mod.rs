@@ -3,6 +3,7 @@
 //! Messages come from `event_msg` lines. `response_item` lines repeat them, mixed with injected
 //! context, and are read only in a log that has no such events: the oldest, and some exports.
 
+mod calls;
 mod rewind;
 mod tools;
 
@@ -56,6 +57,7 @@ fn read<'a>(line: &'a Value, memo: &mut Memo) -> Record<'a> {
             record.conversation = payload["id"].as_str();
             record.folder = payload["cwd"].as_str();
             record.remote = payload["git"]["repository_url"].as_str();
+            record.branch = payload["git"]["branch"].as_str();
             record.events.extend(is_inner(payload).then_some(Event::Unattended));
             memo.scripted = is_scripted(payload);
         }
@@ -74,14 +76,20 @@ fn read<'a>(line: &'a Value, memo: &mut Memo) -> Record<'a> {
                     let is_read = memo.lacks_events != Some(true);
                     Vec::from_iter(is_read.then(|| said(is_users, event::text_of(content), memo)))
                 }
-                None => tools::from_event(payload),
+                None => tools::from_event(payload)
+                    .into_iter()
+                    .chain(calls::from_event(payload))
+                    .collect(),
             });
         }
         _ if is_oldest_header(line) => record.conversation = line["id"].as_str(),
         _ if item_in(line)["type"] == "message" => {
             record.events.extend(from_message_item(item_in(line), memo));
         }
-        _ => record.events = tools::from_item(item_in(line)),
+        _ => {
+            record.events = tools::from_item(item_in(line));
+            record.events.extend(calls::from_item(item_in(line)));
+        }
     }
     record
 }

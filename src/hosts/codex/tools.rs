@@ -48,7 +48,7 @@ pub(super) fn from_item(item: &Value) -> Vec<Event> {
 }
 
 /// JSON that is written inside a string.
-fn nested(value: &Value) -> Value {
+pub(super) fn nested(value: &Value) -> Value {
     value.as_str().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
 }
 

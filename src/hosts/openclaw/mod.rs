@@ -1,5 +1,6 @@
 //! OpenClaw: where it keeps transcripts, and what its records mean.
 
+mod calls;
 pub(crate) mod database;
 mod envelope;
 pub(crate) mod install;

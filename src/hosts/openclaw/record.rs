@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::wrappers;
+use super::{calls, wrappers};
 use crate::hosts::event::{self, Event, Record, Sender};
 use crate::hosts::speaker;
 use crate::text::host_noise;
@@ -112,6 +112,7 @@ fn from_assistant(message: &Value, text: &str) -> Vec<Event> {
             || event::fetches(&call["arguments"]["args"]["command"])
     });
     events.extend(calls_out.then_some(Event::Taint));
+    events.extend(calls::made_in(message));
     events
 }
 
@@ -119,7 +120,12 @@ fn from_tool(message: &Value, text: String) -> Vec<Event> {
     let from_outside = message["__openclaw"]["resultContentSource"] == "network"
         || is_network_tool(&message["toolName"])
         || text.contains(host_noise::UNTRUSTED);
-    from_outside.then_some(Event::Taint).into_iter().chain([Event::ToolResult(text)]).collect()
+    let outcome = calls::outcome(message, &text);
+    from_outside
+        .then_some(Event::Taint)
+        .into_iter()
+        .chain([Event::ToolResult(text), outcome])
+        .collect()
 }
 
 fn is_network_tool(name: &Value) -> bool {

@@ -34,6 +34,11 @@ pub(crate) fn message(citation: &str) -> String {
     label('m', citation)
 }
 
+/// On the lists of what the agent did.
+pub(crate) fn actions() -> String {
+    label('a', "")
+}
+
 /// On the guesses that contradict the memory with this ID.
 pub(crate) fn conflicts_with(id: &str) -> String {
     label('x', id)
@@ -81,6 +86,7 @@ pub(super) fn append(terms: &mut String, passage: &Passage, document: &Document)
         links.project.is_some().then(in_a_project),
         (links.guess || links.copy_of.is_some()).then(unsure),
         passage.private.then(private),
+        (passage.role == Some(Role::Actions)).then(actions),
     ];
     for label in tags.chain(cited).chain(linked.into_iter().flatten()) {
         terms.push(' ');

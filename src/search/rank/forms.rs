@@ -11,6 +11,8 @@ const NEAR_LETTERS: usize = 5;
 const LONGEST_RESPELLED: usize = 14;
 const MOST_LONGER_FORMS: usize = 6;
 const MOST_COMPLETIONS: usize = 20;
+/// A commit's hash is written at any length from seven digits, and stemming may take a last `e`.
+const HASH_DIGITS: usize = 6;
 /// "Photograph" for "photo": stemming leaves such pairs apart.
 const SHARED_START: f32 = 0.4;
 const RESPELLED: f32 = 0.5;
@@ -66,6 +68,17 @@ impl<'a> Finder<'a> {
                 others.extend(respellings(text).into_iter().map(|form| (form, RESPELLED)));
             }
         }
+        if let Some(start) = text.get(..HASH_DIGITS).filter(|_| is_hexadecimal(text)) {
+            let is_same = |form: &String| {
+                let (short, long) =
+                    if form.len() < text.len() { (&**form, text) } else { (text, &**form) };
+                long.starts_with(short)
+                    && is_hexadecimal(long)
+                    && long.contains(char::is_alphabetic)
+            };
+            let hashes = self.corpus.terms_from(start, MOST_COMPLETIONS)?.into_iter();
+            others.extend(hashes.filter(is_same).map(|form| (form, 1.0)));
+        }
         for (text, weight) in others {
             let term = self.corpus.term(&text)?;
             if !term.is_absent()
@@ -93,6 +106,10 @@ pub(crate) fn shares_start(word: &str, term: &QueryTerm) -> bool {
 }
 
 /// Numbers and identifiers are wrong when they are nearly right.
+fn is_hexadecimal(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_hexdigit()) && text.contains(char::is_numeric)
+}
+
 fn is_plain_word(term: &str) -> bool {
     term.len() >= NEAR_LETTERS && term.bytes().all(|byte| byte.is_ascii_lowercase())
 }

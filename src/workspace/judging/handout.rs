@@ -94,7 +94,11 @@ impl Session<'_> {
     ) -> Result<Option<(Batch, Request)>> {
         let (workspace, root) = (self.workspace, self.workspace.root());
         let Some(mut batch) = batch else {
-            return Ok(self.owed_tidying(model)?.map(|request| (Batch::default(), request)));
+            let owed = match self.owed_tidying(model)? {
+                None => self.owed_procedure(model)?,
+                tidying => tidying,
+            };
+            return Ok(owed.map(|request| (Batch::default(), request)));
         };
         let known = known_for(&batch, &mut self.known, workspace)?;
         let request = Judgement { batch: &mut batch, model, known, root }.request()?;
@@ -113,6 +117,9 @@ impl Session<'_> {
         let lent = loan.take_back(id).ok_or_else(gone)?;
         if lent.purpose == Purpose::Tidy {
             return self.take_tidying(model, reply).and_then(|()| loan.save(root));
+        }
+        if lent.purpose == Purpose::Procedure {
+            return self.take_procedure_reply(model, reply).and_then(|()| loan.save(root));
         }
         let mut batch = lent.batch(&mut self.waiting, root)?.ok_or_else(gone)?;
         let known = known_for(&batch, &mut self.known, workspace)?;

@@ -19,7 +19,10 @@ impl Workspace {
     /// Asks each model that has a call to spare. A host's model gets the question when it next asks.
     pub(in crate::workspace) fn tidy(&self, now: &ZonedDateTime) -> Result<Judged> {
         let mut session = Session::start(self, now)?;
-        let tidied = session.models.clone().iter().try_for_each(|model| session.tidy(model));
+        let tidied = session.models.clone().iter().try_for_each(|model| {
+            session.tidy(model)?;
+            session.learn_procedures(model)
+        });
         let outcome = session.finish();
         tidied.and(outcome)
     }

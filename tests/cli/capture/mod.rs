@@ -12,5 +12,6 @@ mod noise;
 mod notices;
 mod owners;
 mod stores;
+mod work;
 
 const MAIN: &str = "agent:main:main";
