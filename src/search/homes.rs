@@ -160,7 +160,10 @@ impl Selector<'_> {
                 home.stored.heading.as_deref().unwrap_or_default(),
                 home.stored.text
             );
+            // A guess that was cut from a longer sentence adds nothing to it, and lacks the rest.
+            let is_cut = home.stored.links.guess && 4 * home.stored.text.len() < 3 * text.len();
             if self.may_show(&home)
+                && !is_cut
                 && 4 * asked.difference(&self.matched(&said)).count() <= asked.len()
             {
                 return Ok(Showing::Covered(home));
