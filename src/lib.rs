@@ -28,6 +28,7 @@ mod llm;
 mod meaning;
 mod migrate;
 mod net;
+mod pages;
 mod progress;
 mod projects;
 mod promote;

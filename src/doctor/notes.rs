@@ -30,7 +30,7 @@ pub(super) fn examine(config: &Config, items: &[Item], today: Date) -> Result<Ve
             findings.extend(memory_file_findings(config, &text, items, today)?);
             findings.extend(dead_links(config, &path, &memory_file::without_block(&text)));
         } else if topics::is_topic_path(&path) {
-            findings.extend(dead_links(config, &path, &text));
+            findings.extend(dead_links(config, &path, &memory_file::without_block(&text)));
         }
     }
     let unparsed = working::read(root)

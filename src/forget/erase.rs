@@ -158,6 +158,13 @@ impl Eraser<'_> {
 
     /// Prose and list items lose sentences. Any other line goes whole, since half of one would be broken.
     fn sentences(&mut self, cuts: BTreeMap<usize, (String, String)>) {
+        // Half a line of otolith's block would pass for the owner's, and stay for good.
+        let blocks = marks::block::find(&self.lines, &|_| false);
+        let is_ours = |number: usize| {
+            blocks
+                .iter()
+                .any(|block| block.lines.contains(&number) && !block.theirs.contains(&number))
+        };
         for (number, (gone, kept)) in cuts {
             let line = self.lines[number].trim_start();
             let is_item = markdown::after_list_marker(line).is_some();
@@ -167,7 +174,7 @@ impl Eraser<'_> {
                 || [marks::BLOCK_START, marks::BLOCK_END, "---"].contains(&line.trim_end())
             {
                 continue;
-            } else if is_prose && !kept.is_empty() {
+            } else if is_prose && !kept.is_empty() && !is_ours(number) {
                 self.erased.pieces.push((number + 1, gone));
                 self.changed.insert(number, kept);
             } else {

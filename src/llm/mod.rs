@@ -31,6 +31,7 @@ vocabulary! {
         Judge = "judge",
         Tidy = "tidy",
         Procedure = "procedure",
+        Summary = "summary",
     }
 }
 

@@ -240,7 +240,9 @@ impl<'a> Promoter<'a> {
         self.place(candidate, &mut item, rival.as_ref());
         if let Some(older) = rival.as_ref().filter(|_| item.replaces.is_some()) {
             item.add_tags(older.tags.iter().cloned());
+            item.untag_people_of(&older.text);
         }
+        item.file_under_people();
         // Only the owner opens an item to others. They had seen the old wording, and a `#public`
         // in a log may be a channel's name.
         item.tags.retain(|tag| !self.known.opens_to_others(tag));

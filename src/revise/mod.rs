@@ -77,6 +77,7 @@ impl<'a> Reviser<'a> {
             let before = memory.text.clone();
             change(memory);
             memory.corrected |= memory.text != before;
+            memory.untag_people_of(&before);
             memory.conflicts_with.take_if(|_| !new.is_guess());
             memory.replaces =
                 rival.as_ref().map(|rival| rival.id.clone()).or(memory.replaces.take());

@@ -48,7 +48,10 @@ impl Selector<'_> {
             (links, _) if links.message.is_some() => return self.forms_of_message(passage),
             (links, _) => match (&links.copy_of, &links.id) {
                 (Some(original), _) => match self.original(original)? {
-                    Some(original) if self.eligible[original as usize] => {
+                    // A page's line stands for its memory only where that can't be read.
+                    Some(original)
+                        if self.eligible[original as usize] || links.listed.is_some() =>
+                    {
                         return self.best_forms(original);
                     }
                     Some(original) => match self.passage(original)? {

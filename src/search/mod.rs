@@ -6,6 +6,7 @@ mod filter;
 mod homes;
 pub(crate) mod index;
 mod marked;
+mod named;
 mod query;
 mod rank;
 mod reach;
@@ -27,6 +28,7 @@ pub use request::SearchRequest;
 pub use results::{Hit, Retired, SearchResults};
 
 use self::index::Corpus;
+use self::named::Named;
 use self::query::Query;
 use self::rank::Ranking;
 use self::select::Selector;
@@ -63,6 +65,7 @@ pub(crate) fn search(
                 .limit
                 .unwrap_or(USUAL_HITS)
                 .clamp(USUAL_HITS, corpus.doc_limit().max(USUAL_HITS));
+    let named = Named::find(&selector)?;
     let mut selection = loop {
         if request.is_listing() {
             break selector.select(&filter::newest_first(corpus, eligible))?;
@@ -77,6 +80,7 @@ pub(crate) fn search(
             only_relevant,
             explain,
         })?;
+        ranks.hits = named.arrange(&selector, ranks.hits)?;
         work::lead_with_last_time(corpus, &request.query, &mut ranks.hits)?;
         let selection = selector.select(&ranks.hits)?;
         // Copies and retired facts can use up the candidates; then look deeper.
@@ -90,6 +94,7 @@ pub(crate) fn search(
             .hits
             .sort_by_key(|hit| hit.project.is_some() && !project.owns(hit.project.as_deref()));
     }
+    named.show_on_pages(&mut selection.hits);
     Ok(SearchResults { results: selection.hits, more: selection.more, warnings: Vec::new() })
 }
 

@@ -12,7 +12,7 @@ use crate::text::passages::{self, Block};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
 /// Raise it when the same file would give other passages, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 22;
+pub(crate) const READER_VERSION: u32 = 23;
 
 /// So much of a request heads the list of what was done about it.
 const REQUEST_CHARACTERS: usize = 120;
@@ -83,6 +83,18 @@ pub(crate) struct Links {
     pub message: Option<String>,
     /// For a reply: the owner's message that it answers.
     pub answers: Option<String>,
+    /// Set if it is in otolith's block of a page. Only search reads those.
+    pub listed: Option<Listed>,
+    /// The names of the page that it opens, or of the people that its memory names.
+    pub names: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Listed {
+    /// One memory.
+    Line,
+    /// A model's sentence about some.
+    Summary,
 }
 
 impl Links {

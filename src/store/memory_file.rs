@@ -3,6 +3,8 @@
 //! The block is worked out from the items and topics alone, so it can be rewritten at any time.
 //! Every other line of the file, inside the block too, is someone else's.
 
+mod headings;
+
 use std::collections::HashSet;
 
 use jiff::civil::Date;
@@ -143,7 +145,7 @@ pub(crate) fn more_note(language: Language) -> &'static str {
 }
 
 struct Section {
-    heading: &'static str,
+    heading: String,
     hooks: Vec<String>,
 }
 
@@ -151,25 +153,23 @@ struct Section {
 fn sections(items: &[Item], topics: &[Topic], theirs: &str, language: Language) -> Vec<Section> {
     let said = super::daily_log::Written::read(root::MEMORY_FILE, theirs);
     let linked: HashSet<&str> = theirs.lines().filter_map(block::hooked_id).collect();
-    let of_kind = |kind: Kind| {
-        let new = items.iter().filter(|item| {
-            item.kind == kind && !said.has_text(&item.text) && !linked.contains(item.id.as_str())
-        });
-        Section { heading: kind.heading(language), hooks: new.map(item_hook).collect() }
-    };
+    let headings = headings::Headings::of(theirs);
+    let mut sections: Vec<Section> = Vec::new();
+    let in_order = SECTIONS.iter().flat_map(|kind| items.iter().filter(|item| item.kind == *kind));
+    let new =
+        in_order.filter(|item| !said.has_text(&item.text) && !linked.contains(item.id.as_str()));
     let unlinked = topics
         .iter()
         .filter(|topic| !theirs.contains(&format!("{})", root::file_name(&topic.path))));
-    let topics = Section {
-        heading: language.pick("Topics", "主题"),
-        hooks: unlinked.map(topic_hook).collect(),
-    };
-    SECTIONS
-        .into_iter()
-        .map(of_kind)
-        .chain([topics])
-        .filter(|section| !section.hooks.is_empty())
-        .collect()
+    let of_topics = headings.with(headings::TOPICS).unwrap_or(language.pick("Topics", "主题"));
+    let hooks = new.map(|item| (headings.over(item, language), item_hook(item)));
+    for (heading, hook) in hooks.chain(unlinked.map(|topic| (of_topics, topic_hook(topic)))) {
+        match sections.iter_mut().find(|section| section.heading == heading) {
+            Some(section) => section.hooks.push(hook),
+            None => sections.push(Section { heading: heading.into(), hooks: vec![hook] }),
+        }
+    }
+    sections
 }
 
 /// Sections take turns at the room that the owner's text leaves, so that none crowds out the rest.
@@ -216,8 +216,8 @@ fn fitted(sections: Vec<Section>, theirs: &str, language: Language) -> String {
 mod tests {
     use super::*;
 
-    fn section(heading: &'static str, count: usize, length: usize) -> Section {
-        Section { heading, hooks: vec![format!("- {}", "x".repeat(length)); count] }
+    fn section(heading: &str, count: usize, length: usize) -> Section {
+        Section { heading: heading.into(), hooks: vec![format!("- {}", "x".repeat(length)); count] }
     }
 
     #[test]

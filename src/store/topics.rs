@@ -1,5 +1,8 @@
 //! Topics: a file on one subject, with front matter, as xiaoxing keeps them.
 
+pub(crate) mod page;
+mod people;
+
 use std::collections::HashSet;
 
 use jiff::civil::Date;
@@ -10,7 +13,7 @@ use super::item::Item;
 use super::lock::WriteLock;
 use super::root::{self, Root};
 use crate::text::sameness::identity;
-use crate::text::{front_matter, markdown, secrets};
+use crate::text::{front_matter, markdown, names, secrets};
 use crate::{Error, Result};
 
 const PREFIX: &str = "topic-";
@@ -20,7 +23,7 @@ const NAME_CHARACTERS: usize = 60;
 pub(crate) struct Topic {
     pub path: String,
     pub name: String,
-    /// From the front matter or, failing that, the first thing that the topic says.
+    /// From the front matter or, failing that, the first thing that the topic says, or its other names.
     pub description: String,
 }
 
@@ -62,7 +65,8 @@ fn describe(path: &str, text: &str) -> Topic {
     let first = || {
         super::document::read(path, &text).passages.into_iter().next().map(|passage| passage.text)
     };
-    let description = front.description.or_else(first).unwrap_or_default();
+    let other_names = || page::Page::read(path, &text).other_names().join(", ");
+    let description = front.description.or_else(first).unwrap_or_else(other_names);
     Topic {
         path: path.into(),
         name: name.strip_prefix(PREFIX).unwrap_or(&name).into(),
@@ -70,20 +74,24 @@ fn describe(path: &str, text: &str) -> Topic {
     }
 }
 
-/// The file of the topic with this name, in any letter case, whether or not it exists yet.
-pub(crate) fn path_for(root: &Root, name: &str) -> Result<String> {
-    let key = |name: &str| {
-        let slug = markdown::slug(
-            &name.trim().trim_end_matches(".md").replace('+', "p").replace('#', "sharp"),
-            NAME_CHARACTERS,
-        );
-        slug.strip_prefix(PREFIX).map(String::from).unwrap_or(slug)
-    };
-    let wanted = key(name);
-    if wanted.is_empty() {
-        return Err(Error::invalid(format!("the topic name {name:?} has no letters or digits"))
-            .hint("choose another"));
+fn key(name: &str) -> String {
+    let name = name.trim().trim_end_matches(".md").replace('+', "p").replace('#', "sharp");
+    let slug = markdown::slug(&name, NAME_CHARACTERS);
+    slug.strip_prefix(PREFIX).map(String::from).unwrap_or(slug)
+}
+
+/// The file that a new topic of this name would get.
+pub(crate) fn file_for(name: &str) -> Result<String> {
+    match key(name).as_str() {
+        "" => Err(Error::invalid(format!("the topic name {name:?} has no letters or digits"))
+            .hint("choose another")),
+        key => Ok(format!("{}/{PREFIX}{key}.md", root::MEMORY)),
     }
+}
+
+/// The file of the topic that this name leads to, in any letter case, whether or not it exists yet.
+pub(crate) fn path_for(root: &Root, name: &str) -> Result<String> {
+    let (new, wanted) = (file_for(name)?, key(name));
     let notes = root.files_in(root::MEMORY)?;
     let mut notes =
         notes.iter().filter(|path| root::is_markdown(path) && !daily_log::is_log_path(path));
@@ -96,8 +104,27 @@ pub(crate) fn path_for(root: &Root, name: &str) -> Result<String> {
             .name
             .is_some_and(|name| key(&name) == wanted)
     };
-    let found = by_file_name.or_else(|| notes.find(is_named));
-    Ok(found.cloned().unwrap_or_else(|| format!("{}/{PREFIX}{wanted}.md", root::MEMORY)))
+    if let Some(found) = by_file_name.or_else(|| notes.find(is_named)) {
+        return Ok(found.clone());
+    }
+    let (pages, wanted) = (page::all(root)?.0, names::key(name));
+    let answers_to_it = |page: &page::Page| {
+        page.own_names().chain(&page.learned).any(|name| names::key(name) == wanted)
+    };
+    Ok(pages.into_iter().find(answers_to_it).map_or(new, |page| page.path))
+}
+
+/// The front matter of a new topic.
+pub(crate) fn opening(
+    name: &str,
+    description: Option<&str>,
+    topic_type: &str,
+    day: Date,
+) -> String {
+    let description = description.map(|text| format!("description: {}\n", scalar(text)));
+    let (name, description, topic_type) =
+        (scalar(name), description.unwrap_or_default(), scalar(topic_type));
+    format!("---\nname: {name}\n{description}type: {topic_type}\ncreated: {day}\n---\n")
 }
 
 /// Creates the topic, or sets what `heading` names in its front matter.
@@ -112,14 +139,8 @@ pub(crate) fn set_heading(
     super::roll::sign(root)?;
     let changed = files::update(&root.prepare(path)?, |text| {
         if text.trim().is_empty() {
-            let description =
-                heading.description.map(|text| format!("description: {}\n", scalar(text)));
-            let (name, topic_type) =
-                (scalar(name), scalar(heading.topic_type.unwrap_or("reference")));
-            let description = description.unwrap_or_default();
-            return Ok(Some(format!(
-                "---\nname: {name}\n{description}type: {topic_type}\ncreated: {today}\n---\n"
-            )));
+            let topic_type = heading.topic_type.unwrap_or("reference");
+            return Ok(Some(opening(name, heading.description, topic_type, today)));
         }
         let keys = [("description", heading.description), ("type", heading.topic_type)];
         Ok(Some(keys.into_iter().fold(text.to_string(), |text, (key, value)| match value {
@@ -150,11 +171,18 @@ pub(crate) fn extend(
         .map(|()| true)
 }
 
-fn with_key(text: &str, key: &str, value: &str) -> String {
+pub(crate) fn with_key(text: &str, key: &str, value: &str) -> String {
+    with_line(text, key, Some(&scalar(value)))
+}
+
+/// `text` with a key of its front matter set to a value in YAML, or without that key.
+fn with_line(text: &str, key: &str, yaml: Option<&str>) -> String {
     let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
     let block = front_matter::take(&mut lines.clone()).lines;
-    let line = format!("{key}: {}\n", scalar(value));
-    if block.is_empty() {
+    let line = yaml.map(|yaml| format!("{key}: {yaml}\n")).unwrap_or_default();
+    if block.is_empty() && line.is_empty() {
+        return text.into();
+    } else if block.is_empty() {
         return format!("---\n{line}---\n\n{text}");
     }
     let is_key = |at: &usize| {
@@ -165,7 +193,7 @@ fn with_key(text: &str, key: &str, value: &str) -> String {
             + 1
             + lines[at + 1..block.end - 1]
                 .iter()
-                .take_while(|line| line.starts_with([' ', '\t']))
+                .take_while(|line| line.starts_with([' ', '\t', '-']))
                 .count()
     });
     lines.splice(old, [line.as_str()]);

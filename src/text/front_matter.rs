@@ -14,6 +14,8 @@ pub(crate) struct FrontMatter {
     pub topic_type: Option<String>,
     pub date: Option<Date>,
     pub tags: Vec<String>,
+    /// The keys that say which names and memories are a topic's, each with its value.
+    pub page: Vec<(String, String)>,
     /// The description and any other free text, each with its line, counted from 0.
     pub described: Vec<(usize, String)>,
     /// The lines of the block, fences included.
@@ -66,6 +68,12 @@ impl FrontMatter {
             "name" | "title" | "名称" | "标题" => self.name = Some(value),
             "type" | "类型" => self.topic_type = Some(value),
             "created" | "date" | "日期" | "创建" => self.date = dates::parse(&value).ok(),
+            "aliases" | "alias" | "别名" => self.page.push(("aliases".into(), value)),
+            "kept-by" if value == "otolith" => self.page.push((key.into(), value)),
+            "block" if ["off", "false", "no"].contains(&&*value.to_lowercase()) => {
+                self.page.push((key.into(), value))
+            }
+            "memories" | "except" => self.page.push((key.into(), value)),
             "updated" | "modified" => {}
             "tags" | "标签" => {
                 let tags = value.trim_matches(['[', ']']).split([',', '，']);

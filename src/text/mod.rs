@@ -13,6 +13,7 @@ pub(crate) mod language;
 pub(crate) mod languages;
 pub(crate) mod markdown;
 pub(crate) mod marks;
+pub(crate) mod names;
 pub(crate) mod passages;
 pub(crate) mod plain;
 pub(crate) mod preference;

@@ -2,7 +2,6 @@
 
 pub(crate) mod distill;
 pub(crate) mod entries;
-mod filing;
 pub(crate) mod merge;
 mod mistakes;
 pub(crate) mod notice;

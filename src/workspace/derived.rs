@@ -1,4 +1,4 @@
-//! The files that are worked out from the items: the indexes and our block of `MEMORY.md`.
+//! The files that are worked out from the items: the indexes, the pages and our block of `MEMORY.md`.
 
 use jiff::ZonedDateTime;
 use serde::Serialize;
@@ -67,6 +67,13 @@ impl Workspace {
     ) -> Vec<String> {
         let steps = [
             Catalog::discard(self.root()),
+            crate::pages::refresh(self.root(), lock, &[], now.date()).and_then(|pages| {
+                pages
+                    .warnings
+                    .into_iter()
+                    .next()
+                    .map_or(Ok(()), |it| Err(crate::Error::conflict(it)))
+            }),
             memory_file::refresh_if_present(self.root(), lock, now.date()).map(drop),
         ];
         steps.into_iter().filter_map(|step| Some(step.err()?.to_string())).collect()

@@ -3,6 +3,7 @@
 mod asking;
 mod handout;
 mod procedures;
+mod summarising;
 mod tidying;
 
 use std::collections::BTreeSet;

@@ -16,6 +16,7 @@ mod judging;
 mod meaning;
 mod notes;
 mod overview;
+mod pages;
 mod presence;
 mod projects;
 mod recall;
@@ -35,6 +36,7 @@ use std::sync::Arc;
 
 use jiff::ZonedDateTime;
 
+pub use crate::pages::arrange::Arrangement;
 pub use crate::projects::ProjectSummary;
 pub use crate::store::place::Project;
 pub use crate::store::skills::lobster::ProposedProfile;

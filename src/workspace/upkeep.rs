@@ -76,15 +76,22 @@ impl Workspace {
         Ok(distilled)
     }
 
-    /// Distills what is left, folds the week, and sends the notice if anything changed.
+    /// Distills what is left, keeps the pages, and sends the notice if anything changed.
     #[doc(hidden)]
     pub fn merge(&self, now: &ZonedDateTime) -> Result<Merged> {
         self.access.require_owner("run upkeep")?;
         let lock = self.lock()?;
         let distilled = self.distill_locked(&lock, false, now)?;
-        let mut merged = merge::run(self.root(), &lock, &self.shelf()?.items, now.date())?;
+        let has_model = !self.config.settings.judge.models().is_empty();
+        let mut merged =
+            merge::run(self.root(), &lock, &self.shelf()?.items, has_model, now.date())?;
         merged.warnings.extend(crate::store::skills::after_merge(self.root(), &lock, now));
         drop(lock);
+        if has_model {
+            merged
+                .warnings
+                .extend(self.summarise_pages(now).unwrap_or_else(|error| vec![error.to_string()]));
+        }
         merged.warnings.extend(distilled.warnings);
         merged.warnings.sort();
         merged.warnings.dedup();

@@ -291,7 +291,7 @@ fn texts_that_differ_by_a_flag_or_a_comma_are_two() {
 fn a_topics_copy_is_found_once_and_read_without_marks() {
     let home = Home::new();
     home.run(&["topic", "kiln", "--description", "firing notes"]);
-    home.write(LOG, "## Findings\n### Kiln\n- The top shelf runs hot\n");
+    home.write(LOG, "## Decisions\n### Kiln\n- The top shelf runs hot\n");
     home.run(&["log", "The kiln gets a new thermocouple", "--category", "decision"]);
     home.run(&["merge"]);
     assert_eq!(found(&home, "top shelf").len(), 1);
@@ -300,7 +300,7 @@ fn a_topics_copy_is_found_once_and_read_without_marks() {
     assert!(
         topic.contains("top shelf")
             && topic.contains("thermocouple")
-            && !topic.contains("otolith:"),
+            && !topic.contains("otolith:lines"),
         "{topic}"
     );
 }

@@ -45,7 +45,7 @@ fn a_second_child_replaces_nobody() {
     let mut home = Home::new();
     say_on(&mut home, "2026-03-04", "My daughter is called Ida.");
     say_on(&mut home, "2026-03-05", "My daughter is called Nell.");
-    assert_eq!(statuses(&home, "knowledge"), ["active", "active"]);
+    assert_eq!(statuses(&home, "relationship"), ["active", "active"]);
 }
 
 #[test]

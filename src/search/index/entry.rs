@@ -9,7 +9,7 @@ use super::stamp::Stamp;
 use super::sweep::Found;
 use crate::search::analyse::{Analysis, analyse, has_words};
 use crate::search::day::Day;
-use crate::store::document::{self, Document, Layer, Passage};
+use crate::store::document::{Document, Layer, Passage};
 use crate::store::files;
 use crate::store::item::{Item, Kind, Status};
 use crate::store::root::Root;
@@ -145,7 +145,7 @@ impl Text {
 /// A file that can't be read gives an entry with a warning and no passages.
 pub(super) fn read(root: &Root, found: &Found, clock: Option<&Stamp>) -> (FileEntry, Vec<Row>) {
     let text = Text::read(root, found, clock);
-    let document = text.text.as_ref().map(|text| document::read(&found.path, text));
+    let document = text.text.as_ref().map(|text| super::named::read(&found.path, text));
     let rows = document.as_ref().map_or(Vec::new(), |document| rows(&found.path, document));
     let day = rows.first().and_then(|row| row.day);
     let unclear = document.iter().flat_map(|document| &document.warnings);

@@ -4,11 +4,12 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::store::document::{Document, Layer, Passage};
+use crate::store::document::{Document, Layer, Listed, Passage};
 use crate::store::item::{Kind, tag_key};
 use crate::store::place;
 use crate::store::raw::Role;
 use crate::store::source::Origin;
+use crate::text::names;
 use crate::text::sameness::identity;
 
 pub(crate) fn tag(tag: &str) -> String {
@@ -68,6 +69,16 @@ pub(crate) fn private() -> String {
     label('q', "private")
 }
 
+/// On the passages that have a name which starts with this term. Each has the empty term too.
+pub(crate) fn name(term: &str) -> String {
+    label('n', term)
+}
+
+/// On the sentences of the pages' summaries.
+pub(crate) fn summary() -> String {
+    label('s', "")
+}
+
 fn label(class: char, value: &str) -> String {
     format!("\u{1}{class}{}", value.replace(char::is_whitespace, "\u{1}"))
 }
@@ -82,13 +93,17 @@ pub(super) fn append(terms: &mut String, passage: &Passage, document: &Document)
         links.conflicts_with.as_deref().map(conflicts_with),
         (document.layer == Layer::Item).then(|| says(&passage.text)),
         passage.kind.map(kind),
+        (links.listed == Some(Listed::Summary)).then(summary),
+        links.names.first().map(|_| name("")),
         links.project.as_deref().map(|name| project(place::id(name))),
         links.project.is_some().then(in_a_project),
-        (links.guess || links.copy_of.is_some()).then(unsure),
+        (links.guess || links.copy_of.is_some() || links.listed.is_some()).then(unsure),
         passage.private.then(private),
         (passage.role == Some(Role::Actions)).then(actions),
     ];
-    for label in tags.chain(cited).chain(linked.into_iter().flatten()) {
+    let named =
+        links.names.iter().filter_map(|own| names::terms(&names::key(own)).next().map(name));
+    for label in tags.chain(named).chain(cited).chain(linked.into_iter().flatten()) {
         terms.push(' ');
         terms.push_str(&label);
     }

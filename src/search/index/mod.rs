@@ -5,6 +5,7 @@ mod corpus;
 mod entry;
 mod inverter;
 pub(super) mod labels;
+mod named;
 mod pack;
 mod plan;
 mod segment;

@@ -94,10 +94,13 @@ impl Session<'_> {
     ) -> Result<Option<(Batch, Request)>> {
         let (workspace, root) = (self.workspace, self.workspace.root());
         let Some(mut batch) = batch else {
-            let owed = match self.owed_tidying(model)? {
-                None => self.owed_procedure(model)?,
-                tidying => tidying,
-            };
+            let mut owed = self.owed_tidying(model)?;
+            if owed.is_none() {
+                owed = self.owed_procedure(model)?;
+            }
+            if owed.is_none() {
+                owed = self.owed_summaries(model)?;
+            }
             return Ok(owed.map(|request| (Batch::default(), request)));
         };
         let known = known_for(&batch, &mut self.known, workspace)?;
@@ -117,6 +120,9 @@ impl Session<'_> {
         let lent = loan.take_back(id).ok_or_else(gone)?;
         if lent.purpose == Purpose::Tidy {
             return self.take_tidying(model, reply).and_then(|()| loan.save(root));
+        }
+        if lent.purpose == Purpose::Summary {
+            return self.take_summaries(model, reply).and_then(|()| loan.save(root));
         }
         if lent.purpose == Purpose::Procedure {
             return self.take_procedure_reply(model, reply).and_then(|()| loan.save(root));

@@ -6,6 +6,7 @@ mod exchange;
 mod host;
 mod promoting;
 mod providers;
+mod summaries;
 mod tidy;
 mod waiting;
 

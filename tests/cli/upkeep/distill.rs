@@ -102,8 +102,9 @@ fn a_setting_that_was_put_back_is_in_the_context_and_its_topic() {
         let log = format!("## Config\n- I changed the booking timeout to {seconds} seconds.\n");
         home.write(&format!("memory/2026-03-0{day}.md"), log);
     }
+    home.run(&["topic", "booking", "--description", "the shop's calendar"]);
     home.run(&["merge"]);
-    for text in [home.run(&["context"]), home.read("memory/topic-config.md")] {
+    for text in [home.run(&["context"]), home.read("memory/topic-booking.md")] {
         assert!(text.contains("30 seconds") && !text.contains("45 seconds"), "{text}");
     }
 }

@@ -6,23 +6,25 @@ use crate::support::Home;
 fn busy_week() -> Home {
     let home = Home::new();
     home.run(&["topic", "NAS", "--description", "disks and snapshots"]);
-    home.write("memory/2026-03-02.md", "## Findings\n- The NAS fan rattles when cold\n- The dynasty ended in 1912\n## Done\n- Set the fence posts #garden\n- Hung the gate #garden\n");
+    for text in ["The NAS fan rattles when cold", "The dynasty ended in 1912"] {
+        home.run(&["log", text, "--category", "finding"]);
+    }
+    for text in ["Set the fence posts #garden", "Hung the gate #garden"] {
+        home.run(&["log", text, "--category", "done"]);
+    }
     home
 }
 
 #[test]
 fn entries_go_to_the_topic_that_they_name_or_share_and_only_once() {
     let home = busy_week();
-    assert_eq!(home.json(&["merge"])["entries"], 4);
+    assert_eq!(home.json(&["merge"])["entries"], 3);
     assert!(
-        home.read_plain("memory/topic-nas.md")
-            .ends_with("\n## 2026-03-02\n- The NAS fan rattles when cold\n")
+        home.read("memory/topic-nas.md")
+            .contains("- 2026-03-04: The NAS fan rattles when cold [[D-")
     );
-    assert!(home.read_plain("memory/topic-findings.md").ends_with("- The dynasty ended in 1912\n"));
-    assert!(
-        home.read_plain("memory/topic-garden.md")
-            .ends_with("- Set the fence posts\n- Hung the gate\n")
-    );
+    assert!(home.read("memory/topic-garden.md").contains(": Hung the gate [[D-"));
+    assert_eq!(home.files("memory").keys().filter(|path| path.contains("topic-")).count(), 2);
     let before = (home.files("memory"), home.read("MEMORY.md"));
     assert_eq!(home.json(&["merge"])["news"], false);
     assert_eq!((home.files("memory"), home.read("MEMORY.md")), before);
@@ -52,6 +54,22 @@ fn the_block_shrinks_to_the_room_that_the_owner_leaves() {
 }
 
 #[test]
+fn the_blocks_sections_take_the_names_of_the_owners() {
+    let home = Home::new();
+    let theirs = "# 长期记忆\n\n## 🏁 里程碑\n- 搬进新家\n\n## 踩坑与教训\n- 先量尺寸\n";
+    home.write("MEMORY.md", theirs);
+    home.write(
+        "memory/2026-03-03.md",
+        "## 里程碑\n- 网店接到第一单\n## 教训\n- 发货前要核对地址\n",
+    );
+    home.run(&["merge"]);
+    let file = home.read("MEMORY.md");
+    let block = file.strip_prefix(theirs).unwrap();
+    assert!(block.contains("## 踩坑与教训\n- 发货前要核对地址"), "{file}");
+    assert!(block.contains("## 🏁 里程碑\n- 2026-03-03 ") && block.contains("第一单"), "{file}");
+}
+
+#[test]
 fn a_webhook_gets_counts_and_no_memory_in_each_format() {
     for (format, text_at) in [("json", "/text"), ("slack", "/text"), ("feishu", "/content/text")] {
         let (home, mock) = (busy_week(), Mock::start(|_| Reply::Body(200, b"{\"code\":0}".into())));
@@ -66,7 +84,7 @@ fn a_webhook_gets_counts_and_no_memory_in_each_format() {
             notice.trim()
         );
         assert!(
-            notice.contains("Entries filed: 4.")
+            notice.contains("Entries filed: 3.")
                 && !body.contains("garden")
                 && !body.contains("NAS"),
             "{body}"

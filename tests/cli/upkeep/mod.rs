@@ -3,5 +3,7 @@
 mod distill;
 mod merge;
 mod month;
+mod pages;
 mod report;
 mod tick;
+mod year;

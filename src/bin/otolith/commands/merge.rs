@@ -3,7 +3,7 @@ use otolith::Result;
 use crate::app::App;
 use crate::terminal;
 
-/// Fold the week into topics and otolith's block of MEMORY.md
+/// Give each subject that recurs a page, and rebuild otolith's block of MEMORY.md
 ///
 /// `tick` runs it on Saturdays. Its notice holds counts only, and also goes where `[notice]` in the
 /// config says.
