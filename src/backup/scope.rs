@@ -5,7 +5,7 @@ use std::fs;
 use super::found::{Found, twice};
 use super::{Site, name, owner};
 use crate::store::root::{self, Root};
-use crate::store::{files, journal, roll, skills, sources};
+use crate::store::{files, journal, machine, skills, sources};
 use crate::{Error, Result};
 
 /// The other skills' folders that lie outside `memory/`.
@@ -68,7 +68,7 @@ impl<'a> Scope<'a> {
             SKIPPED_FOLDERS.contains(&name) || name.starts_with(files::TEMPORARY_PREFIX)
         };
         self.excluded.iter().any(|excluded| root::is_under(&path, excluded))
-            || path.starts_with(roll::PREFIX)
+            || path.starts_with(machine::PREFIX)
             || path.split('/').any(skipped)
             || DATABASE_ENDINGS.iter().any(|ending| path.ends_with(ending))
             || root::is_under(&path, root::STATE) && path.ends_with("lock")

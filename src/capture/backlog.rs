@@ -7,11 +7,11 @@ use serde::Serialize;
 use super::cursors::{Cursors, Held};
 use super::discover::{Search, Transcript};
 use super::thread::Thread;
-use super::{CaptureRequest, Skipped};
+use super::{CaptureRequest, Intake, Skipped};
+use crate::Result;
 use crate::hosts::event::Chat;
 use crate::hosts::openclaw::database::{Database, Place};
 use crate::store::state::State;
-use crate::{Config, Result};
 
 /// Whether capture is keeping up.
 #[derive(Debug, Clone, Serialize)]
@@ -28,10 +28,10 @@ pub struct CaptureHealth {
     pub warnings: Vec<String>,
 }
 
-pub(crate) fn health(config: &Config) -> Result<CaptureHealth> {
+pub(crate) fn health(intake: Intake) -> Result<CaptureHealth> {
     let Search { found, mut warnings, shares_direct_messages, .. } =
-        Search::run(config, &CaptureRequest::default())?;
-    let cursors = Cursors::load_or_start_over(&config.root)?;
+        Search::run(intake, &CaptureRequest::default())?;
+    let cursors = Cursors::load_or_start_over(intake.root)?;
     let mut out_of_reach = Vec::new();
     let mut has_due = |transcript: &Transcript| -> Result<bool> {
         if !transcript.is_database {

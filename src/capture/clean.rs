@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::hosts::calls::Action;
-use crate::hosts::event::{self, Event, OWN_TAGS, Prompt};
+use crate::hosts::event::{self, Action, Event, OWN_TAGS, Prompt};
 use crate::limits;
 use crate::text::markdown;
 use crate::text::secrets::{self, Question};

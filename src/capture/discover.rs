@@ -5,14 +5,14 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::CaptureRequest;
 use super::owners::Owners;
+use super::{CaptureRequest, Intake};
 use crate::error::IoContext;
 use crate::hosts::Host;
 use crate::hosts::lines::{self, Lines};
 use crate::hosts::openclaw::database::{self, Database};
 use crate::hosts::openclaw::install::OpenClaw;
-use crate::{Config, Error, Result};
+use crate::{Error, Result};
 
 #[derive(Debug)]
 pub(super) struct Transcript {
@@ -41,13 +41,13 @@ pub(super) struct Search {
 
 impl Search {
     /// Databases come first, since they say what was forgotten, and then the oldest files.
-    pub fn run(config: &Config, request: &CaptureRequest) -> Result<Self> {
-        let (mut search, installs) = Self::start(config);
+    pub fn run(intake: Intake, request: &CaptureRequest) -> Result<Self> {
+        let (mut search, installs) = Self::start(intake);
         for (paths, named) in [(&request.transcripts, true), (&request.reported, false)] {
             paths.iter().try_for_each(|path| search.add_given(path, named))?;
         }
         if search.found.is_empty() {
-            search.add_all(config, &installs, is_live);
+            search.add_all(intake, &installs, is_live);
         }
         search.found.sort_by_cached_key(|found| {
             (!found.is_database, found.metadata.modified().ok(), found.path.clone())
@@ -57,12 +57,12 @@ impl Search {
     }
 
     /// Also the copies that are never captured from, such as deleted and migrated sessions.
-    pub fn every_copy(config: &Config) -> Self {
-        let (mut search, installs) = Self::start(config);
+    pub fn every_copy(intake: Intake) -> Self {
+        let (mut search, installs) = Self::start(intake);
         let is_copy = |name: &str| name.contains(".jsonl");
-        search.add_all(config, &installs, is_copy);
+        search.add_all(intake, &installs, is_copy);
         for agent in installs.iter().flat_map(|install| &install.agents) {
-            if agent.uses(config.folder()) {
+            if agent.uses(intake.root.folder()) {
                 search.add_folder(
                     &agent.sessions.with_file_name("session-sqlite-import-archive"),
                     3,
@@ -73,25 +73,25 @@ impl Search {
         search
     }
 
-    fn start(config: &Config) -> (Self, Vec<OpenClaw>) {
-        let environment = &config.environment;
+    fn start(intake: Intake) -> (Self, Vec<OpenClaw>) {
+        let environment = intake.environment;
         let mut installs = vec![OpenClaw::find(environment)];
-        if OpenClaw::state_folder(environment).as_deref() != config.folder().parent() {
-            installs.push(OpenClaw::around(config.folder(), environment));
+        if OpenClaw::state_folder(environment).as_deref() != intake.root.folder().parent() {
+            installs.push(OpenClaw::around(intake.root.folder(), environment));
         }
         let warnings =
             installs.iter().filter_map(|found| Some(found.as_ref().err()?.to_string())).collect();
         let installs: Vec<OpenClaw> = installs.into_iter().flatten().flatten().collect();
-        let mut owners = config.settings.owners.clone();
+        let mut owners = intake.owners.to_vec();
         owners.extend(installs.iter().flat_map(|install| install.owners.clone()));
         let shares_direct_messages = installs.iter().any(OpenClaw::shares_direct_messages);
         let owners = Rc::new(Owners(owners));
         (Self { found: Vec::new(), warnings, shares_direct_messages, owners }, installs)
     }
 
-    fn add_all(&mut self, config: &Config, installs: &[OpenClaw], wanted: fn(&str) -> bool) {
+    fn add_all(&mut self, intake: Intake, installs: &[OpenClaw], wanted: fn(&str) -> bool) {
         let agents = installs.iter().flat_map(|install| &install.agents);
-        for agent in agents.filter(|agent| agent.uses(config.folder())) {
+        for agent in agents.filter(|agent| agent.uses(intake.root.folder())) {
             self.add(&agent.database, true);
             self.add_folder(&agent.sessions, 1, wanted);
             if let Some(moved) = &agent.moved_database {
@@ -108,8 +108,8 @@ impl Search {
                 }
             }
         }
-        for host in &config.settings.capture.hosts {
-            for (folder, depth) in host.transcript_folders(&config.environment) {
+        for host in &intake.settings.hosts {
+            for (folder, depth) in host.transcript_folders(intake.environment) {
                 self.add_folder(&folder, depth, wanted);
             }
         }

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::Host;
 use super::cursors::Cursors;
 use super::discover::Search;
 use super::lines::Lines;
-use crate::Config;
+use super::{Host, Intake};
 use crate::store::state::State;
 
 /// Hosts name the folder at once, and a transcript that doesn't is not read to its end.
@@ -15,11 +14,11 @@ const FIRST_RECORDS: usize = 200;
 
 /// For each of `conversations` that is found: its first folder, and that repository's remote if it is given.
 pub(crate) fn folders_of(
-    config: &Config,
+    intake: Intake,
     conversations: &BTreeSet<String>,
 ) -> BTreeMap<String, (PathBuf, Option<String>)> {
-    let mut search = Search::every_copy(config);
-    let cursors = Cursors::load(&config.root).unwrap_or_default();
+    let mut search = Search::every_copy(intake);
+    let cursors = Cursors::load(intake.root).unwrap_or_default();
     cursors.files.keys().for_each(|path| search.add(Path::new(path), false));
     let mut folders = BTreeMap::new();
     for transcript in search.found.iter().filter(|found| !found.is_database) {

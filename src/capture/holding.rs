@@ -8,17 +8,17 @@ use super::cursors::Cursors;
 use super::discover::Search;
 use super::lines::Lines;
 use super::openclaw::database::Database;
-use super::{Host, event};
+use super::{Host, Intake, event};
+use crate::Result;
 use crate::error::IoContext;
 use crate::store::state::State;
 use crate::text::plain::plain;
-use crate::{Config, Result};
 
 /// Looks through the transcripts that can be found, and those that were ever named.
 ///
 /// One that can't be read is listed too, as it may hold anything.
 pub(crate) fn transcripts_holding(
-    config: &Config,
+    intake: Intake,
     conversations: &[String],
     text: Option<&str>,
 ) -> Vec<PathBuf> {
@@ -27,8 +27,8 @@ pub(crate) fn transcripts_holding(
         return Vec::new();
     }
     let wanted = Wanted { conversations, text };
-    let mut search = Search::every_copy(config);
-    let cursors = Cursors::load(&config.root).unwrap_or_default();
+    let mut search = Search::every_copy(intake);
+    let cursors = Cursors::load(intake.root).unwrap_or_default();
     cursors.files.keys().for_each(|path| search.add(Path::new(path), false));
     cursors.databases.keys().for_each(|path| search.add(Path::new(path), true));
     search.found.sort_by(|a, b| a.path.cmp(&b.path));

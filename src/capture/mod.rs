@@ -40,9 +40,11 @@ pub use owners::Skipped;
 pub(crate) use scan::run;
 pub(crate) use unread::unread;
 
+use crate::Environment;
 pub(crate) use crate::hosts::Host;
 pub(crate) use crate::hosts::openclaw::install::OpenClaw;
 use crate::hosts::{event, lines, openclaw};
+use crate::store::root::Root;
 
 /// `[capture]` in the config.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -54,6 +56,16 @@ pub(crate) struct Settings {
     pub exclude: Vec<String>,
     /// Whether what the agent did is kept. By default it is.
     pub actions: Option<bool>,
+}
+
+/// Where transcripts are looked for, whose messages count, and where they go.
+#[derive(Clone, Copy)]
+pub(crate) struct Intake<'a> {
+    pub root: &'a Root,
+    pub environment: &'a Environment,
+    pub settings: &'a Settings,
+    /// Senders whose messages are the owner's, as `channel:id` or a bare ID.
+    pub owners: &'a [String],
 }
 
 /// What to read. If it names no file, every transcript that can be found is read.

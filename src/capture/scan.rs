@@ -14,44 +14,44 @@ use super::file::Bookmark;
 use super::lines::{Line, Lines};
 use super::openclaw::database::Database;
 use super::openclaw::sessions;
-use super::rewind;
 use super::thread::{Chat, Follower, Found, Rules, Thread};
 use super::writer::Writer;
-use super::{CaptureRequest, Captured, Host, event};
+use super::{CaptureRequest, Captured, Host, Intake, event, rewind};
 use crate::error::IoContext;
 use crate::projects::Finder;
 use crate::store::lock::{JobLock, WriteLock};
+use crate::store::root::Root;
 use crate::store::state::State;
-use crate::{Config, Error, Progress, Result};
+use crate::{Error, Progress, Result};
 
 /// Below this many bytes, a progress bar would only flicker.
 const LONG_JOB: u64 = 1 << 20;
 
 /// `take_back` is given what the owner withdrew after it was stored, and returns its warnings.
 pub(crate) fn run(
-    config: &Config,
+    intake: Intake,
     request: &CaptureRequest,
     now: &ZonedDateTime,
     progress: &dyn Progress,
     take_back: impl Fn(&Withdrawal) -> Result<Vec<String>>,
 ) -> Result<Captured> {
-    let excluded = Excluded::new(&config.settings.capture.exclude, &config.environment)?;
-    let Search { found, warnings, .. } = Search::run(config, request)?;
+    let excluded = Excluded::new(&intake.settings.exclude, intake.environment)?;
+    let Search { found, warnings, .. } = Search::run(intake, request)?;
     if found.is_empty() {
         return Ok(Captured { warnings, ..Captured::default() });
     }
     // A second scan waits, so that when it returns its messages are stored too.
-    let _alone = JobLock::acquire(&config.root, "capture")?;
-    let cursors = Cursors::load_or_start_over(&config.root)?;
-    let projects = Finder::new(&config.root, config.environment.home(), true);
+    let _alone = JobLock::acquire(intake.root, "capture")?;
+    let cursors = Cursors::load_or_start_over(intake.root)?;
+    let projects = Finder::new(intake.root, intake.environment.home(), true);
     let mut scan = Scan {
-        writer: Writer::new(config, now),
+        writer: Writer::new(intake.root, now),
         changed: false,
         chats: HashMap::new(),
         fatal: false,
         excluded: &excluded,
         projects: &projects,
-        actions: config.settings.capture.actions.unwrap_or(true),
+        actions: intake.settings.actions.unwrap_or(true),
         withdrawals: Vec::new(),
         cursors,
         now,
@@ -65,7 +65,7 @@ pub(crate) fn run(
     for withdrawal in &scan.withdrawals {
         scan.writer.captured.warnings.extend(take_back(withdrawal)?);
     }
-    scan.save(config)?;
+    scan.save(intake.root)?;
     Ok(Captured {
         transcripts: found.len(),
         named: scan.cursors.held_by_named(&found),
@@ -358,7 +358,7 @@ impl<'a> Scan<'a> {
     }
 
     /// Only once the messages are synced: a cursor must never be ahead of the raw layer.
-    fn save(&mut self, config: &Config) -> Result<()> {
+    fn save(&mut self, root: &Root) -> Result<()> {
         if !self.changed && self.writer.hosts.is_empty() {
             return Ok(());
         }
@@ -368,7 +368,7 @@ impl<'a> Scan<'a> {
         }
         self.cursors.files.retain(|path, _| Path::new(path).exists());
         self.cursors.databases.retain(|path, _| Path::new(path).exists());
-        let _lock = WriteLock::acquire(&config.root)?;
-        self.cursors.save(&config.root)
+        let _lock = WriteLock::acquire(root)?;
+        self.cursors.save(root)
     }
 }

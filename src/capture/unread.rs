@@ -11,12 +11,12 @@ use super::discover::{Search, Transcript};
 use super::excluded::Excluded;
 use super::lines::Lines;
 use super::thread::{Follower, Rules};
-use super::{CaptureRequest, Host, event};
+use super::{CaptureRequest, Host, Intake, event};
+use crate::Result;
 use crate::projects::Finder;
 use crate::store::forgotten::Forgotten;
 use crate::store::raw::Message;
 use crate::store::state::State;
-use crate::{Config, Result};
 
 /// So many of the newest transcripts are opened, and of those that are wanted, so many are read.
 const MOST_OPENED: usize = 30;
@@ -33,14 +33,14 @@ pub(crate) struct Unread {
 
 /// Reads the coding agents' newest transcripts whose first new message is `wanted`.
 pub(crate) fn unread(
-    config: &Config,
+    intake: Intake,
     wanted: impl Fn(&Message) -> bool,
     now: &ZonedDateTime,
 ) -> Result<Unread> {
-    let excluded = Excluded::new(&config.settings.capture.exclude, &config.environment)?;
-    let projects = Finder::new(&config.root, config.environment.home(), false);
-    let found = Search::run(config, &CaptureRequest::default())?.found;
-    let cursors = Cursors::load_or_start_over(&config.root)?;
+    let excluded = Excluded::new(&intake.settings.exclude, intake.environment)?;
+    let projects = Finder::new(intake.root, intake.environment.home(), false);
+    let found = Search::run(intake, &CaptureRequest::default())?.found;
+    let cursors = Cursors::load_or_start_over(intake.root)?;
     let behind = found.iter().rev().filter(|file| !file.is_database && cursors.is_behind(file));
     let read = |file: &Transcript| -> io::Result<Option<Unread>> {
         let name = file.path.file_name().unwrap_or_default().to_string_lossy();
@@ -86,7 +86,7 @@ pub(crate) fn unread(
         all.messages.extend(one.messages);
         all.withdrawals.extend(one.withdrawals);
     }
-    let forgotten = Forgotten::load(&config.root)?;
+    let forgotten = Forgotten::load(intake.root)?;
     all.messages.retain(|message| !forgotten.has_message(&message.conversation, &message.id));
     Ok(all)
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::event::Event;
-use crate::hosts::calls::{Action, Ending};
+use crate::hosts::event::{Action, Ending};
 use crate::store::raw::steps::{Deed, Step};
 use crate::text::{failure, shell};
 

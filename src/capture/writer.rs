@@ -11,12 +11,13 @@ use super::confidence::Withdrawal;
 use super::cursors::LastCapture;
 use super::thread::Found;
 use super::{Captured, Host, digest};
+use crate::Result;
 use crate::store::files;
 use crate::store::forgotten::{self, Forgotten};
 use crate::store::item::id_in_name;
 use crate::store::lock::WriteLock;
 use crate::store::raw::{self, Message, Part};
-use crate::{Config, Result};
+use crate::store::root::Root;
 
 /// Each day in a batch costs a sync, so batches are as large as memory comfortably allows.
 const BATCH_BYTES: usize = 24 << 20;
@@ -24,7 +25,7 @@ const BATCH_BYTES: usize = 24 << 20;
 const MESSAGE_OVERHEAD: usize = 400;
 
 pub(super) struct Writer<'a> {
-    config: &'a Config,
+    root: &'a Root,
     now: &'a ZonedDateTime,
     /// The raw files that have not been read yet. `None` until there is a message to look for.
     unread: Option<BTreeSet<Part>>,
@@ -43,9 +44,9 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(config: &'a Config, now: &'a ZonedDateTime) -> Self {
+    pub fn new(root: &'a Root, now: &'a ZonedDateTime) -> Self {
         Self {
-            config,
+            root,
             now,
             unread: None,
             last_parts: HashMap::new(),
@@ -98,7 +99,7 @@ impl<'a> Writer<'a> {
         if message.role != raw::Role::Assistant || ids.is_empty() {
             return Ok(false);
         }
-        let forgotten = Forgotten::load(&self.config.root)?;
+        let forgotten = Forgotten::load(self.root)?;
         if !ids.into_iter().any(|id| forgotten.has(&forgotten::Mark::Item(id)))
             || forgotten.has_message(&message.conversation, &message.id)
         {
@@ -117,7 +118,7 @@ impl<'a> Writer<'a> {
 
     /// After `Ok`, every message offered so far is synced. Other writers get a turn after each day.
     pub fn flush(&mut self) -> Result<()> {
-        let root = &self.config.root;
+        let root = self.root;
         self.batch_bytes = 0;
         for (day, mut messages) in std::mem::take(&mut self.batch) {
             let lock = WriteLock::acquire(root)?;
@@ -128,7 +129,7 @@ impl<'a> Writer<'a> {
             });
             let texts = messages
                 .iter()
-                .map(|(_, found)| found.message.render(self.now.time_zone(), self.config.language));
+                .map(|(_, found)| found.message.render(self.now.time_zone(), self.root.language()));
             let part = self.last_parts.entry(day).or_insert_with(|| Part::first(day));
             self.captured.paths.extend(raw::append(root, &lock, part, texts)?);
             messages.iter().for_each(|(host, found)| self.count(*host, found));
@@ -160,7 +161,7 @@ impl<'a> Writer<'a> {
         let unread = match &mut self.unread {
             Some(unread) => unread,
             None => {
-                let parts = raw::parts(&self.config.root)?;
+                let parts = raw::parts(self.root)?;
                 self.last_parts = parts.iter().map(|part| (part.day, part.clone())).collect();
                 self.unread.insert(parts.into_iter().collect())
             }
@@ -174,7 +175,7 @@ impl<'a> Writer<'a> {
 
     /// A file that can't be read stops the scan: taking it for empty would store its messages twice.
     fn read_part(&mut self, part: &Part) -> Result<()> {
-        let root = &self.config.root;
+        let root = self.root;
         let Some(file) = files::read(&root.join(&part.path))? else { return Ok(()) };
         if raw::ends_in_scrap(&file.text) {
             raw::trim_scrap(root, &WriteLock::acquire(root)?, &part.path)?;
@@ -194,12 +195,12 @@ impl<'a> Writer<'a> {
     /// Puts a list of actions in place of the shorter one that was stored while the agent worked.
     fn lengthen(&mut self, day: Date, message: &Message) -> Result<()> {
         self.flush()?;
-        let root = &self.config.root;
+        let root = self.root;
         let _lock = WriteLock::acquire(root)?;
         if Forgotten::load(root)?.has_message(&message.conversation, &message.id) {
             return Ok(());
         }
-        let render = |it: &Message| it.render(self.now.time_zone(), self.config.language);
+        let render = |it: &Message| it.render(self.now.time_zone(), self.root.language());
         for part in raw::parts(root)?.into_iter().filter(|part| part.day == day) {
             let replace = |text: &str| Ok(raw::with_replaced(text, message, render));
             if files::update(&root.join(&part.path), replace)? {
@@ -210,9 +211,9 @@ impl<'a> Writer<'a> {
     }
 
     fn complete(&mut self, path: &str, message: &Message) -> Result<()> {
-        let root = &self.config.root;
+        let root = self.root;
         let lock = WriteLock::acquire(root)?;
-        let whole = message.render(self.now.time_zone(), self.config.language);
+        let whole = message.render(self.now.time_zone(), self.root.language());
         if !Forgotten::load(root)?.has_message(&message.conversation, &message.id)
             && raw::complete(root, &lock, path, message, &whole)?
         {

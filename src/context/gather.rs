@@ -9,16 +9,18 @@ use super::bullets::{Bullet, bullets};
 use super::clutter::{is_blank_form, without_embedded_files};
 use super::{ContextRequest, Mode, Section};
 use crate::access::Access;
-use crate::store::daily_log::Category;
-use crate::store::daily_log::entries;
+use crate::store::daily_log::{Category, entries};
 use crate::store::item::{Item, Kind, Status};
 use crate::store::place::Place;
-use crate::store::skills::{self, lobster};
+use crate::store::root::{self, Root};
+use crate::store::skills;
 use crate::store::source::Source;
-use crate::store::{copies, daily_log, document, files, memory_file, root, told, topics, working};
+use crate::store::{
+    copies, daily_log, document, files, memory_file, sources, told, topics, working,
+};
 use crate::text::sameness::identity;
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
-use crate::{Config, Result, agenda};
+use crate::{Result, agenda};
 
 const LATEST_LOGS: usize = 2;
 const LATEST_NOTES: usize = 3;
@@ -27,7 +29,7 @@ const WORKING_DAYS: i64 = 14;
 const ITEM_CHARACTERS: usize = 400;
 
 pub(crate) struct Gatherer<'a> {
-    config: &'a Config,
+    root: &'a Root,
     access: &'a Access,
     today: Date,
     place: &'a Place,
@@ -42,9 +44,9 @@ pub(crate) struct Gatherer<'a> {
 }
 
 impl<'a> Gatherer<'a> {
-    pub fn new(config: &'a Config, access: &'a Access, place: &'a Place, today: Date) -> Self {
+    pub fn new(root: &'a Root, access: &'a Access, place: &'a Place, today: Date) -> Self {
         Self {
-            config,
+            root,
             access,
             place,
             today,
@@ -85,7 +87,7 @@ impl<'a> Gatherer<'a> {
                 .for_each(|path| self.add_file(path, false, 2));
         }
         // No host knows of Lobster's core, so it is given even beside the host's files.
-        lobster::core_paths(&self.config.root).iter().for_each(|path| self.add_core(path));
+        sources::core_paths(self.root).iter().for_each(|path| self.add_core(path));
         self.add_agenda(&current);
         let current: Vec<&Item> = current
             .into_iter()
@@ -132,7 +134,7 @@ impl<'a> Gatherer<'a> {
 
     /// Before the other items, so that each is told here, with its date, and not again.
     fn add_agenda(&mut self, current: &[&Item]) {
-        let (coming, language) = (agenda::told(current, self.today), self.config.language);
+        let (coming, language) = (agenda::told(current, self.today), self.root.language());
         self.said.extend(coming.iter().flat_map(|coming| wordings(&coming.item)));
         self.sections.push(Section {
             heading: agenda::heading(language).into(),
@@ -146,7 +148,7 @@ impl<'a> Gatherer<'a> {
     /// The one place where guesses are told, and only as what was lately worked on.
     fn add_recent_work(&mut self, full: bool) {
         let first = self.today.saturating_sub(if full { told::RECENT_DAYS } else { 0 }.days());
-        let mut logged = self.or_warn(entries::load(&self.config.root, first..=self.today));
+        let mut logged = self.or_warn(entries::load(self.root, first..=self.today));
         logged.retain(|entry| {
             self.access.may_read(&entry.path, &[])
                 && !self.is_spoken_for(&Source::memory(&entry.id))
@@ -172,7 +174,7 @@ impl<'a> Gatherer<'a> {
             )
         };
         let lines = work.map(line).collect();
-        let heading = self.config.language.pick("Recent work", "最近的工作").into();
+        let heading = self.root.language().pick("Recent work", "最近的工作").into();
         self.sections.push(Section {
             heading,
             place: root::MEMORY.into(),
@@ -242,7 +244,7 @@ impl<'a> Gatherer<'a> {
         };
         let lines = new.map(line).collect();
         let place = format!("{}/{}", root::ITEMS, kind.folder());
-        let heading = kind.heading(self.config.language).into();
+        let heading = kind.heading(self.root.language()).into();
         self.sections.push(Section { heading, place, lines, keeps_end: false, weight });
     }
 
@@ -251,7 +253,7 @@ impl<'a> Gatherer<'a> {
             return self.add_file(path, false, 2);
         }
         if self.may_tell(path) {
-            let records = self.or_warn(skills::read(&self.config.root, path));
+            let records = self.or_warn(skills::read(self.root, path));
             let line =
                 |item: &Item| format!("- {}", markdown::shorten(&item.summary(), ITEM_CHARACTERS));
             let lines = records.iter().map(|record| line(&record.item)).collect();
@@ -268,14 +270,14 @@ impl<'a> Gatherer<'a> {
     fn add_working(&mut self) {
         if self.may_tell(root::WORKING) {
             let values = self.or_warn(working::read_since(
-                &self.config.root,
+                self.root,
                 self.today.saturating_sub(WORKING_DAYS.days()),
             ));
             let lines = values
                 .iter()
                 .map(|(key, value)| markdown::one_line(&format!("- {key}: {value}")))
                 .collect();
-            let heading = self.config.language.pick("Working memory", "工作记忆").into();
+            let heading = self.root.language().pick("Working memory", "工作记忆").into();
             self.sections.push(Section {
                 heading,
                 place: root::WORKING.into(),
@@ -287,7 +289,7 @@ impl<'a> Gatherer<'a> {
     }
 
     fn add_topics(&mut self, items: &[Item], in_prompt: &str) {
-        let mut topics = self.or_warn(topics::current(&self.config.root, items, self.today));
+        let mut topics = self.or_warn(topics::current(self.root, items, self.today));
         let linked = |name: &str| {
             in_prompt.contains(name)
                 || self
@@ -298,7 +300,7 @@ impl<'a> Gatherer<'a> {
         };
         topics.retain(|topic| self.may_tell(&topic.path) && !linked(root::file_name(&topic.path)));
         let (heading, lines) = (
-            self.config.language.pick("Topics", "主题").into(),
+            self.root.language().pick("Topics", "主题").into(),
             topics.iter().map(memory_file::topic_hook).collect(),
         );
         self.sections.push(Section {
@@ -353,14 +355,14 @@ impl<'a> Gatherer<'a> {
 
     /// Oldest first. Notes for days to come are not the latest.
     fn logs(&self) -> Vec<(Date, String)> {
-        let mut logs = daily_log::paths(&self.config.root);
+        let mut logs = daily_log::paths(self.root);
         logs.retain(|(day, path)| *day <= self.today && self.may_tell(path));
         logs
     }
 
     /// The newest conversation notes, oldest first.
     fn latest_notes(&mut self) -> Vec<String> {
-        let mut paths = self.or_warn(self.config.root.files_in(root::SHORT_TERM));
+        let mut paths = self.or_warn(self.root.files_in(root::SHORT_TERM));
         paths.retain(|path| {
             root::is_markdown(path)
                 && self.may_tell(path)
@@ -372,12 +374,12 @@ impl<'a> Gatherer<'a> {
 
     fn read(&mut self, path: &str) -> Option<String> {
         if self.may_tell(path) {
-            self.or_warn(self.config.root.refuse_link_out(path));
+            self.or_warn(self.root.refuse_link_out(path));
         }
-        let real = self.config.root.resolve(path).filter(|real| {
+        let real = self.root.resolve(path).filter(|real| {
             told::is_file_told(self.place, path) && self.access.may_read(real, &[])
         })?;
-        let decoded = self.or_warn(files::read(&self.config.root.join(&real)))?;
+        let decoded = self.or_warn(files::read(&self.root.join(&real)))?;
         self.warnings.extend(decoded.flaw.iter().map(ToString::to_string));
         // A line that is not text, as in a file of another encoding, would only mislead.
         let is_text =

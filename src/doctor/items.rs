@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Finding, Remedy};
-use crate::store::item::shelf::Shelf;
 use crate::store::item::{Item, looks_like_id};
+use crate::store::shelf::Shelf;
 use crate::store::skills;
 
 pub(super) fn examine(shelf: &Shelf) -> Vec<Finding> {

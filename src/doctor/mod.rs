@@ -11,14 +11,15 @@ use std::path::PathBuf;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use crate::store::item::catalog::Catalog;
-use crate::store::item::shelf::Shelf;
-use crate::store::item::{Item, write};
+use crate::Result;
+use crate::store::item::Item;
 use crate::store::lock::WriteLock;
+use crate::store::root::Root;
+use crate::store::shelf::catalog::Catalog;
+use crate::store::shelf::{Shelf, write};
 use crate::store::{files, memory_file};
 use crate::text::language::Language;
 use crate::text::vocabulary::vocabulary;
-use crate::{Config, Result};
 
 vocabulary! {
     pub enum Severity as "severity" {
@@ -100,22 +101,21 @@ impl Finding {
     }
 
     /// None of these loses a memory or touches a line that someone else wrote, but for an item's ID.
-    pub(crate) fn mend(&self, config: &Config, lock: &WriteLock, today: Date) -> Result<()> {
-        let root = &config.root;
+    pub(crate) fn mend(&self, root: &Root, lock: &WriteLock, today: Date) -> Result<()> {
         match &self.remedy {
             None | Some(Remedy::Settle) => Ok(()),
             Some(Remedy::Renumber(item)) => {
                 Catalog::discard(root)?;
                 let id =
                     Catalog::open(root, lock)?.next_id(item.kind, item.date.unwrap_or(today))?;
-                write::change(&config.root, lock, &item.path, None, |item| item.id.clone_from(&id))
+                write::change(root, lock, &item.path, None, |item| item.id.clone_from(&id))
                     .map(drop)
             }
             Some(Remedy::SetAside(path)) => {
                 let aside = root.join(&format!("{path}.damaged"));
                 files::remove(&aside).and_then(|()| files::rename(&root.join(path), &aside))
             }
-            Some(Remedy::RefreshBlock) => memory_file::refresh(&config.root, lock, today).map(drop),
+            Some(Remedy::RefreshBlock) => memory_file::refresh(root, lock, today).map(drop),
             Some(Remedy::Close(folder)) => root.guard(folder),
             #[cfg(unix)]
             Some(Remedy::Permit(path, permissions)) => {
@@ -128,13 +128,12 @@ impl Finding {
 }
 
 /// The checks that need only the files. One that can't be made is itself a finding.
-pub(crate) fn examine(config: &Config, today: Date) -> Vec<Finding> {
-    let mut findings = storage::examine(config);
-    findings.extend(tracked::examine(&config.root));
-    findings.extend(merges::copies(&config.root));
-    let of_memory = Shelf::load(&config.root).and_then(|shelf| {
-        Ok([items::examine(&shelf), notes::examine(config, &shelf.items, today)?])
-    });
+pub(crate) fn examine(root: &Root, today: Date) -> Vec<Finding> {
+    let mut findings = storage::examine(root);
+    findings.extend(tracked::examine(root));
+    findings.extend(merges::copies(root));
+    let of_memory = Shelf::load(root)
+        .and_then(|shelf| Ok([items::examine(&shelf), notes::examine(root, &shelf.items, today)?]));
     match of_memory {
         Ok(found) => findings.extend(found.into_iter().flatten()),
         Err(error) => findings.push(Finding::damage("unreadable", error.to_string())),

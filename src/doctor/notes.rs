@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 use jiff::civil::Date;
 
 use super::{Finding, Remedy};
-use crate::store::item::{Item, shelf};
-use crate::store::{files, memory_file, root, sources, topics, working};
+use crate::Result;
+use crate::store::item::Item;
+use crate::store::root::{self, Root};
+use crate::store::{files, memory_file, shelf, sources, topics, working};
 use crate::text::{marks, secrets};
-use crate::{Config, Result};
 
-pub(super) fn examine(config: &Config, items: &[Item], today: Date) -> Result<Vec<Finding>> {
-    let root = &config.root;
+pub(super) fn examine(root: &Root, items: &[Item], today: Date) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     let others = root::CORE_FILES.into_iter().chain([root::WORKING]).map(String::from);
-    for path in sources::paths(&config.root)?.into_iter().chain(others).collect::<BTreeSet<_>>() {
+    for path in sources::paths(root)?.into_iter().chain(others).collect::<BTreeSet<_>>() {
         let (text, flaw) = match files::read(&root.join(&path)) {
             Ok(file) => file.map(|file| (file.text, file.flaw)).unwrap_or_default(),
             Err(error) => (String::new(), Some(error)),
@@ -27,10 +27,10 @@ pub(super) fn examine(config: &Config, items: &[Item], today: Date) -> Result<Ve
         findings.extend(secret_in(&path, &text));
         findings.extend(super::merges::markers(&path, &text));
         if path == root::MEMORY_FILE {
-            findings.extend(memory_file_findings(config, &text, items, today)?);
-            findings.extend(dead_links(config, &path, &memory_file::without_block(&text)));
+            findings.extend(memory_file_findings(root, &text, items, today)?);
+            findings.extend(dead_links(root, &path, &memory_file::without_block(&text)));
         } else if topics::is_topic_path(&path) {
-            findings.extend(dead_links(config, &path, &memory_file::without_block(&text)));
+            findings.extend(dead_links(root, &path, &memory_file::without_block(&text)));
         }
     }
     let unparsed = working::read(root)
@@ -61,14 +61,14 @@ fn secret_in(path: &str, text: &str) -> Option<Finding> {
 }
 
 fn memory_file_findings(
-    config: &Config,
+    root: &Root,
     text: &str,
     items: &[Item],
     today: Date,
 ) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     let hooked = memory_file::hooked_items(items, today);
-    let topics = topics::current(&config.root, items, today)?;
+    let topics = topics::current(root, items, today)?;
     let true_hooks: BTreeSet<String> = hooked
         .iter()
         .map(memory_file::item_hook)
@@ -79,7 +79,7 @@ fn memory_file_findings(
         block.iter().filter(|line| line.starts_with("- ") && !true_hooks.contains(**line)).count();
     let blocks = block.iter().filter(|line| line.trim() == marks::BLOCK_START).count();
     let is_complete =
-        !block.iter().any(|line| line.trim() == memory_file::more_note(config.language));
+        !block.iter().any(|line| line.trim() == memory_file::more_note(root.language()));
     let unhooked = topics
         .iter()
         .any(|topic| !text.contains(root::file_name(&topic.path).replace(' ', "%20").as_str()));
@@ -104,7 +104,7 @@ fn memory_file_findings(
 }
 
 /// Links to missing notes. Logs are not checked: they tell of the past.
-fn dead_links(config: &Config, path: &str, text: &str) -> Vec<Finding> {
+fn dead_links(root: &Root, path: &str, text: &str) -> Vec<Finding> {
     let mut findings = Vec::new();
     let bases = ["", "memory/", &path[..path.len() - root::file_name(path).len()]];
     for event in pulldown_cmark::Parser::new(text) {
@@ -112,7 +112,7 @@ fn dead_links(config: &Config, path: &str, text: &str) -> Vec<Finding> {
             continue;
         };
         let target = percent_encoding::percent_decode_str(&dest_url).decode_utf8_lossy();
-        let exists = |base: &str| config.root.join(&format!("{base}{target}")).exists();
+        let exists = |base: &str| root.join(&format!("{base}{target}")).exists();
         if root::is_markdown(&target) && !target.contains(':') && !bases.into_iter().any(exists) {
             findings.push(
                 Finding::advice(

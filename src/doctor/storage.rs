@@ -10,20 +10,19 @@ use crate::store::root::{self, Root};
 use crate::store::skills::lobster;
 use crate::store::state::State;
 use crate::store::{files, sources};
-use crate::{Config, Error, ErrorKind, capture, context, judge, upkeep};
+use crate::{Error, ErrorKind, capture, context, judge, upkeep};
 
-pub(super) fn examine(config: &Config) -> Vec<Finding> {
-    let root = &config.root;
+pub(super) fn examine(root: &Root) -> Vec<Finding> {
     let mut findings = state(root);
     findings.extend(
         Forgotten::load(root).err().map(|error| Finding::damage("state", error.to_string())),
     );
     findings.extend(links_out(root));
-    findings.extend(config.settings.folders.iter().filter_map(|name| unread_folder(config, name)));
+    findings.extend(root.more_folders().iter().filter_map(|name| unread_folder(root, name)));
     findings.extend(lobster_settings(root));
     findings.extend(writable_by_anyone(root));
     findings.extend(root::OWNER_ONLY.into_iter().filter_map(|folder| open_folder(root, folder)));
-    findings.extend(root.leftovers(&sources::roots(&config.root)).into_iter().map(|path| {
+    findings.extend(root.leftovers(&sources::roots(root)).into_iter().map(|path| {
         let message = format!("{} is left from an interrupted write", path.display());
         let chinese = format!("{} 是写入中断后留下的", path.display());
         Finding::advice("leftover", message).in_chinese(chinese).mended_by(Remedy::Remove(path))
@@ -80,8 +79,8 @@ fn state(root: &Root) -> Vec<Finding> {
 }
 
 /// An entry of `folders` that is neither searched nor backed up.
-fn unread_folder(config: &Config, name: &str) -> Option<Finding> {
-    if config.root.resolve(name).is_some_and(|path| !path.is_empty()) {
+fn unread_folder(root: &Root, name: &str) -> Option<Finding> {
+    if root.resolve(name).is_some_and(|path| !path.is_empty()) {
         return None;
     }
     let message = format!(

@@ -9,9 +9,10 @@ use crate::store::daily_log::entries;
 use crate::store::decisions::{self, Record};
 use crate::store::erasures::Erasures;
 use crate::store::forgotten::Forgotten;
-use crate::store::item::{Item, Status, write};
+use crate::store::item::{Item, Status};
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
+use crate::store::shelf::write;
 use crate::store::{files, skills, sources};
 
 impl Plan {

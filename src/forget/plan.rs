@@ -12,8 +12,8 @@ use super::{Removal, Target};
 use crate::store::daily_log::entries;
 use crate::store::forgotten::Mark;
 use crate::store::item::Item;
-use crate::store::item::shelf::{self, Shelf};
 use crate::store::root::{self, Root};
+use crate::store::shelf::{self, Shelf};
 use crate::store::{decisions, document, files, raw, skills, sources};
 use crate::text::{marks, secrets};
 use crate::{ErrorKind, Result};
@@ -331,7 +331,7 @@ pub(super) fn without(path: &str, text: &str, scope: &Scope, reader: &mut Reader
 
 /// More than a search covers: generated files, and the hidden ones in which skills and the host copy lines.
 fn every_file(root: &Root, unread: &mut Vec<String>) -> Result<BTreeSet<String>> {
-    let mut paths: BTreeSet<String> = skills::files_to_erase_from(root)?.into_iter().collect();
+    let mut paths: BTreeSet<String> = sources::files_to_erase_from(root)?.into_iter().collect();
     for start in
         sources::roots(root).into_iter().chain([".learnings", "DREAMS.md"].map(String::from))
     {

@@ -2,29 +2,7 @@
 
 use serde_json::Value;
 
-use super::event::{self, Event};
-
-#[derive(Debug, PartialEq)]
-pub(crate) enum Action {
-    Run(String),
-    Change(Vec<String>),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Ending {
-    Succeeded,
-    Failed,
-    /// It was not allowed to start.
-    Refused,
-    /// The host doesn't say, or it is still running.
-    Unknown,
-}
-
-impl Ending {
-    pub(super) fn of_exit(code: Option<i64>) -> Self {
-        code.map_or(Self::Unknown, |code| if code == 0 { Self::Succeeded } else { Self::Failed })
-    }
-}
+use super::event::{self, Action, Ending, Event};
 
 /// `None` for a tool that neither runs nor changes anything.
 pub(super) fn call(id: &Value, tool: &str, arguments: &Value) -> Option<Event> {

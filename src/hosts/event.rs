@@ -7,8 +7,6 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
-use super::calls::{Action, Ending};
-
 /// The blocks in which otolith hands text to a model.
 pub(crate) const OWN_TAGS: [&str; 2] = ["otolith-recall", "otolith-context"];
 
@@ -229,6 +227,30 @@ pub(crate) fn without_spans(text: &str, open: &str, close: &str) -> String {
             &piece[..piece.rfind(open).filter(|_| piece.ends_with(close)).unwrap_or(piece.len())];
     }
     kept
+}
+
+/// What a tool call does.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Action {
+    Run(String),
+    Change(Vec<String>),
+}
+
+/// How a tool call ended.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Ending {
+    Succeeded,
+    Failed,
+    /// It was not allowed to start.
+    Refused,
+    /// The host doesn't say, or it is still running.
+    Unknown,
+}
+
+impl Ending {
+    pub(super) fn of_exit(code: Option<i64>) -> Self {
+        code.map_or(Self::Unknown, |code| if code == 0 { Self::Succeeded } else { Self::Failed })
+    }
 }
 
 #[cfg(test)]

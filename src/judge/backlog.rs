@@ -90,9 +90,9 @@ impl Backlog {
             .filter_map(|path| Some((dates::in_path(&path)?, path)));
         let mut dated: Vec<(Date, String)> = dated.collect();
         // Each machine judges what it captured. Another's is left to it, unless it never got to it.
-        let roll = crate::store::roll::Roll::read(root);
-        if roll.is_shared(root) {
-            let own = roll.is_later(root).then(|| root.machine());
+        let roll = root.roll();
+        if roll.is_shared() {
+            let own = roll.is_later().then(|| root.machine());
             let is_own = |path: &str| raw::Part::at(path.into()).is_none_or(|part| part.is_of(own));
             let horizon = self.caught_up.map(|day| self.horizon(day));
             dated.retain(|(day, path)| is_own(path) || Some(*day) < horizon);

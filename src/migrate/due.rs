@@ -2,7 +2,8 @@
 
 use super::Rulings;
 use crate::agenda::dating;
-use crate::store::item::{Item, Kind, Status, write};
+use crate::store::item::{Item, Kind, Status};
+use crate::store::shelf::write;
 
 /// Gives open tasks and birthdays the date in their text. A task that upkeep archived before that
 /// date is open again, and has a new path.

@@ -120,7 +120,7 @@ fn old_entries(path: &str, text: &str, day: Date) -> Vec<Entry> {
             continue;
         }
         let passage = passages.iter().find(|passage| passage.end_line >= line);
-        let category = passage.and_then(daily_log::category_of);
+        let category = passage.and_then(|passage| passage.category());
         let mut memory = entries::draft(category, &old.text, day);
         memory.confidence = Some(Confidence::Medium);
         memory.cite(&Vec::from_iter(cites.iter().map(|cite| Source::from(cite.as_str()))));

@@ -7,9 +7,9 @@ use jiff::civil::Date;
 
 use crate::Result;
 use crate::store::daily_log::{self, entries};
-use crate::store::item::shelf::Shelf;
 use crate::store::item::{Item, Kind, Status};
 use crate::store::root::Root;
+use crate::store::shelf::Shelf;
 use crate::text::names::{self, Mention};
 use crate::text::{fence, markdown};
 

@@ -1,5 +1,6 @@
 //! How a candidate stands to what is known. When that is unclear, it is new, and both are kept.
 
+use super::bearing::Bearing;
 use super::subjects::{self, Relation};
 use super::{Candidate, Known, dated};
 use crate::revise::LOG_DAYS;
@@ -7,14 +8,6 @@ use crate::store::daily_log::{self, Category};
 use crate::store::item::{Item, Kind, Status};
 use crate::store::place;
 use crate::text::sameness::{Gist, closes, resembles};
-
-pub(super) enum Bearing {
-    New,
-    /// This says it already. It has no ID if it is a line that someone else wrote.
-    Repeats(Box<Item>),
-    /// This no longer holds, if the candidate is right.
-    Changes(Box<Item>),
-}
 
 fn is_logged(memory: &Item) -> bool {
     daily_log::is_log_path(&memory.path)

@@ -2,14 +2,15 @@
 
 use jiff::civil::Date;
 
-use super::compare::Bearing;
+use super::bearing::Bearing;
 use super::{Candidate, Known, Promoter};
 use crate::Result;
 use crate::agenda::dating;
 use crate::store::daily_log::Category;
-use crate::store::item::{Every, Item, Kind, Status, write};
+use crate::store::item::{Every, Item, Kind, Status};
 use crate::store::place;
 use crate::store::raw::{Message, Role};
+use crate::store::shelf::write;
 use crate::text::dates::matter::{self, Matter, Sort};
 use crate::text::languages::Phrases;
 use crate::text::sameness::{Gist, closes};

@@ -4,13 +4,13 @@ use jiff::civil::Date;
 
 use super::Candidate;
 use crate::Result;
-use crate::store::copies::{self, Retold};
+use crate::store::copies::Retold;
 use crate::store::daily_log::{self, Category};
 use crate::store::decisions::{self, Act};
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::source::Source;
-use crate::store::{document, files};
+use crate::store::{document, files, written};
 use crate::text::markdown;
 
 pub(crate) const PATH: &str = "memory/improvement_log.md";
@@ -29,7 +29,8 @@ pub(super) fn append(root: &Root, lock: &WriteLock, lessons: &[(Date, Retold)]) 
     let unlabelled = |(day, copy): &(Date, Retold)| {
         (*day, Retold { text: daily_log::without_label(&copy.text).into(), of: copy.of.clone() })
     };
-    copies::extend(root, lock, PATH, &Vec::from_iter(lessons.iter().map(unlabelled))).map(drop)
+    written::append_copies(root, lock, PATH, &Vec::from_iter(lessons.iter().map(unlabelled)))
+        .map(drop)
 }
 
 /// Each entry that has a date, whoever wrote it, once for every day on which it was said.

@@ -9,9 +9,9 @@ use jiff::civil::Date;
 use crate::Result;
 use crate::revise::LOG_DAYS;
 use crate::store::daily_log::{self, entries};
-use crate::store::item::{Item, same_tag, shelf};
+use crate::store::item::{Item, same_tag};
 use crate::store::root::{self, Root};
-use crate::store::{document, files, place};
+use crate::store::{document, files, place, shelf};
 use crate::text::markdown;
 use crate::text::sameness::Gist;
 
@@ -83,7 +83,7 @@ impl Known {
             }
             for passage in document::read(&path, &text).passages {
                 if passage.links.id.is_none() {
-                    let (category, text) = (daily_log::category_of(&passage), &passage.text);
+                    let (category, text) = (passage.category(), &passage.text);
                     self.put(entries::draft(category, markdown::without_closing_tags(text), date));
                 }
             }

@@ -4,6 +4,7 @@
 //! change is only a guess and the old one is sure, both stand, as a conflict. Finished work closes
 //! what was pending.
 
+mod bearing;
 mod candidate;
 mod claims;
 mod compare;
@@ -16,10 +17,10 @@ mod withdraw;
 
 use jiff::civil::Date;
 
+use bearing::Bearing;
 pub(crate) use candidate::Candidate;
 pub use candidate::Memory;
 use claims::Claims;
-use compare::Bearing;
 pub(crate) use known::Known;
 
 use crate::Result;
@@ -29,10 +30,11 @@ use crate::store::copies::Retold;
 use crate::store::daily_log::{self, Category, entries};
 use crate::store::decisions::{self, Act, Author, Record};
 use crate::store::forgotten::{Forgotten, Mark};
-use crate::store::item::catalog::Catalog;
-use crate::store::item::{Confidence, Item, Kind, Status, write};
+use crate::store::item::{Confidence, Item, Kind, Status};
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
+use crate::store::shelf::catalog::Catalog;
+use crate::store::shelf::write;
 use crate::store::source::Source;
 use crate::store::{raw, skills};
 use crate::text::secrets;

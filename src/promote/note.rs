@@ -8,7 +8,7 @@ use crate::Result;
 use crate::store::lock::WriteLock;
 use crate::store::raw::{self, Message};
 use crate::store::root::{self, Root};
-use crate::store::{copies, files};
+use crate::store::{files, written};
 use crate::text::markdown;
 
 /// A chat channel is one endless session to its host. After this much silence, it is a new conversation to us.
@@ -50,5 +50,5 @@ pub(crate) fn extend(
         )?;
     }
     let copies = memories.iter().filter_map(Memory::retold).map(|copy| (began.date(), copy));
-    copies::extend(root, lock, &path, &Vec::from_iter(copies)).map(drop)
+    written::append_copies(root, lock, &path, &Vec::from_iter(copies)).map(drop)
 }

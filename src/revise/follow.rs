@@ -7,8 +7,8 @@ use jiff::ToSpan;
 use super::{LOG_DAYS, Reviser};
 use crate::Result;
 use crate::store::daily_log::{self, entries};
-use crate::store::item::shelf::{self, Shelf};
-use crate::store::item::{Item, Status, write};
+use crate::store::item::{Item, Status};
+use crate::store::shelf::{self, Shelf, write};
 use crate::store::source::{Origin, Source};
 use crate::store::{copies, document, root, topics};
 

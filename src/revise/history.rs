@@ -7,8 +7,9 @@ use serde::Serialize;
 use crate::Result;
 use crate::store::daily_log::entries;
 use crate::store::decisions::{self, Act, Record, Snapshot};
-use crate::store::item::{self, Item, Status, shelf, write};
+use crate::store::item::{self, Item, Status};
 use crate::store::root::Root;
+use crate::store::shelf::{self, write};
 
 /// A memory as it stood at one time.
 #[derive(Debug, Clone, Serialize)]

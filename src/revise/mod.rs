@@ -9,11 +9,10 @@ use jiff::ToSpan;
 
 use crate::store::daily_log::entries;
 use crate::store::decisions::{self, Act, Author, Record, Snapshot};
-use crate::store::item::shelf::Shelf;
-use crate::store::item::{self, Item, Status, Trail, write};
+use crate::store::item::{self, Item, Status, Trail};
 use crate::store::lock::WriteLock;
-use crate::store::roll::Roll;
 use crate::store::root::Root;
+use crate::store::shelf::{Shelf, write};
 use crate::store::{files, git, skills};
 use crate::text::secrets;
 use crate::{Error, Result};
@@ -112,7 +111,7 @@ impl<'a> Reviser<'a> {
             return Err(Error::conflict(format!("{} holds a second item", memory.path))
                 .hint("give that a file of its own first"));
         }
-        let memory = &skills::adopt(self.root, self.lock, memory)?;
+        let memory = &write::adopt(self.root, self.lock, memory)?;
         let entry = self.entry_of(memory)?;
         let is_it = |id: &Option<String>| {
             id.as_deref().is_some_and(|id| id == memory.id || Some(id) == memory.entry_id())
@@ -153,10 +152,9 @@ impl<'a> Reviser<'a> {
         private: Option<bool>,
         change: impl Fn(&mut Item),
     ) -> Result<Revised> {
-        let memory = &skills::adopt(self.root, self.lock, memory)?;
+        let memory = &write::adopt(self.root, self.lock, memory)?;
         // On a lone machine, a new status is the only line that changes.
-        let may_merge =
-            git::carries_memory(self.root) || Roll::read(self.root).is_shared(self.root);
+        let may_merge = git::carries_memory(self.root) || self.root.roll().is_shared();
         let change = |memory: &mut Item| {
             let (text, status, trail) = (memory.text.clone(), memory.status, memory.trail.clone());
             change(memory);

@@ -3,10 +3,9 @@
 use super::{Reviser, history};
 use crate::store::daily_log::{self, entries};
 use crate::store::decisions::{self, Act, Record, Snapshot};
-use crate::store::item::catalog::Catalog;
-use crate::store::item::{Item, Status, shelf};
-use crate::store::source;
-use crate::store::{files, root};
+use crate::store::item::{Item, Status};
+use crate::store::shelf::catalog::Catalog;
+use crate::store::{files, root, shelf, source};
 use crate::{Error, Result};
 
 /// The latest change that has not been undone.

@@ -7,7 +7,6 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use crate::hash::quick_hash;
-use crate::store::roll::Roll;
 use crate::store::root::{self, Root};
 use crate::store::state::State;
 use crate::store::{conflict_copy, sources};
@@ -26,12 +25,12 @@ impl State for Arrivals {
 impl Arrivals {
     /// A few `stat`s, cheap enough for every command. It misses what changed no log and no record.
     pub fn has_news(root: &Root) -> bool {
-        Roll::read(root).is_shared(root) && Self::load(root).unwrap_or_default().news != news(root)
+        root.roll().is_shared() && Self::load(root).unwrap_or_default().news != news(root)
     }
 
     /// Lists every file, as a search does. `None` if there is nothing new to tidy.
     pub fn look(root: &Root) -> Option<Self> {
-        let (is_shared, mut paths) = (Roll::read(root).is_shared(root), listed(root));
+        let (is_shared, mut paths) = (root.roll().is_shared(), listed(root));
         let is_memory = |path: &str| {
             path == root::MEMORY_FILE
                 || [root::MEMORY, root::PRIVATE, root::ARCHIVE, root::HISTORY]

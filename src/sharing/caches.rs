@@ -4,7 +4,6 @@ use crate::Result;
 
 use crate::store::files;
 use crate::store::forgotten::Erased;
-use crate::store::roll::Roll;
 use crate::store::root::Root;
 
 /// For a `forget`. Their machines build them again.
@@ -18,7 +17,7 @@ pub(super) fn remove_outdated(root: &Root) -> Result<()> {
 }
 
 fn remove(root: &Root, goes: impl Fn(&str) -> bool) -> Result<()> {
-    for (machine, folder) in root.others_caches(Roll::read(root).first) {
+    for (machine, folder) in root.others_caches(root.roll().first) {
         // The folders, locks and rules for git stay, since the other machine may be using them.
         let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
         let holds_text = |entry: &walkdir::DirEntry| {

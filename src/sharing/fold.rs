@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use super::{Settler, notes, working};
 use crate::Result;
-use crate::store::item::shelf;
 use crate::store::root::{self, Root};
-use crate::store::{conflict_copy, daily_log, files, memory_file, raw};
+use crate::store::{conflict_copy, daily_log, files, memory_file, raw, shelf};
 use crate::text::sameness::{Gist, resembles};
 use crate::text::{front_matter, markdown, marks};
 

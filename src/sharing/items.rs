@@ -7,8 +7,9 @@ use super::{Settler, ids};
 use crate::Result;
 use crate::store::erasures::Erasures;
 use crate::store::forgotten::Mark;
-use crate::store::item::catalog::Catalog;
-use crate::store::item::{self, Item, Status, render, shelf, write};
+use crate::store::item::{self, Item, Status, render};
+use crate::store::shelf::catalog::Catalog;
+use crate::store::shelf::{self, write};
 use crate::store::{conflict_copy, files};
 
 impl Settler<'_> {

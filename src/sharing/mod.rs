@@ -22,7 +22,6 @@ pub(crate) use fold::can_fold;
 use crate::Result;
 use crate::revise::Reviser;
 use crate::store::files;
-use crate::store::roll::Roll;
 use fates::Fates;
 
 /// What is left for the caller to do.
@@ -57,7 +56,7 @@ pub(crate) fn settle(reviser: &Reviser) -> Result<Settled> {
         settled.needs_erasing = true;
         settled.folded.push(copy);
     }
-    let is_shared = Roll::read(root).is_shared(root);
+    let is_shared = root.roll().is_shared();
     let fates = Fates::load(root)?;
     let mut settler = Settler { reviser, is_shared, fates, moves: Vec::new(), settled };
     let of_items = Vec::from_iter(copies.extract_if(.., |copy| fold::is_of_item(copy)));

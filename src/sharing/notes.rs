@@ -9,10 +9,10 @@ use super::versions::Version;
 use crate::Result;
 use crate::store::copies::{self, Retold};
 use crate::store::daily_log::{self, entries};
-use crate::store::item::{Item, shelf};
+use crate::store::item::Item;
 use crate::store::marked::{self, Fate};
 use crate::store::source::Source;
-use crate::store::{files, root, skills, topics};
+use crate::store::{files, root, shelf, skills, topics};
 use crate::text::{conflicts, front_matter, markdown, marks};
 
 /// Whether otolith writes lines of its own into this note.

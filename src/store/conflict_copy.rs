@@ -1,15 +1,12 @@
 //! The names under which sync tools keep the losing version of a file that two machines changed.
 
-use super::root;
-
 const SYNCTHING: &str = ".sync-conflict-";
 /// Dropbox and Nextcloud put these in brackets, with a name and a date.
 const IN_BRACKETS: [&str; 3] = ["conflicted copy", "冲突副本", "衝突複本"];
 
 /// The path of the file that `path` is a conflict copy of.
 pub(crate) fn original(path: &str) -> Option<String> {
-    let name = root::file_name(path);
-    let folder = &path[..path.len() - name.len()];
+    let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     if let Some((stem, _)) = name.split_once(SYNCTHING) {
         let (_, last) = name.rsplit_once(SYNCTHING)?;
         return Some(format!("{folder}{stem}{}", last.find('.').map_or("", |dot| &last[dot..])));

@@ -2,10 +2,6 @@
 //! improvement log. Each names its original, so it can follow that. One that someone has reworded
 //! is theirs from then on.
 
-use std::collections::HashSet;
-
-use jiff::civil::Date;
-
 use super::item::Item;
 use super::lock::WriteLock;
 use super::marked::{self, Fate, Marked};
@@ -13,7 +9,7 @@ use super::root::{self, Root};
 use super::source::Source;
 use super::{daily_log, files};
 use crate::Result;
-use crate::text::{markdown, marks};
+use crate::text::markdown;
 
 pub(crate) const SORT: &str = "copy";
 
@@ -84,36 +80,4 @@ pub(crate) fn follow(
         }
     }
     Ok(())
-}
-
-/// Appends the copies that a file lacks, under a heading for their day, and says how many those were.
-pub(crate) fn extend(
-    root: &Root,
-    _: &WriteLock,
-    path: &str,
-    copies: &[(Date, Retold)],
-) -> Result<usize> {
-    let existing = root.read_text(path)?.unwrap_or_default();
-    let mut written = daily_log::Written::read(path, &existing);
-    let marked = marked::find(&existing, SORT);
-    let mut copied: HashSet<Source> =
-        marked.iter().filter_map(|copy| copy.value("of")).map(Source::from).collect();
-    let is_digest = existing.starts_with(marks::DIGEST);
-    let mut open =
-        existing.lines().rev().find_map(markdown::heading).map(|(_, day)| day.to_string());
-    let (mut text, mut added) = (String::new(), 0);
-    for (day, copy) in copies {
-        if !copied.insert(copy.of.clone()) || !written.insert(&copy.text, None) {
-            continue;
-        }
-        if !is_digest && open.replace(day.to_string()).is_none_or(|open| open != day.to_string()) {
-            text += &format!("\n## {day}\n");
-        }
-        text += &(copy.line() + "\n");
-        added += 1;
-    }
-    if added > 0 {
-        files::append(&root.prepare(path)?, &text)?;
-    }
-    Ok(added)
 }

@@ -3,8 +3,6 @@
 pub(crate) mod entries;
 mod tail;
 
-use std::collections::HashMap;
-
 use jiff::civil::Date;
 
 pub(crate) use self::tail::tail;
@@ -12,63 +10,10 @@ pub use super::category::Category;
 use super::item::Item;
 use super::lock::WriteLock;
 use super::root::{self, Root};
-use super::{document, files, git, roll};
+use super::{files, git, roll};
 use crate::Result;
 use crate::text::language::Language;
-use crate::text::sameness::identity;
-use crate::text::{markdown, marks};
-
-/// What a note already says, to keep the same thing from being written to it twice.
-pub(crate) struct Written(HashMap<String, Vec<Option<Category>>>);
-
-impl Written {
-    pub fn read(path: &str, text: &str) -> Self {
-        let mut written = Self(HashMap::new());
-        for passage in document::read(path, text).passages {
-            written.note(&passage.text, category_of(&passage));
-        }
-        // An entry of several paragraphs, or a very long one, is several passages.
-        let text = text.replace("\r\n", "\n");
-        for bullet in text.split("\n- ").skip(1) {
-            let inside =
-                |(at, line): &(usize, &str)| *at == 0 || line.is_empty() || line.starts_with("  ");
-            let lines: Vec<&str> =
-                bullet.lines().enumerate().take_while(inside).map(|(_, line)| line).collect();
-            written
-                .0
-                .entry(Self::key(&marks::split_citations(&lines.join("\n")).0))
-                .or_insert_with(|| vec![None]);
-        }
-        written
-    }
-
-    pub fn has_text(&self, text: &str) -> bool {
-        self.0.contains_key(&Self::key(text))
-    }
-
-    /// False if it was there. The same words under Pending and then under Done are news.
-    pub fn insert(&mut self, text: &str, category: Option<Category>) -> bool {
-        let agrees =
-            |known: &Option<Category>| known.is_none() || category.is_none() || *known == category;
-        let is_new = !self.0.get(&Self::key(text)).is_some_and(|known| known.iter().any(agrees));
-        self.note(text, category);
-        is_new
-    }
-
-    fn note(&mut self, text: &str, category: Option<Category>) {
-        self.0.entry(Self::key(text)).or_default().push(category);
-    }
-
-    /// Backslashes go, since `bullet` adds some.
-    fn key(text: &str) -> String {
-        identity(&text.replace('\\', ""))
-    }
-}
-
-/// The category of the section that a passage of a log is in.
-pub(crate) fn category_of(passage: &document::Passage) -> Option<Category> {
-    category_under(&passage.headings)
-}
+use crate::text::markdown;
 
 /// The nearest heading decides, but "Config" under "Pending" only says what is pending.
 pub(crate) fn category_under(headings: &[String]) -> Option<Category> {

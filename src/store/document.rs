@@ -2,11 +2,11 @@
 
 use jiff::civil::Date;
 
-use super::daily_log::entries;
-use super::item::{self, Item, Kind, shelf};
+use super::daily_log::{Category, category_under, entries};
+use super::item::{self, Item, Kind};
 use super::skills::{self, Part, Record, lobster, memu, open_memory};
 use super::source::{self, Source};
-use super::{copies, raw, root};
+use super::{copies, raw, root, shelf};
 use crate::limits::{self, LABELS_PER_ITEM};
 use crate::text::passages::{self, Block};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
@@ -63,6 +63,13 @@ pub(crate) struct Passage {
     pub tags: Vec<String>,
     pub links: Links,
     pub is_code: bool,
+}
+
+impl Passage {
+    /// The category of the section of a log that it is in.
+    pub fn category(&self) -> Option<Category> {
+        category_under(&self.headings)
+    }
 }
 
 /// How a passage is tied to others.

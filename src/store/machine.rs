@@ -1,10 +1,14 @@
-//! This machine's identity: a random name, kept in the user's own data folder.
+//! This machine's identity: a random name, kept in the user's own data folder, and its rank among others.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::files;
 
+/// Starts the path of the file by which a machine says that it writes here.
+pub(crate) const PREFIX: &str = "memory/.decisions/machine.";
+pub(super) const FIRST: &str = "first";
+pub(super) const LATER: &str = "later";
 /// The name of a machine that has nowhere to keep one.
 const NAMELESS: &str = "00000000";
 
@@ -43,4 +47,40 @@ fn read_or_make(data: &Path) -> Option<String> {
     let name = files::read_text(&file).ok()??.trim().to_string();
     (name.len() == NAMELESS.len() && name.bytes().all(|byte| byte.is_ascii_hexdigit()))
         .then_some(name)
+}
+
+/// The machines that write to the workspace.
+#[derive(Debug)]
+pub(crate) struct Roll<'a> {
+    own: &'a Machine,
+    pub names: Vec<String>,
+    /// The one that keeps the plain names and IDs. Two that each began alone agree on it once they meet.
+    pub first: Option<String>,
+}
+
+impl<'a> Roll<'a> {
+    /// `paths` are the files of `memory/.decisions/`.
+    pub(super) fn new(own: &'a Machine, paths: Vec<String>) -> Self {
+        let mut roll = Self { own, names: Vec::new(), first: None };
+        for path in paths {
+            let Some((name, rank)) = path.strip_prefix(PREFIX).and_then(|it| it.split_once('.'))
+            else {
+                continue;
+            };
+            roll.names.push(name.into());
+            if rank == FIRST {
+                roll.first.get_or_insert(name.into());
+            }
+        }
+        roll
+    }
+
+    /// Whether this machine knows of an earlier one, and so has names and IDs of its own.
+    pub fn is_later(&self) -> bool {
+        !self.names.is_empty() && self.first.as_deref() != Some(self.own.name())
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.names.iter().any(|name| name != self.own.name())
+    }
 }

@@ -9,10 +9,11 @@ use std::collections::HashSet;
 
 use jiff::civil::Date;
 
-use super::item::shelf::Shelf;
 use super::item::{Item, Kind, looks_like_id};
 use super::lock::WriteLock;
+use super::shelf::Shelf;
 use super::topics::{self, Topic};
+use super::written::Written;
 use super::{files, root};
 use crate::Result;
 use crate::store::root::Root;
@@ -151,7 +152,7 @@ struct Section {
 
 /// What the owner's own text already says, or links to, gets no second line.
 fn sections(items: &[Item], topics: &[Topic], theirs: &str, language: Language) -> Vec<Section> {
-    let said = super::daily_log::Written::read(root::MEMORY_FILE, theirs);
+    let said = Written::read(root::MEMORY_FILE, theirs);
     let linked: HashSet<&str> = theirs.lines().filter_map(block::hooked_id).collect();
     let headings = headings::Headings::of(theirs);
     let mut sections: Vec<Section> = Vec::new();

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use super::root;
 use super::skills::lobster;
+use super::{raw, root};
 
 pub(crate) const ID_DIGITS: usize = 6;
 
@@ -101,6 +101,19 @@ pub(crate) fn short_name(name: &str) -> &str {
 fn split(name: &str) -> Option<(&str, &str)> {
     let is_id = |id: &str| id.len() == ID_DIGITS && id.bytes().all(|byte| byte.is_ascii_hexdigit());
     name.rsplit_once('-').filter(|(_, id)| is_id(id))
+}
+
+/// A raw file's text with blank lines in place of all that a project may not hear, so that the rest keep their numbers.
+pub(crate) fn as_heard_in(project: &Project, text: &str) -> String {
+    let mut is_heard = vec![project.may_hear(false, false); text.lines().count()];
+    for stored in raw::parse(text) {
+        is_heard[stored.lines]
+            .fill(project.may_hear(stored.message.project.is_some(), stored.message.private));
+    }
+    text.split_inclusive('\n')
+        .zip(is_heard)
+        .map(|(line, is_heard)| if is_heard { line } else { "\n" })
+        .collect()
 }
 
 #[cfg(test)]

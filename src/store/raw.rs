@@ -18,7 +18,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 pub(crate) use days::{Part, append, complete, ends_in_scrap, parts, trim_scrap};
-pub(crate) use projects::{as_heard_in, conversations_in_projects, with_projects};
+pub(crate) use projects::{conversations_in_projects, with_projects};
 
 use super::root;
 use crate::text::language::Language;

@@ -4,8 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use super::machine::Machine;
-use super::roll::Roll;
+use super::machine::{Machine, Roll};
 use super::{conflict_copy, files};
 use crate::error::IoContext;
 use crate::text::language::Language;
@@ -112,6 +111,11 @@ impl Root {
         self.machine.name()
     }
 
+    /// The machines that have said that they write here.
+    pub fn roll(&self) -> Roll<'_> {
+        Roll::new(&self.machine, self.files_in(DECISIONS).unwrap_or_default())
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -119,7 +123,7 @@ impl Root {
     /// A later machine has a state and a cache of its own, since a sync tool may carry those too.
     pub fn join(&self, relative: &str) -> PathBuf {
         let is_per_machine = is_under(relative, STATE) || is_under(relative, CACHE);
-        if is_per_machine && self.machine.is_later(|| Roll::read(self).is_later(self)) {
+        if is_per_machine && self.machine.is_later(|| self.roll().is_later()) {
             return self.on_disk(&format!(
                 "{MACHINES}/{}{}",
                 self.machine(),

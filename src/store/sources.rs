@@ -1,7 +1,8 @@
 //! Which files of a workspace hold memory.
 
 use super::root::{self, Root};
-use super::skills::{self, lobster};
+use super::skills::{self, lobster, open_memory};
+use crate::Result;
 
 /// The files and folders that a search starts from. None lies inside another.
 pub(crate) fn roots(root: &Root) -> Vec<String> {
@@ -73,16 +74,7 @@ pub(crate) fn enters(folder: &str) -> bool {
 pub(crate) fn is_searched(path: &str) -> bool {
     let is_text = root::is_markdown(path) || root::has_extension(path, "txt");
     (is_text && !lobster::is_closed(path) || lobster::is_searched_json(path))
-        && !is_boilerplate(path)
-}
-
-/// Templates, guides, scratch and conflict copies that other programs leave among the memories.
-pub(crate) fn is_boilerplate(path: &str) -> bool {
-    let name = root::file_name(path);
-    let known = ["TEMPLATE.md", "memu-lite-guide.md", "DREAMS.md"];
-    name.starts_with('.')
-        || super::conflict_copy::is_one(name)
-        || known.iter().any(|known| known.eq_ignore_ascii_case(name))
+        && !skills::is_boilerplate(path)
 }
 
 /// Whether a search covers this path, judging by the path alone.
@@ -100,7 +92,7 @@ fn folders_of(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Every file that a search covers. The index has its own, faster walk.
-pub(crate) fn paths(root: &Root) -> crate::Result<Vec<String>> {
+pub(crate) fn paths(root: &Root) -> Result<Vec<String>> {
     let roots = roots(root);
     let mut paths = Vec::new();
     for start in &roots {
@@ -110,5 +102,35 @@ pub(crate) fn paths(root: &Root) -> crate::Result<Vec<String>> {
             paths.extend(root.files_under(start)?.into_iter().filter(|path| covers(&roots, path)));
         }
     }
+    Ok(paths)
+}
+
+/// Every file that holds records in another skill's format.
+pub(crate) fn foreign_paths(root: &Root) -> Result<Vec<String>> {
+    let inside = open_memory::FOLDERS.iter().map(|(folder, _)| *folder).chain(lobster::IN_MEMORY);
+    let mut paths = Vec::new();
+    for folder in inside.map(String::from).chain(lobster::roots(root)) {
+        if root.join(&folder).is_dir() {
+            paths.extend(root.files_under(&folder)?);
+        }
+    }
+    paths.retain(|path| skills::is_foreign(path) && is_reached(path));
+    Ok(paths)
+}
+
+/// The files of every `CORE/` of Lobster's.
+pub(crate) fn core_paths(root: &Root) -> Vec<String> {
+    let files = lobster::roots(root)
+        .into_iter()
+        .flat_map(|folder| root.files_under(&folder).unwrap_or_default());
+    files.filter(|path| lobster::is_core(path) && is_reached(path)).collect()
+}
+
+/// The files that can hold a memory's text, but are JSON or are not searched.
+pub(crate) fn files_to_erase_from(root: &Root) -> Result<Vec<String>> {
+    let mut paths = [foreign_paths(root)?, core_paths(root)].concat();
+    paths.retain(|path| root::has_extension(path, "json"));
+    paths.extend(root.files_under(skills::IMPORTED)?);
+    paths.extend(Some(skills::LAST_WRITE.to_string()).filter(|path| root.join(path).is_file()));
     Ok(paths)
 }

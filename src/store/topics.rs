@@ -7,11 +7,11 @@ use std::collections::HashSet;
 
 use jiff::civil::Date;
 
-use super::daily_log;
-use super::files;
 use super::item::Item;
 use super::lock::WriteLock;
 use super::root::{self, Root};
+use super::written::Written;
+use super::{daily_log, files};
 use crate::text::sameness::identity;
 use crate::text::{front_matter, markdown, names, secrets};
 use crate::{Error, Result};
@@ -160,7 +160,7 @@ pub(crate) fn extend(
     text: &str,
 ) -> Result<bool> {
     let existing = root.read_text(path)?.unwrap_or_default();
-    if daily_log::Written::read(path, &existing).has_text(text) {
+    if Written::read(path, &existing).has_text(text) {
         return Ok(false);
     }
     super::roll::sign(root)?;

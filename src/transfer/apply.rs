@@ -8,10 +8,11 @@ use jiff::ZonedDateTime;
 
 use super::{Plan, rename};
 use crate::store::forgotten::{Erased, Forgotten, Mark};
-use crate::store::item::catalog::Catalog;
-use crate::store::item::{Item, Status, is_derived_id, looks_like_id, render, shelf, write};
+use crate::store::item::{Item, Status, is_derived_id, looks_like_id, render};
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
+use crate::store::shelf::catalog::Catalog;
+use crate::store::shelf::{self, write};
 use crate::store::skills::{IMPORTED, open_memory};
 use crate::store::state::State;
 use crate::store::{daily_log, decisions, files, root};

@@ -8,9 +8,9 @@ use super::decided::{self, Decided};
 use super::lines::{Line, VERSION};
 use crate::access::Access;
 use crate::store::decisions::Snapshot;
-use crate::store::item::{Item, Kind, mask_by_title, shelf};
+use crate::store::item::{Item, Kind, mask_by_title};
 use crate::store::root::{self, Root};
-use crate::store::{files, indexes, memory_file, skills, sources};
+use crate::store::{files, indexes, memory_file, shelf, skills, sources};
 use crate::text::secrets;
 use crate::{Error, ErrorKind, Result};
 

@@ -8,10 +8,10 @@ use walkdir::{DirEntry, WalkDir};
 use super::{Content, Found, plain, plan};
 use crate::Result;
 use crate::error::IoContext;
-use crate::store::item::{self, Item, shelf};
+use crate::store::item::{self, Item};
 use crate::store::root::{self, Root};
 use crate::store::skills::{self, lobster, memu};
-use crate::store::{files, sources};
+use crate::store::{files, shelf, sources};
 
 /// The workspace's memory folders. Its code and other files are not an import's business.
 pub(super) fn of_workspace(root: &Root, warnings: &mut Vec<String>) -> Result<Vec<Found>> {
@@ -154,7 +154,7 @@ fn no_memory(path: &str) -> Option<&'static str> {
         _ if root::is_under(path, root::INDEXES) => {
             Some("an index that is generated from the items")
         }
-        _ if sources::is_boilerplate(path) => Some("a template, a guide or a generated file"),
+        _ if skills::is_boilerplate(path) => Some("a template, a guide or a generated file"),
         "HEARTBEAT.md" | "AGENTS.md" | "TOOLS.md" | "BOOTSTRAP.md" => {
             Some("the host's instructions, not memories")
         }

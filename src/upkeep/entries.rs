@@ -97,7 +97,7 @@ pub(crate) fn in_text(path: &str, text: &str, day: Date) -> Vec<Candidate> {
             PRIORITY_MARKS.iter().fold(passage.text.clone(), |text, mark| text.replace(mark, ""));
         let plain = markdown::one_line(markdown::without_closing_tags(&plain));
         let date = passage.date.unwrap_or(day);
-        let (ticked, text) = tick(without_time(&plain), daily_log::category_of(&passage));
+        let (ticked, text) = tick(without_time(&plain), passage.category());
         if is_scrap(text, line) {
             return None;
         }

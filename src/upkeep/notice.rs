@@ -8,8 +8,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::merge::Merged;
+use crate::store::root::Root;
 use crate::text::vocabulary::vocabulary;
-use crate::{Config, net};
+use crate::{Environment, net};
 
 const TIME_LIMIT: Duration = Duration::from_secs(20);
 const POLL: Duration = Duration::from_millis(20);
@@ -34,43 +35,53 @@ pub(crate) struct NoticeSettings {
     pub agenda: bool,
 }
 
-pub(crate) fn send(config: &Config, merged: &Merged) -> Vec<String> {
-    let Merged { notice: text, entries, topics, items, hooks, .. } = merged;
-    let event = json!({ "event": "merge", "text": text, "items": items, "entries": entries, "topics": topics, "hooks": hooks });
-    deliver(config, text, &event)
+/// What it takes to send a notice.
+#[derive(Clone, Copy)]
+pub(crate) struct Sender<'a> {
+    pub root: &'a Root,
+    pub environment: &'a Environment,
+    pub settings: &'a NoticeSettings,
+    /// Whether the workspace's config says that a webhook was moved out of it.
+    pub had_webhook: bool,
 }
 
-pub(crate) fn send_agenda(config: &Config, text: &str) -> Vec<String> {
-    deliver(config, text, &json!({ "event": "agenda", "text": text }))
+pub(crate) fn send(sender: Sender, merged: &Merged) -> Vec<String> {
+    let Merged { notice: text, entries, topics, items, hooks, .. } = merged;
+    let event = json!({ "event": "merge", "text": text, "items": items, "entries": entries, "topics": topics, "hooks": hooks });
+    deliver(sender, text, &event)
+}
+
+pub(crate) fn send_agenda(sender: Sender, text: &str) -> Vec<String> {
+    deliver(sender, text, &json!({ "event": "agenda", "text": text }))
 }
 
 /// Sends to each place that the config names, and returns what went wrong. `event` is for the JSON format.
-fn deliver(config: &Config, text: &str, event: &Value) -> Vec<String> {
-    let settings = &config.settings.notice;
+fn deliver(sender: Sender, text: &str, event: &Value) -> Vec<String> {
+    let settings = sender.settings;
     let by_command = settings.command.split_first().map(|(program, arguments)| {
-        run(config, program, arguments, text)
+        run(sender, program, arguments, text)
             .map_err(|cause| format!("the notice command {program} failed: {cause}"))
     });
     let by_webhook = settings.webhook.as_ref().map(|url| {
         post(url, settings.format.unwrap_or(Format::Json), text, event)
             .map_err(|cause| format!("the notice's webhook failed: {cause}"))
     });
-    let missing = (config.had_webhook && settings.webhook.is_none()).then(|| {
+    let missing = (sender.had_webhook && settings.webhook.is_none()).then(|| {
         "the notice's webhook was moved to a machine's own config, and this machine has none".into()
     });
     let failures = by_command.into_iter().chain(by_webhook).filter_map(Result::err).chain(missing);
     failures.map(|failure| format!("{failure}; check [notice] in the config")).collect()
 }
 
-fn run(config: &Config, program: &str, arguments: &[String], notice: &str) -> std::io::Result<()> {
+fn run(sender: Sender, program: &str, arguments: &[String], notice: &str) -> std::io::Result<()> {
     // A file rather than a pipe, which a program that never reads could leave us stuck on.
     let mut input = tempfile::tempfile()?;
     writeln!(input, "{notice}")?;
     input.rewind()?;
-    let mut command = Command::new(config.environment.expand_home(program));
+    let mut command = Command::new(sender.environment.expand_home(program));
     let mut child = command
         .args(arguments)
-        .current_dir(config.folder())
+        .current_dir(sender.root.folder())
         .stdin(input)
         .stdout(Stdio::null())
         .stderr(Stdio::null())

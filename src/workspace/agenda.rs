@@ -8,8 +8,8 @@ use crate::promote::{Candidate, Promoter, UPKEEP};
 use crate::store::daily_log::Category;
 use crate::store::decisions::Author;
 use crate::store::item::Item;
-use crate::store::item::shelf::Shelf;
 use crate::store::lock::WriteLock;
+use crate::store::shelf::Shelf;
 use crate::store::told;
 use crate::text::dates;
 use crate::upkeep::notice;
@@ -92,7 +92,7 @@ impl Workspace {
         let lines = Vec::from_iter(coming.iter().map(|coming| coming.line(today, language)));
         let text = format!("{}\n{}", agenda::heading(language), lines.join("\n"));
         self.audit(now, "send agenda", coming.iter().map(|coming| &coming.item.path));
-        let failures = notice::send_agenda(&self.config, &text);
+        let failures = notice::send_agenda(self.notice_sender(), &text);
         Ok((Some(text), failures))
     }
 

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use jiff::ZonedDateTime;
 
 use super::Workspace;
-use crate::Result;
-use crate::capture::{self, CaptureHealth, CaptureRequest, Captured, Cursors, Host, LastCapture};
+use crate::capture::{
+    self, CaptureHealth, CaptureRequest, Captured, Cursors, Host, Intake, LastCapture,
+};
 use crate::store::state::State;
+use crate::{Config, Result};
 
 #[doc(hidden)]
 impl Workspace {
@@ -18,7 +20,7 @@ impl Workspace {
         self.access.require_owner("scan transcripts")?;
         self.access.require_write()?;
         let take_back = |withdrawal: &_| self.take_back(withdrawal, now);
-        let captured = capture::run(&self.config, request, now, &*self.progress, take_back)?;
+        let captured = capture::run(self.intake(), request, now, &*self.progress, take_back)?;
         if !captured.paths.is_empty() {
             self.audit(now, "scan", &captured.paths);
         }
@@ -34,7 +36,7 @@ impl Workspace {
     /// Whether capture is keeping up. It reads no message and writes nothing.
     pub fn capture_health(&self) -> Result<CaptureHealth> {
         self.access.require_owner("see what was captured")?;
-        capture::health(&self.config)
+        capture::health(self.intake())
     }
 
     /// When each host last gave a new message.
@@ -50,6 +52,11 @@ impl Workspace {
         text: Option<&str>,
     ) -> Result<Vec<PathBuf>> {
         self.access.require_owner("search transcripts")?;
-        Ok(capture::transcripts_holding(&self.config, conversations, text))
+        Ok(capture::transcripts_holding(self.intake(), conversations, text))
+    }
+
+    pub(super) fn intake(&self) -> Intake<'_> {
+        let Config { root, environment, settings, .. } = &self.config;
+        Intake { root, environment, settings: &settings.capture, owners: &settings.owners }
     }
 }

@@ -29,7 +29,7 @@ impl Workspace {
         });
 
         let shelf = self.shelf()?;
-        let mut gatherer = Gatherer::new(&self.config, &self.access, &self.place, now.date());
+        let mut gatherer = Gatherer::new(self.root(), &self.access, &self.place, now.date());
         let memories = context::memories_for(
             &self.place,
             self.root(),

@@ -7,11 +7,11 @@ use super::Workspace;
 use crate::Result;
 use crate::store::indexes::{self, TagCount};
 use crate::store::item::Item;
-use crate::store::item::catalog::Catalog;
-use crate::store::item::shelf::Shelf;
 use crate::store::lock::WriteLock;
 use crate::store::memory_file;
-use crate::store::skills::memu;
+use crate::store::shelf::Shelf;
+use crate::store::shelf::catalog::Catalog;
+use crate::store::skill_files::memu;
 
 /// The tags in use.
 #[derive(Debug, Clone, Serialize)]

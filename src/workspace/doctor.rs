@@ -31,7 +31,7 @@ impl Workspace {
     /// Changes nothing.
     pub fn doctor(&self, now: &ZonedDateTime) -> Result<Diagnosis> {
         self.access.require_owner("examine the workspace")?;
-        let mut findings = doctor::examine(&self.config, now.date());
+        let mut findings = doctor::examine(self.root(), now.date());
         findings.extend(
             self.backup_findings(now)
                 .unwrap_or_else(|error| vec![Finding::advice("backup", error.to_string())]),
@@ -69,7 +69,7 @@ impl Workspace {
     pub fn doctor_fix(&self, now: &ZonedDateTime) -> Result<Diagnosis> {
         self.access.require_owner("examine the workspace")?;
         let lock = self.lock()?;
-        let fixable: Vec<Finding> = doctor::examine(&self.config, now.date())
+        let fixable: Vec<Finding> = doctor::examine(self.root(), now.date())
             .into_iter()
             .filter(|finding| finding.fixable)
             .collect();
@@ -79,7 +79,7 @@ impl Workspace {
             .map(|made| made.path);
         let (mut fixed, mut failures) = (Vec::new(), Vec::new());
         for finding in fixable {
-            match finding.mend(&self.config, &lock, now.date()) {
+            match finding.mend(self.root(), &lock, now.date()) {
                 Ok(()) => fixed.push(finding),
                 Err(error) => failures.push(error.to_string()),
             }

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::Workspace;
 use crate::store::daily_log::entries;
-use crate::store::item::{self, Item, shelf};
+use crate::store::item::{self, Item};
 use crate::store::skills::{self, Record, lobster, open_memory};
-use crate::store::{files, raw, root, sources};
+use crate::store::{files, place, raw, root, shelf, sources};
 use crate::text::{markdown, marks, secrets};
 use crate::{Error, ErrorKind, Result, limits};
 
@@ -113,7 +113,7 @@ impl Workspace {
         }
         let mut text = markdown::with_line_feeds(&decoded.text).replace('\0', "");
         if let Some(project) = self.project().filter(|_| raw::is_raw_path(&path)) {
-            text = raw::as_heard_in(project, &text);
+            text = place::as_heard_in(project, &text);
         }
         let mut masked = secrets::mask(&text).text;
         if shelf::is_item_path(&path) {

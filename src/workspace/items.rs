@@ -7,11 +7,12 @@ use serde::Serialize;
 use super::Workspace;
 use crate::agenda::dating;
 use crate::store::daily_log::entries;
-use crate::store::item::catalog::Catalog;
-use crate::store::item::shelf::Shelf;
-use crate::store::item::{Confidence, Item, ItemFields, Kind, Status, is_derived_id, write};
+use crate::store::item::{Confidence, Item, ItemFields, Kind, Status, is_derived_id};
 use crate::store::place::{self, Project};
-use crate::store::skills::{self, memu};
+use crate::store::shelf::catalog::Catalog;
+use crate::store::shelf::{Shelf, write};
+use crate::store::skill_files::memu;
+use crate::store::skills;
 use crate::text::sameness::identity;
 use crate::{Error, Result};
 

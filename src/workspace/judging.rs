@@ -23,8 +23,9 @@ use crate::llm::{Caller, Model, Urgency};
 use crate::promote::{JUDGE, Known, Memory, Promoter, note};
 use crate::store::decisions::Author;
 use crate::store::lock::WriteLock;
+use crate::store::root;
+use crate::store::skill_files::xiazun;
 use crate::store::state::State;
-use crate::store::{root, skills};
 use crate::{ErrorKind, Result};
 
 /// What judging came to.
@@ -269,7 +270,7 @@ impl<'a> Session<'a> {
             self.outcome.memories.iter().map(|memory| memory.text.as_str()).collect();
         if self.outcome.judged > 0 {
             let warnings =
-                skills::after_capture(workspace.root(), &workspace.lock()?, self.now, &texts, true);
+                xiazun::after_capture(workspace.root(), &workspace.lock()?, self.now, &texts, true);
             self.outcome.warnings.extend(warnings);
         }
         if !self.outcome.settled.is_empty() {

@@ -6,9 +6,11 @@ use serde_json::{Map, Value};
 
 use super::Workspace;
 use super::items::Saved;
-use crate::store::daily_log::{self, Category, Written, entries};
+use crate::store::daily_log::{self, Category, entries};
 use crate::store::item::ItemFields;
-use crate::store::{memory_file, root, skills, topics, working};
+use crate::store::skill_files::xiazun;
+use crate::store::written::Written;
+use crate::store::{memory_file, root, topics, working};
 use crate::text::discretion::without_private;
 use crate::text::{markdown, secrets};
 use crate::{Error, Result, limits};
@@ -69,7 +71,7 @@ impl Workspace {
         let mut warnings = Vec::new();
         if !duplicate {
             daily_log::append(self.root(), &lock, now.date(), std::slice::from_ref(&entry))?;
-            warnings = skills::after_capture(self.root(), &lock, now, &[&entry.text], false);
+            warnings = xiazun::after_capture(self.root(), &lock, now, &[&entry.text], false);
             warnings
                 .extend(self.note_dated(&lock, &entry, now).err().map(|error| error.to_string()));
         }

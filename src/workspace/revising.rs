@@ -9,10 +9,10 @@ use crate::revise::history::{self, Version};
 use crate::revise::{self, Revised, Reviser};
 use crate::store::daily_log::entries;
 use crate::store::decisions::{self, Act, Author, Record};
-use crate::store::item::catalog::Catalog;
-use crate::store::item::shelf::Shelf;
-use crate::store::item::{Item, ItemFields, Status, write};
+use crate::store::item::{Item, ItemFields, Status};
 use crate::store::lock::WriteLock;
+use crate::store::shelf::catalog::Catalog;
+use crate::store::shelf::{Shelf, write};
 use crate::text::markdown;
 use crate::{Error, ErrorKind, Result};
 

@@ -10,8 +10,8 @@ use crate::sharing::{self, Arrivals};
 use crate::store::decisions::Author;
 use crate::store::files;
 use crate::store::forgotten::Forgotten;
-use crate::store::item::shelf::Shelf;
 use crate::store::lock::WriteLock;
+use crate::store::shelf::Shelf;
 use crate::store::state::State;
 use crate::upkeep::report;
 

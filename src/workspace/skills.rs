@@ -7,12 +7,13 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{ItemList, Saved, Workspace};
-use crate::store::item::catalog::Catalog;
-use crate::store::item::{Confidence, Item, ItemFields, Kind, Status, write};
+use crate::store::item::{Confidence, Item, ItemFields, Kind, Status};
 use crate::store::lock::WriteLock;
+use crate::store::shelf::catalog::Catalog;
+use crate::store::shelf::write;
+use crate::store::skill_files::memu;
 use crate::store::skills::lobster::{self, ProposedProfile};
 use crate::store::skills::open_memory::{self, Label};
-use crate::store::skills::{self, memu};
 use crate::store::{daily_log, document};
 use crate::text::{markdown, secrets};
 use crate::{Error, Result, limits};
@@ -102,7 +103,7 @@ impl Workspace {
             write::change(
                 self.root(),
                 lock,
-                &skills::adopt(self.root(), lock, item)?.path,
+                &write::adopt(self.root(), lock, item)?.path,
                 None,
                 change,
             )
@@ -173,7 +174,7 @@ impl Workspace {
         };
         let (mut items, mut warnings) = (Vec::new(), shelf.warnings());
         for item in shelf.items.iter().filter(is_due) {
-            let path = skills::adopt(self.root(), &lock, item)?.path;
+            let path = write::adopt(self.root(), &lock, item)?.path;
             items.push(write::change(self.root(), &lock, &path, None, |item| {
                 item.status = Status::Archived
             })?);

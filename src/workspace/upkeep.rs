@@ -5,17 +5,19 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::Workspace;
-use crate::Result;
 use crate::promote::Known;
 use crate::revise::Reviser;
 use crate::store::decisions::Author;
 use crate::store::files;
-use crate::store::item::{Item, Status, shelf, write};
+use crate::store::item::{Item, Status};
 use crate::store::lock::WriteLock;
+use crate::store::shelf::{self, write};
+use crate::store::skill_files::xiazun;
 use crate::upkeep::distill::{self, Distilled};
 use crate::upkeep::merge::{self, Merged};
 use crate::upkeep::report::{self, Report};
 use crate::upkeep::{notice, old_notes};
+use crate::{Config, Result};
 
 /// What `clean` does with expired items.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,7 +87,7 @@ impl Workspace {
         let has_model = !self.config.settings.judge.models().is_empty();
         let mut merged =
             merge::run(self.root(), &lock, &self.shelf()?.items, has_model, now.date())?;
-        merged.warnings.extend(crate::store::skills::after_merge(self.root(), &lock, now));
+        merged.warnings.extend(xiazun::after_merge(self.root(), &lock, now));
         drop(lock);
         if has_model {
             merged
@@ -96,7 +98,7 @@ impl Workspace {
         merged.warnings.sort();
         merged.warnings.dedup();
         if merged.news {
-            merged.warnings.extend(notice::send(&self.config, &merged));
+            merged.warnings.extend(notice::send(self.notice_sender(), &merged));
         }
         self.audit(now, "merge", [crate::store::root::MEMORY_FILE]);
         Ok(merged)
@@ -164,5 +166,10 @@ impl Workspace {
         }
         self.audit(now, "clean", cleaned.items.iter().map(|item| &item.path).chain(&cleaned.notes));
         Ok(cleaned)
+    }
+
+    pub(super) fn notice_sender(&self) -> notice::Sender<'_> {
+        let Config { root, environment, settings, had_webhook, .. } = &self.config;
+        notice::Sender { root, environment, settings: &settings.notice, had_webhook: *had_webhook }
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::hosts::calls::{self, Ending};
-use crate::hosts::event::{self, Event};
+use crate::hosts::calls;
+use crate::hosts::event::{self, Ending, Event};
 
 /// How a result opens when the owner, a rule, a hook or Claude Code itself stopped the call.
 const REFUSALS: [&str; 5] = [

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::tools::nested;
-use crate::hosts::calls::{self, Action, Ending};
-use crate::hosts::event::{self, Event};
+use crate::hosts::calls;
+use crate::hosts::event::{self, Action, Ending, Event};
 
 /// A script that calls tools leaves nothing but these events.
 pub(super) fn from_event(payload: &Value) -> Vec<Event> {

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::hosts::calls::{self, Ending};
-use crate::hosts::event::{self, Event};
+use crate::hosts::calls;
+use crate::hosts::event::{self, Ending, Event};
 
 pub(super) fn made_in(message: &Value) -> impl Iterator<Item = Event> {
     event::parts(&message["content"]).iter().filter_map(|part| {

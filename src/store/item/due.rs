@@ -3,8 +3,8 @@
 use jiff::civil::Date;
 use jiff::{Span, ToSpan};
 
-use super::{Item, Kind, Status, read_date};
-use crate::text::dates::Every;
+use super::{Item, Kind, Status};
+use crate::text::dates::{self, Every};
 
 /// A vague date is near for no longer than this before its last day.
 const VAGUE_DAYS: i64 = 60;
@@ -99,6 +99,14 @@ pub(crate) fn write_due(from: Option<Date>, due: Date) -> String {
         Some(from) => format!("{from}..{due}"),
         None => due.to_string(),
     }
+}
+
+pub(crate) fn read_date(value: &str) -> Result<Option<Date>, String> {
+    let never = ["never", "none", "n/a", "-", "无", "永不", "永不过期", "永久"];
+    if never.contains(&value.to_lowercase().as_str()) {
+        return Ok(None);
+    }
+    dates::parse(value).or_else(|error| dates::find_only(value).ok_or(error.to_string())).map(Some)
 }
 
 /// The first day if it is vague, and the last.

@@ -53,7 +53,7 @@ pub(crate) fn renumbered(id: &str, machine: &str) -> String {
 
 /// One past the highest counter that `taken` has for that kind and day. A later `machine` counts
 /// in a range of its own: three digits from its name, and then four.
-pub(super) fn next<'a>(
+pub(in crate::store) fn next<'a>(
     kind: Kind,
     day: Date,
     machine: Option<&str>,

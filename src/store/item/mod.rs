@@ -1,18 +1,15 @@
 //! Items: one lasting fact to a file, in memU-lite's format.
 
-pub(crate) mod catalog;
 pub(crate) mod due;
 mod fields;
-mod id;
+pub(super) mod id;
 mod layout;
 mod mask;
 mod parse;
 pub(crate) mod render;
 mod request;
-pub(crate) mod shelf;
 mod sides;
-mod stamp;
-pub(crate) mod write;
+pub(super) mod stamp;
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -21,9 +18,10 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 pub use crate::text::dates::Every;
+pub(crate) use due::read_date;
 pub(crate) use id::{derived_id, id_in_name, is_derived_id, looks_like_id, renumbered};
 pub(crate) use mask::mask_by_title;
-pub(crate) use parse::{ItemFile, parse, read_date, split_tags};
+pub(crate) use parse::{ItemFile, parse, split_tags};
 pub use request::ItemFields;
 pub(crate) use sides::sides;
 pub(crate) use stamp::Trail;

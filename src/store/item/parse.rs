@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use jiff::civil::Date;
-
 use super::fields::Field;
 use super::id::{kind_of, split_id};
 use super::layout::{Layout, id_in_heading};
@@ -65,7 +63,7 @@ pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
         _ => Vec::new(),
     };
 
-    let mut date = |field| noting(&mut problems, value(field).map(read_date)).flatten();
+    let mut date = |field| noting(&mut problems, value(field).map(due::read_date)).flatten();
     let [date, expires, mentioned] = [Field::Date, Field::Expires, Field::Mentioned].map(&mut date);
     let (due_from, due) =
         noting(&mut problems, value(Field::Due).map(due::read_due)).unwrap_or_default();
@@ -180,14 +178,6 @@ fn first_word<T: std::str::FromStr<Err = crate::Error>>(value: &str) -> Result<T
     let word =
         value.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or(value);
     value.parse().or_else(|_| word.parse()).map_err(|error: crate::Error| error.to_string())
-}
-
-pub(crate) fn read_date(value: &str) -> Result<Option<Date>, String> {
-    let never = ["never", "none", "n/a", "-", "无", "永不", "永不过期", "永久"];
-    if never.contains(&value.to_lowercase().as_str()) {
-        return Ok(None);
-    }
-    dates::parse(value).or_else(|error| dates::find_only(value).ok_or(error.to_string())).map(Some)
 }
 
 /// Tags follow `#`, and may then hold spaces; without any `#`, commas divide them.

@@ -42,7 +42,7 @@ impl Trail {
     }
 }
 
-pub(super) fn is_stamp(line: &str) -> bool {
+pub(in crate::store) fn is_stamp(line: &str) -> bool {
     line.starts_with(OPENING) && line.trim_end().ends_with("-->")
 }
 

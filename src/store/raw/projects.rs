@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 
-use super::{Message, encode, parse, parse_marker, parts};
+use super::{Message, encode, parse_marker, parts};
 use crate::Result;
 use crate::store::files;
-use crate::store::place::Project;
 use crate::store::root::Root;
 
 /// Each pair of a project and a conversation in it, with its last day. A file that can't be read is passed over.
@@ -19,19 +18,6 @@ pub(crate) fn conversations_in_projects(root: &Root) -> Result<BTreeMap<(String,
         found.extend(messages.filter_map(|it| Some(((it.project?, it.conversation), part.day))));
     }
     Ok(found)
-}
-
-/// A file's text with blank lines in place of all that a project may not hear, so that the rest keep their numbers.
-pub(crate) fn as_heard_in(project: &Project, text: &str) -> String {
-    let mut is_heard = vec![project.may_hear(false, false); text.lines().count()];
-    for stored in parse(text) {
-        is_heard[stored.lines]
-            .fill(project.may_hear(stored.message.project.is_some(), stored.message.private));
-    }
-    text.split_inclusive('\n')
-        .zip(is_heard)
-        .map(|(line, is_heard)| if is_heard { line } else { "\n" })
-        .collect()
 }
 
 /// A file's text with each message that has a project given the one that `choose` returns.

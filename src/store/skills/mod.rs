@@ -9,22 +9,21 @@ pub(crate) mod memu;
 pub(crate) mod open_memory;
 mod record;
 mod remove;
-mod xiazun;
 
 pub(crate) use advice::advice;
 pub(crate) use json::without as json_without;
 pub(crate) use record::{Part, Record};
-pub(crate) use remove::{adopt, erase_records, files_to_erase_from, origin, without_records};
-pub(crate) use xiazun::{LAST_WRITE, after_capture, after_merge};
+pub(crate) use remove::{erase_records, origin, without_records};
 
 use super::item::{Item, same_tag};
-use super::root::Root;
-use super::sources;
+use super::root::{self, Root};
 use crate::Result;
 use crate::text::markdown;
 
 /// Where `import` keeps the files that it has turned into items. Never searched.
 pub(crate) const IMPORTED: &str = "vault/imported";
+/// xiazun-memory-auto notes its latest entry here.
+pub(crate) const LAST_WRITE: &str = "memory/last-memory-write.json";
 /// xiaoxing keeps its private memory here, outside `memory/`.
 const XIAOXING: &str = "openclaw-kk/memory";
 
@@ -68,19 +67,15 @@ pub(crate) fn records(path: &str, text: &str) -> Result<Vec<Record>> {
     Ok(records)
 }
 
-/// Every foreign file of the workspace.
-pub(crate) fn paths(root: &Root) -> Result<Vec<String>> {
-    let inside = open_memory::FOLDERS.iter().map(|(folder, _)| *folder).chain(lobster::IN_MEMORY);
-    let mut paths = Vec::new();
-    for folder in inside.map(String::from).chain(lobster::roots(root)) {
-        if root.join(&folder).is_dir() {
-            paths.extend(root.files_under(&folder)?);
-        }
-    }
-    paths.retain(|path| is_foreign(path) && sources::is_reached(path));
-    Ok(paths)
-}
-
 pub(crate) fn read(root: &Root, path: &str) -> Result<Vec<Record>> {
     records(path, &root.read_text(path)?.unwrap_or_default())
+}
+
+/// Templates, guides, scratch and conflict copies that other programs leave among the memories.
+pub(crate) fn is_boilerplate(path: &str) -> bool {
+    let name = root::file_name(path);
+    let known = ["TEMPLATE.md", "memu-lite-guide.md", "DREAMS.md"];
+    name.starts_with('.')
+        || super::conflict_copy::is_one(name)
+        || known.iter().any(|known| known.eq_ignore_ascii_case(name))
 }

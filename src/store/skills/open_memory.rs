@@ -7,11 +7,11 @@ use jiff::civil::Date;
 
 use super::record::{Namer, Part, Record};
 use crate::store::item::{Item, Kind, read_date, split_tags};
-use crate::store::{root, sources};
+use crate::store::root;
 use crate::text::vocabulary::vocabulary;
 use crate::text::{dates, markdown, passages, secrets};
 
-pub(super) const FOLDERS: [(&str, Kind); 5] = [
+pub(crate) const FOLDERS: [(&str, Kind); 5] = [
     ("memory/user/preferences", Kind::Preference),
     ("memory/user/entities", Kind::Relationship),
     ("memory/user/events", Kind::Event),
@@ -56,7 +56,7 @@ impl Label {
 
 pub(crate) fn kind_of(path: &str) -> Option<Kind> {
     let (_, kind) = FOLDERS.iter().find(|(folder, _)| root::is_under(path, folder))?;
-    (root::is_markdown(path) && !sources::is_boilerplate(path)).then_some(*kind)
+    (root::is_markdown(path) && !super::is_boilerplate(path)).then_some(*kind)
 }
 
 /// Whether the whole file is the value of one key. The others collect a day's entries.

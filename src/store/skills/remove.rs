@@ -2,40 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::{IMPORTED, is_foreign, json, lobster, open_memory, xiazun};
+use super::{IMPORTED, is_foreign, json, open_memory};
 use crate::Result;
 use crate::store::files;
-use crate::store::item::catalog::Catalog;
-use crate::store::item::{Item, write};
+use crate::store::item::Item;
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
-
-/// The item in a file of ours, which can be changed. A foreign record moves into one, under its ID.
-///
-/// The new file comes first, so a crash leaves the record twice rather than not at all.
-pub(crate) fn adopt(root: &Root, lock: &WriteLock, item: &Item) -> Result<Item> {
-    if !is_foreign(&item.path) {
-        return Ok(item.clone());
-    }
-    let mut catalog = Catalog::open(root, lock)?;
-    let adopted = write::create(root, &mut catalog, item.clone(), item.is_private())?;
-    erase_records(root, lock, &item.path, &|record| record.id.eq_ignore_ascii_case(&item.id))?;
-    Ok(adopted)
-}
 
 /// The path that a file's records are named by, if it is foreign or one that `import` kept.
 pub(crate) fn origin(path: &str) -> Option<&str> {
     let kept = path.strip_prefix(IMPORTED).and_then(|rest| rest.splitn(3, '/').nth(2));
     Some(kept.unwrap_or(path)).filter(|origin| is_foreign(origin))
-}
-
-/// The files that can hold a memory's text, but are JSON or are not searched.
-pub(crate) fn files_to_erase_from(root: &Root) -> Result<Vec<String>> {
-    let mut paths = [super::paths(root)?, lobster::core_paths(root)].concat();
-    paths.retain(|path| root::has_extension(path, "json"));
-    paths.extend(root.files_under(IMPORTED)?);
-    paths.extend(Some(xiazun::LAST_WRITE.to_string()).filter(|path| root.join(path).is_file()));
-    Ok(paths)
 }
 
 /// The text without the records that go, or `None` if none does.

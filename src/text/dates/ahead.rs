@@ -7,32 +7,11 @@ use jiff::civil::Date;
 
 use super::coming::{self, Reading};
 use super::cursor::{Cursor, fold};
-use super::relative::Setting;
+use super::lead::{Lead, english_lead, lead_before};
+use super::period::Setting;
 use super::stretch::starts_word;
 use super::{DateError, Every, english, written};
 
-/// What a statement does with a date.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Lead {
-    None,
-    On,
-    By,
-    Until,
-    /// It ends a length of time, which may as well be a rule's: "keep it for 30 days".
-    For,
-    /// It says where something starts or which one is meant, and so is no date to wait for.
-    Since,
-}
-
-#[rustfmt::skip]
-const ENGLISH_LEADS: &[(&str, Lead)] = &[
-    ("by", Lead::By), ("before", Lead::By), ("due", Lead::By), ("within", Lead::By), ("than", Lead::By),
-    ("until", Lead::Until), ("till", Lead::Until), ("til", Lead::Until), ("through", Lead::Until),
-    ("on", Lead::On), ("in", Lead::On), ("at", Lead::On), ("for", Lead::On), ("to", Lead::On), ("is", Lead::On),
-    ("around", Lead::On), ("during", Lead::On), ("since", Lead::Since), ("from", Lead::Since),
-    ("of", Lead::Since), ("dated", Lead::Since), ("last", Lead::Since), ("starting", Lead::Since),
-    ("after", Lead::Since),
-];
 /// The last characters of the verbs after which 到 means "until": 吃到, 出差到, 一直到.
 const CHINESE_LASTING: &str = "直续吃服待住差假息用停闭院";
 /// Chinese puts the time of day between a date and its 前.
@@ -219,17 +198,6 @@ impl Ahead {
         }
         rest + &text[start..]
     }
-}
-
-fn english_lead(word: &str) -> Option<Lead> {
-    ENGLISH_LEADS.iter().find(|(known, _)| word.eq_ignore_ascii_case(known)).map(|(_, lead)| *lead)
-}
-
-/// The lead that stands before a date, if that is in English.
-pub(super) fn lead_before(before: &str) -> Option<Lead> {
-    let is_small =
-        |word: &&str| ["the", "this", "next"].iter().any(|small| word.eq_ignore_ascii_case(small));
-    before.split_whitespace().rev().take(3).find(|word| !is_small(word)).and_then(english_lead)
 }
 
 fn lead(setting: Setting, phrase: &str, after: &str) -> Lead {

@@ -6,7 +6,7 @@
 use jiff::civil::{Date, Weekday};
 
 use super::cursor::{CHINESE_WEEK, Cursor, chinese_digit, fold};
-use super::relative::{Period, Setting, Unit, coming, counted, in_week_of, shift};
+use super::period::{Period, Setting, Unit, coming, counted, in_week_of, shift};
 
 #[rustfmt::skip]
 const NAMED_DAYS: &[(&str, i32)] = &[

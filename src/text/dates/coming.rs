@@ -3,10 +3,10 @@
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::ahead::{Lead, lead_before};
 use super::cursor::{CHINESE_WEEK, Cursor};
+use super::lead::{Lead, lead_before};
 use super::named::{self, Named};
-use super::relative::{Period, Setting, Unit, shift};
+use super::period::{Period, Setting, Unit, shift};
 use super::written::{self, Fault, ORDINALS, Place};
 use super::{DateError, Every, LunarDay, chinese, english, stretch};
 
@@ -68,7 +68,7 @@ fn repetition(at: &mut Cursor, today: Date) -> Option<Reading> {
     ];
     const UNITS: &[(&str, Every)] =
         &[("year", Every::Year), ("month", Every::Month), ("week", Every::Week)];
-    let weekly = |weekday| Reading::Repeats(Every::Week, super::relative::coming(today, weekday));
+    let weekly = |weekday| Reading::Repeats(Every::Week, super::period::coming(today, weekday));
     if at.any(&["every ", "each "]) {
         return at
             .weekday()

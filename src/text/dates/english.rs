@@ -3,7 +3,7 @@
 use jiff::civil::{Date, Weekday};
 
 use super::cursor::Cursor;
-use super::relative::{Period, Setting, Unit, coming, counted, in_week_of, shift};
+use super::period::{Period, Setting, Unit, coming, counted, in_week_of, shift};
 
 #[rustfmt::skip]
 const NAMED_DAYS: &[(&str, i32)] = &[

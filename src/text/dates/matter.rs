@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use jiff::civil::Date;
 
-use super::ahead::{Ahead, Lead, Mention};
+use super::ahead::{Ahead, Mention};
+use super::lead::Lead;
 use super::{DateError, Every};
 use crate::text::languages::Phrases;
 

@@ -6,9 +6,11 @@ mod coming;
 mod cursor;
 mod english;
 mod every;
+mod lead;
 mod lunar;
 pub(crate) mod matter;
 mod named;
+mod period;
 mod relative;
 mod stretch;
 #[cfg(test)]

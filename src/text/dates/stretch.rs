@@ -6,7 +6,7 @@ use jiff::civil::{Date, Weekday};
 
 use super::cursor::{Cursor, chinese_digit, fold};
 use super::named::{self, Named};
-use super::relative::{Period, Setting, Unit, in_week_of, shift};
+use super::period::{Period, Setting, Unit, in_week_of, shift};
 use super::{chinese, english, written};
 
 /// A month or day without a year stands for that of any of these years.

@@ -1,6 +1,7 @@
 //! Where a Chinese name ends. Its shape tells, or the small word that follows it.
 
-use super::tokens::{Reading, Shape};
+use super::reading::Reading;
+use super::tokens::Shape;
 
 /// What the words before a place lead one to expect there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

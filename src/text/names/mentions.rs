@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::chinese::{self, Place};
-use super::tokens::{Reading, Shape};
+use super::reading::Reading;
+use super::tokens::Shape;
 use super::{Evidence, Mention, Role};
 
 /// A longer run of capitals is a title.

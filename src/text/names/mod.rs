@@ -3,6 +3,7 @@
 mod chinese;
 mod lexicon;
 mod mentions;
+mod reading;
 mod things;
 mod tokens;
 
@@ -13,7 +14,8 @@ pub(crate) use mentions::mentions;
 pub(crate) use things::things;
 pub(crate) use tokens::is_han;
 
-use tokens::{Reading, Shape};
+use reading::Reading;
+use tokens::Shape;
 
 /// One place where a text names someone or something.
 #[derive(Debug, Clone, PartialEq)]

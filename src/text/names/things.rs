@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::tokens::{Reading, Shape};
+use super::reading::Reading;
+use super::tokens::Shape;
 
 const MOST_CHARACTERS: usize = 6;
 

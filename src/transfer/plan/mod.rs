@@ -15,9 +15,9 @@ use crate::revise::history;
 use crate::store::daily_log::{self, entries};
 use crate::store::decisions::Act;
 use crate::store::forgotten::{Forgotten, Mark};
-use crate::store::item::shelf::Shelf;
 use crate::store::item::{Item, Status};
 use crate::store::root::{self, Root};
+use crate::store::shelf::Shelf;
 use crate::store::state::State;
 use crate::text::sameness::identity;
 

@@ -58,7 +58,7 @@ impl Workspace {
         let may_read = |path: &str| self.access.may_read(path, &[]);
         let stored = stopped::latest(self.root(), now.date(), may_read, is_here)?;
         // A transcript that can't be read is for `scan` to report.
-        let unread = capture::unread(&self.config, is_here, now).unwrap_or_default();
+        let unread = capture::unread(self.intake(), is_here, now).unwrap_or_default();
         let mut messages = unread.added_to(stored);
         messages.retain(is_due);
         let memories = stopped::Memories::of(self.root(), &messages)?;

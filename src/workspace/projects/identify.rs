@@ -11,8 +11,8 @@ use crate::promote::UPKEEP;
 use crate::revise::Reviser;
 use crate::store::daily_log::entries;
 use crate::store::decisions::Author;
-use crate::store::item::shelf::Shelf;
 use crate::store::lock::WriteLock;
+use crate::store::shelf::Shelf;
 use crate::store::{files, place, raw};
 use crate::{Result, capture};
 
@@ -31,7 +31,7 @@ impl Workspace {
             return Ok(Vec::new());
         }
         let (finder, mut projects) = (self.finder(true), BTreeMap::new());
-        for (conversation, (folder, remote)) in capture::folders_of(&self.config, &unplaced) {
+        for (conversation, (folder, remote)) in capture::folders_of(self.intake(), &unplaced) {
             if !self.excludes(&folder)? {
                 let project = finder.project_of(&folder, remote.as_deref());
                 projects.insert(conversation, project.map(|project| project.name));

@@ -9,11 +9,10 @@ pub(crate) use settings::{proposed_profiles, registry};
 
 use crate::store::item::Kind;
 use crate::store::root::{self, Root};
-use crate::store::sources;
 
 pub(crate) const FOLDER: &str = "memory-system";
 /// Unpacked straight into a workspace on Windows or macOS, its `MEMORY/` is `memory/`.
-pub(super) const IN_MEMORY: [&str; 2] = ["memory/long-term", root::SHORT_TERM];
+pub(crate) const IN_MEMORY: [&str; 2] = ["memory/long-term", root::SHORT_TERM];
 
 /// It lies in the workspace, or beside the installed skill.
 pub(crate) fn roots(root: &Root) -> Vec<String> {
@@ -64,13 +63,6 @@ pub(crate) fn is_searched_json(path: &str) -> bool {
 
 pub(super) fn holds_records(path: &str) -> bool {
     is_searched_json(path) && !is_core(path)
-}
-
-/// The files of every `CORE/`.
-pub(crate) fn core_paths(root: &Root) -> Vec<String> {
-    let files =
-        roots(root).into_iter().flat_map(|folder| root.files_under(&folder).unwrap_or_default());
-    files.filter(|path| is_core(path) && sources::is_reached(path)).collect()
 }
 
 fn kind_of(path: &str) -> Kind {

@@ -1,6 +1,9 @@
-//! Finding the items of a workspace on disk.
+//! The items of a workspace on disk: finding, creating and changing their files.
 
-use super::{Item, ItemFile, id_in_name, parse};
+pub(crate) mod catalog;
+pub(crate) mod write;
+
+use crate::store::item::{Item, ItemFile, id_in_name, parse};
 use crate::store::root::{self, Root};
 use crate::store::{skills, sources};
 use crate::{Error, Result};
@@ -10,7 +13,7 @@ const ITEM_FOLDERS: [&str; 2] = [root::ITEMS, root::PRIVATE_ITEMS];
 /// People archive other things too, so here the name must have an ID. The last is memU-lite's.
 const ARCHIVE_FOLDERS: [&str; 3] = [root::ARCHIVE, root::PRIVATE_ARCHIVE, "memory/archive"];
 
-pub(super) fn folders() -> impl Iterator<Item = &'static str> {
+fn folders() -> impl Iterator<Item = &'static str> {
     ITEM_FOLDERS.into_iter().chain(ARCHIVE_FOLDERS)
 }
 
@@ -18,7 +21,7 @@ pub(crate) fn is_item_path(path: &str) -> bool {
     let under = |folders: &[&str]| folders.iter().any(|folder| root::is_under(path, folder));
     let placed = under(&ITEM_FOLDERS)
         || under(&ARCHIVE_FOLDERS) && id_in_name(root::file_name(path)).is_some();
-    placed && root::is_markdown(path) && !sources::is_boilerplate(path)
+    placed && root::is_markdown(path) && !skills::is_boilerplate(path)
 }
 
 pub(crate) fn paths(root: &Root) -> Result<Vec<String>> {
@@ -62,7 +65,7 @@ impl Shelf {
     /// Only the records in other skills' formats.
     pub fn foreign(root: &Root) -> Result<Self> {
         let mut shelf = Self::default();
-        for path in skills::paths(root)? {
+        for path in sources::foreign_paths(root)? {
             let records = skills::read(root, &path);
             shelf
                 .problems

@@ -1,8 +1,8 @@
 //! Creating and changing items' files.
 
 use super::catalog::Catalog;
-use super::{Item, Status, parse, render};
 use crate::store::decisions::Snapshot;
+use crate::store::item::{Item, Status, parse, render, stamp};
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::{files, git, root, skills};
@@ -108,7 +108,7 @@ pub(crate) fn change(
 /// Whether a file has just the lines that otolith writes. Their order is lost in a change.
 pub(crate) fn is_ours(root: &Root, path: &str) -> bool {
     fn sorted(text: &str) -> Vec<&str> {
-        let is_said = |line: &&str| !line.is_empty() && !super::stamp::is_stamp(line);
+        let is_said = |line: &&str| !line.is_empty() && !stamp::is_stamp(line);
         let mut lines: Vec<&str> = text.lines().filter(is_said).collect();
         lines.sort_unstable();
         lines
@@ -138,4 +138,19 @@ pub(crate) fn as_new(root: &Root, item: &Item) -> Snapshot {
         path: path_for(item, item.is_private()),
         text: render::render(item, root.language()),
     }
+}
+
+/// The item in a file of ours, which can be changed. A foreign record moves into one, under its ID.
+///
+/// The new file comes first, so a crash leaves the record twice rather than not at all.
+pub(crate) fn adopt(root: &Root, lock: &WriteLock, item: &Item) -> Result<Item> {
+    if !skills::is_foreign(&item.path) {
+        return Ok(item.clone());
+    }
+    let mut catalog = Catalog::open(root, lock)?;
+    let adopted = create(root, &mut catalog, item.clone(), item.is_private())?;
+    skills::erase_records(root, lock, &item.path, &|record| {
+        record.id.eq_ignore_ascii_case(&item.id)
+    })?;
+    Ok(adopted)
 }

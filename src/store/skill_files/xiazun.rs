@@ -9,11 +9,11 @@ use super::memu;
 use crate::store::files;
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
+use crate::store::skills::LAST_WRITE;
 use crate::text::{dates, markdown};
 use crate::{Error, Result};
 
 const SCAN_STATE: &str = "memory/scan-state.json";
-pub(crate) const LAST_WRITE: &str = "memory/last-memory-write.json";
 const SUMMARY_CHARACTERS: usize = 80;
 
 /// Notes the masked texts that were just `written`, and that a scan ran. Returns warnings.

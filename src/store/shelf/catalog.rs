@@ -11,11 +11,11 @@ use std::io::Write;
 
 use jiff::civil::Date;
 
-use super::{Item, Kind, id, id_in_name, shelf};
 use crate::Result;
 use crate::hash::quick_hash;
 use crate::store::decisions::{self, Act};
 use crate::store::forgotten::Forgotten;
+use crate::store::item::{Item, Kind, id, id_in_name};
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
 use crate::store::{files, roll};
@@ -50,9 +50,9 @@ impl<'a> Catalog<'a> {
         let mut catalog =
             Self { root, lines: String::new(), stored: 0, dropped: RefCell::default() };
         catalog.lines.extend(Forgotten::load(root)?.item_ids().map(|id| format!("\t{id}\n")));
-        for path in shelf::paths(root)? {
+        for path in super::paths(root)? {
             let named = id_in_name(root::file_name(&path));
-            let item = shelf::read(root, &path).ok().flatten().map(|file| file.item);
+            let item = super::read(root, &path).ok().flatten().map(|file| file.item);
             // A file that can't be read, or whose heading disagrees with its name, still takes that ID.
             if let Some(id) = named.filter(|id| item.as_ref().is_none_or(|item| item.id != *id)) {
                 catalog.lines += &format!("\t{id}\t{path}\n");
@@ -121,7 +121,7 @@ impl<'a> Catalog<'a> {
         paths.sort_unstable();
         paths.dedup();
         let items =
-            paths.into_iter().filter_map(|path| shelf::read(self.root, path).ok().flatten());
+            paths.into_iter().filter_map(|path| super::read(self.root, path).ok().flatten());
         items.map(|file| file.item).filter(|item| !item.is_planted_example())
     }
 
@@ -140,7 +140,7 @@ fn key(text: &str) -> String {
 /// Covers the length before it, so that a file cut short doesn't pass, and the hasher itself.
 fn seal(root: &Root, length: usize) -> String {
     let mut times = Vec::new();
-    for folder in shelf::folders() {
+    for folder in super::folders() {
         // Kinds and their singular spellings lie one level down. Listing deeper would read every name.
         let inner = walkdir::WalkDir::new(root.join(folder)).max_depth(1).sort_by_file_name();
         let folders = inner.into_iter().flatten().filter(|entry| entry.file_type().is_dir());
