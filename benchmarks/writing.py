@@ -74,8 +74,8 @@ def write_history(home: str, count: int, days: int, tools: bool) -> None:
                 event = {"type": "message", "id": str(number), "timestamp": when.isoformat(), "message": message}
                 transcript.write(json.dumps(event) + "\n")
                 if tools and role == "user":
-                    for step, message in enumerate(tool_messages(number)):
-                        transcript.write(json.dumps({**event, "id": f"{number}-{step}", "message": message}) + "\n")
+                    for step, call in enumerate(tool_messages(number)):
+                        transcript.write(json.dumps({**event, "id": f"{number}-{step}", "message": call}) + "\n")
 
 
 def first_scan(program: str, count: int, days: int, tools: bool) -> dict[str, float]:

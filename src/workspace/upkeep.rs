@@ -87,6 +87,8 @@ impl Workspace {
         let has_model = !self.config.settings.judge.models().is_empty();
         let mut merged =
             merge::run(self.root(), &lock, &self.shelf()?.items, has_model, now.date())?;
+        // Distilling has put its items on their pages already, so the merge sees no change.
+        merged.news |= !distilled.items.is_empty();
         merged.warnings.extend(xiazun::after_merge(self.root(), &lock, now));
         drop(lock);
         if has_model {
