@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { Home, launchBrowser } from "./site.js";
 
@@ -91,11 +93,15 @@ test("the queue is kept, mended and dropped by keyboard, and a drop lasts", asyn
   await press(page, "k");
   await page.getByText("All caught up").waitFor();
 
-  assert.deepEqual(home.holding("photos now live"), ["memory/2026-03-04.md"]);
-  assert.deepEqual(home.talk("again", TALK).memories, []);
+  assert.deepEqual(home.holding("photos now live"), [
+    "memory/2026-03-04.md",
+    "memory/short-term/2026-03-04-0900.md",
+  ]);
+  rmSync(join(home.workspace, ".otolith/state"), { recursive: true });
+  assert.deepEqual(home.run("scan").memories, []);
   for (const text of ["photo library", "aisle"]) {
     assert.deepEqual(
-      home.holding(text).filter((path) => !path.includes("cache")),
+      home.holding(text).filter((path) => !/cache|vault\/history/.test(path)),
       ["vault/raw/2026-03-04.md"],
     );
   }
