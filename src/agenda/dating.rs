@@ -4,6 +4,7 @@ use jiff::civil::Date;
 
 use crate::store::item::{Item, ItemFields, Kind, Status};
 use crate::text::dates::matter::{self, Matter, Sort};
+use crate::text::languages::Phrases;
 use crate::text::{dates, sentences};
 
 /// Sets when an item is due or ends from its text, which was said on `said`. With `may_sort`, nobody
@@ -54,6 +55,9 @@ pub(crate) fn from_text(item: &mut Item, said: Date, may_sort: bool) {
 /// For an item that is being added or edited, and that `fields` were applied to. What they set wins over the text.
 pub(crate) fn as_asked(item: &mut Item, before: Option<&Item>, fields: &ItemFields, today: Date) {
     let may_sort = before.is_none() && fields.kind.is_none() && fields.replaces.is_none();
+    if may_sort && item.kind == Kind::Knowledge && Phrases::of(&item.text).opens_with("reminder") {
+        item.kind = Kind::Task;
+    }
     if fields.text.is_some() && before.is_none_or(|before| before.text != item.text) {
         // An older text's "tomorrow" is not today's.
         if is_statement(item)
@@ -72,7 +76,7 @@ pub(crate) fn as_asked(item: &mut Item, before: Option<&Item>, fields: &ItemFiel
             }) {
                 read.expires = None;
             }
-            from_text(&mut read, today, may_sort);
+            from_text(&mut read, day_of_reading(item, before, today), may_sort);
             item.kind = read.kind;
             if fields.due.is_none() {
                 (item.due, item.due_from, item.repeats_from) =
@@ -98,6 +102,22 @@ pub(crate) fn as_asked(item: &mut Item, before: Option<&Item>, fields: &ItemFiel
         item.complete(today);
     } else if item != before {
         item.note_mention(today);
+    }
+}
+
+/// A date with no year is the next such day. But one that corrects a date gone by may have gone by too.
+fn day_of_reading(item: &Item, before: Option<&Item>, today: Date) -> Date {
+    let is_past = |before: &&Item| before.due.is_some_and(|due| due < today);
+    let Some(said) = before.filter(is_past).and_then(|before| before.date) else { return today };
+    let distance = |day: Date| {
+        Matter::of(&item.text, day, item.kind == Kind::Task)
+            .filter(|matter| matter.every.is_none())
+            .map(|matter| (matter.last - today).get_days().abs())
+    };
+    if distance(said).zip(distance(today)).is_some_and(|(then, now)| then < now) {
+        said
+    } else {
+        today
     }
 }
 

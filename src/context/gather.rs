@@ -10,6 +10,7 @@ use super::clutter::{is_blank_form, without_embedded_files};
 use super::{ContextRequest, Mode, Section};
 use crate::access::Access;
 use crate::store::daily_log::{Category, entries};
+use crate::store::decisions::{self, Act, Record};
 use crate::store::item::{Item, Kind, Status};
 use crate::store::place::Place;
 use crate::store::root::{self, Root};
@@ -37,7 +38,8 @@ pub(crate) struct Gatherer<'a> {
     said: HashSet<String>,
     /// Those of the tasks that it gives as open. The same words under Done are news.
     open: HashSet<String>,
-    /// The passages and entries that an item speaks for, since it is a task or has changed.
+    /// The passages and entries that an item speaks for, since it is a task or has changed,
+    /// and those whose item was dropped.
     spoken_for: Vec<Source>,
     pub sections: Vec<Section>,
     pub warnings: Vec<String>,
@@ -63,6 +65,7 @@ impl<'a> Gatherer<'a> {
         let without_host_files = request.without_host_files;
         let full = mode == Mode::Full;
         let current = told::told_in(self.place, items.iter(), self.today).sure;
+                let dropped = self.sources_of_dropped(items);
         let speaks = |item: &&Item| {
             item.kind == Kind::Task && !item.is_expired(self.today)
                 || item.due.is_some()
@@ -73,6 +76,7 @@ impl<'a> Gatherer<'a> {
             .iter()
             .filter(speaks)
             .flat_map(|item| item.sources.clone())
+            .chain(dropped)
             .filter(|source| source.message().is_none())
             .collect();
         let in_prompt = if without_host_files && !request.memory_file_unseen {
@@ -186,6 +190,19 @@ impl<'a> Gatherer<'a> {
 
     fn may_tell(&self, path: &str) -> bool {
         self.access.may_read(path, &[]) && told::is_file_told(self.place, path)
+    }
+
+    /// What the memories of the logs that can be told came from, if they were dropped and not brought back.
+    fn sources_of_dropped(&mut self, items: &[Item]) -> Vec<Source> {
+        let months = [self.today.saturating_sub(1.month()), self.today].map(decisions::month);
+        let is_near = |month: &str| months.iter().any(|near| near == month);
+        let records = decisions::load(self.root, is_near, |line| line.contains("\"dropped\""));
+        let is_gone = |record: &Record| {
+            record.act == Act::Dropped && !items.iter().any(|item| item.id == record.id)
+        };
+        let sources =
+            self.or_warn(records).into_iter().filter(is_gone).flat_map(|record| record.from);
+        sources.filter(|source| source.path().is_some()).collect()
     }
 
     fn is_spoken_for(&self, source: &Source) -> bool {

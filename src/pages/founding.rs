@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::bearers::{self, Bearer};
 use super::memories::{Memories, Memory};
 use super::subjects::Subject;
+use crate::store::told::EVERYWHERE;
 use crate::store::topics::page::Page;
 use crate::text::names::{self, Evidence};
 
@@ -118,8 +119,9 @@ fn by_structure(subjects: &[Subject], memories: &Memories) -> Vec<Candidate> {
         let roles = mentions.iter().filter_map(|mention| mention.role.as_ref());
         let roles = roles
             .filter(|role| !role.is_shared && !bearers.iter().any(|bearer| bearer.has_role(role)));
+        let tags = item.tags.iter().filter(|tag| *tag != EVERYWHERE);
         let found = (roles.map(|role| (Reason::Person, role.name())))
-            .chain(item.tags.iter().map(|tag| (Reason::Tag, tag.clone())))
+            .chain(tags.map(|tag| (Reason::Tag, tag.clone())))
             .chain(item.subject().map(|heading| (Reason::Heading, heading.into())))
             .chain(names::things(&item.text).into_iter().map(|word| (Reason::Word, word)));
         for (reason, name) in found {

@@ -7,6 +7,7 @@ use crate::revise::LOG_DAYS;
 use crate::store::daily_log::{self, Category};
 use crate::store::item::{Item, Kind, Status};
 use crate::store::place;
+use crate::text::languages::Phrases;
 use crate::text::sameness::{Gist, closes, resembles};
 
 fn is_logged(memory: &Item) -> bool {
@@ -98,6 +99,20 @@ pub(super) fn bearing(known: &Known, candidate: &Candidate, with_logs: bool) -> 
         (None, Some(line)) => Bearing::Repeats(Box::new(line.clone())),
         (None, None) => Bearing::New,
     }
+}
+
+/// The owner's "the rent is now 1050" is sure if a sure memory has the rent: they say that it changed.
+pub(super) fn as_sure_update(known: &Known, candidate: &Candidate) -> Option<Candidate> {
+    let says_so = || {
+        let phrases = Phrases::of(&candidate.text);
+        phrases.has("update")
+            && !phrases.has_any(&["hedge", "hearsay", "joke", "once", "condition", "order"])
+    };
+    let is_update = candidate.guess
+        && candidate.from_owner
+        && says_so()
+        && matches!(bearing(known, candidate, false), Bearing::Changes(old) if !old.is_guess());
+    is_update.then(|| Candidate { guess: false, ..candidate.clone() })
 }
 
 /// The open tasks that `done` finishes or cancels.

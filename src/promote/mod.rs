@@ -93,6 +93,8 @@ impl<'a> Promoter<'a> {
             if self.claims.cover(&candidate.sources) {
                 continue;
             }
+            let update = compare::as_sure_update(self.known, candidate);
+            let candidate = update.as_ref().unwrap_or(candidate);
             let is_item = candidate.private
                 || matches!(candidate.category, Category::Preference | Category::Fact);
             let memory = match is_item {
@@ -100,7 +102,7 @@ impl<'a> Promoter<'a> {
                 false => self.for_log(candidate)?,
             };
             let dated = memory.as_ref().filter(|_| !is_item && candidate.looks_ahead());
-            ahead.extend(dated.map(|entry| (candidate, entry.id.clone())));
+            ahead.extend(dated.map(|entry| (candidate.clone(), entry.id.clone())));
             memories.extend(memory.map(|memory| Memory::of(candidate.category, &memory)));
         }
         self.flush()?;

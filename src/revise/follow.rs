@@ -1,6 +1,6 @@
 //! Carrying a change from a memory's home to the lines that retell it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jiff::ToSpan;
 
@@ -10,7 +10,7 @@ use crate::store::daily_log::{self, entries};
 use crate::store::item::{Item, Status};
 use crate::store::shelf::{self, Shelf, write};
 use crate::store::source::{Origin, Source};
-use crate::store::{copies, document, root, topics};
+use crate::store::{copies, document, files, raw, root, topics};
 
 /// Whether a copy that names `original` is one of `memory`.
 fn is_of(memory: &Item, original: &Source) -> bool {
@@ -68,6 +68,39 @@ impl Reviser<'_> {
             }
         });
         mirrored.map(drop)
+    }
+
+    /// Marks private the exchanges that a memory came from, as a project can read its own chats.
+    pub(super) fn hide_sources(&self, memory: &Item) -> Result<()> {
+        let cited = HashSet::<&str>::from_iter(memory.sources.iter().filter_map(Source::message));
+        if cited.is_empty() {
+            return Ok(());
+        }
+        let conversations =
+            HashSet::<String>::from_iter(cited.iter().map(|it| raw::conversation_of(it)));
+        let first = memory.date.map(|date| date.saturating_sub(1.day()));
+        // The conversations whose latest exchange is one of them. A reply may come after midnight.
+        let (mut within, mut hidden) = (HashSet::new(), HashSet::new());
+        for part in raw::parts(self.root)?.into_iter().filter(|part| Some(part.day) >= first) {
+            let text = self.root.read_text(&part.path)?.unwrap_or_default();
+            let count = hidden.len();
+            for raw::Stored { message, .. } in
+                raw::parse_where(&text, |it| conversations.contains(&it.conversation))
+            {
+                if cited.contains(message.citation().as_str()) {
+                    within.insert(message.conversation.clone());
+                } else if message.role == raw::Role::Owner {
+                    within.remove(&message.conversation);
+                }
+                hidden.extend(within.contains(&message.conversation).then(|| message.citation()));
+            }
+            if hidden.len() > count {
+                files::update(&self.root.join(&part.path), |text| {
+                    Ok(raw::with_private(text, |it| hidden.contains(&it.citation())))
+                })?;
+            }
+        }
+        Ok(())
     }
 
     /// Names the lines of other people's notes that a memory came from, and that keep their words.

@@ -176,6 +176,9 @@ impl<'a> Reviser<'a> {
         if is_moved || !hides && shown(&new) != shown(memory) {
             self.follow(memory, Some(&new).filter(|_| !hides))?;
         }
+        if is_moved {
+            self.hide_sources(memory)?;
+        }
         let changed = match memory.is_entry() {
             true => entries::change(self.root, self.lock, memory, change)?,
             false => write::change(self.root, self.lock, &memory.path, private, change)?,

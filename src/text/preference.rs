@@ -1,14 +1,34 @@
 //! What a preference is about, which decides how far it reaches.
 
-use super::languages::Phrases;
+use super::languages::{Phrases, Shape};
 
 /// A preference that names these is about the owner's life, whatever else it says.
 const PERSONAL: [&str; 3] = ["kin", "person", "ailment"];
 
+/// The words of a rule that name no subject.
+const FRAME: [&str; 12] = [
+    "common",
+    "filler",
+    "link",
+    "manner",
+    "rule",
+    "henceforth",
+    "preference",
+    "taste",
+    "ban",
+    "order",
+    "liking",
+    "speaker",
+];
+
 /// Whether it is plainly about how the owner likes to be answered, and about nothing else.
 pub(crate) fn is_about_answers(text: &str) -> bool {
     let phrases = Phrases::of(text);
+    // One word may say which manner. With more, as in "reply to webhooks with 202", it has a subject.
+    let halves = |shape: Shape| if shape == Shape::Character { 1 } else { 2 };
+    let rest: usize = phrases.words_outside(&FRAME).map(|token| halves(token.shape)).sum();
     phrases.has("manner")
+        && rest <= 3
         && !phrases.has_any(&["place", "occasion", "craft"])
         && !phrases.has_any(&PERSONAL)
         && !text.contains('`')
@@ -32,12 +52,25 @@ mod tests {
 
     #[test]
     fn only_the_manner_of_answers_leaves_a_project() {
-        for text in ["Keep your replies brief", "Never use emojis", "以后回答简短一点"] {
+        for text in [
+            "Keep your replies brief",
+            "Never use emojis",
+            "以后回答简短一点",
+            "From now on, always answer me in Dutch",
+            "I prefer short answers",
+            "以后都用中文回答我",
+        ] {
             assert!(is_about_answers(text), "{text}");
         }
         let bound =
             ["API responses are always JSON", "No emojis in commit messages", "注释一律用中文"];
-        for text in bound.into_iter().chain(["Be concise in this repo", "Always use yarn"]) {
+        for text in bound.into_iter().chain([
+            "Be concise in this repo",
+            "Always use yarn",
+            "Always answer a bad token with 401",
+            "Never use emojis on the receipt printer",
+            "以后给供应商的回复都要带订单号",
+        ]) {
             assert!(!is_about_answers(text), "{text}");
         }
     }

@@ -12,6 +12,7 @@ use crate::store::lock::WriteLock;
 use crate::store::shelf::Shelf;
 use crate::store::told;
 use crate::text::dates;
+use crate::text::languages::Phrases;
 use crate::upkeep::notice;
 use crate::{Error, Result};
 
@@ -58,7 +59,12 @@ impl Workspace {
     ) -> Result<String> {
         let (today, language) = (now.date(), self.config.language);
         let Some(days) = agenda::asked_for(prompt, today) else { return Ok(String::new()) };
-        let mut coming = agenda::within(self.shelf_here()?.items.iter(), today, days);
+        let mut items = self.shelf_here()?.items;
+        // In a project, "what is overdue?" is about the work, unless the owner asks about themselves.
+        if self.project().is_some() && !Phrases::of(prompt).has("owner") {
+            items.retain(|item| item.project.is_some());
+        }
+        let mut coming = agenda::within(items.iter(), today, days);
         let text = |coming: &[agenda::Coming]| {
             let lines = coming.iter().map(|coming| coming.line(today, language) + "\n");
             format!("{}:\n{}", agenda::heading(language), String::from_iter(lines))

@@ -129,6 +129,25 @@ fn a_project_is_shown_no_private_date() {
 }
 
 #[test]
+fn a_correction_of_an_overdue_date_stays_in_its_year() {
+    let mut home = Home::new();
+    let id = home.add(&["Return the drill by 10 March"]);
+    home.add(&["Remind me to ring the kennel on Friday"]);
+    go_to(&mut home, "2026-03-28");
+    home.run(&["edit", &id, "--text", "Return the drill by 12 March"]);
+    assert_eq!(dates(&home, "400"), ["2026-03-06", "2026-03-12"]);
+}
+
+#[test]
+fn a_date_in_a_condition_is_no_appointment() {
+    let mut home = Home::new();
+    let asked =
+        ["If I have an exam on 12 March, when should I revise?", "如果我3月13日去体检，要空腹吗？"];
+    say(&mut home, TODAY, &asked);
+    assert_eq!(dates(&home, "60"), [""; 0]);
+}
+
+#[test]
 fn a_moved_date_replaces_the_old_one_and_a_second_visit_does_not() {
     let mut home = Home::new();
     say(

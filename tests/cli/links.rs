@@ -171,6 +171,16 @@ fn a_line_of_the_owners_log_is_named_and_no_longer_current() {
 }
 
 #[test]
+fn the_line_of_a_dropped_task_stays_in_its_log_and_is_not_told() {
+    let home = Home::new();
+    home.write(LOG, "# Wednesday\n- [ ] Pay the roofer\n- Sunny\n");
+    home.run(&["distill"]);
+    home.run(&["drop", &id_of(&home, "roofer")]);
+    assert!(home.read(LOG).contains("roofer"));
+    assert!(context(&home).contains("Sunny") && !context(&home).contains("roofer"));
+}
+
+#[test]
 fn a_line_is_found_again_once_its_task_has_expired() {
     let mut home = Home::new();
     home.write(LOG, "- [ ] Regrout the shower\n");

@@ -49,6 +49,26 @@ fn a_second_child_replaces_nobody() {
 }
 
 #[test]
+fn a_value_that_the_owner_says_has_changed_takes_the_sure_ones_place() {
+    for (old, new, was, is) in [
+        (
+            "The printer's address is 10.0.0.4",
+            "The printer's address is now 10.0.0.9",
+            "0.0.4",
+            "0.0.9",
+        ),
+        ("My rent is 700", "My rent is now 780", "700", "780"),
+        ("打印机的地址是 10.0.0.4", "打印机的地址现在是 10.0.0.9", "0.0.4", "0.0.9"),
+    ] {
+        let mut home = Home::new();
+        home.add(&[old]);
+        say_on(&mut home, "2026-03-06", new);
+        let told = home.run(&["context", "--full"]);
+        assert!(told.contains(is) && !told.contains(was), "{told}");
+    }
+}
+
+#[test]
 fn a_choice_that_is_made_again_is_the_last_word() {
     let mut home = Home::new();
     say_on(&mut home, "2026-03-04", "We decided to use Redis as the queue.");

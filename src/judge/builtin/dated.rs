@@ -37,10 +37,15 @@ impl Said<'_> {
             && matter.sort != Sort::Anniversary
             || rest.opens_with("pronoun")
             || matter::subject(&statement.text, SOME_DAY).is_empty()
-            || !is_task && (matter::gives_order(&rest) || rest.has("request"));
+            || !is_task && (matter::gives_order(&rest) || rest.has("request"))
+            || !is_task && rest.opens_with("condition");
         let is_personal = rest.has_any(&["speaker", "self", "kin"]);
         // With nothing of the owner in it, it must be all that they say, and no matter to discuss.
-        let is_theirs = is_personal || self.sentences.len() <= 2 && !self.was_answered;
+        // A date that the agent went to work on is one in the work, unless it is an appointment.
+        let is_worked_on =
+            self.was_acted_on && !self.was_noted && !is_task && matter.sort != Sort::Appointment;
+        let is_theirs =
+            is_personal || self.sentences.len() <= 2 && !self.was_answered && !is_worked_on;
         if is_doubtful || !is_theirs {
             return None;
         }

@@ -3,6 +3,7 @@
 use super::prose::{Block, Sentence};
 use super::wording::{by_wording, remembered, statement_in};
 use super::{Category, Pick, classifier};
+use crate::text::preference;
 
 /// In bytes. Past this a message is a brief for one task, whose "always" may end with the task.
 const LONGEST_REMARK: usize = 700;
@@ -56,8 +57,7 @@ impl Said<'_> {
             pick.sure = sure;
             pick.everywhere = category == Category::Preference
                 && occasion.is_none()
-                && statement.has("manner")
-                && !statement.has_any(&["place", "craft"]);
+                && preference::is_about_answers(&statement.text);
             pick.correction = matches!(category, Category::Preference | Category::Lesson)
                 && (sentence.has_any(&COMPLAINTS)
                     || self.sentences[0].has_any(&COMPLAINTS)

@@ -13,7 +13,12 @@ pub(super) fn remembered(sentence: &Sentence) -> Option<Sentence> {
         return None;
     }
     let length = after.text.trim_end_matches(['?', '？']).len();
-    [after.part(0..length), before.without_opening(&["filler"])]
+    // In "remember this, but keep it private: …", the words before the colon say only how.
+    let colon = after.text.find([':', '：']).filter(|colon| {
+        let aside = after.part(0..*colon);
+        *colon < length && aside.has("secrecy") && aside.substance() <= 2
+    });
+    [after.part(colon.unwrap_or(0)..length), before.without_opening(&["filler"])]
         .into_iter()
         .find(|part| part.substance() > 0)
 }

@@ -45,6 +45,33 @@ fn what_is_said_in_one_repository_is_told_and_recalled_only_there() {
 }
 
 #[test]
+fn what_is_made_private_leaves_the_project_that_it_was_said_in() {
+    let home = Home::new();
+    let folder = repository(&home, "loom");
+    let turns = [
+        "Remember that my bonus is 4180.",
+        "Noted, a bonus of 4180.",
+        "Why is the bonus page slow?",
+        "It loads every row.",
+    ];
+    converse(&home, &folder, "s", &turns);
+    let items = home.json(&["list"]);
+    home.run(&["edit", each(&items["items"], "id")[0], "--private"]);
+    let found = home.run(&["--project", folder.to_str().unwrap(), "search", "bonus"]);
+    assert_has(&found, &["bonus page"], &["4180"]);
+    assert_has(&home.run(&["search", "bonus"]), &["4180"], &[]);
+}
+
+#[test]
+fn a_project_gets_the_owners_own_dates_only_when_they_ask_about_themselves() {
+    let home = Home::new();
+    let folder = repository(&home, "loom");
+    home.add(&["Return the ladder", "--due", "2026-03-07"]);
+    assert_has(&recall(&home, &folder, "What's coming up?"), &[], &["ladder"]);
+    assert_has(&recall(&home, &folder, "What do I have coming up?"), &["ladder"], &[]);
+}
+
+#[test]
 fn two_folders_of_one_name_neither_replace_nor_repeat_each_other() {
     let home = Home::new();
     let (mill, forge) = (repository(&home, "mill/api"), repository(&home, "forge/api"));

@@ -196,6 +196,13 @@ fn remember_is_understood_in_the_major_languages() {
 }
 
 #[test]
+fn a_word_on_how_to_keep_it_is_no_part_of_a_memory() {
+    let said = "Remember this, but keep it private: my locker is 212";
+    assert_eq!(kept(&[said, "A OK."]), ["fact: my locker is 212"]);
+    assert_eq!(kept(&["记住，但帮我保密：我的柜子是212号", "A OK."]), ["fact: 我的柜子是212号"]);
+}
+
+#[test]
 fn only_a_preference_about_answers_holds_everywhere() {
     let everywhere = |said| judge(&turns(&[said]), 0)[0].everywhere;
     assert!(everywhere("Always answer in Dutch.") && everywhere("以后回答简短一点"));
