@@ -203,6 +203,12 @@ fn a_word_on_how_to_keep_it_is_no_part_of_a_memory() {
 }
 
 #[test]
+fn a_date_that_the_agent_went_to_work_on_is_no_task() {
+    let kept = kept(&["把报名截止日期改成4月9日", "A 已把报名截止日期改成4月9日。"]);
+    assert!(kept.iter().all(|line| !line.starts_with("pending")), "{kept:?}");
+}
+
+#[test]
 fn only_a_preference_about_answers_holds_everywhere() {
     let everywhere = |said| judge(&turns(&[said]), 0)[0].everywhere;
     assert!(everywhere("Always answer in Dutch.") && everywhere("以后回答简短一点"));
