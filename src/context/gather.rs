@@ -65,7 +65,7 @@ impl<'a> Gatherer<'a> {
         let without_host_files = request.without_host_files;
         let full = mode == Mode::Full;
         let current = told::told_in(self.place, items.iter(), self.today).sure;
-                let dropped = self.sources_of_dropped(items);
+        let dropped = self.sources_of_dropped(items);
         let speaks = |item: &&Item| {
             item.kind == Kind::Task && !item.is_expired(self.today)
                 || item.due.is_some()

@@ -24,13 +24,14 @@ pub(super) fn lead_with_last_time(
     query: &str,
     hits: &mut [Ranked],
 ) -> io::Result<()> {
-    if query.len() > QUESTION_BYTES || !Phrases::of(query).has("method") {
-        return Ok(());
-    }
     let mut lists = corpus.docs_with(&labels::actions())?;
     lists.sort_unstable();
     let found = hits.iter().enumerate().filter(|(_, hit)| lists.binary_search(&hit.doc).is_ok());
     let mut found = found.peekable();
+    // The phrases go last, as loading them takes a one-shot search some milliseconds.
+    if found.peek().is_none() || query.len() > QUESTION_BYTES || !Phrases::of(query).has("method") {
+        return Ok(());
+    }
     let floor = found.peek().map_or(0.0, |(_, best)| ALIKE * best.score).max(LOWEST_SCORE);
     let alike = found.filter(|(_, hit)| hit.score >= floor);
     let last = alike.max_by_key(|(_, hit)| (corpus.day(hit.doc), corpus.place(hit.doc)));
