@@ -38,7 +38,8 @@ impl<'a> Scope<'a> {
         let mut all: Vec<String> =
             built_in.map(String::from).chain(skills::roots(root)).chain(named).collect();
         all.extend(sources::side_notes(root));
-        all.extend(sources::linked(root).into_iter().chain(root.resolve(root::MEMORY_FILE)));
+        let linked = sources::targets(root, &sources::links(root));
+        all.extend(linked.into_iter().chain(root.resolve(root::MEMORY_FILE)));
         all.sort();
         let mut roots: Vec<String> = Vec::new();
         for path in all {

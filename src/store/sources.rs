@@ -6,13 +6,18 @@ use crate::Result;
 
 /// The files and folders that a search starts from. None lies inside another.
 pub(crate) fn roots(root: &Root) -> Vec<String> {
+    roots_given(root, &links(root))
+}
+
+/// As [`roots`], for a caller that knows the [`links`] already.
+pub(crate) fn roots_given(root: &Root, links: &[String]) -> Vec<String> {
     let mut roots: Vec<String> =
         [root::MEMORY_FILE, root::MEMORY, root::VAULT].map(String::from).into();
     let mut named: Vec<String> =
         root.more_folders().iter().filter_map(|folder| root.resolve(folder)).collect();
     named.extend(skills::roots(root));
     named.extend(side_notes(root));
-    named.extend(linked(root));
+    named.extend(targets(root, links));
     named.sort();
     for folder in named {
         if !folder.is_empty()
@@ -25,8 +30,16 @@ pub(crate) fn roots(root: &Root) -> Vec<String> {
     roots
 }
 
-/// Where the links among the notes lead, if that is inside the workspace. It is read under its own path.
-pub(crate) fn linked(root: &Root) -> Vec<String> {
+/// Where links lead, if that is inside the workspace. It is read under its own path.
+pub(crate) fn targets(root: &Root, links: &[String]) -> Vec<String> {
+    let targets = links.iter().filter_map(|link| root.resolve(link));
+    targets
+        .filter(|target| !target.is_empty() && folders_of(target).chain([&**target]).all(enters))
+        .collect()
+}
+
+/// The symbolic links among the notes.
+pub(crate) fn links(root: &Root) -> Vec<String> {
     let (mut folders, mut links) = (vec![root::MEMORY.to_string()], Vec::new());
     while let Some(folder) = folders.pop() {
         for entry in std::fs::read_dir(root.join(&folder)).into_iter().flatten().flatten() {
@@ -40,10 +53,7 @@ pub(crate) fn linked(root: &Root) -> Vec<String> {
             }
         }
     }
-    let targets = links.iter().filter_map(|link| root.resolve(link));
-    targets
-        .filter(|target| !target.is_empty() && folders_of(target).chain([&**target]).all(enters))
-        .collect()
+    links
 }
 
 /// What people split off `MEMORY.md`, such as `MEMORY-people.md`, and its older name `memory.md`.

@@ -3,6 +3,20 @@ use serde_json::json;
 use crate::mcp_client::Client;
 use crate::support::{Home, each};
 
+#[cfg(unix)]
+#[test]
+fn a_running_server_follows_a_new_link() {
+    let home = Home::new();
+    home.write("memory/2026-03-04.md", "- Sunny\n");
+    home.write("garden/beds.md", "- The sorrel is in the third bed\n");
+    let mut client = Client::start(&home, &[]);
+    let mut found =
+        || client.answer("memory_search", json!({ "query": "sorrel" }))["results"].take();
+    (0..3).for_each(|_| assert_eq!(found(), json!([])));
+    std::os::unix::fs::symlink("../garden", home.workspace().join("memory/garden")).unwrap();
+    assert_eq!(each(&found(), "path"), ["garden/beds.md"]);
+}
+
 #[test]
 fn what_one_tool_saves_the_others_find_with_the_commands_own_json() {
     let home = Home::new();

@@ -47,6 +47,8 @@ pub(crate) struct Index(Mutex<State>);
 struct State {
     last: Option<Arc<Current>>,
     watcher: Option<Watcher>,
+    /// Kept while the watcher is quiet, as finding them means listing every note.
+    links: Option<Vec<String>>,
 }
 
 /// The index, as the files were a moment ago.
@@ -87,14 +89,20 @@ impl Index {
 
     /// Covers every edit that ended before this call. A cache that can't be written is no error.
     pub fn current(&self, source: Source) -> Result<Arc<Current>> {
-        let (cache, starts) = (Cache::of(source.root), sources::roots(source.root));
-        let State { last, watcher } = &mut *self.state();
+        let State { last, watcher, links } = &mut *self.state();
+        let is_quiet = watcher.as_mut().is_some_and(Watcher::is_quiet);
+        let found =
+            links.take().filter(|_| is_quiet).unwrap_or_else(|| sources::links(source.root));
+        let (cache, starts) = (Cache::of(source.root), sources::roots_given(source.root, &found));
         // Taken, so that after an error or a panic the next call starts afresh.
         let known = last
             .take()
             .filter(|known| known.starts == starts && cache.still_holds(&known.snapshot));
         let current = match known {
-            Some(known) if watcher.as_mut().is_some_and(Watcher::is_quiet) => known,
+            Some(known) if is_quiet => {
+                *links = Some(found);
+                known
+            }
             known => {
                 let known = known.map(|known| Arc::clone(&known.snapshot));
                 Arc::new(refresh(source, &cache, starts, known, watcher)?)
@@ -106,8 +114,8 @@ impl Index {
     /// Indexes every file anew, whatever the cache holds.
     pub fn rebuild(&self, source: Source) -> Result<Arc<Current>> {
         let (cache, starts) = (Cache::of(source.root), sources::roots(source.root));
-        let State { last, watcher } = &mut *self.state();
-        *last = None;
+        let State { last, watcher, links } = &mut *self.state();
+        (*last, *links) = (None, None);
         let (lock, unsaved) = split(cache.lock(source.root, true));
         let listing = sweep(source.root, &starts, watcher.as_mut());
         let mut snapshot = Update::new(source, lock.as_ref()).for_server(watcher.is_some()).apply(
