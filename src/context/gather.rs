@@ -194,9 +194,9 @@ impl<'a> Gatherer<'a> {
 
     /// What the memories of the logs that can be told came from, if they were dropped and not brought back.
     fn sources_of_dropped(&mut self, items: &[Item]) -> Vec<Source> {
-        let months = [self.today.saturating_sub(1.month()), self.today].map(decisions::month);
-        let is_near = |month: &str| months.iter().any(|near| near == month);
-        let records = decisions::load(self.root, is_near, |line| line.contains("\"dropped\""));
+        let days = [self.today.saturating_sub(1.month()), self.today];
+        let records =
+            decisions::load_months_of(self.root, &days, |line| line.contains("\"dropped\""));
         let is_gone = |record: &Record| {
             record.act == Act::Dropped && !items.iter().any(|item| item.id == record.id)
         };

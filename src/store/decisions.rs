@@ -160,6 +160,16 @@ pub(crate) fn load(
     Ok(records)
 }
 
+/// As [`load`], for the months that these days are in.
+pub(crate) fn load_months_of(
+    root: &Root,
+    days: &[Date],
+    wants_line: impl Fn(&str) -> bool,
+) -> Result<Vec<Record>> {
+    let months = Vec::from_iter(days.iter().copied().map(month));
+    load(root, |month| months.iter().any(|wanted| wanted == month), wants_line)
+}
+
 /// The one exception to appending: `forget` takes out what came from the forgotten text.
 /// `keep` may change a record, and returns false to remove it. Returns the files that changed.
 pub(crate) fn scrub(

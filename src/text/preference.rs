@@ -1,6 +1,6 @@
 //! What a preference is about, which decides how far it reaches.
 
-use super::languages::{Phrases, Shape};
+use super::languages::Phrases;
 
 /// A preference that names these is about the owner's life, whatever else it says.
 const PERSONAL: [&str; 3] = ["kin", "person", "ailment"];
@@ -25,10 +25,9 @@ const FRAME: [&str; 12] = [
 pub(crate) fn is_about_answers(text: &str) -> bool {
     let phrases = Phrases::of(text);
     // One word may say which manner. With more, as in "reply to webhooks with 202", it has a subject.
-    let halves = |shape: Shape| if shape == Shape::Character { 1 } else { 2 };
-    let rest: usize = phrases.words_outside(&FRAME).map(|token| halves(token.shape)).sum();
+
     phrases.has("manner")
-        && rest <= 3
+        && phrases.half_words_outside(&FRAME) <= 3
         && !phrases.has_any(&["place", "occasion", "craft"])
         && !phrases.has_any(&PERSONAL)
         && !text.contains('`')

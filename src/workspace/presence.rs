@@ -46,10 +46,8 @@ impl Workspace {
             return Vec::new();
         };
         let cited = format!("\"{}", raw::citation(id, ""));
-        let months =
-            [now.date(), now.date().yesterday().unwrap_or(now.date())].map(decisions::month);
-        let is_recent = |month: &str| months.iter().any(|recent| recent == month);
-        let records = decisions::load(self.root(), is_recent, |line| line.contains(&cited));
+        let days = [now.date(), now.date().yesterday().unwrap_or(now.date())];
+        let records = decisions::load_months_of(self.root(), &days, |line| line.contains(&cited));
         let made =
             records.into_iter().flatten().filter(|it| it.act == Act::Made && it.by != UPKEEP);
         let mut ids = Vec::from_iter(made.map(|record| record.id));

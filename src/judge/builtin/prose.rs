@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::text::languages::{Phrases, Shape};
+use crate::text::languages::Phrases;
 use crate::text::{markdown, sentences};
 
 /// The sentences read from each end of a message. The middle of a longer one is a document.
@@ -82,11 +82,7 @@ impl Sentence {
 
     /// How many words name its subject. Two Chinese characters count as one.
     pub fn substance(&self) -> usize {
-        let halves = self.phrases.words_outside(&EMPTY_WORDS);
-        halves
-            .map(|token| if token.shape == Shape::Character { 1 } else { 2 })
-            .sum::<usize>()
-            .div_ceil(2)
+        self.phrases.half_words_outside(&EMPTY_WORDS).div_ceil(2)
     }
 }
 

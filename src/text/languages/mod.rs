@@ -86,6 +86,12 @@ impl Phrases {
         outside.map(|(token, _)| token).filter(|token| token.shape != Shape::Mark)
     }
 
+    /// How many those words are, in halves: two Chinese characters count as one word.
+    pub fn half_words_outside(&self, classes: &[&str]) -> usize {
+        let halves = |token: &Token| if token.shape == Shape::Character { 1 } else { 2 };
+        self.words_outside(classes).map(halves).sum()
+    }
+
     fn covered(&self, classes: &[&str]) -> Vec<bool> {
         let mut covered = vec![false; self.tokens.len()];
         for place in classes.iter().flat_map(|class| self.places(class)) {
