@@ -4,12 +4,16 @@
 PATH=$PATH:/usr/sbin
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/otolith-test
 
-# Each is PROGRAM:PACKAGE, by Debian's names.
 need_system_programs() {
+  need_programs age:age "${CHROMIUM:-chromium}":chromium ip:iproute2 prlimit:util-linux \
+    shellcheck:shellcheck strace:strace unzip:unzip zip:zip
+}
+
+# Each argument is PROGRAM:PACKAGE or /FILE:PACKAGE, by Debian's names.
+need_programs() {
   local pair missing=() as_root=()
-  for pair in age:age "${CHROMIUM:-chromium}":chromium ip:iproute2 prlimit:util-linux \
-    shellcheck:shellcheck strace:strace unzip:unzip zip:zip; do
-    command -v "${pair%:*}" >/dev/null || missing+=("${pair#*:}")
+  for pair; do
+    command -v "${pair%:*}" >/dev/null || [[ $pair == /* && -e ${pair%:*} ]] || missing+=("${pair#*:}")
   done
   ((${#missing[@]})) || return 0
   if ! command -v apt-get >/dev/null; then

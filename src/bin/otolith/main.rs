@@ -28,7 +28,19 @@ struct Cli {
     command: Command,
 }
 
+/// What Linux and macOS give the main thread. Windows gives it an eighth of that.
+const STACK_BYTES: usize = 8 << 20;
+
 fn main() -> ExitCode {
+    if cfg!(windows)
+        && let Ok(thread) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(start)
+    {
+        return thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    }
+    start()
+}
+
+fn start() -> ExitCode {
     if !hosts::hook::is_invoked(std::env::args_os(), Command::has_subcommand) {
         return run(Cli::parse());
     }
