@@ -1,14 +1,6 @@
 //! Which full stops end no sentence.
 
-const ABBREVIATIONS: &str =
-    "mr mrs ms dr prof st vs e.g i.e approx inc ltd u.s jan feb aug sept oct nov dec";
-/// What follows a time within its sentence, though it has a capital. So does a zone, such as EST.
-const AFTER_A_TIME: &str =
-    "I Monday Tuesday Wednesday Thursday Friday Saturday Sunday Eastern Pacific";
-
-/// Words that have a capital only because they open a sentence.
-const OPENERS: &str = "I I'm It It's We You He She They The This That There Then And But So If \
-    In On My Our Please Do Don't Can What How Why Also Now Use";
+use super::languages::lists;
 
 /// Whether a sentence goes on past the full stop that stands between `before` and `after`.
 pub(crate) fn goes_on(before: &str, after: &str) -> bool {
@@ -19,7 +11,7 @@ pub(crate) fn goes_on(before: &str, after: &str) -> bool {
         // An initial stands among names, and "plan B." or "so do I." does not.
         let follows_name = words.next().is_none_or(|name| name.starts_with(char::is_uppercase));
         let next = after.split([' ', '.']).next().unwrap_or_default();
-        let opens_sentence = OPENERS.split(' ').any(|opener| opener == next);
+        let opens_sentence = lists::OPENER.has(next);
         return next.starts_with(char::is_uppercase)
             && !opens_sentence
             && (follows_name || word != "I");
@@ -31,10 +23,10 @@ pub(crate) fn goes_on(before: &str, after: &str) -> bool {
         let next = after.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
         return !next.starts_with(char::is_uppercase)
             || !next.contains(char::is_lowercase)
-            || AFTER_A_TIME.split(' ').any(|known| known == next);
+            || lists::AFTER_A_TIME.has(next);
     }
     // "It took 40 ms."
-    word != "ms" && ABBREVIATIONS.split(' ').any(|short| word.eq_ignore_ascii_case(short))
+    word != "ms" && lists::ABBREVIATION.has(&word.to_ascii_lowercase())
 }
 
 fn is_initial(word: &str) -> bool {

@@ -23,6 +23,7 @@ pub(crate) mod secrets;
 pub(crate) mod seeded;
 pub(crate) mod sentences;
 pub(crate) mod shell;
+mod simplified;
 
 pub(crate) mod vocabulary;
 pub(crate) mod words;

@@ -5,29 +5,12 @@ use std::collections::{BTreeSet, HashMap};
 use jiff::civil::Date;
 
 use crate::promote::Candidate;
+use crate::text::languages::lists;
 use crate::text::sameness::identity;
 use crate::text::words::{self, WordKind};
 
-/// Words that any lesson may have, whatever it is about. English entries are stems.
-const GENERAL: &str = "lesson learn correct mistak wrong alway never again forget forgot told tell \
-    said say first next time befor without must pleas use don dont \
-    教训 不对 不要 不是 不能 以后 下次 必须 一定 定要 记得 记住 忘了 说过 我说 应该 之前";
 /// Of the mistakes that share a word with a lesson, only the latest so many are compared with it.
 const NEAR_PER_WORD: usize = 64;
-const RULE_WORDS: [&str; 12] = [
-    "always ",
-    "never ",
-    "don't ",
-    "do not ",
-    "must ",
-    "from now on",
-    "不要",
-    "不能",
-    "以后",
-    "必须",
-    "一定要",
-    "别再",
-];
 
 /// The lessons and corrections on one subject.
 pub(super) struct Mistake<'a> {
@@ -88,8 +71,7 @@ pub(super) fn group(lessons: &[Candidate]) -> Vec<Mistake<'_>> {
 }
 
 fn is_rule(text: &str) -> bool {
-    let text = text.to_lowercase();
-    RULE_WORDS.iter().any(|word| text.contains(*word))
+    lists::RULE.places(&text.to_lowercase()).next().is_some()
 }
 
 pub(super) fn subject(text: &str) -> BTreeSet<String> {
@@ -97,7 +79,7 @@ pub(super) fn subject(text: &str) -> BTreeSet<String> {
     words::for_each(text, |word| {
         if matches!(word.kind, WordKind::Stem | WordKind::Pair)
             && word.text.chars().any(char::is_alphabetic)
-            && !GENERAL.split_whitespace().any(|general| general == word.text)
+            && !lists::ANY_LESSON.has_stem(word.text)
         {
             subject.insert(word.text.to_string());
         }

@@ -1,10 +1,8 @@
 //! Words that a note may use in place of the query's.
 
-use std::sync::LazyLock;
-
+use crate::text::languages::sections::{self, Tables};
 use crate::text::words::{self, WordKind};
 
-const TABLE: &str = include_str!("related.txt");
 /// What a match counts for, beside 1 for the word itself.
 const SAME_MEANING: f32 = 0.6;
 const ONE_OF_ITS_KIND: f32 = 0.35;
@@ -16,12 +14,12 @@ struct Rule {
     weight: f32,
 }
 
-static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
+static RULES: Tables<Vec<Rule>> = Tables::new(sections::RELATED, |lines| {
     let rule = |line: &'static str| match line.split_once('>') {
         Some((from, to)) => Rule { from, to, weight: ONE_OF_ITS_KIND },
         None => Rule { from: line, to: line, weight: SAME_MEANING },
     };
-    TABLE.lines().filter(|line| !line.starts_with('#')).map(rule).collect()
+    lines.lines().map(rule).collect()
 });
 
 /// The terms related to `term`, with their weights. Where one comes twice, the first counts.
@@ -31,8 +29,10 @@ pub(crate) fn related(term: &str) -> Vec<(String, f32)> {
     let is_term =
         |word: &str| word.starts_with(start) && term_of(word).is_some_and(|listed| listed == term);
     let mut found: Vec<(String, f32)> = Vec::new();
-    for rule in
-        RULES.iter().filter(|rule| rule.from.contains(start) && rule.from.split(' ').any(is_term))
+    for rule in RULES
+        .of(term)
+        .iter()
+        .filter(|rule| rule.from.contains(start) && rule.from.split(' ').any(is_term))
     {
         for other in rule.to.split(' ').filter_map(term_of) {
             if other != term && found.iter().all(|(known, _)| *known != other) {
@@ -72,7 +72,8 @@ mod tests {
 
     #[test]
     fn every_listed_word_can_be_looked_up() {
-        for word in RULES.iter().flat_map(|rule| rule.from.split(' ')) {
+        for word in RULES.of("a").iter().chain(RULES.of("一")).flat_map(|rule| rule.from.split(' '))
+        {
             if let Some(term) = term_of(word) {
                 assert!(!related(&term).is_empty(), "{word}");
             }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::landmark::Landmark;
 use super::{filler, push_term};
 use crate::text::dates::Stretch;
+use crate::text::languages::lists;
 use crate::text::words::{self, Word, WordKind};
 
 /// Past this many different words, the rest of a pasted page only costs time.
@@ -13,8 +14,6 @@ const MOST_TERMS: usize = 400;
 const MOST_KEYWORDS: usize = 8;
 /// A single character is often only part of a word.
 const CHARACTER_WEIGHT: f32 = 0.5;
-/// What follows 我 in "my sister" and the like, where Chinese leaves out the 的.
-const KIN: &str = "爸妈哥姐弟妹儿女老爷奶外朋同室男孩";
 
 #[derive(Debug, Clone)]
 pub(crate) struct QueryTerm {
@@ -47,13 +46,16 @@ pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>)
     let mut take = |word: Word, is_as_typed: bool| {
         let span = &word.span;
         let is_frame = match word.kind {
-            WordKind::Common => is_first || !is_name_too(&text[span.clone()]),
-            WordKind::Stem => filler::is_english_frame(word.text),
-            WordKind::Character | WordKind::Pair => overlaps_any(&frames, span),
+            WordKind::Common => is_first || !lists::NAME_TOO.has(&text[span.clone()]),
+            WordKind::Stem => lists::FRAME.has_stem(word.text),
+            WordKind::Character | WordKind::Pair => {
+                overlaps_any(&frames, span) || filler::is_bound(word.text)
+            }
         };
         let is_date =
             stretches.iter().any(|stretch| !stretch.is_subject && overlap(&stretch.span, span));
-        let is_small_talk = filler::is_small_talk(word.text) || overlaps_any(&small_words, span);
+        let is_small_talk =
+            lists::SMALL_TALK.has_stem(word.text) || overlaps_any(&small_words, span);
         let is_subject = is_as_typed && !is_date && !is_small_talk;
         let mut term = QueryTerm {
             text: String::new(),
@@ -146,11 +148,6 @@ fn overlaps_any(sorted: &[Range<usize>], span: &Range<usize>) -> bool {
     next.is_some_and(|next| overlap(next, span))
 }
 
-/// Stop words that are names when they are written so within a sentence.
-fn is_name_too(written: &str) -> bool {
-    matches!(written, "Will" | "May" | "IT" | "US" | "WHO")
-}
-
 fn is_own(before: &str, from: &str) -> bool {
     let follows = |words: &[&str]| {
         let last = before
@@ -161,7 +158,7 @@ fn is_own(before: &str, from: &str) -> bool {
     follows(&["my", "our"])
         || follows(&["for", "with"]) && from.starts_with(char::is_uppercase)
         || ["我的", "我们的", "我家", "我家的"].iter().any(|mine| before.ends_with(mine))
-        || before.ends_with('我') && from.starts_with(|c| KIN.contains(c))
+        || before.ends_with('我') && from.starts_with(|c| lists::KIN_START.has_char(c))
 }
 
 #[cfg(test)]
@@ -179,6 +176,7 @@ mod tests {
     fn framing_words_count_only_when_alone() {
         assert_eq!(terms("What kind of tea does Will like?", |_| true), "_will like tea");
         assert_eq!(terms("猫吃什么药", |_| true), "吃 猫 猫吃 药");
+        assert_eq!(terms("我能弹吉他吗", |_| true), "吉 吉他 弹 弹吉 能弹");
         assert_eq!(terms("what type", |_| true), "type");
         assert_eq!(terms("The Who", |_| true), "_the _who");
     }

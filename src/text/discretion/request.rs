@@ -9,6 +9,7 @@ use std::sync::{LazyLock, OnceLock};
 use regex::Regex;
 
 use super::Discretion;
+use crate::text::languages::sections::DISCRETION;
 use crate::text::words;
 
 /// How much of each end of a long message is read. A request is not in the middle of a paste.
@@ -46,23 +47,32 @@ pub(crate) enum Later {
     UntilEnded,
 }
 
-/// The classes of `phrases.txt`, by name.
-static PHRASES: LazyLock<HashMap<&str, (String, OnceLock<Regex>)>> = LazyLock::new(|| {
-    let mut classes: Vec<(&str, String)> = Vec::new();
-    let lines = include_str!("phrases.txt").lines().filter(|line| !line.starts_with('#'));
-    for line in lines.filter(|line| !line.is_empty()) {
-        let expand = |line: String, (name, class): &(&str, String)| {
-            line.replace(&format!("{{{name}}}"), &format!("(?:{class})"))
-        };
-        if let Some(name) = line.strip_suffix(':') {
-            classes.push((name, String::new()));
-        } else if let Some(((_, class), earlier)) = classes.split_last_mut() {
-            class.extend((!class.is_empty()).then_some('|'));
-            *class += &earlier.iter().fold(line.trim_start().into(), expand);
+/// Each class's pattern, by its name.
+type Classes = HashMap<&'static str, (String, OnceLock<Regex>)>;
+
+/// In `[discretion]`, a class is `name:` and then a regular expression on each line. `{name}` stands
+/// for an earlier class, and the code asks for those with a capital. A class may go on in another language.
+fn read(sections: &[&'static str]) -> Classes {
+    let (mut classes, mut name) = (Classes::new(), "");
+    for line in sections.iter().flat_map(|section| section.lines()) {
+        if let Some(next) = line.strip_suffix(':') {
+            name = next;
+            continue;
         }
+        let mut pattern = String::new();
+        for piece in line.trim_start().split_inclusive('}') {
+            let named = piece.strip_suffix('}').and_then(|piece| piece.rsplit_once('{'));
+            match named.and_then(|(before, name)| Some((before, classes.get(name)?))) {
+                Some((before, (class, _))) => pattern.extend([before, "(?:", class, ")"]),
+                None => pattern += piece,
+            }
+        }
+        let (class, _) = classes.entry(name).or_default();
+        class.extend((!class.is_empty()).then_some('|'));
+        *class += &pattern;
     }
-    classes.into_iter().map(|(name, class)| (name, (class, OnceLock::new()))).collect()
-});
+    classes
+}
 
 /// Code, quoted lines and quotations are someone else's words, or only mentioned.
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
@@ -70,15 +80,19 @@ static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(quoted).expect("the pattern is valid")
 });
 
-fn phrases(class: &str) -> &'static Regex {
-    let (pattern, compiled) = &PHRASES[class];
+/// The pattern to try on a clause. One in ASCII is spared the cost of compiling the Chinese half.
+fn phrases(class: &str, clause: &str) -> &'static Regex {
+    static ENGLISH: LazyLock<Classes> = LazyLock::new(|| read(&[DISCRETION.english]));
+    static BOTH: LazyLock<Classes> =
+        LazyLock::new(|| read(&[DISCRETION.english, DISCRETION.chinese]));
+    let (pattern, compiled) = if clause.is_ascii() { &ENGLISH[class] } else { &BOTH[class] };
     compiled.get_or_init(|| {
         Regex::new(&pattern.replace(r"\b", r"(?-u:\b)")).expect("the phrases are valid")
     })
 }
 
 fn is(class: &str, clause: &str) -> bool {
-    phrases(class).is_match(clause)
+    phrases(class, clause).is_match(clause)
 }
 
 impl Request {
@@ -94,7 +108,7 @@ impl Request {
         let mut asking: Vec<(&str, bool)> = Vec::new();
         let (mut has_matter, mut retracts, mut spans) = (false, None, Vec::new());
         for (written, clause) in &clauses {
-            let found = |class: &str| phrases(class).find(clause);
+            let found = |class: &str| phrases(class, clause).find(clause);
             let asked = (found("Unrecorded").map(|found| (Discretion::Unrecorded, found)))
                 .or_else(|| found("Private").map(|found| (Discretion::Private, found)));
             if is("Resumes", clause) {
@@ -172,7 +186,8 @@ fn both_ends(text: &str) -> String {
     format!("{head}\n{}", &text[text.ceil_char_boundary(text.len() - END_BYTES)..])
 }
 
-/// Each as written, and as `phrases.txt` spells it.
+/// Each as written, and as the patterns spell it: in lower case and simplified Chinese, with no
+/// apostrophes and with a space for any other mark.
 fn clauses(text: &str) -> Vec<(&str, String)> {
     let pieces = text.split(|c| ".,;:!?()[]\n—–…~。，、；：！？（）【】～".contains(c));
     let spelt = |piece: &str| {

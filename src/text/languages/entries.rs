@@ -1,44 +1,29 @@
-//! Reads the language files, and matches their entries.
+//! Reads a class of `[phrases]`, and matches its entries.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use super::tokens::{self, Shape, Token, hash};
 
-const FILES: [&str; 13] = [
-    include_str!("en.txt"),
-    include_str!("zh.txt"),
-    include_str!("agenda-en.txt"),
-    include_str!("agenda-zh.txt"),
-    include_str!("de.txt"),
-    include_str!("es.txt"),
-    include_str!("fr.txt"),
-    include_str!("it.txt"),
-    include_str!("ja.txt"),
-    include_str!("ko.txt"),
-    include_str!("nl.txt"),
-    include_str!("pt.txt"),
-    include_str!("ru.txt"),
-];
+// `WRITTEN` has each class's entries, one to a line: those with spaced words, then the rest.
+include!(concat!(env!("OUT_DIR"), "/phrases.rs"));
+
 /// How many tokens a `*` may stand for.
 const LONGEST_GAP: usize = 10;
 
-pub(super) static ENTRIES: LazyLock<Entries> = LazyLock::new(|| {
-    let mut entries = Entries::default();
-    FILES.into_iter().for_each(|file| entries.read(file));
-    entries
-});
+/// The entries with spaced words, and the others if the text could match them.
+#[derive(Clone, Copy)]
+pub(super) struct Class([Option<&'static Entries>; 2]);
 
 #[derive(Default)]
-pub(super) struct Entries {
+struct Entries {
     all: Vec<Entry>,
     /// The indexes of the entries that may start with a word, or with a shape.
-    by_first: HashMap<u32, Vec<usize>>,
-    classes: HashSet<&'static str>,
+    by_first: FxHashMap<u32, Vec<usize>>,
 }
 
 pub(super) struct Entry {
-    pub class: &'static str,
     pub is_exception: bool,
     opens_clause: bool,
     parts: Vec<Part>,
@@ -52,27 +37,50 @@ enum Part {
     ClauseEnd,
 }
 
+impl Class {
+    pub fn named(name: &str, is_unspaced: bool) -> Self {
+        static READ: [[OnceLock<Entries>; 2]; CLASSES] =
+            [const { [OnceLock::new(), OnceLock::new()] }; CLASSES];
+        let number = number_of(name);
+        debug_assert!(number.is_some(), "no language has the class {name}");
+        let half = |half: usize| {
+            number.map(|at| READ[at][half].get_or_init(|| Entries::read(WRITTEN[at][half])))
+        };
+        Self([half(0), is_unspaced.then(|| half(1)).flatten()])
+    }
+
+    /// The entries that match from the token `at`, each with the index of the token after it.
+    pub fn matching(
+        self,
+        tokens: &[Token],
+        at: usize,
+        opens_clause: bool,
+    ) -> impl Iterator<Item = (&'static Entry, usize)> {
+        let candidates = self.0.into_iter().flatten().flat_map(move |entries| {
+            let keys = std::iter::once(tokens[at].word).chain(shapes(&tokens[at]).iter().copied());
+            keys.filter_map(|key| entries.by_first.get(&key)).flatten().map(|at| &entries.all[*at])
+        });
+        candidates
+            .filter(move |entry| opens_clause || !entry.opens_clause)
+            .filter_map(move |entry| Some((entry, end_of(&entry.parts, tokens, at)?)))
+    }
+}
+
 impl Entries {
-    fn read(&mut self, file: &'static str) {
-        let lines = file.lines().filter(|line| !line.starts_with('#'));
-        let mut lists: HashMap<&str, Vec<&str>> = HashMap::new();
-        let mut parts: HashMap<&str, Part> = HashMap::new();
-        for (class, list) in lines.filter_map(|line| line.split_once(": ")) {
-            self.classes.insert(class);
-            for written in list.split(", ") {
-                lists.entry(class).or_default().push(written);
-                let bare = written.trim_start_matches(['!', '^']).trim_end_matches('$');
-                let part =
-                    |part| parts.entry(part).or_insert_with(|| Part::read(part, &lists)).clone();
-                let end = written.ends_with('$').then_some(Part::ClauseEnd);
-                self.add(Entry {
-                    class,
-                    is_exception: written.starts_with('!'),
-                    opens_clause: written.trim_start_matches('!').starts_with('^'),
-                    parts: bare.split(' ').map(part).chain(end).collect(),
-                });
-            }
+    fn read(lines: &str) -> Self {
+        let mut entries = Self::default();
+        let mut parts: FxHashMap<&str, Part> = FxHashMap::default();
+        for written in lines.lines() {
+            let bare = written.trim_start_matches(['!', '^']).trim_end_matches('$');
+            let part = |part| parts.entry(part).or_insert_with(|| Part::read(part)).clone();
+            let end = written.ends_with('$').then_some(Part::ClauseEnd);
+            entries.add(Entry {
+                is_exception: written.starts_with('!'),
+                opens_clause: written.trim_start_matches('!').starts_with('^'),
+                parts: bare.split(' ').map(part).chain(end).collect(),
+            });
         }
+        entries
     }
 
     fn add(&mut self, entry: Entry) {
@@ -85,46 +93,15 @@ impl Entries {
         }
         self.all.push(entry);
     }
-
-    pub fn has_class(&self, class: &str) -> bool {
-        self.classes.contains(class)
-    }
-
-    /// The entries that match from the token `at`, each with the index of the token after it.
-    pub fn matching<'a>(
-        &'a self,
-        tokens: &'a [Token],
-        at: usize,
-        opens_clause: bool,
-    ) -> impl Iterator<Item = (&'a Entry, usize)> {
-        let keys = std::iter::once(tokens[at].word).chain(shapes(&tokens[at]).iter().copied());
-        (keys.filter_map(|key| self.by_first.get(&key)).flatten())
-            .map(|index| &self.all[*index])
-            .filter(move |entry| opens_clause || !entry.opens_clause)
-            .filter_map(move |entry| Some((entry, end_of(&entry.parts, tokens, at)?)))
-    }
 }
 
 impl Part {
-    fn read(written: &str, lists: &HashMap<&str, Vec<&str>>) -> Self {
-        if written == "*" {
-            return Self::Gap;
-        }
-        let run = |phrase: &str| match phrase.starts_with('<') {
-            true => vec![hash(phrase)],
-            false => tokens::of(phrase).iter().map(|token| token.word).collect(),
+    fn read(written: &str) -> Self {
+        let run = |choice: &str| match choice.starts_with('<') {
+            true => vec![hash(choice)],
+            false => tokens::of(&choice.replace('_', " ")).iter().map(|token| token.word).collect(),
         };
-        let mut choices: Vec<Vec<u32>> = Vec::new();
-        for choice in written.split('|') {
-            match choice.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
-                Some((class, ending)) => {
-                    choices
-                        .extend(lists[class].iter().map(|entry| run(&format!("{entry}{ending}"))));
-                }
-                None => choices.push(run(&choice.replace('_', " "))),
-            }
-        }
-        Self::Choice(choices.into())
+        if written == "*" { Self::Gap } else { Self::Choice(written.split('|').map(run).collect()) }
     }
 }
 

@@ -1,55 +1,63 @@
-//! Named classes of words and phrases, from one file for each language.
+//! Named classes of words and phrases, from one file in `data/` for each language.
 //!
-//! A line of a file is `class: entry, entry`, and a class may take several lines. Letter case,
-//! apostrophes and traditional Chinese characters make no difference. In an entry:
+//! `build.rs` reads the files. Each is in sections, and a class belongs to its section. Unless the
+//! table says otherwise, a line is `class: entry, entry`, and a class may take several lines.
+//!
+//! | Section | Holds | Read by |
+//! | --- | --- | --- |
+//! | `[words]` | Plain lists, which cost nothing to load | [`lists`] |
+//! | `[phrases]` | Patterns of words, written as below. A class is read when it is first asked for. | [`Phrases`] |
+//! | `[sameness]` | What the tests of sameness know | `text/sameness/lexicon.rs` |
+//! | `[names]` | The words around names and subjects | `text/names/lexicon.rs` |
+//! | `[discretion]` | Requests for privacy, as regular expressions | `text/discretion/request.rs` |
+//! | `[related]` | `a = b`: each finds the other. `a b > c d`: a or b finds c and d, which do not find it. | `search/query/related.rs` |
+//! | `[irregular]` | The forms of a word, after its plain form | `text/words/forms.rs` |
+//!
+//! In `[phrases]`, letter case, apostrophes and traditional Chinese characters make no difference.
 //!
 //! | Written | Matches |
 //! | --- | --- |
 //! | `i\|we decided` | Either word. An empty choice, as in `really\|`, may be left out. `_` joins the words of one choice. |
 //! | `^always`, `done$` | The whole entry, only at the start or the end of a clause. |
 //! | `*` | A few more words of the clause, or none. |
-//! | `{kin}` | Any entry of that class, which stands earlier in the file and has plain entries. |
+//! | `{kin}` | Any entry of that class, which is in the same file and has plain entries. |
 //! | `<name>`, `<number>`, `<past>`, `<does>`, `<adverb>` | A word with a capital or a digit, or in quotes; a number; a word in -ed, -s or -ly. |
 //! | `!never mind` | An exception: the class does not match where this does. |
 //!
 //! A clause starts after a mark, and after a phrase of the classes `filler` and `link`.
 
 mod entries;
+pub(crate) mod lists;
+pub(crate) mod sections;
 mod tokens;
 
 use std::ops::Range;
 
-use entries::ENTRIES;
+use entries::Class;
 pub(crate) use tokens::{Shape, Token, hash, quotations};
 
 /// A sentence's words, and the classes that they fall in. What it quotes is one word, of no class.
 pub(crate) struct Phrases {
     pub tokens: Vec<Token>,
-    /// In the order of their first tokens.
-    found: Vec<(&'static str, Range<usize>)>,
+    /// By token, and one more for the end.
+    opens_clause: Vec<bool>,
+    is_unspaced: bool,
 }
 
 impl Phrases {
     pub fn of(sentence: &str) -> Self {
         let tokens = tokens::of(sentence);
+        let is_unspaced = tokens.iter().any(|token| token.shape == Shape::Character);
+        let leads = ["filler", "link"].map(|name| Class::named(name, is_unspaced));
         let mut opens_clause = vec![false; tokens.len() + 1];
-        let (mut found, mut exceptions) = (Vec::new(), Vec::new());
         for at in 0..tokens.len() {
-            opens_clause[at] |= at == 0 || tokens[at - 1].shape == Shape::Mark;
-            for (entry, end) in ENTRIES.matching(&tokens, at, opens_clause[at]) {
-                if entry.is_exception {
-                    exceptions.push((entry.class, at..end));
-                } else {
-                    opens_clause[end] |= matches!(entry.class, "filler" | "link");
-                    found.push((entry.class, at..end));
-                }
+            let opens = opens_clause[at] || at == 0 || tokens[at - 1].shape == Shape::Mark;
+            opens_clause[at] = opens;
+            for (entry, end) in leads.iter().flat_map(|class| class.matching(&tokens, at, opens)) {
+                opens_clause[end] |= !entry.is_exception;
             }
         }
-        found.retain(|(class, own)| {
-            let overlaps = |other: &Range<usize>| other.start < own.end && own.start < other.end;
-            !exceptions.iter().any(|(excepted, other)| excepted == class && overlaps(other))
-        });
-        Self { tokens, found }
+        Self { tokens, opens_clause, is_unspaced }
     }
 
     pub fn has(&self, class: &str) -> bool {
@@ -95,14 +103,23 @@ impl Phrases {
     fn covered(&self, classes: &[&str]) -> Vec<bool> {
         let mut covered = vec![false; self.tokens.len()];
         for place in classes.iter().flat_map(|class| self.places(class)) {
-            covered[place.clone()].fill(true);
+            covered[place].fill(true);
         }
         covered
     }
 
-    fn places(&self, class: &str) -> impl Iterator<Item = &Range<usize>> {
-        debug_assert!(ENTRIES.has_class(class), "no language has the class {class}");
-        self.found.iter().filter(move |(own, _)| *own == class).map(|(_, place)| place)
+    /// The tokens of each phrase of the class, in the order of their first ones.
+    fn places(&self, class: &str) -> impl Iterator<Item = Range<usize>> + use<> {
+        let class = Class::named(class, self.is_unspaced);
+        let (mut found, mut exceptions) = (Vec::new(), Vec::new());
+        for at in 0..self.tokens.len() {
+            for (entry, end) in class.matching(&self.tokens, at, self.opens_clause[at]) {
+                if entry.is_exception { &mut exceptions } else { &mut found }.push(at..end);
+            }
+        }
+        found.into_iter().filter(move |own| {
+            !exceptions.iter().any(|other| other.start < own.end && own.start < other.end)
+        })
     }
 }
 

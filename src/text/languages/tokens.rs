@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::words;
+use crate::text::simplified::simplified;
 
 /// An apostrophe opens a quotation only if another closes it within this many characters.
 const LONGEST_IN_APOSTROPHES: usize = 300;
@@ -47,7 +47,7 @@ pub(crate) const fn hash(text: &str) -> u32 {
 }
 
 pub(super) fn of(sentence: &str) -> Vec<Token> {
-    let text = words::simplified(sentence);
+    let text = simplified(sentence);
     let mut quoted = quotations(&text).into_iter().peekable();
     let mut tokens = Vec::new();
     let mut at = 0;

@@ -1,11 +1,9 @@
-//! The word classes of `languages/names.txt`.
+//! The classes of `[names]` in the language files.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
+use rustc_hash::FxHashMap;
 
 use super::tokens;
-
-const FILE: &str = include_str!("../languages/names.txt");
+use crate::text::languages::sections::{self, Tables};
 
 /// What a phrase can be.
 #[derive(Debug, Default)]
@@ -16,10 +14,9 @@ pub(super) struct Meaning {
 }
 
 /// By each phrase's words, with spaces between. The start of a phrase is there too, in no class.
-pub(super) static LEXICON: LazyLock<HashMap<String, Meaning>> = LazyLock::new(|| {
-    let mut lexicon: HashMap<String, Meaning> = HashMap::new();
-    let lines = FILE.lines().filter(|line| !line.starts_with('#'));
-    for (class, entries) in lines.filter_map(|line| line.split_once(": ")) {
+static LEXICON: Tables<FxHashMap<String, Meaning>> = Tables::new(sections::NAMES, |lines| {
+    let mut lexicon: FxHashMap<String, Meaning> = FxHashMap::default();
+    for (class, entries) in lines.lines().filter_map(|line| line.split_once(": ")) {
         let role = entries.split(", ").next().filter(|_| class.ends_with("role"));
         for entry in entries.split(", ") {
             let mut phrase = String::new();
@@ -38,6 +35,10 @@ pub(super) static LEXICON: LazyLock<HashMap<String, Meaning>> = LazyLock::new(||
     lexicon
 });
 
+pub(super) fn meaning(phrase: &str) -> Option<&'static Meaning> {
+    LEXICON.of(phrase).get(phrase)
+}
+
 pub(super) fn is(word: &str, class: &str) -> bool {
-    LEXICON.get(word).is_some_and(|meaning| meaning.classes.contains(&class))
+    meaning(word).is_some_and(|meaning| meaning.classes.contains(&class))
 }

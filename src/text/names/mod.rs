@@ -14,6 +14,7 @@ pub(crate) use mentions::mentions;
 pub(crate) use things::things;
 pub(crate) use tokens::is_han;
 
+use crate::text::languages::lists;
 use reading::Reading;
 use tokens::Shape;
 
@@ -141,7 +142,7 @@ pub(crate) fn opens_with_pronoun(text: &str) -> bool {
 
 /// Whether the word only frames a question about a subject, as "news" and 情况 do.
 pub(crate) fn is_filler(word: &str) -> bool {
-    Reading::of(word).has(0, &["function", "enquiry"])
+    lists::ENQUIRY.has_stem(word) || Reading::of(word).has(0, &["function"])
 }
 
 /// "Ines" of "Ines Duarte", and "Okoro" of "Dr Okoro".

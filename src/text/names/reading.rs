@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lexicon::{LEXICON, Meaning};
+use super::lexicon::{self, Meaning};
 use super::tokens::{self, Shape, Token};
 
 pub(super) struct Reading<'a> {
@@ -22,7 +22,7 @@ impl<'a> Reading<'a> {
             let (mut phrase, mut found) = (String::new(), Vec::new());
             for (end, token) in (at + 1..).zip(&tokens[at..]) {
                 phrase += &token.word;
-                let Some(meaning) = LEXICON.get(&phrase) else { break };
+                let Some(meaning) = lexicon::meaning(&phrase) else { break };
                 found.push((end, meaning));
                 phrase.push(' ');
             }
@@ -80,6 +80,6 @@ impl<'a> Reading<'a> {
     pub fn is_general(&self, at: usize) -> bool {
         let singular = self.word(at).strip_suffix('s');
         self.has(at, &["function", "general"])
-            || singular.is_some_and(|word| super::lexicon::is(word, "general"))
+            || singular.is_some_and(|word| lexicon::is(word, "general"))
     }
 }

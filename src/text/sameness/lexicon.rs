@@ -1,12 +1,9 @@
-//! The classes of words that the tests of sameness know, read from the languages' files.
+//! The classes of `[sameness]` in the language files.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
+use rustc_hash::FxHashMap;
 
 use super::tokens::{Token, tokens};
-
-const FILES: [&str; 2] =
-    [include_str!("../languages/sameness-en.txt"), include_str!("../languages/sameness-zh.txt")];
+use crate::text::languages::sections::{self, Tables};
 
 /// A set of classes, one bit for each.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -110,10 +107,9 @@ classes! {
 const LONGEST_PHRASE: usize = 5;
 
 /// Phrases by their tokens, with spaces between.
-static TABLE: LazyLock<HashMap<String, Classes>> = LazyLock::new(|| {
-    let mut table = HashMap::<String, Classes>::new();
-    let lines = FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#'));
-    for (name, phrases) in lines.filter_map(|line| line.split_once(": ")) {
+static TABLE: Tables<FxHashMap<String, Classes>> = Tables::new(sections::SAMENESS, |lines| {
+    let mut table = FxHashMap::<String, Classes>::default();
+    for (name, phrases) in lines.lines().filter_map(|line| line.split_once(": ")) {
         let class = BY_NAME.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         for phrase in phrases.split(", ") {
             let tokens = tokens(phrase);
@@ -130,13 +126,14 @@ fn key(tokens: &[Token]) -> String {
 
 /// The classes of one word or character.
 pub(super) fn classes(word: &str) -> Classes {
-    TABLE.get(word).copied().unwrap_or_default()
+    TABLE.of(word).get(word).copied().unwrap_or_default()
 }
 
 /// The longest listed phrase that `tokens` start with: its length and its classes.
 pub(super) fn phrase(tokens: &[Token]) -> Option<(usize, Classes)> {
+    let table = TABLE.of(&tokens.first()?.text);
     let mut lengths = (1..=tokens.len().min(LONGEST_PHRASE)).rev();
-    lengths.find_map(|length| Some((length, *TABLE.get(&key(&tokens[..length]))?))).or_else(|| {
+    lengths.find_map(|length| Some((length, *table.get(&key(&tokens[..length]))?))).or_else(|| {
         let singular = classes(tokens.first()?.text.strip_suffix('s')?);
         singular.has(DAY | DURATION | UNIT).then_some((1, singular))
     })
@@ -148,8 +145,7 @@ mod tests {
 
     #[test]
     fn every_line_names_a_class_and_phrases_that_can_be_found() {
-        let lines = FILES.iter().flat_map(|file| file.lines());
-        for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        for line in sections::SAMENESS.english.lines().chain(sections::SAMENESS.chinese.lines()) {
             let (name, phrases) = line.split_once(": ").unwrap();
             assert!(BY_NAME.iter().any(|(known, _)| known.eq_ignore_ascii_case(name)), "{name}");
             for listed in phrases.split(", ") {

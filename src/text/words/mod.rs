@@ -15,8 +15,11 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 pub(crate) use compounds::for_each_other_form;
-use forms::PLAIN_HAN;
-pub(crate) use forms::{is_irregular_past, simplified};
+pub(crate) use forms::is_irregular_past;
+
+use super::languages::lists;
+use super::simplified::PLAIN_HAN;
+pub(crate) use super::simplified::simplified;
 
 /// Longer runs are hashes or encoded data, whose start identifies them well enough.
 const WORD_BYTES: usize = 64;
@@ -59,7 +62,7 @@ pub(crate) fn for_each(text: &str, mut visit: impl FnMut(Word<'_>)) {
             continue;
         }
         fold(&text[span.clone()], &mut folded);
-        if is_common(&folded) {
+        if lists::COMMON.has(&folded) {
             visit(Word { text: &folded, kind: WordKind::Common, span });
         } else if !folded.is_empty() {
             // The "won" of "won't" is no past tense.
@@ -159,21 +162,6 @@ fn characters_and_pairs(text: &str, span: Range<usize>, visit: &mut impl FnMut(W
         }
         emit(start..end, WordKind::Character);
     }
-}
-
-#[rustfmt::skip]
-fn is_common(word: &str) -> bool {
-    matches!(word,
-        "a" | "an" | "the" | "and" | "or" | "but" | "if" | "of" | "at" | "by" | "for" | "with" | "about" | "to"
-        | "from" | "in" | "on" | "into" | "onto" | "as" | "is" | "am" | "are" | "was" | "were" | "be" | "been"
-        | "being" | "do" | "does" | "did" | "doing" | "have" | "has" | "had" | "having" | "i" | "me" | "my"
-        | "mine" | "myself" | "we" | "us" | "our" | "ours" | "you" | "your" | "yours" | "he" | "him" | "his"
-        | "she" | "her" | "hers" | "it" | "its" | "they" | "them" | "their" | "theirs" | "this" | "that"
-        | "these" | "those" | "there" | "here" | "what" | "which" | "who" | "whom" | "whose" | "when" | "where"
-        | "why" | "how" | "so" | "than" | "too" | "very" | "can" | "could" | "will" | "would" | "shall"
-        | "should" | "may" | "might" | "must" | "not" | "no" | "nor" | "just" | "also" | "s" | "t" | "d" | "ll"
-        | "m" | "re" | "ve" | "any" | "some" | "such" | "each" | "both" | "all" | "up" | "out" | "then" | "now"
-    )
 }
 
 #[cfg(test)]

@@ -1,0 +1,42 @@
+//! Turns the language files into tables, so that no process has to read them when it starts.
+//!
+//! `src/text/languages/mod.rs` describes the files.
+
+mod build {
+    pub mod file;
+    pub mod phrases;
+    pub mod words;
+}
+
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+use build::file::LanguageFile;
+use build::{phrases, words};
+
+const FOLDER: &str = "src/text/languages/data";
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed={FOLDER}");
+    let files = LanguageFile::all_in(FOLDER)?;
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
+    fs::write(out.join("phrases.rs"), phrases::classes(&files))?;
+    fs::write(out.join("lists.rs"), words::lists(&files))?;
+    fs::write(out.join("irregular.rs"), words::irregular(&files))?;
+    fs::write(out.join("sections.rs"), sections(&files))
+}
+
+/// The sections that their readers parse for themselves, each in English and in Chinese.
+fn sections(files: &[LanguageFile]) -> String {
+    let section = |name: &str| {
+        let [english, chinese] = ["en", "zh"].map(|code| {
+            let file = files.iter().find(|file| file.code == code).expect("both have a file");
+            Vec::from_iter(file.lines(name)).join("\n")
+        });
+        format!(
+            "pub(crate) const {}: Section = Section {{ english: {english:?}, chinese: {chinese:?} }};\n",
+            name.to_uppercase()
+        )
+    };
+    ["related", "sameness", "names", "discretion"].map(section).concat()
+}
