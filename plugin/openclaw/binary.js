@@ -82,7 +82,8 @@ export class Otolith {
       },
       (error) => {
         const cause = signal.aborted ? `no answer in ${timeoutMs / 1000} s` : error.message;
-        throw new Error(`can't run ${this.binary} (${cause}); run \`otolith setup openclaw\``);
+        const advice = "install otolith, and run `otolith setup openclaw`";
+        throw new Error(`can't run ${this.binary} (${cause}); ${advice}`, { cause: error });
       },
     );
     return { child, ended };

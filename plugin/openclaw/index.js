@@ -4,6 +4,7 @@ import { Turns } from "./audience.js";
 import { Otolith } from "./binary.js";
 import { Capture } from "./capture.js";
 import { withoutMemoryFile, wouldLeak } from "./guard.js";
+import { locate } from "./locate.js";
 import { recall } from "./recall.js";
 import { TOOL_NAMES, toolsFor } from "./tools.js";
 
@@ -18,6 +19,7 @@ const SCAN_PATIENCE_MS = 3000;
 const AFTER_TURN_PATIENCE_MS = 10_000;
 /** The name of the cron job that setup adds, less the agent's ID. Events leave out its key. */
 const TICK_JOB = "otolith-tick-";
+const SAID_MISSING = Symbol.for("otolith.saidMissing");
 const REFUSAL = { block: true, blockReason: "Memory is open only in the owner's private chat." };
 
 // The host may load this module more than once, and every copy must see the same turns.
@@ -45,7 +47,7 @@ export default {
 function agents(api) {
   /** @type {Map<string, Agent>} */
   const known = new Map();
-  const binary = String(api.pluginConfig?.binary ?? "otolith");
+  const binary = String(api.pluginConfig?.binary ?? locate());
   return ({ agentId = "main" }) => {
     // Not the turn's own workspace, which in a sandbox is a copy.
     const workspace = api.runtime.agent.resolveAgentWorkspaceDir(api.config, agentId);
@@ -83,7 +85,15 @@ function modelOf(api, agentId) {
  * @returns {(error: unknown) => undefined}
  */
 function warner(api) {
-  return (error) => void api.logger.warn(`otolith: ${Object(error).message ?? error}`);
+  return (error) => {
+    const { message = error, cause } = Object(error);
+    // Every turn would find the program missing again.
+    if (cause?.code === "ENOENT") {
+      if (shared[SAID_MISSING]) return;
+      Object(shared)[SAID_MISSING] = true;
+    }
+    api.logger.warn(`otolith: ${message}`);
+  };
 }
 
 /**

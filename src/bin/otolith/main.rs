@@ -8,6 +8,8 @@ mod heap;
 mod hosts;
 mod live;
 mod mcp;
+mod names;
+mod npm;
 mod terminal;
 mod web;
 
@@ -32,6 +34,7 @@ struct Cli {
 const STACK_BYTES: usize = 8 << 20;
 
 fn main() -> ExitCode {
+    names::use_built_in_services();
     if cfg!(windows)
         && let Ok(thread) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(start)
     {
@@ -41,7 +44,16 @@ fn main() -> ExitCode {
 }
 
 fn start() -> ExitCode {
-    if !hosts::hook::is_invoked(std::env::args_os(), Command::has_subcommand) {
+    let is_hook = hosts::hook::is_invoked(std::env::args_os(), Command::has_subcommand);
+    match npm::hand_over() {
+        Ok(None) => npm::refresh_copy(&std::env::vars_os().collect()),
+        Ok(Some(code)) => return code,
+        Err(error) => {
+            terminal::note(&format!("error: {error}"));
+            return if is_hook { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        }
+    }
+    if !is_hook {
         return run(Cli::parse());
     }
     // A hook's failure only goes to stderr: exit code 2, a usage error's, would erase the prompt.

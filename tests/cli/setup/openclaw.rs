@@ -122,3 +122,21 @@ fn sessions_are_parted_where_others_can_write_to_the_agent() {
         assert_eq!(home.run(&["doctor"]).contains("share one session"), parts, "{config}");
     }
 }
+
+#[test]
+fn a_plugin_that_the_owner_installed_is_the_only_copy() {
+    let config = r#"{ plugins: { load: { paths: ["~/mine", "~/.openclaw/otolith-plugin"] } } }"#;
+    let home = home_with(config, "");
+    put(&home, ".openclaw/otolith-plugin/index.js", "");
+    put(&home, ".openclaw/extensions/otolith/index.js", "// An earlier version.");
+    assert!(home.run(&["setup", "openclaw", "--yes"]).contains("from another version"));
+    assert_eq!(calls_starting(&home, "plugins|"), [""; 0]);
+    let sets = calls_starting(&home, "config|set");
+    assert!(sets[0].ends_with(r#"[{"path":"plugins.load.paths","value":["~/mine"]}]"#), "{sets:?}");
+    assert!(sets[1].contains("allowConversationAccess"), "{sets:?}");
+    assert!(!home.path().join(".openclaw/otolith-plugin").exists());
+
+    put(&home, CONFIG, "{}");
+    home.run(&["setup", "openclaw", "--yes", "--remove"]);
+    assert_eq!(calls_starting(&home, "plugins|"), ["plugins|uninstall|otolith|--force"]);
+}

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::app::App;
 use crate::hosts::setup::{self, Choices, Plan, Scheduler, Setup, Wish};
 use crate::hosts::{self, Host};
-use crate::terminal;
+use crate::{npm, terminal};
 
 /// Wire otolith into your agents
 ///
@@ -93,6 +93,12 @@ pub fn run(mut args: Args, app: &App) -> Result<()> {
     let applied = !args.dry_run && plans.iter().any(Plan::has_changes);
     if applied {
         terminal::confirm("Make these changes?", args.yes)?;
+    }
+    // Also with nothing to change, since the lines for other clients name the copy.
+    if !args.dry_run && !args.remove {
+        npm::keep_copy(&app.environment)?;
+    }
+    if applied {
         for plan in plans.iter_mut().filter(|plan| plan.has_changes()) {
             plan.apply();
             terminal::warn(&plan.warnings);

@@ -1,5 +1,6 @@
 //! The agents that otolith is wired into: setting that up, and answering their hooks.
 
+pub mod claude_plugin;
 pub mod hook;
 pub mod setup;
 pub mod status;

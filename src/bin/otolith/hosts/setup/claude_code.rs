@@ -1,12 +1,13 @@
 //! Claude Code: hooks in `settings.json`, and the MCP server in its user scope.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use otolith::Result;
 use otolith::internal::read_text;
+use otolith::{Environment, Result};
 use serde_json::Value;
 
 use super::documents::{edit_json, object_at, parse_json};
+use super::hook_command::profile_in;
 use super::lending::{self, Offer, Wish};
 use super::{Plan, Program, Setup, hooks, path_text};
 use crate::hosts::{Host, home};
@@ -16,10 +17,8 @@ const SERVERS: &str = "mcpServers";
 
 pub fn plan(setup: &Setup, wish: Wish) -> Result<Plan> {
     let mut plan = Plan::for_host(HOST);
-    let server = listed_server(setup)?;
-    let arguments =
-        server["args"].as_array().map(|words| words.iter().filter_map(Value::as_str).collect());
-    let [for_hooks, setup] = &setup.keeping_profiles(&mut plan, HOST, arguments);
+    let server = listed_server(&setup.environment)?;
+    let [for_hooks, setup] = &setup.keeping_profiles(&mut plan, HOST, arguments(&server));
     let hooks_change = hooks::plan(&mut plan, HOST, for_hooks)?;
     // A running Claude Code rewrites that file often, so its own command is the safer way in.
     match setup.program(HOST.program()) {
@@ -35,19 +34,54 @@ pub fn plan(setup: &Setup, wish: Wish) -> Result<Plan> {
         claude.map(Offer::claude),
         wish,
     )?;
+    if has_plugin(&setup.environment) {
+        plan.note(match setup.remove {
+            true => "The otolith plugin takes over, with all of memory, until you run `claude plugin uninstall otolith`.",
+            false => "The otolith plugin gives way to these, and keeps only its slash command.",
+        });
+    }
     plan.then("It takes effect in your next session.");
     Ok(plan)
 }
 
-fn servers_file(setup: &Setup) -> Result<PathBuf> {
-    let moved = setup.environment.path("CLAUDE_CONFIG_DIR");
-    Ok(moved.map_or_else(|| home(&setup.environment), Ok)?.join(".claude.json"))
+/// What the owner's settings hold: `None` for a part that is not there, else the profile that it names.
+pub struct Wiring {
+    pub hooks: Option<Option<String>>,
+    pub server: Option<Option<String>>,
+}
+
+pub fn wiring(environment: &Environment) -> Wiring {
+    let server = listed_server(environment).ok().filter(|server| !server.is_null());
+    Wiring {
+        hooks: hooks::profile(HOST, environment),
+        server: server.map(|server| profile_in(&arguments(&server).unwrap_or_default())),
+    }
+}
+
+pub fn is_wired(environment: &Environment, workspace: &Path) -> Result<bool> {
+    Ok(hooks::are_installed(HOST, environment, workspace)? || has_plugin(environment))
+}
+
+/// From any marketplace.
+fn has_plugin(environment: &Environment) -> bool {
+    let settings = hooks::settings(HOST, environment).unwrap_or_default();
+    let plugins = settings.get("enabledPlugins").and_then(Value::as_object);
+    plugins.into_iter().flatten().any(|(name, on)| name.starts_with("otolith@") && on == true)
+}
+
+fn servers_file(environment: &Environment) -> Result<PathBuf> {
+    let moved = environment.path("CLAUDE_CONFIG_DIR");
+    Ok(moved.map_or_else(|| home(environment), Ok)?.join(".claude.json"))
 }
 
 /// `Null` if there is none.
-fn listed_server(setup: &Setup) -> Result<Value> {
-    let text = read_text(&servers_file(setup)?)?.unwrap_or_default();
+fn listed_server(environment: &Environment) -> Result<Value> {
+    let text = read_text(&servers_file(environment)?)?.unwrap_or_default();
     Ok(Value::from(parse_json(&text, &[SERVERS]).unwrap_or_default())[SERVERS]["otolith"].clone())
+}
+
+fn arguments(server: &Value) -> Option<Vec<&str>> {
+    server["args"].as_array().map(|words| words.iter().filter_map(Value::as_str).collect())
 }
 
 fn is_current(server: &Value, wanted: &Value) -> bool {
@@ -86,7 +120,7 @@ fn server_by_command(
 fn server_in_file(plan: &mut Plan, setup: &Setup) -> Result<()> {
     let (wanted, remove) = (setup.mcp_server(), setup.remove);
     let what = if remove { "Remove the MCP server from" } else { "Add the MCP server to" };
-    plan.edit(what, servers_file(setup)?, move |text| {
+    plan.edit(what, servers_file(&setup.environment)?, move |text| {
         edit_json(text, SERVERS, |settings| {
             if !remove {
                 let server = object_at(object_at(settings, SERVERS)?, "otolith")?;

@@ -11,6 +11,7 @@ use super::documents::{Object, edit_json, object_at, parse_json};
 use super::hook_command::HookCommand;
 use super::{Plan, Setup, shell_word, workspace_config};
 use crate::hosts::{Host, folder};
+use crate::npm;
 
 /// Each event, and the seconds that the host allows it. Codex warns of more than 3 at the end.
 const EVENTS: [(&str, u32); 5] = [
@@ -77,7 +78,8 @@ pub fn are_installed(host: Host, environment: &Environment, workspace: &Path) ->
     let settings = settings(host, environment)?;
     let installed = commands(&settings, host);
     let trouble = |HookCommand { program, workspace: theirs, .. }: &HookCommand| {
-        let is_gone = Path::new(program).is_absolute() && !Path::new(program).exists();
+        let path = Path::new(program);
+        let is_gone = path.is_absolute() && (!path.exists() || npm::was_uninstalled(path));
         let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         let other = theirs.as_ref().filter(|theirs| real(theirs.as_ref()) != real(workspace));
         let gone = is_gone.then(|| format!("run {program}, which is gone"));
@@ -92,10 +94,13 @@ pub fn are_installed(host: Host, environment: &Environment, workspace: &Path) ->
     }
 }
 
-fn settings(host: Host, environment: &Environment) -> Result<Object> {
+pub fn settings(host: Host, environment: &Environment) -> Result<Object> {
     let path = file(host, environment)?;
-    parse_json(&read_text(&path)?.unwrap_or_default(), &["hooks", "disableAllHooks"])
-        .map_err(|cause| Error::invalid(format!("can't read {}: {cause}", path.display())))
+    parse_json(
+        &read_text(&path)?.unwrap_or_default(),
+        &["hooks", "disableAllHooks", "enabledPlugins"],
+    )
+    .map_err(|cause| Error::invalid(format!("can't read {}: {cause}", path.display())))
 }
 
 fn commands(settings: &Object, host: Host) -> Vec<HookCommand> {

@@ -19,6 +19,7 @@ use otolith::internal::IoContext;
 use otolith::{Environment, Error, Result};
 use serde_json::json;
 
+pub use self::claude_code::{Wiring, wiring as claude_wiring};
 pub use self::lending::Wish;
 pub use self::openclaw::Choices;
 pub use self::plan::Plan;
@@ -26,6 +27,7 @@ use self::program::Program;
 pub use self::schedule::Scheduler;
 use super::Host;
 use crate::app::App;
+use crate::npm;
 
 pub const OWNER: &str = "owner";
 
@@ -141,7 +143,8 @@ pub fn finds(host: Host, environment: &Environment) -> bool {
 pub fn is_wired(host: Host, environment: &Environment, workspace: &Path) -> Result<bool> {
     match host {
         Host::OpenClaw => openclaw::is_wired(environment),
-        Host::ClaudeCode | Host::Codex => hooks::are_installed(host, environment, workspace),
+        Host::ClaudeCode => claude_code::is_wired(environment, workspace),
+        Host::Codex => hooks::are_installed(host, environment, workspace),
     }
 }
 
@@ -158,6 +161,9 @@ pub fn other_clients(setup: &Setup, no_host_found: bool) -> Plan {
 
 /// Its name on `PATH` where it has one: that outlasts an upgrade, and a versioned folder doesn't.
 fn this_binary(environment: &Environment) -> Result<PathBuf> {
+    if let Some(copy) = npm::copy_path(environment) {
+        return Ok(copy);
+    }
     let running = env::current_exe().cannot("find", Path::new("the otolith program"))?;
     let on_path = Program::find("otolith", environment).map(|program| program.path);
     let real = |path: &Path| fs::canonicalize(path).ok();

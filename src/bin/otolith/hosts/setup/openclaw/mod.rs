@@ -32,7 +32,10 @@ fn find(environment: &Environment) -> Result<OpenClaw> {
 
 pub fn is_wired(environment: &Environment) -> Result<bool> {
     let host = find(environment)?;
-    Ok(plugin::is_linked(&host) && *setting(&host, &format!("{ENTRY}.enabled")) == true)
+    Ok(plugin::is_installed(&host)
+        && ["enabled", "hooks.allowConversationAccess"]
+            .iter()
+            .all(|key| *setting(&host, &format!("{ENTRY}.{key}")) == true))
 }
 
 pub fn plan(setup: &Setup, choices: &Choices, wish: Wish) -> Result<Plan> {

@@ -1,10 +1,11 @@
 //! The plugin's files, which are built into this program, and the host's link to them.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use otolith::Result;
 use otolith::internal::{IoContext, OpenClaw, update_file};
+use serde_json::json;
 
 use super::{ENTRY, Plan, Program, setting, strings};
 use crate::hosts::setup::path_text;
@@ -21,6 +22,7 @@ const FILES: &[(&str, &str)] = embed![
     "capture.js",
     "guard.js",
     "index.js",
+    "locate.js",
     "openclaw.plugin.json",
     "package.json",
     "recall.js",
@@ -29,23 +31,47 @@ const FILES: &[(&str, &str)] = embed![
 ];
 
 const FOLDER: &str = "otolith-plugin";
+const LINKS: &str = "plugins.load.paths";
 
 fn folder(host: &OpenClaw) -> PathBuf {
     host.state.join(FOLDER)
 }
 
+/// Where the host has unpacked the plugin, if the owner installed it from ClawHub or an archive.
+fn unpacked(host: &OpenClaw) -> Option<PathBuf> {
+    Some(host.state.join("extensions").join("otolith")).filter(|folder| folder.is_dir())
+}
+
 /// By its name alone, since the host may store the path with links followed or `~` in it.
-pub fn is_linked(host: &OpenClaw) -> bool {
-    strings(host, "plugins.load.paths").iter().any(|path| path.ends_with(FOLDER))
+fn is_linked(host: &OpenClaw) -> bool {
+    strings(host, LINKS).iter().any(|path| path.ends_with(FOLDER))
+}
+
+pub fn is_installed(host: &OpenClaw) -> bool {
+    is_linked(host) || unpacked(host).is_some()
+}
+
+fn is_current(folder: &Path) -> bool {
+    FILES
+        .iter()
+        .all(|(name, text)| fs::read(folder.join(name)).is_ok_and(|it| it == text.as_bytes()))
 }
 
 pub fn install(plan: &mut Plan, host: &OpenClaw, program: &Program) -> Result<()> {
+    if let Some(theirs) = unpacked(host) {
+        unlink(plan, host, program);
+        remove_files(plan, host);
+        if !is_current(&theirs) {
+            plan.note(
+                "The plugin that you installed is from another version of otolith. Update it, or run\n\
+                 `openclaw plugins uninstall otolith` and then this again, to get the built-in one.",
+            );
+        }
+        return Ok(());
+    }
     let folder = folder(host);
     let path = path_text(&folder)?;
-    let is_current = |(name, text): &(&str, &str)| {
-        fs::read(folder.join(name)).is_ok_and(|bytes| bytes == text.as_bytes())
-    };
-    let stale = !FILES.iter().all(is_current);
+    let stale = !is_current(&folder);
     if stale {
         plan.change(format!("Write the plugin to {path}"), move || {
             FILES.iter().try_for_each(|(name, text)| {
@@ -66,19 +92,39 @@ pub fn install(plan: &mut Plan, host: &OpenClaw, program: &Program) -> Result<()
 
 /// The host refuses a config that names a missing plugin, so the files go last.
 pub fn uninstall(plan: &mut Plan, host: &OpenClaw, program: &Program) {
-    if is_linked(host) {
+    if unpacked(host).is_some() {
+        unlink(plan, host, program);
+    }
+    if is_installed(host) {
         let program = program.clone();
         plan.change("Uninstall the plugin, with `openclaw plugins uninstall`", move || {
             program.run(&["plugins", "uninstall", "otolith", "--force"]).map(drop)
         });
     }
     // Uninstalling leaves `enabled: false` there.
-    if is_linked(host) || !setting(host, ENTRY).is_null() {
+    if is_installed(host) || !setting(host, ENTRY).is_null() {
         let program = program.clone();
         plan.attempt(format!("Unset {ENTRY}"), move || {
             program.run(&["config", "unset", ENTRY]).map(drop)
         });
     }
+    remove_files(plan, host);
+}
+
+/// With two copies, the host loads only the linked one, and can update or uninstall neither.
+fn unlink(plan: &mut Plan, host: &OpenClaw, program: &Program) {
+    if is_linked(host) {
+        let mut others = strings(host, LINKS);
+        others.retain(|path| !path.ends_with(FOLDER));
+        let batch = json!([{ "path": LINKS, "value": others }]).to_string();
+        let program = program.clone();
+        plan.change(format!("Take the second copy of the plugin out of {LINKS}"), move || {
+            program.run(&["config", "set", "--batch-json", &batch]).map(drop)
+        });
+    }
+}
+
+fn remove_files(plan: &mut Plan, host: &OpenClaw) {
     let folder = folder(host);
     if folder.exists() {
         plan.change(format!("Remove {}", folder.display()), move || {
