@@ -2,6 +2,7 @@
 
 pub use crate::audit::AuditEntry;
 pub use crate::capture::{CaptureHealth, CaptureRequest, LastCapture};
+pub use crate::chat_exports::NOT_CHATS;
 pub use crate::doctor::{Finding, Severity};
 pub use crate::error::IoContext;
 pub use crate::forget::{Alike, Removal, Target};

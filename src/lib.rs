@@ -11,6 +11,7 @@ mod agenda;
 mod audit;
 mod backup;
 mod capture;
+mod chat_exports;
 mod config;
 mod context;
 mod doctor;

@@ -10,6 +10,7 @@ mod confidence;
 mod cursors;
 mod discover;
 mod excluded;
+pub(crate) mod exported;
 mod file;
 mod folders;
 mod holding;

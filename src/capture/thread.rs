@@ -199,11 +199,23 @@ impl<'a> Follower<'a> {
     pub fn follow(&mut self, line: &Value, position: u64) -> Vec<(Host, Found)> {
         self.thread.host = self.thread.host.or_else(|| Host::of(line));
         let Some(host) = self.thread.host else { return Vec::new() };
-        let mut record = host.read_next(line, &mut self.thread.memo);
-        let time = record.time.and_then(|time| event::parse_time(time, self.rules.now.time_zone()));
+        let record = host.read_next(line, &mut self.thread.memo);
         self.note_folder(line);
+        let found = self.follow_record(host.name(), record, forgetting::is_call(line), position);
+        found.into_iter().map(|found| (host, found)).collect()
+    }
+
+    /// Takes a record that has been read. `forgets` says whether it has otolith forget something.
+    pub fn follow_record(
+        &mut self,
+        host: &str,
+        mut record: Record,
+        forgets: bool,
+        position: u64,
+    ) -> Vec<Found> {
+        let time = record.time.and_then(|time| event::parse_time(time, self.rules.now.time_zone()));
         self.note_setting(&record, time);
-        if forgetting::is_call(line) {
+        if forgets {
             self.strike_exchange();
         }
         self.note_branch(&record, position);
@@ -214,9 +226,10 @@ impl<'a> Follower<'a> {
             if self.cleaner.learn_secrets(&event) {
                 push_bounded(&mut self.thread.secrets_at, position);
             }
-            found.extend(self.follow_work(&event, &record, is_last, position));
+            found
+                .extend(self.follow_work(&event, &record, is_last, position).map(|(_, work)| work));
             let is_later_prompt =
-                part > 0 && host == Host::OpenClaw && matches!(event, Event::Prompt(_));
+                part > 0 && host == Host::OpenClaw.name() && matches!(event, Event::Prompt(_));
             let Some((role, text, tainted)) = self.take_turn(event) else { continue };
             let Some((text, private)) = self.discreetly(role, &text, tainted, time, position)
             else {
@@ -229,7 +242,7 @@ impl<'a> Follower<'a> {
                 None => self.make_id(role, record.time, &text),
             };
             let message = Message {
-                host: host.name().into(),
+                host: host.into(),
                 conversation: self.conversation_at(time).into(),
                 time: self.thread.time.unwrap_or_else(|| self.rules.now.timestamp()),
                 project: self.thread.project.clone(),
@@ -243,10 +256,10 @@ impl<'a> Follower<'a> {
                 text,
             };
             self.thread.confidence.note_kept(&message.id, message.time);
-            found.push((host, Found { message, masked, dated: time.is_some(), cut, position }));
+            found.push(Found { message, masked, dated: time.is_some(), cut, position });
         }
         // The prompt that ends an exchange may also take it back.
-        found.retain_mut(|(_, Found { message, .. })| {
+        found.retain_mut(|Found { message, .. }| {
             message.role != Role::Actions || self.withdrawals.iter().all(|it| it.spares(message))
         });
         found

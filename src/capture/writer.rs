@@ -24,7 +24,12 @@ const BATCH_BYTES: usize = 24 << 20;
 /// What a waiting message takes besides its text.
 const MESSAGE_OVERHEAD: usize = 400;
 
+/// An import keeps one for each of millions of messages, so it is no longer than it needs to be.
+type Key = [u8; 12];
+
 pub(super) struct Writer<'a> {
+    /// Whether it only notes the messages, and writes nothing.
+    pub is_dry: bool,
     root: &'a Root,
     now: &'a ZonedDateTime,
     /// The raw files that have not been read yet. `None` until there is a message to look for.
@@ -32,12 +37,12 @@ pub(super) struct Writer<'a> {
     /// The file of each day that is appended to.
     last_parts: HashMap<Date, Part>,
     /// The day that each message is stored under, or is about to be.
-    known: HashMap<u128, Date>,
+    known: HashMap<Key, Date>,
     /// How many results each list of actions among them has.
-    results: HashMap<u128, u32>,
+    results: HashMap<Key, u32>,
     /// Messages that a crash may have cut short.
-    unterminated: HashMap<u128, String>,
-    batch: BTreeMap<Date, Vec<(Host, Found)>>,
+    unterminated: HashMap<Key, String>,
+    batch: BTreeMap<Date, Vec<(Option<Host>, Found)>>,
     batch_bytes: usize,
     pub hosts: BTreeMap<Host, LastCapture>,
     pub captured: Captured,
@@ -46,6 +51,7 @@ pub(super) struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(root: &'a Root, now: &'a ZonedDateTime) -> Self {
         Self {
+            is_dry: false,
             root,
             now,
             unread: None,
@@ -67,8 +73,24 @@ impl<'a> Writer<'a> {
     pub fn offer(&mut self, host: Host, found: Found, appended: bool) -> Result<Date> {
         let utc_day = TimeZone::UTC.to_datetime(found.message.time).date();
         self.read_stored((appended && found.dated).then_some(utc_day))?;
+        self.take(Some(host), found)
+    }
+
+    /// As [`Self::offer`], for a message that no host's transcript holds.
+    pub fn offer_exported(&mut self, found: Found) -> Result<Date> {
+        self.read_stored(None)?;
+        self.take(None, found)
+    }
+
+    /// Whether a message is stored, or about to be.
+    pub fn has(&mut self, message: &Message) -> Result<bool> {
+        self.read_stored(None)?;
+        Ok(self.known.contains_key(&key(message)))
+    }
+
+    fn take(&mut self, host: Option<Host>, found: Found) -> Result<Date> {
         let key = key(&found.message);
-        if let Some(path) = self.unterminated.remove(&key) {
+        if let Some(path) = self.unterminated.remove(&key).filter(|_| !self.is_dry) {
             self.complete(&path, &found.message)?;
         }
         let results = found.message.results;
@@ -83,6 +105,9 @@ impl<'a> Writer<'a> {
                 *new.insert(self.now.time_zone().to_datetime(found.message.time).date())
             }
         };
+        if self.is_dry {
+            return Ok(day);
+        }
         self.batch_bytes += found.message.text.len() + MESSAGE_OVERHEAD;
         self.batch.entry(day).or_default().push((host, found));
         if self.batch_bytes > BATCH_BYTES {
@@ -105,8 +130,7 @@ impl<'a> Writer<'a> {
         {
             return Ok(false);
         }
-        self.read_stored(None)?;
-        Ok(!self.known.contains_key(&key(message)))
+        Ok(!self.has(message)?)
     }
 
     /// Applies a withdrawal to the messages that are still waiting, so that they never reach the disk.
@@ -137,7 +161,7 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn count(&mut self, host: Host, Found { message, masked, cut, .. }: &Found) {
+    fn count(&mut self, host: Option<Host>, Found { message, masked, cut, .. }: &Found) {
         if message.role == raw::Role::Actions {
             return;
         }
@@ -151,6 +175,7 @@ impl<'a> Writer<'a> {
                 .warnings
                 .push(format!("message {citation} is past the limit on size; its start was kept"));
         }
+        let Some(host) = host else { return };
         let last = LastCapture { captured: self.now.timestamp(), newest: message.time };
         let last = self.hosts.entry(host).or_insert(last);
         last.newest = last.newest.max(message.time);
@@ -177,7 +202,7 @@ impl<'a> Writer<'a> {
     fn read_part(&mut self, part: &Part) -> Result<()> {
         let root = self.root;
         let Some(file) = files::read(&root.join(&part.path))? else { return Ok(()) };
-        if raw::ends_in_scrap(&file.text) {
+        if !self.is_dry && raw::ends_in_scrap(&file.text) {
             raw::trim_scrap(root, &WriteLock::acquire(root)?, &part.path)?;
         }
         for stored in raw::parse(&file.text) {
@@ -224,12 +249,13 @@ impl<'a> Writer<'a> {
 }
 
 /// What makes two messages the same. Hosts copy history into resumed and forked conversations.
-fn key(message: &Message) -> u128 {
-    if message.id.len() >= forgotten::UNIQUE_ID_LENGTH {
+fn key(message: &Message) -> Key {
+    let whole = if message.id.len() >= forgotten::UNIQUE_ID_LENGTH {
         digest([&message.id])
     } else if message.host == Host::ClaudeCode.name() {
         digest([&message.id, &message.time.to_string()])
     } else {
         digest([&message.conversation, &message.id])
-    }
+    };
+    std::array::from_fn(|at| whole.to_le_bytes()[at])
 }

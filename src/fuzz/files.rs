@@ -15,6 +15,7 @@ use crate::judge::backlog::Run;
 use crate::judge::batch::Batch;
 use crate::meaning::model::Model;
 use crate::store::files;
+use crate::workspace::ImportRequest;
 use crate::{Config, Environment, SearchRequest, Workspace};
 
 /// A workspace that doesn't exist yet, and beside it one file.
@@ -46,8 +47,20 @@ pub(super) fn transcript(text: &str) {
 pub(super) fn export(text: &str) {
     for name in ["export.jsonl", "note.md"] {
         let (folder, workspace, file) = beside(name, text);
-        let _ = workspace.import(Some(&file), name == "note.md", &now());
+        let (sources, dry_run) = (vec![file], name == "note.md");
+        let _ = workspace.import(&ImportRequest { sources, dry_run, account: None }, &now());
         assert_nothing_got_out(folder.path());
+    }
+}
+
+/// ChatGPT's and Claude's conversations. Importing them again finds nothing new.
+pub(super) fn chats(text: &str) {
+    for part in text.split("\n\n") {
+        let (_folder, workspace, file) = beside("conversations.json", part);
+        let request = ImportRequest { sources: vec![file], ..ImportRequest::default() };
+        if workspace.import(&request, &now()).is_ok() {
+            assert_eq!(workspace.import(&request, &now()).unwrap().messages, 0);
+        }
     }
 }
 

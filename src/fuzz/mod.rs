@@ -28,6 +28,7 @@ parsers! {
     texts::sentence,
     files::transcript,
     files::export,
+    files::chats,
     files::archive,
     files::query,
     files::reply,

@@ -112,6 +112,13 @@ impl Overruling {
         self.forgotten.has(&Mark::Item(id.into()))
     }
 
+    /// The ID of the last item to have taken this one's place, or else its own.
+    pub fn latest_form(&self, id: &str) -> String {
+        let heir = |id: &&str| self.memories.get(*id)?.replaced_by.as_deref();
+        let forms = std::iter::successors(Some(id), heir).take(self.memories.len() + 1);
+        forms.last().unwrap_or(id).into()
+    }
+
     pub fn has_forgotten_message(&self, message: &raw::Message) -> bool {
         self.forgotten.has_message(&message.conversation, &message.id)
     }

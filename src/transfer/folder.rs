@@ -81,6 +81,10 @@ pub(super) fn other_workspace(root: &Root, source: &Path) -> Option<root::Root> 
     (!fs::canonicalize(root.folder()).is_ok_and(|own| own == folder.folder())).then_some(folder)
 }
 
+pub(crate) fn is_workspace(folder: &Path) -> bool {
+    folder.is_dir() && layout_prefix(folder).is_some()
+}
+
 /// What to put before a folder's paths to make them a workspace's, unless it is plain Markdown.
 fn layout_prefix(folder: &Path) -> Option<&'static str> {
     let has = |names: &[&str]| names.iter().any(|name| folder.join(name).is_dir());
@@ -105,7 +109,7 @@ fn layout_prefix(folder: &Path) -> Option<&'static str> {
 }
 
 /// Every file by its path below `start`, or why it is passed over. A hidden folder counts as one.
-fn walk(start: &Path) -> Vec<(String, Result<PathBuf, String>)> {
+pub(super) fn walk(start: &Path) -> Vec<(String, Result<PathBuf, String>)> {
     let is_tooling = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() > 0

@@ -4,6 +4,8 @@
 //! has, and only then writes. A dry run stops after the plan.
 
 mod apply;
+mod assistants;
+mod auto_memory;
 mod decided;
 mod export;
 mod folder;
@@ -11,22 +13,40 @@ mod lines;
 mod plain;
 mod plan;
 mod rename;
+mod slug;
 
 pub(crate) use apply::apply;
+pub(crate) use auto_memory::AutoMemory;
 pub use export::Exported;
 pub(crate) use export::export;
-pub(crate) use plan::Plan;
+pub(crate) use folder::is_workspace;
+use plan::Plan;
 pub use plan::{FileReport, Outcome};
 
+use std::collections::BTreeMap;
 use std::path::Path;
+
+use jiff::ZonedDateTime;
 
 use self::decided::Decided;
 use crate::Result;
+use crate::chat_exports::Remembered;
 use crate::error::IoContext;
 use crate::migrate::{self, Rulings};
 use crate::store::format;
 use crate::store::item::Item;
 use crate::store::root::Root;
+
+/// Where items and notes are imported from.
+pub(crate) enum Source<'a> {
+    /// The workspace's own foreign records.
+    Own,
+    /// Another workspace, Markdown, or a file from `export`.
+    Path(&'a Path),
+    AutoMemory(&'a [AutoMemory]),
+    /// The memories in an export of Claude's, by file.
+    Claude(&'a BTreeMap<String, Vec<Remembered>>),
+}
 
 /// One file of an import's source.
 struct Found {
@@ -56,12 +76,23 @@ impl Content {
     }
 }
 
-/// What importing `source`, or else the workspace itself, would do. It writes nothing.
-pub(crate) fn plan(root: &Root, source: Option<&Path>) -> Result<Plan> {
+/// What importing `source` would do. It writes nothing.
+pub(crate) fn plan(root: &Root, source: &Source, now: &ZonedDateTime) -> Result<Plan> {
     let (mut warnings, mut decided) = (Vec::new(), Decided::default());
-    let found = match source {
-        None => folder::of_workspace(root, &mut warnings)?,
-        Some(source)
+    let found = match *source {
+        Source::Own => folder::of_workspace(root, &mut warnings)?,
+        Source::Claude(files) => assistants::of_claude(files, now.date()),
+        Source::AutoMemory(folders) => {
+            let read = |memory: &AutoMemory| {
+                let slug = memory.slug().filter(|_| folders.len() > 1);
+                memory.read(
+                    &slug.map(|slug| format!("{slug}/memory/")).unwrap_or_default(),
+                    now.time_zone(),
+                )
+            };
+            folders.iter().flat_map(read).collect()
+        }
+        Source::Path(source)
             if source.metadata().cannot("import", source)?.is_file()
                 && lines::is_export(source)? =>
         {
@@ -71,7 +102,7 @@ pub(crate) fn plan(root: &Root, source: Option<&Path>) -> Result<Plan> {
             }
             found
         }
-        Some(source) => {
+        Source::Path(source) => {
             let mut found = folder::read(root, source, &mut warnings)?;
             if let Some(theirs) = folder::other_workspace(root, source) {
                 decided = Decided::of(&theirs)?;

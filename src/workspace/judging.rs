@@ -15,6 +15,7 @@ use serde::Serialize;
 pub(super) use asking::JudgeStatus;
 
 use super::Workspace;
+use crate::chat_exports::is_service;
 use crate::judge::backlog::{self, Backlog, Run};
 use crate::judge::batch;
 use crate::judge::verdict::Verdict;
@@ -171,10 +172,14 @@ impl<'a> Session<'a> {
             .partition(|file| file.day >= horizon || named_days.contains(&file.day));
         self.outcome.unjudged_days = older.len();
 
+        // The horizon reaches back over a long absence, but an import is not talk that was missed.
+        let recent = if backfill { Date::MIN } else { Backlog::default().horizon(self.now.date()) };
+        let first_day = |run: &Run| if is_service(&run.opening.host) { recent } else { horizon };
+
         progress.begin("Judging", due.len() as u64);
         for file in &due {
             let (runs, left): (Vec<Run>, Vec<Run>) = (self.backlog.runs(root, file)?.into_iter())
-                .partition(|run| run.is_among(named) || file.day >= horizon);
+                .partition(|run| run.is_among(named) || file.day >= first_day(run));
             let (for_model, others): (Vec<Run>, Vec<Run>) =
                 runs.into_iter().partition(|run| self.model_for(run).is_some());
             for run in &for_model {

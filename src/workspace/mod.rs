@@ -8,8 +8,11 @@ mod catch_up;
 mod context;
 mod derived;
 mod doctor;
+mod export;
 mod forget;
 mod get;
+mod holdings;
+mod import;
 mod inspect;
 mod items;
 mod judging;
@@ -27,7 +30,7 @@ mod search;
 mod sharing;
 mod skills;
 mod tick;
-mod transfer;
+
 mod upgrade;
 mod upkeep;
 mod withdrawal;
@@ -50,6 +53,8 @@ pub use derived::Tags;
 pub use doctor::Diagnosis;
 pub use forget::Erasure;
 pub use get::{Excerpt, Link, Span};
+pub use holdings::{Holdings, Importable};
+pub use import::{ImportRequest, Imported};
 pub use inspect::{Inspected, Said};
 pub use items::{ItemFilter, ItemList, Saved};
 pub use judging::Judged;
@@ -64,7 +69,7 @@ pub use scan::{ScanRequest, Scanned};
 pub use search::{IndexState, Indexed};
 pub use skills::{KindCounts, OtherSkills, Startup, Summary, Verb};
 pub use tick::Ticked;
-pub use transfer::Imported;
+
 pub use upkeep::{Cleaned, Cleaning};
 
 use crate::access::{self, Access};

@@ -1,5 +1,7 @@
 //! Importing and exporting.
 
+mod past;
+
 use std::collections::BTreeMap;
 use std::fs;
 

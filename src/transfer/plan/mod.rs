@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::decided::{Decided, Overruling};
-use super::{Content, Found};
+use super::{Content, Found, assistants};
 use crate::Result;
 use crate::hash::short_hash;
 use crate::revise::history;
@@ -16,6 +16,7 @@ use crate::store::daily_log::{self, entries};
 use crate::store::decisions::Act;
 use crate::store::forgotten::{Forgotten, Mark};
 use crate::store::item::{Item, Status};
+use crate::store::place;
 use crate::store::root::{self, Root};
 use crate::store::shelf::Shelf;
 use crate::store::state::State;
@@ -34,9 +35,29 @@ pub struct FileReport {
     pub reason: Option<String>,
     /// How many new items it gave.
     pub items: usize,
+    /// How many of its conversations had new messages, and how many of those there were.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub conversations: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub messages: usize,
     /// Where a note was copied to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<String>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+impl FileReport {
+    pub(crate) fn imported(path: &str) -> Self {
+        let (path, outcome) = (path.into(), Outcome::Imported);
+        Self { path, outcome, reason: None, items: 0, conversations: 0, messages: 0, to: None }
+    }
+
+    pub(crate) fn skipped(path: &str, reason: &str) -> Self {
+        Self { outcome: Outcome::Skipped, reason: Some(reason.into()), ..Self::imported(path) }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -128,8 +149,7 @@ impl Plan {
         });
         let mut reports = BTreeMap::new();
         for (number, Found { path, content }) in found {
-            let mut report =
-                FileReport { path, outcome: Outcome::Imported, reason: None, items: 0, to: None };
+            let mut report = FileReport::imported(&path);
             report.reason = match content {
                 Content::Items { items, original } => {
                     plan.add_items(&ours, items, original, &mut report)
@@ -189,8 +209,12 @@ impl Plan {
                 .get(&digest)
                 .filter(|id| original.is_none() && self.taken.contains(*id));
             let is_here = original.is_some() || self.known.contains_key(&digest);
-            let was_forgotten =
-                earlier.is_some_and(|id| ours.is_listed(id)).then_some("was forgotten here");
+            let latest = assistants::is_from_one(&item).then(|| ours.latest_form(&item.id));
+            let was_forgotten = earlier
+                .iter()
+                .chain(&latest.as_ref())
+                .any(|id| ours.is_listed(id))
+                .then_some("was forgotten here");
             if let Some(why) = was_forgotten.or_else(|| ours.against(&item)).filter(|_| !is_here) {
                 self.leave_out(&item, why);
                 reason = format!("it {why}");
@@ -205,6 +229,10 @@ impl Plan {
                 Some(id) => drop(self.renamed.insert(item.id, id.clone())),
                 None => {
                     report.items += 1;
+                    let rewritten = latest.and_then(|id| ours.memories.get(&id));
+                    let rewritten = rewritten
+                        .filter(|own| own.status == Status::Active && assistants::is_from_one(own));
+                    self.outdated.extend(rewritten.map(|own| (own.clone(), self.items.len())));
                     self.items.push((digest, item));
                 }
             }
@@ -245,9 +273,11 @@ pub(super) fn aside(path: &str) -> String {
     }
 }
 
-/// The same words are the same memory, except that an event is one of its day.
+/// The same words are the same memory, except that an event is one of its day, and an
+/// assistant's note one of its project.
 fn item_digest(item: &Item) -> String {
     let day = item.date.filter(|_| item.kind == crate::Kind::Event);
-    let title = if item.has_own_title() { item.title.to_lowercase() } else { String::new() };
+    let mut title = if item.has_own_title() { item.title.to_lowercase() } else { String::new() };
+    title.extend(item.project.as_deref().filter(|_| assistants::is_from_one(item)).map(place::id));
     short_hash(&format!("{} {} {day:?} {title}\n{}", item.kind, item.status, identity(&item.text)))
 }

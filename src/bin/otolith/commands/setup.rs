@@ -1,7 +1,10 @@
+mod found;
+
 use std::sync::LazyLock;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
+use otolith::internal::Holdings;
 use otolith::{Error, ErrorKind, Result};
 use serde::Serialize;
 
@@ -69,6 +72,8 @@ impl ValueEnum for Target {
 struct Report<'a> {
     applied: bool,
     targets: &'a [Plan],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    found: Option<Holdings>,
 }
 
 pub fn run(mut args: Args, app: &App) -> Result<()> {
@@ -107,8 +112,15 @@ pub fn run(mut args: Args, app: &App) -> Result<()> {
     } else if args.dry_run {
         speak("Nothing was changed: this was a dry run.")?;
     }
-    app.answer(&Report { applied, targets: &plans }, |_| String::new())?;
     let failures: Vec<&str> = plans.iter().filter_map(|plan| plan.error.as_deref()).collect();
+    let is_for_hosts = matches!(args.target, None | Some(Target::Host(_)));
+    let is_set_up = is_for_hosts && !(args.dry_run || args.remove) && failures.is_empty();
+    // With no target, the last plan only prints the lines for other clients.
+    let has_host = plans.len() > usize::from(args.target.is_none());
+    let found = is_set_up.then(|| found::take_stock(app, has_host)).flatten();
+    app.answer(&Report { applied, targets: &plans, found }, |report| {
+        report.found.as_ref().map(found::describe).unwrap_or_default()
+    })?;
     if failures.is_empty() { Ok(()) } else { Err(Error::invalid(failures.join("\n"))) }
 }
 

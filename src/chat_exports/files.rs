@@ -1,0 +1,187 @@
+//! Finding an export's JSON files in folders, zips and the zips inside those.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use zip::ZipArchive;
+
+use super::names::{self, Holds};
+use super::stream::{self, Element, damaged};
+use crate::error::IoContext;
+use crate::{Error, Progress, Result};
+
+/// OpenAI's privacy portal puts the export in a second zip, and someone may pack that once more.
+const NESTING: usize = 3;
+/// Conversations pack to about a tenth. One byte repeated packs to a thousandth.
+const GROWTH: u64 = 600;
+/// Any zip may unpack to this much.
+const HARMLESS_BYTES: u64 = 64 << 20;
+
+/// One JSON file.
+pub(super) struct Member {
+    /// From the export's top, through any zips.
+    pub name: String,
+    pub holds: Holds,
+    size: u64,
+    place: Place,
+}
+
+#[derive(Clone)]
+enum Place {
+    Disk(PathBuf),
+    Zipped { zip: usize, entry: usize },
+}
+
+/// A file that is yet to be looked at, with its size.
+type Listed = (String, u64, Place);
+
+#[derive(Default)]
+pub(super) struct Files {
+    pub read: Vec<Member>,
+    /// The names of the pictures, settings and all else.
+    pub unread: Vec<String>,
+    zips: Vec<ZipArchive<BufReader<File>>>,
+    /// How much more the zip on disk that is being listed may unpack to.
+    allowance: u64,
+}
+
+impl Files {
+    pub fn find(paths: &[PathBuf]) -> Result<Self> {
+        let mut files = Self::default();
+        for path in paths {
+            let metadata = path.metadata().cannot("import", path)?;
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let (size, place) = (metadata.len(), Place::Disk(path.clone()));
+            if !metadata.is_file() {
+                let listed = names::files_in(path).into_iter().map(|(name, file)| {
+                    Ok((name, file.metadata().cannot("read", &file)?.len(), Place::Disk(file)))
+                });
+                files.take_all(listed.collect::<Result<_>>()?, 0)?;
+            } else if names::is_zip(&name) || names::starts_as_zip(path) {
+                files.open_zip((name, size, place), 0)?;
+            } else if let Some(holds) = Holds::by_name(&name).or_else(|| Holds::by_content(path)) {
+                files.read.push(Member { name, holds, size, place });
+            } else {
+                files.unread.push(name);
+            }
+        }
+        match files.unread.iter().find(|name| names::is_manifest(name)) {
+            Some(name) if files.read.is_empty() => {
+                Err(Error::invalid(format!("{name} only lists the parts of Claude's export"))
+                    .hint("download the zips that it links to, and import those"))
+            }
+            _ => Ok(files),
+        }
+    }
+
+    /// Beside conversations, a zip with any other name is something that the owner uploaded.
+    fn take_all(&mut self, mut listed: Vec<Listed>, depth: usize) -> Result<()> {
+        listed.sort_by(|a, b| a.0.cmp(&b.0));
+        let has_chats = listed.iter().any(|(name, ..)| names::has_chats(name));
+        for (name, size, place) in listed {
+            if let Some(holds) = Holds::by_name(&name) {
+                self.spend(&name, size, &place)?;
+                self.read.push(Member { name, holds, size, place });
+            } else if names::is_numbered_zip(&name) || names::is_zip(&name) && !has_chats {
+                self.spend(&name, size, &place)?;
+                self.open_zip((name, size, place), depth)?;
+            } else {
+                self.unread.push(name);
+            }
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, name: &str, size: u64, place: &Place) -> Result<()> {
+        if let Place::Zipped { .. } = place {
+            self.allowance = self.allowance.checked_sub(size).ok_or_else(|| {
+                Error::invalid(format!(
+                    "{name} would unpack to over {GROWTH} times the size of its zip, as a zip \
+                     bomb does, so nothing was imported"
+                ))
+                .hint("if you trust it, unpack it and import the folder")
+            })?;
+        }
+        Ok(())
+    }
+
+    fn open_zip(&mut self, (name, size, place): Listed, depth: usize) -> Result<()> {
+        if depth == NESTING {
+            return Err(Error::invalid(format!(
+                "{name} lies inside {NESTING} other zips, so nothing was imported"
+            ))
+            .hint("if you trust it, unpack it and import the folder"));
+        }
+        let file = match &place {
+            Place::Disk(path) => {
+                self.allowance = size.saturating_mul(GROWTH).max(HARMLESS_BYTES);
+                File::open(path).cannot("read", path)?
+            }
+            Place::Zipped { .. } => self.unpacked(&name, size, &place)?,
+        };
+        let not_whole = |cause: &dyn Display| damaged(&name, format!("not a whole zip ({cause})"));
+        let zip = ZipArchive::new(BufReader::new(file)).map_err(|cause| not_whole(&cause))?;
+        // A zip that lost its end would otherwise pass for the last whole zip inside it.
+        if zip.offset() > 0 {
+            return Err(not_whole(&"its list of files is missing"));
+        }
+        let mut listed = Vec::new();
+        for entry in 0..zip.len() {
+            let data = zip.by_index_data(entry).map_err(|cause| not_whole(&cause))?;
+            let inner = data.name().map_err(|cause| not_whole(&cause))?.replace('\\', "/");
+            let place = Place::Zipped { zip: self.zips.len(), entry };
+            if !inner.ends_with('/') {
+                listed.push((format!("{name}/{inner}"), data.size(), place));
+            }
+        }
+        self.zips.push(zip);
+        self.take_all(listed, depth + 1)
+    }
+
+    /// A zip is read from its end, so one inside another is copied to a file with no name.
+    fn unpacked(&mut self, name: &str, size: u64, place: &Place) -> Result<File> {
+        let failed = |cause: io::Error| Error::io("unpack", Path::new(name), &cause);
+        let mut file = tempfile::tempfile().map_err(failed)?;
+        match io::copy(&mut open(&mut self.zips, name, size, place)?, &mut file) {
+            Ok(_) => Ok(file),
+            Err(cause) if cause.raw_os_error().is_some() => Err(failed(cause)),
+            Err(cause) => Err(damaged(name, cause)),
+        }
+    }
+
+    pub fn bytes_of(&self, wanted: impl Fn(Holds) -> bool) -> u64 {
+        self.read.iter().filter(|file| wanted(file.holds)).map(|file| file.size).sum()
+    }
+
+    /// Streams the elements of each `wanted` file. Progress is counted in bytes.
+    pub fn each_element(
+        &mut self,
+        wanted: impl Fn(Holds) -> bool,
+        progress: &dyn Progress,
+        mut take: impl FnMut(&Member, Element) -> Result<()>,
+    ) -> Result<()> {
+        for file in self.read.iter().filter(|file| wanted(file.holds)) {
+            let bytes = open(&mut self.zips, &file.name, file.size, &file.place)?;
+            stream::each_element(&file.name, bytes, progress, |element| take(file, element))?;
+        }
+        Ok(())
+    }
+}
+
+fn open<'a>(
+    zips: &'a mut [ZipArchive<BufReader<File>>],
+    name: &str,
+    size: u64,
+    place: &Place,
+) -> Result<Box<dyn Read + 'a>> {
+    Ok(match place {
+        Place::Disk(path) => Box::new(File::open(path).cannot("read", path)?),
+        Place::Zipped { zip, entry } => {
+            let contents = zips[*zip].by_index(*entry).map_err(|cause| damaged(name, cause))?;
+            // The zip may understate the size. The byte more lets the checksum be reached.
+            Box::new(contents.take(size.saturating_add(1)))
+        }
+    })
+}
