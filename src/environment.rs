@@ -12,7 +12,7 @@ pub struct Environment(BTreeMap<OsString, OsString>);
 impl Environment {
     /// An empty variable counts as unset, as it does for most shells' users.
     fn raw(&self, name: &str) -> Option<&OsStr> {
-        self.0.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
+        self.0.get(&key(name.into())).map(OsString::as_os_str).filter(|value| !value.is_empty())
     }
 
     #[doc(hidden)]
@@ -31,9 +31,25 @@ impl Environment {
         self.raw(name).map(|value| self.expand_home(value))
     }
 
+    /// On Windows only some shells set `HOME`, and the hosts keep their files in the profile.
     #[doc(hidden)]
     pub fn home(&self) -> Option<PathBuf> {
-        self.raw("HOME").or_else(|| self.raw("USERPROFILE")).map(PathBuf::from)
+        let profile = self.raw("USERPROFILE").filter(|_| cfg!(windows));
+        profile.or(self.raw("HOME")).or(self.raw("USERPROFILE")).map(PathBuf::from)
+    }
+
+    /// What to start for a name. Windows itself finds an `.exe`, but not the `.cmd` that npm installs.
+    pub(crate) fn program(&self, name: &str) -> PathBuf {
+        let path = self.expand_home(name);
+        let search = self.raw("PATH").filter(|_| cfg!(windows) && path.components().count() == 1);
+        let folders = search.into_iter().flat_map(std::env::split_paths);
+        folders
+            .filter(|folder| folder.is_absolute())
+            .flat_map(|folder| {
+                ["exe", "cmd", "bat"].map(|end| folder.join(format!("{name}.{end}")))
+            })
+            .find(|program| program.is_file())
+            .unwrap_or(path)
     }
 
     /// The folder for what otolith keeps on this machine alone, outside every workspace.
@@ -59,8 +75,13 @@ impl Environment {
 
 impl<K: Into<OsString>, V: Into<OsString>> FromIterator<(K, V)> for Environment {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(variables: I) -> Self {
-        Self(variables.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+        Self(variables.into_iter().map(|(name, value)| (key(name.into()), value.into())).collect())
     }
+}
+
+/// Windows ignores the case of a variable's name, and itself sets `Path`.
+fn key(name: OsString) -> OsString {
+    if cfg!(windows) { name.to_ascii_uppercase() } else { name }
 }
 
 /// Names only: the values include keys.

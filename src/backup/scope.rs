@@ -128,6 +128,9 @@ impl<'a> Scope<'a> {
 
     /// Why a file can't be written at `path`: it would go through a link, or take another thing's place.
     pub fn obstacle(&self, path: &str) -> Option<String> {
+        if !files::can_exist(path) {
+            return Some("Windows allows no such name".into());
+        }
         let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
         folders.chain([path]).filter(|part| !may_be_link(part)).find_map(|part| {
             let kind = self.root.join(part).symlink_metadata().ok()?.file_type();

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
+use crate::store::files;
 use crate::{Environment, Error, Result};
 
 /// `exclude` under `[capture]`. Each glob takes in the folders below what it matches.
@@ -50,5 +51,5 @@ fn spellings(path: &Path) -> impl Iterator<Item = String> {
         .filter(|start| start.is_absolute())
         .find_map(|start| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?)));
     let paths = [Some(path.to_path_buf()), resolved].into_iter().flatten();
-    paths.map(|path| path.to_string_lossy().replace('\\', "/"))
+    paths.map(|path| files::as_written(&path).to_string_lossy().replace('\\', "/"))
 }

@@ -115,7 +115,12 @@ fn links_out(root: &Root) -> Vec<Finding> {
         let entries = walkdir::WalkDir::new(&folder).into_iter().flatten();
         entries.filter(walkdir::DirEntry::path_is_symlink).filter_map(move |link| {
             let rest = link.path().strip_prefix(&folder).ok()?;
-            Some(format!("{start}/{}", rest.display()).trim_end_matches('/').to_string())
+            Some(
+                format!("{start}/{}", rest.display())
+                    .replace(std::path::MAIN_SEPARATOR, "/")
+                    .trim_end_matches('/')
+                    .to_string(),
+            )
         })
     });
     let finding = |path: String| {

@@ -23,7 +23,7 @@ pub(super) fn run(
     let Some((program, arguments)) = words.split_first() else {
         return Err(Failure::new(Fault::Unsent, "[judge] has no command"));
     };
-    let program = match environment.expand_home(program) {
+    let program = match environment.program(program) {
         path if path.components().count() > 1 => workspace.join(path),
         name => name,
     };
@@ -97,6 +97,11 @@ impl Running {
                 // SAFETY: `killpg` touches no memory. The child leads the group, and is not yet reaped.
                 unsafe {
                     libc::killpg(self.child.id().cast_signed(), libc::SIGKILL);
+                }
+                // A `.cmd` file's own process only waits for the one that does the work.
+                if cfg!(windows) {
+                    let id = self.child.id().to_string();
+                    let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &id]).output();
                 }
                 let _ = self.child.kill();
                 return self.child.wait().map(|_| None);

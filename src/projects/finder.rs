@@ -8,6 +8,7 @@ use super::git::{Oldest, Remote, Repository};
 use super::name::name;
 use super::register::{self, Sighting};
 use crate::hash::short_hash;
+use crate::store::files;
 use crate::store::place::{self, Project};
 use crate::store::root::{self, Root};
 
@@ -139,7 +140,7 @@ impl<'a> Finder<'a> {
 
     fn shown(&self, folder: &Path) -> String {
         let in_home = self.home.as_ref().and_then(|home| folder.strip_prefix(home).ok());
-        let path = in_home.map_or(folder.into(), |rest| Path::new("~").join(rest));
+        let path = in_home.map_or(files::as_written(folder), |rest| Path::new("~").join(rest));
         path.to_string_lossy().replace('\\', "/").trim_end_matches('/').into()
     }
 }

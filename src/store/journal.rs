@@ -184,7 +184,7 @@ impl<'a> Stage<'a> {
     /// All the old names are freed first, for disks on which `A.md` and `a.md` are one.
     fn swap(&self) -> Result<()> {
         for slot in self.slots.iter().filter(|slot| slot.step.old.is_some()) {
-            files::unless_missing(fs::rename(&slot.target, &slot.aside))
+            files::unless_missing(rename(&slot.target, &slot.aside))
                 .cannot("replace", &slot.target)?;
         }
         self.sync()?;
@@ -192,7 +192,7 @@ impl<'a> Stage<'a> {
             if slot.target.exists() && !slot.is_state() {
                 keep_beside(&slot.target, slot)?;
             }
-            fs::rename(&slot.staged, &slot.target).cannot("write", &slot.target)?;
+            rename(&slot.staged, &slot.target).cannot("write", &slot.target)?;
         }
         self.sync()
     }
@@ -214,7 +214,7 @@ impl<'a> Stage<'a> {
         }
         for slot in &self.slots {
             if exists(&slot.aside)? {
-                fs::rename(&slot.aside, &slot.target).cannot("put back", &slot.target)?;
+                rename(&slot.aside, &slot.target).cannot("put back", &slot.target)?;
             }
         }
         Ok(kept)
@@ -234,6 +234,10 @@ impl<'a> Stage<'a> {
         });
         one_a_folder.try_for_each(files::sync_parent)
     }
+}
+
+fn rename(from: &Path, to: &Path) -> std::io::Result<()> {
+    files::patiently(|| fs::rename(from, to))
 }
 
 fn exists(path: &Path) -> Result<bool> {
@@ -276,7 +280,7 @@ fn keep_beside(file: &Path, slot: &Slot) -> Result<String> {
         let name = format!("{stem}.during-restore-{turn}{extension}");
         let free = slot.target.with_file_name(&name);
         if !exists(&free)? {
-            fs::rename(file, &free).cannot("keep", &free)?;
+            rename(file, &free).cannot("keep", &free)?;
             let path = &slot.step.path;
             return Ok(format!(
                 "another program wrote to {path} meanwhile; its version is beside it as {name}"

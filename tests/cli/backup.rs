@@ -51,6 +51,7 @@ fn unpacked(home: &Home) -> BTreeMap<String, Vec<u8>> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh, tar and age")]
 fn standard_tools_open_a_backup_and_find_the_memory_and_nothing_else() {
     for (format, unpack) in [("tar.gz", "tar -C out -xzf"), ("zip", "unzip -q -d out")] {
         let home = furnished();
@@ -81,6 +82,7 @@ fn standard_tools_open_a_backup_and_find_the_memory_and_nothing_else() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh, tar and age")]
 fn a_public_key_encrypts_unattended_and_age_opens_it() {
     let home = furnished();
     let key = shell(&home, "age-keygen -o ../key; age-keygen -o ../other; age-keygen -y ../key");
@@ -118,6 +120,7 @@ fn a_passphrase_comes_from_the_environment() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh, tar and age")]
 fn the_folder_can_be_elsewhere_and_a_backup_never_holds_another() {
     for folder in ["~/disk/otolith", "memory/safe"] {
         let home = furnished();
@@ -131,6 +134,7 @@ fn the_folder_can_be_elsewhere_and_a_backup_never_holds_another() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh, tar and age")]
 fn pruning_keeps_the_newest_good_backup_however_old() {
     for encrypted in [false, true] {
         let mut home = furnished();
@@ -151,6 +155,7 @@ fn pruning_keeps_the_newest_good_backup_however_old() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn links_are_named_and_not_followed_and_the_archive_is_the_owners_alone() {
     use std::os::unix::fs::{PermissionsExt, symlink};
@@ -175,6 +180,7 @@ fn only_the_owner_uses_backups() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn backups_of_a_wrecked_workspace_never_push_out_the_last_real_one() {
     let mut home = Home::new();

@@ -20,7 +20,8 @@ fn state(home: &Home) -> BTreeMap<String, Vec<u8>> {
 fn muddle(home: &Home) {
     home.write("MEMORY.md", "overwritten\n");
     home.write("memory/later.md", "made after the backup\n");
-    shell(home, "rm -r vault notes");
+    home.remove("vault");
+    home.remove("notes");
 }
 
 /// A tar.gz with whatever names are asked for, and a manifest that agrees with them.
@@ -90,7 +91,7 @@ fn one_file_can_be_restored() {
 }
 
 #[test]
-fn an_archive_that_is_cut_short_or_altered_is_refused() {
+fn an_archive_that_is_cut_short_is_refused() {
     let home = furnished();
     for format in ["tar.gz", "zip"] {
         let path = back_up(&home, &["--format", format]);
@@ -100,6 +101,13 @@ fn an_archive_that_is_cut_short_or_altered_is_refused() {
             assert_refused(&home, "backups/cut", "cut short");
         }
     }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs sh and tar")]
+fn an_archive_that_was_altered_is_refused() {
+    let home = furnished();
+    back_up(&home, &[]);
     let repacked = |change: &str| {
         let unpack = "rm -rf ../x; mkdir ../x; cd ../x; tar -xzf ../workspace/backups/*00.tar.gz";
         shell(&home, &format!("{unpack}; {change}; tar -czf ../workspace/backups/again.tgz ."));
@@ -127,9 +135,26 @@ fn an_archive_writes_only_what_a_backup_holds() {
     }
     assert_refused(&home, forged(&home, &[("memory/a", "x"), ("./memory/a", "y")]), "twice");
     assert_refused(&home, forged(&home, &[("memory/a", "x"), ("memory/a/b", "y")]), "both a file");
-    shell(&home, "ln -s ~ memory/away");
-    assert_refused(&home, forged(&home, &[("memory/away/out.md", "x")]), "memory/away is a link");
+    if cfg!(unix) {
+        shell(&home, "ln -s ~ memory/away");
+        let through_a_link = forged(&home, &[("memory/away/out.md", "x")]);
+        assert_refused(&home, through_a_link, "memory/away is a link");
+    }
     assert!(!absolute.exists());
+}
+
+#[test]
+fn a_name_that_only_other_systems_allow_holds_up_no_other_file() {
+    let home = Home::new();
+    let odd = ["memory/09:30.md", "memory/aux.md", "memory/why?.md"];
+    let members = [odd[0], odd[1], odd[2], "memory/plain.md"].map(|name| (name, "x"));
+    let done = home.json(&["backup", "-r", forged(&home, &members), "--yes"]);
+    assert_eq!(home.read("memory/plain.md"), "x");
+    for name in odd {
+        let is_named = done["warnings"].to_string().contains(name);
+        let is_there = home.files("memory").contains_key(name);
+        assert_eq!((is_named, is_there), (cfg!(windows), !cfg!(windows)), "{name}");
+    }
 }
 
 #[test]
@@ -151,7 +176,7 @@ fn only_harmless_settings_come_from_an_archive() {
         "language = 'zh'\nfolders = ['skills']\nowners = ['x:1']\n[profiles.guest]\nread = ['**']\n",
     );
     let path = back_up(&home, &[]);
-    shell(&home, "rm -r skills");
+    home.remove("skills");
     home.write(".otolith/config.toml", "# mine\nowners = ['x:2']\n");
     let (_, warnings) = home.output(&["backup", "-r", &path, "--yes"]);
     assert_eq!(home.read(".otolith/config.toml"), "# mine\nowners = ['x:2']\nlanguage = \"zh\"\n");
@@ -167,7 +192,7 @@ fn what_was_forgotten_stays_listed_and_its_return_is_announced() {
     let mark = |id: &str| format!("{{\"version\":1,\"item\":\"{id}\"}}\n");
     home.write("memory/.decisions/forgotten.laptop.jsonl", mark("K-20250101-001"));
     let path = back_up(&home, &[]);
-    shell(&home, &format!("rm {item}"));
+    home.remove(item);
     home.write("memory/.decisions/forgotten.laptop.jsonl", mark(id));
     let (_, warnings) = home.output(&["backup", "-r", &path, "--yes"]);
     assert!(warnings.contains(&format!("brings back forgotten text in {item}")), "{warnings}");
@@ -178,6 +203,7 @@ fn what_was_forgotten_stays_listed_and_its_return_is_announced() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh, tar and zip")]
 fn memu_lites_backups_restore_in_both_layouts() {
     let scripts = [
         "mkdir -p backups/memory; tar -czf backups/memory/memory-20260301-120000.tar.gz memory/",
@@ -216,6 +242,7 @@ fn lobsters_zip_restores_with_backslashes_in_its_names() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh, tar and zip")]
 fn lobsters_folder_beside_its_skill_is_backed_up_and_restored_to() {
     let home = Home::new();
     let (folder, soul) =
@@ -229,7 +256,7 @@ fn lobsters_folder_beside_its_skill_is_backed_up_and_restored_to() {
         home.run(&["backup", "-r", backup, "--yes"]);
         assert_eq!(home.read(soul), "patient");
     }
-    shell(&home, "rm -r skills");
+    home.remove("skills");
     let (_, warnings) = home.output(&["backup", "-r", &path, "--yes"]);
     assert!(warnings.contains("make that folder"), "{warnings}");
 }

@@ -1,10 +1,5 @@
 //! Odd files in a backup or a restore, what a tick may prune, and undoing a deletion.
 
-use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::CommandExt;
-
-use serde_json::Value;
-
 use crate::backup::{back_up, furnished, shell};
 use crate::support::{Home, each};
 use crate::transcripts::user;
@@ -33,6 +28,7 @@ fn a_tick_after_weeks_leaves_several_and_all_that_were_made_by_hand() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and age")]
 fn a_workspace_leaves_anothers_backups_in_a_shared_folder() {
     let mut home = Home::new();
     home.write(CONFIG, "[backup]\nfolder = '~/shared'\nkeep_days = 1\n");
@@ -48,6 +44,7 @@ fn a_workspace_leaves_anothers_backups_in_a_shared_folder() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and age")]
 fn an_empty_encrypted_backup_never_pushes_out_a_full_one() {
     let mut home = furnished();
     let key = shell(&home, "age-keygen | age-keygen -y");
@@ -59,8 +56,11 @@ fn an_empty_encrypted_backup_never_pushes_out_a_full_one() {
     assert_eq!(each(&home.json(&["backup", "-l"])["backups"], "path"), [empty, full]);
 }
 
+#[cfg(unix)]
 #[test]
 fn odd_files_are_named_and_the_rest_comes_back_with_times_and_modes() {
+    use std::os::unix::fs::MetadataExt;
+    use std::os::unix::process::CommandExt;
     let home = furnished();
     shell(
         &home,
@@ -74,7 +74,7 @@ fn odd_files_are_named_and_the_rest_comes_back_with_times_and_modes() {
     );
     // Root can read anything.
     let is_root = home.path().metadata().unwrap().uid() == 0;
-    let run = |arguments: &[&str]| -> Value {
+    let run = |arguments: &[&str]| -> serde_json::Value {
         let mut command = home.program(home.path().join("otolith"));
         if is_root {
             shell(&home, "chown -R 65534 ~");
@@ -102,6 +102,7 @@ fn odd_files_are_named_and_the_rest_comes_back_with_times_and_modes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and age")]
 fn doctor_names_a_damaged_backup_a_torn_identity_and_a_folder_outside() {
     let home = furnished();
     back_up(&home, &[]);

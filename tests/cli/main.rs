@@ -6,11 +6,8 @@ mod support;
 mod transcripts;
 
 mod agenda;
-#[cfg(unix)]
 mod backup;
-#[cfg(unix)]
 mod backup_restore;
-#[cfg(unix)]
 mod backup_safety;
 mod capture;
 mod context;
@@ -26,16 +23,15 @@ mod migration;
 mod moving;
 mod notes;
 mod page;
-#[cfg(unix)]
 mod projects;
 #[cfg(target_os = "linux")]
 mod reliability;
 mod safety;
 mod search;
 mod setup;
-#[cfg(unix)]
 mod sharing;
 mod skills;
 mod standing;
+mod systems;
 mod transfer;
 mod upkeep;

@@ -17,7 +17,9 @@ pub struct Home {
 impl Home {
     /// The clock stands at 09:00 UTC on `TODAY`, a Wednesday. The workspace is where OpenClaw has it.
     pub fn new() -> Self {
-        let mut home = Self { folder: tempfile::tempdir().unwrap(), variables: BTreeMap::new() };
+        // Windows names a profile after its owner, so that is where spaces and Chinese turn up.
+        let folder = tempfile::TempDir::with_prefix(if cfg!(windows) { "林 Wei" } else { ".tmp" });
+        let mut home = Self { folder: folder.unwrap(), variables: BTreeMap::new() };
         fs::create_dir_all(home.workspace()).unwrap();
         home.set("TZ", "UTC");
         // A debug build on a busy machine would race the hooks' deadline.
@@ -31,7 +33,7 @@ impl Home {
     }
 
     pub fn workspace(&self) -> PathBuf {
-        self.path().join(".openclaw/workspace")
+        self.path().join(".openclaw").join("workspace")
     }
 
     pub fn set(&mut self, variable: &str, value: &str) {
@@ -45,7 +47,16 @@ impl Home {
     /// Any program, in this home's environment.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().env("HOME", self.path()).envs(&self.variables).current_dir(self.path());
+        let home = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+        command.env_clear().env(home, self.path()).current_dir(self.path());
+        if cfg!(windows) {
+            // Windows has no sockets or temporary folder without these, and Wine needs its own.
+            let is_needed = |name: &str| {
+                ["SYSTEMROOT", "COMSPEC", "TEMP"].contains(&name) || name.starts_with("WINE")
+            };
+            command.envs(std::env::vars().filter(|(name, _)| is_needed(&name.to_uppercase())));
+        }
+        command.envs(&self.variables);
         command
     }
 
@@ -103,6 +114,13 @@ impl Home {
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.workspace().join(path)).unwrap()
+    }
+
+    /// Removes a file or folder of the workspace.
+    #[track_caller]
+    pub fn remove(&self, path: &str) {
+        let path = self.workspace().join(path);
+        if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.unwrap();
     }
 
     /// As a reader sees it, without the comments that hold otolith's links.

@@ -175,7 +175,7 @@ impl<'a> Tally<'a> {
             let name = crate::text::markdown::shorten(name, 200);
             Err(refused(self.source.path, format!("{name} {why}")))
         };
-        let Some(clean) = files::plain_path(name) else {
+        let Some(clean) = files::relative_path(name) else {
             return refuse("reaches outside the workspace");
         };
         if is_folder {

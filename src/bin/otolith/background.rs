@@ -4,10 +4,10 @@
 //! at the lowest priority on every system, and gives its memory back when it is done.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 use otolith::internal::Background;
 
@@ -22,29 +22,44 @@ pub fn starter(workspace: &Path) -> Background {
         let Ok(program) = std::env::current_exe() else { return };
         let mut command = Command::new(program);
         command.arg("--workspace").arg(&workspace).args(["--profile", "owner", "model", "work"]);
-        // Whoever reads our output to its end would otherwise wait for the worker too.
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        if let Ok(mut worker) = detached(&mut command).spawn() {
+        if let Ok(mut worker) = detach(&mut command) {
             // A server must collect its children, or they stay in the process table.
             let _ = thread::Builder::new().spawn(move || worker.wait());
         }
     })
 }
 
-/// Out of reach of the terminal's Ctrl-C.
+/// Starts a process that outlives this one, out of reach of the terminal's Ctrl-C.
+///
+/// It gets none of our streams, or whoever reads them to their end would wait for it too.
+pub fn detach(command: &mut Command) -> io::Result<Child> {
+    spawn_apart(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()))
+}
+
 #[cfg(unix)]
-pub fn detached(command: &mut Command) -> &mut Command {
-    std::os::unix::process::CommandExt::process_group(command, 0)
+fn spawn_apart(command: &mut Command) -> io::Result<Child> {
+    std::os::unix::process::CommandExt::process_group(command, 0).spawn()
 }
 
 #[cfg(windows)]
-pub fn detached(command: &mut Command) -> &mut Command {
-    const DETACHED_PROCESS: u32 = 0x08;
-    const IDLE_PRIORITY_CLASS: u32 = 0x40;
-    std::os::windows::process::CommandExt::creation_flags(
-        command,
-        DETACHED_PROCESS | IDLE_PRIORITY_CLASS,
-    )
+fn spawn_apart(command: &mut Command) -> io::Result<Child> {
+    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::process::CommandExt;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+    use windows_sys::Win32::System::Threading::{CREATE_BREAKAWAY_FROM_JOB, CREATE_NO_WINDOW};
+
+    // Windows hands a child every handle that we inherited, whatever its own streams are.
+    for stream in
+        [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()]
+    {
+        // SAFETY: the call touches no memory, and merely fails on a handle that is not open.
+        unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
+    }
+    // With no console rather than a hidden one, each program that it starts would open a window.
+    // A host may end its whole job when it quits, and may forbid leaving that job.
+    let free = command.creation_flags(CREATE_NO_WINDOW | CREATE_BREAKAWAY_FROM_JOB).spawn();
+    free.or_else(|_| command.creation_flags(CREATE_NO_WINDOW).spawn())
 }
 
 /// Makes this process take only idle time, on half of the cores. Call it before any thread starts.
@@ -53,6 +68,12 @@ pub fn yield_to_others() {
     // SAFETY: `nice` takes a number and touches no memory.
     unsafe {
         libc::nice(19);
+    }
+    #[cfg(windows)]
+    // SAFETY: neither call touches memory.
+    unsafe {
+        use windows_sys::Win32::System::Threading as system;
+        system::SetPriorityClass(system::GetCurrentProcess(), system::IDLE_PRIORITY_CLASS);
     }
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let _ = rayon::ThreadPoolBuilder::new().num_threads(cores.div_ceil(2)).build_global();

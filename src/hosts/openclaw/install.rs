@@ -231,8 +231,10 @@ fn invalid(path: &Path, cause: impl std::fmt::Display) -> Error {
         .hint("mend it, or run `openclaw doctor`")
 }
 
+/// OpenClaw prefers `HOME` even on Windows.
 fn home(environment: &Environment) -> Option<PathBuf> {
-    environment.path("OPENCLAW_HOME").or_else(|| environment.home())
+    let named = ["OPENCLAW_HOME", "HOME"].into_iter().find_map(|name| environment.path(name));
+    named.or_else(|| environment.home())
 }
 
 fn variable(environment: &Environment, name: &str) -> Option<PathBuf> {

@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::read::Saved;
+use super::windows::patiently;
 use super::write::{owner_only, sync, sync_parent};
 use crate::error::IoContext;
 use crate::{Error, Result, limits};
@@ -31,7 +32,7 @@ pub(crate) fn append(path: &Path, lines: &str) -> Result<()> {
 }
 
 pub(super) fn open_to_append(path: &Path) -> Result<File> {
-    owner_only().read(true).append(true).open(path).cannot("write", path)
+    patiently(|| owner_only().read(true).append(true).open(path)).cannot("write", path)
 }
 
 fn encoded_to_follow(file: &mut File, length: u64, lines: &str) -> io::Result<Vec<u8>> {

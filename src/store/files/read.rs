@@ -6,6 +6,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::windows::patiently;
 use crate::error::IoContext;
 use crate::{Error, Result, limits};
 
@@ -60,7 +61,7 @@ pub(super) fn open(path: &Path) -> Result<Option<File>> {
         ))
         .hint("split it into smaller files"));
     }
-    unless_missing(File::open(path)).cannot("read", path)
+    unless_missing(patiently(|| File::open(path))).cannot("read", path)
 }
 
 /// From where the file was last read to its end.

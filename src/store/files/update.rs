@@ -2,15 +2,19 @@
 //!
 //! A rename is atomic, but a program that opened the file just before it writes to the old one.
 //! So the old file stays open until nobody else writes to it, and what it gained is carried over.
+//! Windows renames only over a file that nobody has open, so there it keeps a second name instead.
 
 use std::fs::{self, File};
 use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use tempfile::NamedTempFile;
+
 use super::append::{open_to_append, write_or_take_back};
 use super::read::{Decoded, Saved, open, read_bytes};
-use super::write::{create, install, staged, sync, through_links};
+use super::windows::is_in_use;
+use super::write::{TEMPORARY_PREFIX, create, install, name, parent, staged, sync, through_links};
 use crate::error::IoContext;
 use crate::{Error, ErrorKind, Result};
 
@@ -22,6 +26,15 @@ const PATIENCE: usize = 100;
 const LATE_PATIENCE: usize = 2500;
 /// Time for an `open` that is under way to finish or, where writers can't be seen, for its write.
 const GRACE: Duration = Duration::from_millis(if cfg!(target_os = "linux") { 10 } else { 50 });
+/// How often Windows may refuse the rename before whoever has the file is taken to be staying.
+const REFUSALS: usize = 10;
+
+enum Swap {
+    Done,
+    /// The file no longer starts with what was read, so the change must be worked out again.
+    Stale,
+    InUse,
+}
 
 /// Changes a file's text, and says whether it did. `change` gets `""` for a missing file, may be
 /// called again if another program gets in first, and returns `None` to leave the file alone.
@@ -33,6 +46,7 @@ pub(crate) fn update(
     mut change: impl FnMut(&str) -> Result<Option<String>>,
 ) -> Result<bool> {
     let path = &through_links(path);
+    let mut refusals = 0;
     for _ in 0..ATTEMPTS {
         let Some(old) = open(path)? else {
             let Some(text) = change("")? else { return Ok(false) };
@@ -42,9 +56,15 @@ pub(crate) fn update(
             }
         };
         let before = read_bytes(&old, path)?;
+        let old = (!cfg!(windows)).then_some(old);
         let Some(after) = changed(&before, path, &mut change)? else { return Ok(false) };
-        if swap(path, old, &before, &after)? {
-            return Ok(true);
+        match swap(path, old, &before, &after, refusals == REFUSALS)? {
+            Swap::Done => return Ok(true),
+            Swap::Stale => {}
+            Swap::InUse => {
+                refusals += 1;
+                std::thread::sleep(GRACE);
+            }
         }
     }
     Err(Error::new(
@@ -74,28 +94,37 @@ pub(crate) fn changed(
     }))
 }
 
-/// False if the file no longer starts with `before`, so that the change must be worked out again.
-fn swap(path: &Path, mut old: File, before: &[u8], after: &[u8]) -> Result<bool> {
+fn swap(
+    path: &Path,
+    old: Option<File>,
+    before: &[u8],
+    after: &[u8],
+    is_held: bool,
+) -> Result<Swap> {
     let mut new = staged(path, after)?;
-    let staying = !writers_leave(&old, PATIENCE);
+    let staying = is_held || old.as_ref().is_some_and(|old| !writers_leave(old, PATIENCE));
     let newline = Saved::of(before).encode("\n");
     let current = fs::read(path).cannot("read", path)?;
-    let Some(gained) = current.strip_prefix(before) else { return Ok(false) };
+    let Some(gained) = current.strip_prefix(before) else { return Ok(Swap::Stale) };
     let line_was_unfinished =
         !gained.is_empty() && !before.is_empty() && !before.ends_with(&newline);
     // An editor saves by renaming, so what it added is not in the file that we have open.
-    let was_replaced = old.metadata().cannot("read", path)?.len() < current.len() as u64;
+    let held = old.as_ref().map(File::metadata).transpose().cannot("read", path)?;
+    let was_replaced = held.is_some_and(|held| held.len() < current.len() as u64);
     if line_was_unfinished || was_replaced {
-        return Ok(false);
+        return Ok(Swap::Stale);
     }
     if staying {
         // `new` stays until this is done, as the whole copy should the power fail.
-        return overwrite(path, before, after, &newline).map(|()| true);
+        return overwrite(path, before, after, &newline).map(|()| Swap::Done);
     }
     let carried = if gained.ends_with(&newline) { gained } else { &[] };
     if !carried.is_empty() {
         new.write_all(carried).and_then(|()| sync(new.as_file())).cannot("write", path)?;
     }
+    let Some(mut old) = old else {
+        return replace_closed(new, path, &current[..before.len() + carried.len()]);
+    };
     let installed = install(new, path);
     std::thread::sleep(GRACE);
     writers_leave(&old, LATE_PATIENCE);
@@ -107,7 +136,22 @@ fn swap(path: &Path, mut old: File, before: &[u8], after: &[u8]) -> Result<bool>
     {
         write_or_take_back(&mut open_to_append(path)?, &late).cannot("write", path)?;
     }
-    installed.map(|()| true)
+    installed.map(|()| Swap::Done)
+}
+
+/// Lines that were added after `known` are read through a hard link, on the disks that have them.
+fn replace_closed(new: NamedTempFile, path: &Path, known: &[u8]) -> Result<Swap> {
+    let link = |second_name: &Path| fs::hard_link(path, second_name);
+    let old = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(parent(path), link);
+    match name(&mut Some(new), path, NamedTempFile::persist) {
+        Err(error) if is_in_use(&error) => return Ok(Swap::InUse),
+        renamed => renamed.cannot("write", path)?,
+    }
+    let old = old.and_then(|old| fs::read(old.path())).unwrap_or_default();
+    if let Some(late) = old.strip_prefix(known).filter(|late| !late.is_empty()) {
+        write_or_take_back(&mut open_to_append(path)?, late).cannot("write", path)?;
+    }
+    Ok(Swap::Done)
 }
 
 /// For a file that another program keeps open, and would go on writing to after a rename.
@@ -220,6 +264,24 @@ mod tests {
         }
         other.write_all(b"after\n").unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), "much long\nduring\n\n\nduring\nafter\n");
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn a_file_that_is_kept_open_is_changed_in_place() {
+        let (_folder, path) = file_with(b"old\n");
+        let mut other = open_to_append(&path).unwrap();
+        update(&path, |text| Ok(Some(text.replace("old", "newer")))).unwrap();
+        other.write_all(b"after\n").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "newer\nafter\n");
+    }
+
+    #[test]
+    fn a_line_that_lands_just_before_a_closed_file_is_replaced_is_carried_over() {
+        let (folder, path) = file_with(b"old\nlate\n");
+        replace_closed(staged(&path, b"new\n").unwrap(), &path, b"old\n").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "new\nlate\n");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::read::unless_missing;
+use super::windows::{patiently, unlimited};
 use crate::Result;
 use crate::error::IoContext;
 
@@ -26,18 +27,41 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Gives a synced temporary file a name that is free.
 pub(crate) fn install_new(staged: NamedTempFile, path: &Path) -> Result<()> {
-    match staged.persist_noclobber(path) {
-        Ok(_) => sync_parent(path),
+    let mut staged = Some(staged);
+    match patiently(|| name(&mut staged, path, NamedTempFile::persist_noclobber)) {
+        Ok(()) => sync_parent(path),
         // Some shared folders have neither hard links nor a rename that refuses to replace.
-        Err(failed) if is_refusal(&failed.error) && path.symlink_metadata().is_err() => {
-            install(failed.file, path)
-        }
-        Err(failed) => Err(failed.error).cannot("create", path),
+        Err(error) => match staged {
+            Some(staged) if is_refusal(&error) && path.symlink_metadata().is_err() => {
+                install(staged, path)
+            }
+            _ => Err(error).cannot("create", path),
+        },
     }
 }
 
+/// Gives a temporary file the name of another in its folder, and syncs nothing.
+pub(crate) fn persist(staged: NamedTempFile, path: &Path) -> io::Result<()> {
+    let mut staged = Some(staged);
+    patiently(|| name(&mut staged, path, NamedTempFile::persist))
+}
+
+/// One try, after which `staged` is empty unless it failed.
+pub(super) fn name(
+    staged: &mut Option<NamedTempFile>,
+    path: &Path,
+    rename: fn(NamedTempFile, PathBuf) -> Result<File, tempfile::PersistError>,
+) -> io::Result<()> {
+    let Some(file) = staged.take() else { return Ok(()) };
+    let path = unlimited(parent(path)).join(path.file_name().unwrap_or_default());
+    rename(file, path).map(drop).map_err(|failed| {
+        *staged = Some(failed.file);
+        failed.error
+    })
+}
+
 pub(super) fn temporary_in(folder: &Path) -> std::io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(folder)
+    tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(unlimited(folder))
 }
 
 pub(crate) fn is_temporary(name: &std::ffi::OsStr) -> bool {
@@ -69,7 +93,7 @@ pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
     if fs::symlink_metadata(to).is_ok() {
         return Err(std::io::ErrorKind::AlreadyExists.into()).cannot("move a file to", to);
     }
-    match fs::rename(from, to) {
+    match patiently(|| fs::rename(from, to)) {
         // `memory/` or `vault/` is a link to another disk. A crash leaves two copies, not none.
         Err(error) if error.kind() == std::io::ErrorKind::CrossesDevices => {
             create(to, &fs::read(from).cannot("read", from)?)?;
@@ -85,7 +109,7 @@ pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
 
 /// Removes a file, if it is there, for good.
 pub(crate) fn remove(path: &Path) -> Result<()> {
-    match unless_missing(fs::remove_file(path)).cannot("remove", path)? {
+    match unless_missing(patiently(|| fs::remove_file(path))).cannot("remove", path)? {
         Some(()) => sync_parent(path),
         None => Ok(()),
     }
@@ -155,7 +179,7 @@ pub(super) fn staged(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
 }
 
 pub(super) fn install(staged: NamedTempFile, path: &Path) -> Result<()> {
-    staged.persist(path).map_err(|error| error.error).cannot("write", path)?;
+    persist(staged, path).cannot("write", path)?;
     sync_parent(path)
 }
 
@@ -181,7 +205,13 @@ fn unless_refused(outcome: io::Result<()>) -> io::Result<()> {
 /// A disk that tried and failed gives other errors.
 fn is_refusal(error: &io::Error) -> bool {
     #[cfg(unix)]
-    if [libc::ENOTSUP, libc::EBADF].map(Some).contains(&error.raw_os_error()) {
+    let refusals = [libc::ENOTSUP, libc::EBADF];
+    #[cfg(windows)]
+    let refusals = {
+        use windows_sys::Win32::Foundation::{ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED};
+        [ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED].map(u32::cast_signed)
+    };
+    if refusals.map(Some).contains(&error.raw_os_error()) {
         return true;
     }
     matches!(
@@ -190,6 +220,6 @@ fn is_refusal(error: &io::Error) -> bool {
     )
 }
 
-fn parent(path: &Path) -> &Path {
+pub(super) fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -14,6 +14,7 @@ fn project_of(home: &Home, folder: &str) -> Value {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and git")]
 fn worktrees_clones_and_a_renamed_folder_are_one_project() {
     let home = Home::new();
     repository(&home, "kiln");
@@ -35,6 +36,7 @@ fn worktrees_clones_and_a_renamed_folder_are_one_project() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and git")]
 fn a_packed_history_gives_the_name_that_a_loose_one_does_on_another_machine() {
     let (here, there) = (Home::new(), Home::new());
     let kiln = repository(&here, "kiln");
@@ -60,6 +62,7 @@ fn a_packed_history_gives_the_name_that_a_loose_one_does_on_another_machine() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and git")]
 fn one_remote_is_one_project_and_its_login_is_not_stored() {
     let home = Home::new();
     shell(
@@ -88,6 +91,7 @@ fn one_remote_is_one_project_and_its_login_is_not_stored() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and git")]
 fn a_plain_folder_stays_its_project_when_it_becomes_a_repository() {
     let home = Home::new();
     shell(&home, "mkdir thesis other");
@@ -100,6 +104,7 @@ fn a_plain_folder_stays_its_project_when_it_becomes_a_repository() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and git")]
 fn the_home_and_the_workspace_are_no_project_even_in_git() {
     let home = Home::new();
     shell(&home, "git init -q .; git init -q .openclaw/workspace; mkdir a b");
@@ -111,6 +116,7 @@ fn the_home_and_the_workspace_are_no_project_even_in_git() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and git")]
 fn a_worktree_that_was_removed_before_the_scan_is_still_known() {
     let home = Home::new();
     let (kiln, fix) = (repository(&home, "kiln"), home.path().join("fix"));
@@ -122,6 +128,7 @@ fn a_worktree_that_was_removed_before_the_scan_is_still_known() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and git")]
 fn a_damaged_repository_is_still_a_project() {
     let home = Home::new();
     repository(&home, "kiln");

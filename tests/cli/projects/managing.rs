@@ -1,6 +1,6 @@
 //! Listing projects, moving memories between them, and forgetting one.
 
-use super::{assert_has, converse, repository, shell, start};
+use super::{assert_has, converse, repository, start};
 use crate::support::{Home, each};
 
 #[test]
@@ -53,7 +53,7 @@ fn a_project_is_listed_and_can_be_forgotten_whole_after_its_folder_has_gone() {
         &[],
     );
 
-    shell(&home, "rm -rf kiln");
+    std::fs::remove_dir_all(home.path().join("kiln")).unwrap();
     assert_has(&home.error(&["forget", "--yes"]), &["nothing is named"], &[]);
     assert_has(
         &home.error(&["forget", "--project", "kiln", "--text", "warp", "--yes"]),

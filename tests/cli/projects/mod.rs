@@ -32,6 +32,13 @@ fn shell(home: &Home, script: &str) {
 
 /// A repository in the home, with a first commit of its own.
 fn repository(home: &Home, folder: &str) -> PathBuf {
+    // Wine has no git, so on Windows it is a repository without commits.
+    if cfg!(windows) {
+        let git = home.path().join(folder).join(".git");
+        std::fs::create_dir_all(&git).unwrap();
+        std::fs::write(git.join("HEAD"), "ref: refs/heads/main\n").unwrap();
+        return home.path().join(folder);
+    }
     shell(
         home,
         &format!(

@@ -10,7 +10,9 @@ use crate::support::Home;
 const CONFIG: &str = ".otolith/config.toml";
 
 fn machine_file(home: &Home) -> PathBuf {
-    shell(home, "ls ~/.local/share/otolith/workspaces/*.toml").trim().into()
+    let files = fs::read_dir(home.path().join(".local/share/otolith/workspaces")).unwrap();
+    let mut paths = files.map(|file| file.unwrap().path());
+    paths.find(|path| path.extension().is_some_and(|ending| ending == "toml")).unwrap()
 }
 
 #[test]
@@ -29,7 +31,9 @@ fn a_webhook_leaves_the_workspace_and_follows_it_when_it_is_moved_or_restored() 
     assert_sends("Painted the door");
     assert_eq!(home.files_holding("s3cret"), [""; 0]);
     assert!(["For the family", "'slack'"].iter().all(|kept| home.read(CONFIG).contains(kept)));
-    assert_eq!(shell(&home, "stat -c %a ~/.local/share/otolith/workspaces"), "700\n");
+    if cfg!(unix) {
+        assert_eq!(shell(&home, "stat -c %a ~/.local/share/otolith/workspaces"), "700\n");
+    }
 
     fs::remove_dir_all(home.workspace().join(".otolith/state")).unwrap();
     assert_sends("Swept the floor");

@@ -4,7 +4,6 @@ mod doctor;
 mod forget;
 #[cfg(unix)]
 mod git;
-#[cfg(unix)]
 mod machine_config;
 mod profiles;
 mod secrets;

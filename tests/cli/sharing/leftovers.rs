@@ -1,7 +1,5 @@
 //! What git, sync tools and links leave on one machine.
 
-use std::os::unix::fs::symlink;
-
 use super::pair::{found, items};
 use crate::support::{Home, each};
 
@@ -63,8 +61,10 @@ fn a_note_is_folded_where_that_is_safe_and_named_where_not() {
     assert_eq!(home.run(&["doctor"]).matches("take what you want").count(), 2);
 }
 
+#[cfg(unix)]
 #[test]
 fn links_inside_the_workspace_are_followed_and_others_named() {
+    use std::os::unix::fs::symlink;
     let home = Home::new();
     home.write("notes/pond.md", "- The pond pump draws 40 watts\n");
     home.write("docs/main.md", "- I keep newts\n");

@@ -142,6 +142,7 @@ fn two_items_from_one_line_become_one_and_a_forgotten_line_stays_gone() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and git")]
 fn the_owners_own_rules_for_git_stand() {
     let mut pair = Pair::strangers(Carrier::Git);
     let rules = "*.png binary\nMEMORY.md merge=mine\n";

@@ -227,6 +227,7 @@ fn run(carrier: Carrier) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh and git")]
 fn memory_follows_the_model_through_git() {
     run(Carrier::Git);
 }

@@ -15,7 +15,11 @@ pub enum Carrier {
     SyncTool,
 }
 
+#[cfg(unix)]
 pub const CARRIERS: [Carrier; 2] = [Carrier::Git, Carrier::SyncTool];
+/// The tests drive git through sh.
+#[cfg(windows)]
+pub const CARRIERS: [Carrier; 2] = [Carrier::SyncTool; 2];
 
 pub struct Pair {
     pub homes: [Home; 2],

@@ -3,13 +3,13 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use otolith::Result;
 use otolith::internal::{CaptureRequest, IoContext};
 
 use crate::app::App;
-use crate::background::detached;
+use crate::background::detach;
 use crate::hosts::Host;
 
 #[derive(Clone, Copy)]
@@ -29,8 +29,7 @@ pub fn start(host: Host, job: Job, app: &App) -> Result<()> {
         command.arg(transcript.map_or("--capture".into(), |path| flag("--capture", path)));
     }
     // A host waits for the hook's pipes to close, and ends its process group when it quits.
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    detached(&mut command).spawn().map(drop).cannot("start", &binary)
+    detach(&mut command).map(drop).cannot("start", &binary)
 }
 
 /// `capture` is as in [`Job::Capture`].
