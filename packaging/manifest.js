@@ -1,6 +1,4 @@
-// Prints a package's manifest, for scripts/package.
-
-import { readFileSync } from "node:fs";
+// Prints an npm package's manifest, for scripts/package.
 
 const SHARED = { license: "MIT OR Apache-2.0" };
 
@@ -43,15 +41,7 @@ function platform(version, [name = ""]) {
   };
 }
 
-/**
- * @param {string} version
- * @param {string[]} files
- */
-function stamp(version, [file = ""]) {
-  return { ...JSON.parse(readFileSync(file, "utf8")), version };
-}
-
 const [kind = "", version = "", ...rest] = process.argv.slice(2);
-const make = { launcher, platform, stamp }[kind];
+const make = { launcher, platform }[kind];
 if (!make) throw new Error(`there is no manifest called "${kind}"`);
 console.log(JSON.stringify(make(version, rest), null, 2));

@@ -5,7 +5,7 @@ import * as fs from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { CURRENT, Home, NEXT, NOTE, PLATFORM, PROMPT, ROOT, readJson } from "./home.js";
+import { CURRENT, Home, NEXT, NOTE, PLATFORM, PROMPT, ROOT, readJson, tarballs } from "./home.js";
 
 const PLUGIN = path.join(CURRENT, "plugins/claude-code/plugin/claude-code");
 const RECALLED = new RegExp(NOTE);
@@ -102,6 +102,20 @@ test("OpenClaw's plugin finds the program in npm's package", (context) => {
   assert.equal(located(), "otolith");
   home.installWithNpm(NEXT);
   assert.equal(located(), home.path(`npm/lib/node_modules/otolith-${PLATFORM}/bin/otolith`));
+});
+
+test("setup takes OpenClaw's packed plugin for its own, unless it is another version", (context) => {
+  const home = new Home(context);
+  const folder = home.path(".openclaw/extensions/otolith");
+  fs.mkdirSync(folder, { recursive: true });
+  fs.symlinkSync("/bin/true", home.path("node/openclaw"));
+  const differs = [CURRENT, NEXT].map((dist) => {
+    const [packed = ""] = tarballs(path.join(dist, "plugins"));
+    home.run(["tar", "-xzf", packed, "--strip-components=1", "-C", folder]);
+    const plan = home.run([path.join(CURRENT, "../otolith"), "setup", "openclaw", "--dry-run"]);
+    return plan.includes("from another version");
+  });
+  assert.deepEqual(differs, [false, true]);
 });
 
 test("the plugins have the program's version", (context) => {
