@@ -59,9 +59,10 @@ pub(crate) fn bring(
     writer.is_dry = keeper.is_none();
     let (forgotten, projects) = (Forgotten::load(root)?, Finder::new(root, None, false));
     let (owners, excluded) = (Owners::default(), Excluded::new(&[], &Default::default())?);
-    let (mut brought, mut left_out) = (Brought::default(), 0);
+    let (mut brought, mut left_out, mut unknown) = (Brought::default(), 0, 0);
     let (progress, mut is_backed_up) = (Resumable::new(progress), false);
     let others = export.each_conversation(&progress, |file, conversation| {
+        unknown += conversation.messages.iter().filter(|said| said.is_unknown).count();
         let id = conversation.id.clone();
         let rules = Rules {
             chat: Chat::default(),
@@ -111,6 +112,7 @@ pub(crate) fn bring(
     let notes = [
         (others, "conversations left out because they are other people's"),
         (left_out, "messages left out because they were forgotten here"),
+        (unknown, "messages left out because otolith doesn't know their kind of author or content"),
         (writer.captured.masked, "messages in which a secret was masked"),
     ];
     let notes = notes.iter().filter(|(count, _)| *count > 0);
@@ -129,7 +131,9 @@ fn follow(
     let mut follower = Follower::new(Thread::default(), rules);
     let opening = Record { conversation: Some(&id), time: Some(&started), ..Record::default() };
     follower.follow_record(host, opening, false, 0);
-    for (Said { id, time, events, is_final, forgets }, position) in messages.into_iter().zip(1..) {
+    for (Said { id, time, events, is_final, forgets, .. }, position) in
+        messages.into_iter().zip(1..)
+    {
         // The service's own messages at the top may bear the time of the export.
         let time =
             Some(&time).filter(|it| !events.is_empty() && event::parse_time(it, zone).is_some());

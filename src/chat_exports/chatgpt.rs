@@ -56,10 +56,15 @@ pub(super) fn read(fields: &Fields, mapping: &RawValue) -> Result<Conversation, 
 fn said(id: &str, message: &Value) -> Result<Said, String> {
     let (content, metadata) = (&message["content"], &message["metadata"]);
     let role = message["author"]["role"].as_str().ok_or("has a message with no author")?;
+    let role = &*role.trim().to_lowercase();
     let is_text =
         matches!(content["content_type"].as_str(), Some("text" | "multimodal_text") | None);
+    let is_hidden = metadata["is_visually_hidden_from_conversation"] == true
+        || content["content_type"] == "user_editable_context";
+    let is_unknown = !is_hidden
+        && if role == "user" { !is_text } else { !["assistant", "system", "tool"].contains(&role) };
     let is_shown = is_text
-        && metadata["is_visually_hidden_from_conversation"] != true
+        && !is_hidden
         && message["recipient"].as_str().is_none_or(|recipient| recipient == "all");
     let has_parts = content.is_null() || content.is_object() && content["parts"].is_array();
     if is_shown && matches!(role, "user" | "assistant") && !has_parts {
@@ -84,7 +89,13 @@ fn said(id: &str, message: &Value) -> Result<Said, String> {
         }
         _ => {}
     }
-    Ok(Said { id: id.into(), time: message["create_time"].clone(), events, ..Said::default() })
+    Ok(Said {
+        id: id.into(),
+        time: message["create_time"].clone(),
+        events,
+        is_unknown,
+        ..Said::default()
+    })
 }
 
 /// A part is a string, a picture, or what was said aloud with its `text`.

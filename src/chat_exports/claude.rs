@@ -64,7 +64,8 @@ fn said(number: usize, message: &Value) -> Result<Said, String> {
         _ => event::text_of(&message["content"]),
     };
     let id = event::label(&message["uuid"]).unwrap_or_else(|| number.to_string());
-    let events = match message["sender"].as_str().ok_or("has a message with no sender")? {
+    let sender = message["sender"].as_str().ok_or("has a message with no sender")?;
+    let events: Vec<Event> = match &*sender.trim().to_lowercase() {
         "human" => vec![prompt(&id, text, event::parts(&message["attachments"]))],
         "assistant" => {
             let calls = blocks.iter().filter(|block| block["type"] == "tool_use");
@@ -77,7 +78,7 @@ fn said(number: usize, message: &Value) -> Result<Said, String> {
         _ => Vec::new(),
     };
     let (time, forgets) = (message["created_at"].clone(), forgetting::is_call(&message["content"]));
-    Ok(Said { id, time, events, forgets, is_final: false })
+    Ok(Said { id, time, is_unknown: events.is_empty(), events, forgets, is_final: false })
 }
 
 /// An attachment is wrapped as Claude Code wraps a paste, so that it is stored as a quotation.

@@ -30,6 +30,8 @@ pub(crate) struct Said {
     pub is_final: bool,
     /// Whether it has otolith forget something.
     pub forgets: bool,
+    /// Whether it gives nothing because its author or content is of a kind that is not known.
+    pub is_unknown: bool,
 }
 
 /// An object whose values are parsed only when they are needed.

@@ -140,3 +140,13 @@ fn old_conversations_are_judged_only_when_asked_even_after_a_long_absence() {
     assert!(!home.run(&["context", "--full"]).contains("Frisian"));
     assert_eq!(home.json(&["scan", "--backfill", "--yes"])["judged"], 1);
 }
+
+#[test]
+fn a_message_of_an_unknown_kind_is_not_passed_over_in_silence() {
+    let home = Home::new();
+    let sketch = with(said("user", ""), "content", json!({ "content_type": "sketch" }));
+    let talk = chat_of("new", JUNE, vec![said("User", "Hello."), said("guest", "Hi."), sketch]);
+    let warnings = import(&home, &[talk])["warnings"].take();
+    assert!(warnings[0].as_str().unwrap().ends_with("kind of author or content: 2"), "{warnings}");
+    assert_eq!(home.said(), ["Hello."]);
+}
