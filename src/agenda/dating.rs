@@ -2,55 +2,12 @@
 
 use jiff::civil::Date;
 
+pub(crate) use crate::store::item::due::reading::from_text;
+use crate::store::item::due::reading::{around_note, clear, day_said, is_statement, names_a_date};
 use crate::store::item::{Item, ItemFields, Kind, Status};
 use crate::text::dates::matter::{self, Matter, Sort};
 use crate::text::languages::Phrases;
 use crate::text::{dates, sentences};
-
-/// Sets when an item is due or ends from its text, which was said on `said`. With `may_sort`, nobody
-/// has chosen its kind, and the sort of date decides that too.
-pub(crate) fn from_text(item: &mut Item, said: Date, may_sort: bool) {
-    let Some(Matter { sort, first, last, is_range, every, .. }) =
-        Matter::of(&item.text, said, item.kind == Kind::Task)
-    else {
-        return;
-    };
-    // The other sentences of a longer text may go on holding.
-    let is_whole = sentences::ranges(&item.text).len() == 1;
-    let is_statement = is_statement(item);
-    if sort == Sort::State {
-        if is_whole && (is_statement || item.kind == Kind::Preference) {
-            item.expires = item.expires.or(last.tomorrow().ok());
-        }
-        return;
-    }
-    let is_remark = sort == Sort::Other
-        && (every.is_some() || last <= said || is_range || !is_whole || item.kind == Kind::Event);
-    if !is_statement || is_remark {
-        return;
-    }
-    if may_sort {
-        item.kind = match sort {
-            Sort::Appointment if is_whole || item.kind == Kind::Task => Kind::Event,
-            Sort::Deadline if is_whole => Kind::Task,
-            Sort::Anniversary if item.kind != Kind::Relationship => Kind::Knowledge,
-            _ => item.kind,
-        };
-    }
-    let start = if is_range && sort == Sort::Appointment { first } else { last };
-    let due = every.and_then(|every| every.on_or_after(start, said)).unwrap_or(start);
-    item.due_from = (first < last && !is_range).then(|| due.saturating_sub(last - first));
-    (item.due, item.every) = (Some(due), every);
-    item.repeats_from = every.and(Some(start)).filter(|start| start.day() != due.day());
-    // An event is over after its day by itself. Anything else has to be told when to end.
-    if sort == Sort::Appointment
-        && every.is_none()
-        && is_whole
-        && (is_range || item.kind != Kind::Event)
-    {
-        item.expires = item.expires.or(last.tomorrow().ok());
-    }
-}
 
 /// For an item that is being added or edited, and that `fields` were applied to. What they set wins over the text.
 pub(crate) fn as_asked(item: &mut Item, before: Option<&Item>, fields: &ItemFields, today: Date) {
@@ -59,6 +16,7 @@ pub(crate) fn as_asked(item: &mut Item, before: Option<&Item>, fields: &ItemFiel
         item.kind = Kind::Task;
     }
     if fields.text.is_some() && before.is_none_or(|before| before.text != item.text) {
+        before.iter().for_each(|before| unpin(item, before, today));
         // An older text's "tomorrow" is not today's.
         if is_statement(item)
             && before.is_none_or(|before| dates::make_absolute(&before.text, today) == before.text)
@@ -75,6 +33,9 @@ pub(crate) fn as_asked(item: &mut Item, before: Option<&Item>, fields: &ItemFiel
                 reading(before).is_some_and(|old| old.last.tomorrow().ok() == before.expires)
             }) {
                 read.expires = None;
+            }
+            if before.and_then(day_said).is_some() && !names_a_date(&item.text, today) {
+                clear(&mut read);
             }
             from_text(&mut read, day_of_reading(item, before, today), may_sort);
             item.kind = read.kind;
@@ -121,18 +82,29 @@ fn day_of_reading(item: &Item, before: Option<&Item>, today: Date) -> Date {
     }
 }
 
-/// In a rule or a lesson, "today" and "Friday" are any such day.
-fn is_statement(item: &Item) -> bool {
-    matches!(item.kind, Kind::Task | Kind::Knowledge | Kind::Event | Kind::Relationship)
-}
-
 /// "Tomorrow" gets its date, so that the text is still true next year.
 fn pin(item: &mut Item, today: Date) {
     if matter::may_be_habit(&item.text, today, item.kind == Kind::Task) {
         return;
     }
+    reword(item, dates::make_absolute(&item.text, today));
+}
+
+/// When "Friday (2026-03-06)" becomes "Monday (2026-03-06)", the date was Friday's.
+fn unpin(item: &mut Item, before: &Item, today: Date) {
+    let [old, new] = [&before.text, &item.text].map(|text| around_note(text, before.due));
+    let Some(((old, _), (new, rest))) = old.zip(new) else { return };
+    let meant = |words: &str| {
+        dates::make_absolute(words, today).rsplit(['(', '（']).next().map(String::from)
+    };
+    if meant(old).zip(meant(new)).is_some_and(|(old, new)| dates::find(&old) != dates::find(&new)) {
+        reword(item, format!("{new}{rest}"));
+    }
+}
+
+fn reword(item: &mut Item, text: String) {
     let follows_text = !item.has_own_title();
-    item.text = dates::make_absolute(&item.text, today);
+    item.text = text;
     if follows_text {
         item.title = Item::title_for(&item.text);
     }

@@ -308,3 +308,44 @@ fn the_agenda_is_sent_once_a_day_only_when_asked_and_without_private_items() {
         matches!(&sent()[..], [body] if body.contains("&lt;!channel&gt;") && !body.contains("prescription"))
     );
 }
+
+#[test]
+fn a_due_date_follows_its_text_through_an_edit_or_an_editor() {
+    let changes = [
+        ("Post the permit form by 20 March", "20 March", "27 March", json!("2026-03-27")),
+        ("Post the permit form by 20 March", " by 20 March", "", Value::Null),
+        ("Post the permit form by 20 March", "permit", "mooring", json!("2026-03-20")),
+        ("Return the sander by Friday", "Friday", "Monday", json!("2026-03-09")),
+        ("Return the sander by Friday", "2026-03-06)", "2026-03-13)", json!("2026-03-13")),
+        ("Return the sander by Friday", "sander", "planer", json!("2026-03-06")),
+        ("Water the ferns every Monday", "Monday", "Tuesday", json!("2026-03-10")),
+        ("周五之前交报告", "周五", "周四", json!("2026-03-05")),
+        ("3月20日之前交报告", "3月20日", "4月2日", json!("2026-04-02")),
+    ];
+    for (said, old, new, due) in changes {
+        for with_an_editor in [false, true] {
+            let home = Home::new();
+            let id = home.add(&[said, "--kind", "task"]);
+            let item = || home.json(&["list"])["items"][0].take();
+            let field = |name: &str| item()[name].as_str().unwrap().to_string();
+            if with_an_editor {
+                home.write(&field("path"), home.read(&field("path")).replace(old, new));
+            } else {
+                home.run(&["edit", &id, "--text", &field("text").replace(old, new)]);
+            }
+            assert_eq!(item()["due"], due, "{said} with {new:?}, {with_an_editor}");
+            home.run(&["edit", &id, "--confidence", "medium"]);
+            assert_eq!(item()["due"], due, "{said} with {new:?}, {with_an_editor}, saved");
+        }
+    }
+}
+
+#[test]
+fn a_due_date_that_was_set_by_hand_outlasts_the_date_in_the_text() {
+    let home = Home::new();
+    let saved = home.json(&["add", "Post the form by 20 March", "--due", "2026-03-18"]);
+    let path = saved["path"].as_str().unwrap();
+    home.write(path, home.read(path).replace("the form", "both forms"));
+    home.run(&["edit", saved["id"].as_str().unwrap(), "--text", "Post both forms"]);
+    assert_eq!(dates(&home, "30"), ["2026-03-18"]);
+}

@@ -1,5 +1,7 @@
 //! When an item is due, and how it comes round again.
 
+pub(crate) mod reading;
+
 use jiff::civil::Date;
 use jiff::{Span, ToSpan};
 

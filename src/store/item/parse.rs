@@ -24,6 +24,8 @@ pub(crate) struct ItemFile {
     pub heading: Option<usize>,
     pub(super) stamp: Option<usize>,
     pub(super) layout: Layout,
+    /// Whether the item's dates have followed its text, and their lines are yet to.
+    pub(super) has_stale_dates: bool,
 }
 
 /// Never fails: a file with no fields at all is an item whose text is the file, named by its file name.
@@ -116,7 +118,8 @@ pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
         value(Field::Cites).into_iter().flat_map(str::split_whitespace).map(Source::from),
     ));
     stamp::apply(stamp_text.unwrap_or_default(), &mut item);
-    ItemFile { item, problems, content, notes, heading, stamp, layout }
+    let has_stale_dates = stamp::redate(stamp_text.unwrap_or_default(), &mut item);
+    ItemFile { item, problems, content, notes, heading, stamp, layout, has_stale_dates }
 }
 
 /// The heading's line, the ID and the title. A heading with an ID wins over a title above it.

@@ -26,7 +26,9 @@ pub(crate) fn patch(text: &str, file: &ItemFile, new: &Item, fallback: Language)
     let mut added = Vec::new();
     for field in Field::ALL {
         let wanted = field_text(new, *field, language);
-        if wanted == field_text(&file.item, *field, language) {
+        let is_stale =
+            file.has_stale_dates && matches!(field, Field::Due | Field::Every | Field::Expires);
+        if !is_stale && wanted == field_text(&file.item, *field, language) {
             continue;
         }
         if let Some(span) = file.layout.fields.get(field) {

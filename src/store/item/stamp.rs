@@ -7,10 +7,14 @@
 //! `title` is there if the title was cut from the text, and so should follow it. `text` is there
 //! while the text is the one that its sources gave. The rest is its [`Trail`], with `says` in place of
 //! `text` so that its words can be told from those of another version in the same file.
+//!
+//! `dated` is there while the due date is the one that the text names. It has the day that the text
+//! counts from, that date and the text's hash.
 
 use jiff::Timestamp;
 
 use super::Item;
+use super::due::reading;
 use crate::store::marked::{self, text_hash};
 
 const OPENING: &str = "<!-- otolith:wrote ";
@@ -50,7 +54,10 @@ pub(super) fn of(item: &Item) -> Option<String> {
     let title = (!item.has_own_title()).then(|| text_hash(&item.title));
     let text = (!item.sources.is_empty() && !item.corrected).then(|| text_hash(&item.text));
     let says = (text.is_none() && item.trail != Trail::default()).then(|| text_hash(&item.text));
-    let pairs = [[("title", title), ("text", text), ("says", says)], item.trail.pairs()].concat();
+    let dated = reading::day_said(item).zip(item.due);
+    let dated = dated.map(|(said, due)| format!("{said}/{due}/{}", text_hash(&item.text)));
+    let own = [("title", title), ("text", text), ("says", says), ("dated", dated)];
+    let pairs = [&own[..], &item.trail.pairs()].concat();
     pairs.iter().any(|(_, value)| value.is_some()).then(|| marked::mark("wrote", &pairs))
 }
 
@@ -62,4 +69,14 @@ pub(super) fn apply(stamp: &str, item: &mut Item) {
     if was_cut && !item.text.is_empty() && item.has_own_title() {
         (item.title, item.has_stale_heading) = (Item::title_for(&item.text), true);
     }
+}
+
+/// Has the dates follow a text that was changed with an editor, and says whether they moved.
+pub(super) fn redate(stamp: &str, item: &mut Item) -> bool {
+    let dated = marked::value(stamp, "dated").unwrap_or_default();
+    let [said, due, hash] = Vec::from_iter(dated.split('/'))[..] else { return false };
+    // A Due line that was changed too is the owner's last word.
+    due.parse().ok() == item.due
+        && hash != text_hash(&item.text)
+        && said.parse().is_ok_and(|said| reading::follow_text(item, said))
 }

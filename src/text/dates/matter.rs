@@ -10,7 +10,7 @@ use super::{DateError, Every};
 use crate::text::languages::Phrases;
 
 /// A longer text is a document, and its dates are not its own.
-const LONGEST_BYTES: usize = 900;
+pub(crate) const LONGEST_BYTES: usize = 900;
 /// The classes whose words don't say which matter it is.
 const GENERAL: [&str; 11] = [
     "common",
