@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{Role, Turn, builtin};
 use crate::promote::note;
 use crate::store::forgotten::Forgotten;
+use crate::store::raw::steps::{Deed, Step};
 use crate::store::raw::{self, Message};
 use crate::store::root::{self, Root};
 use crate::store::state::State;
@@ -207,11 +208,28 @@ pub(crate) fn reread<'a>(root: &Root, runs: impl Iterator<Item = &'a mut Run>) -
 fn conversations(root: &Root, path: &str) -> Result<BTreeMap<String, Vec<Message>>> {
     let text = files::read(&root.join(path))?.map(|file| file.text).unwrap_or_default();
     let mut conversations: BTreeMap<String, Vec<Message>> = BTreeMap::new();
-    // What the agent did is only ever searched.
-    for raw::Stored { message, .. } in raw::parse_where(&text, |it| it.role != Role::Actions) {
-        conversations.entry(message.conversation.clone()).or_default().push(message);
+    for raw::Stored { message, .. } in raw::parse(&text) {
+        if message.role != Role::Actions {
+            conversations.entry(message.conversation.clone()).or_default().push(message);
+        } else if is_work(&message) {
+            // What the agent did is never judged. It only lends its count of results to its request.
+            let earlier = conversations.get_mut(&message.conversation).into_iter().flatten();
+            let request =
+                earlier.rev().find(|it| it.role == Role::Owner && it.time <= message.time);
+            request.into_iter().for_each(|request| request.results = message.results.max(1));
+        }
     }
     Ok(conversations)
+}
+
+/// Writing a note only keeps what was said, and outside a project so may setting a reminder.
+fn is_work(actions: &Message) -> bool {
+    let mut steps = actions.text.lines().filter_map(Step::parse);
+    steps.any(|step| match step.deed {
+        Deed::Changed => !root::is_markdown(&step.text),
+        Deed::Committed => true,
+        Deed::Ran | Deed::Error => actions.project.is_some() && !step.only_looks(),
+    })
 }
 
 fn lacks_context(earlier: &[Message]) -> bool {
@@ -276,6 +294,7 @@ impl Run {
             .iter()
             .map(|message| Turn {
                 is_final: message.is_final,
+                led_to_work: message.results > 0,
                 in_play: self.in_play.contains(&message.id),
                 ..Turn::new(message.role, &message.text)
             })

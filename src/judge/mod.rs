@@ -28,11 +28,13 @@ pub(crate) struct Turn<'a> {
     pub is_final: Option<bool>,
     /// Whether it was said in a role-play, which may have begun before the turns in view.
     pub in_play: bool,
+    /// Whether the recorded actions show that the agent went to work on it.
+    pub led_to_work: bool,
 }
 
 impl<'a> Turn<'a> {
     pub fn new(role: Role, text: &'a str) -> Self {
-        Self { role, text, is_final: None, in_play: false }
+        Self { role, text, is_final: None, in_play: false, led_to_work: false }
     }
 }
 

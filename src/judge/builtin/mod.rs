@@ -98,7 +98,7 @@ impl Talk<'_> {
                         .first()
                         .is_some_and(|first| first.has("result") && !first.has("noting"))
             };
-            let was_acted_on = replies.clone().any(is_at_work);
+            let was_acted_on = self.turns[turn].led_to_work || replies.clone().any(is_at_work);
             let was_answered = replies.clone().any(|at| !reply::is_remark(&self.sentences[at]));
             let promises = |at: usize| {
                 self.sentences[at].iter().take(2).any(|sentence| sentence.has("promise"))

@@ -213,3 +213,18 @@ fn forget_erases_from_the_steps_and_the_branch_for_good() {
     assert_eq!(home.did(), [MENDED.replace("- Ran `npm rebuild geos-native`\n", "")]);
     assert!(!home.raw().contains("harbour"));
 }
+
+#[test]
+fn a_date_in_a_request_that_was_worked_on_is_no_task() {
+    let tasks = |said: &str, file: &str, reply: &str| {
+        let home = coding_home();
+        Talk::new(&home, "a", "tides", 4).ask(said).edit(file).reply(reply).write();
+        home.scan();
+        home.json(&["agenda"])["items"].as_array().unwrap().len()
+    };
+    let reply = "The suite no longer depends on the day.";
+    assert_eq!(tasks("The sandbox licence expires on 12 March, stub the check", "a.js", reply), 0);
+    assert_eq!(tasks("测试证书3月12日到期，把时钟固定住", "a.js", "时钟已经固定。"), 0);
+    assert_eq!(tasks("The sandbox licence expires on 12 March", "NOTES.md", "OK."), 1);
+    assert_eq!(tasks("Remind me to renew the licence by 12 March", "a.js", "OK."), 1);
+}
