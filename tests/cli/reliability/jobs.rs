@@ -4,7 +4,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Output;
 
-use super::rig::{BACKUP, FACTS, Files, GATE, PUMP, Rig, TRANSCRIPT, holds, stderr};
+use super::rig::{BACKUP, CHATS, FACTS, Files, GATE, PUMP, Rig, TRANSCRIPT, holds, stderr};
 
 pub struct Job {
     pub arguments: &'static [&'static str],
@@ -53,6 +53,7 @@ const JOBS: &[Job] = &[
     },
     job(&["doctor", "--fix"], &[]),
     job(&["import"], &[]),
+    job(&["import", CHATS], &["the smokehouse"]),
     job(&["pref", "tea", "smoked and strong"], &["smoked and strong"]),
     job(&["event", "Harvest supper"], &["Harvest supper"]),
     job(&["backup"], &[]),

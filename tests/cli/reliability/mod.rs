@@ -8,6 +8,7 @@ mod injected;
 mod jobs;
 mod kills;
 mod limits;
+mod merging;
 mod pairs;
 mod rig;
 mod trace;

@@ -14,6 +14,7 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 pub const LOG: &str = "memory/2026-03-07.md";
 pub const TOPIC: &str = "memory/topic-orchard.md";
 pub const TRANSCRIPT: &str = "chat.jsonl";
+pub const CHATS: &str = "conversations.json";
 pub const GATE: &str = "K-20260302-001";
 /// An item that was dropped.
 pub const PUMP: &str = "S-20260302-001";
@@ -61,6 +62,9 @@ impl Rig {
         home.run(&["backup"]);
         home.write(LOG, "# 2026-03-07\n\nHandwritten note on the frost\n");
         home.set_now("2026-03-07T21:00:00Z");
+        let said = json!({"sender": "human", "text": "Where is the smokehouse?", "created_at": "2025-02-01T10:00:00Z"});
+        let chats = json!([{"uuid": "old", "chat_messages": [said]}]);
+        fs::write(home.path().join(CHATS), chats.to_string()).unwrap();
         let rig = Self { start: home.files(""), home };
         rig.say("m1", "I prefer my invoices as spreadsheets, never as PDF.");
         rig.say("m2", "We decided to move the beehives to the east meadow.");
@@ -69,7 +73,11 @@ impl Rig {
 
     /// A workspace of format 1, which the next command upgrades.
     pub fn of_format_1() -> Self {
-        let mut home = crate::migration::old_workspace();
+        Self::of(crate::migration::old_workspace())
+    }
+
+    /// Any workspace, as it stands now.
+    pub fn of(mut home: Home) -> Self {
         home.set("PATH", &std::env::var("PATH").unwrap());
         Self { start: home.files(""), home }
     }

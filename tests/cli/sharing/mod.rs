@@ -3,4 +3,4 @@
 mod leftovers;
 mod merges;
 mod model;
-mod pair;
+pub mod pair;
