@@ -84,10 +84,8 @@ impl Config {
             config.map(|config| (text, config)).map_err(|cause| not_valid(path, &cause))
         };
         let (text, config) = read(&root.join(root::CONFIG))?;
-        if config.settings.notice.webhook.is_some() {
-            // Where the address can't be moved, it goes on working from where it is.
-            let _ = config.move_webhook();
-        }
+        // Where the address can't be moved, it goes on working from where it is.
+        let _ = config.move_webhook();
         let Some(file) = machine_config::find(&root, &environment) else { return Ok(config) };
         let _ = machine_config::link(&root, &file);
         machine::beneath(&text, &read(&file)?.0)

@@ -36,16 +36,23 @@ impl Config {
         })
     }
 
-    /// The address leaves the workspace's config only once it is safe in this machine's.
+    /// The address and its secret leave the workspace's config only once they are safe in this machine's.
     pub(super) fn move_webhook(&self) -> Result<()> {
+        let notice = &self.settings.notice;
+        let keys = [("webhook", &notice.webhook), ("secret", &notice.secret)];
+        keys.iter().filter(|(_, value)| value.is_some()).try_for_each(|(key, _)| self.move_key(key))
+    }
+
+    fn move_key(&self, key: &str) -> Result<()> {
         let path = self.root.join(root::CONFIG);
         let moved = files::update(&path, |text| {
             let mut ours = document(text).map_err(|cause| not_valid(&path, &cause))?;
             let notice = ours.get_mut("notice").and_then(Item::as_table_like_mut);
-            let Some(webhook) = notice.and_then(take_webhook) else { return Ok(None) };
+            let Some(webhook) = notice.and_then(|notice| take(notice, key)) else {
+                return Ok(None);
+            };
             self.update_machine(|machine| {
-                machine.entry("notice").or_insert(toml_edit::table())["webhook"] =
-                    webhook.0.clone();
+                machine.entry("notice").or_insert(toml_edit::table())[key] = webhook.0.clone();
             })?;
             let note = if text.contains(MOVED) { String::new() } else { format!("{MOVED}\n") };
             Ok(Some(format!("{}\n{}{note}", ours.to_string().trim_end(), webhook.1)))
@@ -54,11 +61,11 @@ impl Config {
     }
 }
 
-/// The address, and the owner's comments above it.
-fn take_webhook(notice: &mut dyn TableLike) -> Option<(Item, String)> {
-    let above = notice.key("webhook")?.leaf_decor().prefix().and_then(|above| above.as_str());
+/// The value, and the owner's comments above it.
+fn take(notice: &mut dyn TableLike, key: &str) -> Option<(Item, String)> {
+    let above = notice.key(key)?.leaf_decor().prefix().and_then(|above| above.as_str());
     let comments = above.unwrap_or_default().to_string();
-    Some((notice.remove("webhook")?, comments))
+    Some((notice.remove(key)?, comments))
 }
 
 /// The workspace's config, with the machine's keys wherever it is silent.

@@ -1,6 +1,5 @@
 //! Any OpenAI-compatible chat endpoint as the model.
 
-use jiff::fmt::rfc2822::DateTimeParser;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Map, Value, json};
 use ureq::Agent;
@@ -37,7 +36,7 @@ impl<'a> Endpoint<'a> {
         let url = net::parse_url("[judge] url", &net::with_route(base, "/chat/completions"))?;
         let key = environment.get(settings.api_key_env.as_deref().unwrap_or("OTOLITH_JUDGE_KEY"));
         Ok(Self {
-            agent: net::agent(&url, Some(settings.timeout())),
+            agent: net::agent(&url, Some(settings.timeout()))?,
             url,
             settings,
             key: key.map(str::trim).filter(|key| !key.is_empty()),
@@ -146,12 +145,8 @@ fn not_answered(error: ureq::Error) -> Failure {
     Failure::new(fault, cause)
 }
 
-/// `Retry-After` is a number of seconds, or a date.
 fn retry_time(header: &str, now: Timestamp) -> Option<Timestamp> {
-    let wait = match header.trim().parse() {
-        Ok(seconds) => SignedDuration::try_from_secs_f64(seconds).ok()?,
-        Err(_) => DateTimeParser::new().parse_timestamp(header).ok()?.duration_since(now),
-    };
+    let wait = net::retry_after(header, Some(now))?;
     now.checked_add(wait.clamp(SignedDuration::ZERO, LONGEST_WAIT)).ok()
 }
 

@@ -1,16 +1,18 @@
 //! An OpenAI-compatible embeddings server.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 use ureq::Agent;
-use ureq::http::Uri;
+use ureq::http::{Response, Uri};
 
+use super::batches::{Batches, Made};
 use super::prefixes::Role;
 use super::settings::Settings;
+use crate::net::Setback;
 use crate::text::secrets;
 use crate::{Environment, Error, ErrorKind, Result, net};
 
@@ -19,8 +21,6 @@ const QUERY_TIME: Duration = Duration::from_secs(3);
 const PASSAGES_TIME: Duration = Duration::from_secs(120);
 /// What is sent of a long text.
 const TEXT_BYTES: usize = 4000;
-/// A text this short is not refused for its length.
-const SHORT_TEXT_BYTES: usize = 250;
 const ANSWER_BYTES: u64 = 32 << 20;
 const MAX_WIDTH: usize = 16_384;
 const REASON_CHARS: usize = 200;
@@ -31,8 +31,31 @@ pub(crate) struct Endpoint {
     model: String,
     key_variable: String,
     key: Option<String>,
-    agent: Arc<OnceLock<Agent>>,
+    agent: Arc<OnceLock<Result<Agent>>>,
     timed_out: Arc<AtomicBool>,
+    /// The most texts that the server is known to take at once.
+    pub(super) batch_limit: Arc<AtomicUsize>,
+}
+
+pub(super) struct Failed {
+    pub fault: Fault,
+    pub error: Error,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Fault {
+    /// The texts are too many or too long, or one is not allowed.
+    Refused,
+    /// The server failed, as Ollama does on a text for which its model gives no numbers.
+    Choked,
+    Busy(Setback),
+    Lasting,
+}
+
+impl From<Error> for Failed {
+    fn from(error: Error) -> Self {
+        Self { fault: Fault::Lasting, error }
+    }
 }
 
 #[derive(Deserialize)]
@@ -68,6 +91,7 @@ impl Endpoint {
             key: environment.get(&key_variable).map(|key| key.trim().to_string()),
             agent: Arc::default(),
             timed_out: Arc::default(),
+            batch_limit: Arc::new(usize::MAX.into()),
             key_variable,
             model,
         }))
@@ -89,43 +113,31 @@ impl Endpoint {
         self.timed_out.load(Ordering::Relaxed)
     }
 
-    pub fn embed(&self, role: Role, texts: &[String]) -> Result<Vec<Vec<f32>>> {
+    pub(super) fn embed(&self, role: Role, texts: &[String]) -> Result<Vec<Made>> {
         let texts: Vec<&str> = texts.iter().map(|text| start_of(text, TEXT_BYTES)).collect();
-        self.embed_within_limits(role, &texts)
+        let mut batches = Batches::new(self, role, self.batch_limit.load(Ordering::Relaxed));
+        let made = batches.embed(&texts);
+        self.batch_limit.fetch_min(batches.limit, Ordering::Relaxed);
+        made
     }
 
-    /// Servers limit batches and lengths in ways of their own, so a refused request is halved.
-    fn embed_within_limits(&self, role: Role, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        let refusal = match self.request(role, texts) {
-            Err(error) if error.kind() == ErrorKind::Invalid => error,
-            answer => return answer,
-        };
-        match texts {
-            [text] if text.len() > SHORT_TEXT_BYTES => {
-                self.embed_within_limits(role, &[start_of(text, text.len() / 2)])
-            }
-            [] | [_] => Err(refusal),
-            _ => {
-                let (first, second) = texts.split_at(texts.len() / 2);
-                Ok([
-                    self.embed_within_limits(role, first)?,
-                    self.embed_within_limits(role, second)?,
-                ]
-                .concat())
-            }
-        }
+    fn agent(&self) -> Result<&Agent> {
+        self.agent.get_or_init(|| net::agent(&self.url, None)).as_ref().map_err(Error::clone)
     }
 
-    fn request(&self, role: Role, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+    pub(super) fn request(&self, role: Role, texts: &[&str]) -> Result<Vec<Vec<f32>>, Failed> {
         let limit = if role == Role::Query { QUERY_TIME } else { PASSAGES_TIME };
-        let request = self.agent.get_or_init(|| net::agent(&self.url, None)).post(&self.url);
+        let request = self.agent()?.post(&self.url);
         let mut request = request.config().timeout_global(Some(limit)).max_redirects(0).build();
         if let Some(key) = &self.key {
             request = request.header("Authorization", format!("Bearer {key}"));
         }
         let unreachable = |cause| {
             self.timed_out.store(matches!(cause, ureq::Error::Timeout(_)), Ordering::Relaxed);
-            self.failure(ErrorKind::Io, &format!("didn't answer: {cause}"))
+            self.failure(
+                ErrorKind::Io,
+                &format!("didn't answer{}: {cause}", net::by_way_of(&self.url)),
+            )
         };
         let mut response =
             request.send_json(json!({"model": self.model, "input": texts})).map_err(unreachable)?;
@@ -136,14 +148,15 @@ impl Endpoint {
             .read_to_vec()
             .map_err(unreachable)?;
         if !response.status().is_success() {
-            return Err(self.refusal(response.status().as_u16(), &body));
+            return Err(self.refusal(&response, &body));
         }
         vectors(&body, texts.len()).ok_or_else(|| {
-            self.failure(ErrorKind::Io, "didn't answer with one vector for each text")
+            self.failure(ErrorKind::Io, "didn't answer with one vector for each text").into()
         })
     }
 
-    fn refusal(&self, status: u16, body: &[u8]) -> Error {
+    fn refusal(&self, response: &Response<ureq::Body>, body: &[u8]) -> Failed {
+        let status = response.status().as_u16();
         let body: Value = serde_json::from_slice(body).unwrap_or_default();
         let reason = [&body["error"]["message"], &body["error"], &body["message"]]
             .into_iter()
@@ -152,13 +165,21 @@ impl Endpoint {
             secrets::mask_known(reason.unwrap_or("no reason given"), self.key.as_slice()).text;
         let answered =
             format!("answered {status} ({})", String::from_iter(reason.chars().take(REASON_CHARS)));
-        match status {
-            400 | 413 | 422 => self.failure(ErrorKind::Invalid, &answered),
+        let fault = match status {
+            400 | 413 | 422 => Fault::Refused,
+            500 => Fault::Choked,
+            // OpenAI says with a 429 too that the account is empty, which no waiting mends.
+            _ if body["error"]["type"] == "insufficient_quota" => Fault::Lasting,
+            _ => Setback::of(response.status(), response.headers())
+                .map_or(Fault::Lasting, Fault::Busy),
+        };
+        let error = match status {
             401 | 403 => self
                 .failure(ErrorKind::Denied, &answered)
                 .hint(format!("check the key in ${}", self.key_variable)),
             _ => self.failure(ErrorKind::Io, &answered),
-        }
+        };
+        Failed { fault, error }
     }
 
     fn failure(&self, kind: ErrorKind, what: &str) -> Error {
@@ -167,7 +188,7 @@ impl Endpoint {
     }
 }
 
-fn start_of(text: &str, bytes: usize) -> &str {
+pub(super) fn start_of(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
 

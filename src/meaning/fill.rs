@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
+use super::batch_limit;
 use super::prefixes::Role;
 use super::settings::Settings;
 use super::source::{Encoder, Source};
 use super::vectors::{self, Vectors};
 use crate::store::root::Root;
-use crate::{Environment, ErrorKind, Progress, Result};
+use crate::{Environment, Progress, Result};
 
 /// About a second of work, which is all that an interruption loses.
 const PASSAGES_PER_STEP: usize = 32;
@@ -62,6 +63,7 @@ impl<'a> Filler<'a> {
 
     /// Loads the model and makes the file. The passages must be listed after this.
     pub fn prepare(&mut self) -> Result<()> {
+        batch_limit::recall(self.root, self.source);
         let encoder = self.source.load()?;
         let (width, floor) = encoder.measure()?;
         self.vectors.create(self.root, width, floor)?;
@@ -100,8 +102,12 @@ impl<'a> Filler<'a> {
                 Vec::from_iter(step.iter().filter(|passage| !self.vectors.has(passage.hash)));
             let texts: Vec<String> =
                 wanted.iter().map(|passage| read(&passage.handle)).collect::<Result<_>>()?;
-            let made =
-                embed_past_refusals(encoder, &Vec::from_iter(texts.iter().map(String::as_str)))?;
+            let made = encoder
+                .embed_each(Role::Passage, &Vec::from_iter(texts.iter().map(String::as_str)))?;
+            batch_limit::remember(self.root, self.source);
+            // A text that a server refuses, while it takes others, gets a vector that is near nothing.
+            let width = self.vectors.width().unwrap_or_default();
+            let made = made.into_iter().map(|made| made.unwrap_or_else(|_| vec![0.0; width]));
             if !self
                 .vectors
                 .append(&Vec::from_iter(wanted.iter().map(|passage| passage.hash).zip(made)))?
@@ -120,21 +126,6 @@ impl<'a> Filler<'a> {
             return Ok(());
         }
         vectors::keep_only(self.root, &passages.iter().map(|passage| passage.hash).collect())
-    }
-}
-
-/// A text that a server refuses, while it takes others, gets a vector that is near nothing.
-fn embed_past_refusals(encoder: &Encoder, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-    match encoder.embed(Role::Passage, texts) {
-        Err(error) if error.kind() == ErrorKind::Invalid => {
-            let (width, _) = encoder.measure()?;
-            let alone = texts.chunks(1).map(|text| match encoder.embed(Role::Passage, text) {
-                Err(error) if error.kind() == ErrorKind::Invalid => Ok(vec![0.0; width]),
-                made => made.map(|made| made.concat()),
-            });
-            alone.collect()
-        }
-        made => made,
     }
 }
 

@@ -3,9 +3,13 @@
 //! It is optional, and never in the way. A search embeds only its query and uses the passages'
 //! vectors that are ready; whatever goes wrong leaves a search by words and a warning.
 
+mod batch_limit;
+mod batches;
+mod download;
 mod endpoint;
 mod failure;
 mod fill;
+mod hub;
 pub(crate) mod model;
 mod origin;
 mod prefixes;

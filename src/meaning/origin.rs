@@ -1,34 +1,29 @@
 //! Copies a model from Hugging Face or from a folder, and proves that it runs.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use ureq::Agent;
-use ureq::http::Uri;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::download::{Download, too_large};
+use super::hub::{self, Hub};
 use super::model::{self, Card, Model};
 use super::prefixes::Prefixes;
 use crate::error::IoContext;
 use crate::progress::Silent;
 use crate::store::files;
-use crate::{Environment, Error, ErrorKind, Progress, Result, net};
+use crate::{Environment, Error, Progress, Result};
 
-const HUB: &str = "https://huggingface.co";
 const README: &str = "README.md";
 /// The largest model of this family has 2.3 GB of weights and a 17 MB tokenizer.
 const WEIGHTS_BYTES: u64 = 8 << 30;
 const OTHER_BYTES: u64 = 128 << 20;
-const CHUNK_BYTES: usize = 1 << 20;
 
 pub(crate) enum Origin {
     Folder(PathBuf),
-    Hub { name: String, hub: Uri, agent: Agent, token: Option<String> },
+    Hub { name: String, hub: Hub },
 }
-
-/// A file's bytes, and how many there will be.
-type Stream = (Box<dyn Read>, Option<u64>);
 
 impl Origin {
     /// `given` is a folder if there is one, and otherwise a name such as `intfloat/e5-small-v2`.
@@ -38,7 +33,7 @@ impl Origin {
         if folder.is_dir() {
             return Ok(Self::Folder(folder.canonicalize().cannot("read", &folder)?));
         }
-        let name = given.trim_start_matches(&format!("{HUB}/")).trim_end_matches('/');
+        let name = given.trim_start_matches(&format!("{}/", hub::ADDRESS)).trim_end_matches('/');
         if !is_hub_name(name) {
             return Err(Error::not_found(format!(
                 "{given:?} is neither a folder nor a model's name"
@@ -47,9 +42,7 @@ impl Origin {
                 "give a name such as intfloat/e5-small-v2, or the folder that holds config.json",
             ));
         }
-        let hub = net::parse_url("HF_ENDPOINT", environment.get("HF_ENDPOINT").unwrap_or(HUB))?;
-        let token = environment.get("HF_TOKEN").map(|token| token.trim().to_string());
-        Ok(Self::Hub { name: name.into(), agent: net::agent(&hub, None), hub, token })
+        Ok(Self::Hub { name: name.into(), hub: Hub::of(environment)? })
     }
 
     pub fn name(&self) -> String {
@@ -66,19 +59,42 @@ impl Origin {
             && Model::try_out(folder).is_ok()
     }
 
-    /// Fills `target`, and gives the hash of the files and the model's prefixes.
-    pub fn fetch(&self, target: &Path, progress: &dyn Progress) -> Result<(String, Prefixes)> {
+    /// Fills `target`, and gives the hash of the files and the model's prefixes. A download that is
+    /// cut short waits in `parts`.
+    pub fn fetch(
+        &self,
+        target: &Path,
+        parts: &Path,
+        progress: &dyn Progress,
+    ) -> Result<(String, Prefixes)> {
         let mut hash = Xxh3::new();
-        if !self.copy(model::CONFIG_FILE, target, &mut hash, &Silent)? {
+        let mut copy = |file: &str, is_optional: bool| -> Result<bool> {
+            let path = target.join(file);
+            files::make_folder(path.parent().unwrap_or(target))?;
+            let limit = if file == model::WEIGHTS_FILE { WEIGHTS_BYTES } else { OTHER_BYTES };
+            let progress: &dyn Progress = if is_optional { &Silent } else { progress };
+            let found = match self {
+                Self::Folder(folder) => self.copy_from(folder, file, limit, &path)?,
+                Self::Hub { name, hub } => {
+                    Download { hub, model: name, file, is_optional, limit, progress }
+                        .run(parts, &path)?
+                }
+            };
+            if found {
+                feed(&mut hash, &path).cannot("read", &path)?;
+            }
+            Ok(found)
+        };
+        if !copy(model::CONFIG_FILE, true)? {
             return Err(self.missing());
         }
         for file in model::OPTIONAL_FILES.into_iter().chain([README]) {
-            self.copy(file, target, &mut hash, &Silent)?;
+            copy(file, true)?;
         }
         // An unsupported model is refused before its weights are fetched.
         let card = Card::read(target).map_err(|fault| self.unusable(&fault))?;
         for file in [model::TOKENIZER_FILE, model::WEIGHTS_FILE] {
-            if !self.copy(file, target, &mut hash, progress)? {
+            if !copy(file, false)? {
                 return Err(self.unusable(&format!("it has no {file}")));
             }
         }
@@ -86,57 +102,20 @@ impl Origin {
         Ok((format!("{:016x}", hash.digest()), self.prefixes(&card, target)))
     }
 
-    /// `false` if the model has no such file.
-    fn copy(
-        &self,
-        file: &str,
-        target: &Path,
-        hash: &mut Xxh3,
-        progress: &dyn Progress,
-    ) -> Result<bool> {
-        let Some((mut reader, length)) = self.open(file)? else { return Ok(false) };
-        let limit = if file == model::WEIGHTS_FILE { WEIGHTS_BYTES } else { OTHER_BYTES };
-        let path = target.join(file);
-        files::make_folder(path.parent().unwrap_or(target))?;
-        let mut copy = File::create(&path).cannot("create", &path)?;
-        progress.begin(&format!("Fetching {file}"), length.unwrap_or(0));
-        let (mut chunk, mut copied) = (vec![0; CHUNK_BYTES], 0);
-        while length.unwrap_or(0).max(copied) <= limit {
-            let count = reader.read(&mut chunk).map_err(|cause| self.interrupted(file, &cause))?;
-            if count == 0 {
-                return files::sync(&copy)
-                    .cannot("write", &path)
-                    .and(files::sync_parent(&path))
-                    .map(|()| true);
-            }
-            copy.write_all(&chunk[..count]).cannot("write", &path)?;
-            hash.update(&chunk[..count]);
-            copied += count as u64;
-            progress.advance(count as u64);
+    /// `false` if the folder has no such file.
+    fn copy_from(&self, folder: &Path, file: &str, limit: u64, target: &Path) -> Result<bool> {
+        let path = folder.join(file);
+        if !path.is_file() {
+            return Ok(false);
         }
-        Err(self.unusable(&format!("its {file} is larger than {} MB", limit >> 20)))
-    }
-
-    fn open(&self, file: &str) -> Result<Option<Stream>> {
-        let (name, hub, agent, token) = match self {
-            Self::Folder(folder) => return open_file(&folder.join(file)),
-            Self::Hub { name, hub, agent, token } => (name, hub.to_string(), agent, token),
-        };
-        let mut request =
-            agent.get(format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/')));
-        if let Some(token) = token {
-            request = request.header("Authorization", format!("Bearer {token}"));
+        if fs::metadata(&path).cannot("read", &path)?.len() > limit {
+            return Err(too_large(&self.name(), file, limit));
         }
-        let response = request.call().map_err(|cause| self.interrupted(file, &cause))?;
-        match response.status().as_u16() {
-            200 => {
-                let length = response.body().content_length();
-                Ok(Some((Box::new(response.into_body().into_reader()), length)))
-            }
-            // The hub doesn't tell a model that is missing from one that is private.
-            401 | 403 | 404 => Ok(None),
-            status => Err(self.interrupted(file, &format!("the server answered {status}"))),
-        }
+        let mut copy = File::create(target).cannot("create", target)?;
+        io::copy(&mut File::open(&path).cannot("read", &path)?, &mut copy)
+            .and_then(|_| files::sync(&copy))
+            .cannot("write", target)?;
+        files::sync_parent(target).map(|()| true)
     }
 
     fn prefixes(&self, card: &Card, folder: &Path) -> Prefixes {
@@ -166,7 +145,7 @@ impl Origin {
             Self::Folder(_) => self.unusable(&format!("it has no {}", model::CONFIG_FILE)),
             Self::Hub { name, hub, .. } => Error::not_found(format!(
                 "{name} is not a folder here, and {} has no such model",
-                net::host(hub)
+                hub.host()
             ))
             .hint("check the name; a private model needs HF_TOKEN"),
         }
@@ -177,26 +156,14 @@ impl Origin {
             "nothing was installed; `otolith model install` with no name fetches one that works",
         )
     }
-
-    fn interrupted(&self, file: &str, cause: &dyn std::fmt::Display) -> Error {
-        let (from, next_step) = match self {
-            Self::Folder(_) => (self.name(), "check the folder"),
-            Self::Hub { hub, .. } => {
-                (net::host(hub).into(), "try again, or name a mirror in HF_ENDPOINT")
-            }
-        };
-        Error::new(ErrorKind::Io, format!("can't fetch {file} from {from}: {cause}"))
-            .hint(format!("nothing was installed; {next_step}"))
-    }
 }
 
-fn open_file(path: &Path) -> Result<Option<Stream>> {
-    let open = || -> io::Result<Stream> {
-        let file = File::open(path)?;
-        let length = file.metadata()?.len();
-        Ok((Box::new(file), Some(length)))
-    };
-    path.is_file().then(open).transpose().cannot("read", path)
+fn feed(hash: &mut Xxh3, path: &Path) -> io::Result<()> {
+    let (mut file, mut chunk) = (File::open(path)?, vec![0; 1 << 16]);
+    while let count @ 1.. = file.read(&mut chunk)? {
+        hash.update(&chunk[..count]);
+    }
+    Ok(())
 }
 
 /// `name` or `owner/name`. Nothing else may enter the address.

@@ -18,6 +18,8 @@ const VERSION: u32 = 1;
 const POINTER: &str = "installed.json";
 const LOCK: &str = "lock";
 const STAGING: &str = "partial";
+/// Holds what has arrived of a download, until an install succeeds.
+const PARTS: &str = "downloads";
 
 pub(crate) struct Shelf {
     folder: PathBuf,
@@ -84,7 +86,7 @@ impl Shelf {
         staging: &Path,
         progress: &dyn Progress,
     ) -> Result<Installed> {
-        let (id, prefixes) = origin.fetch(staging, progress)?;
+        let (id, prefixes) = origin.fetch(staging, &self.folder.join(PARTS), progress)?;
         let folder = self.folder.join(&id);
         // The same model again: its old copy may be the damaged one.
         remove_folder(&folder)?;
@@ -119,7 +121,8 @@ impl Shelf {
         for entry in fs::read_dir(&self.folder).cannot("read", &self.folder)? {
             let name = entry.cannot("read", &self.folder)?.file_name();
             let ours = |name: &&str| {
-                *name == STAGING || u64::from_str_radix(name, 16).is_ok() && name.len() == 16
+                [STAGING, PARTS].contains(name)
+                    || u64::from_str_radix(name, 16).is_ok() && name.len() == 16
             };
             if let Some(name) = name.to_str().filter(ours).filter(|name| Some(*name) != kept) {
                 remove_folder(&self.folder.join(name))?;

@@ -2,6 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::batches::Made;
 use super::endpoint::Endpoint;
 use super::model::Model;
 use super::prefixes::{Prefixes, Role};
@@ -106,6 +107,11 @@ enum Engine {
 impl Encoder {
     /// One vector of unit length for each text. Secrets are masked first, so none is sent or encoded.
     pub fn embed(&self, role: Role, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        self.embed_each(role, texts)?.into_iter().collect()
+    }
+
+    /// The same, but a text that a server refuses fails alone.
+    pub(super) fn embed_each(&self, role: Role, texts: &[&str]) -> Result<Vec<Made>> {
         if texts.is_empty() {
             return Ok(Vec::new());
         }
@@ -115,11 +121,12 @@ impl Encoder {
         let inputs: Vec<String> = masked.map(|text| format!("{prefix}{text}")).collect();
         let mut vectors = match &self.engine {
             Engine::Local(model, installed) => {
-                model.embed(&inputs).map_err(|fault| installed.damaged(&fault))?
+                let vectors = model.embed(&inputs).map_err(|fault| installed.damaged(&fault))?;
+                vectors.into_iter().map(Ok).collect()
             }
             Engine::Remote(endpoint) => endpoint.embed(role, &inputs)?,
         };
-        for vector in &mut vectors {
+        for vector in vectors.iter_mut().flatten() {
             let length = dot(vector, vector).sqrt();
             if !length.is_finite() {
                 return Err(Error::damaged("the model gave a vector that is not made of numbers")

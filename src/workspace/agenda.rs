@@ -82,9 +82,15 @@ impl Workspace {
         Ok(text(&coming))
     }
 
-    /// Sends the agenda of every project, less guesses and all that is private. Returns the
-    /// text, if there was any, and what went wrong.
+    /// Returns the text, if there was any, and what went wrong.
     pub(super) fn send_agenda(&self, now: &ZonedDateTime) -> Result<(Option<String>, Vec<String>)> {
+        let text = self.agenda_to_send(now)?;
+        let failures = text.as_ref().map(|text| notice::send_agenda(self.notice_sender(now), text));
+        Ok((text, failures.unwrap_or_default()))
+    }
+
+    /// The agenda of every project, less guesses and all that is private.
+    pub(super) fn agenda_to_send(&self, now: &ZonedDateTime) -> Result<Option<String>> {
         let (today, language, items) = (now.date(), self.config.language, self.shelf()?.items);
         let open = items.iter().filter(|item| !item.is_private() && !item.holds_identity_number());
         let mut coming =
@@ -93,13 +99,12 @@ impl Workspace {
         let overdue = coming.iter().filter(|coming| coming.overdue).count();
         coming.drain(..overdue.saturating_sub(MOST_OVERDUE_SENT));
         if coming.is_empty() {
-            return Ok((None, Vec::new()));
+            return Ok(None);
         }
         let lines = Vec::from_iter(coming.iter().map(|coming| coming.line(today, language)));
         let text = format!("{}\n{}", agenda::heading(language), lines.join("\n"));
         self.audit(now, "send agenda", coming.iter().map(|coming| &coming.item.path));
-        let failures = notice::send_agenda(self.notice_sender(), &text);
-        Ok((Some(text), failures))
+        Ok(Some(text))
     }
 
     /// Puts a new entry on the agenda at once, if it has a date. Else upkeep would in the evening.

@@ -12,6 +12,7 @@ use crate::store::lock::JobLock;
 use crate::store::root;
 use crate::store::state::State;
 use crate::text::dates;
+use crate::upkeep::notice;
 use crate::upkeep::schedule::{LastRun, Runs, Step};
 
 /// A scan's time is written down no more often than this, so that an idle tick writes nothing.
@@ -44,6 +45,8 @@ impl Workspace {
             return Ok(ticked);
         };
         let mut runs = Runs::load_or_start_over(self.root())?;
+        let resent = self.send_notices_again(&mut runs, now);
+        ticked.warnings.extend(resent.unwrap_or_else(|error| vec![error.to_string()]));
         for &step in Step::ALL {
             let lacks_model = step == Step::Tidy && self.config.settings.judge.models().is_empty();
             let is_unwanted = step == Step::Agenda && !self.config.settings.notice.agenda;
@@ -81,6 +84,18 @@ impl Workspace {
         // Last, because every step may write passages.
         self.catch_up_vectors(now);
         Ok(ticked)
+    }
+
+    /// Returns what failed again. A notice that gets through no longer shows as its step's error.
+    fn send_notices_again(&self, runs: &mut Runs, now: &ZonedDateTime) -> Result<Vec<String>> {
+        let tried = notice::send_again(self.notice_sender(now), || self.agenda_to_send(now))?;
+        for (step, failure) in &tried {
+            let last = runs.steps.entry(*step).or_default();
+            last.error =
+                last.error.take().filter(|error| !notice::is_unsent(error)).or(failure.clone());
+            runs.save(self.root())?;
+        }
+        Ok(tried.into_iter().filter_map(|(_, failure)| failure).collect())
     }
 
     /// Returns its warnings.

@@ -100,7 +100,7 @@ impl Workspace {
         merged.warnings.sort();
         merged.warnings.dedup();
         if merged.news {
-            merged.warnings.extend(notice::send(self.notice_sender(), &merged));
+            merged.warnings.extend(notice::send(self.notice_sender(now), &merged));
         }
         self.audit(now, "merge", [crate::store::root::MEMORY_FILE]);
         Ok(merged)
@@ -170,8 +170,14 @@ impl Workspace {
         Ok(cleaned)
     }
 
-    pub(super) fn notice_sender(&self) -> notice::Sender<'_> {
+    pub(super) fn notice_sender<'a>(&'a self, now: &'a ZonedDateTime) -> notice::Sender<'a> {
         let Config { root, environment, settings, had_webhook, .. } = &self.config;
-        notice::Sender { root, environment, settings: &settings.notice, had_webhook: *had_webhook }
+        notice::Sender {
+            root,
+            environment,
+            settings: &settings.notice,
+            had_webhook: *had_webhook,
+            now,
+        }
     }
 }

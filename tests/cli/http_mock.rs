@@ -9,6 +9,7 @@ use std::thread;
 pub struct Request {
     pub path: String,
     pub authorization: Option<String>,
+    pub range: Option<String>,
     pub body: String,
 }
 
@@ -19,6 +20,13 @@ pub enum Reply {
     Redirect(String),
     /// Too many requests: come back in so many seconds.
     RetryAfter(u32),
+    /// A status and more header lines. It promises all of the bytes, and sends so many.
+    Detailed {
+        status: u16,
+        headers: String,
+        body: Vec<u8>,
+        sent: usize,
+    },
 }
 
 pub struct Mock {
@@ -70,6 +78,7 @@ fn read(stream: &TcpStream) -> Request {
     Request {
         path: head[0].split(' ').nth(1).unwrap().into(),
         authorization: header("authorization"),
+        range: header("range"),
         body,
     }
 }
@@ -85,6 +94,9 @@ fn bytes(reply: Reply) -> Vec<u8> {
         Reply::Body(status, body) => [head(status, body.len(), ""), body].concat(),
         Reply::CutShort(body) => [&head(200, body.len(), ""), &body[..body.len() / 2]].concat(),
         Reply::RetryAfter(seconds) => head(429, 0, &format!("Retry-After: {seconds}\r\n")),
+        Reply::Detailed { status, headers, body, sent } => {
+            [&head(status, body.len(), &headers), &body[..sent.min(body.len())]].concat()
+        }
         Reply::Redirect(to) => head(302, 0, &format!("Location: {to}\r\n")),
     }
 }

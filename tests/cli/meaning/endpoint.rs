@@ -15,12 +15,12 @@ use crate::support::Home;
 /// Each is a dimension. Any other text gets one by its length.
 const SUBJECTS: [[&str; 2]; 3] = [["kitten", "猫"], ["bicycle", "自行车"], ["dentist", "牙医"]];
 
-fn inputs(request: &Request) -> Vec<String> {
+pub(super) fn inputs(request: &Request) -> Vec<String> {
     serde_json::from_value(serde_json::from_str::<Value>(&request.body).unwrap()["input"].take())
         .unwrap()
 }
 
-fn embeddings(request: &Request) -> Reply {
+pub(super) fn embeddings(request: &Request) -> Reply {
     let vector = |text: &String| {
         let subject =
             SUBJECTS.iter().position(|words| words.iter().any(|word| text.contains(word)));
@@ -37,11 +37,13 @@ fn embeddings(request: &Request) -> Reply {
     Reply::Body(200, json!({"data": Vec::from_iter(data)}).to_string().into())
 }
 
-fn refusal(status: u16, message: &str) -> Reply {
+pub(super) fn refusal(status: u16, message: &str) -> Reply {
     Reply::Body(status, json!({"error": {"message": message}}).to_string().into())
 }
 
-fn home_with(answer: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> (Home, Mock) {
+pub(super) fn home_with(
+    answer: impl Fn(&Request) -> Reply + Send + Sync + 'static,
+) -> (Home, Mock) {
     let (mut home, server) = (Home::new(), Mock::start(answer));
     home.write(
         ".otolith/config.toml",
@@ -193,7 +195,11 @@ fn a_failure_in_the_background_is_reported_until_it_is_mended() {
     let mended = Arc::new(AtomicBool::new(false));
     let is_mended = Arc::clone(&mended);
     let (home, _server) = home_with(move |request| match inputs(request).len() {
-        2.. if !is_mended.load(Ordering::SeqCst) => refusal(429, "out of credit"),
+        2.. if !is_mended.load(Ordering::SeqCst) => {
+            let error =
+                json!({"error": {"message": "out of credit", "type": "insufficient_quota"}});
+            Reply::Body(429, error.to_string().into())
+        }
         _ => embeddings(request),
     });
     home.run(&["search", "kitten"]);

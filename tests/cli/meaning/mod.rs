@@ -1,8 +1,11 @@
 //! Search by meaning.
 
 mod default_model;
+mod download;
 mod endpoint;
 mod install;
+mod limits;
+mod proxies;
 mod tiny;
 mod vectors;
 

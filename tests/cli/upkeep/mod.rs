@@ -3,6 +3,7 @@
 mod distill;
 mod merge;
 mod month;
+mod notices;
 mod pages;
 mod report;
 mod tick;

@@ -1,5 +1,8 @@
 //! The one way out to the network, for the few features that the owner points at a server.
 
+mod patience;
+mod proxy;
+
 use std::net::IpAddr;
 use std::time::Duration;
 
@@ -7,6 +10,8 @@ use ureq::Agent;
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::Uri;
 use ureq::tls::{RootCerts, TlsConfig};
+
+pub(crate) use patience::{Patience, Setback, retry_after};
 
 use crate::{Error, Result};
 
@@ -43,9 +48,10 @@ pub(crate) fn host(url: &Uri) -> &str {
 /// It trusts the certificates that the system does, so a company's own authority works, and takes
 /// the usual proxy variables, except for a server on this machine. Error statuses come back as
 /// responses, whose bodies give the reason.
-pub(crate) fn agent(url: &Uri, limit: Option<Duration>) -> Agent {
+pub(crate) fn agent(url: &Uri, limit: Option<Duration>) -> Result<Agent> {
     let builder = Agent::config_builder()
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+        .proxy(proxy_for(url)?)
+        .tls_config(TlsConfig::builder().root_certs(roots(url)).build())
         .user_agent(concat!("otolith/", env!("CARGO_PKG_VERSION")))
         .http_status_as_error(false)
         .redirect_auth_headers(RedirectAuthHeaders::SameHost)
@@ -53,11 +59,41 @@ pub(crate) fn agent(url: &Uri, limit: Option<Duration>) -> Agent {
         .timeout_per_read(Some(SILENCE))
         .timeout_per_write(Some(SILENCE))
         .timeout_global(limit);
-    if is_local(url) { builder.proxy(None) } else { builder }.build().new_agent()
+    Ok(builder.build().new_agent())
+}
+
+/// A slim container has no certificates of its own, so there the usual authorities are trusted.
+#[cfg(target_os = "linux")]
+fn roots(url: &Uri) -> RootCerts {
+    static HAS_NONE: std::sync::LazyLock<bool> =
+        std::sync::LazyLock::new(|| rustls_native_certs::load_native_certs().certs.is_empty());
+    match url.scheme_str() == Some("https") && *HAS_NONE {
+        true => RootCerts::WebPki,
+        false => RootCerts::PlatformVerifier,
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn roots(_: &Uri) -> RootCerts {
+    RootCerts::PlatformVerifier
+}
+
+fn proxy_for(url: &Uri) -> Result<Option<ureq::Proxy>> {
+    proxy::choose(url, |name| std::env::var(name).ok())
+}
+
+/// Words to put after "can't be reached", since the fault may be the proxy's.
+pub(crate) fn by_way_of(url: &Uri) -> String {
+    let proxy = proxy_for(url).ok().flatten();
+    proxy.map(|it| format!(" through the proxy at {}:{}", it.host(), it.port())).unwrap_or_default()
+}
+
+fn bare_host(url: &Uri) -> &str {
+    url.host().unwrap_or_default().trim_matches(['[', ']'])
 }
 
 pub(crate) fn is_local(url: &Uri) -> bool {
-    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
+    let host = bare_host(url);
     host.eq_ignore_ascii_case("localhost")
         || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }

@@ -1,0 +1,95 @@
+//! Getting many passages through a server that doesn't say what its limits are.
+
+use super::endpoint::{Endpoint, Failed, Fault, start_of};
+use super::prefixes::Role;
+use crate::net::Patience;
+use crate::{Error, Result};
+
+/// A text this short is not refused for its length.
+const SHORT_TEXT_BYTES: usize = 250;
+/// Any server that works takes this.
+const HARMLESS: &str = "The sky is blue.";
+
+/// A text's vector, or why the server refused that text while it took others.
+pub(super) type Made = Result<Vec<f32>>;
+
+pub(super) struct Batches<'a> {
+    server: &'a Endpoint,
+    role: Role,
+    /// The most texts that go in one request.
+    pub limit: usize,
+    /// How many texts were refused even by themselves.
+    refused: usize,
+}
+
+impl<'a> Batches<'a> {
+    pub fn new(server: &'a Endpoint, role: Role, limit: usize) -> Self {
+        Self { server, role, limit: limit.max(1), refused: 0 }
+    }
+
+    /// An error means that the server takes nothing now, so no text is to blame.
+    pub fn embed(&mut self, mut texts: &[&str]) -> Result<Vec<Made>> {
+        let mut made = Vec::new();
+        while !texts.is_empty() {
+            let batch;
+            (batch, texts) = texts.split_at(texts.len().min(self.limit));
+            made.extend(self.embed_batch(batch)?);
+        }
+        Ok(made)
+    }
+
+    fn embed_batch(&mut self, texts: &[&str]) -> Result<Vec<Made>> {
+        let Failed { fault, error } = match self.request(texts)? {
+            Ok(vectors) => return Ok(vectors.into_iter().map(Ok).collect()),
+            Err(failed) => failed,
+        };
+        if let [text] = texts {
+            return Ok(vec![self.embed_refused(text, error)?]);
+        }
+        let (first, second) = texts.split_at(texts.len().div_ceil(2));
+        let refused = self.refused;
+        let mut made = self.embed(first)?;
+        made.extend(self.embed(second)?);
+        // Every text went through as it was, so it was their number that the server minded.
+        if matches!(fault, Fault::Refused) && self.refused == refused {
+            self.limit = self.limit.min(first.len());
+        }
+        Ok(made)
+    }
+
+    /// Tries a text that was refused by itself once more, and then ever shorter starts of it.
+    fn embed_refused(&mut self, mut text: &str, refusal: Error) -> Result<Made> {
+        self.refused += 1;
+        // A shorter start, or none, would be kept for good, so an outage must be ruled out.
+        let check_server = || self.request(&[HARMLESS])?.map(drop).map_err(|failed| failed.error);
+        check_server()?;
+        loop {
+            if let Ok(vectors) = self.request(&[text])? {
+                return Ok(Ok(vectors.concat()));
+            }
+            if text.len() <= SHORT_TEXT_BYTES {
+                return check_server().map(|()| Err(refusal));
+            }
+            text = start_of(text, text.len() / 2);
+        }
+    }
+
+    /// Waits while the server is busy, unless a search is waiting too. The inner failure is one
+    /// that fewer or shorter texts may avoid.
+    fn request(&self, texts: &[&str]) -> Result<Result<Vec<Vec<f32>>, Failed>> {
+        let mut patience = Patience::default();
+        loop {
+            let failed = match self.server.request(self.role, texts) {
+                Ok(vectors) => return Ok(Ok(vectors)),
+                Err(failed) => failed,
+            };
+            match (failed.fault, self.role) {
+                (Fault::Refused, _) | (Fault::Choked, Role::Passage) => return Ok(Err(failed)),
+                (Fault::Busy(setback), Role::Passage) => {
+                    std::thread::sleep(patience.after(setback).ok_or(failed.error)?);
+                }
+                _ => return Err(failed.error),
+            }
+        }
+    }
+}
