@@ -43,6 +43,45 @@ fn a_crontab_gains_one_line_that_cron_and_the_shell_read_back() {
 }
 
 #[test]
+fn a_job_gets_the_proxies_and_only_a_closed_file_holds_their_password() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let mut home = Home::new();
+    let (data, login) = (home.path().join("data"), "http://ines:it's%24ecret@proxy.test:3128");
+    home.set("XDG_DATA_HOME", data.to_str().unwrap());
+    home.set("https_proxy", login);
+    home.set("NO_PROXY", "corp.test");
+    fake(&mut home, "crontab", CRONTAB);
+    fake(&mut home, "systemctl", "");
+    fake(&mut home, "launchctl", "");
+    let holders = || {
+        let holding = snapshot(&home).into_iter().filter(|(_, text)| text.contains("24ecret"));
+        Vec::from_iter(holding.map(|(path, _)| home.path().join(path)))
+    };
+    for (scheduler, file) in [("launchd", ".plist"), ("systemd", ".service"), ("crontab", "table")]
+    {
+        assert!(!schedule(&home, "notes", &["--scheduler", scheduler]).contains("24ecret"));
+        let job = file_ending(&home, file).unwrap();
+        assert!(job.contains("corp.test") && job.contains("XDG_DATA_HOME"), "{job}");
+        let [closed] = &holders()[..] else { panic!("{:?}", holders()) };
+        assert!(closed.starts_with(&data) && job.contains(closed.to_str().unwrap()), "{job}");
+        assert_eq!(fs::metadata(closed).unwrap().permissions().mode() & 0o077, 0);
+    }
+
+    let table = text(&home, "table");
+    let (before_program, _) = table.split_once(env!("CARGO_BIN_EXE_otolith")).unwrap();
+    let line = format!("{} /usr/bin/env", before_program.strip_prefix("*/15 * * * * ").unwrap());
+    let seen = home.program("/bin/sh").env_clear().args(["-c", &line]).output().unwrap().stdout;
+    let seen = String::from_utf8(seen).unwrap();
+    assert!(
+        seen.contains(&format!("https_proxy={login}\n")) && seen.contains("NO_PROXY=corp.test")
+    );
+
+    schedule(&home, "notes", &["--remove"]);
+    assert!(holders().is_empty());
+}
+
+#[test]
 fn a_crontab_that_cannot_be_read_is_not_written() {
     let mut home = Home::new();
     fake(&mut home, "crontab", "echo 'spool: input/output error' >&2; exit 1");
@@ -66,6 +105,7 @@ fn a_systemd_timer_takes_the_place_of_the_crontab_line() {
         r#"ExecStart="/bin/sh" "-c" "exec \"$$0\" \"$$@\"" "{folder}/otolith" "tick" "--quiet" "--workspace" "{folder}/notes""#
     );
     assert_eq!(file_ending(&home, ".service").unwrap().lines().last().unwrap(), start);
+    assert!(file_ending(&home, ".service").unwrap().contains("\nKillMode=process\n"));
     assert!(file_ending(&home, ".timer").unwrap().contains("OnCalendar=*:0/15"));
     assert!(calls(&home, "systemctl").last().unwrap().starts_with("--user|enable|--now|otolith-"));
     assert!(schedule(&home, &workspace, &[]).contains("Nothing to change"));
@@ -98,6 +138,7 @@ fn a_windows_task_is_created_from_xml_and_deleted() {
     let (task, encoding, _) = encoding_rs::UTF_8.decode(&bytes);
     assert_eq!(encoding, encoding_rs::UTF_16LE);
     assert!(task.contains(r#"/R&amp;D notes"</Arguments>"#) && task.contains("PT15M"), "{task}");
+    assert!(task.contains("conhost.exe</Command><Arguments>--headless \""), "{task}");
     schedule(&home, "R&D notes", &["--remove"]);
     assert!(calls(&home, "schtasks").last().unwrap().starts_with("/Delete|/F|/TN|otolith-"));
     assert!(home.error(&["setup", "schedule", "--workspace", "%TEMP%"]).contains("variable"));

@@ -8,7 +8,7 @@ use otolith::{Environment, Error, Result};
 use serde_json::{Value, json};
 
 use super::documents::{Object, edit_json, object_at, parse_json};
-use super::hook_command::HookCommand;
+use super::hook_command::{HookCommand, windows_line};
 use super::{Plan, Setup, shell_word, workspace_config};
 use crate::hosts::{Host, folder};
 use crate::npm;
@@ -25,8 +25,10 @@ const EVENTS: [(&str, u32); 5] = [
 /// Says whether the hooks change. Capture is opted in where they lead, and out where they led.
 pub fn plan(plan: &mut Plan, host: Host, setup: &Setup) -> Result<bool> {
     let words = [vec![setup.binary.clone()], setup.arguments(&["hook", host.name()])].concat();
-    let quote = if cfg!(windows) { windows_word } else { shell_word };
-    let command = words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ");
+    let command = match cfg!(windows) {
+        true => windows_line(&words, host),
+        false => words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "),
+    };
     let remove = setup.remove;
     let what = match remove {
         true => "Remove otolith's hooks from".into(),
@@ -113,12 +115,6 @@ fn commands(settings: &Object, host: Host) -> Vec<HookCommand> {
 fn file(host: Host, environment: &Environment) -> Result<PathBuf> {
     let name = if host == Host::Codex { "hooks.json" } else { "settings.json" };
     Ok(folder(host, environment)?.join(name))
-}
-
-/// Git Bash, PowerShell or cmd may run it, and all take `/` and double quotes.
-fn windows_word(word: &str) -> String {
-    let word = word.replace('\\', "/");
-    if shell_word(&word) == word { word } else { format!("\"{word}\"") }
 }
 
 fn read(hook: &Value, host: Host) -> Option<HookCommand> {

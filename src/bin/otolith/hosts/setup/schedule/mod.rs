@@ -2,20 +2,24 @@
 
 mod crontab;
 mod launchd;
+mod logins;
 mod systemd;
 mod windows;
 
 use otolith::{Error, Result};
 use sha2::{Digest, Sha256};
 
-use super::{Plan, Program, Setup};
+use self::logins::Logins;
+use super::{Plan, Program, SERVER_VARIABLES, Setup};
 
 const MINUTES: u32 = 15;
 
-/// A scheduler starts jobs with next to no environment. These decide what `tick` reads and writes.
-const CARRIED: [&str; 12] = [
+/// A scheduler starts jobs with next to no environment. These decide what `tick` reads and writes,
+/// besides those that the MCP server needs too.
+const CARRIED: [&str; 16] = [
     "CLAUDE_CONFIG_DIR",
     "CODEX_HOME",
+    "HERMES_HOME",
     "LANG",
     "LC_ALL",
     "MEMORY_DIR",
@@ -24,8 +28,11 @@ const CARRIED: [&str; 12] = [
     "OPENCLAW_PROFILE",
     "OPENCLAW_STATE_DIR",
     "OPENCLAW_WORKSPACE_DIR",
+    "OPENCODE_DB",
+    "PI_CODING_AGENT_DIR",
+    "PI_CODING_AGENT_SESSION_DIR",
     "TZ",
-    "XDG_DATA_HOME",
+    "XDG_CONFIG_HOME",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -42,6 +49,8 @@ pub enum Scheduler {
 struct Job {
     /// One name for each workspace.
     name: String,
+    /// What goes before the program, if anything.
+    prelude: Vec<String>,
     binary: String,
     arguments: Vec<String>,
     variables: Vec<(&'static str, String)>,
@@ -49,13 +58,14 @@ struct Job {
 
 impl Job {
     fn new(setup: &Setup) -> Self {
-        let carried = CARRIED.into_iter().filter_map(|name| {
+        let carried = CARRIED.into_iter().chain(SERVER_VARIABLES).filter_map(|name| {
             let value =
                 setup.environment.get(name).filter(|value| !value.contains(char::is_control));
             Some((name, value?.to_string()))
         });
         Self {
             name: format!("otolith-{}", hex::encode(&Sha256::digest(&setup.workspace)[..4])),
+            prelude: Vec::new(),
             binary: setup.binary.clone(),
             arguments: Setup { profile: None, ..setup.clone() }.arguments(&["tick", "--quiet"]),
             variables: carried.collect(),
@@ -63,7 +73,7 @@ impl Job {
     }
 
     fn words(&self) -> impl Iterator<Item = &str> {
-        [&self.binary].into_iter().chain(&self.arguments).map(String::as_str)
+        self.prelude.iter().chain([&self.binary]).chain(&self.arguments).map(String::as_str)
     }
 }
 
@@ -85,8 +95,14 @@ impl Scheduler {
     }
 
     /// Plans to add the job or, with `remove`, to take it out if it is there.
-    fn plan(self, plan: &mut Plan, program: Program, setup: &Setup, remove: bool) -> Result<()> {
-        let job = Job::new(setup);
+    fn plan(
+        self,
+        plan: &mut Plan,
+        program: Program,
+        job: Job,
+        setup: &Setup,
+        remove: bool,
+    ) -> Result<()> {
         match self {
             Self::Systemd => systemd::plan(plan, program, job, &setup.environment, remove),
             Self::Crontab => crontab::plan(plan, program, job, remove),
@@ -101,7 +117,8 @@ pub fn empty_plan() -> Plan {
 }
 
 pub fn plan(setup: &Setup, wanted: Option<Scheduler>) -> Result<Plan> {
-    let mut plan = empty_plan();
+    let (mut plan, mut job) = (empty_plan(), Job::new(setup));
+    let logins = Logins::take(&mut job.variables, &job.name, setup);
     let mut present: Vec<(Scheduler, Program)> = Scheduler::ALL
         .into_iter()
         .filter_map(|scheduler| Some((scheduler, setup.program(scheduler.program_name())?)))
@@ -112,11 +129,18 @@ pub fn plan(setup: &Setup, wanted: Option<Scheduler>) -> Result<Plan> {
         };
         let place = present.iter().position(fits).ok_or_else(|| none_found(wanted, setup))?;
         let (scheduler, program) = present.remove(place);
-        scheduler.plan(&mut plan, program, setup, false)?;
+        // Windows gives a task the user's own variables.
+        if let Some(logins) = logins.filter(|_| scheduler != Scheduler::Windows) {
+            job.prelude = logins.prelude()?;
+            logins.plan(&mut plan, false)?;
+        }
+        scheduler.plan(&mut plan, program, job.clone(), setup, false)?;
+    } else if let Some(logins) = logins {
+        logins.plan(&mut plan, true)?;
     }
     // Taking it out of the others leaves one job, whichever was used before.
     for (scheduler, program) in present {
-        match scheduler.plan(&mut plan, program, setup, true) {
+        match scheduler.plan(&mut plan, program, job.clone(), setup, true) {
             Err(error) if !setup.remove => {
                 plan.note(format!("Not checked for an older job: {error}"))
             }

@@ -49,7 +49,8 @@ pub(super) fn plan(
 
 fn service(job: &Job) -> String {
     // systemd refuses a program whose own path has a quote or a backslash, but not such an argument.
-    let needs_shell = job.binary.contains(['\'', '"', '\\', '$', '*', '?', '[']);
+    let needs_shell =
+        job.prelude.is_empty() && job.binary.contains(['\'', '"', '\\', '$', '*', '?', '[']);
     let shell = ["/bin/sh", "-c", r#"exec "$0" "$@""#].into_iter().filter(|_| needs_shell);
     let words = shell.chain(job.words());
     let command: Vec<String> = words.map(|word| quoted(word).replace('$', "$$")).collect();
@@ -57,8 +58,9 @@ fn service(job: &Job) -> String {
         .variables
         .iter()
         .map(|(name, value)| format!("Environment={}\n", quoted(&format!("{name}={value}"))));
+    // Without `KillMode=process`, the end of the tick would end the worker that it started to make vectors.
     format!(
-        "[Unit]\nDescription=otolith: capture and upkeep\n\n[Service]\nType=oneshot\nNice=10\n{}ExecStart={}\n",
+        "[Unit]\nDescription=otolith: capture and upkeep\n\n[Service]\nType=oneshot\nKillMode=process\nNice=10\n{}ExecStart={}\n",
         variables.collect::<String>(),
         command.join(" ")
     )

@@ -34,10 +34,10 @@ pub(super) fn plan(plan: &mut Plan, schtasks: Program, job: Job, remove: bool) -
     Ok(())
 }
 
-/// A task inherits the user's variables, so none is carried.
+/// A task inherits the user's variables, so none is carried. Started by itself, otolith would get a
+/// console window, which `conhost --headless` spares it.
 fn task(job: &Job) -> String {
-    let command = xml_text(&quoted(&job.binary));
-    let arguments: Vec<String> = job.arguments.iter().map(|word| quoted(word)).collect();
+    let arguments: Vec<String> = job.words().map(quoted).collect();
     let (arguments, bom) = (xml_text(&arguments.join(" ")), '\u{feff}');
     format!(
         r#"{bom}<?xml version="1.0" encoding="UTF-16"?>
@@ -54,7 +54,7 @@ fn task(job: &Job) -> String {
     <StartWhenAvailable>true</StartWhenAvailable>
   </Settings>
   <Actions>
-    <Exec><Command>{command}</Command><Arguments>{arguments}</Arguments></Exec>
+    <Exec><Command>%SystemRoot%\System32\conhost.exe</Command><Arguments>--headless {arguments}</Arguments></Exec>
   </Actions>
 </Task>
 "#
