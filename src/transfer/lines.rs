@@ -1,4 +1,4 @@
-//! The export format: JSON Lines in memU's three layers, after one line that gives the version.
+//! The export format: JSON Lines of notes, items and their categories, after one line that gives the version.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
