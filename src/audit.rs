@@ -23,8 +23,21 @@ pub struct AuditEntry {
     version: u32,
     pub time: Timestamp,
     pub profile: String,
+    /// The name of the token that a client over HTTP came with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
     pub operation: String,
     pub paths: Vec<String>,
+}
+
+impl AuditEntry {
+    /// The profile, and the token if there was one.
+    pub fn who(&self) -> String {
+        match &self.token {
+            Some(token) => format!("{} (token {token})", self.profile),
+            None => self.profile.clone(),
+        }
+    }
 }
 
 /// An item's file name holds its title, which is text, so only the ID is kept of it.
@@ -41,6 +54,7 @@ pub(crate) fn record(
     root: &Root,
     time: Timestamp,
     profile: &str,
+    token: Option<&str>,
     operation: &str,
     paths: &[&str],
 ) -> Result<()> {
@@ -54,6 +68,7 @@ pub(crate) fn record(
         version: VERSION,
         time,
         profile: profile.into(),
+        token: token.map(String::from),
         operation: operation.into(),
         paths: kept,
     };

@@ -39,6 +39,7 @@ mod search;
 mod sharing;
 mod store;
 mod text;
+mod tokens;
 mod transfer;
 mod upkeep;
 mod workspace;

@@ -16,7 +16,7 @@ const LAYERS: [&[&str]; 8] = [
     &["recall", "context", "search", "meaning"],
     &["forget", "promote", "revise", "agenda", "capture"],
     // What several capabilities need.
-    &["llm", "projects", "chat_exports", "hosts", "access", "audit"],
+    &["llm", "projects", "chat_exports", "hosts", "access", "tokens", "audit"],
     &["store", "text"],
     &["net", "progress", "environment", "limits", "hash", "error"],
 ];

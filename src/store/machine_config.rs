@@ -53,13 +53,33 @@ pub(crate) fn update(
     environment: &Environment,
     change: impl FnMut(&str) -> Result<Option<String>>,
 ) -> Result<PathBuf> {
+    let (_only_writer, file) = locked(root, environment)?;
+    files::update(&file, change)?;
+    Ok(file)
+}
+
+/// The path of another file that belongs with the settings, and the lock to hold while changing it.
+pub(crate) fn beside(
+    root: &Root,
+    environment: &Environment,
+    extension: &str,
+) -> Result<(fs::File, PathBuf)> {
+    let (lock, file) = locked(root, environment)?;
+    // The other file is found by way of this one.
+    if !file.exists() {
+        files::create(&file, b"")?;
+    }
+    Ok((lock, file.with_extension(extension)))
+}
+
+fn locked(root: &Root, environment: &Environment) -> Result<(fs::File, PathBuf)> {
     let folder = folder(environment).ok_or_else(|| {
         Error::invalid("there is no home folder to keep this machine's settings in")
             .hint("set HOME")
     })?;
     files::make_folder(&folder)?;
     files::close(&folder);
-    let _only_writer = files::lock(&folder.join("lock"))?;
+    let lock = files::lock(&folder.join("lock"))?;
     let file = match find(root, environment) {
         Some(file) => file,
         None => {
@@ -69,8 +89,7 @@ pub(crate) fn update(
     // The links come first, so that a crash leaves no settings that can't be found.
     root.make_folder(root::STATE)?;
     link(root, &file)?;
-    files::update(&file, change)?;
-    Ok(file)
+    Ok((lock, file))
 }
 
 /// A restored archive may hold any text here, so only a name that can't be a path is taken.

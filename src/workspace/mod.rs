@@ -30,7 +30,7 @@ mod search;
 mod sharing;
 mod skills;
 mod tick;
-
+mod tokens;
 mod upgrade;
 mod upkeep;
 mod withdrawal;
@@ -43,6 +43,7 @@ pub use crate::pages::arrange::Arrangement;
 pub use crate::projects::ProjectSummary;
 pub use crate::store::place::Project;
 pub use crate::store::skills::lobster::ProposedProfile;
+pub use crate::tokens::{NewToken, Token, Tokens};
 pub use crate::transfer::{Exported, FileReport, Outcome};
 pub use backup::{
     Backup, BackupFormat, BackupKey, BackupMade, BackupOptions, BackupVerified, BackupsHolding,
@@ -87,11 +88,14 @@ use crate::{Config, Progress, Result, audit};
 pub struct Workspace {
     config: Config,
     access: Access,
+    /// The name of the token that it acts for.
+    token: Option<String>,
     place: Place,
     progress: Arc<dyn Progress>,
-    meaning: Meaning,
+    /// This and the index are shared between the profiles of one server, so neither may depend on one.
+    meaning: Arc<Meaning>,
     background: Option<Background>,
-    index: Index,
+    index: Arc<Index>,
 }
 
 impl Workspace {
@@ -106,11 +110,12 @@ impl Workspace {
         Ok(Self {
             config,
             access,
+            token: None,
             place: Place::default(),
             progress: Arc::new(Silent),
-            meaning: Meaning::default(),
+            meaning: Arc::default(),
             background: None,
-            index: Index::default(),
+            index: Arc::default(),
         })
     }
 
@@ -155,7 +160,8 @@ impl Workspace {
         if self.root().folder().is_dir() {
             let paths: Vec<P> = paths.into_iter().collect();
             let paths: Vec<&str> = paths.iter().map(AsRef::as_ref).collect();
-            let _ = audit::record(self.root(), now.timestamp(), self.profile(), operation, &paths);
+            let (profile, token) = (self.profile(), self.token.as_deref());
+            let _ = audit::record(self.root(), now.timestamp(), profile, token, operation, &paths);
         }
     }
 }

@@ -1,3 +1,5 @@
+mod http;
+
 use serde_json::json;
 
 use crate::mcp_client::Client;

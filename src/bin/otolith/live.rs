@@ -17,7 +17,8 @@ pub struct Live {
 }
 
 struct Opened {
-    config_bytes: Option<Vec<u8>>,
+    /// The workspace's config, and this machine's.
+    config_bytes: [Option<Vec<u8>>; 2],
     workspace: Arc<Workspace>,
     clock: Clock,
 }
@@ -34,14 +35,16 @@ impl Live {
     /// The workspace and the time. A profile that the owner has narrowed is narrow from the next request on.
     pub fn open(&self) -> Result<(Arc<Workspace>, ZonedDateTime)> {
         let mut slot = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
-        let folder = match &*slot {
+        let (folder, machine_file) = match &*slot {
             Some(opened) => {
                 opened.workspace.await_restore()?;
-                opened.workspace.config().folder().to_path_buf()
+                let config = opened.workspace.config();
+                (config.folder().to_path_buf(), config.machine_file())
             }
-            None => self.app.folder()?,
+            None => (self.app.folder()?, None),
         };
-        let config_bytes = std::fs::read(folder.join(CONFIG_FILE)).ok();
+        let config_bytes = [Some(folder.join(CONFIG_FILE)), machine_file]
+            .map(|file| std::fs::read(file?).ok().filter(|bytes| !bytes.is_empty()));
         let opened = match slot.take().filter(|opened| opened.config_bytes == config_bytes) {
             Some(opened) => opened,
             None => {

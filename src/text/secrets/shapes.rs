@@ -25,7 +25,7 @@ const PREFIXED: &[(&[&str], usize, &str)] = &[
     (&["dop_v1_", "doo_v1_", "shpat_", "shpss_", "shpca_", "lin_api_", "ntn_", "secret_", "sbp_", "sb_secret_",
        "tskey-", "figd_", "PMAK-", "sntrys_", "sntryu_", "nfp_", "sq0atp-", "sq0csp-", "sk_", "fc-"], 24, ""),
     (&["SG.", "hvs.", "dp.pt.", "dp.st.", "ATATT", "bce-v3/"], 24, ".=/"),
-    (&["AGE-SECRET-KEY-"], 20, ""),
+    (&["AGE-SECRET-KEY-", "otolith_mcp_"], 20, ""),
 ];
 
 /// Access key IDs of AWS, Aliyun, Tencent and Volcano Engine: a prefix, then letters and digits.

@@ -6,7 +6,7 @@ use crate::app::App;
 
 /// Show who read or changed what
 ///
-/// The log holds times, profiles, operations and paths, and never text.
+/// The log holds times, profiles, tokens' names, operations and paths, and never text.
 #[derive(clap::Args)]
 pub struct Args {
     /// How many of the latest entries to show
@@ -15,8 +15,8 @@ pub struct Args {
     /// Only from this day on
     #[arg(long, value_name = "DATE")]
     since: Option<String>,
-    /// Only what this profile did
-    #[arg(long, value_name = "PROFILE")]
+    /// Only what this profile or token did
+    #[arg(long, value_name = "NAME")]
     by: Option<String>,
 }
 
@@ -27,20 +27,18 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     let mut entries = workspace.audit_log()?;
     entries.retain(|entry| {
         since.is_none_or(|day| local(entry.time).date() >= day)
-            && args.by.as_ref().is_none_or(|by| entry.profile == *by)
+            && args
+                .by
+                .as_ref()
+                .is_none_or(|by| entry.profile == *by || entry.token.as_ref() == Some(by))
     });
     let entries = &entries[entries.len().saturating_sub(args.limit)..];
     app.answer(&json!({ "entries": entries }), |_| {
         let lines = entries.iter().map(|entry| {
             let time = local(entry.time).strftime("%Y-%m-%d %H:%M:%S").to_string();
-            format!(
-                "{time}  {:<8} {:<10} {}",
-                entry.profile,
-                entry.operation,
-                entry.paths.join(" ")
-            )
-            .trim_end()
-            .to_string()
+            format!("{time}  {:<8} {:<10} {}", entry.who(), entry.operation, entry.paths.join(" "))
+                .trim_end()
+                .to_string()
                 + "\n"
         });
         if entries.is_empty() { "No entries.".into() } else { lines.collect() }

@@ -5,6 +5,7 @@ mod context;
 mod edit;
 mod forget;
 mod get;
+pub mod http;
 mod search;
 mod tool;
 
@@ -19,44 +20,43 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::live::Live;
-use tool::Entry;
+use tool::{Caller, Entry};
 
 const INSTRUCTIONS: &str = "The user's long-term memory. Search it before answering about past work, people, dates or \
     tastes. Save what will still matter in a month, one fact at a time.";
 
-struct Server {
-    live: Arc<Live>,
-    tools: Vec<Entry>,
-}
+struct Server(Caller);
 
-/// Returns when the client closes its end.
-pub fn serve(live: Live) -> Result<()> {
-    let tools = vec![
+fn tools() -> [Entry; 6] {
+    [
         Entry::of::<search::Search>(),
         Entry::of::<get::Get>(),
         Entry::of::<add::Add>(),
         Entry::of::<edit::Edit>(),
         Entry::of::<forget::Forget>(),
         Entry::of::<context::Context>(),
-    ];
-    let failed = |cause: &dyn std::fmt::Display| {
-        Error::new(ErrorKind::Io, format!("the MCP server stopped: {cause}"))
-    };
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()
-        .map_err(|cause| failed(&cause))?;
-    let server = Server { live: Arc::new(live), tools };
-    let served = runtime.block_on(async {
-        match server.serve(rmcp::transport::stdio()).await {
-            Ok(running) => running.waiting().await.map(drop).map_err(|cause| failed(&cause)),
+    ]
+}
+
+/// Returns when the client closes its end.
+pub fn serve(live: Live) -> Result<()> {
+    run(async {
+        match Server(Caller::Local(Arc::new(live))).serve(rmcp::transport::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(std::io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(cause) => Err(failed(&cause)),
+            Err(cause) => Err(std::io::Error::other(cause.to_string())),
         }
-    });
+    })
+}
+
+fn run(server: impl Future<Output = std::io::Result<()>>) -> Result<()> {
+    let failed = |cause| Error::new(ErrorKind::Io, format!("the MCP server stopped: {cause}"));
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
+    let served = runtime.block_on(server);
     // The thread that reads standard input may never return, but a write under way should get to end.
     runtime.shutdown_timeout(std::time::Duration::from_secs(5));
-    served
+    served.map_err(failed)
 }
 
 impl ServerHandler for Server {
@@ -72,7 +72,7 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(
-            self.tools.iter().map(|entry| (entry.describe)()).collect(),
+            tools().iter().map(|entry| (entry.describe)()).collect(),
         ))
     }
 
@@ -81,17 +81,15 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let entry = self.tools.iter().find(|entry| entry.name == request.name).copied();
+        let entry = tools().into_iter().find(|entry| entry.name == request.name);
         let entry = entry.ok_or_else(|| {
             ErrorData::invalid_params(format!("there is no tool {:?}", request.name), None)
         })?;
-        let (live, client) =
-            (Arc::clone(&self.live), context.client_info().map(|client| client.name));
+        let (caller, client) = (self.0.clone(), context.client_info().map(|client| client.name));
         // A write may wait for the lock, and pings must still be answered.
         let called = tokio::task::spawn_blocking(move || {
-            entry.call(&live, request.arguments.unwrap_or_default(), client, &|| {
-                context.ct.is_cancelled()
-            })
+            let cancelled = || context.ct.is_cancelled();
+            entry.call(request.arguments.unwrap_or_default(), &caller, client, &cancelled)
         });
         called
             .await

@@ -1,5 +1,8 @@
 //! What every tool has in common.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use jiff::ZonedDateTime;
 use otolith::internal::{FENCE_PREAMBLE, defuse};
 use otolith::{Error, Result, Workspace};
@@ -30,20 +33,29 @@ pub trait Tool: DeserializeOwned + JsonSchema + 'static {
     fn call(self, call: &Call) -> Result<CallToolResult>;
 }
 
+#[derive(Clone)]
+pub enum Caller {
+    /// The host that started this process, in the folder that its agent works in.
+    Local(Arc<Live>),
+    /// The sender of one HTTP request, with the workspace as its token sees it.
+    Remote { workspace: Arc<Workspace>, now: ZonedDateTime, token: String },
+}
+
 pub struct Call<'a> {
     pub workspace: &'a Workspace,
     pub now: &'a ZonedDateTime,
-    /// The name that the client gave.
+    /// The name that the client gave, or that of its token.
     pub client: Option<String>,
+    /// Where the agent works, if that is on this machine.
+    folder: Option<PathBuf>,
     /// Whether the client has taken the call back.
     pub cancelled: &'a dyn Fn() -> bool,
 }
 
 impl Call<'_> {
-    /// A host starts the server in the folder that its agent works in.
     pub fn require_unexcluded(&self) -> Result<()> {
-        match std::env::current_dir() {
-            Ok(folder) if self.workspace.excludes(&folder)? => Err(Error::invalid(
+        match &self.folder {
+            Some(folder) if self.workspace.excludes(folder)? => Err(Error::invalid(
                 "nothing was saved, as this folder is under `exclude` in [capture]",
             )),
             _ => Ok(()),
@@ -85,8 +97,8 @@ impl Entry {
     /// A failure is a result that the model can read and act on, not a fault of the protocol.
     pub fn call(
         self,
-        live: &Live,
         arguments: JsonObject,
+        caller: &Caller,
         client: Option<String>,
         cancelled: &dyn Fn() -> bool,
     ) -> CallToolResult {
@@ -102,8 +114,15 @@ impl Entry {
                 format!("nothing was saved, as {name:?} is not in the schema; use `private`");
             return CallToolResult::error(vec![ContentBlock::text(refusal)]);
         }
-        let result = live.open().and_then(|(workspace, now)| {
-            (self.run)(arguments, &Call { workspace: &workspace, now: &now, client, cancelled })
+        let (opened, client, folder) = match caller.clone() {
+            Caller::Local(live) => (live.open(), client, std::env::current_dir().ok()),
+            Caller::Remote { workspace, now, token } => (Ok((workspace, now)), Some(token), None),
+        };
+        let result = opened.and_then(|(workspace, now)| {
+            (self.run)(
+                arguments,
+                &Call { workspace: &workspace, now: &now, client, folder, cancelled },
+            )
         });
         let mut result = result.unwrap_or_else(|error| {
             CallToolResult::error(vec![ContentBlock::text(error.to_string())])
