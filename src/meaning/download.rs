@@ -95,7 +95,8 @@ impl Download<'_> {
                 return Err(failed(&format!("answered {}{reason}", response.status()), setback));
             }
         };
-        let tag = hash.as_deref().or(header(&response, "etag"));
+        let tag =
+            hash.as_deref().or(header(&response, "etag")).or(header(&response, "last-modified"));
         let version = format!("{} {}", tag.unwrap_or_default(), length.unwrap_or_default());
         if start == 0 {
             part.clear()?;
