@@ -44,6 +44,8 @@ pub(crate) struct Settings {
     pub owners: Vec<String>,
     /// More folders of the workspace to search.
     pub folders: Vec<String>,
+    /// What is not searched, as lines of a `.gitignore`.
+    exclude: Vec<String>,
     pub capture: capture::Settings,
     pub backup: crate::backup::Settings,
     pub judge: crate::llm::Settings,
@@ -134,7 +136,9 @@ impl Config {
                 .map_err(|_| format!("timezone {name:?} is not a name like \"Asia/Shanghai\""))
         });
         let (time_zone, had_webhook) = (time_zone.transpose()?, text.contains(machine::MOVED));
-        let root = root.configured(language, settings.folders.clone(), environment.data_folder());
+        let root = root
+            .configured(language, settings.folders.clone(), environment.data_folder())
+            .excluding(crate::store::excluded::patterns(&settings.exclude)?);
         Ok(Self { root, environment, settings, language, time_zone, had_webhook })
     }
 

@@ -7,6 +7,7 @@ pub(crate) mod daily_log;
 pub(crate) mod decisions;
 pub(crate) mod document;
 pub(crate) mod erasures;
+pub(crate) mod excluded;
 pub(crate) mod files;
 pub(crate) mod forgotten;
 pub(crate) mod format;

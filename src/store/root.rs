@@ -2,6 +2,9 @@
 
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::gitignore::Gitignore;
 use std::{fs, io};
 
 use super::machine::{Machine, Roll};
@@ -73,6 +76,8 @@ pub(crate) struct Root {
     language: Language,
     /// More folders to search, as the config names them.
     folders: Vec<String>,
+    /// What the config keeps out of search.
+    exclude: Option<Arc<Gitignore>>,
     machine: Machine,
 }
 
@@ -84,6 +89,7 @@ impl Root {
             memory,
             language: Language::default(),
             folders: Vec::new(),
+            exclude: None,
             machine: Machine::default(),
         }
     }
@@ -96,6 +102,14 @@ impl Root {
         data: Option<PathBuf>,
     ) -> Self {
         Self { language, folders, machine: Machine::kept_in(data), ..self }
+    }
+
+    pub fn excluding(self, patterns: Option<Gitignore>) -> Self {
+        Self { exclude: patterns.map(Arc::new), ..self }
+    }
+
+    pub fn exclude(&self) -> Option<&Gitignore> {
+        self.exclude.as_deref()
     }
 
     pub fn language(&self) -> Language {

@@ -7,6 +7,7 @@ use super::stamp::Stamp;
 use super::threads::both;
 use super::watch::Watcher;
 use crate::Error;
+use crate::store::excluded::Exclusions;
 use crate::store::root::{self, Root};
 use crate::store::{files, sources};
 
@@ -38,6 +39,7 @@ struct Sweep<'a> {
     root: &'a Root,
     starts: &'a [String],
     watcher: Option<&'a mut Watcher>,
+    exclusions: Exclusions<'a>,
     listing: Listing,
     folders: Vec<String>,
 }
@@ -47,10 +49,18 @@ pub(super) fn sweep(root: &Root, starts: &[String], mut watcher: Option<&mut Wat
     if let Some(watcher) = &mut watcher {
         watcher.restart();
         watcher.watch_folder(root.folder());
+        // It says what is excluded.
+        watcher.poll(root.join(root::CONFIG));
         starts.iter().for_each(|start| watcher.poll(root.join(start)));
     }
-    let mut sweep =
-        Sweep { root, starts, watcher, listing: Listing::default(), folders: Vec::new() };
+    let mut sweep = Sweep {
+        root,
+        starts,
+        watcher,
+        exclusions: Exclusions::of(root),
+        listing: Listing::default(),
+        folders: Vec::new(),
+    };
     for start in starts {
         let outcome = sweep.start(start);
         sweep.note(start, outcome);
@@ -68,6 +78,9 @@ impl Sweep<'_> {
     fn start(&mut self, path: &str) -> io::Result<()> {
         let on_disk = self.root.join(path);
         let metadata = fs::metadata(&on_disk)?;
+        if self.exclusions.excludes(path, metadata.is_dir()) {
+            return Ok(());
+        }
         if metadata.is_dir() {
             self.folders.push(path.into());
         } else if on_disk.is_symlink()
@@ -85,6 +98,7 @@ impl Sweep<'_> {
         if let Some(watcher) = &mut self.watcher {
             watcher.watch_folder(&on_disk);
         }
+        self.exclusions.enter(folder);
         let mut plain = Vec::new();
         for entry in fs::read_dir(on_disk)? {
             plain.extend(self.sort_out(folder, entry?)?);
@@ -111,7 +125,7 @@ impl Sweep<'_> {
         let path = [folder, "/", &name.to_string_lossy()].concat();
         let is_folder = kind.is_dir() || kind.is_symlink() && entry.path().is_dir();
         let wanted = if is_folder { sources::enters(&path) } else { sources::is_searched(&path) };
-        if !wanted {
+        if !wanted || self.exclusions.excludes(&path, is_folder) {
             return Ok(None);
         }
         if name.to_str().is_none() {

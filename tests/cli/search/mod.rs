@@ -1,5 +1,6 @@
 mod cache;
 mod copies;
+mod excluded;
 mod filters;
 mod finding;
 mod links;
