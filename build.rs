@@ -4,15 +4,19 @@
 
 mod build {
     pub mod file;
+    pub mod languages;
     pub mod phrases;
     pub mod words;
 }
+
+#[path = "src/text/words/key.rs"]
+mod key;
 
 use std::path::PathBuf;
 use std::{env, fs, io};
 
 use build::file::LanguageFile;
-use build::{phrases, words};
+use build::{languages, phrases, words};
 
 const FOLDER: &str = "src/text/languages/data";
 
@@ -21,6 +25,7 @@ fn main() -> io::Result<()> {
     let files = LanguageFile::all_in(FOLDER)?;
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
     fs::write(out.join("phrases.rs"), phrases::classes(&files))?;
+    fs::write(out.join("languages.rs"), languages::tables(&files))?;
     fs::write(out.join("lists.rs"), words::lists(&files))?;
     fs::write(out.join("irregular.rs"), words::irregular(&files))?;
     fs::write(out.join("sections.rs"), sections(&files))

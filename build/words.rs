@@ -16,9 +16,8 @@ pub fn lists(files: &[LanguageFile]) -> String {
     let stem = |word: &&str| stemmer.stem(plain.get(word).unwrap_or(word)).to_string();
     let list = |(class, entries): (&&str, &Vec<&str>)| {
         format!(
-            "pub(crate) const {}: List = List {{ entries: {:?}, has: {}, has_stem: {} }};\n",
+            "pub(crate) const {}: List = List {{ entries: &{entries:?}, has: {}, has_stem: {} }};\n",
             class.to_uppercase().replace('-', "_"),
-            entries.join("\n"),
             test(entries.iter().map(|entry| entry.to_string())),
             test(entries.iter().map(stem)),
         )

@@ -1,29 +1,15 @@
 //! What a log entry is about, where only a heading above it says so: `Port: 3000` under `### Grafana`.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
 use jiff::civil::Date;
 
 use super::daily_log::Category;
+use crate::text::languages::lists;
 use crate::text::words::{self, WordKind};
 use crate::text::{dates, markdown};
 
 const MOST_CHARACTERS: usize = 50;
-/// A heading made only of these sorts a day's entries, and names no subject.
-const GENERAL: &str = "note notes later misc other others summary today daily log logs morning afternoon \
-    evening night am pm utc gmt cst activity activities update updates updated event events highlights \
-    session sessions work key important and the of from for on task tasks status details context result \
-    results progress memory implementation changes made files reason errands carried over left still \
-    reminder reminders item items things to remember what happened setup configuration root cause fix \
-    solution problem issue issues \
-    monday tuesday wednesday thursday friday saturday sunday";
-#[rustfmt::skip]
-const GENERAL_CHINESE: &[&str] = &[
-    "记录", "其他", "备注", "总结", "小结", "今天", "今日", "上午", "中午", "下午", "晚上", "凌晨", "早上", "日志", "工作",
-    "事件", "事项", "重要", "更新", "任务", "进展", "状态", "结果", "记忆", "每日", "复盘", "遗留", "要点", "提醒",
-    "配置", "设置", "原因", "问题",
-];
 
 /// A file's `#` heading, which names the file and not what each of its entries is about.
 pub(crate) fn title<'a>(lines: &[&'a str]) -> Option<&'a str> {
@@ -61,9 +47,9 @@ fn is_general(name: &str) -> bool {
             rest.replace_range(stretch.span, " ");
         }
     }
-    let rest = GENERAL_CHINESE.iter().fold(rest, |rest, word| rest.replace(word, " "));
+    let rest = lists::ANY_HEADING.unspaced().fold(rest, |rest, word| rest.replace(word, " "));
     rest.split(|c: char| !c.is_alphabetic()).all(|word| {
-        GENERAL.split(' ').any(|general| general == word)
+        lists::ANY_HEADING.has(word)
             || word.chars().all(|c| "周星期一二三四五六日天".contains(c))
             || Category::named(word).is_some()
     })
@@ -71,10 +57,9 @@ fn is_general(name: &str) -> bool {
 
 /// Stems and pairs of characters, less those that any heading might have.
 fn telling_words(text: &str) -> BTreeSet<String> {
-    static COMMON: LazyLock<BTreeSet<String>> = LazyLock::new(|| all_words(GENERAL));
     let text = words::simplified(text).to_string();
-    let text = GENERAL_CHINESE.iter().fold(text, |text, word| text.replace(word, " "));
-    &all_words(&text) - &COMMON
+    let text = lists::ANY_HEADING.unspaced().fold(text, |text, word| text.replace(word, " "));
+    all_words(&text).into_iter().filter(|word| !lists::ANY_HEADING.has_stem(word)).collect()
 }
 
 fn all_words(text: &str) -> BTreeSet<String> {

@@ -85,7 +85,8 @@ impl Query {
             WordKind::Common => {
                 self.terms.iter().position(|term| term.text.strip_prefix('_') == Some(word.text))
             }
-            _ => self.terms.binary_search_by(|term| term.text.as_str().cmp(word.text)).ok(),
+            _ => (self.terms.binary_search_by(|term| term.text.as_str().cmp(word.text)).ok())
+                .or_else(|| self.terms.iter().position(|term| term.shares_stem(word.text))),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::landmark::Landmark;
 use super::{filler, push_term};
 use crate::text::dates::Stretch;
 use crate::text::languages::lists;
-use crate::text::words::{self, Word, WordKind};
+use crate::text::words::{self, Reader, Word, WordKind};
 
 /// Past this many different words, the rest of a pasted page only costs time.
 const MOST_TERMS: usize = 400;
@@ -20,6 +20,10 @@ pub(crate) struct QueryTerm {
     /// As `push_term` spells it.
     pub text: String,
     pub kind: WordKind,
+    /// The word as it was typed, if it may be of another language than English.
+    pub foreign: Option<String>,
+    /// Its stems in the language that the query itself shows.
+    pub stems: Vec<String>,
     pub weight: f32,
     /// It is part of a date, which a note need not spell out to be of that date.
     pub is_date: bool,
@@ -37,29 +41,52 @@ pub(crate) struct QueryTerm {
     pub is_unfinished: bool,
 }
 
+impl QueryTerm {
+    /// Whether a word of a text looks like another form of it. A prefix may come before the stem.
+    pub(super) fn shares_stem(&self, word: &str) -> bool {
+        self.stems.iter().any(|stem| stem.chars().count() > 2 && word.contains(stem))
+    }
+}
+
 pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>) -> Vec<QueryTerm> {
     let frames = filler::chinese_frames(text);
     let small_words = filler::chinese_small_words(text);
     let mut found = Vec::new();
     let mut is_first = true;
     let keywords = keywords(text);
+    let reader = Reader::of(text);
     let mut take = |word: Word, is_as_typed: bool| {
         let span = &word.span;
+        let written = &text[span.clone()];
         let is_frame = match word.kind {
-            WordKind::Common => is_first || !lists::NAME_TOO.has(&text[span.clone()]),
-            WordKind::Stem => lists::FRAME.has_stem(word.text),
+            WordKind::Common => is_first || !lists::NAME_TOO.has(written),
+            WordKind::Stem => !reader.is_foreign() && lists::FRAME.has_stem(word.text),
             WordKind::Character | WordKind::Pair => {
                 overlaps_any(&frames, span) || filler::is_bound(word.text)
             }
         };
         let is_date =
             stretches.iter().any(|stretch| !stretch.is_subject && overlap(&stretch.span, span));
-        let is_small_talk =
-            lists::SMALL_TALK.has_stem(word.text) || overlaps_any(&small_words, span);
+        let is_small_talk = lists::SMALL_TALK.has_stem(word.text)
+            || overlaps_any(&small_words, span)
+            || reader.may_be_function_word(written);
         let is_subject = is_as_typed && !is_date && !is_small_talk;
+
+        // An English question may still name a thing in the language of the notes.
+        let is_foreign = is_as_typed
+            && match word.kind {
+                WordKind::Stem => {
+                    !reader.is_english
+                        || !written.is_ascii()
+                        || !is_first && written.starts_with(char::is_uppercase)
+                }
+                kind => kind == WordKind::Common,
+            };
         let mut term = QueryTerm {
             text: String::new(),
             kind: word.kind,
+            foreign: is_foreign.then(|| written.into()),
+            stems: if is_foreign && !is_frame { reader.stems(written) } else { Vec::new() },
             weight: if word.kind == WordKind::Character { CHARACTER_WEIGHT } else { 1.0 },
             is_date,
             is_subject,
@@ -76,7 +103,7 @@ pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>)
         found.push((term, is_frame));
         is_first = false;
     };
-    words::for_each(text, |word| take(word, true));
+    reader.for_each(text, |word| take(word, true));
     words::for_each_other_form(text, |word| take(word, false));
     for span in words::dotted_numbers(text) {
         take(Word { text: &text[span.clone()], kind: WordKind::Stem, span }, true);

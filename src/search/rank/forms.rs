@@ -4,18 +4,24 @@ use std::io;
 
 use crate::search::index::{Corpus, Postings, Term};
 use crate::search::query::{QueryTerm, related};
-use crate::text::words::WordKind;
+use crate::text::words::{
+    self, HASH_DIGITS, LANGUAGE_MARK, Languages, Reader, STEM_MARK, WordKind,
+};
 
 /// In shorter words, one letter more or less is mostly another word.
 const NEAR_LETTERS: usize = 5;
 const LONGEST_RESPELLED: usize = 14;
 const MOST_LONGER_FORMS: usize = 6;
 const MOST_COMPLETIONS: usize = 20;
-/// A commit's hash is written at any length from seven digits, and stemming may take a last `e`.
-const HASH_DIGITS: usize = 6;
 /// "Photograph" for "photo": stemming leaves such pairs apart.
 const SHARED_START: f32 = 0.4;
 const RESPELLED: f32 = 0.5;
+/// Another form of the word, in another language than English.
+const SAME_STEM: f32 = 0.9;
+/// The same letters as a function word of another language. It is never enough for recall to speak.
+const FUNCTION_WORD: f32 = 0.15;
+/// A shorter stem is shared by too many words to go by where the language is only a guess.
+const GUESSED_STEM_LETTERS: usize = 4;
 
 pub(super) struct Form {
     pub text: String,
@@ -29,6 +35,8 @@ pub(super) struct Finder<'a> {
     corpus: &'a Corpus<'a>,
     query: &'a [QueryTerm],
     respellings_left: usize,
+    /// Those that the notes have stems in, once a term has needed them.
+    languages: Option<Languages>,
 }
 
 impl<'a> Finder<'a> {
@@ -36,7 +44,7 @@ impl<'a> Finder<'a> {
     const WIDENED_TERMS: usize = 100;
 
     pub fn new(corpus: &'a Corpus<'a>, query: &'a [QueryTerm]) -> Self {
-        Self { corpus, query, respellings_left: 2 }
+        Self { corpus, query, respellings_left: 2, languages: None }
     }
 
     /// The term itself comes first.
@@ -44,10 +52,31 @@ impl<'a> Finder<'a> {
         let text = wanted.text.as_str();
         let mut forms =
             vec![Form { text: text.into(), term: self.corpus.term(text)?, weight: 1.0 }];
-        if wanted.is_date || self.query.len() > Self::WIDENED_TERMS {
+        if wanted.is_date {
+            return Ok(forms);
+        }
+        if let Some(written) = &wanted.foreign {
+            let stems = words::stems_in(self.languages()?, written).into_iter();
+            self.add(&mut forms, stems.map(|stem| (STEM_MARK.to_string() + &stem, SAME_STEM)))?;
+        }
+        if self.query.len() > Self::WIDENED_TERMS {
             return Ok(forms);
         }
         let mut others = related(text);
+        let may_guess = wanted.kind == WordKind::Stem && self.respellings_left > 0;
+        let written = wanted.foreign.as_deref().filter(|_| wanted.kind == WordKind::Stem);
+        let is_missing =
+            (written.is_some() || may_guess && is_plain_word(text)) && !self.is_held(&forms)?;
+        if let Some(written) = written.filter(|_| is_missing) {
+            others.extend(
+                words::as_function_word(written).map(|word| (format!("_{word}"), FUNCTION_WORD)),
+            );
+            if may_guess {
+                others.extend(
+                    self.in_terse_notes(written)?.into_iter().map(|form| (form, SHARED_START)),
+                );
+            }
+        }
         if wanted.is_unfinished {
             let completions = self.corpus.terms_from(text, MOST_COMPLETIONS)?;
             others.extend(completions.into_iter().map(|form| (form, SHARED_START)));
@@ -60,25 +89,24 @@ impl<'a> Finder<'a> {
                 .filter(|form| is_plain_word(form));
             let shorter = (NEAR_LETTERS..text.len()).map(|end| text[..end].to_string());
             others.extend(longer.chain(shorter).map(|form| (form, SHARED_START)));
-            if self.respellings_left > 0
-                && text.len() <= LONGEST_RESPELLED
-                && !self.is_held(&forms[0].term)?
-            {
+            if may_guess && is_missing && text.len() <= LONGEST_RESPELLED {
                 self.respellings_left -= 1;
                 others.extend(respellings(text).into_iter().map(|form| (form, RESPELLED)));
             }
         }
-        if let Some(start) = text.get(..HASH_DIGITS).filter(|_| is_hexadecimal(text)) {
-            let is_same = |form: &String| {
-                let (short, long) =
-                    if form.len() < text.len() { (&**form, text) } else { (text, &**form) };
-                long.starts_with(short)
-                    && is_hexadecimal(long)
-                    && long.contains(char::is_alphabetic)
-            };
-            let hashes = self.corpus.terms_from(start, MOST_COMPLETIONS)?.into_iter();
-            others.extend(hashes.filter(is_same).map(|form| (form, 1.0)));
+        // Seven digits of a hash may all be letters, and have then lost an ending to the stemmer.
+        if text.len() + 2 >= HASH_DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            others.extend(self.same_hashes(wanted)?.into_iter().map(|form| (form, 1.0)));
         }
+        self.add(&mut forms, others)?;
+        Ok(forms)
+    }
+
+    fn add(
+        &self,
+        forms: &mut Vec<Form>,
+        others: impl IntoIterator<Item = (String, f32)>,
+    ) -> io::Result<()> {
         for (text, weight) in others {
             let term = self.corpus.term(&text)?;
             if !term.is_absent()
@@ -88,13 +116,64 @@ impl<'a> Finder<'a> {
                 forms.push(Form { text, term, weight });
             }
         }
-        Ok(forms)
+        Ok(())
     }
 
-    fn is_held(&self, term: &Term) -> io::Result<bool> {
+    fn languages(&mut self) -> io::Result<Languages> {
+        if self.languages.is_none() {
+            let marks = self.corpus.terms_from(LANGUAGE_MARK, usize::MAX)?;
+            let each = marks.iter().map(|mark| Languages::with_code(&mark[LANGUAGE_MARK.len()..]));
+            self.languages = Some(each.fold(Languages::default(), |all, one| all | one));
+        }
+        Ok(self.languages.unwrap_or_default())
+    }
+
+    /// Words that share a stem with `written` in some language, in notes too terse to show theirs.
+    fn in_terse_notes(&self, written: &str) -> io::Result<Vec<String>> {
+        let mut found = Vec::new();
+        if !written.is_ascii() || written.len() > LONGEST_RESPELLED {
+            return Ok(found);
+        }
+        let stems = words::stems_in(Languages::OTHERS, written);
+        for stem in stems.iter().filter(|stem| stem.len() >= GUESSED_STEM_LETTERS) {
+            for form in self.corpus.terms_from(stem, MOST_LONGER_FORMS)? {
+                if words::stems_in(Languages::OTHERS, &form).contains(stem)
+                    && let Some(doc) = self
+                        .corpus
+                        .docs_with(&form)?
+                        .into_iter()
+                        .min_by_key(|doc| self.corpus.place(*doc))
+                    && !Reader::of(&self.corpus.stored(doc)?.text).is_english
+                {
+                    found.push(form);
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// The longer and shorter ways in which the notes write the same hash.
+    fn same_hashes(&self, wanted: &QueryTerm) -> io::Result<Vec<String>> {
+        let text = wanted.foreign.as_ref().map_or(wanted.text.clone(), |it| it.to_lowercase());
+        let Some(start) = text.get(..HASH_DIGITS) else { return Ok(Vec::new()) };
+        let mut hashes = self.corpus.terms_from(start, MOST_COMPLETIONS)?;
+        // Two numbers are wrong when they are nearly right.
+        hashes.retain(|form| {
+            let (short, long) = if form.len() < text.len() { (form, &text) } else { (&text, form) };
+            long.starts_with(short) && words::is_hash(long) && long.contains(char::is_alphabetic)
+        });
+        Ok(hashes)
+    }
+
+    fn is_held(&self, forms: &[Form]) -> io::Result<bool> {
         let mut postings = Postings::default();
-        self.corpus.read_postings(term, &mut postings)?;
-        Ok(!postings.docs.is_empty())
+        for form in forms {
+            self.corpus.read_postings(&form.term, &mut postings)?;
+            if !postings.docs.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -103,11 +182,6 @@ pub(crate) fn shares_start(word: &str, term: &QueryTerm) -> bool {
     let is_longer =
         word.starts_with(&term.text) && (term.is_unfinished || is_plain_word(&term.text));
     is_longer || is_plain_word(word) && term.text.starts_with(word)
-}
-
-/// Numbers and identifiers are wrong when they are nearly right.
-fn is_hexadecimal(text: &str) -> bool {
-    text.chars().all(|c| c.is_ascii_hexdigit()) && text.contains(char::is_numeric)
 }
 
 fn is_plain_word(term: &str) -> bool {

@@ -7,8 +7,7 @@ use std::ops::Range;
 /// One class, in every language.
 #[derive(Clone, Copy)]
 pub(crate) struct List {
-    /// One to a line.
-    entries: &'static str,
+    entries: &'static [&'static str],
     has: fn(&str) -> bool,
     has_stem: fn(&str) -> bool,
 }
@@ -28,12 +27,25 @@ impl List {
         (self.has_stem)(stem)
     }
 
+    pub fn has_in_any_case(self, word: &str) -> bool {
+        self.has(&word.to_ascii_lowercase())
+    }
+
     pub fn has_char(self, c: char) -> bool {
         self.has(c.encode_utf8(&mut [0; 4]))
     }
 
     pub fn iter(self) -> impl Iterator<Item = &'static str> {
-        self.entries.split('\n')
+        self.entries.iter().copied()
+    }
+
+    /// Its entries in scripts that have no spaces.
+    pub fn unspaced(self) -> impl Iterator<Item = &'static str> {
+        self.iter().filter(|entry| entry.starts_with(|c| c >= '\u{2e80}'))
+    }
+
+    pub fn is_in_unspaced(self, text: &str) -> bool {
+        self.unspaced().any(|entry| text.contains(entry))
     }
 
     /// Where its entries stand in a text in lower case, in no order. None starts or ends inside a spaced word.

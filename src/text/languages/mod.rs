@@ -5,6 +5,7 @@
 //!
 //! | Section | Holds | Read by |
 //! | --- | --- | --- |
+//! | `[language]` | Its alphabet, stemmer and function words, for search | `text/words/languages.rs` |
 //! | `[words]` | Plain lists, which cost nothing to load | [`lists`] |
 //! | `[phrases]` | Patterns of words, written as below. A class is read when it is first asked for. | [`Phrases`] |
 //! | `[sameness]` | What the tests of sameness know | `text/sameness/lexicon.rs` |

@@ -95,6 +95,8 @@ classes! {
     TITLE, DAY, CLOCK, NUMERAL, DURATION, SIZE, UNIT, LANGUAGE,
     /// A place that holds beside a town, such as a country or a street.
     BROAD,
+    /// A kind of employer, which stands for one as its name would: "the hospital".
+    WORKPLACE,
     /// A name that people move to, though it is no place.
     PRODUCT,
     /// A word that merely has a small one in it: 不错.

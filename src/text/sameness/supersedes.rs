@@ -100,7 +100,12 @@ fn is_new_value(
     };
     if ends(subject, HOME | EMPLOYER) {
         let is_town = |terms: &[Term]| is_name(terms) && terms.len() <= 3 && !any(terms, BROAD);
-        let are_names = is_name(new) && is_name(old);
+        let is_employer = |terms: &[Term]| {
+            ends(subject, EMPLOYER)
+                && ends(terms, WORKPLACE)
+                && !any(terms, AT | AS | AND | PREPOSITION)
+        };
+        let are_names = [new, old].iter().all(|terms| is_name(terms) || is_employer(terms));
         return are_names && claim.verb.is_some() && !starts(new, BROAD)
             || are_names && is_marked && !any(new, BROAD) && !any(old, BROAD)
             || ends(subject, HOME) && is_town(new) && is_town(old);

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::{Spans, ahead, behind, is_listed, looks};
+use super::{Spans, ahead, behind, looks};
+use crate::text::languages::lists;
 
 /// Where a program takes its password.
 #[derive(Clone, Copy)]
@@ -121,7 +122,7 @@ fn at_place(
             let mut plain = arguments[first..].iter().filter(|span| !word(span).starts_with('-'));
             plain
                 .nth(count - 1)
-                .filter(|span| fits && !is_listed(looks::GRAMMAR, word(span)))
+                .filter(|span| fits && !lists::NO_PASSPHRASE.has_in_any_case(word(span)))
                 .cloned()
         }
     }

@@ -3,25 +3,8 @@
 
 use std::ops::Range;
 
-use super::{Spans, behind, is_listed, leading, numbers, table};
-
-/// In small letters. A label counts only as a whole word.
-#[rustfmt::skip]
-const LABELS: &[&str] = &[
-    "passport", "ssn", "social security", "social insurance", "national insurance", "ni number", "nino",
-    "national id", "id number", "id no", "id card", "identity card", "identity number",
-    "identification number", "personal number", "resident id", "residence permit", "green card", "hkid", "nric",
-    "aadhaar", "tax id", "tax number", "tax file number", "tax reference", "taxpayer", "itin", "tin",
-    "utr", "nhs number", "medicare number", "driver's license", "driver’s license", "drivers license",
-    "driver's licence", "driving licence",
-    "身份证", "身份證", "身分證", "护照", "護照", "证件号", "證件號", "通行证", "台胞证", "回乡证", "居留证",
-    "驾照", "驾驶证", "社保号", "社保卡", "社会保障号", "医保卡", "税号", "稅號", "纳税人识别号",
-];
-/// Words that make the number after a label another number: "passport office, phone 0300…".
-const OTHER_NUMBERS: &str = "phone tel call fee fees cost costs order tracking booking appointment \
-    application flight ticket issue commit version port";
-const OTHER_NUMBERS_IN_CHINESE: [&str; 11] =
-    ["电话", "致电", "咨询", "客服", "手机", "单号", "订单", "预约", "快递", "费", "航班"];
+use super::{Spans, behind, leading, numbers, table};
+use crate::text::languages::lists;
 
 /// Whether `text` holds a Chinese resident ID, a US social security number, or a number that is
 /// labelled as that of a passport, an identity card, a driving licence or a taxpayer.
@@ -37,7 +20,7 @@ fn find(text: &str) -> Spans {
     let mut spans: Spans = numbers::starts(text).filter_map(|at| by_shape(text, at)).collect();
     let lower = text.to_ascii_lowercase();
     let in_word = |c: char| c.is_ascii_alphabetic();
-    let mut labels: Spans = LABELS
+    let mut labels: Spans = lists::IDENTITY_LABEL
         .iter()
         .flat_map(|label| lower.match_indices(label).map(|(at, label)| at..at + label.len()))
         .filter(|label| {
@@ -78,10 +61,11 @@ fn after_label(text: &str, start: usize) -> Option<Range<usize>> {
     let mut starts = window.char_indices().map(|(at, _)| start + at).filter(starts_word);
     let found = starts.find_map(|at| number(text, at))?;
     let gap = &text[start..found.start];
-    let is_other =
-        gap.split(|c: char| !c.is_ascii_alphabetic()).any(|w| is_listed(OTHER_NUMBERS, w))
-            || OTHER_NUMBERS_IN_CHINESE.iter().any(|word| gap.contains(word))
-            || behind(text, found.start, 4).ends_with(['$', '€', '£', '¥', '+', '/', '-', '.']);
+    let is_other = gap
+        .split(|c: char| !c.is_ascii_alphabetic())
+        .any(|w| lists::OTHER_NUMBER.has_in_any_case(w))
+        || lists::OTHER_NUMBER.is_in_unspaced(gap)
+        || behind(text, found.start, 4).ends_with(['$', '€', '£', '¥', '+', '/', '-', '.']);
     let past_sentence = gap.rsplit_once(['\n', '。', '!', '！']).or(gap.rsplit_once(". "));
     let is_near = past_sentence.is_none_or(|(_, rest)| rest.chars().count() <= 12);
     (is_near && !is_other).then_some(found)

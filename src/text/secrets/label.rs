@@ -5,6 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::{ahead, behind, is_listed};
+use crate::text::languages::lists;
 
 /// What a label promises, which decides how much its value must look like a secret.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,17 +35,6 @@ pub(super) struct Label {
     pub kind: Kind,
 }
 
-const CREDENTIAL_KEYS: &str = "api access secret private app auth client master encryption signing license licence account \
-     admin service subscription session shared recovery";
-const ORDINARY_KEYS: &str = "public pub cache primary foreign sort partition idempotency object host gpg ssh issue row \
-     page next continuation";
-const TICKETS: &str = "boarding ski bus rail train day season park gym guest visitor first second";
-const SYSTEMS: &str = "wifi fi admin root db database login email mail ssh ftp smtp vpn router nas account \
-    mysql redis sudo";
-/// A name that ends in one of these describes a secret without holding it.
-const DESCRIPTIONS: &str = "file path dir url uri endpoint name id ids hash type count length env var header address \
-     fingerprint arn ref";
-
 pub(super) fn english(text: &str, span: Range<usize>) -> Option<Label> {
     const LONGEST: usize = 80;
     let name = &text[span.clone()];
@@ -68,9 +58,11 @@ pub(super) fn english(text: &str, span: Range<usize>) -> Option<Label> {
         "identified" => return sql(text, span),
         "storepass" | "keypass" | "rootpw" | "bindpw" | "passwords" => Kind::Password,
         // Most passes are tickets, so this one needs a sign that it is short for "password".
-        "pass" if is_listed(TICKETS, qualifier) => return None,
+        "pass" if lists::TICKET.has_in_any_case(qualifier) => return None,
         "pass" if is_compound && !name.contains('-') => Kind::Password,
-        "pass" if is_listed(SYSTEMS, qualifier) || names_user(text, span.start) => Kind::Password,
+        "pass" if lists::SYSTEM.has_in_any_case(qualifier) || names_user(text, span.start) => {
+            Kind::Password
+        }
         "pass" if qualifier.is_empty() || is_listed("my the new", qualifier) => Kind::Secret,
         "key" if is_listed("wifi wi-fi wpa wpa2 wep", qualifier) => Kind::Password,
         "code" if qualifier.eq_ignore_ascii_case("security") && names_card(text, span.start) => {
@@ -85,8 +77,8 @@ pub(super) fn english(text: &str, span: Range<usize>) -> Option<Label> {
         "cvv" | "cvc" | "cvn" => Kind::CardCode,
         "authorization" => Kind::Authorization,
         "cookie" | "cookies" => Kind::Cookie,
-        "key" | "token" if is_listed(ORDINARY_KEYS, qualifier) => return None,
-        "key" if in_query || is_listed(CREDENTIAL_KEYS, qualifier) => Kind::Credential,
+        "key" | "token" if lists::ORDINARY_KEY.has_in_any_case(qualifier) => return None,
+        "key" if in_query || lists::CREDENTIAL_KEY.has_in_any_case(qualifier) => Kind::Credential,
         "key" if name.ends_with("_KEY") => Kind::Secret,
         "apikey" | "appkey" | "accesskey" | "secretkey" | "appsecret" | "authtoken"
         | "accesstoken" => Kind::Credential,
@@ -95,7 +87,7 @@ pub(super) fn english(text: &str, span: Range<usize>) -> Option<Label> {
         "token" => Kind::Token,
         "secret" | "bearer" | "credential" | "credentials" | "creds" | "sessionid" => Kind::Secret,
         "key" | "auth" | "sk" => Kind::Hint,
-        _ if !is_listed(DESCRIPTIONS, last)
+        _ if !lists::SECRET_DESCRIPTION.has_in_any_case(last)
             && earlier.iter().any(|part| is_listed("password secret token apikey key", part)) =>
         {
             Kind::Hint

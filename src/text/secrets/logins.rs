@@ -3,16 +3,8 @@
 use std::ops::Range;
 
 use super::value::Value;
-use super::{Spans, ahead, behind, is_listed, leading, looks, skip};
-
-/// Names that are accounts wherever they stand.
-const ACCOUNTS: &str = "admin administrator root sa postgres";
-const LOGGING_IN: [&str; 8] =
-    ["login", "log in", "logged in", "logon", "log on", "sign in", "signin", "sign-in"];
-/// These too make a pair of any names on their line a login.
-const CUES: [&str; 9] = ["cred", "account", "user", "登录", "登陆", "账号", "帐号", "账户", "用户"];
-/// After these the second of a pair is a password even if it is a plain word.
-const FIRM_CUES: [&str; 5] = ["creds", "credentials", "pass", "密码", "账密"];
+use super::{Spans, ahead, behind, leading, looks, skip};
+use crate::text::languages::lists;
 
 pub(super) fn find(text: &str, spans: &mut Spans) {
     for at in memchr::memchr3_iter(b'/', b':', b'(', text.as_bytes()) {
@@ -31,13 +23,13 @@ fn after_with(text: &str, start: usize) -> Option<Range<usize>> {
     let span = Value::read(text, start)?.span;
     let value = Some(&text[span.clone()]).filter(|value| looks::has_digit(value))?;
     let lead = behind(text, start, 60).to_lowercase();
-    let logs_in = lead.contains("ssh ") || LOGGING_IN.iter().any(|cue| lead.contains(cue));
+    let logs_in = lead.contains("ssh ") || lists::LOGGING_IN.iter().any(|cue| lead.contains(cue));
     let is_marked = looks::has_symbol(value) || lead.contains(" as ");
     (logs_in && is_marked && looks::is_like_password(value)).then_some(span)
 }
 
 fn is_account(name: &str) -> bool {
-    is_listed(ACCOUNTS, name) || looks::is_email(name)
+    lists::ACCOUNT.has_in_any_case(name) || looks::is_email(name)
 }
 
 fn trailing(text: &str, test: impl Fn(char) -> bool) -> &str {
@@ -72,7 +64,7 @@ fn in_pair(text: &str, separator: usize) -> Option<Range<usize>> {
         return None;
     }
     let (lead, after) = (lead.to_lowercase(), ahead(text, span.end, 24));
-    let cues = || CUES.iter().chain(&LOGGING_IN);
+    let cues = || lists::LOGIN_CUE.iter().chain(lists::LOGGING_IN.iter());
     let starts_word = |at: usize| !lead[..at].ends_with(|c: char| c.is_ascii_alphabetic());
     let leads =
         |cue: &str| lead.match_indices(cue).any(|(at, _)| !cue.is_ascii() || starts_word(at));
@@ -81,7 +73,7 @@ fn in_pair(text: &str, separator: usize) -> Option<Range<usize>> {
         || lead.contains("wifi") && value.starts_with(char::is_alphabetic);
     let label = lead.trim_end_matches(|c| " :：*`是为".contains(c));
     let label = label.trim_end_matches(" are").trim_end_matches(" is");
-    let is_firm = FIRM_CUES.iter().any(|cue| label.ends_with(cue));
+    let is_firm = lists::FIRM_LOGIN_CUE.iter().any(|cue| label.ends_with(cue));
     let is_secret = match is_odd {
         true if is_spaced || looks::has_symbol(value) => is_cued || is_firm || is_account(name),
         true => is_firm || is_account(name) && is_cued || cues().any(|cue| label.ends_with(cue)),

@@ -1,36 +1,7 @@
 //! What a value looks like: a word, code, a placeholder or something generated.
 
 use super::{MASK, is_listed, leading};
-
-/// Words that no passphrase is taken to hold, and that end one.
-pub(super) const GRAMMAR: &str = "a an the my your his her our their its this that these those it i we you he she they \
-    in on at to of for from with by as and or but so if when because not no now too very also still just \
-    is was are be been being has have what which where who how something anything nothing one same \
-    btw ok please thanks again here there today tomorrow yesterday though only all never always under \
-    inside over about like up out than more less much quite pretty really me us him them will can \
-    must should would could do does did don't dont let";
-/// What people say about a password, and what stands for one in code.
-pub(super) const ORDINARY: &str = "wrong right correct incorrect invalid valid weak strong long short secure insecure safe \
-    unsafe empty blank unknown known different new old good bad fine ok okay easy hard simple complex random \
-    secret private public optional mandatory necessary important hidden forgotten lost stolen broken written \
-    set unset reset sent kept shown given taken gone done due ready fresh stale temporary unique default \
-    case-sensitive sensitive plaintext plain clear below above elsewhere somewhere none null nil true false \
-    yes undefined string str &str text bool boolean int varchar password passwd pass pwd token key value example \
-    match test fix comply stronger longer weaker shorter better enough characters chars digits letters \
-    manager see ask use enter check unchanged mine yours hers theirs ours n/a tbd todo \
-    missing working pending failing expiring changing loading coming waiting checking looking nothing \
-    required needed expired changed updated hashed encrypted salted masked stored saved leaked compromised \
-    exposed rotated revoked removed deleted disabled enabled protected generated provided configured \
-    accepted rejected denied failed locked unlocked shared used supplied specified omitted verified \
-    available unavailable visible invisible readable guessable configurable applicable acceptable \
-    useless obvious terrible horrible memorable daily weekly monthly quarterly yearly annually \
-    sure yeah yep nope thanks sorry wait later soon skip cancel stop continue next maybe hello why idk \
-    dunno forgot unsure nevermind success error pass fail ignore return break raise else any object number integer input field \
-    1password bitwarden keepass keepassxc lastpass keychain vault bcrypt argon2 argon2id sha256 sha-256 md5 \
-    base64 aes-256 pbkdf2 oauth2 utf-8 wpa2 wpa3 ed25519 rsa-2048 rsa-4096";
-/// Passwords that are too common as words to mask wherever they stand.
-const DEFAULTS: &str = "postgres mysql redis oracle ubuntu docker grafana elastic raspberry guest \
-    administrator changeme welcome masked";
+use crate::text::languages::lists;
 
 pub(super) fn has_digit(value: &str) -> bool {
     value.contains(char::is_numeric)
@@ -47,7 +18,7 @@ pub(super) fn is_ordinary(word: &str) -> bool {
         && ["ed", "ing", "ly", "able", "ible", "ous", "less", "ful", "ical", "ires"]
             .iter()
             .any(|ending| word.ends_with(ending));
-    is_inflected || is_listed(ORDINARY, word)
+    is_inflected || lists::ABOUT_A_PASSWORD.has_in_any_case(word)
 }
 
 /// Letters with digits or symbols among them, as no word, address, amount or code has.
@@ -74,18 +45,16 @@ pub(super) fn may_be_password(value: &str) -> bool {
         && word.is_ascii()
         && word.contains(char::is_alphanumeric)
         && !word.contains([' ', '\''])
-        && !(is_listed(ORDINARY, word) || is_listed(GRAMMAR, word))
+        && !(lists::ABOUT_A_PASSWORD.has_in_any_case(word)
+            || lists::NO_PASSPHRASE.has_in_any_case(word))
         && !(is_placeholder(word) || is_code(word) || is_quantity(word) || is_email(word))
 }
 
 /// A few characters with none of those that make a sentence or describe a password.
 pub(super) fn is_chinese_password(value: &str) -> bool {
-    const OF_SENTENCES: &str = "的了吗呢吧啊不没无未已什么怎多少哪几谁啥错对这那我你他她它们个在忘样位很太也就还都是否有\
-        和与或被把请等稍见同改换加密码默认随机空必填需要可以用来由按跟从之明文生日手号首字母数符初始临时正确保存\
-        忆记知道看问找查好行发给算跳过取消继续谢私钥户账录设置安全重性";
     let is_han = |c: char| ('\u{4e00}'..='\u{9fff}').contains(&c);
     (3..=12).contains(&value.chars().count())
-        && value.chars().all(|c| is_han(c) && !OF_SENTENCES.contains(c))
+        && value.chars().all(|c| is_han(c) && !lists::NO_PASSWORD.has_char(c))
 }
 
 /// Three or more plain words that make no sentence.
@@ -94,7 +63,7 @@ pub(super) fn is_passphrase(value: &str) -> bool {
     let is_plain = |word: &str| {
         word.len() > 2
             && word.bytes().all(|byte| byte.is_ascii_lowercase())
-            && !is_listed(GRAMMAR, word)
+            && !lists::NO_PASSPHRASE.has_in_any_case(word)
     };
     let count = words().count();
     count >= 3
@@ -257,6 +226,6 @@ pub(crate) fn is_distinctive(value: &str) -> bool {
     value.len() >= shortest
         && !value.contains(MASK)
         && !value.contains('\n')
-        && !is_listed(ORDINARY, value)
-        && !is_listed(DEFAULTS, value)
+        && !lists::ABOUT_A_PASSWORD.has_in_any_case(value)
+        && !lists::DEFAULT_PASSWORD.has_in_any_case(value)
 }

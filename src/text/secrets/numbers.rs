@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Spans, behind, leading};
+use crate::text::languages::lists;
 
 /// Where a number starts that is no part of a word, a decimal or a path.
 pub(super) fn starts(text: &str) -> impl Iterator<Item = usize> {
@@ -105,8 +106,6 @@ fn passes_luhn(digits: &str) -> bool {
 
 /// The expiry date and the security code that follow a card's number, next to it or by name.
 fn details(text: &str, mut end: usize, spans: &mut Spans) {
-    const EXPIRY: [&str; 6] = ["exp", "valid", "thru", "until", "有效", "到期"];
-    const CODE: [&str; 7] = ["code", "back", "csc", "cid", "码", "背面", "三位"];
     for _ in 0..3 {
         let window = &text[end..text.floor_char_boundary(end + 80)];
         let gap = leading(window, |c| !c.is_ascii_digit());
@@ -114,13 +113,13 @@ fn details(text: &str, mut end: usize, spans: &mut Spans) {
         let number = number.trim_end_matches(['/', '-']);
         let (start, gap) = (end + gap.len(), gap.to_lowercase());
         let is_next = gap.chars().all(|c| " \t\r\n,，;|/\"'`".contains(c)) && gap.len() <= 4;
-        let names = |words: &[&str]| words.iter().any(|word| gap.contains(word));
+        let names = |words: lists::List| words.iter().any(|word| gap.contains(word));
         end = start + number.len();
         let is_detail = match number.split(['/', '-', '年']).count() {
-            1 if names(&EXPIRY) => number.len() == 4,
-            1 => (3..=4).contains(&number.len()) && (is_next || names(&CODE)),
-            2 => number.len() >= 4 && (is_next || names(&EXPIRY)),
-            _ => names(&EXPIRY),
+            1 if names(lists::CARD_EXPIRY) => number.len() == 4,
+            1 => (3..=4).contains(&number.len()) && (is_next || names(lists::CARD_CODE)),
+            2 => number.len() >= 4 && (is_next || names(lists::CARD_EXPIRY)),
+            _ => names(lists::CARD_EXPIRY),
         };
         if is_detail && ends_at(text, end) {
             spans.push(start..end);

@@ -5,19 +5,7 @@ use std::ops::Range;
 use super::label::{Kind, Label};
 use super::value::{Link, Value};
 use super::{Spans, ahead, behind, is_listed, labels, leading, looks, statement, words};
-
-/// Words that ask for the thing itself, where "Shall I reset the password?" does not.
-const REQUESTS: &str = "what what's what’s whats which tell send give enter provide paste share need \
-    type remind know have";
-const REQUESTS_IN_CHINESE: [&str; 9] =
-    ["什么", "多少", "啥", "告诉", "发", "提供", "输入", "给我", "需要"];
-/// What may come after the label in such a request: "the password *for* the NAS".
-const AFTER_LABEL: &str = "for of to on at in is was again please so and or you i we that do did \
-    should would here now code number";
-/// What people say before the answer itself.
-const LEAD_INS: &str = "sure ok okay yes yeah yep oh ah um hmm it it's it’s its is that that's that’s \
-    the same as try use here you go i think should be just a answer";
-const LEAD_INS_IN_CHINESE: &str = "好的嗯哦就是应该用试这个还答";
+use crate::text::languages::lists;
 
 /// What a message asked for. It holds none of the message's text.
 #[derive(Clone, Copy)]
@@ -51,14 +39,14 @@ impl Question {
         let after = leading(line, |c| !is_end(c)).split(". ").next()?;
         let next = leading(after.trim_start(), |c| c.is_ascii_alphabetic());
         let is_code = [before, after].iter().any(|part| part.contains(['=', '{', ';']));
-        let in_chinese =
-            REQUESTS_IN_CHINESE.iter().any(|word| before.contains(word) || after.contains(word));
-        let is_request =
-            in_chinese || before.split([' ', '"']).any(|word| is_listed(REQUESTS, word));
+        let in_chinese = lists::SECRET_REQUEST.is_in_unspaced(before)
+            || lists::SECRET_REQUEST.is_in_unspaced(after);
+        let is_request = in_chinese
+            || before.split([' ', '"']).any(|word| lists::SECRET_REQUEST.has_in_any_case(word));
         let is_asked = line[after.len()..].starts_with(['?', '？']);
         let is_alone = is_asked && before.split_whitespace().count() <= 3 && after.is_empty();
-        let is_outright =
-            (is_request || is_alone) && (next.is_empty() || is_listed(AFTER_LABEL, next));
+        let is_outright = (is_request || is_alone)
+            && (next.is_empty() || lists::AFTER_LABEL.has_in_any_case(next));
         let opens_door =
             label.kind != Kind::CardCode && [before, after].into_iter().any(statement::names_lock);
         ((is_outright || is_asked) && !is_code && !opens_door)
@@ -69,7 +57,8 @@ impl Question {
         const MOST_WORDS: usize = 16;
         let line = ahead(text, start, 300);
         let said: Spans = words(text, start..start + line.len()).collect();
-        let is_lead_in = |word: &&Range<usize>| is_listed(LEAD_INS, &text[(*word).clone()]);
+        let is_lead_in =
+            |word: &&Range<usize>| lists::LEAD_IN.has_in_any_case(&text[(*word).clone()]);
         let rest = &said[said.iter().take_while(is_lead_in).count()..];
         let is_secret = |word: &Range<usize>| match self.kind {
             Kind::Password => looks::is_like_password(&text[word.clone()]),
@@ -86,7 +75,8 @@ impl Question {
             return found;
         }
         // A plain answer is all that its clause says.
-        let is_filler = |c: char| LEAD_INS_IN_CHINESE.contains(c) || " ,，:：\"'`*“「".contains(c);
+        let is_filler =
+            |c: char| !c.is_ascii() && lists::LEAD_IN.has_char(c) || " ,，:：\"'`*“「".contains(c);
         let first = match rest.first() {
             Some(word) if rest.len() < said.len() => word.start,
             _ => start + leading(line, is_filler).len(),

@@ -8,17 +8,8 @@ use super::label::{Kind, Label};
 use super::nearby::{next_cell, paired_value, unmistakable_nearby};
 use super::value::{Link, Value};
 use super::{Spans, ahead, behind, is_listed, leading, skip};
+use crate::text::languages::lists;
 use crate::text::markdown;
-
-const CHANGES: &str =
-    "change changed changing set reset update updated switch switched rotated rotate";
-/// Words that may stand between a label and its verb.
-const AUXILIARIES: &str = "has have had been be being got will should now still just also currently \
-    actually probably here there today it new one code number value phrase";
-/// These start a phrase of any words: "the password *for the NAS in the attic* is".
-const QUALIFIERS: &str = "for of on at to in i we you that";
-/// All the characters of 是, 已经改成了, 现在设置为 and their like.
-const CHINESE_LINK: &str = "码我你他她们的已经被也就还都现在暂时给先刚统一默认初始应该好像重新更修改设置定换变成为是到了叫从用如下為設換，";
 
 pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
     if label.kind == Kind::Password {
@@ -75,7 +66,8 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
 }
 
 fn chinese_link(text: &str, start: usize) -> Option<usize> {
-    let gap = leading(ahead(text, start, 48), |c| CHINESE_LINK.contains(c) || " :：".contains(c));
+    let gap =
+        leading(ahead(text, start, 48), |c| lists::SECRET_LINK.has_char(c) || " :：".contains(c));
     let verb = gap.trim_end_matches([' ', '了', '，']);
     let end = start + gap.len();
     verb.ends_with(['是', '为', '為', '成', '到', '叫', '从', '用', ':', '：'])
@@ -85,8 +77,9 @@ fn chinese_link(text: &str, start: usize) -> Option<usize> {
 /// Offers what follows each "is", or each "to" after a verb of change, in the label's sentence.
 fn english_links(text: &str, label: &Label, mut at: usize, offer: &mut impl FnMut(usize, Link)) {
     const MAX_WORDS: usize = 10;
-    let mut changed =
-        behind(text, label.span.start, 40).split(' ').any(|word| is_listed(CHANGES, word));
+    let mut changed = behind(text, label.span.start, 40)
+        .split(' ')
+        .any(|word| lists::SECRET_CHANGE.has_in_any_case(word));
     let (mut qualified, mut link) = (false, Link::Prose);
     for _ in 0..MAX_WORDS {
         at = skip(text, at, " ");
@@ -106,13 +99,13 @@ fn english_links(text: &str, label: &Label, mut at: usize, offer: &mut impl FnMu
             offer(start, if word == "to" || word == "from" { link.min(Link::Aim) } else { link });
             former_value(text, start).into_iter().for_each(|start| offer(start, Link::Beside));
             qualified = changed && word != "is";
-        } else if is_listed(CHANGES, word) {
+        } else if lists::SECRET_CHANGE.has_in_any_case(word) {
             changed = true;
-        } else if is_listed(QUALIFIERS, word) && link == Link::Prose {
+        } else if lists::QUALIFIER.has_in_any_case(word) && link == Link::Prose {
             qualified = true;
         } else if token.is_empty()
             || is_listed("and but because so", word)
-            || !(qualified || word.is_empty() || is_listed(AUXILIARIES, word))
+            || !(qualified || word.is_empty() || lists::AUXILIARY.has_in_any_case(word))
         {
             return;
         }
@@ -161,8 +154,6 @@ fn is_door_code(text: &str, label: &Label, secret: &Range<usize>) -> bool {
 }
 
 pub(super) fn names_lock(words: &str) -> bool {
-    const LOCKS: &str = "door gate locker lockbox padlock garage building keypad";
-    const IN_CHINESE: &str = "门禁 门锁 大门 家门 房门 单元门 开门 门的 柜 车锁 行李箱";
-    words.split(|c: char| !c.is_ascii_alphabetic()).any(|word| is_listed(LOCKS, word))
-        || IN_CHINESE.split(' ').any(|lock| words.contains(lock))
+    words.split(|c: char| !c.is_ascii_alphabetic()).any(|word| lists::LOCK.has_in_any_case(word))
+        || lists::LOCK.is_in_unspaced(words)
 }

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::label::Kind;
 use super::looks::{
-    GRAMMAR, ORDINARY, has_digit, has_letter, is_code, is_opaque, is_ordinary, is_placeholder,
-    is_quantity, is_random, is_slug,
+    has_digit, has_letter, is_code, is_opaque, is_ordinary, is_placeholder, is_quantity, is_random,
+    is_slug,
 };
 use super::{ahead, behind, is_listed, leading, looks};
+use crate::text::languages::lists;
 
 /// How firmly a value is tied to its label, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -115,7 +116,8 @@ impl Value {
             let is_firm = link > Link::Beside || !value.contains(' ');
             let is_text =
                 value.chars().any(char::is_alphanumeric) && !value.starts_with([' ', ',']);
-            return (is_firm && is_text && !is_listed(ORDINARY, value)).then(|| self.span.clone());
+            return (is_firm && is_text && !lists::ABOUT_A_PASSWORD.has_in_any_case(value))
+                .then(|| self.span.clone());
         }
         if value.starts_with(|c: char| c >= '\u{500}' && c.is_alphabetic()) {
             let ends_clause =
@@ -137,8 +139,8 @@ impl Value {
         if counts_something && link < Link::Equals {
             return None;
         }
-        if is_listed(ORDINARY, word)
-            || is_listed(GRAMMAR, word)
+        if lists::ABOUT_A_PASSWORD.has_in_any_case(word)
+            || lists::NO_PASSPHRASE.has_in_any_case(word)
             || is_code(word)
             || is_quantity(word)
         {
@@ -246,7 +248,9 @@ fn passphrase(text: &str, start: usize) -> Option<Range<usize>> {
         leading(ahead(text, start, REACH), |c| c.is_ascii_alphanumeric() || " -".contains(c));
     let words: Vec<&str> = clause
         .split(' ')
-        .take_while(|word| !word.is_empty() && *word != "-" && !is_listed(GRAMMAR, word))
+        .take_while(|word| {
+            !word.is_empty() && *word != "-" && !lists::NO_PASSPHRASE.has_in_any_case(word)
+        })
         .collect();
     let length = words.iter().map(|word| word.len() + 1).sum::<usize>().checked_sub(1)?;
     let next = clause[length..].split_whitespace().next();

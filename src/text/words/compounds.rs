@@ -71,6 +71,11 @@ fn hyphenated(bytes: &[u8], start: usize, first_end: usize) -> Option<usize> {
 
 /// `iPhone` and `15` of `iPhone15`, and the humps of `getUserById`.
 fn parts(token: &str, mut visit: impl FnMut(&str)) {
+    // A version is often written with a `v` before it.
+    if let Some(number) = token.strip_prefix(['v', 'V']).filter(|rest| rest.parse::<u16>().is_ok())
+    {
+        return visit(number);
+    }
     let name = token.trim_end_matches(|c: char| c.is_ascii_digit());
     if name.len() < 3 || name.contains(|c: char| c.is_ascii_digit()) {
         return;
@@ -100,6 +105,7 @@ mod tests {
             ("getUserById", "get user id"),
             ("an iPhone15 and a rtx4090", "iphon 15 rtx 4090"),
             ("$1,250 电话138 0013 8000", "1250 13800138000"),
+            ("v3.14 of vim", "3"),
             ("Wi-Fi in C++ or C#", "wifi c++ c#"),
             ("On 2026-03-04, 12 300 of a1b2c3 were plain words", ""),
         ] {

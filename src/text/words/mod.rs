@@ -2,10 +2,14 @@
 //!
 //! English is stemmed. Chinese, Japanese and Korean become single characters and pairs, which
 //! needs no dictionary and finds a word inside unspaced text. Traditional characters are read as
-//! simplified ones.
+//! simplified ones. Search reads other languages through a [`Reader`].
 
 mod compounds;
 mod forms;
+mod key;
+mod languages;
+mod reader;
+mod spelling;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -16,13 +20,16 @@ use unicode_normalization::char::is_combining_mark;
 
 pub(crate) use compounds::for_each_other_form;
 pub(crate) use forms::is_irregular_past;
+pub(crate) use languages::Languages;
+pub(crate) use reader::{LANGUAGE_MARK, Reader, STEM_MARK, as_function_word, stems_in};
+use spelling::{WORD_BYTES, fold};
 
 use super::languages::lists;
 use super::simplified::PLAIN_HAN;
 pub(crate) use super::simplified::simplified;
 
-/// Longer runs are hashes or encoded data, whose start identifies them well enough.
-const WORD_BYTES: usize = 64;
+/// A commit's hash is written at any length from this.
+pub(crate) const HASH_DIGITS: usize = 7;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum WordKind {
@@ -53,7 +60,16 @@ enum Script {
 }
 
 /// Calls `visit` with each word, in order.
-pub(crate) fn for_each(text: &str, mut visit: impl FnMut(Word<'_>)) {
+pub(crate) fn for_each(text: &str, visit: impl FnMut(Word<'_>)) {
+    for_each_given(text, |_| None, visit);
+}
+
+/// `is_common` may say whether a word, as it is written, is a stop word. Else the English list does.
+fn for_each_given(
+    text: &str,
+    is_common: impl Fn(&str) -> Option<bool>,
+    mut visit: impl FnMut(Word<'_>),
+) {
     let stemmer = Stemmer::new(Algorithm::English);
     let mut folded = String::new();
     for (script, span) in runs(text) {
@@ -61,16 +77,31 @@ pub(crate) fn for_each(text: &str, mut visit: impl FnMut(Word<'_>)) {
             characters_and_pairs(text, span, &mut visit);
             continue;
         }
-        fold(&text[span.clone()], &mut folded);
-        if lists::COMMON.has(&folded) {
+        let written = &text[span.clone()];
+        fold(written, &mut folded);
+        if folded.is_empty() {
+            continue;
+        }
+        // French "thé" is no English "the".
+        let is_unaccented = || written.is_ascii() || written.nfkc().all(|c| c.is_ascii());
+        if is_common(written).unwrap_or_else(|| lists::COMMON.has(&folded) && is_unaccented()) {
             visit(Word { text: &folded, kind: WordKind::Common, span });
-        } else if !folded.is_empty() {
+        } else if is_hash(&folded) {
+            visit(Word { text: &folded, kind: WordKind::Stem, span });
+        } else {
             // The "won" of "won't" is no past tense.
             let is_cut = text[span.end..].starts_with("'t") || text[span.end..].starts_with("’t");
             let plain = if is_cut { &folded } else { forms::regular(&folded) };
             visit(Word { text: &stemmer.stem(plain), kind: WordKind::Stem, span });
         }
     }
+}
+
+/// Whether a word in lower case is a hash or a number of seven digits or more, as a commit's name is.
+pub(crate) fn is_hash(word: &str) -> bool {
+    word.len() >= HASH_DIGITS
+        && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+        && word.bytes().any(|byte| byte.is_ascii_digit())
 }
 
 /// The stem of one English word in lower case.
@@ -111,6 +142,8 @@ fn script(c: char) -> Script {
     match c {
         'a'..='z' | 'A'..='Z' | '0'..='9' => Script::Spaced,
         '\0'..='\x7f' | '・' => Script::Gap,
+        // The commonest marks of Chinese are spared the slow test below.
+        '，' | '。' | '、' | '：' | '；' | '！' | '？' | '（' | '）' | '“' | '”' => Script::Gap,
         '\u{3400}'..='\u{9fff}' // Han
         | '\u{f900}'..='\u{faff}'
         | '\u{20000}'..='\u{323af}'
@@ -125,18 +158,6 @@ fn script(c: char) -> Script {
         _ if c.is_alphanumeric() => Script::Spaced,
         _ => Script::Gap,
     }
-}
-
-/// Lower case, at normal width and without accents.
-fn fold(word: &str, folded: &mut String) {
-    folded.clear();
-    if word.is_ascii() {
-        folded.push_str(word);
-        folded.make_ascii_lowercase();
-    } else {
-        folded.extend(word.nfkd().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()));
-    }
-    folded.truncate(folded.floor_char_boundary(WORD_BYTES));
 }
 
 fn characters_and_pairs(text: &str, span: Range<usize>, visit: &mut impl FnMut(Word<'_>)) {

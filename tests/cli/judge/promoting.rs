@@ -196,3 +196,25 @@ fn only_the_reply_that_ends_the_turn_is_recorded() {
     assert_eq!(each(&home.json(&["scan"])["memories"], "text"), ["Rotated the deploy key."]);
     assert!(home.raw().contains(" final=no") && home.raw().contains(" final=yes"));
 }
+
+#[test]
+fn a_chinese_report_with_no_subject_closes_its_task() {
+    let home = Home::new();
+    let pairs = [
+        ("记得换驾照", "驾照换好了"),
+        ("要交燃气费", "燃气费交了"),
+        ("记得预约理发", "不用预约理发了"),
+        ("提醒我去取眼镜", "眼镜取回来了"),
+        ("还得缴社保", "今天缴了社保"),
+    ];
+    for (number, (task, report)) in pairs.iter().enumerate() {
+        home.add(&[task, "--kind", "task"]);
+        home.converse(&format!("talk{number}"), &[user("1", report), assistant("2", "好的。")]);
+    }
+    home.scan();
+    let done = home.json(&["list", "--status", "completed"])["items"].take();
+    let (mut done, mut tasks) = (each(&done, "text"), pairs.map(|(task, _)| task));
+    done.sort_unstable();
+    tasks.sort_unstable();
+    assert_eq!(done, tasks);
+}

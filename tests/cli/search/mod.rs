@@ -3,6 +3,7 @@ mod copies;
 mod excluded;
 mod filters;
 mod finding;
+mod languages;
 mod links;
 
 use crate::support::{Home, each};

@@ -24,6 +24,8 @@ fn what_is_worded_as_lasting_or_says_who_the_owner_is_is_sure() {
         &[
             "My dentist is Ines K. Marlow.",
             "I'm allergic to sesame",
+            "I was diagnosed with an underactive thyroid",
+            "我去年确诊了甲减",
             "我弟弟住在兰州",
             "我是一名护士",
         ],
@@ -41,6 +43,7 @@ fn other_statements_are_guesses() {
         "pending?",
         &["I need to return the ladder", "平面图还没发给小柯，得尽快给她。"],
     );
+    assert_kept_whole("fact?", &["Orla is allergic to penicillin", "小柯对青霉素过敏"]);
     assert_kept_whole("preference?", &["Keep replies brief.", "别加感叹号"]);
 }
 
@@ -71,6 +74,7 @@ fn what_is_asked_for_once_or_said_in_passing_is_not_kept() {
         &["I always get this error on Mondays", "Never mind that", "I like the second one"],
         &["去我的网盘里建个目录，试试下载快不快", "A 好的。"],
         &["请先删掉旧的草稿，然后再导入新的", "A 好的，我来处理。"],
+        &["该交水费了", "把水费交了", "不买了", "又报了个错", "水费交了吗"],
         &["这次先别用表格", "以后怎么办？", "以后再说吧"],
     ]);
 }
