@@ -5,13 +5,20 @@ import { Otolith } from "./binary.js";
 import { Capture } from "./capture.js";
 import { withoutMemoryFile, wouldLeak } from "./guard.js";
 import { locate } from "./locate.js";
-import { recall } from "./recall.js";
+import { parted, recall } from "./recall.js";
 import { TOOL_NAMES, toolsFor } from "./tools.js";
 
 /** @import { OpenClawPluginApi } from "openclaw/plugin-sdk/plugin-entry" */
 /** @import { Model } from "./capture.js" */
 /** @typedef {{ workspace: string, otolith: Otolith, capture: Capture }} Agent */
 /** @typedef {(context: { agentId?: string }) => Agent} Agents */
+/**
+ * @typedef {object} Context
+ * @property {string} [agentId]
+ * @property {string} [modelProviderId]
+ * @property {string} [trigger]
+ * @property {{ kind?: string }} [inputProvenance]
+ */
 
 const MODEL_TIMEOUT_MS = 120_000;
 /** How long a reset or a prompt waits for the scan before it. */
@@ -116,22 +123,42 @@ function registerTools(api, agentOf) {
  * @param {Agents} agentOf
  */
 function registerRecall(api, agentOf) {
+  /** @type {(event: Parameters<typeof recall>[1], context: Context, standing?: string) => Promise<string>} */
+  const tell = async (event, context, standing) => {
+    const { otolith, capture } = agentOf(context);
+    await capture.settle(SCAN_PATIENCE_MS);
+    const told = recall(otolith, event, context.modelProviderId, standing);
+    return (await told.catch(warner(api))) ?? "";
+  };
+  // Only this earlier phase may add to the system prompt.
+  api.on("before_prompt_build", async (event, context) => {
+    const turn = turns.takeOwners(context);
+    if (!turn?.owners || isByMachine(context)) return;
+    turn.recalled = "";
+    const told = parted(await tell(event, context, turn.owners.context ?? ""));
+    turn.owners.context = told.context;
+    turn.recalled = told.recalled;
+    return told.context ? { appendSystemContext: told.context } : undefined;
+  });
   api.on(
     "before_prompt_build",
     async (event, context) => {
-      const origin = context.inputProvenance?.kind ?? "external_user";
-      const byMachine = context.trigger !== "user" || origin !== "external_user";
-      turns.of(context.sessionKey).byMachine = byMachine;
+      const turn = turns.of(context.sessionKey);
+      turn.byMachine = isByMachine(context);
+      if (turn.byMachine) return;
       // The host's proof, for this very turn, that the owner's tools were offered.
-      if (byMachine || !context.toolAuthority?.allows("otolith_search")) return;
-      const { otolith, capture } = agentOf(context);
-      await capture.settle(SCAN_PATIENCE_MS);
-      const recalled = recall(otolith, event, context.modelProviderId);
-      const prependContext = await recalled.catch(warner(api));
+      const hasTools = context.toolAuthority?.allows("otolith_search") === true;
+      if (turn.audience === "owner" && turn.owners) turn.owners.hadTools = hasTools;
+      const prependContext = hasTools && (turn.recalled ?? (await tell(event, context)));
       return prependContext ? { prependContext } : undefined;
     },
     { requiresToolAuthority: true },
   );
+}
+
+/** @param {Context} context */
+function isByMachine({ trigger, inputProvenance }) {
+  return trigger !== "user" || (inputProvenance?.kind ?? "external_user") !== "external_user";
 }
 
 /**

@@ -79,6 +79,20 @@ test("a later turn still knows the owner, and holds nothing twice", async () => 
   assert.match(sent, /watering can/);
 });
 
+test("each prompt starts with the whole of the one before, so a provider's cache holds", async () => {
+  await ownerSays("/new");
+  const prompts = [];
+  for (const words of ["Good morning!", "I never drink coffee after noon.", "Thanks!", "Bye!"]) {
+    const messages = (await ownerSays(words))[0]?.messages ?? [];
+    const said = messages.findLastIndex((message) => JSON.stringify(message).includes(words));
+    prompts.push(messages.slice(0, said + 1));
+  }
+  assert.match(JSON.stringify(prompts[0]?.[0]), /<otolith-context>\\n.*aisle seat/);
+  for (const [number, prompt] of prompts.slice(1).entries()) {
+    assert.deepEqual(prompt.slice(0, prompts[number]?.length), prompts[number]);
+  }
+});
+
 for (const [who, sender, chat] of /** @type {const} */ ([
   ["a stranger in a direct chat", STRANGER, STRANGER],
   ["a stranger in a group", STRANGER, GROUP],

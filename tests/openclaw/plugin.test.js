@@ -60,6 +60,26 @@ test("a stranger's tool call is not covered by the owner's turn before it", () =
   assert.equal(turns.of(sessionKey, { senderIsOwner: false }).audience, "others");
 });
 
+test("a system prompt gets the context only in the very turn that the factory saw", () => {
+  const turns = new Turns();
+  const sessionKey = "agent:main:main";
+  const owner = { sessionKey, senderIsOwner: true, requesterSenderId: "111" };
+  /** @type {(senderId: string) => boolean} */
+  const gets = (senderId) => turns.takeOwners({ sessionKey, senderId }) !== undefined;
+  turns.begin(owner);
+  assert.deepEqual([gets("111"), gets("111")], [true, false]);
+  turns.begin(owner);
+  assert.equal(gets("222"), false);
+  for (const doubt of [
+    { senderIsOwner: false },
+    { sandboxed: true },
+    { config: { tools: { allow: ["read"] } } },
+  ]) {
+    turns.begin({ ...owner, ...doubt });
+    assert.equal(gets("111"), false, JSON.stringify(doubt));
+  }
+});
+
 test("the guard stops ways into memory, and no others", () => {
   /** @type {(toolName: string, params: Record<string, unknown>) => boolean} */
   const leaks = (toolName, params) => wouldLeak({ toolName, params }, "others", "/w");
