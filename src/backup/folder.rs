@@ -16,7 +16,7 @@ use super::{Contents, Format, Site, owner};
 use crate::error::IoContext;
 use crate::store::lock::WriteLock;
 use crate::store::{files, root};
-use crate::text::plain::plain;
+use crate::text::plain::{Sieve, plain};
 use crate::{Error, Result, limits};
 
 /// An encrypted backup has the start of its own hash in its name, so it can be checked with no key.
@@ -281,23 +281,25 @@ pub(crate) fn find(site: Site, wanted: &Path, now: &ZonedDateTime) -> Result<Pat
 
 /// Looks in the files' names and texts, in any spelling that `forget` knows.
 pub(crate) fn holding(site: Site, needles: &[&str], now: &ZonedDateTime) -> Result<BackupsHolding> {
+    let sieve = Sieve::new(needles);
     let needles = needles.iter().map(|needle| plain(needle));
     let needles = aho_corasick::AhoCorasick::new(needles.filter(|needle| !needle.is_empty()))
         .map_err(|cause| Error::invalid(format!("can't search the backups: {cause}")))?;
+    let is_in = |text: &str| sieve.passes(text) && needles.is_match(&plain(text));
     let mut answer = BackupsHolding::default();
     // Most files are the same in every backup.
     let mut holds: HashMap<u128, bool> = HashMap::new();
     for backup in list(site, now)? {
         let (mut found, mut skipped) = (false, false);
         let read = Source::new(site, &backup.file, &Opener::default()).each(|member| {
-            found |= needles.is_match(&plain(&member.name));
+            found |= is_in(&member.name);
             if member.size > limits::FILE_BYTES {
                 skipped = true;
             } else if !found {
                 let bytes = member.whole()?.0;
-                found = *holds.entry(xxh3_128(&bytes)).or_insert_with(|| {
-                    needles.is_match(&plain(&files::Decoded::new(&bytes, &backup.file).text))
-                });
+                found = *holds
+                    .entry(xxh3_128(&bytes))
+                    .or_insert_with(|| is_in(&files::Decoded::new(&bytes, &backup.file).text));
             }
             Ok(())
         });

@@ -1,18 +1,23 @@
 //! Which of the hosts' own files still hold what the owner asked to forget.
 
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::cursors::Cursors;
 use super::discover::Search;
-use super::lines::Lines;
+use super::lines::{self, Lines};
 use super::openclaw::database::Database;
 use super::{Host, Intake, event};
 use crate::Result;
 use crate::error::IoContext;
 use crate::store::state::State;
-use crate::text::plain::plain;
+use crate::text::plain::{Sieve, plain};
+
+/// A longer line is left to the reader that needs no more memory for it.
+const LINE_BYTES: u64 = 8 << 20;
 
 /// Looks through the transcripts that can be found, and those that were ever named.
 ///
@@ -26,7 +31,7 @@ pub(crate) fn transcripts_holding(
     if conversations.is_empty() && text.is_none() {
         return Vec::new();
     }
-    let wanted = Wanted { conversations, text };
+    let wanted = Wanted { conversations, sieve: Sieve::new(&text), text };
     let mut search = Search::every_copy(intake);
     let cursors = Cursors::load(intake.root).unwrap_or_default();
     cursors.files.keys().for_each(|path| search.add(Path::new(path), false));
@@ -43,6 +48,7 @@ pub(crate) fn transcripts_holding(
 struct Wanted<'a> {
     conversations: &'a [String],
     text: Option<String>,
+    sieve: Sieve,
 }
 
 impl Wanted<'_> {
@@ -50,6 +56,9 @@ impl Wanted<'_> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if self.is_conversation(event::conversation_in_name(&name)) {
             return Ok(true);
+        }
+        if self.text.is_some() && !self.may_be_in(path).cannot("read", path)? {
+            return Ok(false);
         }
         let mut lines = Lines::open(path, 0).cannot("read", path)?;
         while let Some(line) = lines.read().cannot("read", path)? {
@@ -61,6 +70,26 @@ impl Wanted<'_> {
             if conversation.is_some() && self.text.is_none() {
                 break;
             }
+        }
+        Ok(false)
+    }
+
+    /// False if no line's letters allow it, which is far quicker to tell than what its records say.
+    fn may_be_in(&self, path: &Path) -> io::Result<bool> {
+        let is_as_in_json =
+            |id: &String| id.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.:".contains(&it));
+        let (mut file, mut line) =
+            (BufReader::with_capacity(64 << 10, File::open(path)?), Vec::new());
+        if !lines::is_plain(file.fill_buf()?) || !self.conversations.iter().all(is_as_in_json) {
+            return Ok(true);
+        }
+        while (&mut file).take(LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
+            let json = encoding_rs::UTF_8.decode_without_bom_handling(&line).0;
+            let is_named = self.conversations.iter().any(|id| json.contains(id));
+            if is_named || line.len() as u64 == LINE_BYTES || self.sieve.passes_json(&json) {
+                return Ok(true);
+            }
+            line.clear();
         }
         Ok(false)
     }
@@ -88,7 +117,7 @@ impl Wanted<'_> {
     fn is_in(&self, value: &Value) -> bool {
         let Some(wanted) = &self.text else { return false };
         match value {
-            Value::String(text) => plain(text).contains(wanted),
+            Value::String(text) => self.sieve.passes(text) && plain(text).contains(wanted),
             Value::Array(items) => items.iter().any(|item| self.is_in(item)),
             Value::Object(fields) => fields.values().any(|field| self.is_in(field)),
             _ => false,

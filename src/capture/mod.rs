@@ -17,6 +17,7 @@ mod holding;
 mod owners;
 mod rewind;
 mod scan;
+mod stored;
 mod thread;
 mod unread;
 mod work;

@@ -3,14 +3,15 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use jiff::{ToSpan, ZonedDateTime};
 
 use super::confidence::Withdrawal;
 use super::cursors::LastCapture;
+use super::stored::{Key, Whereabouts, key};
 use super::thread::Found;
-use super::{Captured, Host, digest};
+use super::{Captured, Host};
 use crate::Result;
 use crate::store::files;
 use crate::store::forgotten::{self, Forgotten};
@@ -24,9 +25,6 @@ const BATCH_BYTES: usize = 24 << 20;
 /// What a waiting message takes besides its text.
 const MESSAGE_OVERHEAD: usize = 400;
 
-/// An import keeps one for each of millions of messages, so it is no longer than it needs to be.
-type Key = [u8; 12];
-
 pub(super) struct Writer<'a> {
     /// Whether it only notes the messages, and writes nothing.
     pub is_dry: bool,
@@ -34,6 +32,8 @@ pub(super) struct Writer<'a> {
     now: &'a ZonedDateTime,
     /// The raw files that have not been read yet. `None` until there is a message to look for.
     unread: Option<BTreeSet<Part>>,
+    /// Of the messages in those, once one has been looked for beyond its own day.
+    elsewhere: Option<Whereabouts>,
     /// The file of each day that is appended to.
     last_parts: HashMap<Date, Part>,
     /// The day that each message is stored under, or is about to be.
@@ -55,6 +55,7 @@ impl<'a> Writer<'a> {
             root,
             now,
             unread: None,
+            elsewhere: None,
             last_parts: HashMap::new(),
             known: HashMap::new(),
             results: HashMap::new(),
@@ -71,20 +72,19 @@ impl<'a> Writer<'a> {
     /// One that was `appended` to a known transcript can only be stored already if a scan crashed,
     /// and then under its own date, so the rest of the history is left unread.
     pub fn offer(&mut self, host: Host, found: Found, appended: bool) -> Result<Date> {
-        let utc_day = TimeZone::UTC.to_datetime(found.message.time).date();
-        self.read_stored((appended && found.dated).then_some(utc_day))?;
+        self.read_stored(&found.message, !(appended && found.dated))?;
         self.take(Some(host), found)
     }
 
     /// As [`Self::offer`], for a message that no host's transcript holds.
     pub fn offer_exported(&mut self, found: Found) -> Result<Date> {
-        self.read_stored(None)?;
+        self.read_stored(&found.message, true)?;
         self.take(None, found)
     }
 
     /// Whether a message is stored, or about to be.
     pub fn has(&mut self, message: &Message) -> Result<bool> {
-        self.read_stored(None)?;
+        self.read_stored(message, true)?;
         Ok(self.known.contains_key(&key(message)))
     }
 
@@ -181,8 +181,8 @@ impl<'a> Writer<'a> {
         last.newest = last.newest.max(message.time);
     }
 
-    /// Reads the raw files that a message of that day is in under any time zone, or all of them.
-    fn read_stored(&mut self, around: Option<Date>) -> Result<()> {
+    /// Reads the raw files that are of a message's day under any time zone and, with `any_day`, the others that may hold it.
+    fn read_stored(&mut self, message: &Message, any_day: bool) -> Result<()> {
         let unread = match &mut self.unread {
             Some(unread) => unread,
             None => {
@@ -191,10 +191,14 @@ impl<'a> Writer<'a> {
                 self.unread.insert(parts.into_iter().collect())
             }
         };
-        let is_near = |part: &Part| {
-            around.is_none_or(|day| day.duration_since(part.day).as_hours().abs() <= 24)
-        };
-        let due: Vec<Part> = unread.extract_if(.., is_near).collect();
+        let day = TimeZone::UTC.to_datetime(message.time).date();
+        let [first, end] = [-1, 2].map(|days| Part::first(day.saturating_add(days.days())));
+        let mut due: Vec<Part> = unread.extract_if(first..end, |_| true).collect();
+        if any_day && self.elsewhere.is_none() {
+            self.elsewhere = Some(Whereabouts::read(self.root, unread.iter().cloned().collect())?);
+        }
+        let others = self.elsewhere.iter().filter(|_| any_day).flat_map(|all| all.of(message));
+        due.extend(others.filter_map(|part| unread.take(part)));
         due.iter().try_for_each(|part| self.read_part(part))
     }
 
@@ -246,16 +250,4 @@ impl<'a> Writer<'a> {
         }
         Ok(())
     }
-}
-
-/// What makes two messages the same. Hosts copy history into resumed and forked conversations.
-fn key(message: &Message) -> Key {
-    let whole = if message.id.len() >= forgotten::UNIQUE_ID_LENGTH {
-        digest([&message.id])
-    } else if message.host == Host::ClaudeCode.name() {
-        digest([&message.id, &message.time.to_string()])
-    } else {
-        digest([&message.conversation, &message.id])
-    };
-    std::array::from_fn(|at| whole.to_le_bytes()[at])
 }

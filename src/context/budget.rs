@@ -56,7 +56,7 @@ pub(crate) fn fit(
 /// The sections that need least go first, and what they don't use passes to the rest.
 fn fill(sections: &[&Section], mut room: usize) -> (String, Vec<Omission>) {
     let mut order: Vec<usize> = (0..sections.len()).collect();
-    order.sort_by_cached_key(|at| sections[*at].take(usize::MAX).0.len() / sections[*at].weight);
+    order.sort_by_cached_key(|at| sections[*at].bytes() / sections[*at].weight);
     let mut weights: usize = sections.iter().map(|section| section.weight).sum();
     let mut parts = vec![(String::new(), 0); sections.len()];
     for at in order {
@@ -78,6 +78,11 @@ fn fill(sections: &[&Section], mut room: usize) -> (String, Vec<Omission>) {
 }
 
 impl Section {
+    /// The room that all of it takes, with its heading's marks and the blank line after it.
+    fn bytes(&self) -> usize {
+        self.heading.len() + 5 + self.lines.iter().map(|line| line.len() + 1).sum::<usize>()
+    }
+
     /// As much as fits in `room`, and how many lines are missing or cut short.
     fn take(&self, room: usize) -> (String, usize) {
         let heading = format!("## {}\n", self.heading);

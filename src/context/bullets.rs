@@ -4,16 +4,16 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::store::daily_log::{self, Category};
+use crate::store::item::wording;
 use crate::store::subject;
-use crate::text::sameness::identity;
 use crate::text::{markdown, marks, passages};
 
 /// An outermost list item, with all that is indented under it.
 pub(super) struct Bullet {
     pub lines: Range<usize>,
     pub category: Option<Category>,
-    /// The identity of its words after its heading's subject, as an item's summary has them.
-    pub says: String,
+    /// The hashed identity of its words after its heading's subject, as an item's summary has them.
+    pub says: u64,
     /// Whether the file says the same further down, and so has the last word there.
     pub is_repeated: bool,
 }
@@ -34,13 +34,13 @@ pub(super) fn bullets(lines: &[&str]) -> Vec<Bullet> {
         bullets.push(Bullet {
             lines: span,
             category: daily_log::category_under(&block.headings),
-            says: identity(&format!("{}\n{}", subject.unwrap_or_default(), daily_log::bare(&text))),
+            says: wording(&format!("{}\n{}", subject.unwrap_or_default(), daily_log::bare(&text))),
             is_repeated: false,
         });
     }
     let mut last = HashMap::new();
     for (number, bullet) in bullets.iter_mut().enumerate().rev() {
-        bullet.is_repeated = *last.entry(bullet.says.clone()).or_insert(number) != number;
+        bullet.is_repeated = *last.entry(bullet.says).or_insert(number) != number;
     }
     bullets
 }

@@ -1,9 +1,8 @@
 //! Collecting the sections of a context from the files, with nothing said twice.
 
-use std::collections::HashSet;
-
 use jiff::ToSpan;
 use jiff::civil::Date;
+use rustc_hash::FxHashSet;
 
 use super::bullets::{Bullet, bullets};
 use super::clutter::{is_blank_form, without_embedded_files};
@@ -11,7 +10,7 @@ use super::{ContextRequest, Mode, Section};
 use crate::access::Access;
 use crate::store::daily_log::{Category, entries};
 use crate::store::decisions::{self, Act, Record};
-use crate::store::item::{Item, Kind, Status};
+use crate::store::item::{Item, Kind, Status, wording};
 use crate::store::place::Place;
 use crate::store::root::{self, Root};
 use crate::store::skills;
@@ -19,7 +18,6 @@ use crate::store::source::Source;
 use crate::store::{
     copies, daily_log, document, files, memory_file, sources, told, topics, working,
 };
-use crate::text::sameness::identity;
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 use crate::{Result, agenda};
 
@@ -34,14 +32,16 @@ pub(crate) struct Gatherer<'a> {
     access: &'a Access,
     today: Date,
     place: &'a Place,
-    /// Fingerprints of what is in the context already, or no longer holds.
-    said: HashSet<String>,
+    /// The wordings of what is in the context already, or no longer holds.
+    said: FxHashSet<u64>,
     /// Those of the tasks that it gives as open. The same words under Done are news.
-    open: HashSet<String>,
+    open: FxHashSet<u64>,
     /// The passages and entries that an item speaks for, since it is a task or has changed,
     /// and those whose item was dropped.
     spoken_for: Vec<Source>,
     pub sections: Vec<Section>,
+    /// The lines of recent work that would be told, but for newer ones.
+    pub crowded_out: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -52,10 +52,11 @@ impl<'a> Gatherer<'a> {
             access,
             place,
             today,
-            said: HashSet::new(),
-            open: HashSet::new(),
+            said: FxHashSet::default(),
+            open: FxHashSet::default(),
             spoken_for: Vec::new(),
             sections: Vec::new(),
+            crowded_out: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -93,10 +94,12 @@ impl<'a> Gatherer<'a> {
         // No host knows of Lobster's core, so it is given even beside the host's files.
         sources::core_paths(self.root).iter().for_each(|path| self.add_core(path));
         self.add_agenda(&current);
-        let current: Vec<&Item> = current
-            .into_iter()
-            .filter(|item| !in_prompt.contains(&memory_file::item_hook(item)))
-            .collect();
+        let named = in_prompt.split("[[").filter_map(|rest| Some(rest.split_once("]]")?.0));
+        let named = FxHashSet::from_iter(named);
+        let is_hooked = |item: &Item| {
+            named.contains(item.id.as_str()) && in_prompt.contains(&memory_file::item_hook(item))
+        };
+        let current = Vec::from_iter(current.into_iter().filter(|item| !is_hooked(item)));
         for kind in [Kind::Preference, Kind::Persona, Kind::Task] {
             self.add_items(&current, kind, 3);
         }
@@ -109,8 +112,8 @@ impl<'a> Gatherer<'a> {
         }
         let retired = items.iter().filter(|item| item.status == Status::Replaced);
         // A setting that was put back has the words of a retired item, and holds.
-        let holding: HashSet<String> = current.iter().flat_map(|item| wordings(item)).collect();
-        let retired = retired.flat_map(wordings);
+        let holding: FxHashSet<u64> = current.iter().flat_map(|item| item.wordings()).collect();
+        let retired = retired.flat_map(Item::wordings);
         self.said.extend(retired.filter(|text| !holding.contains(text)));
         if full {
             self.add_topics(items, &in_prompt);
@@ -139,7 +142,7 @@ impl<'a> Gatherer<'a> {
     /// Before the other items, so that each is told here, with its date, and not again.
     fn add_agenda(&mut self, current: &[&Item]) {
         let (coming, language) = (agenda::told(current, self.today), self.root.language());
-        self.said.extend(coming.iter().flat_map(|coming| wordings(&coming.item)));
+        self.said.extend(coming.iter().flat_map(|coming| coming.item.wordings()));
         self.sections.push(Section {
             heading: agenda::heading(language).into(),
             place: "otolith agenda".into(),
@@ -161,10 +164,7 @@ impl<'a> Gatherer<'a> {
         let is_mixed = self.place.project().is_none();
         let place =
             if full || self.place.project().is_some() { self.place } else { &Place::Outside };
-        let work = told::told_in(place, logged.iter(), self.today)
-            .recent_work
-            .into_iter()
-            .filter(|entry| self.is_new(&entry.text));
+        let told = told::told_in(place, logged.iter(), self.today);
         let line = |entry: &Item| {
             let place = entry
                 .date
@@ -177,6 +177,8 @@ impl<'a> Gatherer<'a> {
                 Vec::from_iter(place).join(", ")
             )
         };
+        self.crowded_out.extend(told.earlier_work.into_iter().map(line));
+        let work = told.recent_work.into_iter().filter(|entry| self.is_new(&entry.text));
         let lines = work.map(line).collect();
         let heading = self.root.language().pick("Recent work", "最近的工作").into();
         self.sections.push(Section {
@@ -231,23 +233,23 @@ impl<'a> Gatherer<'a> {
 
     /// False if the context says this already.
     pub fn is_new(&mut self, text: &str) -> bool {
-        self.said.insert(identity(text))
+        self.said.insert(wording(text))
     }
 
     /// As [`Self::is_new`], for a bullet of a file.
     fn is_new_bullet(&mut self, bullet: &Bullet) -> bool {
         let is_done = bullet.category == Some(Category::Done);
         let closes = is_done && self.open.remove(&bullet.says);
-        self.said.insert(bullet.says.clone()) || closes
+        self.said.insert(bullet.says) || closes
     }
 
     fn add_items(&mut self, items: &[&Item], kind: Kind, weight: usize) {
         if kind == Kind::Task {
             let tasks = items.iter().filter(|item| item.kind == kind);
-            self.open.extend(tasks.flat_map(|item| wordings(item)));
+            self.open.extend(tasks.flat_map(|item| item.wordings()));
         }
         let mut is_new = |item: &Item| {
-            let [text, summary] = wordings(item).map(|wording| self.said.insert(wording));
+            let [text, summary] = item.wordings().map(|wording| self.said.insert(wording));
             if item.has_own_title() { summary } else { text }
         };
         let new = items.iter().filter(|item| item.kind == kind && is_new(item));
@@ -307,14 +309,10 @@ impl<'a> Gatherer<'a> {
 
     fn add_topics(&mut self, items: &[Item], in_prompt: &str) {
         let mut topics = self.or_warn(topics::current(self.root, items, self.today));
-        let linked = |name: &str| {
-            in_prompt.contains(name)
-                || self
-                    .sections
-                    .iter()
-                    .flat_map(|section| &section.lines)
-                    .any(|line| line.contains(name))
-        };
+        let lines = self.sections.iter().flat_map(|section| &section.lines);
+        let lines = Vec::from_iter(lines.filter(|line| line.contains(".m") || line.contains(".M")));
+        let linked =
+            |name: &str| in_prompt.contains(name) || lines.iter().any(|line| line.contains(name));
         topics.retain(|topic| self.may_tell(&topic.path) && !linked(root::file_name(&topic.path)));
         let (heading, lines) = (
             self.root.language().pick("Topics", "主题").into(),
@@ -413,11 +411,6 @@ impl<'a> Gatherer<'a> {
     fn or_warn<T: Default>(&mut self, result: Result<T>) -> T {
         result.map_err(|error| self.warnings.push(error.to_string())).unwrap_or_default()
     }
-}
-
-/// The identities of its text, alone and after its title.
-fn wordings(item: &Item) -> [String; 2] {
-    [identity(&item.text), identity(&item.summary())]
 }
 
 /// A bold label counts as the deepest heading that a context has.

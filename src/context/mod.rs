@@ -6,6 +6,7 @@ mod clutter;
 mod gather;
 mod loads;
 mod place;
+mod standing;
 pub(crate) mod stopped;
 
 use serde::Serialize;
@@ -15,6 +16,7 @@ pub(crate) use budget::{Section, fit};
 pub(crate) use gather::Gatherer;
 pub(crate) use loads::Loads;
 pub(crate) use place::memories_for;
+pub(crate) use standing::Standing;
 
 use crate::text::vocabulary::vocabulary;
 

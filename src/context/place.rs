@@ -20,22 +20,24 @@ pub(crate) fn memories_for(
     place: &Place,
     root: &Root,
     access: &Access,
-    items: &[Item],
+    mut items: Vec<Item>,
     today: Date,
 ) -> Result<Vec<Item>> {
-    let mut memories =
-        Vec::from_iter(items.iter().filter(|item| told::concerns(place, item)).cloned());
+    let mut logged = Vec::new();
     if let Some(project) = place.project() {
         let lifted = HashSet::<&str>::from_iter(items.iter().filter_map(Item::entry_id));
-        let mut logged = entries::load(root, today.saturating_sub(LOG_DAYS.days())..=today)?;
+        logged = entries::load(root, today.saturating_sub(LOG_DAYS.days())..=today)?;
         logged.retain(|entry| {
             project.owns(entry.project.as_deref())
                 && !lifted.contains(entry.id.as_str())
                 && access.may_read(&entry.path, &[])
         });
         logged.iter_mut().for_each(|entry| _ = entry.mask());
-        memories.extend(logged);
-        memories.sort_by_key(|memory| memory.date);
     }
-    Ok(memories)
+    items.retain(|item| told::concerns(place, item));
+    if !logged.is_empty() {
+        items.extend(logged);
+        items.sort_by_key(|memory| memory.date);
+    }
+    Ok(items)
 }

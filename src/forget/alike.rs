@@ -6,7 +6,7 @@ use super::{Words, preview};
 use crate::store::item::Item;
 use crate::store::source::Source;
 use crate::store::{document, raw, root};
-use crate::text::sameness::{Gist, resembles};
+use crate::text::sameness::{Gist, Screen, resembles};
 use crate::text::sentences;
 
 /// A longer list is of no help in choosing.
@@ -33,6 +33,7 @@ pub struct Alike {
 
 pub(super) struct Finder {
     sought: Vec<(Words, Gist)>,
+    screen: Screen,
     found: Vec<Alike>,
 }
 
@@ -47,14 +48,15 @@ impl Finder {
             .iter()
             .flat_map(parts)
             .filter_map(|text| Some((Words::new(&text)?, Gist::of(&text))));
-        Self {
-            sought: sought.filter(|(_, gist)| !gist.words().is_empty()).collect(),
-            found: Vec::new(),
-        }
+        let sought = Vec::from_iter(sought.filter(|(_, gist)| !gist.words().is_empty()));
+        Self { screen: Screen::of(sought.iter().map(|(_, gist)| gist)), sought, found: Vec::new() }
     }
 
     pub fn look_at_memory(&mut self, memory: &Item) {
         let text = format!("{}\n{}", memory.summary(), memory.notes);
+        if !self.screen.passes(&text) {
+            return;
+        }
         let spans = sentences::ranges(&text);
         let looks = spans.iter().filter_map(|span| self.look(&text[span.clone()])).max();
         self.note(looks, &memory.path, None, Source::memory(&memory.id), &text);
@@ -62,11 +64,10 @@ impl Finder {
 
     /// `text` is what is left of the file. Our entries and copies are listed as their memories.
     pub fn look_at_file(&mut self, path: &str, text: &str) {
-        if !text.lines().any(|line| self.may_be_like(line)) {
-            return;
-        }
         if root::is_under(path, root::RAW) {
-            for raw::Stored { message, text_lines, .. } in raw::parse(text) {
+            for raw::Stored { message, text_lines, .. } in
+                raw::parse_saying(text, |line| self.screen.passes(line))
+            {
                 for span in sentences::ranges(&message.text) {
                     let sentence = &message.text[span.clone()];
                     let Some(is_exact) = self.look(sentence) else { continue };
@@ -81,6 +82,9 @@ impl Finder {
                     );
                 }
             }
+            return;
+        }
+        if !text.lines().any(|line| self.screen.passes(line)) {
             return;
         }
         for (key, passage) in document::read(path, text).keyed() {
@@ -109,13 +113,9 @@ impl Finder {
         self.found
     }
 
-    fn may_be_like(&self, text: &str) -> bool {
-        self.sought.iter().any(|(_, gist)| gist.may_resemble(text))
-    }
-
     /// Whether it has the very words, or `None` if it is not even alike.
     fn look(&self, text: &str) -> Option<bool> {
-        let gist = self.may_be_like(text).then(|| Gist::of(text))?;
+        let gist = self.screen.passes(text).then(|| Gist::of(text))?;
         let is_exact = self.holds(text);
         (is_exact || self.sought.iter().any(|(_, sought)| resembles(sought, &gist)))
             .then_some(is_exact)

@@ -1,19 +1,20 @@
 //! The places that `forget` does not erase from, and that still hold the text. They are only named.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use encoding_rs::{BIG5, GB18030, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{BIG5, Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE};
 use serde::{Deserialize, Serialize};
 
 use super::Words;
 use crate::limits;
 use crate::store::root::{self, Root};
 use crate::store::state::State;
-use crate::text::plain::plain;
+use crate::text::plain::{Sieve, plain};
 
 /// How much of the workspace, and again of git's history, is read. Either may hold whole projects.
 const MOST_BYTES: u64 = 128 << 20;
@@ -50,7 +51,11 @@ impl State for Exports {
 /// Each place with the reason. `is_named` says which files the caller has dealt with.
 pub(crate) fn holding(root: &Root, texts: &[&str], is_named: impl Fn(&str) -> bool) -> Vec<String> {
     let sought = Vec::from_iter(texts.iter().filter_map(|text| Words::new(text)));
+    let sieve = Sieve::new(texts);
     let holds = |text: &str| {
+        if !sieve.passes(text) {
+            return false;
+        }
         // JSON, and so an export, spells a line end with a letter.
         let text = plain(&text.replace("\\n", " "));
         sought.iter().any(|words| words.are_in_plain(&text))
@@ -92,9 +97,13 @@ fn files(root: &Root) -> BTreeSet<(u64, String)> {
     let mut found = BTreeSet::new();
     // `memory/` and `vault/` may be links to elsewhere.
     for start in ["", root::MEMORY, root::VAULT] {
-        let (folder, cache) = (root.join(start), root.join(root::CACHE));
+        let folder = root.join(start);
+        let apart = [root::CACHE, root::MEMORY, root::VAULT].map(|other| root.join(other));
         let enters = |entry: &walkdir::DirEntry| {
-            entry.path() != cache && PASSED_OVER.iter().all(|name| entry.file_name() != *name)
+            let is_apart = entry.depth() > 0
+                && entry.file_type().is_dir()
+                && apart.iter().any(|other| other == entry.path());
+            !is_apart && PASSED_OVER.iter().all(|name| entry.file_name() != *name)
         };
         let entries = walkdir::WalkDir::new(&folder).into_iter().filter_entry(enters).flatten();
         for entry in entries.filter(|entry| entry.file_type().is_file()) {
@@ -112,13 +121,13 @@ fn files(root: &Root) -> BTreeSet<(u64, String)> {
 }
 
 /// Nothing says which encoding a stray file has, so one that isn't UTF-8 is read in each usual one.
-fn readings(bytes: &[u8]) -> impl Iterator<Item = String> {
-    let encodings = match std::str::from_utf8(bytes) {
-        _ if bytes.contains(&0) => vec![UTF_8, UTF_16LE, UTF_16BE],
-        Ok(_) => vec![UTF_8],
-        Err(_) => vec![UTF_8, GB18030, BIG5, UTF_16LE],
+fn readings(bytes: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
+    let encodings = match Encoding::utf8_valid_up_to(bytes) == bytes.len() {
+        _ if memchr::memchr(0, bytes).is_some() => vec![UTF_8, UTF_16LE, UTF_16BE],
+        true => vec![UTF_8],
+        false => vec![UTF_8, GB18030, BIG5, UTF_16LE],
     };
-    encodings.into_iter().map(move |encoding| encoding.decode(bytes).0.into_owned())
+    encodings.into_iter().map(move |encoding| encoding.decode(bytes).0)
 }
 
 /// The history is read here, since other users can see a command line.

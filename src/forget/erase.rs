@@ -9,7 +9,7 @@ use super::scope::Scope;
 use crate::store::daily_log::entries;
 use crate::store::forgotten::Mark;
 use crate::store::source::{Origin, Source};
-use crate::store::{document, marked, raw, root};
+use crate::store::{copies, document, marked, raw, root};
 use crate::text::{markdown, marks};
 
 /// A file's text, less some of its lines.
@@ -33,13 +33,18 @@ struct Eraser<'a> {
 /// `reader` has read the raw files before this one.
 pub(super) fn erase(path: &str, original: &str, scope: &Scope, reader: &mut Reader) -> Erased {
     let text = &*markdown::with_line_feeds(original);
+    let (origin, is_raw) = (Origin::File(path.into()), root::is_under(path, root::RAW));
+    let has_marks = || [entries::SORT, copies::SORT].iter().any(|sort| marked::has(text, sort));
+    if is_raw && scope.parts_of(&origin).is_none() && !has_marks() && !reader.may_take_from(text) {
+        return Erased { text: original.into(), ..Erased::default() };
+    }
     let mut eraser = Eraser {
         lines: text.lines().collect(),
         changed: BTreeMap::new(),
         erased: Erased::default(),
     };
     let mut theirs = eraser.lines.clone();
-    if root::is_under(path, root::RAW) {
+    if is_raw {
         for stored in raw::parse(text) {
             eraser.branch(&stored, scope);
             eraser.message(&stored, reader);
@@ -47,7 +52,6 @@ pub(super) fn erase(path: &str, original: &str, scope: &Scope, reader: &mut Read
         }
     }
     eraser.marked_lines(path, text, scope, &mut theirs);
-    let origin = Origin::File(path.into());
     let passages = || document::read(path, text).keyed();
     if let Some(keys) = scope.parts_of(&origin) {
         for (_, passage) in passages().iter().filter(|(key, _)| keys.contains(key)) {
@@ -61,7 +65,7 @@ pub(super) fn erase(path: &str, original: &str, scope: &Scope, reader: &mut Read
     if eraser.changed.is_empty() {
         return Erased { text: original.into(), ..eraser.erased };
     }
-    if !root::is_under(path, root::RAW) {
+    if !is_raw {
         let is_hit = |passage: &document::Passage| {
             eraser.changed.range(passage.start_line - 1..passage.end_line).next().is_some()
         };
@@ -141,7 +145,7 @@ impl Eraser<'_> {
             }
         }
         let mut reworded = Vec::new();
-        for copy in marked::find(text, crate::store::copies::SORT) {
+        for copy in marked::find(text, copies::SORT) {
             match copy.value("of").map(Source::from).filter(|original| scope.is_behind(original)) {
                 Some(_) if copy.is_as_written() => take(&copy),
                 Some(_) => reworded.push(copy.lines.end - 1),

@@ -3,10 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
+use super::Words;
 use super::scope::Scope;
 use crate::store::forgotten::Mark;
-use crate::store::raw::{Message, Role};
+use crate::store::raw::{self, Message, Role};
 use crate::store::source::{self, Origin, Source};
+use crate::text::plain::Sieve;
 use crate::text::sameness::identity;
 use crate::text::sentences;
 use crate::text::words::{self, WordKind};
@@ -24,6 +26,10 @@ pub(super) struct Reader<'a> {
     scope: &'a Scope,
     /// A sentence that is just what a forgotten memory said is that memory, linked or not.
     wordings: BTreeSet<String>,
+    /// Passes what may have the words, or one of those wordings.
+    sieve: Sieve,
+    /// Those that have a message which a link or a mark names.
+    conversations: BTreeSet<String>,
     /// By conversation: the words that only the erased part of the owner's latest message had.
     giveaways: HashMap<String, BTreeSet<String>>,
 }
@@ -32,11 +38,32 @@ impl<'a> Reader<'a> {
     pub fn new(scope: &'a Scope) -> Self {
         // One word, such as "yes", is said of many things.
         let telling = scope.texts.iter().filter(|text| keywords(text).len() > 1);
+        let wordings = BTreeSet::from_iter(telling.map(|text| identity(text)));
+        let given = scope.words.iter().map(Words::unmasked);
+        let cited = scope.parts.keys().filter_map(|origin| match origin {
+            Origin::Message(citation) => Some(citation),
+            _ => None,
+        });
+        let named = cited.chain(scope.places.keys()).chain(&scope.messages);
+        let conversations = named.map(|citation| raw::conversation_of(citation));
         Self {
             scope,
-            wordings: telling.map(|text| identity(text)).collect(),
+            sieve: Sieve::new(given.chain(wordings.iter().cloned())),
+            wordings,
+            conversations: conversations.chain(scope.conversations.iter().cloned()).collect(),
             giveaways: HashMap::new(),
         }
+    }
+
+    /// False only if no message of a raw file, nor any other line of it, can lose anything by what it says.
+    pub fn may_take_from(&self, file: &str) -> bool {
+        let is_concerned = |marker: raw::Marker| {
+            let is_named =
+                |id: &str| self.conversations.contains(id) || self.giveaways.contains_key(id);
+            marker.value("conversation").is_some_and(|id| is_named(&id))
+                || marker.value("branch").is_some_and(|branch| self.sieve.passes(&branch))
+        };
+        self.sieve.passes(file) || raw::markers(file).any(is_concerned)
     }
 
     pub fn read(&mut self, message: &Message) -> Option<Loss> {

@@ -9,7 +9,7 @@ use crate::store::forgotten::Mark;
 use crate::store::item::{Item, Kind};
 use crate::store::raw;
 use crate::store::source::{Origin, Source};
-use crate::text::sameness::{Gist, identical, resembles};
+use crate::text::sameness::{Gist, resembles};
 use crate::{Error, Result, limits};
 
 #[derive(Debug, Default)]
@@ -183,12 +183,12 @@ impl Scope {
         };
         // What happened, or was to be done, on two days is two things.
         let is_dated = |memory: &Item| matches!(memory.kind, Kind::Event | Kind::Task);
-        let summary = memory.summary();
+        let summary = memory.wordings()[1];
         let is_twin = |other: &&Item| {
             other.project == memory.project
                 && !(is_dated(memory) && is_dated(other) && other.date != memory.date)
                 && other.text.len().abs_diff(memory.text.len()) < 1000
-                && identical(&other.summary(), &summary)
+                && other.wordings()[1] == summary
         };
         stored.memories.iter().filter(is_twin).for_each(|twin| self.follow(&twin.id, stored, true));
     }

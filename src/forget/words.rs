@@ -2,19 +2,27 @@
 
 use std::ops::Range;
 
-use crate::text::plain::plain;
+use crate::text::plain::{Sieve, plain};
 use crate::text::{dates, secrets, sentences};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Words {
     plain: String,
+    sieve: Sieve,
 }
 
 impl Words {
     /// `None` if there is nothing in it to look for.
     pub fn new(text: &str) -> Option<Self> {
         let plain = plain(text).trim_end_matches(['.', '。', '!', ' ']).to_string();
-        plain.chars().any(|c| c.is_alphanumeric() || !c.is_ascii()).then_some(Self { plain })
+        let has_words = plain.chars().any(|c| c.is_alphanumeric() || !c.is_ascii());
+        let words = has_words.then_some(Self { plain, sieve: Sieve::default() })?;
+        Some(Self { sieve: Sieve::new([words.unmasked()]), ..words })
+    }
+
+    /// What a text must have to hold the words, since a mask stands for any secret.
+    pub(super) fn unmasked(&self) -> String {
+        self.plain.replace(secrets::MASK, " ")
     }
 
     pub fn are_in(&self, text: &str) -> bool {
@@ -26,7 +34,7 @@ impl Words {
             self.plain.contains(secrets::MASK)
                 && self.are_in_plain(&plain(&secrets::mask(text).text))
         };
-        self.are_in_plain(&plain(text)) || undated() || masked()
+        self.sieve.passes(text) && (self.are_in_plain(&plain(text)) || undated() || masked())
     }
 
     /// `cat` is not in `education`, nor `212` in `2120`.

@@ -1,15 +1,15 @@
 //! The memories that may stand on a page, and finding those that hold a name.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
 
 use crate::Result;
 use crate::store::daily_log::{self, entries};
-use crate::store::item::{Item, Kind, Status};
+use crate::store::item::{Item, Kind, Status, term_key};
 use crate::store::root::Root;
-use crate::store::shelf::Shelf;
+use crate::text::by_term::ByTerm;
 use crate::text::names::{self, Mention};
 use crate::text::{fence, markdown};
 
@@ -30,13 +30,12 @@ pub(super) struct Memory {
 /// Oldest first. A memory is known by its position here.
 pub(super) struct Memories {
     pub all: Vec<Memory>,
-    by_term: HashMap<String, Vec<usize>>,
+    by_term: ByTerm,
 }
 
 impl Memories {
     /// Any conversation may be shown a page, so what is private or belongs to a project is left out.
-    pub fn load(root: &Root, today: Date) -> Result<Self> {
-        let items = Shelf::load(root)?.items;
+    pub fn of(root: &Root, items: &[Item], today: Date) -> Result<Self> {
         let lifted = HashSet::<&str>::from_iter(items.iter().filter_map(Item::entry_id));
         let mut logged = entries::load(root, today.saturating_sub(LOG_DAYS.days())..=today)?;
         // Only an item says whether a task is still open.
@@ -46,27 +45,23 @@ impl Memories {
             entry.text = markdown::without_closing_tags(daily_log::bare(&entry.text)).into();
             entry.title = Item::title_for(&entry.text);
         }
-        let mut open = Vec::from_iter(items.into_iter().chain(logged).filter(|item| {
+        let mut open = Vec::from_iter(items.iter().chain(&logged).filter(|item| {
             !item.is_private() && item.project.is_none() && !item.holds_identity_number()
         }));
         open.sort_by(|a, b| (a.date, &a.id, &a.path).cmp(&(b.date, &b.id, &b.path)));
-        let all = Vec::from_iter(open.into_iter().map(|item| Memory::of(item, today)));
-        let mut by_term: HashMap<String, Vec<usize>> = HashMap::new();
+        let all = Vec::from_iter(open.into_iter().map(|item| Memory::of(item.clone(), today)));
+        let mut by_term = ByTerm::default();
         for (at, memory) in all.iter().enumerate() {
-            for term in HashSet::<&str>::from_iter(names::terms(&memory.searchable)) {
-                by_term.entry(term.into()).or_default().push(at);
-            }
+            by_term.add(at, names::terms(&memory.searchable).map(term_key));
         }
         Ok(Self { all, by_term })
     }
 
     pub fn holding(&self, key: &str) -> impl Iterator<Item = usize> {
-        let found = names::terms(key).next().and_then(|term| self.by_term.get(term));
-        found
-            .into_iter()
-            .flatten()
-            .copied()
-            .filter(move |at| self.all[*at].searchable.contains(key))
+        let found = names::terms(key).next().map(|term| self.by_term.holders(term_key(term)).1);
+        let mut found = Vec::from_iter(found.into_iter().flatten());
+        found.retain(|at| self.all[*at].searchable.contains(key));
+        found.into_iter().rev()
     }
 
     /// The memory with this ID, and those that took its place in turn.

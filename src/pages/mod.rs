@@ -22,6 +22,7 @@ use self::subjects::Subject;
 use crate::store::item::Item;
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
+use crate::store::shelf::{LazyShelf, Shelf};
 use crate::store::topics::page::{self, Line, Page};
 use crate::store::{files, memory_file, roll, topics};
 use crate::text::front_matter;
@@ -58,7 +59,7 @@ pub(crate) fn merge(
     today: Date,
 ) -> Result<Rewritten> {
     let (pages, problems) = page::all(root)?;
-    let mut book = Book::open(root, pages, today)?;
+    let mut book = Book::open(root, pages, &Shelf::load(root)?.items, today)?;
     book.found(about_owner)?;
     let mut rewritten = book.write(|_| true)?;
     rewritten.warnings.extend(problems);
@@ -73,6 +74,7 @@ pub(crate) fn merge(
 pub(crate) fn refresh(
     root: &Root,
     _: &WriteLock,
+    shelf: &LazyShelf,
     paths: &[&str],
     today: Date,
 ) -> Result<Rewritten> {
@@ -82,12 +84,12 @@ pub(crate) fn refresh(
     if !pages.iter().any(is_kept) {
         return Ok(Rewritten::default());
     }
-    Book::open(root, pages, today)?.write(is_kept)
+    Book::open(root, pages, shelf.items()?, today)?.write(is_kept)
 }
 
 impl<'a> Book<'a> {
-    fn open(root: &'a Root, pages: Vec<Page>, today: Date) -> Result<Self> {
-        let memories = Memories::load(root, today)?;
+    fn open(root: &'a Root, pages: Vec<Page>, items: &[Item], today: Date) -> Result<Self> {
+        let memories = Memories::of(root, items, today)?;
         let subjects = subjects::find(&pages, &bearers::find(&memories), &memories);
         Ok(Self { root, today, memories, pages, subjects })
     }

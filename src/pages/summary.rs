@@ -111,7 +111,8 @@ impl<'a> Summarising<'a> {
     }
 
     fn drafts(&self) -> Result<(Book<'a>, Vec<Draft>)> {
-        let book = Book::open(self.root, page::all(self.root)?.0, self.today)?;
+        let items = crate::store::shelf::Shelf::load(self.root)?.items;
+        let book = Book::open(self.root, page::all(self.root)?.0, &items, self.today)?;
         let mut sight = Sight::new(self.root, self.model);
         let draft = |(at, page): (usize, &Page)| {
             let listing = book.listing(at, page);

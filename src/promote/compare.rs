@@ -48,17 +48,16 @@ pub(super) fn bearing(known: &Known, candidate: &Candidate, with_logs: bool) -> 
     let is_task = candidate.category == Category::Pending;
     let is_choice = matches!(candidate.category, Category::Decision | Category::Config);
     let (mut outdated, mut written, mut overtaken) = (Vec::new(), None, false);
-    for (memory, stored) in known.near(&gist) {
+    let is_comparable = |memory: &Item| {
         let is_past =
             is_logged(memory) || candidate.category == Category::Done && memory.date.is_some();
         let is_unsorted = memory.id.is_empty() && memory.category.is_none();
-        if is_logged(memory) && !with_logs
-            || is_past && !is_recent(memory, candidate)
-            || (memory.kind == Kind::Task) != is_task && !is_unsorted
-            || !shares_place(memory, candidate)
-        {
-            continue;
-        }
+        (with_logs || !is_logged(memory))
+            && (!is_past || is_recent(memory, candidate))
+            && ((memory.kind == Kind::Task) == is_task || is_unsorted)
+            && shares_place(memory, candidate)
+    };
+    for (memory, stored) in known.near(&gist, is_comparable) {
         // A complaint is worded anew each time, and is still the rule that it complains of.
         let is_complaint =
             candidate.correction && candidate.guess && memory.kind == Kind::Preference;
@@ -132,8 +131,7 @@ pub(super) fn tasks_closed_by(known: &Known, done: &Candidate) -> Vec<Item> {
             && task.date <= Some(done.date)
             && shares_place(task, done)
     };
-    let near = known.near(&gist).into_iter().filter(|(task, _)| is_due(task));
-    let closed = near.filter(|(task, pending)| {
+    let closed = known.near(&gist, is_due).into_iter().filter(|(task, pending)| {
         closes(&gist, pending) || is_ticked(task) || dated::is_finished_by(task, &gist)
     });
     let tasks = Vec::from_iter(closed.map(|(task, _)| task));

@@ -71,19 +71,20 @@ impl Promoter<'_> {
     pub fn note_mentions(&mut self, messages: &[Message], day: Date) -> Result<()> {
         let said =
             messages.iter().filter(|message| message.role == Role::Owner && !message.private);
+        let is_undated = |task: &Item| {
+            task.kind == Kind::Task
+                && task.due.is_none()
+                && task.holds(day)
+                && !task.id.is_empty()
+                && !task.is_entry()
+        };
         let mut tasks = Vec::new();
         for gist in
             said.filter(|message| message.text.len() <= 2000).map(|message| Gist::of(&message.text))
         {
-            for (task, own) in self.known.near(&gist) {
+            for (task, own) in self.known.near(&gist, is_undated) {
                 let shared = own.words().iter().filter(|word| gist.words().contains(word)).count();
-                let is_undated = task.kind == Kind::Task && task.due.is_none() && task.holds(day);
-                if is_undated
-                    && !task.id.is_empty()
-                    && !task.is_entry()
-                    && shared >= 2
-                    && 2 * shared >= own.words().len()
-                {
+                if shared >= 2 && 2 * shared >= own.words().len() {
                     tasks.push(task.id.clone());
                 }
             }

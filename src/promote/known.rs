@@ -1,17 +1,21 @@
 //! What is stored already, arranged so that a candidate is compared with only a few neighbours.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::time::SystemTime;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::revise::LOG_DAYS;
 use crate::store::daily_log::{self, entries};
-use crate::store::item::{Item, same_tag};
+use crate::store::item::{Item, same_tag, term_key};
 use crate::store::root::{self, Root};
-use crate::store::{document, files, place, shelf};
+use crate::store::shelf::{self, Shelf, Stamps};
+use crate::store::stamp::Stamp;
+use crate::store::{document, files, place};
+use crate::text::by_term::ByTerm;
 use crate::text::markdown;
 use crate::text::sameness::Gist;
 
@@ -19,18 +23,19 @@ use crate::text::sameness::Gist;
 /// word. A rare word reaches all of its texts, and judging stays linear.
 const NEIGHBOURS_PER_TERM: usize = 64;
 
-/// A file's size and modification time.
-type Stamp = Option<(u64, SystemTime)>;
-
 /// Items, the entries of the logs that have been read and, with no ID, what people wrote in those
 /// logs, `MEMORY.md` and `USER.md`. Those last can be repeated, but never replaced.
 pub(crate) struct Known {
     root: Root,
-    /// Each file as it was read.
-    stamps: HashMap<String, Stamp>,
-    memories: Vec<(Item, Gist)>,
-    by_id: HashMap<String, usize>,
-    by_term: HashMap<String, Vec<usize>>,
+    /// Each file in the items' folders, as it was read.
+    item_stamps: Stamps,
+    /// The other files that were read, or looked for.
+    other_stamps: HashMap<String, Option<Stamp>>,
+    memories: Vec<Item>,
+    /// By memory. Few are ever compared with a candidate.
+    gists: Vec<OnceCell<Box<Gist>>>,
+    by_id: FxHashMap<String, usize>,
+    by_term: ByTerm,
     /// The IDs of the entries that only mirror an item.
     lifted: HashSet<String>,
     /// The days whose logs have been read.
@@ -39,23 +44,35 @@ pub(crate) struct Known {
 }
 
 impl Known {
-    /// `items` are all of the workspace's, masked, oldest first.
-    pub fn new(root: &Root, items: Vec<Item>, opening_tags: Vec<String>) -> Self {
+    /// `shelf` has all of the workspace's items, masked.
+    pub fn new(root: &Root, shelf: Shelf, opening_tags: Vec<String>) -> Self {
         let mut known = Self {
             root: root.clone(),
-            stamps: HashMap::new(),
-            memories: Vec::new(),
-            by_id: HashMap::new(),
-            by_term: HashMap::new(),
+            item_stamps: shelf.stamps,
+            other_stamps: HashMap::new(),
+            memories: shelf.items,
+            gists: Vec::new(),
+            by_id: FxHashMap::default(),
+            by_term: ByTerm::default(),
             lifted: HashSet::new(),
             days: BTreeSet::new(),
             opening_tags,
         };
-        items.into_iter().for_each(|item| known.put(item));
-        // A file that holds no item is not a change each time that it is seen.
-        for path in shelf::paths(root).unwrap_or_default() {
-            known.stamps.entry(path).or_insert_with_key(|path| stamp(root, path));
+        known.by_id.reserve(known.memories.len());
+        // The items stay where they are, as there may be tens of thousands.
+        for at in 0..known.memories.len() {
+            let (item, next) = (&known.memories[at], known.gists.len());
+            known.lifted.extend(item.entry_id().map(String::from));
+            if !known.item_stamps.contains_key(&item.path) {
+                known.other_stamps.insert(item.path.clone(), Stamp::at(&root.join(&item.path)));
+            }
+            let number = known.by_id.get(&item.id).copied().unwrap_or(next);
+            known.memories.swap(at, number);
+            if number == next {
+                known.enter(number);
+            }
         }
+        known.memories.truncate(known.gists.len());
         for path in [root::MEMORY_FILE, "USER.md"] {
             // Unreadable, it can only let a repeat in.
             let text = root.read_text(path).ok().flatten().unwrap_or_default();
@@ -92,17 +109,18 @@ impl Known {
 
     /// Whether another writer has added, changed, moved or erased a memory since they were read.
     pub fn is_stale(&self) -> Result<bool> {
-        Ok(self.stamps.iter().any(|(path, was)| stamp(&self.root, path) != *was)
-            || shelf::paths(&self.root)?.iter().any(|path| !self.stamps.contains_key(path)))
+        let has_changed = |(path, was): (&String, &Option<Stamp>)| self.stamp(path) != *was;
+        Ok(self.other_stamps.iter().any(has_changed)
+            || shelf::stamps(&self.root, &|_| None)? != self.item_stamps)
     }
 
     pub fn is_current(&self, path: &str) -> bool {
-        let now = stamp(&self.root, path);
-        now.is_some() && self.stamps.get(path) == Some(&now)
+        let was = self.item_stamps.get(path).or_else(|| self.other_stamps.get(path)?.as_ref());
+        was.is_some() && was.copied() == self.stamp(path)
     }
 
     pub fn get(&self, id: &str) -> Option<&Item> {
-        self.by_id.get(id).map(|number| &self.memories[*number].0)
+        self.by_id.get(id).map(|number| &self.memories[*number])
     }
 
     /// As [`Self::get`], but an entry that became an item means that item.
@@ -118,7 +136,7 @@ impl Known {
         self.by_id
             .iter()
             .filter(|(id, _)| !self.lifted.contains(*id))
-            .map(|(_, number)| &self.memories[*number].0)
+            .map(|(_, number)| &self.memories[*number])
     }
 
     /// Adds a memory, or takes in its new standing.
@@ -128,36 +146,53 @@ impl Known {
             self.note_written(&memory.path);
         }
         if let Some(number) = self.by_id.get(&memory.id) {
-            self.memories[*number].0 = memory;
+            self.memories[*number] = memory;
             return;
         }
-        let (number, gist) = (self.memories.len(), Gist::of(&memory.text));
-        for term in gist.terms() {
-            self.by_term.entry(term.clone()).or_default().push(number);
+        self.memories.push(memory);
+        self.enter(self.memories.len() - 1);
+    }
+
+    /// Files the memory that comes after the last one filed.
+    fn enter(&mut self, number: usize) {
+        let (memory, gist) = (&self.memories[number], OnceCell::<Box<Gist>>::new());
+        match memory.derived_terms() {
+            Some(terms) => self.by_term.add(number, terms),
+            None => {
+                let terms = gist.get_or_init(|| Gist::of(&memory.text).into()).terms();
+                self.by_term.add(number, terms.iter().map(|term| term_key(term)));
+            }
         }
         self.by_id.extend((!memory.id.is_empty()).then(|| (memory.id.clone(), number)));
-        self.memories.push((memory, gist));
+        self.gists.push(gist);
     }
 
     /// Our own write to a file leaves what is known of it true.
     pub(super) fn note_written(&mut self, path: &str) {
-        self.stamps.insert(path.into(), stamp(&self.root, path));
+        match (shelf::is_item_path(path), self.stamp(path)) {
+            (true, Some(stamp)) => _ = self.item_stamps.insert(path.into(), stamp),
+            (true, None) => _ = self.item_stamps.remove(path),
+            (false, stamp) => _ = self.other_stamps.insert(path.into(), stamp),
+        }
+    }
+
+    fn stamp(&self, path: &str) -> Option<Stamp> {
+        Stamp::at(&self.root.join(path))
     }
 
     pub(super) fn opens_to_others(&self, tag: &str) -> bool {
         self.opening_tags.iter().any(|opening| same_tag(opening, tag))
     }
 
-    /// The texts that share a word with `gist`, newest first.
-    pub(super) fn near(&self, gist: &Gist) -> Vec<(&Item, &Gist)> {
-        let lists = gist.terms().iter().filter_map(|term| self.by_term.get(term));
-        let numbers: BTreeSet<usize> =
-            lists.flat_map(|list| list.iter().rev().take(NEIGHBOURS_PER_TERM)).copied().collect();
-        let found = numbers.into_iter().rev().map(|number| &self.memories[number]);
+    /// The texts that share a word with `gist` and are `wanted`, newest first.
+    pub(super) fn near(&self, gist: &Gist, wanted: impl Fn(&Item) -> bool) -> Vec<(&Item, &Gist)> {
+        let lists = gist.terms().iter().map(|term| self.by_term.holders(term_key(term)).1);
+        let numbers = BTreeSet::from_iter(lists.flat_map(|list| list.take(NEIGHBOURS_PER_TERM)));
+        let found = numbers.into_iter().rev().map(|at| (&self.memories[at], &self.gists[at]));
         let mut near = Vec::from_iter(
-            found
-                .filter(|(memory, _)| !self.lifted.contains(&memory.id))
-                .map(|(memory, gist)| (memory, gist)),
+            found.filter(|(memory, _)| !self.lifted.contains(&memory.id) && wanted(memory)).map(
+                |(memory, gist)| (memory, &**gist.get_or_init(|| Gist::of(&memory.text).into())),
+            ),
         );
         near.sort_by_key(|(memory, _)| std::cmp::Reverse(memory.date));
         near
@@ -176,14 +211,14 @@ impl Known {
         let sentences = crate::text::sentences::ranges(text).into_iter();
         let terms: BTreeSet<String> =
             sentences.flat_map(|span| Gist::of(&text[span]).words().to_vec()).collect();
-        for list in terms.iter().filter_map(|term| self.by_term.get(term)) {
-            for number in list.iter().rev().take(NEIGHBOURS_PER_TERM) {
-                *weights.entry(*number).or_default() += 1.0 / list.len() as f32;
+        for (count, list) in terms.iter().map(|term| self.by_term.holders(term_key(term))) {
+            for number in list.take(NEIGHBOURS_PER_TERM) {
+                *weights.entry(number).or_default() += 1.0 / count as f32;
             }
         }
         let mut ranked: Vec<(usize, f32)> = weights.into_iter().collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
-        let memories = ranked.into_iter().map(|(number, _)| &self.memories[number].0);
+        let memories = ranked.into_iter().map(|(number, _)| &self.memories[number]);
         let is_ours = |memory: &&Item| !memory.id.is_empty() && !self.lifted.contains(&memory.id);
         memories
             .filter(is_ours)
@@ -196,9 +231,4 @@ impl Known {
             .take(most)
             .collect()
     }
-}
-
-fn stamp(root: &Root, path: &str) -> Stamp {
-    let metadata = std::fs::metadata(root.join(path)).ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
 }

@@ -18,7 +18,8 @@ pub(crate) fn original(path: &str) -> Option<String> {
 }
 
 pub(crate) fn is_one(path: &str) -> bool {
-    original(path).is_some()
+    // It is asked of every file in every sweep, and this much is quick to tell.
+    (path.contains(SYNCTHING) || path.contains(')')) && original(path).is_some()
 }
 
 #[cfg(test)]

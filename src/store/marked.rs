@@ -63,12 +63,20 @@ pub(crate) fn text_hash(text: &str) -> String {
     exact_hash(&text.replace('\\', ""))
 }
 
+pub(crate) fn has(text: &str, sort: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), opening(sort).as_bytes()).is_some()
+}
+
+fn opening(sort: &str) -> String {
+    format!("<!-- otolith:{sort} ")
+}
+
 /// The list items of a file that have a mark of this sort.
 pub(crate) fn find<'a>(text: &'a str, sort: &str) -> Vec<Marked<'a>> {
-    let opening = format!("<!-- otolith:{sort} ");
-    if !text.contains(&opening) {
+    if !has(text, sort) {
         return Vec::new();
     }
+    let opening = opening(sort);
     let lines = Vec::from_iter(text.lines());
     let (mut found, mut start) = (Vec::new(), None);
     for (number, line) in lines.iter().enumerate() {

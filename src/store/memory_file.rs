@@ -11,7 +11,7 @@ use jiff::civil::Date;
 
 use super::item::{Item, Kind, looks_like_id};
 use super::lock::WriteLock;
-use super::shelf::Shelf;
+use super::shelf::{LazyShelf, Shelf};
 use super::topics::{self, Topic};
 use super::written::Written;
 use super::{files, root};
@@ -38,11 +38,14 @@ const SECTIONS: [Kind; 8] = [
 ];
 
 /// Rewrites the block, or adds it at the end, and says whether the file changed.
-pub(crate) fn refresh(root: &Root, _: &WriteLock, today: Date) -> Result<bool> {
-    let items = Shelf::load(root)?.items;
+pub(crate) fn refresh(root: &Root, lock: &WriteLock, today: Date) -> Result<bool> {
+    write(root, lock, &Shelf::load(root)?.items, today)
+}
+
+fn write(root: &Root, _: &WriteLock, items: &[Item], today: Date) -> Result<bool> {
     super::git::merge_memory_file_by_union(root);
     files::update(&root.prepare(root::MEMORY_FILE)?, |text| {
-        rebuilt(root, text, (&items, &items), today, root.language()).map(Some)
+        rebuilt(root, text, (items, items), today, root.language()).map(Some)
     })
 }
 
@@ -86,10 +89,15 @@ fn is_edited(root: &Root, line: &str, items: &[Item], hooked: &[Item], topics: &
 }
 
 /// As [`refresh`], but only where there is a block already.
-pub(crate) fn refresh_if_present(root: &Root, lock: &WriteLock, today: Date) -> Result<bool> {
+pub(crate) fn refresh_if_present(
+    root: &Root,
+    lock: &WriteLock,
+    shelf: &LazyShelf,
+    today: Date,
+) -> Result<bool> {
     let present =
         root.read_text(root::MEMORY_FILE)?.is_some_and(|text| !block_lines(&text).is_empty());
-    Ok(present && refresh(root, lock, today)?)
+    Ok(present && write(root, lock, shelf.items()?, today)?)
 }
 
 /// The items that earn a hook, masked, newest first. The host shows this file to groups, so none is private.

@@ -29,6 +29,7 @@ pub(crate) mod skill_files;
 pub(crate) mod skills;
 pub(crate) mod source;
 pub(crate) mod sources;
+pub(crate) mod stamp;
 pub(crate) mod state;
 pub(crate) mod subject;
 pub(crate) mod told;

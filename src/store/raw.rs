@@ -8,6 +8,7 @@
 //! ```
 
 mod days;
+mod marker;
 mod projects;
 pub(crate) mod steps;
 
@@ -18,6 +19,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 pub(crate) use days::{Part, append, complete, ends_in_scrap, parts, trim_scrap};
+pub(crate) use marker::{Marker, markers};
 pub(crate) use projects::{conversations_in_projects, with_projects};
 
 use super::root;
@@ -148,16 +150,30 @@ pub(crate) fn parse(text: &str) -> Vec<Stored> {
 
 /// Those whose markers are `wanted`, which sees them without their text.
 pub(crate) fn parse_where(text: &str, wanted: impl Fn(&Message) -> bool) -> Vec<Stored> {
+    parse_if(text, wanted, |_| true)
+}
+
+/// Those that have a line which is `wanted`.
+pub(crate) fn parse_saying(text: &str, wanted: impl Fn(&str) -> bool) -> Vec<Stored> {
+    parse_if(text, |_| true, |lines| lines.iter().any(|line| wanted(&line[1..])))
+}
+
+fn parse_if(
+    text: &str,
+    is_wanted: impl Fn(&Message) -> bool,
+    are_wanted: impl Fn(&[&str]) -> bool,
+) -> Vec<Stored> {
     let lines: Vec<&str> = text.lines().collect();
     let mut stored = Vec::new();
-    for (start, line) in lines.iter().enumerate() {
-        let Some(mut message) = parse_marker(line).filter(&wanted) else { continue };
+    for (start, line) in lines.iter().enumerate().filter(|(_, line)| line.starts_with(MARKER)) {
         let labelled = lines.get(start + 1).is_some_and(|line| line.starts_with("**"));
         let first = start + 1 + usize::from(labelled);
-        let quoted: Vec<&str> =
-            lines[first..].iter().map_while(|line| line.strip_prefix('>')).collect();
+        let quoted = &lines[first..];
+        let quoted = &quoted[..quoted.iter().take_while(|line| line.starts_with('>')).count()];
+        let message = are_wanted(quoted).then(|| parse_marker(line)).flatten();
+        let Some(mut message) = message.filter(&is_wanted) else { continue };
         let unquoted: Vec<&str> =
-            quoted.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
+            quoted.iter().map(|line| line.strip_prefix("> ").unwrap_or(&line[1..])).collect();
         message.text = markdown::unescape_comments(&unquoted.join("\n")).into_owned();
         let end = first + quoted.len();
         let spaced = lines.get(end).is_some_and(|line| line.trim().is_empty());
@@ -195,23 +211,7 @@ pub(crate) fn with_private(text: &str, chosen: impl Fn(&Message) -> bool) -> Opt
 }
 
 fn parse_marker(line: &str) -> Option<Message> {
-    let pairs = line.strip_prefix(MARKER)?.trim_end().strip_suffix("-->")?;
-    let value =
-        |key: &str| pairs.split(' ').find_map(|pair| pair.strip_prefix(key)?.strip_prefix('='));
-    Some(Message {
-        host: decode(value("host")?),
-        conversation: decode(value("conversation")?),
-        id: decode(value("id")?),
-        role: Role::named(value("role")?)?,
-        time: value("time")?.parse().ok()?,
-        project: value("project").map(decode),
-        branch: value("branch").map(decode),
-        results: value("results").and_then(|count| count.parse().ok()).unwrap_or(0),
-        tainted: value("tainted").is_some(),
-        private: value("private").is_some(),
-        is_final: value("final").map(|mark| mark == "yes"),
-        text: String::new(),
-    })
+    Marker::read(line)?.message()
 }
 
 /// IDs come from the host's files, and must not be able to end the comment or a citation.

@@ -7,7 +7,6 @@ use jiff::civil::Date;
 use super::daily_log::Category;
 use super::item::{Item, Kind};
 use super::place::{self, Place};
-use crate::text::preference;
 
 /// The tag of an item that is told in every project.
 pub(crate) const EVERYWHERE: &str = "everywhere";
@@ -36,20 +35,16 @@ pub(crate) struct Told<'a> {
     pub sure: Vec<&'a Item>,
     /// The last week's records of work that are guesses. They are told as that, never as a fact or rule.
     pub recent_work: Vec<&'a Item>,
+    /// Those that newer ones leave no room for.
+    pub earlier_work: Vec<&'a Item>,
 }
 
 /// Whether a memory has any part in the start-up context of a place.
 pub(crate) fn concerns(place: &Place, memory: &Item) -> bool {
-    let is_for_any_agent = || match memory.kind {
-        Kind::Preference | Kind::Persona => preference::is_for_any_agent(&memory.summary()),
-        Kind::Knowledge => {
-            preference::is_worded_as_one(&memory.text) && preference::is_for_any_agent(&memory.text)
-        }
-        _ => false,
-    };
     place.project().is_none_or(|project| project.may_open(&memory.path))
         && (place.owns(memory.project.as_deref())
-            || memory.project.is_none() && (memory.has_tag(EVERYWHERE) || is_for_any_agent()))
+            || memory.project.is_none()
+                && (memory.has_tag(EVERYWHERE) || memory.is_for_any_agent()))
 }
 
 /// Whether a file is told as it stands. Logs and topics are the owner's own life, so no project is told them.
@@ -87,12 +82,9 @@ pub(crate) fn told_in<'a>(
                 Some(Category::Done | Category::Decision | Category::Finding | Category::Config)
             );
             let is_recent = (0..=RECENT_DAYS).contains(&age.into());
-            if is_work
-                && is_recent
-                && memory.conflicts_with.is_none()
-                && told.recent_work.iter().filter(is_beside).count() < RECENT_LINES
-            {
-                told.recent_work.push(memory);
+            if is_work && is_recent && memory.conflicts_with.is_none() {
+                let has_room = told.recent_work.iter().filter(is_beside).count() < RECENT_LINES;
+                if has_room { &mut told.recent_work } else { &mut told.earlier_work }.push(memory);
             }
         } else if memory.due.is_some() && matches!(memory.kind, Kind::Task | Kind::Event) {
             let next = memory.next_date(today);

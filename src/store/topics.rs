@@ -7,12 +7,11 @@ use std::collections::HashSet;
 
 use jiff::civil::Date;
 
-use super::item::Item;
+use super::item::{Item, wording};
 use super::lock::WriteLock;
 use super::root::{self, Root};
 use super::written::Written;
 use super::{daily_log, files};
-use crate::text::sameness::identity;
 use crate::text::{front_matter, markdown, names, secrets};
 use crate::{Error, Result};
 
@@ -47,8 +46,8 @@ pub(crate) fn current(root: &Root, items: &[Item], today: Date) -> Result<Vec<To
     let mut topics = all(root)?;
     if !topics.is_empty() {
         let retired = items.iter().filter(|item| !item.holds(today));
-        let retired: HashSet<String> = retired.map(|item| identity(&item.text)).collect();
-        let outdated = |topic: &&mut Topic| retired.contains(&identity(&topic.description));
+        let retired: HashSet<u64> = retired.map(|item| item.wordings()[0]).collect();
+        let outdated = |topic: &&mut Topic| retired.contains(&wording(&topic.description));
         topics.iter_mut().filter(outdated).for_each(|topic| topic.description.clear());
     }
     Ok(topics)

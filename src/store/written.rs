@@ -39,7 +39,7 @@ impl Written {
     }
 
     pub fn has_text(&self, text: &str) -> bool {
-        self.0.contains_key(&Self::key(text))
+        !self.0.is_empty() && self.0.contains_key(&Self::key(text))
     }
 
     /// False if it was there. The same words under Pending and then under Done are news.

@@ -13,6 +13,11 @@ pub fn wrap(tag: &str, text: &str) -> String {
     format!("<{tag}>\n{PREAMBLE}\n{}\n</{tag}>", defuse(text.trim_end()))
 }
 
+/// The text of a block that `wrap` made.
+pub fn unwrap<'a>(tag: &str, block: &'a str) -> Option<&'a str> {
+    block.strip_prefix(&format!("<{tag}>\n{PREAMBLE}\n"))?.strip_suffix(&format!("\n</{tag}>"))
+}
+
 /// How many bytes `wrap` adds.
 pub fn overhead(tag: &str) -> usize {
     wrap(tag, "").len()

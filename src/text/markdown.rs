@@ -26,6 +26,10 @@ pub(crate) fn unescape_comments(text: &str) -> Cow<'_, str> {
 
 /// For a heading, a field or a table cell.
 pub(crate) fn one_line(text: &str) -> String {
+    let is_odd = |c: char| c != ' ' && (c.is_whitespace() || c.is_control() || c == '\u{feff}');
+    if !text.contains(is_odd) && !text.contains("  ") {
+        return text.trim().into();
+    }
     tidy(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

@@ -1,6 +1,7 @@
 //! Pure functions on text.
 
 pub(crate) mod abbreviation;
+pub(crate) mod by_term;
 pub(crate) mod conflicts;
 pub(crate) mod dates;
 pub(crate) mod discretion;

@@ -1,7 +1,10 @@
 //! One spelling for texts that a reader would call the same, so that one can be sought in another.
 
+mod sieve;
+
 use unicode_normalization::UnicodeNormalization;
 
+pub(crate) use self::sieve::{Sieve, letters};
 use super::words;
 
 /// In lower case and simplified Chinese, on one line, and without what Markdown and our own writing
@@ -15,7 +18,6 @@ pub(crate) fn plain(text: &str) -> String {
     let text = String::from_iter(text.flat_map(char::to_lowercase));
     let text = words::simplified(&text);
     let lines = text.lines().map(|line| line.trim_start_matches(['>', ' ']));
-    let is_han = |c: char| ('\u{3400}'..='\u{9fff}').contains(&c);
     lines.flat_map(str::split_whitespace).fold(String::new(), |mut plain, word| {
         // Beside Chinese a space is a matter of taste.
         if !(plain.is_empty() || plain.ends_with(is_han) || word.starts_with(is_han)) {
@@ -23,4 +25,8 @@ pub(crate) fn plain(text: &str) -> String {
         }
         plain + word
     })
+}
+
+fn is_han(c: char) -> bool {
+    ('\u{3400}'..='\u{9fff}').contains(&c)
 }

@@ -26,10 +26,11 @@ macro_rules! vocabulary {
             }
 
             pub(crate) fn named(word: &str) -> Option<Self> {
-                match word.trim().to_lowercase().as_str() {
+                let exactly = |word: &str| match word {
                     $($name $(| $alias)* => Some(Self::$variant),)+
                     _ => None,
-                }
+                };
+                exactly(word).or_else(|| exactly(&word.trim().to_lowercase()))
             }
         }
 

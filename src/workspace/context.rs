@@ -5,7 +5,7 @@ mod stopped;
 use jiff::ZonedDateTime;
 
 use super::Workspace;
-use crate::context::{self, Context, ContextRequest, Gatherer, Loads, Mode, Section};
+use crate::context::{self, Context, ContextRequest, Gatherer, Loads, Mode, Section, Standing};
 use crate::store::state::State;
 use crate::text::markdown;
 use crate::{Result, SearchRequest, limits};
@@ -13,6 +13,16 @@ use crate::{Result, SearchRequest, limits};
 impl Workspace {
     /// What a conversation should start with, within a budget of bytes.
     pub fn context(&self, request: &ContextRequest, now: &ZonedDateTime) -> Result<Context> {
+        self.context_after(None, request, now)
+    }
+
+    /// Its text is that of `standing`, if that can stay.
+    pub(super) fn context_after(
+        &self,
+        standing: Option<Standing>,
+        request: &ContextRequest,
+        now: &ZonedDateTime,
+    ) -> Result<Context> {
         let host = request.host.as_deref().unwrap_or("cli");
         limits::check("the host's name", host, limits::LABEL_BYTES)?;
         self.catch_up(now);
@@ -28,15 +38,13 @@ impl Workspace {
             Mode::Light
         });
 
+        let searches = request.query.is_some();
+        let _moment = searches.then(|| self.index.moment());
         let shelf = self.shelf()?;
+        let warnings = shelf.warnings();
         let mut gatherer = Gatherer::new(self.root(), &self.access, &self.place, now.date());
-        let memories = context::memories_for(
-            &self.place,
-            self.root(),
-            &self.access,
-            &shelf.items,
-            now.date(),
-        )?;
+        let memories =
+            context::memories_for(&self.place, self.root(), &self.access, shelf.items, now.date())?;
         let hits = request
             .query
             .as_deref()
@@ -50,9 +58,14 @@ impl Workspace {
             "the rest of memory/ and MEMORY.md (ask for the full context)",
             "memory/ 的其余部分和 MEMORY.md（见完整上下文）",
         );
-        let skipped = (mode == Mode::Light && self.access.is_owner()).then_some(skipped);
+        // A note on what is left out of nothing would be paid for in every turn.
+        let has_lines = gatherer.sections.iter().any(|section| !section.lines.is_empty());
+        let skipped =
+            (mode == Mode::Light && self.access.is_owner() && has_lines).then_some(skipped);
         let budget = request.budget.unwrap_or(mode.default_budget());
         let (text, omitted) = context::fit(&gatherer.sections, skipped, budget, language);
+        let standing = standing.filter(|standing| standing.can_stay(&gatherer, &text));
+        let text = standing.map_or(text, |standing| standing.text.into());
 
         // Unlocked, so that a conversation never waits to start. A lost note costs one more full context.
         if first_today && self.root().folder().is_dir() {
@@ -60,12 +73,7 @@ impl Workspace {
         }
         let shown = gatherer.sections.iter().filter(|section| !section.lines.is_empty());
         self.audit(now, "context", shown.map(|section| &section.place));
-        Ok(Context {
-            mode,
-            text,
-            omitted,
-            warnings: [shelf.warnings(), gatherer.warnings].concat(),
-        })
+        Ok(Context { mode, text, omitted, warnings: [warnings, gatherer.warnings].concat() })
     }
 
     /// Gathered before the rest, so that a tight budget can't cut a hit for being somewhere else too.

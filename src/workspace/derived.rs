@@ -9,7 +9,7 @@ use crate::store::indexes::{self, TagCount};
 use crate::store::item::Item;
 use crate::store::lock::WriteLock;
 use crate::store::memory_file;
-use crate::store::shelf::Shelf;
+use crate::store::shelf::LazyShelf;
 use crate::store::shelf::catalog::Catalog;
 use crate::store::skill_files::memu;
 
@@ -39,7 +39,11 @@ impl Workspace {
     }
 
     pub(super) fn write_indexes(&self, lock: &WriteLock) -> Result<()> {
-        let mut items = Shelf::load(self.root())?.items;
+        self.write_indexes_of(LazyShelf::of(self.root()), lock)
+    }
+
+    fn write_indexes_of(&self, shelf: LazyShelf, lock: &WriteLock) -> Result<()> {
+        let mut items = shelf.into_items()?;
         for item in &mut items {
             item.mask();
         }
@@ -51,10 +55,14 @@ impl Workspace {
     ///
     /// The change itself is safe by now, so a failure here is returned as a warning.
     pub(super) fn refresh_derived(&self, lock: &WriteLock, now: &ZonedDateTime) -> Vec<String> {
-        let mut warnings = self.refresh_block_and_catalog(lock, now);
+        let shelf = LazyShelf::of(self.root());
+        let mut warnings = self.refresh_blocks_of(&shelf, lock, now);
         let indexed = indexes::paths().iter().any(|path| self.root().join(path).exists());
-        let tables =
-            if indexed { self.write_indexes(lock) } else { memu::refresh_table(self.root(), lock) };
+        let tables = if indexed {
+            self.write_indexes_of(shelf, lock)
+        } else {
+            memu::refresh_table(self.root(), lock)
+        };
         warnings.extend(tables.err().map(|error| error.to_string()));
         warnings
     }
@@ -65,16 +73,25 @@ impl Workspace {
         lock: &WriteLock,
         now: &ZonedDateTime,
     ) -> Vec<String> {
+        self.refresh_blocks_of(&LazyShelf::of(self.root()), lock, now)
+    }
+
+    fn refresh_blocks_of(
+        &self,
+        shelf: &LazyShelf,
+        lock: &WriteLock,
+        now: &ZonedDateTime,
+    ) -> Vec<String> {
         let steps = [
             Catalog::discard(self.root()),
-            crate::pages::refresh(self.root(), lock, &[], now.date()).and_then(|pages| {
+            crate::pages::refresh(self.root(), lock, shelf, &[], now.date()).and_then(|pages| {
                 pages
                     .warnings
                     .into_iter()
                     .next()
                     .map_or(Ok(()), |it| Err(crate::Error::conflict(it)))
             }),
-            memory_file::refresh_if_present(self.root(), lock, now.date()).map(drop),
+            memory_file::refresh_if_present(self.root(), lock, shelf, now.date()).map(drop),
         ];
         steps.into_iter().filter_map(|step| Some(step.err()?.to_string())).collect()
     }

@@ -10,6 +10,7 @@ use crate::capture::CaptureRequest;
 use crate::forget::{Alike, Plan, Removal, Target, elsewhere};
 use crate::store::forgotten::{Erased, Forgotten, Mark};
 use crate::store::lock::WriteLock;
+use crate::store::shelf::Shelf;
 use crate::store::{memory_file, root};
 use crate::text::marks::block::hooked_id;
 use crate::{Error, Result};
@@ -197,7 +198,9 @@ impl Workspace {
         let erased = plan.carry_out(self.root(), lock);
         // Even after a failure, whatever did go must not linger in what is derived from it.
         let mut warnings = self.refresh_derived(lock, now);
-        let purged = self.purge_index().and(crate::sharing::remove_others_caches(self.root()));
+        let purged = (self.purge_index())
+            .and(Shelf::purge_cache(self.root()))
+            .and(crate::sharing::remove_others_caches(self.root()));
         if !plan.removals.is_empty() {
             self.audit(now, "forget", plan.removals.iter().map(|removal| &removal.path));
         }

@@ -1,16 +1,20 @@
 //! Saving, changing and listing items.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use serde::Serialize;
 
 use super::Workspace;
 use crate::agenda::dating;
+use crate::search::index::Current;
 use crate::store::daily_log::entries;
 use crate::store::item::{Confidence, Item, ItemFields, Kind, Status, is_derived_id};
 use crate::store::place::{self, Project};
 use crate::store::shelf::catalog::Catalog;
-use crate::store::shelf::{Shelf, write};
+use crate::store::shelf::{self, Shelf, write};
 use crate::store::skill_files::memu;
 use crate::store::skills;
 use crate::text::sameness::identity;
@@ -157,13 +161,29 @@ impl Workspace {
 
     /// The items as this profile may know them: only those that it may read, and masked.
     pub(super) fn shelf(&self) -> Result<Shelf> {
-        let mut shelf = Shelf::load(self.root())?;
-        shelf.items.retain(|item| self.access.may_read(&item.path, skills::opening_tags(item)));
-        shelf.problems.retain(|(path, _)| self.access.may_read(path, &[]));
+        self.shelf_with(false)
+    }
+
+    /// `terms` is as in [`Shelf::load_given`].
+    pub(super) fn shelf_with(&self, terms: bool) -> Result<Shelf> {
+        // A job that searches too looks at the files only once.
+        let swept = self.index.is_in_a_moment().then(|| self.swept()).flatten();
+        let seen = swept.as_deref().map(Current::stamps).unwrap_or_default();
+        let stamps = shelf::stamps(self.root(), &|path| seen.get(path).map(|stamp| **stamp))?;
+        let mut shelf = Shelf::load_given(self.root(), stamps, terms)?;
+        if !self.access.is_owner() {
+            shelf.items.retain(|item| self.access.may_read(&item.path, skills::opening_tags(item)));
+            shelf.problems.retain(|(path, _)| self.access.may_read(path, &[]));
+        }
         for item in &mut shelf.items {
             item.mask();
         }
         Ok(shelf)
+    }
+
+    /// A failure is for the search to mend or report.
+    fn swept(&self) -> Option<Arc<Current>> {
+        catch_unwind(AssertUnwindSafe(|| self.index.current(self.source()))).ok()?.ok()
     }
 
     fn find_in(&self, catalog: &Catalog, id: &str) -> Result<Item> {
@@ -175,7 +195,7 @@ impl Workspace {
             items = Shelf::foreign(self.root())?.items;
         }
         items.retain(|item| self.access.may_read(&item.path, skills::opening_tags(item)));
-        Shelf { items, problems: Vec::new() }.find(id).cloned()
+        Shelf { items, ..Shelf::default() }.find(id).cloned()
     }
 
     fn dead_links(&self, catalog: &Catalog, links: &[String]) -> Vec<String> {

@@ -5,6 +5,7 @@ use jiff::ZonedDateTime;
 use super::notes::accept;
 use super::{Noted, Workspace};
 use crate::pages::arrange::{self, Arrangement};
+use crate::store::shelf::LazyShelf;
 use crate::store::{memory_file, topics};
 use crate::text::markdown;
 use crate::{Error, Result, limits, pages};
@@ -38,7 +39,8 @@ impl Workspace {
             }
         }
         let path = arrange::apply(root, &lock, &old, &arrangement, today)?;
-        let mut warnings = pages::refresh(root, &lock, &[&old, &path], today)?.warnings;
+        let mut warnings =
+            pages::refresh(root, &lock, &LazyShelf::of(root), &[&old, &path], today)?.warnings;
         warnings
             .extend(memory_file::refresh(root, &lock, today).err().map(|error| error.to_string()));
         self.audit(now, "topic", [&old, &path]);

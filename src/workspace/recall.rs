@@ -5,7 +5,7 @@ use jiff::ZonedDateTime;
 use super::Workspace;
 use crate::Result;
 use crate::context::stopped::Asks;
-use crate::context::{self, ContextRequest, Mode};
+use crate::context::{self, ContextRequest, Mode, Standing};
 use crate::recall::{self, Ledger};
 use crate::search::SearchRequest;
 use crate::store::root;
@@ -41,6 +41,8 @@ pub struct Turn<'a> {
     pub first: bool,
     /// Whether the host may leave `MEMORY.md` out of this prompt.
     pub memory_file_unseen: bool,
+    /// For a context that goes into the system prompt: the block that is there now, which may be empty.
+    pub standing: Option<&'a str>,
 }
 
 /// Every text from these is in a marked block, and `None` means that there is nothing to say.
@@ -79,11 +81,13 @@ impl Workspace {
         prompt: &str,
         now: &ZonedDateTime,
     ) -> Result<Option<String>> {
+        let _moment = self.index.moment();
         self.with_ledger(conversation, |ledger| self.recall_block(prompt, ledger, now))
     }
 
     /// The start-up context and the recall together.
     pub fn prepare_turn(&self, turn: Turn, now: &ZonedDateTime) -> Result<Vec<String>> {
+        let _moment = self.index.moment();
         let mut ledger = Ledger::default();
         ledger.note_said(turn.seen);
         let is_seen =
@@ -94,12 +98,22 @@ impl Workspace {
         }
         let request = ContextRequest {
             host: Some(turn.host.into()),
-            mode: Some(if turn.first { Mode::Full } else { Mode::Light }),
+            mode: Some(if turn.first || turn.standing.is_some() {
+                Mode::Full
+            } else {
+                Mode::Light
+            }),
             without_host_files: true,
             memory_file_unseen: turn.memory_file_unseen,
             ..Default::default()
         };
-        let context = self.context_block(&request, &mut ledger, now)?;
+        let was_said = &|text: &str| ledger.was_said(text);
+        let standing = turn.standing.filter(|_| !turn.first);
+        let standing = standing.and_then(|block| fence::unwrap(CONTEXT_TAG, block));
+        let standing = standing.map(|text| Standing { text, was_said });
+        let text = self.context_after(standing, &request, now)?.text;
+        ledger.note_given(&text);
+        let context = block(CONTEXT_TAG, &text);
         Ok(context.into_iter().chain(self.recall_block(turn.prompt, &mut ledger, now)?).collect())
     }
 
@@ -114,7 +128,9 @@ impl Workspace {
         let mode = Some(if full { Mode::Full } else { Mode::Light });
         let request = ContextRequest { host: Some(host.into()), mode, ..Default::default() };
         let mut ledger = Ledger::default();
-        let context = self.context_block(&request, &mut ledger, now)?;
+        let text = self.context(&request, now)?.text;
+        ledger.note_given(&text);
+        let context = block(CONTEXT_TAG, &text);
         Ok(context.into_iter().chain(self.recall_block(prompt, &mut ledger, now)?).collect())
     }
 
@@ -133,18 +149,9 @@ impl Workspace {
     /// Does ahead of time what would make a prompt wait: above all, the first indexing.
     pub fn prepare_recall(&self) -> Result<()> {
         Ledger::prune(self.root());
-        self.passages_by_day().map(drop)
-    }
-
-    fn context_block(
-        &self,
-        request: &ContextRequest,
-        ledger: &mut Ledger,
-        now: &ZonedDateTime,
-    ) -> Result<Option<String>> {
-        let text = self.context(request, now)?.text;
-        ledger.note_given(&text);
-        Ok(block(CONTEXT_TAG, &text))
+        let _moment = self.index.moment();
+        self.passages_by_day()?;
+        self.shelf().map(drop)
     }
 
     fn recall_block(

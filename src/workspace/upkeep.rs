@@ -53,7 +53,7 @@ impl Workspace {
     pub(super) fn known(&self) -> Result<Known> {
         Ok(Known::new(
             self.root(),
-            self.shelf()?.items,
+            self.shelf_with(true)?,
             crate::access::opening_tags(&self.config.settings.profiles),
         ))
     }

@@ -9,6 +9,7 @@ mod agenda;
 mod backup;
 mod backup_restore;
 mod backup_safety;
+mod caches;
 mod capture;
 mod context;
 mod corrections;

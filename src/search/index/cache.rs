@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use tantivy::Directory;
-use tantivy::directory::{FileSlice, MmapDirectory};
+use tantivy::directory::{FileSlice, MmapDirectory, OwnedBytes};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::entry::FileEntry;
@@ -24,7 +24,7 @@ use crate::store::files;
 use crate::store::root::Root;
 
 /// Raise the number whenever the same file would be indexed differently.
-const FORMAT: &str = concat!("otolith index 6, ", env!("CARGO_PKG_VERSION"));
+const FORMAT: &str = concat!("otolith index 7, ", env!("CARGO_PKG_VERSION"));
 
 const FOLDER: &str = ".otolith/cache/index";
 const TABLE: &str = "files";
@@ -32,6 +32,26 @@ const LOCK: &str = "lock";
 const STAGED: &str = "staged";
 /// A segment's file is dated back to 2000, so that a write in the very same tick still shows in its stamp.
 const SEGMENT_DATE: Duration = Duration::from_secs(946_684_800);
+
+/// Up to so much text, postings are mapped, which is faster. Past it they are read when needed, since
+/// a server would come to hold them all.
+const MAPPED_TEXT_BYTES: u64 = 40 << 20;
+/// Linux maps at once as much of a file as was written at once.
+const SMALL_WRITE_BYTES: usize = 64 << 10;
+
+/// How much of an index a process keeps in memory.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Size {
+    Small,
+    Large,
+}
+
+impl Size {
+    pub fn of<'a>(files: impl Iterator<Item = &'a Stamp>) -> Self {
+        let bytes: u64 = files.map(|stamp| stamp.bytes).sum();
+        if bytes > MAPPED_TEXT_BYTES { Self::Large } else { Self::Small }
+    }
+}
 
 type SavedSegments = Vec<(u64, Option<Stamp>)>;
 
@@ -62,8 +82,11 @@ impl Cache {
         // Taken first: if the table is replaced in between, the next writer merely reads it again.
         let origin = self.table_stamp();
         let (saved, files) = self.read_table().unwrap_or_default();
-        let segments =
-            saved.iter().filter_map(|&(id, stamp)| self.open_segment(id, stamp).ok()).map(Arc::new);
+        let size = Size::of(files.iter().map(|file| &file.stamp));
+        let segments = saved
+            .iter()
+            .filter_map(|&(id, stamp)| self.open_segment(id, stamp, size).ok())
+            .map(Arc::new);
         let mut snapshot = Snapshot::new(files, segments.collect(), origin);
         // A copied cache is good, but has to be hashed at each start until its new stamps are saved.
         let restamped =
@@ -84,14 +107,25 @@ impl Cache {
         self.folder.join(format!("{id:016x}.segment"))
     }
 
-    fn open_segment(&self, id: u64, trusted: Option<Stamp>) -> tantivy::Result<Segment> {
+    fn open_segment(
+        &self,
+        id: u64,
+        trusted: Option<Stamp>,
+        size: Size,
+    ) -> tantivy::Result<Segment> {
         let path = self.segment_path(id);
         let stamp = Stamp::of(&fs::metadata(&path)?);
-        let bytes = MmapDirectory::open(&self.folder)?.open_read(&path)?.read_bytes()?;
-        if Some(stamp) != trusted && xxh3_64(&bytes) != id {
+        // Windows can't remove a file that is mapped or open, and so it would outlast a `forget`.
+        let (bytes, file) = if cfg!(windows) {
+            (OwnedBytes::new(fs::read(&path)?), None)
+        } else {
+            let mapped = MmapDirectory::open(&self.folder)?.open_read(&path)?.read_bytes()?;
+            (mapped, Some(FileSlice::open(&path)?))
+        };
+        if Some(stamp) != trusted && hash_of(file.as_ref(), &bytes)? != id {
             return Err(io::Error::from(io::ErrorKind::InvalidData).into());
         }
-        Segment::open(id, bytes, Some((FileSlice::open(&path)?, stamp)))
+        Segment::open(id, bytes, file.map(|file| (file, size == Size::Large)), Some(stamp))
     }
 
     /// Whether the mapped files are as they were. Reading one that was cut short would kill the process.
@@ -110,33 +144,32 @@ impl Cache {
 }
 
 impl CacheLock<'_> {
-    /// The file system's own time, which is the one that stamps must be compared with.
     pub fn clock(&self) -> Option<Stamp> {
-        // Changing the length needs no free space, and unlike writing nothing it always counts as a change.
-        self.file.set_len(1).and_then(|()| self.file.set_len(0)).ok()?;
-        self.file.metadata().ok().as_ref().map(Stamp::of)
+        Stamp::clock(&self.file)
     }
 
     /// Writes a segment, and gives it back mapped from its file so that its memory is freed.
-    pub fn save_segment(&self, segment: &Segment) -> Result<Segment> {
+    pub fn save_segment(&self, segment: &Segment, size: Size) -> Result<Segment> {
         let path = self.cache.segment_path(segment.id);
         let write = || {
             let mut staged =
                 tempfile::Builder::new().prefix(STAGED).tempfile_in(&self.cache.folder)?;
-            staged.write_all(&segment.bytes)?;
+            let step = if size == Size::Large { SMALL_WRITE_BYTES } else { usize::MAX };
+            segment.bytes.chunks(step).try_for_each(|chunk| staged.write_all(chunk))?;
             staged.as_file().set_modified(UNIX_EPOCH + SEGMENT_DATE)?;
             // Its stamp will vouch for its bytes, so they must reach the disk before the table does.
             crate::store::files::sync(staged.as_file())?;
             staged.persist(&path)?;
-            self.cache.open_segment(segment.id, Stamp::at(&path)).map_err(io::Error::other)
+            self.cache.open_segment(segment.id, Stamp::at(&path), size).map_err(io::Error::other)
         };
         write().cannot("write", &path)
     }
 
     /// After an error the old table stands; after a crash, that or one that fails its checksum.
     pub fn save(&self, snapshot: &mut Snapshot) -> Result<()> {
+        let size = Size::of(snapshot.files.iter().map(|file| &file.stamp));
         for segment in snapshot.segments.iter_mut().filter(|segment| segment.stamp.is_none()) {
-            *segment = Arc::new(self.save_segment(segment)?);
+            *segment = Arc::new(self.save_segment(segment, size)?);
         }
         let saved: SavedSegments =
             snapshot.segments.iter().map(|segment| (segment.id, segment.stamp)).collect();
@@ -178,6 +211,11 @@ impl CacheLock<'_> {
         files::remove(&self.cache.folder.join(TABLE))?;
         self.tidy(&Snapshot::default())
     }
+}
+
+/// From the file where there is one, since all that is read through the map stays in memory.
+fn hash_of(file: Option<&FileSlice>, bytes: &[u8]) -> io::Result<u64> {
+    file.map_or_else(|| Ok(xxh3_64(bytes)), |file| Ok(xxh3_64(&file.read_bytes()?)))
 }
 
 /// Seeded with the format, so that another version's table fails like a damaged one.

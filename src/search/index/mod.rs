@@ -10,13 +10,17 @@ mod pack;
 mod plan;
 mod segment;
 mod snapshot;
-mod stamp;
+mod starts;
 mod sweep;
 mod threads;
 mod update;
 mod watch;
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::thread::{self, ThreadId};
+
+use rustc_hash::FxHashMap;
 
 pub(crate) use corpus::{Corpus, Doc, Postings, Term};
 pub(crate) use entry::{Dates, FileEntry, ItemFacts};
@@ -25,11 +29,12 @@ pub(crate) use sweep::Problem;
 
 use self::cache::{Cache, CacheLock};
 use self::snapshot::Snapshot;
-use self::sweep::{Listing, sweep};
+use self::starts::{Starts, list};
 use self::update::{QUICK_BYTES, Update};
 use self::watch::Watcher;
 use crate::store::root::Root;
-use crate::store::sources;
+use crate::store::shelf::Shelf;
+use crate::store::stamp;
 use crate::{Error, Progress, Result};
 
 /// The workspace that is indexed, and whom to tell when that takes a while.
@@ -47,14 +52,30 @@ pub(crate) struct Index(Mutex<State>);
 struct State {
     last: Option<Arc<Current>>,
     watcher: Option<Watcher>,
-    /// Kept while the watcher is quiet, as finding them means listing every note.
-    links: Option<Vec<String>>,
+    /// By the thread that is in a [`Moment`]: what it takes for current, once it has looked.
+    held: HashMap<ThreadId, Option<Arc<Current>>>,
+}
+
+impl State {
+    fn start_over(&mut self) {
+        self.last = None;
+        self.held.values_mut().for_each(|held| *held = None);
+    }
+}
+
+/// While it lasts, its thread looks at the files only once.
+pub(crate) struct Moment<'a>(&'a Index);
+
+impl Drop for Moment<'_> {
+    fn drop(&mut self) {
+        self.0.state().held.remove(&thread::current().id());
+    }
 }
 
 /// The index, as the files were a moment ago.
 pub(crate) struct Current {
     snapshot: Arc<Snapshot>,
-    starts: Vec<String>,
+    starts: Starts,
     /// What the sweep could not list.
     pub problems: Vec<Problem>,
     /// Why this is in memory only.
@@ -64,6 +85,11 @@ pub(crate) struct Current {
 impl Current {
     pub fn corpus(&self, may_read: impl Fn(&FileEntry) -> bool) -> Corpus<'_> {
         Corpus::new(&self.snapshot, may_read)
+    }
+
+    /// By path.
+    pub fn stamps(&self) -> FxHashMap<&str, &stamp::Stamp> {
+        self.snapshot.files.iter().map(|file| (file.path.as_str(), &file.stamp)).collect()
     }
 }
 
@@ -87,37 +113,46 @@ impl Index {
         state.watcher = state.watcher.take().or_else(Watcher::new);
     }
 
+    /// For a job of several steps that only reads. `None` if this thread is in one already.
+    pub fn moment(&self) -> Option<Moment<'_>> {
+        let is_new = !self.is_in_a_moment();
+        is_new.then(|| self.state().held.insert(thread::current().id(), None)).map(|_| Moment(self))
+    }
+
+    pub fn is_in_a_moment(&self) -> bool {
+        self.state().held.contains_key(&thread::current().id())
+    }
+
     /// Covers every edit that ended before this call. A cache that can't be written is no error.
     pub fn current(&self, source: Source) -> Result<Arc<Current>> {
-        let State { last, watcher, links } = &mut *self.state();
-        let is_quiet = watcher.as_mut().is_some_and(Watcher::is_quiet);
-        let found =
-            links.take().filter(|_| is_quiet).unwrap_or_else(|| sources::links(source.root));
-        let (cache, starts) = (Cache::of(source.root), sources::roots_given(source.root, &found));
+        let State { last, watcher, held } = &mut *self.state();
+        let held = held.get_mut(&thread::current().id());
+        if let Some(Some(held)) = held {
+            return Ok(Arc::clone(held));
+        }
+        let (cache, is_quiet) =
+            (Cache::of(source.root), watcher.as_mut().is_some_and(Watcher::is_quiet));
         // Taken, so that after an error or a panic the next call starts afresh.
-        let known = last
-            .take()
-            .filter(|known| known.starts == starts && cache.still_holds(&known.snapshot));
-        let current = match known {
-            Some(known) if is_quiet => {
-                *links = Some(found);
-                known
-            }
+        let current = match last.take().filter(|known| cache.still_holds(&known.snapshot)) {
+            Some(known) if is_quiet && known.starts.hold(source.root) => known,
             known => {
                 let known = known.map(|known| Arc::clone(&known.snapshot));
-                Arc::new(refresh(source, &cache, starts, known, watcher)?)
+                Arc::new(refresh(source, &cache, known, watcher)?)
             }
         };
+        held.into_iter().for_each(|held| *held = Some(Arc::clone(&current)));
         Ok(Arc::clone(last.insert(current)))
     }
 
-    /// Indexes every file anew, whatever the cache holds.
+    /// Indexes every file anew, whatever its stamp says. The cache of items goes by the same stamps.
     pub fn rebuild(&self, source: Source) -> Result<Arc<Current>> {
-        let (cache, starts) = (Cache::of(source.root), sources::roots(source.root));
-        let State { last, watcher, links } = &mut *self.state();
-        (*last, *links) = (None, None);
+        let _ = Shelf::discard_cache(source.root);
+        let cache = Cache::of(source.root);
+        let mut state = self.state();
+        state.start_over();
+        let State { last, watcher, .. } = &mut *state;
         let (lock, unsaved) = split(cache.lock(source.root, true));
-        let listing = sweep(source.root, &starts, watcher.as_mut());
+        let (starts, listing) = list(source.root, watcher.as_mut());
         let mut snapshot = Update::new(source, lock.as_ref()).for_server(watcher.is_some()).apply(
             &Snapshot::default(),
             &listing,
@@ -133,14 +168,14 @@ impl Index {
     pub fn purge(&self, source: Source) -> Result<()> {
         let cache = Cache::of(source.root);
         let mut state = self.state();
-        state.last = None;
+        state.start_over();
         if !cache.exists() {
             return Ok(());
         }
         let Some(lock) = cache.lock(source.root, true)? else {
             unreachable!("it waits for the lock")
         };
-        let listing = sweep(source.root, &sources::roots(source.root), None);
+        let listing = list(source.root, None).1;
         let rewrite = || {
             let mut snapshot =
                 Update::new(source, Some(&lock)).apply(&cache.load(), &listing, true)?;
@@ -153,7 +188,7 @@ impl Index {
     /// Changes nothing.
     pub fn inspect(root: &Root) -> Inspection {
         let saved = Cache::of(root).load();
-        let listing = sweep(root, &sources::roots(root), None);
+        let listing = list(root, None).1;
         let (mut listed, mut same) = (0, 0);
         for (found, known) in saved.pair(&listing) {
             listed += usize::from(known.is_some());
@@ -172,12 +207,11 @@ impl Index {
 fn refresh(
     source: Source,
     cache: &Cache,
-    starts: Vec<String>,
     known: Option<Arc<Snapshot>>,
     watcher: &mut Option<Watcher>,
 ) -> Result<Current> {
-    let mut list = || sweep(source.root, &starts, watcher.as_mut());
-    let (mut known, mut listing) = match known {
+    let mut list = || list(source.root, watcher.as_mut());
+    let (mut known, (mut starts, mut listing)) = match known {
         Some(known) => (known, list()),
         None => load_beside(cache, &mut list),
     };
@@ -191,7 +225,7 @@ fn refresh(
     let wait = unknown.map(|(found, _)| found.stamp.bytes).sum::<u64>() > QUICK_BYTES;
     let (lock, unsaved) = split(cache.lock(source.root, wait));
     if lock.is_some() && cache.table_stamp() != known.origin {
-        (known, listing) = load_beside(cache, &mut list);
+        (known, (starts, listing)) = load_beside(cache, &mut list);
     }
     let mut snapshot = Update::new(source, lock.as_ref())
         .for_server(watcher.is_some())
@@ -204,7 +238,7 @@ fn refresh(
 }
 
 /// Opens the saved index on another thread while the files are listed on this one.
-fn load_beside(cache: &Cache, list: impl FnOnce() -> Listing) -> (Arc<Snapshot>, Listing) {
+fn load_beside<T>(cache: &Cache, list: impl FnOnce() -> T) -> (Arc<Snapshot>, T) {
     let load = || {
         let snapshot = cache.load();
         snapshot.layout();
@@ -216,7 +250,7 @@ fn load_beside(cache: &Cache, list: impl FnOnce() -> Listing) -> (Arc<Snapshot>,
 
 fn publish(lock: &CacheLock, snapshot: &mut Snapshot) -> Result<()> {
     lock.save(snapshot)?;
-    // Windows keeps a file that is still mapped; a later save gets it.
+    // What can't be removed now is tried again at the next save.
     let _ = lock.tidy(snapshot);
     Ok(())
 }

@@ -16,6 +16,9 @@ pub(super) fn pack(
     directory: &dyn Directory,
     names: impl Iterator<Item = PathBuf>,
 ) -> io::Result<OwnedBytes> {
+    // What is mapped comes first, so that it shares as few pages as it can with what is not.
+    let mut names = Vec::from_iter(names);
+    names.sort_by_key(|name| (is_text(name), is_postings(name)));
     let (mut contents, mut parts, mut end) = (Contents::new(), Vec::new(), 0);
     for name in names {
         let part = match directory.open_read(&name) {
@@ -32,6 +35,14 @@ pub(super) fn pack(
     Ok(OwnedBytes::new(bytes))
 }
 
+fn is_text(name: &Path) -> bool {
+    name.extension().is_some_and(|extension| extension == "store")
+}
+
+fn is_postings(name: &Path) -> bool {
+    name.extension().is_some_and(|extension| extension == "idx")
+}
+
 /// The read-only directory that packed bytes hold.
 #[derive(Debug, Clone)]
 pub(super) struct Unpacked {
@@ -39,16 +50,16 @@ pub(super) struct Unpacked {
     body: FileSlice,
     /// The same bytes, but read when needed. Mapped, all the text ever shown would stay in memory.
     unmapped: FileSlice,
+    reads_postings: bool,
 }
 
 impl Unpacked {
-    /// `file` is the one that `bytes` are mapped from, if any.
-    pub fn new(bytes: &OwnedBytes, file: Option<FileSlice>) -> io::Result<Self> {
+    /// `file` is the one that `bytes` are mapped from, if any, with whether to read the postings from it too.
+    pub fn new(bytes: &OwnedBytes, file: Option<(FileSlice, bool)>) -> io::Result<Self> {
         let (contents, body) =
             postcard::take_from_bytes::<Contents>(bytes).map_err(io::Error::other)?;
         let whole = FileSlice::new(Arc::new(bytes.clone()));
-        // Elsewhere tantivy reads by seeking, which two searches at once would spoil.
-        let file = file.filter(|_| cfg!(unix)).unwrap_or_else(|| whole.clone());
+        let (file, reads_postings) = file.unwrap_or_else(|| (whole.clone(), false));
         if file.len() != bytes.len()
             || contents.iter().any(|(_, range)| body.get(range.clone()).is_none())
         {
@@ -58,14 +69,15 @@ impl Unpacked {
             contents: Arc::new(contents),
             body: whole.slice_from_end(body.len()),
             unmapped: file.slice_from_end(body.len()),
+            reads_postings,
         })
     }
 
     fn part(&self, path: &Path) -> Result<FileSlice, OpenReadError> {
         let found = self.contents.iter().find(|(name, _)| name.as_os_str() == path.as_os_str());
         let (_, range) = found.ok_or_else(|| OpenReadError::FileDoesNotExist(path.into()))?;
-        let is_text = path.extension().is_some_and(|extension| extension == "store");
-        Ok(if is_text { &self.unmapped } else { &self.body }.slice(range.clone()))
+        let is_read = is_text(path) || self.reads_postings && is_postings(path);
+        Ok(if is_read { &self.unmapped } else { &self.body }.slice(range.clone()))
     }
 }
 

@@ -133,7 +133,7 @@ impl Writer {
         let mut names = Vec::from_iter(index.load_metas()?.list_segment_files());
         names.push(PathBuf::from("meta.json"));
         let bytes = pack::pack(&self.directory, names.into_iter())?;
-        Segment::open(xxh3_64(&bytes), bytes, None)
+        Segment::open(xxh3_64(&bytes), bytes, None, None)
     }
 }
 
@@ -153,12 +153,13 @@ pub(super) struct Segment {
 }
 
 impl Segment {
+    /// `file` is as in [`Unpacked::new`].
     pub fn open(
         id: u64,
         bytes: OwnedBytes,
-        saved: Option<(FileSlice, Stamp)>,
+        file: Option<(FileSlice, bool)>,
+        stamp: Option<Stamp>,
     ) -> tantivy::Result<Self> {
-        let (file, stamp) = saved.unzip();
         let reader =
             SegmentReader::open(&only_segment(&Index::open(Unpacked::new(&bytes, file)?)?)?)?;
         let columns = reader.fast_fields();

@@ -33,6 +33,7 @@ pub(super) struct Listing {
     /// Sorted by path.
     pub files: Vec<Found>,
     pub problems: Vec<Problem>,
+    pub has_links: bool,
 }
 
 struct Sweep<'a> {
@@ -121,6 +122,7 @@ impl Sweep<'_> {
         entry: DirEntry,
     ) -> io::Result<Option<(String, DirEntry)>> {
         let Some(kind) = files::unless_missing(entry.file_type())? else { return Ok(None) };
+        self.listing.has_links |= kind.is_symlink();
         let name = entry.file_name();
         let path = [folder, "/", &name.to_string_lossy()].concat();
         let is_folder = kind.is_dir() || kind.is_symlink() && entry.path().is_dir();

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::cache::CacheLock;
+use super::cache::{CacheLock, Size};
 use super::entry::{self, FileEntry};
 use super::segment::{Segment, Writer};
 use super::snapshot::Snapshot;
@@ -59,7 +59,8 @@ impl<'a> Update<'a> {
         let shown = known.files.is_empty() && !changed.is_empty() || bytes(&changed) > QUICK_BYTES;
         let progress = if shown { self.source.progress } else { &Silent };
         progress.begin("Indexing", changed.len() as u64);
-        let built = self.build(&changed, progress);
+        let size = Size::of(listing.files.iter().map(|file| &file.stamp));
+        let built = self.build(&changed, size, progress);
         progress.end();
 
         let mut built = built
@@ -71,14 +72,19 @@ impl<'a> Update<'a> {
     }
 
     /// On two threads at most, since each holds a segment in memory.
-    fn build(&self, files: &[Found], progress: &dyn Progress) -> tantivy::Result<Built> {
+    fn build(
+        &self,
+        files: &[Found],
+        size: Size,
+        progress: &dyn Progress,
+    ) -> tantivy::Result<Built> {
         let batches = plan::batches(files);
         let queue = Mutex::new(batches.iter());
         let work = || {
             let mut built = Built::default();
             let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
             while let Some(batch) = next() {
-                self.build_segment(batch, progress, &mut built)?;
+                self.build_segment(batch, size, progress, &mut built)?;
             }
             tantivy::Result::Ok(built)
         };
@@ -95,6 +101,7 @@ impl<'a> Update<'a> {
     fn build_segment(
         &self,
         batch: &[Found],
+        size: Size,
         progress: &dyn Progress,
         built: &mut Built,
     ) -> tantivy::Result<()> {
@@ -111,7 +118,7 @@ impl<'a> Update<'a> {
             let segment = writer.finish()?;
             built.files[start..].iter_mut().for_each(|file| file.segment = segment.id);
             // If this fails, saving the table tries again and reports it.
-            let saved = self.lock.and_then(|lock| lock.save_segment(&segment).ok());
+            let saved = self.lock.and_then(|lock| lock.save_segment(&segment, size).ok());
             built.segments.push(Arc::new(saved.unwrap_or(segment)));
         }
         Ok(())

@@ -6,6 +6,9 @@ use crate::text::{markdown, secrets};
 impl Item {
     /// Masks every free-text field, and says how many secrets there were.
     pub(crate) fn mask(&mut self) -> usize {
+        if self.is_derived() {
+            return 0;
+        }
         let title_follows_text = !self.has_own_title();
         let in_text = mask_in_place(&mut self.text);
         if in_text > 0 && title_follows_text {
@@ -24,11 +27,6 @@ impl Item {
             self.notes = Vec::from_iter(notes).join("\n");
         }
         in_text + in_labels + usize::from(under_title)
-    }
-
-    /// Such an item is private, whatever was asked.
-    pub(crate) fn holds_identity_number(&self) -> bool {
-        secrets::holds_identity_number(&format!("{}: {}\n{}", self.title, self.text, self.notes))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Items: one lasting fact to a file, in memU-lite's format.
 
+mod derived;
 pub(crate) mod due;
 mod fields;
 pub(super) mod id;
@@ -18,6 +19,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 pub use crate::text::dates::Every;
+pub(crate) use derived::{Memo, term_key, wording};
 pub(crate) use due::read_date;
 pub(crate) use id::{derived_id, id_in_name, is_derived_id, looks_like_id, renumbered};
 pub(crate) use mask::mask_by_title;
@@ -191,6 +193,8 @@ pub struct Item {
     pub(crate) has_stale_heading: bool,
     #[serde(skip)]
     pub(crate) trail: Trail,
+    #[serde(skip)]
+    pub(crate) memo: Memo,
 }
 
 fn with_guess<S: serde::Serializer>(
@@ -260,6 +264,7 @@ impl Item {
             archived_as: None,
             has_stale_heading: false,
             trail: Trail::default(),
+            memo: Memo::default(),
         }
     }
 
@@ -289,8 +294,12 @@ impl Item {
     /// Whether the title says something that the text doesn't start with.
     #[doc(hidden)]
     pub fn has_own_title(&self) -> bool {
-        let mut words = self.text.split_whitespace();
-        let mut wanted = self.title.trim_end_matches('…').split_whitespace().peekable();
+        let title = self.title.trim_end_matches('…');
+        if self.text.starts_with(title) {
+            return false;
+        }
+        let (mut words, mut wanted) =
+            (self.text.split_whitespace(), title.split_whitespace().peekable());
         // Word by word, as the text may be long and this is asked for each of its passages.
         while let Some(word) = wanted.next() {
             let is_last = wanted.peek().is_none();

@@ -10,20 +10,22 @@ use std::fs::{self, File};
 use std::io::Write;
 
 use jiff::civil::Date;
+use rustc_hash::FxHashMap;
 
+use super::{Shelf, WORTH_CACHING};
 use crate::Result;
 use crate::hash::quick_hash;
 use crate::store::decisions::{self, Act};
 use crate::store::forgotten::Forgotten;
-use crate::store::item::{Item, Kind, id, id_in_name};
+use crate::store::item::{Item, Kind, id, id_in_name, wording};
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
 use crate::store::{files, roll};
 use crate::text::sameness::identity;
 
 const FILE: &str = ".otolith/cache/items-2.tsv";
-/// Below this many items, reading them all costs less than a sync, and is never out of date.
-const WORTH_CACHING: usize = 200;
+/// Raise it whenever the same items would be listed differently.
+const VERSION: u32 = 3;
 
 /// Lines of `identity ID path`, with tabs between, and after each batch a line that seals it.
 pub(crate) struct Catalog<'a> {
@@ -50,15 +52,16 @@ impl<'a> Catalog<'a> {
         let mut catalog =
             Self { root, lines: String::new(), stored: 0, dropped: RefCell::default() };
         catalog.lines.extend(Forgotten::load(root)?.item_ids().map(|id| format!("\t{id}\n")));
-        for path in super::paths(root)? {
-            let named = id_in_name(root::file_name(&path));
-            let item = super::read(root, &path).ok().flatten().map(|file| file.item);
+        let shelf = Shelf::of_files(root, super::stamps(root, &|_| None)?, false);
+        let ids = FxHashMap::from_iter(shelf.items.iter().map(|item| (&item.path, &item.id)));
+        for path in shelf.stamps.keys() {
             // A file that can't be read, or whose heading disagrees with its name, still takes that ID.
-            if let Some(id) = named.filter(|id| item.as_ref().is_none_or(|item| item.id != *id)) {
+            let named = id_in_name(root::file_name(path));
+            if let Some(id) = named.filter(|id| ids.get(path) != Some(&id)) {
                 catalog.lines += &format!("\t{id}\t{path}\n");
             }
-            item.iter().for_each(|item| catalog.insert(item));
         }
+        shelf.items.iter().for_each(|item| catalog.insert(item));
         Ok(catalog)
     }
 
@@ -68,7 +71,7 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn insert(&mut self, item: &Item) {
-        self.lines += &format!("{}\t{}\t{}\n", key(&item.text), item.id, item.path);
+        self.lines += &format!("{}\t{}\t{}\n", key(item.wordings()[0]), item.id, item.path);
     }
 
     pub fn next_id(&self, kind: Kind, day: Date) -> Result<String> {
@@ -92,7 +95,7 @@ impl<'a> Catalog<'a> {
     /// The items, of any status, whose text says exactly this.
     pub fn with_text(&self, text: &str) -> Vec<Item> {
         let wanted = identity(text);
-        self.read(&key(text)).filter(|item| identity(&item.text) == wanted).collect()
+        self.read(&key(wording(text))).filter(|item| identity(&item.text) == wanted).collect()
     }
 
     pub fn with_id(&self, id: &str) -> Vec<Item> {
@@ -133,14 +136,14 @@ impl<'a> Catalog<'a> {
     }
 }
 
-fn key(text: &str) -> String {
-    format!("{:016x}", quick_hash(identity(text)))
+fn key(wording: u64) -> String {
+    format!("{wording:016x}")
 }
 
 /// Covers the length before it, so that a file cut short doesn't pass, and the hasher itself.
 fn seal(root: &Root, length: usize) -> String {
     let mut times = Vec::new();
-    for folder in super::folders() {
+    for folder in super::listing::folders() {
         // Kinds and their singular spellings lie one level down. Listing deeper would read every name.
         let inner = walkdir::WalkDir::new(root.join(folder)).max_depth(1).sort_by_file_name();
         let folders = inner.into_iter().flatten().filter(|entry| entry.file_type().is_dir());
@@ -149,5 +152,5 @@ fn seal(root: &Root, length: usize) -> String {
                 .map(|entry| entry.metadata().ok().and_then(|metadata| metadata.modified().ok())),
         );
     }
-    format!("sealed {:016x}\n", quick_hash((length, times)))
+    format!("sealed {:016x}\n", quick_hash((VERSION, length, times)))
 }

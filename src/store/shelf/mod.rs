@@ -1,36 +1,25 @@
 //! The items of a workspace on disk: finding, creating and changing their files.
 
+mod cache;
 pub(crate) mod catalog;
+mod lazy;
+mod listing;
 pub(crate) mod write;
 
+use jiff::civil::Date;
+use rustc_hash::FxHashSet;
+
+use self::cache::{Cache, CacheLock};
+pub(crate) use self::lazy::LazyShelf;
+pub(crate) use self::listing::{Stamps, is_item_path, paths, stamps};
 use crate::store::item::{Item, ItemFile, id_in_name, parse};
 use crate::store::root::{self, Root};
+use crate::store::stamp::Stamp;
 use crate::store::{skills, sources};
 use crate::{Error, Result};
 
-/// Every file in these is an item, even one whose name has no ID.
-const ITEM_FOLDERS: [&str; 2] = [root::ITEMS, root::PRIVATE_ITEMS];
-/// People archive other things too, so here the name must have an ID. The last is memU-lite's.
-const ARCHIVE_FOLDERS: [&str; 3] = [root::ARCHIVE, root::PRIVATE_ARCHIVE, "memory/archive"];
-
-fn folders() -> impl Iterator<Item = &'static str> {
-    ITEM_FOLDERS.into_iter().chain(ARCHIVE_FOLDERS)
-}
-
-pub(crate) fn is_item_path(path: &str) -> bool {
-    let under = |folders: &[&str]| folders.iter().any(|folder| root::is_under(path, folder));
-    let placed = under(&ITEM_FOLDERS)
-        || under(&ARCHIVE_FOLDERS) && id_in_name(root::file_name(path)).is_some();
-    placed && root::is_markdown(path) && !skills::is_boilerplate(path)
-}
-
-pub(crate) fn paths(root: &Root) -> Result<Vec<String>> {
-    let mut paths = Vec::new();
-    for folder in folders() {
-        paths.extend(root.files_under(folder)?.into_iter().filter(|path| is_item_path(path)));
-    }
-    Ok(paths)
-}
+/// Below this many items, reading them all costs less than keeping a cache, and is never out of date.
+const WORTH_CACHING: usize = 200;
 
 pub(crate) fn read(root: &Root, path: &str) -> Result<Option<ItemFile>> {
     Ok(root.read_text(path)?.map(|text| parse(path, &text)))
@@ -42,24 +31,104 @@ pub(crate) struct Shelf {
     pub items: Vec<Item>,
     /// The files that could not be read or have an unclear value, each with its path and the cause.
     pub problems: Vec<(String, String)>,
+    /// Each file in the items' folders, from before it was read.
+    pub stamps: Stamps,
 }
 
 impl Shelf {
     pub fn load(root: &Root) -> Result<Self> {
-        let mut shelf = Self::foreign(root)?;
-        for path in paths(root)? {
-            match read(root, &path) {
-                Ok(Some(file)) if !file.item.is_planted_example() => {
-                    let named = |problem| (path.clone(), format!("{path}: {problem}"));
-                    shelf.problems.extend(file.problems.into_iter().map(named));
-                    shelf.items.push(file.item);
-                }
-                Ok(_) => {}
-                Err(error) => shelf.problems.push((path, error.to_string())),
-            }
-        }
-        shelf.items.sort_by(|a, b| (a.date, &a.id, &a.path).cmp(&(b.date, &b.id, &b.path)));
+        Self::load_given(root, stamps(root, &|_| None)?, false)
+    }
+
+    /// For a caller that has the [`stamps`]. `with_terms` is for one that will ask for every item's terms.
+    pub fn load_given(root: &Root, stamps: Stamps, with_terms: bool) -> Result<Self> {
+        let (mut shelf, foreign) = (Self::of_files(root, stamps, with_terms), Self::foreign(root)?);
+        shelf.items.retain(|item| !item.is_planted_example());
+        shelf.problems.splice(..0, foreign.problems);
+        shelf.items.extend(foreign.items);
+        shelf.sort();
         Ok(shelf)
+    }
+
+    /// Call once text has been erased from the files: after `Ok`, the cache does not hold it.
+    pub fn purge_cache(root: &Root) -> Result<()> {
+        let Some(lock) = Cache::lock(root)? else { return Ok(()) };
+        let rewrite = || {
+            let stamps = stamps(root, &|_| None)?;
+            let (items, is_exact) = Cache::of(root).unchanged(&stamps);
+            if is_exact { lock.tidy() } else { lock.save(&items, &stamps) }
+        };
+        rewrite().or_else(|_| lock.clear())
+    }
+
+    /// Makes the next load read every file.
+    pub fn discard_cache(root: &Root) -> Result<()> {
+        Cache::lock(root)?.map_or(Ok(()), |lock| lock.clear())
+    }
+
+    /// What the items' own files hold. Only those that changed are read.
+    fn of_files(root: &Root, stamps: Stamps, with_terms: bool) -> Self {
+        let cache = Cache::of(root);
+        let (items, is_exact) = cache.unchanged(&stamps);
+        let mut unread = Vec::new();
+        if items.len() < stamps.len() {
+            let known = FxHashSet::from_iter(items.iter().map(|item| &item.path));
+            unread.extend(stamps.iter().filter(|(path, _)| !known.contains(path)));
+            unread.sort_unstable_by_key(|(path, _)| *path);
+        }
+        let lacks_terms = with_terms && items.iter().any(|item| item.derived_terms().is_none());
+        let is_due = !is_exact || !unread.is_empty() || lacks_terms;
+        let is_worth_it = cache.exists() || stamps.len() >= WORTH_CACHING;
+        let lock = (is_due && is_worth_it).then(|| cache.try_lock()).flatten();
+
+        let (mut shelf, mut has_news) = (Self { items, ..Self::default() }, !is_exact);
+        for (path, stamp) in unread {
+            has_news |= shelf.take_in(root, path, stamp, lock.as_ref());
+        }
+        shelf.sort();
+        if let Some(lock) = lock {
+            for item in shelf.items.iter_mut().filter(|_| with_terms) {
+                has_news |= item.derive_terms();
+            }
+            // Failing to store it costs only time.
+            let _ = has_news.then(|| lock.save(&shelf.items, &stamps));
+        }
+        Self { stamps, ..shelf }
+    }
+
+    /// Reads one file, and says whether its item can be cached.
+    fn take_in(
+        &mut self,
+        root: &Root,
+        path: &str,
+        stamp: &Stamp,
+        lock: Option<&CacheLock>,
+    ) -> bool {
+        let read = read(root, path);
+        self.problems.extend(read.as_ref().err().map(|error| (path.into(), error.to_string())));
+        let Ok(Some(ItemFile { mut item, problems, .. })) = read else { return false };
+        if problems.is_empty() && lock.is_some_and(|lock| lock.is_settled(stamp)) {
+            item.derive();
+        }
+        let named = |problem| (path.into(), format!("{path}: {problem}"));
+        self.problems
+            .extend(problems.into_iter().filter(|_| !item.is_planted_example()).map(named));
+        let is_derived = item.is_derived();
+        self.items.push(item);
+        is_derived
+    }
+
+    /// The cache is in this order, so nearly all are in place.
+    fn sort(&mut self) {
+        fn place(item: &Item) -> (Option<Date>, &str, &str) {
+            (item.date, &item.id, &item.path)
+        }
+        let is_in_order = |pair: &[Item]| place(&pair[0]) <= place(&pair[1]);
+        let in_order = self.items.windows(2).take_while(|pair| is_in_order(pair)).count();
+        let (sorted, rest) = self.items.split_at(in_order);
+        let Some(first) = rest.iter().map(place).min() else { return };
+        let settled = sorted.partition_point(|item| place(item) <= first);
+        self.items[settled..].sort_by(|a, b| place(a).cmp(&place(b)));
     }
 
     /// Only the records in other skills' formats.

@@ -10,7 +10,7 @@ const NAME_BYTES: usize = 30;
 impl Item {
     /// A relationship is about a person, so its title or its first name is theirs.
     pub(crate) fn mentions(&self) -> Vec<Mention> {
-        let mut mentions = names::mentions(&self.text);
+        let mut mentions = self.mentions_in_text();
         if self.kind != Kind::Relationship {
             return mentions;
         }

@@ -13,6 +13,7 @@ mod identity;
 mod lexicon;
 mod resembles;
 mod restates;
+mod screen;
 mod supersedes;
 #[cfg(test)]
 mod tests;
@@ -23,4 +24,5 @@ pub(crate) use gist::Gist;
 pub(crate) use identity::{identical, identity};
 pub(crate) use resembles::resembles;
 pub(crate) use restates::restates;
+pub(crate) use screen::Screen;
 pub(crate) use supersedes::supersedes;

@@ -1,10 +1,7 @@
 //! Whether two texts look as if they were about one thing.
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::content::{digits, is_year};
+use super::content::is_year;
 use super::gist::Gist;
-use crate::text::words;
 
 const LENGTH_OF_A_CODE: usize = 5;
 
@@ -24,24 +21,4 @@ pub(crate) fn resembles(a: &Gist, b: &Gist) -> bool {
     a.values.iter().any(|value| b.values.contains(value))
         || shared().any(is_code)
         || 2 * shared().count() > length(a).min(length(b))
-}
-
-impl Gist {
-    /// False only where `line` can't resemble this text. It costs one pass over the line's words.
-    pub(crate) fn may_resemble(&self, line: &str) -> bool {
-        if !self.values.is_empty() {
-            let digits: String = match line.is_ascii() {
-                true => digits(line),
-                false => line.nfkc().filter(char::is_ascii_digit).collect(),
-            };
-            if self.values.iter().any(|value| digits.contains(value)) {
-                return true;
-            }
-        }
-        let mut is_shared = false;
-        words::for_each(line, |word| {
-            is_shared |= self.words().binary_search_by(|own| own.as_str().cmp(word.text)).is_ok();
-        });
-        is_shared
-    }
 }

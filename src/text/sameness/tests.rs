@@ -35,6 +35,10 @@ fn share_a_term(a: &Gist, b: &Gist) -> bool {
     a.terms().iter().any(|term| b.terms().contains(term))
 }
 
+fn may_resemble(gist: &Gist, text: &str) -> bool {
+    Screen::of([gist].into_iter()).passes(text)
+}
+
 #[test]
 fn only_rewordings_restate() {
     assert_pairs(restates, "restates", &["supersedes", "unrelated", "closes"]);
@@ -68,9 +72,9 @@ fn a_distinctive_value_or_most_words_make_texts_resemble() {
     ] {
         let (one, other) = (Gist::of(a), Gist::of(b));
         assert_eq!((resembles(&one, &other), resembles(&other, &one)), (wanted, wanted), "{a}");
-        assert!(!wanted || one.may_resemble(b) && other.may_resemble(a), "{a}");
+        assert!(!wanted || may_resemble(&one, b) && may_resemble(&other, a), "{a}");
     }
-    assert!(!Gist::of("The padlock opens with 70318").may_resemble("Lunch is at 12"));
+    assert!(!may_resemble(&Gist::of("The padlock opens with 70318"), "Lunch is at 12"));
 }
 
 #[test]
@@ -120,7 +124,7 @@ proptest! {
         if [restates, resembles, supersedes, closes].iter().any(|test| test(&new, &old)) {
             prop_assert!(share_a_term(&new, &old));
         }
-        prop_assert!(!resembles(&new, &old) || new.may_resemble(&b));
+        prop_assert!(!resembles(&new, &old) || may_resemble(&new, &b));
     }
 
     #[test]

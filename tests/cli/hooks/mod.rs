@@ -4,6 +4,7 @@ mod capture;
 mod failures;
 mod recall;
 mod speaker;
+mod standing;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

@@ -56,6 +56,8 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     (request.min_score, request.explain) = (args.min_score, args.explain);
 
     let (workspace, now) = app.open()?;
+    // The process is about to end, and freeing the index piece by piece would only delay that.
+    let workspace = std::mem::ManuallyDrop::new(workspace);
     let found = workspace.search(&request, &now)?;
     // A person who names an item wants all of it, with its fields and links.
     if let Some(id) = request

@@ -43,6 +43,7 @@ pub struct Event {
     pub first: bool,
     #[serde(default)]
     pub memory_file_unseen: bool,
+    pub standing: Option<String>,
 }
 
 impl Event {

@@ -86,6 +86,8 @@ struct Reply {
 
 fn reply_to(host: Host, event: &Event, app: &App) -> Result<Reply> {
     let (workspace, clock) = app.open_with_clock()?;
+    // The process is about to end, and freeing the index piece by piece would only delay the answer.
+    let workspace = std::mem::ManuallyDrop::new(workspace);
     if let Some(folder) = &event.cwd
         && workspace.excludes(folder)?
     {
@@ -129,6 +131,7 @@ fn text_for(
                 seen: &event.seen,
                 first: event.first,
                 memory_file_unseen: event.memory_file_unseen,
+                standing: event.standing.as_deref(),
             };
             let blocks = workspace.prepare_turn(turn, now)?;
             return Ok((!blocks.is_empty()).then(|| blocks.join("\n\n")));

@@ -32,7 +32,14 @@ pub fn show(page: &Page) -> Result<Response> {
         // The plugin gives anyone else nothing.
         "openclaw" if !workspace.is_owner() => Vec::new(),
         "openclaw" => {
-            let turn = Turn { host: HOST, prompt, seen: "", first, memory_file_unseen: false };
+            let turn = Turn {
+                host: HOST,
+                prompt,
+                seen: "",
+                first,
+                memory_file_unseen: false,
+                standing: Some(""),
+            };
             workspace.prepare_turn(turn, &page.now)?
         }
         _ => workspace.preview_conversation(HOST, prompt, first, &page.now)?,

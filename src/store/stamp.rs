@@ -1,6 +1,6 @@
 //! What the file system says about a file, to tell without reading it whether it changed.
 
-use std::fs::{self, Metadata};
+use std::fs::{self, File, Metadata};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 const SECOND: i64 = 1_000_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Stamp {
+pub(crate) struct Stamp {
     pub bytes: u64,
     modified: i64,
     /// Programs can put a modification time back, but not this one.
@@ -18,6 +18,17 @@ pub(super) struct Stamp {
 }
 
 impl Stamp {
+    /// For a file that the system would say nothing about. It is never settled.
+    pub const UNKNOWN: Self =
+        Self { bytes: 0, modified: 0, changed: i64::MAX, inode: 0, device: 0 };
+
+    /// Touches an empty file for the file system's own time, which is the one that stamps must be compared with.
+    pub fn clock(file: &File) -> Option<Self> {
+        // Changing the length needs no free space, and unlike writing nothing it always counts as a change.
+        file.set_len(1).and_then(|()| file.set_len(0)).ok()?;
+        file.metadata().ok().as_ref().map(Self::of)
+    }
+
     pub fn at(path: &Path) -> Option<Self> {
         fs::metadata(path).ok().as_ref().map(Self::of)
     }
