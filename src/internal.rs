@@ -10,7 +10,7 @@ pub use crate::revise::history::Version;
 
 pub use crate::hosts::lines::without_half_characters;
 pub use crate::hosts::openclaw::install::{Agent, OpenClaw};
-pub use crate::hosts::{Host, JUDGING, Occasion};
+pub use crate::hosts::{Audience, HermesTurn, Host, JUDGING, Occasion};
 pub use crate::limits::{MEMORY_BYTES, QUERY_BYTES};
 pub use crate::llm::{CALLS_PER_DAY, REPLY_BYTES};
 pub use crate::meaning::DEFAULT_MODEL;

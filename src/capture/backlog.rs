@@ -1,9 +1,10 @@
-//! What the cursors say is left to do. Nothing here reads a message or writes a file.
+//! What the cursors say is left to do. Nothing here stores a message or writes a file.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::changed::Changes;
 use super::cursors::{Cursors, Held};
 use super::discover::{Search, Transcript};
 use super::thread::Thread;
@@ -32,21 +33,32 @@ pub(crate) fn health(intake: Intake) -> Result<CaptureHealth> {
     let Search { found, mut warnings, shares_direct_messages, .. } =
         Search::run(intake, &CaptureRequest::default())?;
     let cursors = Cursors::load_or_start_over(intake.root)?;
-    let mut out_of_reach = Vec::new();
+    let (mut out_of_reach, mut changes) = (Vec::new(), Changes::default());
     let mut has_due = |transcript: &Transcript| -> Result<bool> {
         if !transcript.is_database {
             return Ok(cursors.is_behind(transcript));
         }
+        if let Some(tables) = transcript.tables()? {
+            let mut due = tables.sessions()?;
+            due.retain(|session| cursors.has_changed(transcript, session));
+            out_of_reach.extend(tables.out_of_reach()?);
+            changes.look_at_tables(transcript, &tables, &due)?;
+            return Ok(!due.is_empty());
+        }
         let database = Database::open(&transcript.path)?;
         let due = cursors.due_sessions(transcript, &database, &database.tombstones()?)?;
         out_of_reach.extend(cursors.out_of_reach(transcript, &database, &due)?);
+        changes.look_at_events(transcript, &database, &due)?;
         Ok(!due.is_empty())
     };
     let is_unread = |transcript: &&Transcript| {
         has_due(transcript).inspect_err(|error| warnings.push(error.to_string())).unwrap_or(true)
     };
-    let unread = found.iter().filter(is_unread).count();
-    warnings.append(&mut out_of_reach);
+    let mut behind = Vec::from_iter(found.iter().filter(is_unread));
+    let unread = behind.len();
+    behind.retain(|transcript| !transcript.is_database);
+    changes.look_at_files(&behind, &cursors);
+    warnings.extend(out_of_reach.into_iter().chain(changes.warnings()));
     Ok(CaptureHealth {
         shares_direct_messages,
         transcripts: found.len(),
@@ -158,6 +170,8 @@ impl Cursors {
         let key = transcript.key();
         let file = self.files.get(&key).map(|cursor| (&cursor.thread, cursor.held.as_ref()));
         let sessions = self.databases.get(&key).into_iter().flat_map(BTreeMap::values);
-        sessions.map(|cursor| (&cursor.thread, cursor.held.as_ref())).chain(file)
+        let histories = self.tables.get(&key).into_iter().flat_map(BTreeMap::values);
+        let histories = histories.map(|cursor| (&cursor.thread, cursor.held.as_ref()));
+        sessions.map(|cursor| (&cursor.thread, cursor.held.as_ref())).chain(histories).chain(file)
     }
 }

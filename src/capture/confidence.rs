@@ -51,6 +51,16 @@ impl Withdrawal {
         }
     }
 
+    /// Of all that a conversation has within those times.
+    pub(super) fn within(conversation: &str, during: (Timestamp, Timestamp)) -> Self {
+        Self {
+            discretion: Discretion::Unrecorded,
+            conversation: conversation.into(),
+            during,
+            ids: None,
+        }
+    }
+
     /// Takes in another message of its conversation.
     pub(super) fn add(&mut self, message: &Message) {
         self.during = (self.during.0.min(message.time), self.during.1.max(message.time));

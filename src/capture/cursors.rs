@@ -11,6 +11,7 @@ use super::discover::Transcript;
 use super::file::Bookmark;
 use super::openclaw::database::Place;
 use super::thread::Thread;
+use crate::hosts::tables::Session;
 use crate::store::state::State;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +22,19 @@ pub(crate) struct Cursors {
     pub(super) files: BTreeMap<String, Cursor<Bookmark>>,
     /// By path, then by session.
     pub(super) databases: BTreeMap<String, BTreeMap<String, Cursor<Place>>>,
+    /// The same, for the hosts that change their rows in place.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) tables: BTreeMap<String, BTreeMap<String, Cursor<Stamp>>>,
+}
+
+/// How a session stood when it was last read from its start.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Stamp {
+    pub stamp: String,
+    /// The time of its latest record.
+    pub latest: Option<Timestamp>,
+    /// How many of its records had been taken back.
+    pub undone: usize,
 }
 
 impl State for Cursors {
@@ -28,6 +42,14 @@ impl State for Cursors {
 }
 
 impl Cursors {
+    /// Whether a session that a person may be in has changed since it was read.
+    pub(super) fn has_changed(&self, file: &Transcript, session: &Session) -> bool {
+        let cursor = self.tables.get(&file.key()).and_then(|all| all.get(&session.id));
+        session.attended
+            && !cursor
+                .is_some_and(|cursor| cursor.holds_for(file) && cursor.at.stamp == session.stamp)
+    }
+
     /// The file's cursor, if reading can go on from there.
     pub(super) fn resumable(&self, file: &Transcript) -> Option<&Cursor<Bookmark>> {
         self.files.get(&file.key()).filter(|cursor| {
@@ -62,6 +84,14 @@ pub(super) struct Cursor<At> {
 }
 
 impl<At> Cursor<At> {
+    /// For a conversation that is never resumed, of which only who spoke is needed later.
+    pub fn keep_only_senders(&mut self) {
+        let Thread { passed_over, met_owner, strangers, .. } = std::mem::take(&mut self.thread);
+        let thread = &mut self.thread;
+        (thread.passed_over, thread.met_owner, thread.strangers) =
+            (passed_over, met_owner, strangers);
+    }
+
     /// Whether what lies before it would come out the same if it were read now.
     pub fn holds_for(&self, transcript: &Transcript) -> bool {
         (self.held.is_some() || !transcript.named)

@@ -8,23 +8,33 @@ use std::rc::Rc;
 use super::owners::Owners;
 use super::{CaptureRequest, Intake};
 use crate::error::IoContext;
-use crate::hosts::Host;
+use crate::hosts::event::Sender;
 use crate::hosts::lines::{self, Lines};
 use crate::hosts::openclaw::database::{self, Database};
 use crate::hosts::openclaw::install::OpenClaw;
-use crate::{Error, Result};
+use crate::hosts::tables::Conversations;
+use crate::hosts::{Host, format, pi};
+use crate::{Environment, Error, Result};
 
 #[derive(Debug)]
 pub(super) struct Transcript {
     pub path: PathBuf,
     pub metadata: Metadata,
     pub is_database: bool,
+    /// Where its place tells, or the file as a whole. Otherwise its first records do.
+    pub host: Option<Host>,
     /// By the owner, who so vouches for its direct messages.
     pub named: bool,
     pub owners: Rc<Owners>,
 }
 
 impl Transcript {
+    /// `None` for a file, and for OpenClaw's database.
+    pub fn tables(&self) -> Result<Option<Conversations<'_>>> {
+        let host = self.host.filter(|_| self.is_database);
+        host.map_or(Ok(None), |host| Conversations::open(host, &self.path))
+    }
+
     pub fn key(&self) -> String {
         self.path.to_string_lossy().into_owned()
     }
@@ -54,6 +64,11 @@ impl Search {
         });
         search.found.dedup_by(|next, kept| next.path == kept.path);
         Ok(search)
+    }
+
+    /// Whether a sender is the owner, by otolith's config or OpenClaw's.
+    pub fn is_owner(intake: Intake, sender: &Sender) -> bool {
+        Self::start(intake).0.owners.include(sender)
     }
 
     /// Also the copies that are never captured from, such as deleted and migrated sessions.
@@ -109,9 +124,22 @@ impl Search {
             }
         }
         for host in &intake.settings.hosts {
-            for (folder, depth) in host.transcript_folders(intake.environment) {
-                self.add_folder(&folder, depth, wanted);
-            }
+            self.add_host(*host, intake.environment, wanted);
+        }
+    }
+
+    fn add_host(&mut self, host: Host, environment: &Environment, wanted: fn(&str) -> bool) {
+        let (before, folders) = (self.found.len(), host.transcript_folders(environment));
+        host.databases(environment).iter().for_each(|path| self.add(path, true));
+        for (folder, depth) in folders.iter().filter(|_| !host.has_tables()) {
+            self.add_folder(folder, *depth, wanted);
+        }
+        self.found[before..].iter_mut().for_each(|found| found.host = Some(host));
+        if self.found.len() == before
+            && let Some(path) = folders.iter().find_map(|(folder, depth)| stray_in(folder, *depth))
+        {
+            let cause = format!("it has {}, and nothing of a kind that is read", path.display());
+            self.warnings.push(format::changed(Some(host), &cause));
         }
     }
 
@@ -138,6 +166,7 @@ impl Search {
                     path: path.into(),
                     metadata,
                     is_database,
+                    host: None,
                     named: false,
                     owners,
                 });
@@ -158,15 +187,17 @@ impl Search {
         let metadata = fs::metadata(&path).cannot("read the transcript", &path)?;
         let refusal = |cause: &str| {
             Error::invalid(format!("{} is not a transcript: {cause}", path.display()))
-                .hint("name a session file of OpenClaw, Claude Code or Codex")
+                .hint("name a session file or the database of a host that `otolith setup` knows")
         };
         if !metadata.is_file() {
             return Err(refusal("it is not a plain file"));
         }
         let start = lines::bytes_at(&path, 0, 16).cannot("read the transcript", &path)?;
         let is_database = start == database::MAGIC;
+        let mut host = (!is_database && pi::wrote_file(&path)).then_some(Host::Pi);
         if is_database && !Database::open(&path)?.has_transcripts() {
-            return Err(refusal("the database has no table of events"));
+            let lack = "the database has no table of events, nor any other host's tables";
+            host = Some(Host::of_database(&path).ok_or_else(|| refusal(lack))?);
         }
         if !is_database
             && !start.trim_ascii().is_empty()
@@ -178,11 +209,20 @@ impl Search {
             path,
             metadata,
             is_database,
+            host,
             named,
             owners: Rc::clone(&self.owners),
         });
         Ok(())
     }
+}
+
+/// A file that is named as a conversation would be, with an ID or a date.
+fn stray_in(folder: &Path, depth: usize) -> Option<PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter().flatten();
+    let mut files = entries.filter(|entry| entry.file_type().is_file());
+    let has_id = |name: &str| name.contains(|c: char| c.is_ascii_digit()) && !name.starts_with('.');
+    files.find(|file| has_id(&file.file_name().to_string_lossy())).map(|file| file.into_path())
 }
 
 /// `<id>.jsonl`, perhaps retired by `/new` or compressed, but no lock, backup or deleted session.

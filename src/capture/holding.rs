@@ -13,6 +13,7 @@ use super::openclaw::database::Database;
 use super::{Host, Intake, event};
 use crate::Result;
 use crate::error::IoContext;
+use crate::hosts::tables::Conversations;
 use crate::store::state::State;
 use crate::text::plain::{Sieve, plain};
 
@@ -35,7 +36,11 @@ pub(crate) fn transcripts_holding(
     let mut search = Search::every_copy(intake);
     let cursors = Cursors::load(intake.root).unwrap_or_default();
     cursors.files.keys().for_each(|path| search.add(Path::new(path), false));
-    cursors.databases.keys().for_each(|path| search.add(Path::new(path), true));
+    cursors
+        .databases
+        .keys()
+        .chain(cursors.tables.keys())
+        .for_each(|path| search.add(Path::new(path), true));
     search.found.sort_by(|a, b| a.path.cmp(&b.path));
     search.found.dedup_by(|next, kept| next.path == kept.path);
     let holding = search.found.into_iter().filter(|found| {
@@ -95,6 +100,11 @@ impl Wanted<'_> {
     }
 
     fn is_in_database(&self, path: &Path) -> Result<bool> {
+        if let Some(host) = Host::of_database(path)
+            && let Some(tables) = Conversations::open(host, path)?
+        {
+            return self.is_in_tables(&tables);
+        }
         let database = Database::open(path)?;
         let sessions = database.sessions()?;
         let mut holds = sessions.iter().any(|session| self.is_conversation(session));
@@ -105,6 +115,21 @@ impl Wanted<'_> {
             database.each_event(session, None, 0..=i64::MAX, |_, _, line| {
                 holds |= line.is_ok_and(|record| self.is_in(&record));
                 Ok(())
+            })?;
+        }
+        Ok(holds)
+    }
+
+    fn is_in_tables(&self, tables: &Conversations) -> Result<bool> {
+        let sessions = tables.sessions()?;
+        let mut holds = sessions.iter().any(|session| self.is_conversation(&session.id));
+        for session in &sessions {
+            if holds || self.text.is_none() {
+                break;
+            }
+            tables.each_record(&session.id, &mut |record, _| {
+                holds |= self.is_in(&record);
+                !holds
             })?;
         }
         Ok(holds)

@@ -5,6 +5,7 @@
 //! capture: cursors just save reading, and are stored last.
 
 mod backlog;
+mod changed;
 mod clean;
 mod confidence;
 mod cursors;
@@ -103,6 +104,12 @@ pub struct Captured {
     /// Messages that wait for the owner to be known.
     pub skipped: Option<Skipped>,
     pub warnings: Vec<String>,
+}
+
+/// Whether a sender on a chat channel is the owner.
+pub(crate) fn is_owner(intake: Intake, channel: &str, id: &str) -> bool {
+    let sender = event::Sender { channel: Some(channel.into()), id: Some(id.into()), name: None };
+    discover::Search::is_owner(intake, &sender)
 }
 
 /// A name for a list of texts that stays the same across releases and machines.

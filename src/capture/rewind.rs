@@ -22,7 +22,7 @@ pub(super) fn taken_back<'a>(
     let files = host.rewound(path).cannot("read", path)?;
     for Rewound { path, records } in files.into_iter().filter(|file| !file.records.is_empty()) {
         let mut follower = Follower::new(Thread::default(), rules());
-        follower.thread.memo.path = Some(path.clone());
+        (follower.thread.host, follower.thread.memo.path) = (Some(host), Some(path.clone()));
         let mut withdrawal: Option<Withdrawal> = None;
         let mut take = |(_, found): (Host, Found)| {
             if records.iter().any(|span| span.contains(&(found.position as usize))) {

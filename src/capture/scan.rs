@@ -1,23 +1,27 @@
 //! One scan: reads what changed in each transcript, then stores the cursors.
 
+mod openclaw;
+mod tables;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use jiff::ZonedDateTime;
 
-use super::backlog::Due;
+use super::changed::Changes;
 use super::confidence::Withdrawal;
 use super::cursors::{Cursor, Cursors, Held};
 use super::discover::{Search, Transcript};
 use super::excluded::Excluded;
 use super::file::Bookmark;
 use super::lines::{Line, Lines};
-use super::openclaw::database::Database;
+
 use super::openclaw::sessions;
 use super::thread::{Chat, Follower, Found, Rules, Thread};
 use super::writer::Writer;
 use super::{CaptureRequest, Captured, Host, Intake, event, rewind};
 use crate::error::IoContext;
+use crate::hosts::format::Watch;
 use crate::projects::Finder;
 use crate::store::lock::{JobLock, WriteLock};
 use crate::store::root::Root;
@@ -47,6 +51,7 @@ pub(crate) fn run(
     let mut scan = Scan {
         writer: Writer::new(intake.root, now),
         changed: false,
+        changes: Changes::default(),
         chats: HashMap::new(),
         fatal: false,
         excluded: &excluded,
@@ -66,6 +71,7 @@ pub(crate) fn run(
         scan.writer.captured.warnings.extend(take_back(withdrawal)?);
     }
     scan.save(intake.root)?;
+    scan.writer.captured.warnings.extend(scan.changes.warnings());
     Ok(Captured {
         transcripts: found.len(),
         named: scan.cursors.held_by_named(&found),
@@ -78,6 +84,8 @@ struct Scan<'a> {
     writer: Writer<'a>,
     cursors: Cursors,
     changed: bool,
+    /// The conversations in a format that no reader knows.
+    changes: Changes,
     /// What each folder's `sessions.json` lists.
     chats: HashMap<PathBuf, HashMap<String, Chat>>,
     /// Whether the error on its way up is the workspace's, rather than one transcript's.
@@ -99,6 +107,7 @@ struct Reading<'a> {
     owners: u32,
     /// The first bad record, what is wrong with it, and how many there are.
     flaws: Option<(u64, &'static str, usize)>,
+    watch: Watch,
 }
 
 impl<'a> Reading<'a> {
@@ -109,6 +118,7 @@ impl<'a> Reading<'a> {
             held: rules.named.then_some(held),
             owners: rules.owners.fingerprint(),
             flaws: None,
+            watch: Watch::new(from.is_none()),
             follower: Follower::new(
                 from.map(|cursor| cursor.thread.clone()).unwrap_or_default(),
                 rules,
@@ -122,7 +132,10 @@ impl<'a> Scan<'a> {
         let (databases, mut files): (Vec<_>, Vec<_>) =
             transcripts.iter().partition(|t| t.is_database);
         for database in databases {
-            let outcome = self.read_database(database);
+            let outcome = database.tables().and_then(|tables| match tables {
+                Some(tables) => self.read_tables(database, &tables),
+                None => self.read_database(database),
+            });
             self.tolerate(database, outcome)?;
         }
         files.retain(|file| self.cursors.is_behind(file));
@@ -180,6 +193,7 @@ impl<'a> Scan<'a> {
         let (offset, mut number) =
             cursor.map_or((0, 0), |cursor| (cursor.at.offset, cursor.at.line));
         let mut reading = Reading::new(cursor, self.rules(file, conversation, chat.clone()));
+        reading.follower.thread.host = reading.follower.thread.host.or(file.host);
         reading.follower.resume_file(path, offset).cannot("read", path)?;
         let mut lines = Lines::open(path, offset).cannot("read", path)?;
         let (mut start, mut shown) = (offset, 0);
@@ -193,6 +207,7 @@ impl<'a> Scan<'a> {
             self.progress.advance(done - std::mem::replace(&mut shown, done));
         }
         self.take_work_so_far(&mut reading)?;
+        reading.watch.see_end(&lines);
         self.progress.advance(file.metadata.len() - shown);
         let Thread { host, memo, .. } = &reading.follower.thread;
         if let Some(host) = host.filter(|_| memo.may_rewind) {
@@ -202,7 +217,7 @@ impl<'a> Scan<'a> {
         }
         let at = Bookmark::new(path, &file.metadata, lines.offset, number);
         let cursor = self.finish(reading, at, &format!("{}: line", path.display()));
-        self.cursors.files.insert(key, cursor);
+        self.cursors.files.extend(cursor.map(|cursor| (key, cursor)));
         Ok(())
     }
 
@@ -215,84 +230,6 @@ impl<'a> Scan<'a> {
         self.chats[folder].get(conversation).cloned().unwrap_or_default()
     }
 
-    fn read_database(&mut self, transcript: &Transcript) -> Result<()> {
-        const LONG_JOB_EVENTS: u64 = 2000;
-        let database = Database::open(&transcript.path)?;
-        let tombstoned = &mut self.writer.captured.tombstoned;
-        tombstoned.extend(database.tombstones()?);
-        let due = self.cursors.due_sessions(transcript, &database, tombstoned)?;
-        let out_of_reach = self.cursors.out_of_reach(transcript, &database, &due)?;
-        self.writer.captured.warnings.extend(out_of_reach);
-        if let Some(cursors) =
-            self.cursors.databases.get_mut(&transcript.key()).filter(|_| !due.is_empty())
-        {
-            let (sessions, cold) = (database.sessions()?, database.cold_sessions()?);
-            cursors.retain(|id, _| sessions.binary_search(id).is_ok() || cold.contains_key(id));
-        }
-        self.begin(
-            due.iter().map(|due| due.end.position.unsigned_abs() + 1).sum(),
-            LONG_JOB_EVENTS,
-        );
-        for due in due {
-            let outcome = self.read_session(transcript, &database, due);
-            self.tolerate(transcript, outcome)?;
-        }
-        Ok(())
-    }
-
-    fn read_session(
-        &mut self,
-        transcript: &Transcript,
-        database: &Database,
-        Due { session, chat, end }: Due,
-    ) -> Result<()> {
-        let session = session.as_str();
-        let key = transcript.key();
-        let mut cursor =
-            self.cursors.databases.get(&key).and_then(|sessions| sessions.get(session));
-        cursor = cursor.filter(|cursor| cursor.holds_for(transcript) && !cursor.thread.counted);
-        if let Some(earlier) = cursor
-            && !database.continues(session, &earlier.at, &end)?
-        {
-            cursor = None;
-        }
-        let is_hollow = database.has_hollow_events(session, cursor.map(|cursor| &cursor.at));
-        let first = cursor.map_or(0, |cursor| cursor.at.position + 1);
-        let mut reading = Reading::new(cursor, self.rules(transcript, session, chat));
-        reading.follower.thread.start_as(Host::OpenClaw, session);
-        for at in reading.follower.to_recall() {
-            let position = at.cast_signed();
-            database.each_event(session, Some(&end), position..=position, |_, _, line| {
-                line.iter().for_each(|line| reading.follower.recall(line, at));
-                Ok(())
-            })?;
-        }
-        if let Some(since) = reading.follower.work_since() {
-            database.each_event(
-                session,
-                Some(&end),
-                since.cast_signed()..=first - 1,
-                |_, _, line| {
-                    line.iter().for_each(|line| reading.follower.recall_work(line));
-                    Ok(())
-                },
-            )?;
-        }
-        self.progress.advance(first.unsigned_abs());
-        database.each_event(session, Some(&end), first..=end.position, |position, seq, line| {
-            self.progress.advance(1);
-            self.take(&mut reading, line, position.cast_unsigned(), seq.cast_unsigned())
-        })?;
-        self.take_work_so_far(&mut reading)?;
-        let place = format!("{}: session {session}, event", transcript.path.display());
-        let cursor = self.finish(reading, end, &place);
-        // The cursor must not pass an event whose text is yet to come back.
-        if !is_hollow {
-            self.cursors.databases.entry(key).or_default().insert(session.into(), cursor);
-        }
-        Ok(())
-    }
-
     /// `number` is how a warning names the record.
     fn take(
         &mut self,
@@ -301,14 +238,26 @@ impl<'a> Scan<'a> {
         position: u64,
         number: u64,
     ) -> Result<()> {
-        let record = match line {
-            Ok(record) => record,
+        let found = self.follow(reading, line, position, number)?;
+        self.offer(reading, found)
+    }
+
+    /// The messages that a record gives, with what it takes back already noted.
+    fn follow(
+        &mut self,
+        reading: &mut Reading,
+        line: Line,
+        position: u64,
+        number: u64,
+    ) -> Result<Vec<(Host, Found)>> {
+        let mut found = match &line {
+            Ok(record) => reading.follower.follow(record, position),
             Err(flaw) => {
                 reading.flaws.get_or_insert((number, flaw, 0)).2 += 1;
-                return Ok(());
+                Vec::new()
             }
         };
-        let mut found = reading.follower.follow(&record, position);
+        reading.watch.see(reading.follower.thread.host, &line, number);
         if let Some((_, last)) = found.last()
             && self.writer.tells_of_forgetting(&last.message)?
         {
@@ -319,7 +268,7 @@ impl<'a> Scan<'a> {
             self.writer.withdraw(&withdrawal);
             self.withdrawals.push(withdrawal);
         }
-        self.offer(reading, found)
+        Ok(found)
     }
 
     /// The transcript ends within an exchange, or its host doesn't say that the exchange is over.
@@ -344,7 +293,8 @@ impl<'a> Scan<'a> {
         Ok(())
     }
 
-    fn finish<At>(&mut self, reading: Reading, at: At, place: &str) -> Cursor<At> {
+    /// `None` if a message was not understood, since no cursor may pass one.
+    fn finish<At>(&mut self, reading: Reading, at: At, place: &str) -> Option<Cursor<At>> {
         if let Some((number, flaw, count)) = reading.flaws {
             let more =
                 if count > 1 { format!(", as were {} more", count - 1) } else { String::new() };
@@ -353,8 +303,10 @@ impl<'a> Scan<'a> {
                 .warnings
                 .push(format!("{place} {number} {flaw} and was skipped{more}"));
         }
-        self.changed = true;
-        Cursor { at, thread: reading.follower.thread, owners: reading.owners, held: reading.held }
+        let Reading { follower: Follower { thread, .. }, owners, held, watch, .. } = reading;
+        let is_understood = !self.changes.note(thread.host, place, &watch);
+        self.changed |= is_understood;
+        is_understood.then_some(Cursor { at, thread, owners, held })
     }
 
     /// Only once the messages are synced: a cursor must never be ahead of the raw layer.
@@ -368,6 +320,7 @@ impl<'a> Scan<'a> {
         }
         self.cursors.files.retain(|path, _| Path::new(path).exists());
         self.cursors.databases.retain(|path, _| Path::new(path).exists());
+        self.cursors.tables.retain(|path, _| Path::new(path).exists());
         let _lock = WriteLock::acquire(root)?;
         self.cursors.save(root)
     }

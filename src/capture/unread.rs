@@ -61,6 +61,7 @@ pub(crate) fn unread(
         };
         let mut follower =
             Follower::new(cursor.map(|it| it.thread.clone()).unwrap_or_default(), rules);
+        follower.thread.host = follower.thread.host.or(file.host);
         follower.resume_file(&file.path, offset)?;
         let (mut lines, mut messages) = (Lines::open(&file.path, offset)?, Vec::new());
         let mut start = offset;

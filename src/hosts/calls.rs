@@ -8,14 +8,19 @@ use super::event::{self, Action, Ending, Event};
 pub(super) fn call(id: &Value, tool: &str, arguments: &Value) -> Option<Event> {
     let first = |keys: &[&str]| keys.iter().map(|key| &arguments[key]).find(|it| !it.is_null());
     let action = match tool.to_ascii_lowercase().as_str() {
-        "bash" | "exec" | "exec_command" | "powershell" | "shell" | "shell_command" => {
+        "bash" | "exec" | "exec_command" | "powershell" | "shell" | "shell_command"
+        | "terminal" => {
             let script = script(first(&["command", "cmd"])?);
             patched(&script).unwrap_or(Action::Run(script))
         }
-        "edit" | "multiedit" | "notebookedit" | "write" => {
-            Action::Change(vec![first(&["file_path", "notebook_path", "path"])?.as_str()?.into()])
+        "patch" if arguments["patch"].is_string() => patched(arguments["patch"].as_str()?)?,
+        "edit" | "multiedit" | "notebookedit" | "patch" | "write" | "write_file" => {
+            let path = first(&["file_path", "filePath", "notebook_path", "path"])?;
+            Action::Change(vec![path.as_str()?.into()])
         }
-        "apply_patch" => patched(first(&["input", "patch"]).unwrap_or(arguments).as_str()?)?,
+        "apply_patch" => {
+            patched(first(&["input", "patch", "patchText"]).unwrap_or(arguments).as_str()?)?
+        }
         _ => return None,
     };
     Some(Event::Call { id: event::label(id).unwrap_or_default(), action })

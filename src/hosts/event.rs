@@ -109,7 +109,7 @@ impl Event {
 pub(crate) fn ends_turn(reason: &Value) -> Option<bool> {
     match reason.as_str()? {
         "stop" | "end_turn" | "final_answer" => Some(true),
-        "toolUse" | "tool_use" | "commentary" => Some(false),
+        "toolUse" | "tool_use" | "tool-calls" | "tool_calls" | "commentary" => Some(false),
         _ => None,
     }
 }
@@ -121,14 +121,21 @@ pub(crate) fn parts(content: &Value) -> &[Value] {
 
 /// The text of content that is a string or a list of parts.
 pub(crate) fn text_of(content: &Value) -> String {
-    fn text(part: &Value) -> Option<&str> {
-        let is_text = part["type"].as_str().is_none_or(|kind| kind.eq_ignore_ascii_case("text"));
-        part.as_str().or_else(|| part["text"].as_str().filter(|_| is_text))
-    }
-    match text(content) {
+    match text_in(content) {
         Some(text) => text.to_string(),
-        None => parts(content).iter().filter_map(text).collect::<Vec<_>>().join("\n"),
+        None => parts(content).iter().filter_map(text_in).collect::<Vec<_>>().join("\n"),
     }
+}
+
+/// `None` for a part that is not text.
+pub(super) fn text_in(part: &Value) -> Option<&str> {
+    let is_text = part["type"].as_str().is_none_or(|kind| kind.eq_ignore_ascii_case("text"));
+    part.as_str().or_else(|| part["text"].as_str().filter(|_| is_text))
+}
+
+/// JSON that is written inside a string.
+pub(super) fn nested(value: &Value) -> Value {
+    value.as_str().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
 }
 
 /// An ID or a name, which may be written as a number.

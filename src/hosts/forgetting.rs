@@ -11,7 +11,7 @@ pub(crate) fn is_call(record: &Value) -> bool {
         Value::Array(parts) => parts.iter().any(is_call),
         Value::Object(fields) => {
             let has_arguments =
-                ["input", "arguments", "args"].iter().any(|key| fields.contains_key(*key));
+                ["input", "arguments", "args", "state"].iter().any(|key| fields.contains_key(*key));
             fields.iter().any(|(key, value)| match (key.as_str(), value.as_str()) {
                 ("name" | "tool" | "id", Some(name)) => {
                     has_arguments && TOOLS.iter().any(|tool| name.ends_with(tool))

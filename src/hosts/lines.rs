@@ -27,6 +27,8 @@ pub(crate) struct Lines {
     pub offset: u64,
     /// Whether the file ended in a record that is still being written.
     pub unfinished: bool,
+    /// Whether it ended in anything else that is no record.
+    pub has_scrap: bool,
 }
 
 /// Up to `count` bytes of a file, from `offset` on.
@@ -59,7 +61,7 @@ impl Lines {
         } else {
             Box::new(as_utf8(file))
         };
-        Ok(Self { reader, offset, unfinished: false })
+        Ok(Self { reader, offset, unfinished: false, has_scrap: false })
     }
 
     /// One value for each line, `Null` for a bad one, until the file ends or fails.
@@ -84,6 +86,7 @@ impl Lines {
         let line = json.parse();
         if !ended && !line.as_ref().is_ok_and(Value::is_object) {
             self.unfinished = json.bytes.starts_with(b"{") && line == Err(CUT_SHORT);
+            self.has_scrap = !self.unfinished && line != Ok(Value::Null);
             return Ok(None);
         }
         self.offset += length;

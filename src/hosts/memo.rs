@@ -14,7 +14,13 @@ pub(crate) struct Memo {
     /// A program, not a person, started the current turn.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(super) scripted: bool,
-    /// The latest record of Claude Code's chain.
+    /// The prompt to come is a template's text, in pi.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) expanded: bool,
+    /// pi has gone back to an earlier entry, and no prompt has followed yet.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) has_branched: bool,
+    /// The latest record of a chain in which each names its parent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) tip: Option<String>,
     /// The calls to subagents that have not been answered.

@@ -1,17 +1,23 @@
 //! The agents whose conversations otolith reads: a reader for each, and one table that describes them.
 //!
 //! A reader turns a host's records into [`event`]s. To add a host, write its module with a
-//! [`Description`], and list it in [`Host`].
+//! [`Description`], and list it in [`Host`]. A host keeps its records in files of JSON [`lines`],
+//! or in [`tables`].
 
 pub(crate) mod calls;
 mod claude_code;
 mod codex;
 pub(crate) mod event;
 pub(crate) mod forgetting;
+pub(crate) mod format;
+mod hermes;
 pub(crate) mod lines;
 mod memo;
 pub(crate) mod openclaw;
+mod opencode;
+pub(crate) mod pi;
 mod speaker;
+pub(crate) mod tables;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -19,9 +25,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::event::{Record, Rewound};
+use self::event::{Event, Record, Rewound};
+pub use self::hermes::{Audience, HermesTurn};
 pub(crate) use self::memo::Memo;
 pub use self::speaker::{JUDGING, Occasion};
+use self::tables::Tables;
 use crate::Environment;
 
 /// A program whose transcripts can be read.
@@ -32,6 +40,10 @@ pub enum Host {
     OpenClaw,
     ClaudeCode,
     Codex,
+    #[serde(rename = "opencode")]
+    OpenCode,
+    Hermes,
+    Pi,
 }
 
 /// One host's row of the table.
@@ -41,10 +53,14 @@ struct Description {
     program: &'static str,
     wiring: &'static str,
     folder: fn(&Environment) -> Option<PathBuf>,
-    /// Where in that folder its transcripts lie, and at most how deep.
-    transcripts: &'static [(&'static str, usize)],
-    /// Whether a record has a shape that this host writes.
+    /// The folders that its files of conversations lie in, and at most how deep.
+    transcripts: fn(&Environment) -> Vec<(PathBuf, usize)>,
+    /// How its database is read. With one, its files are only a sign that it has conversations.
+    tables: Option<&'static Tables>,
+    /// Whether a record has a shape that this host writes, and no other.
     wrote: fn(&Value) -> bool,
+    /// Whether `read` understands a record, or passes over its kind on purpose.
+    knows: fn(&Value) -> bool,
     read: for<'a> fn(&'a Value, &mut Memo) -> Record<'a>,
     /// The records that a transcript takes back. It is asked when [`Memo::may_rewind`] is set.
     rewound: fn(&Path) -> io::Result<Vec<Rewound>>,
@@ -54,13 +70,17 @@ struct Description {
 }
 
 impl Host {
-    pub const ALL: [Self; 3] = [Self::OpenClaw, Self::ClaudeCode, Self::Codex];
+    pub const ALL: [Self; 6] =
+        [Self::OpenClaw, Self::ClaudeCode, Self::Codex, Self::OpenCode, Self::Hermes, Self::Pi];
 
     fn description(self) -> &'static Description {
         match self {
             Self::OpenClaw => &openclaw::DESCRIPTION,
             Self::ClaudeCode => &claude_code::DESCRIPTION,
             Self::Codex => &codex::DESCRIPTION,
+            Self::OpenCode => &opencode::DESCRIPTION,
+            Self::Hermes => &hermes::DESCRIPTION,
+            Self::Pi => &pi::DESCRIPTION,
         }
     }
 
@@ -88,11 +108,24 @@ impl Host {
         (self.description().folder)(environment)
     }
 
+    /// Folders within [`Self::folder`], each searched to `depth`.
+    fn within(
+        self,
+        environment: &Environment,
+        names: &[&str],
+        depth: usize,
+    ) -> Vec<(PathBuf, usize)> {
+        let Some(home) = self.folder(environment) else { return Vec::new() };
+        names.iter().map(|name| (home.join(name), depth)).collect()
+    }
+
     /// Each folder of transcripts, with the depth to which it is searched.
     pub(crate) fn transcript_folders(self, environment: &Environment) -> Vec<(PathBuf, usize)> {
-        let Some(home) = self.folder(environment) else { return Vec::new() };
-        let folders = self.description().transcripts.iter();
-        folders.map(|(folder, depth)| (home.join(folder), *depth)).collect()
+        (self.description().transcripts)(environment)
+    }
+
+    pub(crate) fn has_tables(self) -> bool {
+        self.description().tables.is_some()
     }
 
     /// The host that writes records of this shape. OpenClaw's is the loosest, so it is asked last.
@@ -106,7 +139,12 @@ impl Host {
     }
 
     pub(crate) fn read_next<'a>(self, record: &'a Value, memo: &mut Memo) -> Record<'a> {
-        (self.description().read)(record, memo)
+        let mut read = (self.description().read)(record, memo);
+        // Nobody knows who spoke in a message that can't be read, so the replies to it wait too.
+        if self.misreads(record) {
+            read.events = vec![Event::Noise];
+        }
+        read
     }
 
     pub(crate) fn rewound(self, transcript: &Path) -> io::Result<Vec<Rewound>> {

@@ -13,6 +13,12 @@ use crate::Environment;
 pub const JUDGING: &str = "OTOLITH_JUDGING";
 /// OpenClaw sets this for all that it starts. Only its plugin knows who sent a message.
 const INSIDE_OPENCLAW: &str = "OPENCLAW_CLI";
+/// OpenCode and pi don't record who sent a prompt, so our plugins mark those that no person typed.
+pub(super) const MARK: &str = "otolith";
+/// A program sent the prompt.
+pub(super) const SCRIPTED: &str = "scripted";
+/// A person named a command, and the prompt is its template.
+pub(super) const EXPANDED: &str = "expanded";
 /// A transcript shows who started it within this many records.
 const FIRST_RECORDS: usize = 200;
 /// A turn that has just begun lies within this much of its end.

@@ -33,7 +33,12 @@ impl Workspace {
         Ok(capture::Excluded::new(patterns, &self.config.environment)?.has(folder))
     }
 
-    /// Whether capture is keeping up. It reads no message and writes nothing.
+    /// Whether a sender on a chat channel is the owner.
+    pub fn is_owners_chat(&self, channel: &str, sender: &str) -> bool {
+        capture::is_owner(self.intake(), channel, sender)
+    }
+
+    /// Whether capture is keeping up. It writes nothing.
     pub fn capture_health(&self) -> Result<CaptureHealth> {
         self.access.require_owner("see what was captured")?;
         capture::health(self.intake())

@@ -26,8 +26,11 @@ export class Mock {
   #updates = [];
   #count = 0;
   #server = createServer(async (request, response) => {
-    const body = JSON.parse((await text(request)) || "{}");
+    const sent = await text(request);
+    const isForm = request.headers["content-type"]?.includes("urlencoded");
+    const body = isForm ? Object.fromEntries(new URLSearchParams(sent)) : JSON.parse(sent || "{}");
     if (request.url?.endsWith("/chat/completions")) return this.#complete(body, response);
+    if (!request.url?.startsWith("/bot")) return response.writeHead(404).end();
     const result = await this.#telegram(request.url?.split(/[/?]/)[2], body);
     response.setHeader("content-type", "application/json");
     response.end(JSON.stringify({ ok: true, result }));
@@ -68,7 +71,9 @@ export class Mock {
    */
   async #telegram(method, body) {
     if (method === "getMe") return BOT;
-    if (method === "getWebhookInfo") return { url: "", pending_update_count: 0 };
+    if (method === "getWebhookInfo") {
+      return { url: "", pending_update_count: 0, has_custom_certificate: false };
+    }
     if (method === "getUpdates") {
       this.polled = true;
       await sleep(300);

@@ -8,7 +8,7 @@ mod tools;
 use serde_json::Value;
 
 use super::event::{self, Event, Prompt, Record};
-use super::{Description, Memo};
+use super::{Description, Host, Memo, format};
 
 pub(super) const DESCRIPTION: Description = Description {
     name: "claude-code",
@@ -19,8 +19,10 @@ pub(super) const DESCRIPTION: Description = Description {
         variables.path("CLAUDE_CONFIG_DIR").or_else(|| Some(variables.home()?.join(".claude")))
     },
     // Subagents' transcripts lie deeper.
-    transcripts: &[("projects", 2)],
+    transcripts: |variables| Host::ClaudeCode.within(variables, &["projects"], 2),
+    tables: None,
     wrote,
+    knows,
     read,
     rewound: rewind::rewound,
     is_attended: prompt::is_attended,
@@ -32,6 +34,19 @@ fn wrote(record: &Value) -> bool {
         Some("user" | "assistant") => record["message"].is_object(),
         Some("message" | "session") | None => false,
         Some(_) => ["sessionId", "leafUuid", "snapshot"].iter().any(|key| !record[key].is_null()),
+    }
+}
+
+fn knows(record: &Value) -> bool {
+    match record["type"].as_str() {
+        Some(role @ ("user" | "assistant")) => {
+            format::is_content(&record["message"]["content"], role == "user")
+        }
+        // Its bookkeeping has many kinds, and none of them holds a message with a role.
+        Some(kind) if wrote(record) => {
+            record["message"].is_null() && record["role"].is_null() && !format::names_speaker(kind)
+        }
+        _ => false,
     }
 }
 

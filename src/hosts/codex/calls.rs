@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use super::tools::nested;
 use crate::hosts::calls;
-use crate::hosts::event::{self, Action, Ending, Event};
+use crate::hosts::event::{self, Action, Ending, Event, nested};
 
 /// A script that calls tools leaves nothing but these events.
 pub(super) fn from_event(payload: &Value) -> Vec<Event> {

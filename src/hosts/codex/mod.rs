@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::event::{self, Event, Record};
 use super::lines::Lines;
 use super::speaker::{self, Occasion};
-use super::{Description, Memo};
+use super::{Description, Host, Memo, format};
 
 pub(super) const DESCRIPTION: Description = Description {
     name: "codex",
@@ -22,8 +22,10 @@ pub(super) const DESCRIPTION: Description = Description {
     folder: |variables| {
         variables.path("CODEX_HOME").or_else(|| Some(variables.home()?.join(".codex")))
     },
-    transcripts: &[("sessions", 4), ("archived_sessions", 4)],
+    transcripts: |variables| Host::Codex.within(variables, &["sessions", "archived_sessions"], 4),
+    tables: None,
     wrote,
+    knows,
     read,
     rewound: rewind::rewound,
     is_attended,
@@ -35,6 +37,27 @@ fn wrote(record: &Value) -> bool {
     record["payload"].is_object() && kinds.iter().any(|kind| record["type"] == *kind)
         || is_oldest_header(record)
         || record["record_type"].is_string()
+}
+
+fn knows(line: &Value) -> bool {
+    let (payload, item) = (&line["payload"], item_in(line));
+    match line["type"].as_str() {
+        Some("session_meta" | "turn_context" | "compacted") => true,
+        Some("event_msg") => match message_in(payload) {
+            Some((is_users, content)) => format::is_content(content, is_users),
+            None => {
+                let kind = payload["item"]["type"].as_str().or(payload["type"].as_str());
+                kind.is_some_and(|kind| !format::names_speaker(kind))
+            }
+        },
+        _ if item["type"] == "message" => {
+            let is_plain = |part: &Value| part["text"].is_string() || part["type"] == "input_image";
+            item["role"].is_string()
+                && item["content"].as_array().is_some_and(|it| it.iter().all(is_plain))
+        }
+        Some("response_item") => item["role"].is_null(),
+        _ => is_oldest_header(line),
+    }
 }
 
 fn is_oldest_header(record: &Value) -> bool {

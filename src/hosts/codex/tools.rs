@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::hosts::event::{self, Event, OWN_SERVER};
+use crate::hosts::event::{self, Event, OWN_SERVER, nested};
 
 /// What a subagent saw is in a log of its own, so its report counts as from outside.
 const FROM_OUTSIDE: [&str; 4] =
@@ -45,11 +45,6 @@ pub(super) fn from_item(item: &Value) -> Vec<Event> {
         }
         _ => Vec::new(),
     }
-}
-
-/// JSON that is written inside a string.
-pub(super) fn nested(value: &Value) -> Value {
-    value.as_str().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
 }
 
 fn events(from_outside: bool, result: String) -> Vec<Event> {

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::path::Path;
-use std::time::Duration;
 
-use rusqlite::types::{FromSql, ValueRef};
-use rusqlite::{Connection, OpenFlags, OptionalExtension, Row};
+use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
 
 use super::sessions::Session;
 use crate::hosts::event::Chat;
 use crate::hosts::lines::{self, Line};
+use crate::hosts::tables::{self, field};
+use crate::hosts::{Host, format};
 use crate::{Error, Result, limits};
 
 /// What a SQLite file starts with.
@@ -46,15 +46,21 @@ pub struct Place {
 impl<'a> Database<'a> {
     pub fn open(path: &'a Path) -> Result<Self> {
         let open = || {
-            let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-            let connection = Connection::open_with_flags(path, flags)?;
-            connection.busy_timeout(Duration::from_secs(5))?;
-            connection.execute_batch("BEGIN")?;
+            let connection = tables::snapshot(path)?;
             let tables =
                 column(&connection, "SELECT name FROM sqlite_schema WHERE type = 'table'")?;
             Ok(Self { path, connection, tables })
         };
-        open().map_err(|cause| unreadable(path, &cause))
+        let database = open().map_err(|cause| unreadable(path, &cause))?;
+        let columns = tables::columns(&database.connection, EVENTS);
+        let columns = columns.map_err(|cause| unreadable(path, &cause))?;
+        match ["session_id", "seq", "event_json"].iter().find(|it| !columns.contains(**it)) {
+            Some(column) if database.has_transcripts() => {
+                let cause = format!("{} has no column `{EVENTS}.{column}`", path.display());
+                Err(Error::damaged(format::changed(Some(Host::OpenClaw), &cause)))
+            }
+            _ => Ok(database),
+        }
     }
 
     /// Before 2026.8 the same file held everything but transcripts.
@@ -85,11 +91,12 @@ impl<'a> Database<'a> {
 
     /// Whether an event after `read` has its row here and its text somewhere else.
     pub fn has_hollow_events(&self, session: &str, read: Option<&Place>) -> bool {
+        let columns = tables::columns(&self.connection, EVENTS).unwrap_or_default();
+        let packed = if columns.contains("event_zstd") { "event_zstd" } else { "NULL" };
         let sql = format!(
             "SELECT 1 FROM {EVENTS} WHERE session_id = ?1 AND seq > ?2 \
-             AND event_json IS NULL AND event_zstd IS NULL LIMIT 1"
+             AND event_json IS NULL AND {packed} IS NULL LIMIT 1"
         );
-        // A schema with no `event_zstd` has no such rows.
         let found = self.query(&sql, (session, read.map_or(-1, |place| place.seq)), |_| Ok(()));
         found.is_ok_and(|row| row.is_some())
     }
@@ -226,16 +233,8 @@ fn column(connection: &Connection, sql: &str) -> rusqlite::Result<BTreeSet<Strin
     connection.prepare(sql)?.query_map([], |row| row.get(0))?.collect()
 }
 
-/// `None` also if this version of the schema lacks the column.
-fn field<T: FromSql>(row: &Row, name: &str) -> Option<T> {
-    row.get(name).ok().flatten()
-}
-
 fn event_in(row: &Row) -> Line {
-    let bytes = |name| match row.get_ref(name) {
-        Ok(ValueRef::Text(bytes) | ValueRef::Blob(bytes)) => Some(bytes),
-        _ => None,
-    };
+    let bytes = |name| tables::bytes(row, name);
     let unpack = || -> io::Result<Vec<u8>> {
         let mut json = Vec::new();
         let packed = zstd::Decoder::with_buffer(bytes("event_zstd").unwrap_or_default())?;

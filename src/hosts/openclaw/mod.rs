@@ -22,8 +22,11 @@ pub(super) const DESCRIPTION: Description = Description {
     wiring: "A plugin and a cron job",
     folder: install::OpenClaw::state_folder,
     // Its config says where each agent's are.
-    transcripts: &[],
+    transcripts: |_| Vec::new(),
+    // Its database is a log, which is read from where the last scan stopped.
+    tables: None,
     wrote: record::wrote,
+    knows: record::knows,
     read: |line, _| record::read(line),
     // Its database lists the live branch.
     rewound: |_| Ok(Vec::new()),

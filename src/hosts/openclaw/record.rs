@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{calls, wrappers};
 use crate::hosts::event::{self, Event, Record, Sender};
-use crate::hosts::speaker;
+use crate::hosts::{format, speaker};
 use crate::text::host_noise;
 
 const NETWORK_TOOLS: [&str; 4] = ["web_fetch", "web_search", "x_search", "browser"];
@@ -14,6 +14,19 @@ const INTERNAL_CONTEXT: (&str, &str) =
 
 pub fn wrote(line: &Value) -> bool {
     line["type"] == "session" || message_in(line).is_some()
+}
+
+pub fn knows(line: &Value) -> bool {
+    let Some(message) = message_in(line) else {
+        let kinds =
+            ["session", "compaction", "custom", "custom_message", "branch_summary", "reset"];
+        return kinds.iter().any(|kind| line["type"] == *kind);
+    };
+    match message["role"].as_str().unwrap_or_default().trim().to_ascii_lowercase().as_str() {
+        "assistant" if message.get("content").is_some_and(Value::is_null) => true,
+        role @ ("user" | "assistant") => format::is_content(&message["content"], role == "user"),
+        role => !format::names_speaker(role),
+    }
 }
 
 pub fn read(line: &Value) -> Record<'_> {

@@ -29,7 +29,7 @@ pub struct Args {
     /// Don't ask
     #[arg(long, short)]
     yes: bool,
-    /// For Claude Code, Codex and `mcp`: the profile that the agent gets [default: the one it has, or owner]
+    /// For all but OpenClaw and `schedule`: the profile that the agent gets [default: the one it has, or owner]
     #[arg(long = "as", value_name = "PROFILE")]
     agent_profile: Option<String>,
     /// For `schedule`: what runs `tick` [default: the system's own]

@@ -15,11 +15,15 @@ const MOST_BYTES: u64 = 64 << 20;
 pub enum Kind {
     SessionStart,
     UserPromptSubmit,
+    #[serde(alias = "post_llm_call", alias = "on_session_end")]
     Stop,
     PreCompact,
     SessionEnd,
     /// From our OpenClaw plugin, which has checked who is asking.
     Turn,
+    /// From Hermes, before any turn.
+    #[serde(rename = "pre_llm_call")]
+    HermesTurn,
     #[serde(other)]
     Other,
 }
@@ -44,6 +48,9 @@ pub struct Event {
     #[serde(default)]
     pub memory_file_unseen: bool,
     pub standing: Option<String>,
+    /// Hermes puts most of an event here.
+    #[serde(default)]
+    pub extra: serde_json::Value,
 }
 
 impl Event {

@@ -2,6 +2,7 @@
 
 pub mod background;
 mod event;
+mod hermes;
 
 use std::ffi::OsString;
 use std::sync::mpsc;
@@ -46,17 +47,19 @@ pub fn answer(host: Host, app: &App) -> Result<()> {
     if !event.is_attended(host, &app.environment) {
         return Ok(());
     }
+    let seconds = app.environment.get("OTOLITH_HOOK_SECONDS").and_then(|value| value.parse().ok());
+    let patience = Duration::from_secs(seconds.unwrap_or(WORK_SECONDS));
     let name = event.kind;
     match name {
         Kind::Stop | Kind::PreCompact | Kind::SessionEnd => {
             background::start(host, Job::Capture(event.transcript_path.as_deref()), app)?;
         }
         Kind::SessionStart => background::start(host, Job::Index, app).unwrap_or_else(warn),
+        Kind::HermesTurn => return hermes::answer(event, patience, app),
         Kind::UserPromptSubmit | Kind::Turn | Kind::Other => {}
     }
     let worker = app.serving(event.folder(&app.environment));
-    let seconds = app.environment.get("OTOLITH_HOOK_SECONDS").and_then(|value| value.parse().ok());
-    let patience = Duration::from_secs(seconds.unwrap_or(WORK_SECONDS));
+
     let Some(reply) = within(patience, move || reply_to(host, &event, &worker)) else {
         // Most likely the first indexing, which dies with this process.
         return background::start(host, Job::Index, app);
@@ -141,7 +144,7 @@ fn text_for(
             workspace.note_reply(conversation, reply.unwrap_or_default());
         }
         Kind::PreCompact => workspace.reset_conversation(conversation),
-        Kind::SessionEnd | Kind::Other => {}
+        Kind::SessionEnd | Kind::HermesTurn | Kind::Other => {}
     }
     Ok(None)
 }

@@ -79,6 +79,16 @@ pub fn profile(host: Host, environment: &Environment) -> Option<Option<String>> 
 pub fn are_installed(host: Host, environment: &Environment, workspace: &Path) -> Result<bool> {
     let settings = settings(host, environment)?;
     let installed = commands(&settings, host);
+    check(host, &installed, workspace)?;
+    let is_off = !installed.is_empty() && settings.get("disableAllHooks") == Some(&true.into());
+    match is_off {
+        true => Err(Error::invalid(format!("{} has disableAllHooks set", host.title()))),
+        false => Ok(!installed.is_empty()),
+    }
+}
+
+/// An error says why commands that a host runs can't work for `workspace`.
+pub fn check(host: Host, installed: &[HookCommand], workspace: &Path) -> Result<()> {
     let trouble = |HookCommand { program, workspace: theirs, .. }: &HookCommand| {
         let path = Path::new(program);
         let is_gone = path.is_absolute() && (!path.exists() || npm::was_uninstalled(path));
@@ -87,13 +97,10 @@ pub fn are_installed(host: Host, environment: &Environment, workspace: &Path) ->
         let gone = is_gone.then(|| format!("run {program}, which is gone"));
         gone.or(other.map(|other| format!("use another workspace, {other}")))
     };
-    let is_off = !installed.is_empty() && settings.get("disableAllHooks") == Some(&true.into());
-    match installed.iter().find_map(trouble) {
-        Some(trouble) => Err(Error::invalid(format!("{}'s hooks {trouble}", host.title()))
-            .hint(format!("`otolith setup {}` mends that", host.name()))),
-        None if is_off => Err(Error::invalid(format!("{} has disableAllHooks set", host.title()))),
-        None => Ok(!installed.is_empty()),
-    }
+    installed.iter().find_map(trouble).map_or(Ok(()), |trouble| {
+        Err(Error::invalid(format!("{}'s hooks {trouble}", host.title()))
+            .hint(format!("`otolith setup {}` mends that", host.name())))
+    })
 }
 
 pub fn settings(host: Host, environment: &Environment) -> Result<Object> {

@@ -3,11 +3,13 @@
 mod claude_code;
 mod codex;
 mod documents;
+mod hermes;
 mod hook_command;
 mod hooks;
 mod lending;
 mod openclaw;
 mod plan;
+mod plugins;
 mod program;
 pub mod schedule;
 mod workspace_config;
@@ -96,13 +98,18 @@ impl Setup {
         let hooks = hooks::profile(host, &self.environment);
         let server = server.map(|arguments| hook_command::profile_in(&arguments));
         let profiles = [hooks.clone().or(server.clone()), server.or(hooks)].map(Option::flatten);
-        if let Some(kept) = profiles.iter().flatten().find(|kept| *kept != OWNER)
+        profiles.map(|kept| self.keeping_profile(plan, kept))
+    }
+
+    /// With the profile that the agent has, unless the owner names another.
+    fn keeping_profile(&self, plan: &mut Plan, kept: Option<String>) -> Self {
+        if let Some(kept) = kept.as_ref().filter(|kept| *kept != OWNER)
             && self.profile.is_none()
             && !self.remove
         {
             plan.note(format!("It keeps the profile {kept}. `--as owner` gives it all of memory."));
         }
-        profiles.map(|kept| Self { profile: self.profile.clone().or(kept), ..self.clone() })
+        Self { profile: self.profile.clone().or(kept), ..self.clone() }
     }
 
     /// A command's arguments, with the workspace and profile that it should use.
@@ -127,12 +134,16 @@ pub fn for_host(host: Host, setup: &Setup, choices: &Choices, wish: Wish) -> Res
         Host::OpenClaw => openclaw::plan(setup, choices, wish),
         Host::ClaudeCode => claude_code::plan(setup, wish),
         Host::Codex => codex::plan(setup, wish),
+        Host::OpenCode => plugins::OPENCODE.plan(setup, wish),
+        Host::Hermes => hermes::plan(setup, choices, wish),
+        Host::Pi => plugins::PI.plan(setup, wish),
     }
 }
 
 /// Whether a host is on this machine.
 pub fn finds(host: Host, environment: &Environment) -> bool {
-    Program::find(host.program(), environment).is_some()
+    // Other programs are named `pi` and `hermes` too, and a host that was ever run has its folder.
+    !matches!(host, Host::Hermes | Host::Pi) && Program::find(host.program(), environment).is_some()
         || match host {
             Host::OpenClaw => openclaw::is_configured(environment),
             _ => host.folder(environment).is_some_and(|folder| folder.is_dir()),
@@ -145,13 +156,17 @@ pub fn is_wired(host: Host, environment: &Environment, workspace: &Path) -> Resu
         Host::OpenClaw => openclaw::is_wired(environment),
         Host::ClaudeCode => claude_code::is_wired(environment, workspace),
         Host::Codex => hooks::are_installed(host, environment, workspace),
+        Host::OpenCode => plugins::OPENCODE.is_wired(environment, workspace),
+        Host::Hermes => hermes::is_wired(environment, workspace),
+        Host::Pi => plugins::PI.is_wired(environment, workspace),
     }
 }
 
 pub fn other_clients(setup: &Setup, no_host_found: bool) -> Plan {
     let mut plan = Plan::new("mcp", "Other MCP clients");
     if no_host_found {
-        plan.note("OpenClaw, Claude Code and Codex were not found on this machine.");
+        let [others @ .., last] = Host::ALL.map(Host::title);
+        plan.note(format!("{} and {last} were not found on this machine.", others.join(", ")));
     }
     let servers = json!({ "mcpServers": { "otolith": setup.mcp_server() } });
     plan.note(format!("Paste this into the client's settings:\n{servers:#}"));

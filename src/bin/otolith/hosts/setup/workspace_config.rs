@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use otolith::Result;
 use otolith::internal::CONFIG_FILE;
-use toml_edit::{Array, Item, Value};
+use toml_edit::{Array, DocumentMut, Item, Value};
 
 use super::Plan;
 use super::documents::edit_toml_table;
@@ -49,4 +49,21 @@ pub fn opt(plan: &mut Plan, host: Host, workspace: &str, wanted: bool) -> Result
         ));
     }
     Ok(())
+}
+
+/// Adds senders to `owners`, which says who the owner is on chat channels.
+pub fn add_owners(plan: &mut Plan, workspace: &str, owners: &[String]) -> Result<()> {
+    let (what, owners) = (format!("Add {} to owners in", owners.join(", ")), owners.to_vec());
+    plan.edit(&what, file(workspace.as_ref()), move |text| {
+        let mut document = text.parse::<DocumentMut>().map_err(|_| "it is not valid TOML")?;
+        for owner in &owners {
+            let listed = document.entry("owners").or_insert(toml_edit::value(Array::new()));
+            let listed = listed.as_array_mut().ok_or("its owners is not a list")?;
+            if !listed.iter().any(|old| old.as_str() == Some(owner)) {
+                listed.push(owner);
+            }
+        }
+        Ok((!owners.is_empty()).then(|| document.to_string()))
+    })
+    .map(drop)
 }

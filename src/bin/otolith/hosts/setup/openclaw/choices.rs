@@ -12,7 +12,7 @@ pub const OWNERS: &str = "commands.ownerAllowFrom";
 #[derive(clap::Args)]
 #[command(about = None, long_about = None, next_help_heading = "OpenClaw")]
 pub struct Choices {
-    /// Name yourself to OpenClaw as its owner, such as telegram:12345; may be repeated
+    /// Name yourself to OpenClaw or Hermes as its owner, such as telegram:12345; may be repeated
     #[arg(long = "owner", value_name = "CHANNEL:ID", value_parser = parse_owner)]
     owners: Vec<String>,
     /// Block OpenClaw's own memory tools in groups and for strangers [default]
@@ -42,6 +42,10 @@ pub(super) struct Settled {
 }
 
 impl Choices {
+    pub fn owners(&self) -> &[String] {
+        &self.owners
+    }
+
     pub(super) fn settle(&self, host: &OpenClaw, wish: Wish) -> Result<Settled> {
         let switch = |on: bool, off: bool, key: &str| {
             on || !off && *setting(host, &format!("{ENTRY}.config.{key}")) != false
