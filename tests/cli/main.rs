@@ -14,6 +14,7 @@ mod capture;
 mod context;
 mod corrections;
 mod hooks;
+mod hosts;
 mod items;
 mod judge;
 mod links;
