@@ -3,7 +3,9 @@
 use jiff::civil::Date;
 
 pub(crate) use crate::store::item::due::reading::from_text;
-use crate::store::item::due::reading::{around_note, clear, day_said, is_statement, names_a_date};
+use crate::store::item::due::reading::{
+    around_note, clear, day_meant, day_said, is_statement, names_a_date,
+};
 use crate::store::item::{Item, ItemFields, Kind, Status};
 use crate::text::dates::matter::{self, Matter, Sort};
 use crate::text::languages::Phrases;
@@ -93,12 +95,9 @@ fn pin(item: &mut Item, today: Date) {
 /// When "Friday (2026-03-06)" becomes "Monday (2026-03-06)", the date was Friday's.
 fn unpin(item: &mut Item, before: &Item, today: Date) {
     let [old, new] = [&before.text, &item.text].map(|text| around_note(text, before.due));
-    let Some(((old, _), (new, rest))) = old.zip(new) else { return };
-    let meant = |words: &str| {
-        dates::make_absolute(words, today).rsplit(['(', '（']).next().map(String::from)
-    };
-    if meant(old).zip(meant(new)).is_some_and(|(old, new)| dates::find(&old) != dates::find(&new)) {
-        reword(item, format!("{new}{rest}"));
+    let Some((old, new)) = old.zip(new) else { return };
+    if day_meant(old, today) != day_meant(new, today) {
+        reword(item, format!("{}{}", new.0, new.1));
     }
 }
 

@@ -106,9 +106,15 @@ pub(crate) fn around_note(text: &str, day: Option<Date>) -> Option<(&str, &str)>
         .iter()
         .find_map(|note| text.split_once(note))?;
     // A weekday that is said on that very day is unclear, so two days are tried.
-    let is_noted = |said| dates::make_absolute(before, said).ends_with([')', '）']);
-    let is_relative = is_noted(day) || day.yesterday().is_ok_and(is_noted);
-    (is_relative && !before.ends_with([')', '）'])).then_some((before, after))
+    let mut days = [day].into_iter().chain(day.yesterday().ok());
+    days.any(|said| day_meant((before, after), said).is_some()).then_some((before, after))
+}
+
+/// The day that would be noted between these two parts of a text, if it was `said` on that day.
+pub(crate) fn day_meant((before, after): (&str, &str), said: Date) -> Option<Date> {
+    let noted = dates::make_absolute(&format!("{before}{after}"), said);
+    let note = noted.strip_prefix(before)?.trim_start().strip_prefix(['(', '（'])?;
+    note.get(..10)?.parse().ok()
 }
 
 fn without_note(text: &str, day: Option<Date>) -> String {
