@@ -14,7 +14,7 @@ use crate::search::query::{Party, push_term};
 use crate::store::document::{Document, Layer, Passage};
 use crate::store::{raw, root};
 use crate::text::dates;
-use crate::text::words::{self, Word, WordKind};
+use crate::text::words::{self, Reader, Word, WordKind};
 
 /// Marks a second copy of a term that stands in a leading `Name:` label.
 pub(super) const IN_LABEL: char = ':';
@@ -79,11 +79,13 @@ pub(super) fn mention_of(Day(day): Day) -> String {
 impl Draft {
     fn of(passage: &Passage, file_name: Option<&str>, bytes: u16) -> Self {
         let text = passage.text.as_str();
+        let reader = Reader::of(text);
         let mut draft = Self::default();
         draft.analysis.terms.reserve(text.len() * 4);
         let above = file_name.into_iter().chain(passage.headings.iter().map(String::as_str));
         for heading in above.filter(|heading| has_words(heading)) {
-            words::for_each(heading, |word| {
+            reader.for_each_stem(heading, |word| draft.push(None, &word));
+            reader.for_each(heading, |word| {
                 draft.count(&word);
                 // An item's title and tags are its own words.
                 if passage.kind.is_none() {
@@ -93,11 +95,12 @@ impl Draft {
         }
         let label = manner::label(text).filter(|_| !passage.is_code);
         let questions = if passage.is_code { Vec::new() } else { manner::questions(text) };
-        let manner = draft.read(text, label.map_or(0, str::len), &questions);
+        let manner = draft.read(reader, text, label.map_or(0, str::len), &questions);
         for span in words::dotted_numbers(text) {
             draft.analysis.terms.extend([&text[span], " "]);
         }
         words::for_each_other_form(text, |word| draft.push(None, &word));
+        reader.for_each_stem(text, |word| draft.push(None, &word));
         if let Some(date) = dates::find(text) {
             draft.analysis.terms += &mention_of(date.into());
             draft.analysis.terms.push(' ');
@@ -121,9 +124,15 @@ impl Draft {
         draft
     }
 
-    fn read(&mut self, text: &str, label_end: usize, questions: &[Range<usize>]) -> Manner {
+    fn read(
+        &mut self,
+        reader: Reader,
+        text: &str,
+        label_end: usize,
+        questions: &[Range<usize>],
+    ) -> Manner {
         let mut manner = Manner::default();
-        words::for_each(text, |word| {
+        reader.for_each(text, |word| {
             let at = word.span.start;
             self.count(&word);
             manner.note(&word);
