@@ -1,10 +1,14 @@
 //! Getting many passages through a server that doesn't say what its limits are.
 
-use super::endpoint::{Endpoint, Failed, Fault, start_of};
+use std::sync::atomic::Ordering;
+
+use super::endpoint::{Endpoint, Failed, Fault};
 use super::prefixes::Role;
 use crate::net::Patience;
 use crate::{Error, Result};
 
+/// What is sent of a long text.
+const TEXT_BYTES: usize = 4000;
 /// A text this short is not refused for its length.
 const SHORT_TEXT_BYTES: usize = 250;
 /// Any server that works takes this.
@@ -13,22 +17,27 @@ const HARMLESS: &str = "The sky is blue.";
 /// A text's vector, or why the server refused that text while it took others.
 pub(super) type Made = Result<Vec<f32>>;
 
-pub(super) struct Batches<'a> {
+/// An error means that the server takes nothing now, so no text is to blame.
+pub(super) fn embed(server: &Endpoint, role: Role, texts: &[String]) -> Result<Vec<Made>> {
+    let texts: Vec<&str> = texts.iter().map(|text| start_of(text, TEXT_BYTES)).collect();
+    let limit = server.batch_limit.load(Ordering::Relaxed).max(1);
+    let mut batches = Batches { server, role, limit, refused: 0 };
+    let made = batches.embed(&texts);
+    server.batch_limit.fetch_min(batches.limit, Ordering::Relaxed);
+    made
+}
+
+struct Batches<'a> {
     server: &'a Endpoint,
     role: Role,
     /// The most texts that go in one request.
-    pub limit: usize,
+    limit: usize,
     /// How many texts were refused even by themselves.
     refused: usize,
 }
 
-impl<'a> Batches<'a> {
-    pub fn new(server: &'a Endpoint, role: Role, limit: usize) -> Self {
-        Self { server, role, limit: limit.max(1), refused: 0 }
-    }
-
-    /// An error means that the server takes nothing now, so no text is to blame.
-    pub fn embed(&mut self, mut texts: &[&str]) -> Result<Vec<Made>> {
+impl Batches<'_> {
+    fn embed(&mut self, mut texts: &[&str]) -> Result<Vec<Made>> {
         let mut made = Vec::new();
         while !texts.is_empty() {
             let batch;
@@ -92,4 +101,8 @@ impl<'a> Batches<'a> {
             }
         }
     }
+}
+
+fn start_of(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
 }

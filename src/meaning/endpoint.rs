@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::http::{Response, Uri};
 
-use super::batches::{Batches, Made};
 use super::prefixes::Role;
 use super::settings::Settings;
 use crate::net::Setback;
@@ -19,8 +18,6 @@ use crate::{Environment, Error, ErrorKind, Result, net};
 /// A search is waiting for the one, and nobody for the other.
 const QUERY_TIME: Duration = Duration::from_secs(3);
 const PASSAGES_TIME: Duration = Duration::from_secs(120);
-/// What is sent of a long text.
-const TEXT_BYTES: usize = 4000;
 const ANSWER_BYTES: u64 = 32 << 20;
 const MAX_WIDTH: usize = 16_384;
 const REASON_CHARS: usize = 200;
@@ -113,14 +110,6 @@ impl Endpoint {
         self.timed_out.load(Ordering::Relaxed)
     }
 
-    pub(super) fn embed(&self, role: Role, texts: &[String]) -> Result<Vec<Made>> {
-        let texts: Vec<&str> = texts.iter().map(|text| start_of(text, TEXT_BYTES)).collect();
-        let mut batches = Batches::new(self, role, self.batch_limit.load(Ordering::Relaxed));
-        let made = batches.embed(&texts);
-        self.batch_limit.fetch_min(batches.limit, Ordering::Relaxed);
-        made
-    }
-
     fn agent(&self) -> Result<&Agent> {
         self.agent.get_or_init(|| net::agent(&self.url, None)).as_ref().map_err(Error::clone)
     }
@@ -186,10 +175,6 @@ impl Endpoint {
         Error::new(kind, format!("the embeddings server at {} {what}", self.host()))
             .hint("check the server, and [meaning] in the config")
     }
-}
-
-pub(super) fn start_of(text: &str, bytes: usize) -> &str {
-    &text[..text.floor_char_boundary(bytes)]
 }
 
 fn vectors(body: &[u8], count: usize) -> Option<Vec<Vec<f32>>> {

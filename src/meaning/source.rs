@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::batches::Made;
+use super::batches::{self, Made};
 use super::endpoint::Endpoint;
 use super::model::Model;
 use super::prefixes::{Prefixes, Role};
@@ -124,7 +124,7 @@ impl Encoder {
                 let vectors = model.embed(&inputs).map_err(|fault| installed.damaged(&fault))?;
                 vectors.into_iter().map(Ok).collect()
             }
-            Engine::Remote(endpoint) => endpoint.embed(role, &inputs)?,
+            Engine::Remote(endpoint) => batches::embed(endpoint, role, &inputs)?,
         };
         for vector in vectors.iter_mut().flatten() {
             let length = dot(vector, vector).sqrt();
