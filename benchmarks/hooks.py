@@ -2,7 +2,9 @@
 """Measures recall before a prompt through `otolith hook`: its silence, its evidence and its time.
 
 Each SET is JSON with `files` (path to text) and `questions` (`query`, and `evidence` as pairs of
-path and line). CHATTER is JSON Lines of conversations, of which those in the group `chatter` count.
+path and line). Each --chatter names one measure and its files. A file is JSON Lines of
+conversations, of which those in the group `chatter` count, or text as in training/data, of which the
+owner's unlabelled messages count.
 """
 
 import argparse
@@ -55,17 +57,27 @@ def lines_given(recall: str) -> set[tuple[str, int]]:
     return given
 
 
-def quality(program: str, case: dict[str, Any], chatter: list[str]) -> dict[str, float]:
+def messages_in(path: Path) -> list[str]:
+    lines = [line for line in path.read_text(encoding="utf-8").split("\n") if line]
+    if path.suffix != ".jsonl":
+        said = [line[2:] for line in lines if line.startswith("U ") and not re.search(r"\{[a-z]\}", line)]
+        return [text.replace("\\n", "\n") for text in said]
+    talks = [talk for talk in map(json.loads, lines) if talk["group"] == "chatter"]
+    return [message["text"] for talk in talks for message in talk["messages"] if message["role"] == "user"]
+
+
+def quality(program: str, case: dict[str, Any], chatter: dict[str, list[str]]) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as home:
         workspace = Workspace(program, home, case["files"])
-        spoken = [bool(workspace.recall(prompt)) for prompt in chatter]
+        spoken = {name: [bool(workspace.recall(text)) for text in texts] for name, texts in chatter.items()}
         recalls = [workspace.recall(question["query"]) for question in case["questions"]]
     shares = [
         statistics.fmean(tuple(line) in lines_given(recall) for line in question["evidence"])
         for question, recall in zip(case["questions"], recalls)
     ]
     return {
-        "speaks_on_chatter": statistics.fmean(spoken),
+        **{f"speaks_on_{name}": statistics.fmean(answers) for name, answers in spoken.items()},
+        "speaks_on_questions": statistics.fmean(map(bool, recalls)),
         "brings_evidence": statistics.fmean(share > 0 for share in shares),
         "share_of_evidence": statistics.fmean(shares),
         "median_bytes": statistics.median(len(recall.encode()) for recall in recalls),
@@ -106,13 +118,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", metavar="SET", nargs="+", type=Path)
     parser.add_argument("--program", required=True, help="the path of a release build")
-    parser.add_argument("--chatter", required=True, type=Path)
+    parser.add_argument("--chatter", required=True, action="append", nargs="+", metavar=("NAME", "FILE"))
     parser.add_argument("--lines", type=int, default=100_000, help="of the timed workspace; 0 skips it")
     args = parser.parse_args()
 
-    talks = [json.loads(line) for line in args.chatter.read_text(encoding="utf-8").split("\n") if line]
-    messages = [message for talk in talks if talk["group"] == "chatter" for message in talk["messages"]]
-    chatter = [message["text"] for message in messages if message["role"] == "user"]
+    chatter = {
+        name: [text for file in files for text in messages_in(Path(file))] for name, *files in args.chatter
+    }
     cases = [json.loads(path.read_text(encoding="utf-8")) for path in args.sets]
     for path, case in zip(args.sets, cases):
         show(path.stem, quality(args.program, case, chatter))

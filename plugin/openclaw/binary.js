@@ -8,6 +8,8 @@ import { text } from "node:stream/consumers";
 /** @typedef {{ content: { type: "text", text: string }[], isError?: boolean }} ToolAnswer */
 
 const TOOL_TIMEOUT_MS = 30_000;
+/** A lender with no model ends at once, and another is not started for this long. */
+const LENDER_REST_MS = 600_000;
 
 const GREETING = {
   protocolVersion: "2025-11-25",
@@ -17,6 +19,8 @@ const GREETING = {
 
 /** The program, pointed at one agent's workspace. */
 export class Otolith {
+  #nextLender = 0;
+
   /**
    * @param {string} binary
    * @param {string} workspace
@@ -63,6 +67,22 @@ export class Otolith {
     };
     const unanswered = ended.then(() => Promise.reject(new Error("otolith gave no answer")));
     return Promise.race([converse(), unanswered]).finally(() => child.stdin.end());
+  }
+
+  /** Keeps a process that has the embedding model at hand for recall. It ends when this one does. */
+  lendModel() {
+    if (Date.now() < this.#nextLender) return;
+    this.#nextLender = Number.POSITIVE_INFINITY;
+    const command = [`--workspace=${this.workspace}`, "model", "lend"];
+    const child = spawn(this.binary, command, {
+      stdio: ["pipe", "ignore", "ignore"],
+      windowsHide: true,
+    });
+    const rest = () => {
+      this.#nextLender = Date.now() + LENDER_REST_MS;
+    };
+    child.on("error", rest).on("exit", rest).unref();
+    Object(child.stdin).unref?.();
   }
 
   /**

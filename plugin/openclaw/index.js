@@ -126,6 +126,7 @@ function registerRecall(api, agentOf) {
   /** @type {(event: Parameters<typeof recall>[1], context: Context, standing?: string) => Promise<string>} */
   const tell = async (event, context, standing) => {
     const { otolith, capture } = agentOf(context);
+    otolith.lendModel();
     await capture.settle(SCAN_PATIENCE_MS);
     const told = recall(otolith, event, context.modelProviderId, standing);
     return (await told.catch(warner(api))) ?? "";

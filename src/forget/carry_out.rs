@@ -66,6 +66,8 @@ impl Scope {
     /// Takes the words, and the links to what goes, out of a memory that stays.
     pub(super) fn trim(&self, memory: &mut Item, revives: bool) {
         if let Some(words) = &self.words {
+            // Its keywords may say in another language what the text loses.
+            (memory.trail.keywords).take_if(|all| words.are_in(all) || words.are_in(&memory.text));
             for text in
                 [&mut memory.text, &mut memory.notes].into_iter().filter(|text| words.are_in(text))
             {

@@ -183,6 +183,7 @@ impl Plan {
                         memory.notes.clone(),
                         memory.tags.clone(),
                         memory.source.clone(),
+                        memory.trail.keywords.clone(),
                     )
                 };
                 if !is_foreign && (said(&left) != said(memory) || has_old_heading) {

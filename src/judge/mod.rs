@@ -51,6 +51,8 @@ pub(crate) struct Proposal {
     pub guess: bool,
     /// Whether it is about how the owner likes to be answered, which holds in every project.
     pub everywhere: bool,
+    /// A model's words in another language to find it by. `_` joins the words of a phrase.
+    pub keywords: Vec<String>,
     /// The sentences that it came from: the index of a turn, and one of `sentences::ranges` of
     /// that turn's text. A model names none.
     pub sources: Vec<(usize, Range<usize>)>,

@@ -16,6 +16,8 @@ use crate::text::{fence, sentences};
 
 const MEMORY_CHARACTERS: usize = 300;
 const MOST_MEMORIES: usize = 80;
+const MOST_KEYWORDS: usize = 6;
+const KEYWORD_CHARACTERS: usize = 24;
 /// A memory may take its subject from so many messages before one that it cites.
 const LOOK_BACK: usize = 2;
 
@@ -87,8 +89,23 @@ fn proposal(batch: &Batch, offered: &Value) -> Result<(usize, Proposal), &'stati
     check_wording(&text, category, run, &cites)?;
     let is_set = |field: &str| offered[field] == true;
     let (correction, everywhere) = (is_set("correction"), is_set("everywhere"));
-    let sources = Vec::new();
-    Ok((own, Proposal { category, text, cites, correction, guess: false, everywhere, sources }))
+    let (keywords, sources) = (keywords(&offered["keywords"]), Vec::new());
+    Ok((
+        own,
+        Proposal { category, text, cites, correction, guess: false, everywhere, keywords, sources },
+    ))
+}
+
+/// Nobody sees them in the memory's text, so they are few, short and made of letters.
+fn keywords(offered: &Value) -> Vec<String> {
+    let given = offered.as_array().map_or(std::slice::from_ref(offered), Vec::as_slice);
+    let phrases = given.iter().filter_map(Value::as_str).flat_map(|it| it.split([',', '，', '、']));
+    let is_plain = |phrase: &&str| {
+        (1..=KEYWORD_CHARACTERS).contains(&phrase.chars().count())
+            && phrase.chars().all(|c| c.is_alphabetic() || matches!(c, ' ' | '-'))
+    };
+    let plain = phrases.map(str::trim).filter(is_plain).take(MOST_KEYWORDS);
+    plain.map(|phrase| phrase.replace([' ', '-'], "_")).collect()
 }
 
 /// The run, and the index in it, of the message with this number.

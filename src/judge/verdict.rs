@@ -51,6 +51,7 @@ impl Verdict {
                     .collect(),
                 project: run.opening.project.clone().filter(|_| !everywhere),
                 tags: Vec::from_iter(needs_tag.then(|| EVERYWHERE.into())),
+                keywords: proposal.keywords.clone(),
                 guess: proposal.guess,
                 from_owner,
                 private: cited.iter().any(|message| message.private),

@@ -10,6 +10,7 @@ mod endpoint;
 mod failure;
 mod fill;
 mod hub;
+pub(crate) mod lending;
 pub(crate) mod model;
 mod origin;
 mod prefixes;
@@ -17,6 +18,8 @@ mod settings;
 mod shelf;
 mod source;
 mod vectors;
+
+use std::path::Path;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -56,6 +59,8 @@ pub(crate) struct Meaning {
     vectors: Mutex<Vectors>,
     /// A server that hangs costs one search its time-out, not every search.
     stalled: Mutex<Option<(Timestamp, Error)>>,
+    /// When no process lent the model.
+    refused: Mutex<Option<Timestamp>>,
 }
 
 impl Meaning {
@@ -65,11 +70,9 @@ impl Meaning {
         root: &Root,
         settings: &Settings,
         source: &Source,
-        query: &str,
+        query: &[f32],
         passages: &[Option<u64>],
-        now: Timestamp,
     ) -> Result<Similarities> {
-        let query = self.embed_query(source, query, now)?;
         let mut vectors = held(&self.vectors);
         vectors.follow(root, source.id);
         if vectors.width().is_some_and(|width| width != query.len()) {
@@ -78,10 +81,29 @@ impl Meaning {
             vectors.refresh();
         }
         let floor = settings.min_similarity.or(vectors.floor()).unwrap_or(1.0);
-        Ok(Similarities { cosines: vectors.cosines(&query, passages), floor })
+        Ok(Similarities { cosines: vectors.cosines(query, passages), floor })
     }
 
-    fn embed_query(&self, source: &Source, query: &str, now: Timestamp) -> Result<Vec<f32>> {
+    /// The query's vector from the process that lends the model. One that fails is left alone a while.
+    pub fn borrow_query(
+        &self,
+        folder: &Path,
+        source: &Source,
+        query: &str,
+        now: Timestamp,
+    ) -> Option<Vec<f32>> {
+        let mut refused = held(&self.refused);
+        if !matches!(source.place, Place::Local(_))
+            || refused.is_some_and(|since| is_resting(since, now))
+        {
+            return None;
+        }
+        let vector = lending::borrow(folder, source.id, query);
+        *refused = vector.is_none().then_some(now);
+        vector
+    }
+
+    pub fn embed_query(&self, source: &Source, query: &str, now: Timestamp) -> Result<Vec<f32>> {
         if let Some((_, error)) =
             held(&self.stalled).as_ref().filter(|(since, _)| is_resting(*since, now))
         {

@@ -20,6 +20,8 @@ pub(crate) struct Candidate {
     pub source: String,
     pub sources: Vec<Source>,
     pub tags: Vec<String>,
+    /// Words in another language to find it by.
+    pub keywords: Vec<String>,
     pub project: Option<String>,
     /// A guess is found but not told, and takes the place of nothing that is sure.
     pub guess: bool,
@@ -46,6 +48,7 @@ impl Candidate {
             source: String::new(),
             sources: Vec::new(),
             tags: Vec::new(),
+            keywords: Vec::new(),
             project: None,
             guess: false,
             from_owner: false,
@@ -91,6 +94,7 @@ impl Candidate {
     fn marked(&self, mut memory: Item) -> Item {
         memory.confidence = Some(if self.guess { Confidence::Low } else { Confidence::Medium });
         memory.project.clone_from(&self.project);
+        memory.trail.keywords = (!self.keywords.is_empty()).then(|| self.keywords.join(","));
         memory.cite(&self.sources);
         memory
     }

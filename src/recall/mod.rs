@@ -3,10 +3,15 @@
 mod clauses;
 mod ledger;
 pub(crate) mod presence;
+mod prompt;
 pub(crate) mod work;
+
+use std::collections::HashSet;
 
 pub(crate) use ledger::Ledger;
 
+use self::prompt::Prompt;
+use crate::Result;
 use crate::search::{Hit, SearchResults};
 
 /// `[recall]` in the config.
@@ -28,16 +33,29 @@ impl Default for Settings {
 /// The budget over this is how many hits are asked for: enough to fill it, with some to drop.
 pub(crate) const SMALL_HIT_BYTES: usize = 120;
 
-/// How much of each end of a long prompt is searched for. The question is seldom inside a paste.
-const QUERY_END_BYTES: usize = 2000;
+/// So many of a question's best hits go before those of the whole prompt, unless those have its best.
+const LEADING_HITS: usize = 4;
 
-pub(crate) fn query_for(prompt: &str) -> String {
-    if prompt.len() <= 2 * QUERY_END_BYTES {
-        return prompt.into();
+/// The hits for a prompt and for its questions, which the rest of its words would drown.
+pub(crate) fn find(prompt: &str, search: impl Fn(&str) -> Result<Vec<Hit>>) -> Result<Vec<Hit>> {
+    let Prompt { whole, questions } = Prompt::read(prompt);
+    let mut hits = if whole.is_empty() { Vec::new() } else { search(&whole)? };
+    for wordings in questions.iter().rev() {
+        let mut own = Vec::new();
+        for wording in wordings {
+            own = if *wording == whole { hits.clone() } else { search(wording)? };
+            if !own.is_empty() {
+                break;
+            }
+        }
+        let is_led = |best: &Hit| hits.iter().take(LEADING_HITS).any(|hit| hit.key == best.key);
+        let leading = if own.first().is_some_and(is_led) { 0 } else { LEADING_HITS };
+        hits.extend(own.split_off(leading.min(own.len())));
+        hits.splice(..0, own);
     }
-    let head = &prompt[..prompt.floor_char_boundary(QUERY_END_BYTES)];
-    let tail = &prompt[prompt.ceil_char_boundary(prompt.len() - QUERY_END_BYTES)..];
-    format!("{head}\n{tail}")
+    let mut seen = HashSet::new();
+    hits.retain(|hit| seen.insert((hit.key.clone(), hit.start_line)));
+    Ok(hits)
 }
 
 /// The best hits that fit in `budget` and are news to the conversation.
@@ -54,16 +72,4 @@ pub(crate) fn choose(found: Vec<Hit>, ledger: &Ledger, budget: usize) -> SearchR
     }
     chosen.results.retain(|hit| !ledger.was_given(&hit.snippet));
     chosen
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_long_prompt_keeps_both_ends() {
-        let query = query_for(&format!("开头{}结尾", "长".repeat(50_000)));
-        assert!(query.starts_with("开头") && query.ends_with("结尾"));
-        assert!(query.len() <= 2 * QUERY_END_BYTES + 1);
-    }
 }

@@ -162,6 +162,7 @@ impl<'a> Reviser<'a> {
             memory.trail = Trail {
                 edited: now(memory.text != text).max(trail.edited),
                 settled: now(memory.status != status && may_merge).max(trail.settled),
+                keywords: trail.keywords.clone().filter(|_| memory.text == text),
                 ..trail
             };
         };

@@ -176,7 +176,7 @@ impl Selector<'_> {
     }
 
     /// The memories that cite a source. An entry that became an item is left to that item.
-    fn made_from(&self, source: &Source) -> io::Result<Vec<Passage>> {
+    pub(super) fn made_from(&self, source: &Source) -> io::Result<Vec<Passage>> {
         let mut memories = Vec::new();
         for doc in self.corpus.docs_with(&labels::cites(&source.origin))? {
             memories.push(self.passage(doc)?);
@@ -217,7 +217,7 @@ impl Selector<'_> {
     }
 
     /// The link by which a memory would cite a passage of a note.
-    fn source_of(&self, doc: Doc, stored: &Stored) -> Source {
+    pub(super) fn source_of(&self, doc: Doc, stored: &Stored) -> Source {
         let earlier = self.corpus.docs_of(self.corpus.file_number(doc)).start..doc;
         let twins =
             earlier.filter(|other| self.corpus.text_hash(*other) == self.corpus.text_hash(doc));

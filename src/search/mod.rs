@@ -14,6 +14,7 @@ mod request;
 mod results;
 mod select;
 mod snippet;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod work;
@@ -27,11 +28,13 @@ pub use marked::marked;
 pub use request::SearchRequest;
 pub use results::{Hit, Retired, SearchResults};
 
+pub(crate) use survey::{About, Question};
+
 use self::index::Corpus;
 use self::named::Named;
 use self::query::Query;
 use self::rank::Ranking;
-use self::select::Selector;
+use self::select::{Selection, Selector};
 use crate::meaning::Similarities;
 use crate::{Error, Result};
 
@@ -48,7 +51,11 @@ pub(crate) fn search(
     similarities: Option<&Similarities>,
     today: Date,
 ) -> io::Result<SearchResults> {
-    let parse = if request.being_typed { Query::parse_unfinished } else { Query::parse };
+    let parse = match request {
+        SearchRequest { being_typed: true, .. } => Query::parse_unfinished,
+        SearchRequest { only_relevant: true, .. } => Query::parse_prompt,
+        _ => Query::parse,
+    };
     let query = &parse(&request.query, today);
     let mut eligible = filter::eligible(corpus, request, today.into())?;
     if let Some(project) = request.place.project() {
@@ -57,6 +64,11 @@ pub(crate) fn search(
     let eligible = &eligible;
     let has_items = corpus.files().any(|(_, file, _)| file.item.is_some());
     let selector = Selector { corpus, request, query, eligible, has_items, today: today.into() };
+    if let Some(question) = Question::of(request, today)
+        && let Some(Selection { hits, more, .. }) = survey::answer(&selector, &question, today)?
+    {
+        return Ok(SearchResults { results: hits, more, warnings: Vec::new() });
+    }
     let meaning =
         similarities.map(|found| rank::Meaning { cosines: &found.cosines, floor: found.floor });
     let mut depth = DEPTH

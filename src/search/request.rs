@@ -1,5 +1,7 @@
 //! What a caller asks of a search.
 
+use std::collections::HashMap;
+
 use jiff::civil::Date;
 
 use crate::store::item::Kind;
@@ -44,6 +46,10 @@ pub struct SearchRequest {
     pub everywhere: bool,
     /// The workspace sets it.
     pub(crate) place: Place,
+    /// By ID, the items' next dates. The workspace sets them for a question about what is open.
+    pub(crate) due: HashMap<String, Date>,
+    /// Use the model only if another process has it at hand.
+    pub(crate) borrows_model: bool,
 }
 
 impl SearchRequest {

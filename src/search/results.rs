@@ -51,6 +51,9 @@ pub struct Hit {
     /// The kind, if it is an item.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<Kind>,
+    /// An item's next date, if the query asks what is open or due.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due: Option<Date>,
     /// An item's title, or the headings above a note where the query matched them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heading: Option<String>,
@@ -123,6 +126,7 @@ impl Hit {
         text.extend(self.status.map(|status| format!("[{status}] ")));
         text.extend(self.project.iter().map(|project| format!("[project {project}] ")));
         text.extend(self.guess.then_some("[guess] "));
+        text.extend(self.due.map(|due| format!("[due {due}] ")));
         text.extend(self.speaker.iter().map(|speaker| format!("({speaker}) ")));
         text.extend(self.heading.iter().map(|heading| format!("{heading} > ")));
         text += &self.marked_snippet();

@@ -134,6 +134,8 @@ impl Selector<'_> {
         let file = self.corpus.file(doc);
         let item = self.corpus.item(doc);
         let is_work = stored.speaker.as_deref() == Some(Role::Actions.name());
+        // In an account of a day, the heading is often all that names the work.
+        let is_survey = self.query.terms.is_empty() && !self.request.is_listing();
         let cut = if is_work { work::snippet } else { snippet::around_match };
         Hit {
             path: file.path.clone(),
@@ -146,9 +148,10 @@ impl Selector<'_> {
             guess: stored.links.guess,
             project: stored.links.project,
             kind: item.map(|item| item.kind),
-            heading: stored
-                .heading
-                .filter(|heading| item.is_some() || is_work || !self.matched(heading).is_empty()),
+            due: item.and_then(|item| self.request.due.get(&item.id).copied()),
+            heading: stored.heading.filter(|heading| {
+                item.is_some() || is_work || is_survey || !self.matched(heading).is_empty()
+            }),
             speaker: stored.speaker,
             tainted: stored.tainted || stored.text.contains(fence::OUTSIDE),
             message: stored.links.message,

@@ -6,13 +6,14 @@ use super::daily_log::{Category, category_under, entries};
 use super::item::{self, Item, Kind};
 use super::skills::{self, Part, Record, lobster, memu, open_memory};
 use super::source::{self, Source};
+use super::to_do::ToDo;
 use super::{copies, raw, root, shelf};
 use crate::limits::{self, LABELS_PER_ITEM};
 use crate::text::passages::{self, Block};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
 /// Raise it when the same file would give other passages, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 23;
+pub(crate) const READER_VERSION: u32 = 24;
 
 /// So much of a request heads the list of what was done about it.
 const REQUEST_CHARACTERS: usize = 120;
@@ -63,6 +64,8 @@ pub(crate) struct Passage {
     pub tags: Vec<String>,
     pub links: Links,
     pub is_code: bool,
+    /// Set if it is a thing to do in a note or a log.
+    pub to_do: Option<ToDo>,
 }
 
 impl Passage {
@@ -189,17 +192,28 @@ fn read_note(path: &str, text: &str) -> Document {
     marks::blank_machinery(&mut lines);
     passages.extend(passages::split(&lines).into_iter().map(|block| note_passage(block, 0)));
     passages.sort_by_key(|passage| passage.start_line);
-    let of_entries =
-        entries::read(path, text).into_iter().map(|(lines, entry)| (lines, Links::of(&entry)));
+    for passage in
+        passages.iter_mut().filter(|it| layer == Layer::Note && !it.is_code && it.role.is_none())
+    {
+        let line = lines.get(passage.start_line - 1).map_or("", |line| line.trim());
+        let is_listed = markdown::after_list_marker(line).is_some();
+        passage.to_do = ToDo::of(&passage.text, passage.category(), is_listed);
+    }
+    let of_entries = entries::read(path, text)
+        .into_iter()
+        .map(|(lines, entry)| (lines, Links::of(&entry), Some(entry)));
     let of_copies = copies::in_text(text)
-        .map(|(copy, of)| (copy.lines, Links { copy_of: Some(of), ..Links::default() }));
-    for (lines, links) in of_entries.chain(of_copies) {
+        .map(|(copy, of)| (copy.lines, Links { copy_of: Some(of), ..Links::default() }, None));
+    for (lines, links, entry) in of_entries.chain(of_copies) {
         let first = passages.partition_point(|passage| passage.start_line <= lines.start);
         for passage in
             passages[first..].iter_mut().take_while(|passage| passage.start_line <= lines.end)
         {
             passage.tags.extend(project_tag(&links.project));
             passage.links = links.clone();
+            let holds = entry.as_ref().is_some_and(|entry| entry.status == item::Status::Active);
+            passage.to_do = passage.to_do.filter(|to_do| holds || *to_do == ToDo::Ticked);
+            passage.headings.extend(entry.as_ref().and_then(Item::keywords));
         }
     }
     let promoted: Vec<Option<Date>> = text.lines().map(host_notes::promoted_from).collect();
@@ -291,7 +305,7 @@ fn read_item(path: &str, text: &str) -> Document {
         .then(|| markdown::shorten(&item.title, limits::LABEL_BYTES))
         .into_iter()
         .collect();
-    headings.extend(tags.iter().cloned());
+    headings.extend(tags.iter().cloned().chain(item.keywords()));
     let of_body = passages::pieces(body).into_iter().map(|(within, text)| {
         let line = |number: usize| (lines.start + number).min(lines.end);
         (line(within.start + 1), line(within.end), text)

@@ -53,9 +53,18 @@ pub(crate) fn value(pairs: &str, key: &str) -> Option<String> {
 pub(crate) fn mark(sort: &str, pairs: &[(&str, Option<String>)]) -> String {
     let pairs = pairs.iter().filter_map(|(key, value)| {
         let value = value.as_ref().filter(|value| !value.is_empty())?;
-        Some(format!(" {key}={}", utf8_percent_encode(value, RESERVED)))
+        Some(format!(" {key}={}", encoded(value)))
     });
     format!("<!-- otolith:{sort}{} -->", String::from_iter(pairs))
+}
+
+/// Letters of any script stay as they are, so that people can read them and `forget` can find them.
+fn encoded(value: &str) -> String {
+    let encode = |c: char| match c.is_alphanumeric() {
+        true => c.to_string(),
+        false => utf8_percent_encode(&c.to_string(), RESERVED).to_string(),
+    };
+    value.chars().map(encode).collect()
 }
 
 /// Backslashes don't count, since writing a list item adds some.

@@ -32,6 +32,7 @@ pub(crate) mod sources;
 pub(crate) mod stamp;
 pub(crate) mod state;
 pub(crate) mod subject;
+pub(crate) mod to_do;
 pub(crate) mod told;
 pub(crate) mod topics;
 pub(crate) mod working;

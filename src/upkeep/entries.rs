@@ -13,6 +13,7 @@ use crate::store::document::{self, Layer, Passage};
 use crate::store::item::{Item, Status};
 use crate::store::root::{self, Root};
 use crate::store::source::Source;
+use crate::store::to_do::{tick, without_time};
 use crate::store::{files, subject, topics};
 use crate::text::{dates, host_notes, markdown};
 
@@ -20,23 +21,6 @@ use crate::text::{dates, host_notes, markdown};
 pub(super) const LEARNINGS: &str = ".learnings";
 /// How open-memory-system's users mark what must last.
 const PRIORITY_MARKS: [&str; 2] = ["[L2]", "[重要]"];
-/// What people put before or after a thing to do, once it is done.
-const DONE_MARKS: [&str; 14] = [
-    "✅",
-    "✓",
-    "✔",
-    "☑",
-    "DONE",
-    "Done:",
-    "(done)",
-    "(Done)",
-    "[done]",
-    "[DONE]",
-    "已完成",
-    "（已完成）",
-    "(已完成)",
-    "【已完成】",
-];
 /// An entry with one of these tags lasts, whatever its category.
 pub(super) const LASTING_TAGS: [&str; 2] = ["important", "milestone"];
 /// A longer entry is a document, and stays where it is.
@@ -244,41 +228,6 @@ fn is_scrap(text: &str, line: &str) -> bool {
         || line.contains("[score=")
         || text.contains("HEARTBEAT_OK")
         || text.chars().count() > ENTRY_CHARACTERS
-}
-
-fn without_time(text: &str) -> &str {
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':');
-    let is_time = (4..=5).contains(&(text.len() - rest.len()))
-        && text[..text.len() - rest.len()].contains(':');
-    rest.strip_prefix(" - ").filter(|_| is_time).unwrap_or(text)
-}
-
-/// The category that a checkbox gives, or a tick in a list of things to do; else the section's.
-fn tick(text: &str, section: Option<Category>) -> (Option<Category>, &str) {
-    let boxed =
-        text.strip_prefix(['[', '【', '［']).and_then(|rest| rest.split_once([']', '】', '］']));
-    let boxed =
-        boxed.filter(|(_, rest)| !rest.starts_with('(')).and_then(|(mark, rest)| {
-            match mark.trim() {
-                "" => Some((Category::Pending, rest)),
-                "x" | "X" | "✓" | "✔" | "✔️" | "√" | "✅" => {
-                    Some((Category::Done, rest))
-                }
-                _ => None,
-            }
-        });
-    let struck = text.strip_prefix("~~").and_then(|rest| Some(rest.split_once("~~")?.0));
-    let marked = DONE_MARKS.iter().find_map(|mark| {
-        let after = text
-            .strip_prefix(mark)
-            .filter(|rest| !rest.starts_with(|c: char| c.is_ascii_alphanumeric()));
-        after.map(|rest| rest.trim_start_matches([':', '：', '-', ' '])).or(text.strip_suffix(mark))
-    });
-    let finished = struck.or(marked).filter(|_| section == Some(Category::Pending));
-    match boxed.or(finished.map(|text| (Category::Done, text))) {
-        Some((category, text)) => (Some(category), text.trim()),
-        None => (section, text),
-    }
 }
 
 /// As in `TODO: ring the vet`. "Open: 9 to 5" is no task, and a label makes no preference or fact.

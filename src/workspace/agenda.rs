@@ -19,7 +19,7 @@ use crate::{Error, Result};
 const MOST_OVERDUE_SENT: usize = 10;
 
 /// A hundred years.
-const MOST_DAYS: u32 = 36_525;
+pub(super) const MOST_DAYS: u32 = 36_525;
 
 impl Workspace {
     /// The items that are overdue or due within `days`, soonest first.

@@ -125,6 +125,28 @@ impl Workspace {
             .concat())
     }
 
+    /// Whether the installed model is in use here, rather than a server or none.
+    #[doc(hidden)]
+    pub fn has_local_model(&self) -> bool {
+        matches!(self.vector_source(), Ok(Some(Source { place: Place::Local(_), .. })))
+    }
+
+    /// Embeds the hooks' queries for as long as the process runs, each with the workspace that is
+    /// `current`. It returns at once if there is no model to lend.
+    #[doc(hidden)]
+    pub fn lend_model(
+        &self,
+        current: impl Fn() -> Option<(Arc<Self>, ZonedDateTime)>,
+    ) -> Result<()> {
+        let folder = self.config.environment().data_folder().filter(|_| self.has_local_model());
+        let Some(folder) = folder else { return Ok(()) };
+        meaning::lending::lend(&folder, |wanted, query| {
+            let (workspace, now) = current()?;
+            let source = workspace.vector_source().ok()?.filter(|source| source.id == wanted)?;
+            workspace.meaning.embed_query(&source, query, now.timestamp()).ok()
+        })
+    }
+
     /// Makes every missing vector now, if a model is installed, and says how many passages have one.
     pub fn make_vectors(&self, now: &ZonedDateTime) -> Result<Option<usize>> {
         self.access.require_owner("make vectors")?;
@@ -190,7 +212,7 @@ impl Workspace {
         if request.words_only || request.is_listing() || corpus.totals.passages == 0 {
             return None;
         }
-        self.compare(&request.query, corpus, now, warnings).unwrap_or_else(|error| {
+        self.compare(request, corpus, now, warnings).unwrap_or_else(|error| {
             // The cause names the owner's folders or server.
             let cause = if self.access.is_owner() { format!(": {error}") } else { String::new() };
             warnings.push(format!("searched by words alone{cause}"));
@@ -200,7 +222,7 @@ impl Workspace {
 
     fn compare(
         &self,
-        query: &str,
+        request: &SearchRequest,
         corpus: &Corpus,
         now: &ZonedDateTime,
         warnings: &mut Vec<String>,
@@ -209,15 +231,21 @@ impl Workspace {
             self.meaning.unload();
             return Ok(None);
         };
+        let query = match request.borrows_model {
+            true => (self.config.environment().data_folder()).and_then(|folder| {
+                self.meaning.borrow_query(&folder, &source, &request.query, now.timestamp())
+            }),
+            false => Some(self.meaning.embed_query(&source, &request.query, now.timestamp())?),
+        };
+        let Some(query) = query else { return Ok(None) };
         let mut hashes = vec![None; corpus.doc_limit()];
         docs(corpus, &source).for_each(|doc| hashes[doc as usize] = Some(corpus.text_hash(doc)));
         let found = self.meaning.compare(
             self.root(),
             &self.config.settings.meaning,
             &source,
-            query,
+            &query,
             &hashes,
-            now.timestamp(),
         )?;
         if hashes.iter().zip(&found.cosines).any(|(hash, cosine)| hash.is_some() && cosine.is_nan())
         {

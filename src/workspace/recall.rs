@@ -7,7 +7,7 @@ use crate::Result;
 use crate::context::stopped::Asks;
 use crate::context::{self, ContextRequest, Mode, Standing};
 use crate::recall::{self, Ledger};
-use crate::search::SearchRequest;
+use crate::search::{Question, SearchRequest};
 use crate::store::root;
 use crate::text::discretion::without_private;
 use crate::text::fence;
@@ -175,23 +175,24 @@ impl Workspace {
         let own = ledger.conversation.as_deref();
         let stopped = Vec::from_iter(self.stopped_for(prompt.trim(), own, is_first, now)?);
         let (stopped, _) = context::fit(&stopped, None, budget, self.config.language);
-        if Asks::is_all_of(prompt.trim()) {
+        let is_survey = || Question::of(&SearchRequest::new(prompt.trim()), now.date()).is_some();
+        if Asks::is_all_of(prompt.trim()) && !is_survey() {
             return Ok(block(RECALL_TAG, &format!("{agenda}{stopped}")));
         }
         let stopped = if stopped.is_empty() { stopped } else { stopped + "\n\n" };
         let budget = budget.saturating_sub(stopped.len());
-        let search = |query: String| {
+        let search = |query: &str| {
             let mut request = SearchRequest::new(query);
             request.only_relevant = true;
-            request.words_only = true;
+            request.borrows_model = true;
             request.limit = Some(budget.div_ceil(recall::SMALL_HIT_BYTES).max(1));
             self.search(&request, now).map(|found| found.results)
         };
         let error = match recall::work::error_in(&prompt) {
-            Some(error) => Some((error.clone(), search(error)?)),
+            Some(error) => Some((error.clone(), search(&error)?)),
             None => None,
         };
-        let found = recall::work::with_fixes(error, search(recall::query_for(prompt.trim()))?, own);
+        let found = recall::work::with_fixes(error, recall::find(prompt.trim(), search)?, own);
         let chosen = recall::choose(found, ledger, budget);
         chosen.results.iter().for_each(|hit| ledger.note_given(&hit.snippet));
         Ok(block(RECALL_TAG, &format!("{agenda}{stopped}{chosen}")))

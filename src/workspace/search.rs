@@ -10,10 +10,11 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::Workspace;
+use super::agenda::MOST_DAYS;
 use crate::search::index::{Corpus, Current, Index, Source};
-use crate::search::{self, SearchRequest, SearchResults};
+use crate::search::{self, About, Question, SearchRequest, SearchResults};
 use crate::store::item::looks_like_id;
-use crate::{Error, Result};
+use crate::{Error, Result, agenda};
 
 /// An agent reads the warnings at every search, so a folder of bad files gets a count.
 const MOST_WARNINGS: usize = 10;
@@ -55,8 +56,8 @@ impl Workspace {
     /// A file that can't be read, or a cache that can't be written, is a warning and not an error.
     pub fn search(&self, request: &SearchRequest, now: &ZonedDateTime) -> Result<SearchResults> {
         request.check()?;
-        let request = &SearchRequest { place: self.place.clone(), ..request.clone() };
         self.catch_up(now);
+        let request = &self.placed(request, now)?;
         if request.id.is_none() && looks_like_id(&request.query) {
             let by_id = SearchRequest {
                 id: Some(request.query.clone()),
@@ -85,6 +86,18 @@ impl Workspace {
         })??;
         self.audit(now, "search", found.results.iter().map(|hit| &hit.path));
         Ok(found)
+    }
+
+    /// With the project and, for a question about what is open, the items' dates.
+    fn placed(&self, request: &SearchRequest, now: &ZonedDateTime) -> Result<SearchRequest> {
+        let mut request = SearchRequest { place: self.place.clone(), ..request.clone() };
+        if let Some(Question { about: About::Open(_), .. }) = Question::of(&request, now.date()) {
+            let coming = agenda::within(self.shelf()?.items.iter(), now.date(), MOST_DAYS.into());
+            request
+                .due
+                .extend(coming.into_iter().filter_map(|it| Some((it.item.id, it.item.due?))));
+        }
+        Ok(request)
     }
 
     /// Makes later searches of a long-lived process faster, and no less fresh.

@@ -6,6 +6,7 @@ mod clock;
 mod commands;
 mod heap;
 mod hosts;
+mod lender;
 mod live;
 mod mcp;
 mod names;

@@ -199,6 +199,15 @@ impl Pick {
         let Self { category, text, sources, sure, everywhere, correction } = self;
         let mut cites: Vec<usize> = sources.iter().map(|(turn, _)| *turn).collect();
         cites.dedup();
-        Proposal { category, text, cites, correction, guess: !sure, everywhere, sources }
+        Proposal {
+            category,
+            text,
+            cites,
+            correction,
+            guess: !sure,
+            everywhere,
+            keywords: Vec::new(),
+            sources,
+        }
     }
 }

@@ -9,6 +9,7 @@ use crate::store::item::{Kind, tag_key};
 use crate::store::place;
 use crate::store::raw::Role;
 use crate::store::source::Origin;
+use crate::store::to_do::{self, ToDo};
 use crate::text::names;
 use crate::text::sameness::identity;
 
@@ -48,6 +49,16 @@ pub(crate) fn conflicts_with(id: &str) -> String {
 /// On an item that says just this.
 pub(crate) fn says(text: &str) -> String {
     label('f', &format!("{:016x}", xxh3_64(identity(text).as_bytes())))
+}
+
+/// On the things to do that are open in a note.
+pub(crate) fn to_do() -> String {
+    label('o', "")
+}
+
+/// On the ticked boxes that say just this.
+pub(crate) fn ticked(words: &str) -> String {
+    label('o', &says(words))
 }
 
 /// On what belongs to the project with this ID.
@@ -99,6 +110,10 @@ pub(super) fn append(terms: &mut String, passage: &Passage, document: &Document)
         links.project.is_some().then(in_a_project),
         (links.guess || links.copy_of.is_some() || links.listed.is_some()).then(unsure),
         passage.private.then(private),
+        passage.to_do.map(|state| match state {
+            ToDo::Open => to_do(),
+            ToDo::Ticked => ticked(to_do::words(&passage.text)),
+        }),
         (passage.role == Some(Role::Actions)).then(actions),
     ];
     let named =

@@ -1,5 +1,7 @@
 //! What a query's small words say about the answer that it wants.
 
+use crate::text::languages::Phrases;
+
 /// One side of a conversation with an agent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Party {
@@ -19,6 +21,10 @@ pub(crate) enum Tense {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Cues {
+    /// It is a question or a request, and not a remark.
+    pub asks: bool,
+    /// It asks how something stands today or tomorrow.
+    pub asks_of_today: bool,
     pub asks_when: bool,
     pub tense: Tense,
     /// Who will have said the answer.
@@ -29,52 +35,30 @@ pub(crate) struct Cues {
     pub is_order: bool,
 }
 
-const WHEN: &str =
-    "when|how long|what year|which year|what month|which month|what day|which day|what date";
-const LATEST: &str = "now|current|currently|latest|newest|nowadays|these days|still|most recent|most recently|\
-    现在|目前|最新|当前|如今|最近一次";
-const PAST: &str = "did|was|were|had|used to|first|originally|previous|previously|before|old|\
-    曾|以前|之前|原来|最初|首次|第一次|当时";
-const ASSISTANT: &str = "did you|you said|you say|you told|you gave|you wrote|you made|you suggested|you recommended|\
-    you mentioned|you listed|you explained|you provided|you shared|your answer|your suggestion|your advice|\
-    你说|你推荐|你建议|你提到|你给|你之前|你上次";
-const OWNER: &str = "i|my|mine|我";
-const SHARED_PAST: &str = "my|mine|our|we|did i|do i have|am i|have i|was i|should i|do i like|remember|remind|last time|earlier|\
-    我的|我家|我们|咱|我该|我应该|记得|上次|之前";
-/// Said without a "my", these still mean the asker's own.
-const KIN: &str =
-    "mom|mum|dad|grandma|grandpa|妈|爸|哥哥|姐姐|弟弟|妹妹|老婆|老公|女儿|儿子|爷爷|奶奶|外婆|外公";
-const ORDER: &str = "write|rewrite|generate|create|translate|convert|complete|continue|explain|describe|define|写|翻译|生成|解释";
-
 impl Cues {
     pub fn of(query: &str) -> Self {
-        let spaced = query.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " ");
-        let text = format!(" {} ", Vec::from_iter(spaced.split_whitespace()).join(" "));
-        let has = |phrases: &str| phrases.split('|').any(|phrase| holds(&text, phrase));
-        let opening = ["please ", "can you ", "请", "帮我", "给我"]
-            .iter()
-            .fold(text.trim_start(), |rest, polite| rest.strip_prefix(polite).unwrap_or(rest));
-        let party = [(ASSISTANT, Party::Assistant), (OWNER, Party::Owner)]
-            .into_iter()
-            .find(|(cues, _)| has(cues));
-        let tense =
-            [(LATEST, Tense::Latest), (PAST, Tense::Past)].into_iter().find(|(cues, _)| has(cues));
+        let phrases = Phrases::of(query);
+        let parties = [("addressee", Party::Assistant), ("asker", Party::Owner)];
+        let party = parties.into_iter().find(|(class, _)| phrases.has(class));
+        let tenses = [("latest", Tense::Latest), ("past", Tense::Past)];
+        let tense = tenses.into_iter().find(|(class, _)| phrases.has(class));
+        let asks =
+            query.contains(['?', '？']) || phrases.has_any(&["question", "request", "inquiry"]);
         Self {
-            asks_when: has(WHEN),
+            asks,
+            asks_of_today: asks && phrases.has("present") && !phrases.has("past"),
+            asks_when: phrases.has("asks-when"),
             tense: tense.map_or(Tense::Plain, |(_, tense)| tense),
             party: party.map(|(_, party)| party),
-            is_personal: has(SHARED_PAST) || has(KIN) || has(ASSISTANT),
-            is_order: ORDER.split('|').any(|verb| opening.starts_with(verb)),
+            is_personal: phrases.has_any(&["shared-past", "addressee", "inquiry"]),
+            is_order: phrases.find("commission").is_some_and(|order| {
+                phrases
+                    .words_outside(&["filler", "link", "courtesy", "request"])
+                    .next()
+                    .is_some_and(|first| order.contains(&first.span.start))
+            }),
         }
     }
-}
-
-/// English phrases match whole words; Chinese has no spaces to go by.
-fn holds(text: &str, phrase: &str) -> bool {
-    text.match_indices(phrase).any(|(at, _)| {
-        !phrase.is_ascii()
-            || text[..at].ends_with(' ') && text[at + phrase.len()..].starts_with(' ')
-    })
 }
 
 #[cfg(test)]
@@ -86,6 +70,7 @@ mod tests {
         assert_eq!(Cues::of("Which desk is Ana's now?").tense, Tense::Latest);
         assert_eq!(Cues::of("目前用哪个端口").tense, Tense::Latest);
         assert_eq!(Cues::of("Which desk was Ana's?").tense, Tense::Past);
+        assert_eq!(Cues::of("How old is Ana?").tense, Tense::Plain);
         assert_eq!(Cues::of("known snow routes").tense, Tense::Plain);
     }
 
@@ -96,6 +81,7 @@ mod tests {
             Some(Party::Assistant)
         );
         assert_eq!(Cues::of("Can you tell me where I parked?").party, Some(Party::Owner));
+        assert_eq!(Cues::of("Which tent would you recommend?").party, None);
         assert_eq!(Cues::of("tent prices").party, None);
     }
 }

@@ -2,6 +2,7 @@
 
 mod cues;
 mod filler;
+mod frames;
 mod landmark;
 mod related;
 mod terms;
@@ -65,6 +66,11 @@ impl Query {
                 .collect(),
             cues: Cues::of(&text),
         }
+    }
+
+    /// For a prompt, which must be recalled for as its subject alone would be.
+    pub fn parse_prompt(text: &str, today: Date) -> Self {
+        Self { cues: Cues::of(text), ..Self::parse(&frames::without(text), today) }
     }
 
     /// For a query that is still being typed.

@@ -1,12 +1,17 @@
 //! How much of what a query is about a passage has. Unlike a score, this means the same for every query.
 
 use super::matches::Sought;
+use crate::search::index::Corpus;
 use crate::text::words::WordKind;
 
 /// Rarity is judged as if the workspace had so many passages more, or in a small one nothing would be rare.
 const ASSUMED_PASSAGES: f32 = 200.0;
 /// What a character counts for where it matches without its neighbour.
 const LONE_CHARACTER: f32 = 0.6;
+/// A passage of so many terms has a word by chance twice as often as a very short one.
+const USUAL_LENGTH: f32 = 50.0;
+/// A workspace of so many terms has about half of the words that any prompt might hold.
+const CROWDED_LENGTH: f32 = 50_000.0;
 
 /// A word of the query, or a character, which counts as half of one.
 struct Part {
@@ -21,6 +26,8 @@ struct Part {
 pub(super) struct Coverage {
     /// From 0 to 1, by rarity.
     pub share: f32,
+    /// The same, less what a passage of its length would have by chance.
+    pub beyond_chance: f32,
     pub words: f32,
     /// At 1, one passage of the workspace would have these words by chance; above it, none.
     pub surprise: f32,
@@ -34,12 +41,26 @@ pub(super) struct Subject<'a> {
     sought: &'a [Sought<'a>],
     parts: Vec<Part>,
     passages: f32,
+    /// From 0 to 1: how little it means, in a workspace of this size, that some passage has a word.
+    pub crowding: f32,
+    /// It is in a script that has no spaces.
+    pub is_unspaced: bool,
+    /// No character of the query is small talk, so it may be a look-up.
+    pub is_all: bool,
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(sought: &'a [Sought<'a>], passages: usize) -> Self {
-        let mut subject =
-            Self { sought, parts: Vec::new(), passages: passages as f32 + ASSUMED_PASSAGES };
+    pub fn new(sought: &'a [Sought<'a>], corpus: &Corpus) -> Self {
+        let totals = corpus.totals;
+        let wanted = || sought.iter().map(|term| term.wanted);
+        let mut subject = Self {
+            sought,
+            parts: Vec::new(),
+            passages: totals.passages as f32 + ASSUMED_PASSAGES,
+            crowding: totals.length as f32 / (totals.length as f32 + CROWDED_LENGTH),
+            is_unspaced: wanted().any(|term| term.kind == WordKind::Pair),
+            is_all: wanted().all(|term| term.is_subject || term.kind != WordKind::Character),
+        };
         let is_part = |term: &Sought| term.wanted.is_subject && term.wanted.kind != WordKind::Pair;
         subject.parts = (0..sought.len())
             .filter(|&term| is_part(&sought[term]))
@@ -78,29 +99,38 @@ impl<'a> Subject<'a> {
         Part { term, pairs, words: if is_doubled { 1.0 } else { 0.5 }, rarity }
     }
 
-    /// `held` is by term of the query.
-    pub fn coverage(&self, held: &[f32]) -> Coverage {
-        let (mut matched, mut total, mut words) = (0.0, 0.0, 0.0);
+    /// `held` is by term of the query, and `length` is the passage's.
+    pub fn coverage(&self, held: &[f32], length: u16) -> Coverage {
+        // The more words a passage has, the less rare it is that one of them is the query's.
+        let chance = self.crowding * (f32::from(length) / USUAL_LENGTH).ln_1p();
+        let (mut matched, mut beyond_chance, mut total, mut words) = (0.0, 0.0, 0.0, 0.0);
         for part in &self.parts {
-            let whole = match self.sought[part.term].wanted.kind {
-                WordKind::Character if !part.pairs.is_empty() => {
-                    let alone = LONE_CHARACTER
-                        * held[part.term]
-                        * (self.rarity(part.term) / part.rarity).min(1.0);
-                    part.pairs.iter().map(|&pair| held[pair]).fold(alone, f32::max)
-                }
-                _ => held[part.term],
-            };
-            matched += whole * part.words * part.rarity;
+            let (mut whole, mut alone) = (held[part.term], 0.0);
+            if !part.pairs.is_empty() {
+                alone = LONE_CHARACTER * whole * (self.rarity(part.term) / part.rarity).min(1.0);
+                whole = part.pairs.iter().map(|&pair| held[pair]).fold(0.0, f32::max);
+            }
+            let sure = whole.max(alone * (-chance).exp());
+            matched += whole.max(alone) * part.words * part.rarity;
+            beyond_chance += sure * part.words * (part.rarity - chance);
             total += part.words * part.rarity;
-            words += whole * part.words;
+            words += sure * part.words;
         }
+        let share_of = |matched: f32| if total > 0.0 { matched / total } else { 0.0 };
+        // In a long passage, one character or a small part of the subject is not enough.
+        let is_telling = |term: usize| {
+            chance < 0.5
+                || self.sought[term].wanted.kind != WordKind::Character
+                    && share_of(beyond_chance) >= 0.2
+        };
         Coverage {
-            share: if total > 0.0 { matched / total } else { 0.0 },
+            share: share_of(matched),
+            beyond_chance: share_of(beyond_chance),
             words,
-            surprise: matched / self.passages.ln(),
+            surprise: beyond_chance / self.passages.ln(),
             is_whole: self.parts.iter().all(|part| held[part.term] > 0.5),
-            has_own: (0..held.len()).any(|term| held[term] > 0.5 && self.is_own(term)),
+            has_own: (0..held.len())
+                .any(|term| held[term] > 0.5 && self.is_own(term) && is_telling(term)),
         }
     }
 

@@ -1,10 +1,12 @@
 //! Whether a prompt that nobody meant as a search is about anything in memory.
 
+use std::collections::BTreeSet;
+
 use super::bm25::best;
 use super::coverage::{Coverage, Subject};
 use super::score::{Candidate, Scorer};
 use super::signal::Signal;
-use crate::search::query::Query;
+use crate::search::query::{Cues, Party};
 
 /// In a prompt of more terms than this, "my" is likelier part of a pasted text.
 const SHORT_PROMPT_TERMS: usize = 60;
@@ -12,40 +14,86 @@ const SHORT_PROMPT_TERMS: usize = 60;
 const BESIDE_THE_BEST: f32 = 0.45;
 /// Or to be a turn in the part of a conversation that matches best.
 const NEAR_THE_BEST: f32 = 0.65;
+/// How far from unrelated to identical a model must put a passage: for a question about the
+/// asker's own life, and for any other prompt.
+const ALIKE_IF_PERSONAL: f32 = 0.2;
+const ALIKE: f32 = 0.4;
+/// What was noted on so many days is a daily reading.
+const READING_DAYS: usize = 3;
 
 pub(super) fn keep_relevant(scorer: &Scorer, subject: &Subject, candidates: &mut Vec<Candidate>) {
-    let query = scorer.ranking.query;
+    let cues = scorer.ranking.query.cues;
     if subject.is_empty() {
-        // "What did we do yesterday?" has no subject but its date.
-        candidates.retain(|each| query.cues.is_personal && scorer.is_timely(each.doc, each.day));
-    } else if candidates.iter().any(|each| opens(query, scorer.names_speaker, each.coverage)) {
-        let floor = BESIDE_THE_BEST * best(candidates.iter().map(|each| each.coverage.share));
-        candidates.retain(|Candidate { coverage, traits, signals, .. }| {
-            coverage.share >= floor
-                || coverage.has_own
-                || traits.is_turn() && signals[Signal::Window] >= NEAR_THE_BEST
-        });
-    } else {
-        candidates.clear();
+        // "Where were we on 3 May?" has no subject but its date.
+        let asks = cues.asks && cues.is_personal;
+        candidates.retain(|each| asks && scorer.is_timely(each.doc, each.day));
+        return;
     }
+    let opens_by_words = |each: &&Candidate| opens(scorer, subject, each.coverage);
+    let opening = Vec::from_iter(candidates.iter().filter(opens_by_words));
+    if is_stale(scorer, &opening) {
+        return candidates.clear();
+    }
+    let is_open = !opening.is_empty();
+    let floor = BESIDE_THE_BEST * best(candidates.iter().map(|each| each.coverage.share));
+    candidates.retain(|each| {
+        let Candidate { coverage, traits, signals, .. } = each;
+        let is_beside = coverage.share >= floor
+            || coverage.has_own
+            || traits.is_turn() && signals[Signal::Window] >= NEAR_THE_BEST;
+        is_open && is_beside || is_alike(scorer, each)
+    });
 }
 
-/// Whether a passage alone is reason enough to speak. The more a prompt sounds like a question
-/// about the asker's own life, the less of it has to match.
-fn opens(query: &Query, names_speaker: bool, coverage: Coverage) -> bool {
-    let Coverage { share, words, surprise, has_own, is_whole } = coverage;
+/// Whether a passage's words alone are reason enough to speak. The more a prompt sounds like a
+/// question about the asker's own life, the less of it has to match.
+fn opens(scorer: &Scorer, subject: &Subject, coverage: Coverage) -> bool {
+    let query = scorer.ranking.query;
+    let Cues { asks, is_personal, is_order, .. } = query.cues;
+    let Coverage { beyond_chance: share, words, surprise, is_whole, .. } = coverage;
     let (one, several) = (words >= 0.9, words >= 1.5);
-    if has_own && query.terms.len() <= SHORT_PROMPT_TERMS {
+    // Without spaces, a question's small words count as its subject, and labels are seldom names.
+    let is_diluted = is_personal || subject.is_unspaced;
+    let names_speaker =
+        scorer.names_speaker && (!subject.is_unspaced || asks && surprise >= subject.crowding);
+    let has_own = coverage.has_own && query.terms.len() <= SHORT_PROMPT_TERMS;
+    if has_own || is_diluted && asks && !is_order && share >= 0.12 && surprise >= 1.1 {
         true
     } else if names_speaker {
         share >= 0.2
-    } else if query.cues.is_personal {
+    } else if is_personal {
         share >= 0.3 || several && share >= 0.2 && surprise >= 1.0
-    } else if query.cues.is_order {
+    } else if is_order {
         several && share >= 0.6
     } else {
-        one && share >= 0.7
+        // Some note of a large workspace has the one word of any remark.
+        let is_sought = asks || subject.is_all || surprise >= subject.crowding;
+        one && share >= 0.7 && is_sought
             || is_whole && words >= 1.2 && surprise >= 1.0
-            || several && share >= 0.35 && surprise >= 1.0
+            || several && share >= if asks { 0.35 } else { 0.6 } && surprise >= 1.0
     }
+}
+
+fn is_alike(scorer: &Scorer, candidate: &Candidate) -> bool {
+    let Cues { asks, is_personal, party, .. } = scorer.ranking.query.cues;
+    let is_own = asks && (is_personal || party == Some(Party::Owner));
+    let least = if is_own { ALIKE_IF_PERSONAL } else { ALIKE };
+    scorer.ranking.meaning.is_some_and(|meaning| {
+        let cosine = meaning.cosines[candidate.doc as usize];
+        cosine >= meaning.floor + least * (1.0 - meaning.floor)
+    })
+}
+
+/// Whether the prompt asks for today's price or count, and memory has only those of other days.
+fn is_stale(scorer: &Scorer, opening: &[&Candidate]) -> bool {
+    let cues = scorer.ranking.query.cues;
+    let is_of_another_day = |each: &&Candidate| {
+        each.day.is_some()
+            && scorer.timing.nearness(each.day) < 1.0
+            && scorer.ranking.corpus.item(each.doc).is_none()
+    };
+    cues.asks_of_today
+        && !cues.is_personal
+        && opening.iter().all(is_of_another_day)
+        && BTreeSet::from_iter(opening.iter().map(|each| each.day)).len() >= READING_DAYS
 }

@@ -88,13 +88,13 @@ pub(crate) fn rank(ranking: &Ranking) -> io::Result<Ranks> {
     docs.dedup();
 
     let (wordings, names_speaker) = wording::of(corpus, &matches.sought, &docs)?;
-    let subject = Subject::new(&matches.sought, corpus.totals.passages);
+    let subject = Subject::new(&matches.sought, corpus);
     let scorer = Scorer { ranking, matches, timing, likeness, links, names_speaker };
     let candidate = |(&doc, wording): (&Doc, wording::Wording)| Candidate {
         doc,
         day: corpus.day(doc),
         traits: Traits::unpack(corpus.traits(doc)),
-        coverage: subject.coverage(&wording.held),
+        coverage: subject.coverage(&wording.held, corpus.length(doc)),
         wording,
         signals: Signals::default(),
     };

@@ -19,7 +19,7 @@ use crate::store::marked::{self, text_hash};
 
 const OPENING: &str = "<!-- otolith:wrote ";
 
-/// What it takes to merge two machines' versions of a memory.
+/// What a memory's comment holds besides its links: mostly what it takes to merge two machines' versions.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Trail {
     /// The machine that minted an item's ID. Two items with one ID differ in this.
@@ -28,21 +28,37 @@ pub(crate) struct Trail {
     pub edited: Option<Timestamp>,
     /// When its status was.
     pub settled: Option<Timestamp>,
+    /// Words in another language that a model gave to find it by, parted by commas.
+    pub keywords: Option<String>,
 }
 
 impl Trail {
     pub fn read(value: impl Fn(&str) -> Option<String>) -> Self {
         let time = |key| value(key)?.parse().ok();
-        Self { minted_on: value("on"), edited: time("edited"), settled: time("settled") }
+        Self {
+            minted_on: value("on"),
+            edited: time("edited"),
+            settled: time("settled"),
+            keywords: value("words"),
+        }
     }
 
-    pub fn pairs(&self) -> [(&'static str, Option<String>); 3] {
+    pub fn pairs(&self) -> [(&'static str, Option<String>); 4] {
         let time = |time: Option<Timestamp>| time.map(|time| format!("{time:.0}"));
         [
             ("on", self.minted_on.clone()),
             ("edited", time(self.edited)),
             ("settled", time(self.settled)),
+            ("words", self.keywords.clone()),
         ]
+    }
+}
+
+impl Item {
+    /// The words that find it from another language. They were for the text as it was first written.
+    pub(crate) fn keywords(&self) -> Option<String> {
+        let keywords = self.trail.keywords.as_ref().filter(|_| !self.corrected)?;
+        Some(keywords.replace(',', ", ").replace('_', " "))
     }
 }
 

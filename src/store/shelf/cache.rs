@@ -23,7 +23,7 @@ use crate::store::source::Source;
 use crate::store::stamp::Stamp;
 
 /// Raise the number whenever the same file would give another item, or other answers about it.
-const FORMAT: &str = concat!("otolith items 1, ", env!("CARGO_PKG_VERSION"));
+const FORMAT: &str = concat!("otolith items 2, ", env!("CARGO_PKG_VERSION"));
 
 const FOLDER: &str = ".otolith/cache/items";
 const FILE: &str = ".otolith/cache/items/all";
@@ -188,4 +188,5 @@ struct WholeTrail {
     minted_on: Option<String>,
     edited: Option<Timestamp>,
     settled: Option<Timestamp>,
+    keywords: Option<String>,
 }

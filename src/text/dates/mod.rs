@@ -11,6 +11,7 @@ mod lunar;
 pub(crate) mod matter;
 mod named;
 mod period;
+mod recalled;
 mod relative;
 mod stretch;
 #[cfg(test)]
@@ -25,6 +26,7 @@ pub(crate) use ahead::Ahead;
 use cursor::Cursor;
 pub use every::Every;
 use lunar::LunarDay;
+pub(crate) use recalled::recalled;
 pub(crate) use relative::{make_absolute, without_notes};
 pub(crate) use stretch::{Stretch, stretches};
 use written::{Fault, Place};

@@ -82,6 +82,14 @@ impl Phrases {
         Some(self.tokens[place.start].span.start..self.tokens[place.end - 1].span.end)
     }
 
+    /// The bytes of each phrase of the class.
+    pub fn spans(&self, class: &str) -> impl Iterator<Item = Range<usize>> {
+        let bytes = |place: Range<usize>| {
+            self.tokens[place.start].span.start..self.tokens[place.end - 1].span.end
+        };
+        self.places(class).map(bytes)
+    }
+
     /// The index of the first token that is neither a mark nor in a phrase of these classes.
     pub fn after(&self, classes: &[&str]) -> usize {
         let covered = self.covered(classes);

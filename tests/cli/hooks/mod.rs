@@ -2,6 +2,7 @@
 
 mod capture;
 mod failures;
+mod questions;
 mod recall;
 mod speaker;
 mod standing;
@@ -36,7 +37,7 @@ fn send_as(home: &Home, arguments: &[&str], event: &Value) -> String {
     answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap().to_string()
 }
 
-fn send(home: &Home, event: &Value) -> String {
+pub fn send(home: &Home, event: &Value) -> String {
     send_as(home, &["hook", "claude-code"], event)
 }
 
@@ -44,7 +45,7 @@ fn event(name: &str, session: &str, field: &str, value: &str) -> Value {
     json!({ "hook_event_name": name, "session_id": session, "transcript_path": null, field: value })
 }
 
-fn prompt(session: &str, text: &str) -> Value {
+pub fn prompt(session: &str, text: &str) -> Value {
     event("UserPromptSubmit", session, "prompt", text)
 }
 

@@ -4,6 +4,7 @@ mod command;
 mod endpoint;
 mod exchange;
 mod host;
+mod keywords;
 mod promoting;
 mod providers;
 mod summaries;

@@ -4,6 +4,8 @@ mod default_model;
 mod download;
 mod endpoint;
 mod install;
+#[cfg(unix)]
+mod lending;
 mod limits;
 mod proxies;
 mod tiny;

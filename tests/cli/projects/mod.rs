@@ -3,6 +3,7 @@
 mod identity;
 mod managing;
 mod presence;
+mod questions;
 mod reach;
 mod upgrade;
 

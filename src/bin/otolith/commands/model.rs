@@ -1,9 +1,14 @@
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
 use otolith::Result;
-use otolith::internal::{DEFAULT_MODEL, ModelStatus};
+use otolith::internal::{DEFAULT_MODEL, IoContext, ModelStatus};
 use serde_json::json;
 
 use crate::app::App;
-use crate::{background, terminal};
+use crate::live::Live;
+use crate::{background, lender, terminal};
 
 /// Install or remove the model for search by meaning
 #[derive(clap::Args)]
@@ -37,6 +42,9 @@ enum Action {
     /// Make the missing vectors, at low priority
     #[command(hide = true)]
     Work,
+    /// Lend the model to hooks until standard input closes
+    #[command(hide = true)]
+    Lend,
 }
 
 pub fn run(args: Args, app: &App) -> Result<()> {
@@ -57,6 +65,13 @@ pub fn run(args: Args, app: &App) -> Result<()> {
             app.answer(&json!({"vector": vector}), |_| {
                 Vec::from_iter(vector.iter().map(f32::to_string)).join(" ")
             })
+        }
+        Action::Lend if !workspace.has_local_model() => Ok(()),
+        Action::Lend => {
+            lender::start(&Arc::new(Live::start(app)?));
+            io::copy(&mut io::stdin(), &mut io::sink())
+                .map(drop)
+                .cannot("read", Path::new("standard input"))
         }
         Action::Work => {
             background::yield_to_others();

@@ -40,8 +40,10 @@ fn tools() -> [Entry; 6] {
 
 /// Returns when the client closes its end.
 pub fn serve(live: Live) -> Result<()> {
+    let live = Arc::new(live);
+    crate::lender::start(&live);
     run(async {
-        match Server(Caller::Local(Arc::new(live))).serve(rmcp::transport::stdio()).await {
+        match Server(Caller::Local(live)).serve(rmcp::transport::stdio()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(std::io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(std::io::Error::other(cause.to_string())),

@@ -24,7 +24,7 @@ const BODY_BYTES: usize = 1 << 20;
 const BODY_TIME: Duration = Duration::from_secs(30);
 
 pub struct Gate {
-    pub live: Live,
+    pub live: Arc<Live>,
     pub tokens: Tokens,
     pub sites: Sites,
     pub rate: Rate,

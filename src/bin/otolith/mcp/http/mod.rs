@@ -55,7 +55,7 @@ pub fn serve(app: &App, address: SocketAddr, options: Options) -> Result<()> {
             .hint("try another port, or port 0")
     };
     // The folder that the server was started in says nothing of where its clients work.
-    let live = Live::start(&app.serving(None))?;
+    let live = Arc::new(Live::start(&app.serving(None))?);
     let listener = TcpListener::bind(address).map_err(failed)?;
     listener.set_nonblocking(true).map_err(failed)?;
     let address = listener.local_addr().map_err(failed)?;
@@ -70,6 +70,7 @@ pub fn serve(app: &App, address: SocketAddr, options: Options) -> Result<()> {
         )]);
     }
 
+    crate::lender::start(&live);
     let gate = Gate {
         live,
         tokens,
