@@ -29,7 +29,7 @@ pub struct Search {
 
 impl Tool for Search {
     const NAME: &str = "memory_search";
-    const DESCRIPTION: &str = "Search long-term memory: past conversations, logs and saved facts. Returns dated lines, best first.";
+    const DESCRIPTION: &str = "Search long-term memory: past conversations, logs and saved facts. Returns dated lines, best first. Also answers what happened on a day, and what is open or due.";
     const EFFECT: Effect = Effect::Reads;
 
     fn call(self, call: &Call) -> Result<CallToolResult> {
