@@ -159,7 +159,7 @@ impl CacheLock<'_> {
             staged.as_file().set_modified(UNIX_EPOCH + SEGMENT_DATE)?;
             // Its stamp will vouch for its bytes, so they must reach the disk before the table does.
             crate::store::files::sync(staged.as_file())?;
-            staged.persist(&path)?;
+            files::persist(staged, &path)?;
             self.cache.open_segment(segment.id, Stamp::at(&path), size).map_err(io::Error::other)
         };
         write().cannot("write", &path)
@@ -181,7 +181,7 @@ impl CacheLock<'_> {
             let mut staged =
                 tempfile::Builder::new().prefix(STAGED).tempfile_in(&self.cache.folder)?;
             staged.write_all(&bytes)?;
-            staged.persist(&path)?;
+            files::persist(staged, &path)?;
             Ok(())
         };
         write().cannot("write", &path)?;

@@ -20,5 +20,5 @@ pub(crate) use update::{as_edited, changed, update};
 pub(crate) use windows::{as_written, patiently};
 pub(crate) use write::{
     TEMPORARY_PREFIX, close, create, install_new, is_open, is_temporary, make_folder, owner_only,
-    remove, remove_leftovers, rename, replace, sync, sync_parent,
+    persist, remove, remove_leftovers, rename, replace, sync, sync_parent,
 };

@@ -136,7 +136,7 @@ fn run(sender: Sender, program: &str, arguments: &[String], notice: &str) -> std
     let mut input = tempfile::tempfile()?;
     writeln!(input, "{notice}")?;
     input.rewind()?;
-    let mut command = Command::new(sender.environment.expand_home(program));
+    let mut command = Command::new(sender.environment.program(program));
     let mut child = command
         .args(arguments)
         .current_dir(sender.root.folder())
