@@ -6,7 +6,9 @@
 use std::collections::BTreeSet;
 use std::io;
 use std::ops::Range;
+use std::rc::Rc;
 
+use super::day::Day;
 use super::index::{Doc, Stored, labels};
 use super::select::{Passage, Selector};
 use super::{Retired, filter};
@@ -23,6 +25,8 @@ enum Showing {
     Covered(Passage),
     /// It no longer holds. The memory is shown in its place, if that may be shown.
     Outdated(Passage),
+    /// It no longer holds, and its memory is gone.
+    Retracted,
 }
 
 impl Selector<'_> {
@@ -73,6 +77,7 @@ impl Selector<'_> {
         passage = match showing {
             Showing::Itself => passage,
             Showing::Covered(home) | Showing::Outdated(home) => home,
+            Showing::Retracted => return Ok(Vec::new()),
         };
         Ok(Vec::from_iter(Some(passage).filter(|passage| self.may_show(passage))))
     }
@@ -81,9 +86,13 @@ impl Selector<'_> {
     fn forms_of_message(&self, mut passage: Passage) -> io::Result<Vec<Passage>> {
         let (text, links) = (passage.stored.text.clone(), &passage.stored.links);
         let origin = Origin::Message(links.message.clone().unwrap_or_default());
-        let is_cited = !self.corpus.docs_with(&labels::cites(&origin))?.is_empty();
-        let echoed =
-            links.answers.as_ref().map_or(Ok(Vec::new()), |asked| self.outdated_in(asked))?;
+        let retracted = self.retracted_around(passage.doc);
+        let is_cited = !self.corpus.docs_with(&labels::cites(&origin))?.is_empty()
+            || retracted.iter().any(|source| source.origin == origin);
+        let echoed = links
+            .answers
+            .as_ref()
+            .map_or(Ok(Vec::new()), |asked| self.outdated_in(asked, &retracted))?;
         if !is_cited && echoed.is_empty() && !self.has_items {
             return Ok(vec![passage]);
         }
@@ -99,7 +108,8 @@ impl Selector<'_> {
             let (sentence, is_sought) = (&text[span.clone()], 2 * matched >= most);
             let echo = echoed.iter().find(|(said, _)| resembles(said, &Gist::of(sentence)));
             let showing = match echo {
-                Some((_, home)) => Showing::Outdated(self.passage(*home)?),
+                Some((_, Some(home))) => Showing::Outdated(self.passage(*home)?),
+                Some((_, None)) => Showing::Retracted,
                 None if is_cited || is_sought => self.by_link(
                     &passage,
                     sentence,
@@ -107,9 +117,12 @@ impl Selector<'_> {
                 )?,
                 None => Showing::Itself,
             };
-            cuts.extend(matches!(showing, Showing::Outdated(_)).then_some(span));
+            cuts.extend(
+                matches!(showing, Showing::Outdated(_) | Showing::Retracted).then_some(span),
+            );
             match showing {
                 Showing::Itself => is_needed |= is_sought,
+                Showing::Retracted => {}
                 Showing::Covered(home) | Showing::Outdated(home) => {
                     homes.extend(is_sought.then_some(home))
                 }
@@ -127,6 +140,9 @@ impl Selector<'_> {
         let is_entry = source.id().is_some();
         let linked = self.made_from(source)?;
         let is_linked = !linked.is_empty();
+        if !is_linked && self.retracted_around(passage.doc).iter().any(|own| own.meets(source)) {
+            return Ok(Showing::Retracted);
+        }
         let same = || -> io::Result<Vec<Passage>> {
             // Under a heading that the query names, the same words are about something else.
             let heading = passage.stored.heading.as_deref().unwrap_or_default();
@@ -195,25 +211,43 @@ impl Selector<'_> {
     }
 
     /// The sentences of a message whose memories were corrected or replaced, which a reply may say back.
-    fn outdated_in(&self, message: &str) -> io::Result<Vec<(Gist, Doc)>> {
+    fn outdated_in(
+        &self,
+        message: &str,
+        retracted: &[Source],
+    ) -> io::Result<Vec<(Gist, Option<Doc>)>> {
         let origin = Origin::Message(message.into());
-        let mut outdated = Vec::new();
+        // A memory that is there again, after an undo, comes first and decides.
+        let mut links = Vec::new();
         for doc in self.corpus.docs_with(&labels::cites(&origin))? {
             let home = self.passage(doc)?;
-            if !home.stored.links.corrected && home.retired != Some(Retired::Replaced) {
-                continue;
-            }
-            for part in self.corpus.docs_with(&labels::message(message))? {
-                let text = self.corpus.stored(part)?.text;
-                for sentence in sentences::ranges(&text).into_iter().map(|span| &text[span]) {
-                    let said =
-                        Source { origin: origin.clone(), parts: vec![source::hash(sentence)] };
-                    let is_source = home.stored.links.sources.iter().any(|own| own.meets(&said));
-                    outdated.extend(is_source.then(|| (Gist::of(sentence), doc)));
-                }
+            let is_outdated =
+                home.stored.links.corrected || home.retired == Some(Retired::Replaced);
+            let sources = home.stored.links.sources.into_iter();
+            links.extend(sources.map(|source| (source, Some(doc), is_outdated)));
+        }
+        links.extend(retracted.iter().map(|source| (source.clone(), None, true)));
+        links.retain(|(source, ..)| source.origin == origin);
+        let mut outdated = Vec::new();
+        if !links.iter().any(|(.., is_outdated)| *is_outdated) {
+            return Ok(outdated);
+        }
+        for part in self.corpus.docs_with(&labels::message(message))? {
+            let text = self.corpus.stored(part)?.text;
+            for sentence in sentences::ranges(&text).into_iter().map(|span| &text[span]) {
+                let hash = source::hash(sentence);
+                let own = || links.iter().filter(|(source, ..)| source.parts.contains(&hash));
+                let has_home = own().any(|(_, home, _)| home.is_some());
+                let fate =
+                    own().find(|(_, home, is_outdated)| *is_outdated && home.is_some() == has_home);
+                outdated.extend(fate.map(|(_, home, _)| (Gist::of(sentence), *home)));
             }
         }
         Ok(outdated)
+    }
+
+    fn retracted_around(&self, doc: Doc) -> Rc<[Source]> {
+        self.retracted.around(self.corpus.day(doc).and_then(Day::date))
     }
 
     /// The link by which a memory would cite a passage of a note.

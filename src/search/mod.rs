@@ -12,6 +12,7 @@ mod rank;
 mod reach;
 mod request;
 mod results;
+mod retracted;
 mod select;
 mod snippet;
 mod survey;
@@ -34,8 +35,10 @@ use self::index::Corpus;
 use self::named::Named;
 use self::query::Query;
 use self::rank::Ranking;
+use self::retracted::Retracted;
 use self::select::{Selection, Selector};
 use crate::meaning::Similarities;
+use crate::store::root::Root;
 use crate::{Error, Result};
 
 /// How many passages are scored in full at first: this, and so many for each hit that is wanted.
@@ -46,6 +49,7 @@ const USUAL_HITS: usize = 25;
 
 /// An error means that the index is damaged.
 pub(crate) fn search(
+    root: &Root,
     corpus: &Corpus,
     request: &SearchRequest,
     similarities: Option<&Similarities>,
@@ -63,7 +67,9 @@ pub(crate) fn search(
     }
     let eligible = &eligible;
     let has_items = corpus.files().any(|(_, file, _)| file.item.is_some());
-    let selector = Selector { corpus, request, query, eligible, has_items, today: today.into() };
+    let retracted = &Retracted::new(root);
+    let selector =
+        Selector { retracted, corpus, request, query, eligible, has_items, today: today.into() };
     if let Some(question) = Question::of(request, today)
         && let Some(Selection { hits, more, .. }) = survey::answer(&selector, &question, today)?
     {

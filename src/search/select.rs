@@ -9,6 +9,7 @@ use super::day::Day;
 use super::index::{Corpus, Doc, Stored, labels};
 use super::query::Query;
 use super::rank::Ranked;
+use super::retracted::Retracted;
 use super::{Hit, Retired, SearchRequest, snippet, work};
 use crate::store::document::Layer;
 use crate::store::raw::Role;
@@ -25,6 +26,7 @@ pub(super) struct Selector<'a> {
     pub request: &'a SearchRequest,
     pub query: &'a Query,
     pub eligible: &'a [bool],
+    pub retracted: &'a Retracted<'a>,
     pub has_items: bool,
     pub today: Day,
 }

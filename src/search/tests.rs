@@ -39,6 +39,7 @@ impl Folder {
 
     pub fn ask(&self, index: &Index, request: &SearchRequest) -> SearchResults {
         search(
+            &self.root,
             &index.current(self.source()).unwrap().corpus(|_| true),
             request,
             None,

@@ -76,7 +76,8 @@ impl Workspace {
             }
             let mut warnings = Vec::new();
             let similarities = self.similarities(request, corpus, now, &mut warnings);
-            let found = search::search(corpus, request, similarities.as_ref(), now.date())?;
+            let found =
+                search::search(self.root(), corpus, request, similarities.as_ref(), now.date())?;
             warnings.extend(self.warnings(current, corpus));
             if warnings.len() > MOST_WARNINGS {
                 let rest = warnings.drain(MOST_WARNINGS..).count();

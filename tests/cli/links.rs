@@ -346,3 +346,19 @@ fn a_forget_that_was_cut_short_or_made_elsewhere_is_finished_by_the_next_command
     assert_eq!(home.files_holding("51840"), [""; 0]);
     assert_eq!(home.said(), ["The weather is grim.", "Stay dry!"]);
 }
+
+#[test]
+fn a_corrected_source_stays_hidden_once_its_memory_is_dropped() {
+    let (home, id) = with_ticket();
+    let wrong = || found(&home, "ferry ticket").iter().filter(|it| it.contains("51840")).count();
+    home.run(&["edit", &id, "--text", "My ferry ticket is QX-51804"]);
+    home.run(&["drop", &id]);
+    assert_eq!(wrong(), 0);
+    assert!(found(&home, "weather grim")[0].contains("The weather is grim."));
+
+    home.run(&["undo", &id]);
+    home.run(&["undo", &id]);
+    assert_eq!(wrong(), 2);
+    home.run(&["drop", &id]);
+    assert_eq!(wrong(), 2);
+}
