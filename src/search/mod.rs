@@ -7,6 +7,7 @@ mod homes;
 pub(crate) mod index;
 mod marked;
 mod named;
+mod near_copies;
 mod query;
 mod rank;
 mod reach;
@@ -44,6 +45,8 @@ use crate::{Error, Result};
 /// How many passages are scored in full at first: this, and so many for each hit that is wanted.
 const DEPTH: usize = 100;
 const DEPTH_PER_HIT: usize = 4;
+/// When near copies are all that the candidates hold, distinct facts are looked for down to here.
+const DEEPEST_FOR_VARIETY: usize = 2000;
 /// About how many hits fit in the byte budget.
 const USUAL_HITS: usize = 25;
 
@@ -102,7 +105,8 @@ pub(crate) fn search(
         work::lead_with_last_time(corpus, &request.query, &mut ranks.hits)?;
         let selection = selector.select(&ranks.hits)?;
         // Copies and retired facts can use up the candidates; then look deeper.
-        if selection.more || selection.reached_floor || only_relevant || !ranks.cut_short {
+        let is_full = selection.more && !(selection.ran_out && depth < DEEPEST_FOR_VARIETY);
+        if is_full || selection.reached_floor || only_relevant || !ranks.cut_short {
             break selection;
         }
         depth *= 4;

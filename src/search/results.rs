@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::store::item::Kind;
 use crate::text::fence;
+use crate::text::turns::Party;
 use crate::text::vocabulary::vocabulary;
 
 vocabulary! {
@@ -57,7 +58,7 @@ pub struct Hit {
     /// An item's title, or the headings above a note where the query matched them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heading: Option<String>,
-    /// `owner` or `assistant` for a captured message, and `actions` for a list of what the agent did.
+    /// `owner` or `assistant` for a message that was captured or saved in a note, and `actions` for a list of what the agent did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speaker: Option<String>,
     /// Whether a web page, an outside tool or another person may have shaped it.
@@ -76,7 +77,8 @@ pub struct Hit {
     pub explain: BTreeMap<&'static str, f64>,
 }
 
-/// The hits of a search, best first. Displayed, they are grouped under their file and date.
+/// The hits of a search, best first. Displayed, they are grouped under their file and date, in
+/// the order in which they were written.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SearchResults {
@@ -105,11 +107,13 @@ impl Hit {
     }
 
     fn header(&self) -> String {
-        let facts: Vec<String> =
-            [self.date.map(|date| date.to_string()), self.kind.and(self.id.clone())]
-                .into_iter()
-                .flatten()
-                .collect();
+        let facts: Vec<String> = [
+            self.date.map(|date| date.strftime("%F %a").to_string()),
+            self.kind.and(self.id.clone()),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
         let header = if facts.is_empty() {
             self.path.clone()
         } else {
@@ -127,7 +131,11 @@ impl Hit {
         text.extend(self.project.iter().map(|project| format!("[project {project}] ")));
         text.extend(self.guess.then_some("[guess] "));
         text.extend(self.due.map(|due| format!("[due {due}] ")));
-        text.extend(self.speaker.iter().map(|speaker| format!("({speaker}) ")));
+        let is_labelled =
+            self.snippet.split_once([':', '：']).and_then(|(it, _)| Party::labelled(it));
+        let speaker =
+            self.speaker.iter().filter(|_| self.message.is_some() || is_labelled.is_none());
+        text.extend(speaker.map(|speaker| format!("({speaker}) ")));
         text.extend(self.heading.iter().map(|heading| format!("{heading} > ")));
         text += &self.marked_snippet();
         text.extend(self.id.iter().filter(|_| self.kind.is_none()).map(|id| format!(" ({id})")));
@@ -151,7 +159,8 @@ impl fmt::Display for SearchResults {
             groups.resize_with(groups.len().max(place + 1), Vec::new);
             groups[place].push(hit);
         }
-        for (place, group) in groups.iter().enumerate() {
+        for (place, group) in groups.iter_mut().enumerate() {
+            group.sort_by_key(|hit| hit.start_line);
             if place > 0 {
                 f.write_char('\n')?;
             }

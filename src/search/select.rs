@@ -5,20 +5,28 @@ use std::io;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::analyse::Traits;
 use super::day::Day;
 use super::index::{Corpus, Doc, Stored, labels};
+use super::near_copies::NearCopies;
 use super::query::Query;
 use super::rank::Ranked;
 use super::retracted::Retracted;
 use super::{Hit, Retired, SearchRequest, snippet, work};
 use crate::store::document::Layer;
 use crate::store::raw::Role;
-use crate::text::{dates, fence};
+use crate::text::{dates, fence, markdown};
 
 /// What the hits may fill when the caller gives no count.
 const BUDGET_BYTES: usize = 4000;
 /// An hourly check leaves the same line all through a log.
 const MOST_TWINS_IN_A_FILE: usize = 3;
+
+/// Further down, the room is better spent on another hit than on what a pronoun stands for.
+const HITS_WITH_NEIGHBOURS: usize = 8;
+/// After so many hits, a long message is cut to the part that matches, to leave room for more.
+const WHOLE_HITS: usize = 3;
+const ASIDE_BYTES: usize = 350;
 
 #[derive(Clone, Copy)]
 pub(super) struct Selector<'a> {
@@ -31,6 +39,9 @@ pub(super) struct Selector<'a> {
     pub today: Day,
 }
 
+/// File, record and line.
+type Place = (usize, Option<String>, u32);
+
 #[derive(Default)]
 pub(super) struct Selection {
     pub hits: Vec<Hit>,
@@ -38,9 +49,10 @@ pub(super) struct Selection {
     pub more: bool,
     /// Whether the scores fell below the caller's floor.
     pub reached_floor: bool,
+    /// Whether near copies were shown for want of other candidates.
+    pub ran_out: bool,
     bytes: usize,
-    /// File, record and line. An item is one hit, whichever of its lines matched.
-    places: HashSet<(usize, Option<String>, u32)>,
+    places: HashSet<Place>,
     /// By what they say: each hit's position and passage.
     sayings: HashMap<String, Vec<(usize, Doc)>>,
 }
@@ -53,35 +65,80 @@ pub(super) struct Passage {
 
 impl Selector<'_> {
     pub fn select(&self, ranked: &[Ranked]) -> io::Result<Selection> {
-        let mut selection = Selection::default();
-        for candidate in ranked {
-            selection.reached_floor =
-                self.request.min_score.is_some_and(|floor| rounded(candidate.score) < floor);
-            if selection.reached_floor || selection.more {
-                break;
+        let (mut selection, mut copies) = (Selection::default(), NearCopies::default());
+        // The near copies that wait for their lowered scores' turn, the best last.
+        let mut waiting = Vec::<(Ranked, Vec<Passage>)>::new();
+        let mut ranked = ranked.iter().peekable();
+        while !selection.more && !selection.reached_floor {
+            let next = ranked.peek().map(|next| next.score);
+            let is_due = |(copy, _): &mut (Ranked, _)| next.is_none_or(|next| copy.score > next);
+            if let Some((copy, forms)) = waiting.pop_if(is_due) {
+                selection.ran_out |= next.is_none();
+                self.show(&mut selection, forms, &copy)?;
+                continue;
             }
-            for passage in self.best_forms(candidate.doc)? {
-                let rivals =
-                    if self.request.is_listing() { Vec::new() } else { self.rivals(&passage)? };
-                for passage in [passage].into_iter().chain(rivals) {
-                    self.offer(&mut selection, passage, candidate);
+            let Some(candidate) = ranked.next() else { break };
+            let forms = self.best_forms(candidate.doc)?;
+            let is_new = |form: &&Passage| !selection.places.contains(&self.place(form));
+            let compared = forms.first().filter(is_new).filter(|_| !self.request.is_listing());
+            match compared
+                .map_or(1.0, |form| copies.share(&form.stored.text, form.stored.links.guess))
+            {
+                1.0 => self.show(&mut selection, forms, candidate)?,
+                share => {
+                    let copy = candidate.lowered(share);
+                    let at = waiting.partition_point(|(other, _)| other.score < copy.score);
+                    waiting.insert(at, (copy, forms));
                 }
             }
         }
         Ok(selection)
     }
 
+    /// Each of a candidate's forms, with what belongs beside it.
+    fn show(
+        &self,
+        selection: &mut Selection,
+        forms: Vec<Passage>,
+        ranked: &Ranked,
+    ) -> io::Result<()> {
+        selection.reached_floor =
+            self.request.min_score.is_some_and(|floor| rounded(ranked.score) < floor);
+        for passage in forms.into_iter().filter(|_| !selection.reached_floor).collect::<Vec<_>>() {
+            let (doc, shown) = (passage.doc, selection.hits.len());
+            let is_listing = self.request.is_listing();
+            let rivals = if is_listing { Vec::new() } else { self.rivals(&passage)? };
+            for passage in [passage].into_iter().chain(rivals) {
+                self.offer(selection, passage, ranked);
+            }
+            let is_early = (shown + 1..=HITS_WITH_NEIGHBOURS).contains(&selection.hits.len());
+            if is_early && !is_listing && Traits::unpack(self.corpus.traits(doc)).leans_back {
+                for neighbour in self.best_forms(doc - 1)? {
+                    if self.may_show(&neighbour) {
+                        self.offer(selection, neighbour, ranked);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// An item is one hit, whichever of its lines matched.
+    fn place(&self, &Passage { doc, ref stored, .. }: &Passage) -> Place {
+        let id = self.corpus.item(doc).map(|item| item.id.clone());
+        let line = if self.corpus.file(doc).layer == Layer::Item { 0 } else { stored.start_line };
+        (self.corpus.file_number(doc), id, line)
+    }
+
     fn offer(&self, selection: &mut Selection, passage: Passage, ranked: &Ranked) {
         let (doc, layer) = (passage.doc, self.corpus.file(passage.doc).layer);
-        let id = self.corpus.item(doc).map(|item| item.id.clone());
-        let line = if layer == Layer::Item { 0 } else { passage.stored.start_line };
-        if selection.more || !selection.places.insert((self.corpus.file_number(doc), id, line)) {
+        if selection.more || !selection.places.insert(self.place(&passage)) {
             return;
         }
         let project = passage.stored.links.project.as_deref().unwrap_or_default();
         let twins =
             selection.sayings.entry(labels::says(&passage.stored.text) + project).or_default();
-        let hit = self.hit(passage, ranked);
+        let hit = self.hit(passage, ranked, selection.hits.len());
         if let Some((position, twin)) =
             twins.iter_mut().rev().find(|(_, twin)| self.is_one_fact(*twin, doc))
         {
@@ -132,27 +189,53 @@ impl Selector<'_> {
         }
     }
 
-    fn hit(&self, Passage { doc, stored, retired }: Passage, ranked: &Ranked) -> Hit {
+    /// The nearest heading, which a line of a reply needs, and those above it that add a word of the query.
+    fn heading_in_talk(&self, headings: &str, text: &str) -> String {
+        let mut known = self.matched(text);
+        let mut shown = Vec::new();
+        for heading in headings.rsplit(" > ") {
+            let before = known.len();
+            known.extend(self.matched(heading));
+            if shown.is_empty() || known.len() > before {
+                shown.insert(0, markdown::bold_line(heading).map_or(heading, |(words, _)| words));
+            }
+        }
+        shown.join(" > ")
+    }
+
+    fn hit(
+        &self,
+        Passage { doc, stored, retired }: Passage,
+        ranked: &Ranked,
+        position: usize,
+    ) -> Hit {
         let file = self.corpus.file(doc);
         let item = self.corpus.item(doc);
         let is_work = stored.speaker.as_deref() == Some(Role::Actions.name());
         // In an account of a day, the heading is often all that names the work.
         let is_survey = self.query.terms.is_empty() && !self.request.is_listing();
-        let cut = if is_work { work::snippet } else { snippet::around_match };
+        let is_aside =
+            stored.speaker.is_some() && position >= WHOLE_HITS && !self.request.is_listing();
+        let room = if is_aside { super::rank::k("cut", ASIDE_BYTES as f32) as usize } else { snippet::SNIPPET_BYTES };
         Hit {
             path: file.path.clone(),
             start_line: stored.start_line as usize,
             end_line: stored.end_line as usize,
             score: rounded(ranked.score),
-            snippet: cut(&stored.text, self.query),
+            snippet: match is_work {
+                true => work::snippet(&stored.text, self.query),
+                false => snippet::around_match(&stored.text, self.query, room),
+            },
             date: self.corpus.day(doc).and_then(Day::date),
             id: item.map(|item| item.id.clone()).or(stored.links.id).filter(|id| !id.is_empty()),
             guess: stored.links.guess,
             project: stored.links.project,
             kind: item.map(|item| item.kind),
             due: item.and_then(|item| self.request.due.get(&item.id).copied()),
-            heading: stored.heading.filter(|heading| {
-                item.is_some() || is_work || is_survey || !self.matched(heading).is_empty()
+            heading: stored.heading.and_then(|heading| match stored.speaker {
+                _ if item.is_some() || is_work || is_survey => Some(heading),
+                Some(_) => Some(self.heading_in_talk(&heading, &stored.text)),
+                None => Some(heading).filter(|heading| !self.matched(heading).is_empty()),
             }),
             speaker: stored.speaker,
             tainted: stored.tainted || stored.text.contains(fence::OUTSIDE),

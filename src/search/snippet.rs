@@ -7,20 +7,21 @@ use crate::text::words;
 
 pub(super) const SNIPPET_BYTES: usize = 1000;
 const GAP: &str = "…";
-const ROOM: usize = SNIPPET_BYTES - 2 * GAP.len();
+
 /// Kept on each side of the matches, so that they come with their context.
 const MARGIN: usize = 100;
 
 /// The whole text if it fits, else the stretch that has the most different words of the query.
-pub(super) fn around_match(text: &str, query: &Query) -> String {
-    if text.len() <= SNIPPET_BYTES {
+pub(super) fn around_match(text: &str, query: &Query, bytes: usize) -> String {
+    if text.len() <= bytes {
         return text.into();
     }
-    let core = densest(text, query);
+    let room = bytes - 2 * GAP.len();
+    let core = densest(text, query, room - 2 * MARGIN.min(room / 8));
     let start =
-        core.start.saturating_sub(ROOM.saturating_sub(core.len()) / 2).min(text.len() - ROOM);
+        core.start.saturating_sub(room.saturating_sub(core.len()) / 2).min(text.len() - room);
     let (mut start, mut end) =
-        (text.ceil_char_boundary(start), text.floor_char_boundary(start + ROOM));
+        (text.ceil_char_boundary(start), text.floor_char_boundary(start + room));
     let splits_word = |at: usize| {
         let pair = text.as_bytes().get(at.wrapping_sub(1)..=at);
         pair.is_some_and(|pair| pair.iter().all(u8::is_ascii_alphanumeric))
@@ -31,7 +32,7 @@ pub(super) fn around_match(text: &str, query: &Query) -> String {
     [gap(start > 0), text[start..end].trim(), gap(end < text.len())].concat()
 }
 
-fn densest(text: &str, query: &Query) -> Range<usize> {
+fn densest(text: &str, query: &Query, most_bytes: usize) -> Range<usize> {
     let mut matches = Vec::new();
     words::for_each(text, |word| {
         matches.extend(query.position(&word).map(|term| (term, word.span)))
@@ -42,8 +43,7 @@ fn densest(text: &str, query: &Query) -> Range<usize> {
         different += usize::from(counts[*term] == 0);
         counts[*term] += 1;
         while first < last
-            && (span.end - matches[first].1.start > ROOM - 2 * MARGIN
-                || counts[matches[first].0] > 1)
+            && (span.end - matches[first].1.start > most_bytes || counts[matches[first].0] > 1)
         {
             counts[matches[first].0] -= 1;
             different -= usize::from(counts[matches[first].0] == 0);
@@ -69,7 +69,7 @@ mod tests {
                 "filler 填充 ".repeat(before),
                 "padding 填充 ".repeat(after)
             );
-            let snippet = around_match(&text, &query);
+            let snippet = around_match(&text, &query, SNIPPET_BYTES);
             assert!(
                 snippet.len() <= SNIPPET_BYTES && snippet.contains("the brass 钥匙"),
                 "{snippet}"

@@ -66,7 +66,7 @@ pub(super) fn snippet(text: &str, query: &Query) -> String {
     let order = (start..lines.len()).chain((0..start).rev());
     let mut shown = Vec::from_iter(order.filter(is_shown).take_while(fits));
     if !shown.contains(&best) {
-        return snippet::around_match(text, query);
+        return snippet::around_match(text, query, SNIPPET_BYTES);
     }
     shown.sort_unstable();
     let gap = |is_cut: bool| is_cut.then_some("…");

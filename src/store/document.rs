@@ -10,10 +10,11 @@ use super::to_do::ToDo;
 use super::{copies, raw, root, shelf};
 use crate::limits::{self, LABELS_PER_ITEM};
 use crate::text::passages::{self, Block};
+use crate::text::turns::{self, Party};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
 /// Raise it when the same file would give other passages, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 24;
+pub(crate) const READER_VERSION: u32 = 25;
 
 /// So much of a request heads the list of what was done about it.
 const REQUEST_CHARACTERS: usize = 120;
@@ -52,8 +53,10 @@ pub(crate) struct Passage {
     pub text: String,
     /// The headings and outer list items above it, outermost first.
     pub headings: Vec<String>,
-    /// Who said it, in the raw layer.
+    /// Who said it, in the raw layer or a saved chat.
     pub role: Option<raw::Role>,
+    /// There, a number that a request and its reply share within the file.
+    pub exchange: Option<usize>,
     /// Whether it is part of a raw message that outside text may have shaped.
     pub tainted: bool,
     /// Whether it is part of a raw message that the owner asked to keep private.
@@ -175,10 +178,13 @@ fn read_note(path: &str, text: &str) -> Document {
             lines[stored.lines.clone()].fill("");
             let message = &stored.message;
             if message.role == raw::Role::Owner {
-                asked.insert(message.conversation.clone(), message.clone());
+                asked.insert(message.conversation.clone(), (stored.lines.start, message.clone()));
             }
             let request = asked.get(&message.conversation);
-            passages.extend(message_passages(&stored, request.filter(|it| it.id != message.id)));
+            let exchange = Some(request.map_or(stored.lines.start, |(line, _)| *line));
+            let request = request.map(|(_, request)| request).filter(|it| it.id != message.id);
+            passages
+                .extend(message_passages(&stored, request).map(|it| Passage { exchange, ..it }));
         }
     }
     let front = front_matter::take(&mut lines);
@@ -190,6 +196,7 @@ fn read_note(path: &str, text: &str) -> Document {
         ..Passage::default()
     }));
     marks::blank_machinery(&mut lines);
+    passages.extend(take_saved_chat(&mut lines));
     passages.extend(passages::split(&lines).into_iter().map(|block| note_passage(block, 0)));
     passages.sort_by_key(|passage| passage.start_line);
     for passage in
@@ -250,6 +257,24 @@ fn note_passage(block: Block, first_line: usize) -> Passage {
     }
 }
 
+/// Blanks the lines of a chat in a note, and gives their passages.
+fn take_saved_chat(lines: &mut [&str]) -> Vec<Passage> {
+    let (mut passages, mut exchange) = (Vec::new(), None);
+    for turn in turns::find(lines) {
+        let role = if turn.party == Party::Owner { raw::Role::Owner } else { raw::Role::Assistant };
+        if role == raw::Role::Owner || exchange.is_none() {
+            exchange = Some(turn.lines.start);
+        }
+        let first = turn.lines.start + usize::from(turn.is_headed);
+        for mut block in passages::split_message(&lines[first..turn.lines.end]) {
+            block.headings.splice(..0, turn.headings.iter().cloned());
+            passages.push(Passage { role: Some(role), exchange, ..note_passage(block, first) });
+        }
+        lines[turn.lines].fill("");
+    }
+    passages
+}
+
 fn message_passages(
     stored: &raw::Stored,
     request: Option<&raw::Message>,
@@ -269,7 +294,7 @@ fn message_passages(
                 })),
                 is_code: true,
             }],
-            _ => passages::split(&text.lines().collect::<Vec<_>>()),
+            _ => passages::split_message(&text.lines().collect::<Vec<_>>()),
         };
     let answers = request.map(raw::Message::citation);
     blocks.into_iter().map(move |block| {

@@ -26,5 +26,6 @@ pub(crate) mod sentences;
 pub(crate) mod shell;
 mod simplified;
 
+pub(crate) mod turns;
 pub(crate) mod vocabulary;
 pub(crate) mod words;

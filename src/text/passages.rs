@@ -52,6 +52,18 @@ pub(crate) fn split(lines: &[&str]) -> Vec<Block> {
     splitter.blocks
 }
 
+/// A reply's bold list item only heads the items under it, which carry it, so it is no block.
+pub(crate) fn split_message(lines: &[&str]) -> Vec<Block> {
+    let mut blocks = split(lines).into_iter().peekable();
+    let mut kept = Vec::new();
+    while let Some(block) = blocks.next() {
+        let heads_next =
+            blocks.peek().is_some_and(|next| next.headings.last() == Some(&block.text));
+        kept.extend((!heads_next || markdown::bold_line(&block.text).is_none()).then_some(block));
+    }
+    kept
+}
+
 /// A text in pieces of about a snippet's size, with the lines that each covers.
 pub(crate) fn pieces(text: &str) -> Vec<(Range<usize>, String)> {
     let mut pieces: Vec<(Range<usize>, String)> = Vec::new();

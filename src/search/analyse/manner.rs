@@ -2,35 +2,37 @@
 
 use std::ops::Range;
 
-use crate::search::query::Party;
+use crate::text::languages::lists;
 use crate::text::sentences;
-use crate::text::words::Word;
+use crate::text::words::{Word, WordKind};
 
 const LABEL_CHARACTERS: usize = 32;
 const LABEL_WORDS: usize = 3;
+/// A later pronoun mostly stands for something in the passage itself.
+const OPENING_WORDS: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Manner {
     first_person: u32,
     second_person: u32,
+    /// How many of its opening words have been read.
+    words: usize,
+    pub refers_back: bool,
+    pub sounds_lasting: bool,
     pub tells_time: bool,
     pub tells_change: bool,
 }
 
 impl Manner {
-    #[rustfmt::skip]
-    pub fn note(&mut self, word: &Word) {
-        match word.text {
-            "i" | "my" | "me" | "we" | "our" | "我" => self.first_person += 1,
-            "you" | "your" | "u" | "ur" | "你" | "您" => self.second_person += 1,
-            "现在" | "改到" | "改成" | "改为" | "改在" | "改用" | "搬到" | "换成" | "换到" | "挪到" | "不再"
-            // Stems, from here on.
-            | "now" | "move" | "chang" | "switch" | "instead" | "anymor" | "renam" => self.tells_change = true,
-            "yesterday" | "today" | "tonight" | "tomorrow" | "ago" | "last" | "next" | "recent" | "sinc" | "weekend"
-            | "week" | "month" | "year" | "monday" | "tuesday" | "wednesday" | "thursday" | "friday" | "saturday"
-            | "sunday" | "januari" | "februari" | "march" | "april" | "june" | "juli" | "august" | "septemb"
-            | "octob" | "novemb" | "decemb" | "summer" | "winter" | "spring" | "autumn" => self.tells_time = true,
-            _ => {}
+    pub fn note(&mut self, word: &Word, is_in_label: bool) {
+        self.first_person += u32::from(lists::FIRST_PERSON.has(word.text));
+        self.second_person += u32::from(lists::SECOND_PERSON.has(word.text));
+        self.tells_change |= lists::CHANGE.has_stem(word.text);
+        self.tells_time |= lists::TIME.has_stem(word.text);
+        self.sounds_lasting |= lists::LASTING.has_stem(word.text);
+        if !is_in_label && self.words < OPENING_WORDS {
+            self.refers_back |= lists::REFERS_BACK.has(word.text);
+            self.words += usize::from(word.kind != WordKind::Pair);
         }
     }
 
@@ -56,14 +58,6 @@ pub(super) fn label(text: &str) -> Option<&str> {
         .or((mark == '：').then(|| &text[..end]))?;
     let words = label.split(' ').filter(|word| word.contains(char::is_alphabetic)).count();
     (1..=LABEL_WORDS).contains(&words).then_some(label)
-}
-
-pub(super) fn party(label: &str) -> Option<Party> {
-    match label.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase().as_str() {
-        "owner" | "user" | "human" | "me" | "用户" | "我" => Some(Party::Owner),
-        "assistant" | "agent" | "ai" | "bot" | "助手" => Some(Party::Assistant),
-        _ => None,
-    }
 }
 
 /// The sentences that end in a question mark.
@@ -92,7 +86,7 @@ mod tests {
         assert_eq!(label("Ana Ruiz: on my way"), Some("Ana Ruiz"));
         assert_eq!(label("[09:12] Ana: late"), Some("[09:12] Ana"));
         assert_eq!(label("邮件（房东）：周五来修"), Some("邮件（房东）"));
-        assert_eq!(label("**User:** hello").and_then(party), Some(Party::Owner));
+        assert_eq!(label("**User:** hello"), Some("**User"));
         for text in [
             "See https://example.org",
             "Well, look: no",

@@ -12,6 +12,7 @@ pub(super) use self::traits::Traits;
 use crate::search::day::Day;
 use crate::search::query::{Party, push_term};
 use crate::store::document::{Document, Layer, Passage};
+use crate::store::item::Kind;
 use crate::store::{raw, root};
 use crate::text::dates;
 use crate::text::words::{self, Reader, Word, WordKind};
@@ -22,6 +23,13 @@ pub(super) const IN_LABEL: char = ':';
 pub(super) const IN_QUESTION: char = '?';
 /// Marks a second copy of a term that stands above the passage.
 pub(super) const IN_HEADING: char = '^';
+/// The terms of the first passage of an exchange with an assistant, and of the first one after it.
+pub(super) const OPENS_EXCHANGE: &str = "\u{2}<";
+pub(super) const AFTER_EXCHANGE: &str = "\u{2}>";
+/// The term of each passage of the assistant's in an exchange.
+pub(super) const IN_REPLY: &str = "\u{2}=";
+/// The term of a preference, or of words of the owner's that may state one.
+pub(super) const PREFERENCE: &str = "\u{2}*";
 /// Novelty is judged among at most so many passages, so that a long file is at no disadvantage.
 const NOVELTY_GROUP: usize = 48;
 
@@ -57,6 +65,9 @@ pub(crate) fn analyse(path: &str, document: &Document) -> Vec<Analysis> {
             .try_into()
             .unwrap_or(u16::MAX);
         drafts.extend(pieces.iter().map(|piece| Draft::of(piece, name, bytes)));
+    }
+    for (at, draft) in drafts.iter_mut().enumerate() {
+        draft.place(document.layer, &document.passages[at], &document.passages[..at]);
     }
     let group = drafts.len().div_ceil(drafts.len().div_ceil(NOVELTY_GROUP).max(1));
     drafts.chunks_mut(group.max(1)).for_each(set_novelty);
@@ -112,7 +123,7 @@ impl Draft {
             bytes,
             novelty: 0,
             person: manner.person(),
-            party: role.or_else(|| manner::party(label?)),
+            party: role.or_else(|| Party::labelled(label?)),
             is_labelled: label.is_some(),
             ends_in_question: questions
                 .last()
@@ -120,8 +131,28 @@ impl Draft {
             tells_time: manner.tells_time,
             tells_change: manner.tells_change,
             has_name: manner::has_name(text),
+            is_preference: manner.sounds_lasting,
+            leans_back: manner.refers_back && !passage.is_code,
+            ..Traits::default()
         };
         draft
+    }
+
+    /// What follows from where the passage stands.
+    fn place(&mut self, layer: Layer, passage: &Passage, before: &[Passage]) {
+        let Self { analysis, traits, .. } = self;
+        let is_new = passage.exchange != before.last().and_then(|last| last.exchange);
+        let is_talk = passage.exchange.is_some();
+        let border = is_new.then_some(if is_talk { OPENS_EXCHANGE } else { AFTER_EXCHANGE });
+        let reply = (is_talk && traits.party == Some(Party::Assistant)).then_some(IN_REPLY);
+
+        traits.is_kept = layer <= Layer::Note && traits.party.is_none() && !passage.links.guess;
+        // What was captured has been judged, and is an item if it is a preference. A saved chat has not.
+        traits.is_preference &= layer == Layer::Note && traits.party == Some(Party::Owner);
+        traits.is_preference |= traits.is_kept && passage.kind == Some(Kind::Preference);
+        let terms = [border, reply, traits.is_preference.then_some(PREFERENCE)];
+        analysis.terms.extend(terms.into_iter().flatten().flat_map(|term| [term, " "]));
+        traits.leans_back &= layer != Layer::Item && follows_on(passage, before);
     }
 
     fn read(
@@ -135,7 +166,7 @@ impl Draft {
         reader.for_each(text, |word| {
             let at = word.span.start;
             self.count(&word);
-            manner.note(&word);
+            manner.note(&word, at < label_end);
             if at < label_end && word.kind != WordKind::Character {
                 self.push(Some(IN_LABEL), &word);
             }
@@ -165,6 +196,20 @@ impl Draft {
         push_term(&mut self.analysis.terms, word);
         self.analysis.terms.push(' ');
     }
+}
+
+/// Whether the passage before is what a pronoun would point to. The last line of a long reply is not.
+fn follows_on(passage: &Passage, before: &[Passage]) -> bool {
+    let [.., last] = before else { return false };
+    let conversation = |it: &Passage| it.links.message.as_deref().map(raw::conversation_of);
+    let is_whole_turn = || before.iter().rev().nth(1).is_none_or(|it| it.role != last.role);
+    last.date == passage.date
+        && !last.is_code
+        && conversation(last) == conversation(passage)
+        && match last.exchange == passage.exchange {
+            true => passage.headings.starts_with(&last.headings),
+            false => last.exchange.is_some() && passage.exchange.is_some() && is_whole_turn(),
+        }
 }
 
 /// News has words of its own, while agreement and pleasantries repeat those around them.

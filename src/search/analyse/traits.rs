@@ -18,6 +18,11 @@ pub(crate) struct Traits {
     pub has_name: bool,
     /// It says "now", "moved" or 改到.
     pub tells_change: bool,
+    /// It was written down on purpose: it is neither talk nor a guess.
+    pub is_kept: bool,
+    pub is_preference: bool,
+    /// It opens with a pronoun, which the passage before it explains.
+    pub leans_back: bool,
 }
 
 impl Traits {
@@ -35,15 +40,19 @@ impl Traits {
             self.tells_time,
             self.has_name,
             self.tells_change,
+            self.is_kept,
+            self.is_preference,
+            self.leans_back,
         ];
-        let flags = flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u8::from(flag));
+        let flags = flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
         let [low, high] = self.bytes.to_le_bytes();
-        u64::from_le_bytes([low, high, self.novelty, self.person.cast_unsigned(), flags, 0, 0, 0])
+        let numbers = u32::from_le_bytes([low, high, self.novelty, self.person.cast_unsigned()]);
+        flags << u32::BITS | u64::from(numbers)
     }
 
     pub fn unpack(packed: u64) -> Self {
-        let [low, high, novelty, person, flags, ..] = packed.to_le_bytes();
-        let flag = |place: u8| flags >> place & 1 == 1;
+        let [low, high, novelty, person, ..] = packed.to_le_bytes();
+        let flag = |place: u32| packed >> (u32::BITS + place) & 1 == 1;
         Self {
             bytes: u16::from_le_bytes([low, high]),
             novelty,
@@ -54,6 +63,9 @@ impl Traits {
             tells_time: flag(4),
             has_name: flag(5),
             tells_change: flag(6),
+            is_kept: flag(7),
+            is_preference: flag(8),
+            leans_back: flag(9),
         }
     }
 }
@@ -70,6 +82,8 @@ mod tests {
             person: -90,
             party: Some(Party::Assistant),
             tells_time: true,
+            is_kept: true,
+            leans_back: true,
             ..Traits::default()
         };
         let other = Traits {
@@ -78,6 +92,7 @@ mod tests {
             ends_in_question: true,
             has_name: true,
             tells_change: true,
+            is_preference: true,
             ..Traits::default()
         };
         for traits in [one, other] {

@@ -1,13 +1,7 @@
 //! What a query's small words say about the answer that it wants.
 
 use crate::text::languages::Phrases;
-
-/// One side of a conversation with an agent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Party {
-    Owner,
-    Assistant,
-}
+pub(crate) use crate::text::turns::Party;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tense {

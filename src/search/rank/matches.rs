@@ -4,6 +4,7 @@ use std::io;
 
 use super::Ranking;
 use super::bm25::{Saturation, best, rarity};
+use super::exchanges::Exchanges;
 use super::forms::{Finder, Form};
 use crate::search::index::{Corpus, Doc, Postings};
 use crate::search::query::QueryTerm;
@@ -11,6 +12,8 @@ use crate::text::words::WordKind;
 
 /// What the words of a date count for, once the date itself finds notes.
 const DATE_WORD_WEIGHT: f32 = 0.15;
+/// What a word such as "tell" or "mention" counts beside the words of the subject.
+const SMALL_WORD_WEIGHT: f32 = 0.4;
 
 /// A term of the query, with what the index has of it.
 pub(super) struct Sought<'a> {
@@ -28,6 +31,7 @@ pub(super) struct Matches<'a> {
     /// The part of that which an event's words earned. Empty unless the query names one.
     pub by_landmark: Vec<f32>,
     pub by_file: Vec<f32>,
+    pub exchanges: Exchanges,
     /// Below 1 if only lesser terms matched, whose best match is then not to be taken for a good one.
     pub trust: f32,
 }
@@ -37,6 +41,7 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
     let totals = corpus.totals;
     let passage = Saturation::new(totals.length as f32 / totals.passages as f32);
     let mut files = FileScores::new(corpus);
+    let mut exchanges = Exchanges::read(corpus)?;
     let mut by_passage = vec![0.0; corpus.doc_limit()];
     let mut by_landmark = vec![0.0; query.side.map_or(0, |_| corpus.doc_limit())];
     let (mut finder, mut postings, mut counts) =
@@ -46,6 +51,7 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
     let is_only_a_date = date_finds_notes
         && !query.terms.iter().any(|term| term.is_subject)
         && !is_date_spelled_out(ranking)?;
+    let has_subject = query.terms.iter().any(|term| term.is_subject);
     for wanted in &query.terms {
         let forms =
             if is_only_a_date && wanted.is_date { Vec::new() } else { finder.forms(wanted)? };
@@ -56,6 +62,8 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
             counts.iter().map(|&(_, count)| f64::from(count.min(1.0))).sum::<f64>() as f32
         };
         let discount = if wanted.is_date && date_finds_notes { DATE_WORD_WEIGHT } else { 1.0 };
+        let is_small = has_subject && !wanted.is_subject && !wanted.is_date;
+        let discount = if is_small { super::k("small", SMALL_WORD_WEIGHT) } else { discount };
         let weight = discount * wanted.weight * rarity(holders, totals.passages);
         let add_to = |scores: &mut [f32]| {
             for &(doc, count) in &counts {
@@ -68,11 +76,14 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
         }
         if !counts.is_empty() {
             files.add(&counts, discount * wanted.weight);
+            exchanges.add(&counts, discount * wanted.weight);
             matched_weights.push(discount);
         }
         sought.push(Sought { wanted, forms, holders, weight });
     }
+    exchanges.finish(&by_passage, ranking.eligible);
     Ok(Matches {
+        exchanges,
         sought,
         by_passage,
         by_landmark,

@@ -5,6 +5,7 @@
 
 mod bm25;
 mod coverage;
+mod exchanges;
 mod forms;
 mod gate;
 mod lead;
@@ -18,17 +19,19 @@ mod signal;
 #[cfg(test)]
 mod tests;
 mod time;
+mod variety;
 mod wording;
 
 use std::io;
 
 pub(crate) use forms::shares_start;
 pub(crate) use meaning::Meaning;
+pub(crate) use signal::k;
 
 use self::coverage::Subject;
 use self::meaning::Likeness;
 use self::score::{Candidate, Scorer};
-use self::signal::Signals;
+use self::signal::{Signal, Signals};
 use self::time::Timing;
 use super::analyse::Traits;
 use super::index::{Corpus, Doc};
@@ -60,6 +63,21 @@ pub(crate) struct Ranked {
     pub signals: Vec<(&'static str, f32)>,
 }
 
+impl Ranked {
+    /// With only this share of its score left. What it loses counts as `repeat`.
+    pub fn lowered(&self, share: f32) -> Self {
+        let (score, mut signals) = (self.score * share, self.signals.clone());
+        let is_explained = !signals.is_empty();
+        match signals.iter_mut().find(|(name, _)| *name == Signal::Repeat.name()) {
+            Some((_, repeat)) => *repeat += score - self.score,
+            None => {
+                signals.extend(is_explained.then(|| (Signal::Repeat.name(), score - self.score)))
+            }
+        }
+        Self { doc: self.doc, score, signals }
+    }
+}
+
 pub(crate) struct Ranks {
     /// Best first; ties by `Corpus::place`.
     pub hits: Vec<Ranked>,
@@ -84,6 +102,7 @@ pub(crate) fn rank(ranking: &Ranking) -> io::Result<Ranks> {
         .collect();
     pointed_at.sort_by_key(|&doc| corpus.place(doc));
     docs.extend(pointed_at.into_iter().take(ranking.depth));
+    docs.extend(variety::preferences(ranking, &matches.by_passage)?);
     docs.sort_unstable();
     docs.dedup();
 
@@ -104,7 +123,9 @@ pub(crate) fn rank(ranking: &Ranking) -> io::Result<Ranks> {
     if ranking.only_relevant {
         gate::keep_relevant(&scorer, &subject, &mut candidates);
     }
+    variety::spread(ranking, &matches.exchanges, &mut candidates);
     lead::settle(ranking, &matches.sought, &mut candidates);
+    variety::lift_kept(ranking, &mut candidates);
     Ok(Ranks { hits: in_order(ranking, &candidates), cut_short })
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Ranking;
 use super::bm25::{best, scale};
 use super::coverage::Coverage;
+use super::k;
 use super::matches::Matches;
 use super::meaning::Likeness;
 use super::order::Order;
@@ -14,10 +15,15 @@ use super::wording::Wording;
 use crate::search::analyse::Traits;
 use crate::search::day::Day;
 use crate::search::index::Doc;
-use crate::search::query::Cues;
+use crate::search::query::{Cues, Party};
 
 /// What a passage of the right date earns of that signal with no word in or near it.
 const DATE_ALONE: f32 = 0.6;
+/// An exchange that matches this well is worth as much as a note, which is in no exchange.
+const FAIR_EXCHANGE: f32 = 0.8;
+/// A date that is said to an assistant is more often a plan's date than the day of the chat.
+const DATE_IN_CHAT: f32 = 0.4;
+const USUAL_NOVELTY: f32 = 0.4;
 /// With a model at hand, words that cover less of the query than this give way to it, down to the second figure.
 const SURE_COVERAGE: f32 = 0.3;
 const LEAST_TRUST: f32 = 0.25;
@@ -61,8 +67,16 @@ impl Scorer<'_> {
 
     /// Whether its neighbours' words are enough. In a list the next line is another matter, and
     /// with an agent the next message often is.
-    fn is_answer(&self, Candidate { traits, wording, .. }: &Candidate) -> bool {
+    fn is_answer(&self, Candidate { doc, traits, wording, .. }: &Candidate) -> bool {
         let query = self.ranking.query;
+        // What the assistant said is shown with the request that it answered.
+        let is_asked_for = [traits.party, Some(Party::Assistant)].contains(&query.cues.party);
+        if query.cues.party.is_some()
+            && is_asked_for
+            && self.matches.exchanges.is_on_the_subject(*doc)
+        {
+            return true;
+        }
         let is_wanted = match traits.party {
             Some(party) => query.cues.party == Some(party),
             // A word or two is a look-up, not a question.
@@ -95,6 +109,8 @@ impl Scorer<'_> {
             signals[Signal::Own] = per_own * wording.own;
             signals[Signal::Window] = per_window * wording.window;
             signals[Signal::Context] = per_context * wording.context;
+            let exchange = self.matches.exchanges.strength(doc);
+            signals[Signal::Exchange] = exchange.map_or(0.0, |whole| trust * whole - FAIR_EXCHANGE);
             signals[Signal::Reply] = (per_own * wording.reply()).min(1.0);
             signals[Signal::File] =
                 trust * episodes.strength(self.ranking.corpus.file_number(doc), day);
@@ -105,6 +121,11 @@ impl Scorer<'_> {
             signals[Signal::Link] = self.links.get(&doc).copied().unwrap_or(0.0);
             signals[Signal::Meaning] = self.meaning(doc, wording, left_to_words, covered);
             set_manner(signals, traits, cues);
+            match traits.party {
+                Some(party) => set_for_chat(signals, party, cues),
+                None if !traits.is_kept => signals[Signal::Kept] = -k("guess", 1.0),
+                None => {}
+            }
         }
     }
 
@@ -145,6 +166,17 @@ fn set_manner(signals: &mut Signals, traits: Traits, cues: Cues) {
     signals[Signal::Names] = traits.has_name.into();
     signals[Signal::Novelty] = f32::from(traits.novelty) / 255.0;
     signals[Signal::Size] = -cost(traits.bytes.into());
+}
+
+/// In a chat with an assistant the exchange does the work of `reply`, and novelty says little,
+/// since a reply repeats its request.
+fn set_for_chat(signals: &mut Signals, party: Party, cues: Cues) {
+    signals[Signal::Reply] = 0.0;
+    signals[Signal::Novelty] = USUAL_NOVELTY;
+    signals[Signal::Date] *= k("cdate", DATE_IN_CHAT);
+    if party == Party::Assistant && cues.party == Some(party) {
+        signals[Signal::Speaker] *= 2.0;
+    }
 }
 
 /// A long passage takes the room of several short ones, and matches more words by chance.

@@ -10,12 +10,14 @@ use crate::search::index::{Corpus, Dates, Doc};
 /// From two passages before to two after. The window is guessed from the neighbours' own scores.
 const AROUND: [f32; 5] = [0.3, 0.4, 1.0, 0.25, 0.2];
 const FILE: f32 = 0.4;
+const EXCHANGE: f32 = 1.0;
 const DATE: f32 = 0.6;
 const MEANING: f32 = 0.6;
 /// So many of the nearest by meaning are kept, however many others share a word with the query.
 const NEAREST: usize = 30;
 
 /// `ranking.depth` passages or all that match, and the nearest by meaning. In no order, and some twice.
+/// The assistant's lines have a list of their own, since there are many to each of the owner's.
 pub(super) fn of(
     ranking: &Ranking,
     matches: &Matches,
@@ -29,6 +31,10 @@ pub(super) fn of(
     let per_file = matches.trust * FILE * scale(matches.by_file.iter().copied());
     let dated = |doc| (DATE * timing.nearness(corpus.day(doc)), timing.covers(corpus.day(doc)));
     let mut top = Top { corpus, room: ranking.depth, kept: Vec::new(), floor: 0.0 };
+    let exchanges = &matches.exchanges;
+    let room = if exchanges.replies.is_empty() { 0 } else { ranking.depth };
+    let floor = if room == 0 { f32::INFINITY } else { 0.0 };
+    let mut replies = Top { corpus, room, kept: Vec::new(), floor };
     let mut nearest = Top { corpus, room: NEAREST, kept: Vec::new(), floor: 0.0 };
     for (number, file, docs) in corpus.files().filter(|(_, _, docs)| !docs.is_empty()) {
         let file_score = per_file * matches.by_file[number];
@@ -42,11 +48,21 @@ pub(super) fn of(
         }
         let in_file = &own[docs.start as usize..docs.end as usize];
         let most_words = per_own * best(in_file.iter().copied()) * AROUND.iter().sum::<f32>();
-        let most = most_words + file_score + same_date.map_or(DATE, |(date, _)| date);
-        if most < top.floor && ranking.meaning.is_none() {
+        let most_exchange = EXCHANGE * best(exchanges.within(&docs).map(|(_, strength)| strength));
+        let most =
+            most_words + most_exchange + file_score + same_date.map_or(DATE, |(date, _)| date);
+        if most < top.floor.min(replies.floor) && ranking.meaning.is_none() {
             continue;
         }
-        for (at, doc) in docs.enumerate().filter(|&(_, doc)| eligible[doc as usize]) {
+        let mut in_talk = exchanges.within(&docs).peekable();
+        let first_reply = exchanges.replies.partition_point(|&reply| reply < docs.start);
+        let mut in_reply = exchanges.replies[first_reply..].iter().peekable();
+        for (at, doc) in docs.clone().enumerate() {
+            in_talk.next_if(|(exchange, _)| exchange.end <= doc);
+            let is_reply = in_reply.next_if_eq(&&doc).is_some();
+            if !eligible[doc as usize] {
+                continue;
+            }
             let neighbour = |(offset, weight): (usize, &f32)| {
                 weight * in_file.get((at + offset).wrapping_sub(2)).unwrap_or(&0.0)
             };
@@ -56,14 +72,19 @@ pub(super) fn of(
             if is_alike {
                 nearest.offer(likeness.of(doc), doc);
             }
+            let exchange = in_talk.peek().filter(|(exchange, _)| exchange.start <= doc);
+            let words = words + exchange.map_or(0.0, |(_, strength)| EXCHANGE * strength);
             if words > 0.0 || covered || is_alike {
-                top.offer(words + file_score + date + MEANING * likeness.of(doc), doc);
+                let list = if is_reply { &mut replies } else { &mut top };
+                list.offer(words + file_score + date + MEANING * likeness.of(doc), doc);
             }
         }
     }
-    top.cut();
-    nearest.cut();
-    top.kept.into_iter().chain(nearest.kept).map(|(_, doc)| doc).collect()
+    let best_of = |mut list: Top| {
+        list.cut();
+        list.kept
+    };
+    [top, replies, nearest].into_iter().flat_map(best_of).map(|(_, doc)| doc).collect()
 }
 
 /// The best few of many, in linear time. Passages are offered in the order of their places, so of equals the first stay.

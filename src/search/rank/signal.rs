@@ -8,6 +8,8 @@ pub(super) enum Signal {
     Own,
     Window,
     Context,
+    /// From -1 to 1: how well its exchange matches as a whole.
+    Exchange,
     File,
     Date,
     /// Negative for the event itself.
@@ -23,15 +25,20 @@ pub(super) enum Signal {
     Meaning,
     /// Negative, and without a bound.
     Size,
-    /// As much as it takes to pass an older hit.
+    /// Negative, and without a bound: for a further line of one message, or of the assistant's.
+    Repeat,
+    /// The bonus that lifts a note or a preference above talk. Negative for a guess.
+    Kept,
+    /// The bonus that lifts a newer hit above an older one.
     Newer,
 }
 
 /// In the order of `Signal`. docs/benchmarks.md says how the weights were found.
-const SIGNALS: [(&str, f32); 16] = [
+const SIGNALS: [(&str, f32); 19] = [
     ("own", 2.4),
     ("window", 3.2),
     ("context", 0.9),
+    ("exchange", 5.0),
     ("file", 2.0),
     ("date", 4.1),
     ("order", 4.0),
@@ -44,8 +51,16 @@ const SIGNALS: [(&str, f32); 16] = [
     ("link", 5.0),
     ("meaning", 2.5),
     ("size", 3.1),
+    ("repeat", 1.5),
+    ("kept", 1.0),
     ("newer", 1.0),
 ];
+
+impl Signal {
+    pub fn name(self) -> &'static str {
+        SIGNALS[self as usize].0
+    }
+}
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Signals([f32; SIGNALS.len()]);
@@ -53,7 +68,9 @@ pub(super) struct Signals([f32; SIGNALS.len()]);
 impl Signals {
     /// Each signal's name and weighted value.
     pub fn shares(&self) -> impl Iterator<Item = (&'static str, f32)> {
-        SIGNALS.iter().zip(self.0).map(|(&(name, weight), value)| (name, weight * value))
+        static W: std::sync::LazyLock<[(&str, f32); 19]> =
+            std::sync::LazyLock::new(|| SIGNALS.map(|(n, w)| (n, k(n, w))));
+        W.iter().zip(self.0).map(|(&(name, weight), value)| (name, weight * value))
     }
 
     pub fn total(&self) -> f32 {
@@ -73,4 +90,15 @@ impl IndexMut<Signal> for Signals {
     fn index_mut(&mut self, signal: Signal) -> &mut f32 {
         &mut self.0[signal as usize]
     }
+}
+
+pub(crate) fn k(name: &str, default: f32) -> f32 {
+    static K: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
+        let text = std::env::var("TUNE").unwrap_or_default();
+        text.split(',')
+            .filter_map(|it| it.split_once('='))
+            .map(|(n, v)| (n.into(), v.parse().unwrap()))
+            .collect()
+    });
+    K.iter().find(|(n, _)| n == name).map_or(default, |(_, v)| *v)
 }

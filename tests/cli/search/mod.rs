@@ -1,10 +1,12 @@
 mod cache;
+mod chats;
 mod copies;
 mod excluded;
 mod filters;
 mod finding;
 mod languages;
 mod links;
+mod showing;
 
 use crate::support::{Home, each};
 
