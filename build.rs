@@ -1,8 +1,9 @@
-//! Turns the language files into tables, so that no process has to read them when it starts.
+//! Turns the language files and the messages into tables, so that no process has to read them when it starts.
 //!
 //! `src/text/languages/mod.rs` describes the files.
 
 mod build {
+    pub mod catalogue;
     pub mod file;
     pub mod languages;
     pub mod phrases;
@@ -16,14 +17,17 @@ use std::path::PathBuf;
 use std::{env, fs, io};
 
 use build::file::LanguageFile;
-use build::{languages, phrases, words};
+use build::{catalogue, languages, phrases, words};
 
 const FOLDER: &str = "src/text/languages/data";
+const MESSAGES: &str = "locales/zh";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={FOLDER}");
+    println!("cargo::rerun-if-changed={MESSAGES}");
     let files = LanguageFile::all_in(FOLDER)?;
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
+    fs::write(out.join("catalogue.rs"), catalogue::table(MESSAGES)?)?;
     fs::write(out.join("phrases.rs"), phrases::classes(&files))?;
     fs::write(out.join("languages.rs"), languages::tables(&files))?;
     fs::write(out.join("lists.rs"), words::lists(&files))?;

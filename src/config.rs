@@ -10,10 +10,10 @@ use serde::Deserialize;
 use crate::access::Profiles;
 use crate::capture::{self, OpenClaw};
 use crate::error::IoContext;
+use crate::messages::Language;
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
 use crate::store::{files, machine_config};
-use crate::text::language::Language;
 use crate::{Environment, Error, Result};
 
 const VERSION: u32 = crate::store::format::CURRENT;

@@ -14,12 +14,12 @@ pub use crate::hosts::{Audience, HermesTurn, Host, JUDGING, Occasion};
 pub use crate::limits::{MEMORY_BYTES, QUERY_BYTES};
 pub use crate::llm::{CALLS_PER_DAY, REPLY_BYTES};
 pub use crate::meaning::DEFAULT_MODEL;
+pub use crate::messages::{CATALOGUE, Language};
 pub use crate::search::marked;
 pub use crate::text::dates::in_path as date_in_path;
 pub use crate::text::fence::{
     PREAMBLE as FENCE_PREAMBLE, defuse, overhead as fence_overhead, wrap as fence,
 };
-pub use crate::text::language::Language;
 pub use crate::text::marks::split_citations;
 pub use crate::workspace::*;
 

@@ -6,6 +6,9 @@
 //! What is documented here keeps working in later releases. Hidden items serve the `otolith`
 //! binary and are no part of that promise.
 
+#[macro_use]
+mod messages;
+
 mod access;
 mod agenda;
 mod audit;
@@ -50,6 +53,8 @@ pub use config::Config;
 pub use context::{Context, ContextRequest, Mode, Omission};
 pub use environment::Environment;
 pub use error::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use messages::Messages;
 pub use progress::Progress;
 pub use promote::Memory;
 pub use search::{Hit, Retired, SearchRequest, SearchResults};

@@ -18,7 +18,7 @@ const LAYERS: [&[&str]; 8] = [
     // What several capabilities need.
     &["llm", "projects", "chat_exports", "hosts", "access", "tokens", "audit"],
     &["store", "text"],
-    &["net", "progress", "environment", "limits", "hash", "error"],
+    &["net", "progress", "environment", "limits", "hash", "error", "messages"],
 ];
 
 /// The names in a path, as `["store", "files"]`. The crate's root has none.

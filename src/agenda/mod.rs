@@ -6,10 +6,10 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::Serialize;
 
+use crate::messages::Language;
 use crate::store::item::due::write_due;
 use crate::store::item::{Item, Kind};
 use crate::store::told::NEAR_DAYS;
-use crate::text::language::Language;
 use crate::text::languages::Phrases;
 use crate::text::{dates, markdown};
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::text::language::Language;
+use crate::messages::Language;
 use crate::text::markdown;
 
 /// A line is shortened rather than left out, if at least this much of it fits.

@@ -12,13 +12,13 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use crate::Result;
+use crate::messages::Language;
 use crate::store::item::Item;
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::shelf::catalog::Catalog;
 use crate::store::shelf::{Shelf, write};
 use crate::store::{files, memory_file};
-use crate::text::language::Language;
 use crate::text::vocabulary::vocabulary;
 
 vocabulary! {

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use super::now;
 use crate::judge::{Turn, builtin};
+use crate::messages::Language;
 use crate::store::item::{self, Item, Kind, render};
 use crate::store::raw::{self, Message, Role};
 use crate::store::{document, memory_file, skills};
-use crate::text::language::Language;
 use crate::text::sameness::{self, Gist};
 use crate::text::{dates, markdown, secrets};
 

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::rulings::{DISTILLED, FORGOTTEN, RETIRED};
 use super::{Notes, Rulings, has_old_lines, is_unlinked, upgrade};
 use crate::error::IoContext;
+use crate::messages::Language;
 use crate::store::decisions::{self, Act};
 use crate::store::forgotten::{self, Forgotten, Mark};
 use crate::store::item::{self, Item, render};
@@ -19,7 +20,6 @@ use crate::store::root::{self, Root};
 use crate::store::shelf::{self, write};
 use crate::store::state::State;
 use crate::store::{files, format, memory_file, skills};
-use crate::text::language::Language;
 use crate::text::{dates, markdown};
 use crate::{Error, Result};
 

@@ -4,13 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::civil::Date;
 
+use crate::messages::Language;
 use crate::store::document::Listed;
 use crate::store::item::due::write_due;
 use crate::store::item::{Item, Kind};
 use crate::store::memory_file;
 use crate::store::topics::page::{GUESS, Line, Page};
 use crate::store::written::Written;
-use crate::text::language::Language;
 use crate::text::marks::block;
 use crate::text::{markdown, names};
 

@@ -1,8 +1,8 @@
 //! The wording of the one line that the owner sees of a hook's work.
 
+use crate::messages::Language;
 use crate::store::item::Item;
 use crate::store::place;
-use crate::text::language::Language;
 use crate::text::markdown;
 
 const QUOTED_CHARACTERS: usize = 50;

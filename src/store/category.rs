@@ -1,6 +1,6 @@
 //! What sort of thing a captured or logged memory is, and the headings of a log that say so.
 
-use crate::text::language::Language;
+use crate::messages::Language;
 use crate::text::vocabulary::vocabulary;
 use crate::text::words;
 

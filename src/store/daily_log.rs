@@ -12,7 +12,7 @@ use super::lock::WriteLock;
 use super::root::{self, Root};
 use super::{files, git, roll};
 use crate::Result;
-use crate::text::language::Language;
+use crate::messages::Language;
 use crate::text::markdown;
 
 /// The nearest heading decides, but "Config" under "Pending" only says what is pending.

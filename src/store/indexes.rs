@@ -8,8 +8,8 @@ use super::item::{Item, Status};
 use super::lock::WriteLock;
 use super::{files, root};
 use crate::Result;
+use crate::messages::Language;
 use crate::store::root::Root;
-use crate::text::language::Language;
 use crate::text::markdown::{escape_inline, link_target};
 
 /// A tag and the items that carry it.

@@ -16,8 +16,8 @@ use super::topics::{self, Topic};
 use super::written::Written;
 use super::{files, root};
 use crate::Result;
+use crate::messages::Language;
 use crate::store::root::Root;
-use crate::text::language::Language;
 use crate::text::marks::block;
 use crate::text::{markdown, secrets};
 

@@ -23,7 +23,7 @@ pub(crate) use marker::{Marker, markers};
 pub(crate) use projects::{conversations_in_projects, with_projects};
 
 use super::root;
-use crate::text::language::Language;
+use crate::messages::Language;
 use crate::text::vocabulary::vocabulary;
 use crate::text::{markdown, marks};
 

@@ -10,7 +10,7 @@ use std::{fs, io};
 use super::machine::{Machine, Roll};
 use super::{conflict_copy, files};
 use crate::error::IoContext;
-use crate::text::language::Language;
+use crate::messages::Language;
 use crate::{Error, Result};
 
 pub(crate) const MEMORY_FILE: &str = "MEMORY.md";

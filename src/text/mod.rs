@@ -10,7 +10,6 @@ pub(crate) mod fence;
 pub(crate) mod front_matter;
 pub(crate) mod host_noise;
 pub(crate) mod host_notes;
-pub(crate) mod language;
 pub(crate) mod languages;
 pub(crate) mod markdown;
 pub(crate) mod marks;

@@ -5,12 +5,12 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Runs;
+use crate::messages::Language;
 use crate::store::item::Item;
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::state::State;
 use crate::store::{memory_file, root};
-use crate::text::language::Language;
 use crate::{Result, pages};
 
 const WEEK_DAYS: i64 = 7;

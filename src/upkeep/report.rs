@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::entries;
 use super::mistakes::{self, Mistake};
 use crate::Result;
+use crate::messages::Language;
 use crate::promote::{Candidate, improvement_log};
 use crate::store::copies::Retold;
 use crate::store::daily_log::Category;
@@ -17,7 +18,6 @@ use crate::store::item::{Item, Kind, Status};
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::{files, root};
-use crate::text::language::Language;
 use crate::text::sameness::identity;
 use crate::text::{dates, marks};
 

@@ -1,5 +1,8 @@
 //! The `otolith` command. Each front end parses a request, calls the library and shows the answer.
 
+#[macro_use]
+extern crate otolith;
+
 mod app;
 mod background;
 mod clock;

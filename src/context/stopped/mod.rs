@@ -14,10 +14,10 @@ pub(crate) use wording::Asks;
 
 use super::Section;
 use crate::Result;
+use crate::messages::Language;
 use crate::store::raw::{self, Message, Role};
 use crate::store::root::{self, Root};
 use crate::store::{files, place};
-use crate::text::language::Language;
 use crate::text::{fence, markdown, secrets};
 
 /// An older conversation is left to search, so that a new project's first need not read all of history.

@@ -65,13 +65,13 @@ pub(super) fn lift_kept(ranking: &Ranking, candidates: &mut [Candidate]) {
     for (before, at) in preferences.into_iter().take(LIFTED_PREFERENCES).enumerate() {
         let signals = &mut candidates[at].signals;
         let room = (ceiling - STEP - signals.total()).max(0.0);
-        signals[Signal::Kept] += room.min(k("pref", PREFERENCE_BONUS) / (1.0 + before as f32 * PREFERENCE_DECAY));
+        signals[Signal::Kept] +=
+            room.min(k("pref", PREFERENCE_BONUS) / (1.0 + before as f32 * PREFERENCE_DECAY));
     }
     if candidates.iter().all(|each| each.traits.party.is_none()) {
         return;
     }
-    let floor =
-        NOTE_COVERAGE * best(candidates.iter().map(|each| each.coverage.share));
+    let floor = NOTE_COVERAGE * best(candidates.iter().map(|each| each.coverage.share));
     let is_note = |each: &Candidate| {
         each.traits.is_kept && each.wording.own > 0.0 && each.coverage.share >= floor
     };

@@ -6,6 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use jiff::civil::Date;
 
 use super::{Category, category_under};
+use crate::messages::Language;
 use crate::store::files;
 use crate::store::item::{Confidence, Item, Kind, Status, Trail};
 use crate::store::lock::WriteLock;
@@ -13,7 +14,6 @@ use crate::store::marked::{self, Fate, Marked};
 use crate::store::place::Place;
 use crate::store::root::{self, Root};
 use crate::store::source::Source;
-use crate::text::language::Language;
 use crate::text::{conflicts, dates, markdown};
 use crate::{Error, Result};
 

@@ -131,7 +131,7 @@ mod tests {
 
     use super::super::{parse, render};
     use super::*;
-    use crate::text::language::Language;
+    use crate::messages::Language;
 
     fn due(kind: Kind, due: Date, every: Option<Every>) -> Item {
         let (id, path) = ("T-20260105-001".into(), "memory/items/tasks/T-20260105-001.md".into());

@@ -1,6 +1,6 @@
 //! The labelled lines of an item's file.
 
-use crate::text::language::Language;
+use crate::messages::Language;
 use crate::text::vocabulary::vocabulary;
 
 vocabulary! {

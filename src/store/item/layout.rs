@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::fields::Field;
 use super::id::split_id;
-use crate::text::language::Language;
+use crate::messages::Language;
 use crate::text::markdown;
 
 #[derive(Debug, Clone)]

@@ -31,7 +31,7 @@ pub(crate) use stamp::Trail;
 use super::category::Category;
 use super::root;
 use super::source::{self, Source};
-use crate::text::language::Language;
+use crate::messages::Language;
 use crate::text::markdown;
 use crate::text::vocabulary::vocabulary;
 

@@ -2,7 +2,7 @@
 
 use super::fields::Field;
 use super::{Item, ItemFile, Kind, Status, layout, stamp};
-use crate::text::language::Language;
+use crate::messages::Language;
 use crate::text::markdown::{escape_comments, indent, one_line, with_line_feeds};
 
 pub(crate) fn render(item: &Item, language: Language) -> String {

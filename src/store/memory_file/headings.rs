@@ -1,7 +1,7 @@
 //! The names that the owner gave the sections of `MEMORY.md`, which otolith's sections take too.
 
+use crate::messages::Language;
 use crate::store::item::{Item, Kind};
-use crate::text::language::Language;
 use crate::text::{markdown, words};
 
 const MILESTONES: &str = "milestone|achievement|里程碑|大事记";

@@ -1,12 +1,12 @@
 //! Creating and changing items' files.
 
 use super::catalog::Catalog;
+use crate::messages::Language;
 use crate::store::decisions::Snapshot;
 use crate::store::item::{Item, Status, parse, render, stamp};
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::{files, git, root, skills};
-use crate::text::language::Language;
 use crate::text::markdown;
 use crate::{Error, Result};
 
