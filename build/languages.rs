@@ -39,7 +39,7 @@ pub fn tables(files: &[LanguageFile]) -> String {
 }
 
 fn function_words(file: &LanguageFile) -> impl Iterator<Item = &str> {
-    let published = file.class("language", "stop-words").flat_map(|code| stop_words::get(code));
+    let published = file.class("language", "stop-words").flat_map(stop_words::get);
     let own = file.class("language", "function").chain(file.class("words", "common"));
     let is_content = |word: &str| file.class("language", "content").any(|listed| listed == word);
     published.copied().filter(move |word| !is_content(word)).chain(own)

@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::changed::Changes;
-use super::cursors::{Cursors, Held};
+use super::cursors::{Cursors, Due, Held};
 use super::discover::{Search, Transcript};
 use super::thread::Thread;
 use super::{CaptureRequest, Intake, Skipped};
 use crate::Result;
-use crate::hosts::event::Chat;
-use crate::hosts::openclaw::database::{Database, Place};
+use crate::hosts::openclaw::database::Database;
 use crate::store::state::State;
 
 /// Whether capture is keeping up.
@@ -66,13 +65,6 @@ pub(crate) fn health(intake: Intake) -> Result<CaptureHealth> {
         skipped: cursors.skipped(&found),
         warnings,
     })
-}
-
-/// A session of a database with events that have not been read.
-pub(super) struct Due {
-    pub session: String,
-    pub chat: Chat,
-    pub end: Place,
 }
 
 impl Cursors {

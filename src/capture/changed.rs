@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::backlog::Due;
-use super::cursors::Cursors;
+use super::cursors::{Cursors, Due};
 use super::discover::Transcript;
 use super::lines::Lines;
 use super::openclaw::database::Database;

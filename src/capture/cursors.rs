@@ -11,6 +11,7 @@ use super::discover::Transcript;
 use super::file::Bookmark;
 use super::openclaw::database::Place;
 use super::thread::Thread;
+use crate::hosts::event::Chat;
 use crate::hosts::tables::Session;
 use crate::store::state::State;
 
@@ -25,6 +26,13 @@ pub(crate) struct Cursors {
     /// The same, for the hosts that change their rows in place.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) tables: BTreeMap<String, BTreeMap<String, Cursor<Stamp>>>,
+}
+
+/// A session of a database with events that have not been read.
+pub(super) struct Due {
+    pub session: String,
+    pub chat: Chat,
+    pub end: Place,
 }
 
 /// How a session stood when it was last read from its start.

@@ -44,9 +44,9 @@ fn ends(prompt: &str) -> String {
 
 /// Without the marks that a greeting leaves behind.
 fn trimmed(text: &str) -> String {
-    text.trim_start_matches(|c: char| c.is_whitespace() || ",.!?，。！？".contains(c))
-        .trim_end()
-        .into()
+    let is_mark = |c: char| ",.!?，。！？".contains(c);
+    let text = text.trim_start_matches(|c: char| c.is_whitespace() || is_mark(c)).trim_end();
+    text.trim_end_matches(is_mark).strip_suffix("  ").map_or(text, str::trim_end).into()
 }
 
 /// If a sentence asks something: all of it, and then what follows the clauses that lead up to that.

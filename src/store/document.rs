@@ -13,9 +13,6 @@ use crate::text::passages::{self, Block};
 use crate::text::turns::{self, Party};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
-/// Raise it when the same file would give other passages, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 25;
-
 /// So much of a request heads the list of what was done about it.
 const REQUEST_CHARACTERS: usize = 120;
 

@@ -1,5 +1,6 @@
 //! The `otolith` command. Each front end parses a request, calls the library and shows the answer.
 
+#[allow(unused_imports)]
 #[macro_use]
 extern crate otolith;
 

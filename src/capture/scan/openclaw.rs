@@ -2,7 +2,7 @@
 
 use super::{Reading, Scan};
 use crate::Result;
-use crate::capture::backlog::Due;
+use crate::capture::cursors::Due;
 use crate::capture::discover::Transcript;
 use crate::hosts::Host;
 use crate::hosts::openclaw::database::Database;

@@ -1,10 +1,8 @@
 //! Whom Hermes is talking to. Its hook and its transcripts both go by what is decided here.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::database;
 use crate::Environment;
-use crate::hosts::{Host, tables};
 
 /// Hermes's names for its own front ends, which only someone at this machine can type in.
 const LOCAL: [&str; 5] = ["cli", "tui", "desktop", "acp", "local"];
@@ -52,33 +50,4 @@ pub(super) fn in_key(key: &str) -> Option<(&str, &str)> {
 pub(super) fn may_be_person(environment: &Environment) -> bool {
     environment.get("HERMES_KANBAN_TASK").is_none()
         && environment.get("HERMES_SESSION_SOURCE").is_none_or(|source| LOCAL.contains(&source))
-}
-
-/// What Hermes tells a hook about the turn that is starting.
-pub struct HermesTurn<'a> {
-    pub platform: &'a str,
-    pub sender: Option<&'a str>,
-    /// Only our plugin sends it.
-    pub session_key: Option<&'a str>,
-    pub session: Option<&'a str>,
-    pub folder: Option<&'a Path>,
-}
-
-impl HermesTurn<'_> {
-    /// The database knows a resumed conversation's folder, and the kind of chat where no key is given.
-    pub fn audience(&self, environment: &Environment) -> Audience {
-        let stored = Host::Hermes.databases(environment).first().and_then(|path| {
-            let connection = tables::snapshot(path).ok()?;
-            Some(database::audience(&database::lineage(&connection, self.session?).ok()?))
-        });
-        let stored_type = matches!(stored, Some(Audience::Direct { .. })).then_some("dm");
-        let chat_type = self.session_key.and_then(in_key).map(|it| it.1).or(stored_type);
-        match (Audience::of(self.platform, self.sender, chat_type, None), stored) {
-            (Audience::Local(_), Some(Audience::Local(Some(folder)))) => {
-                Audience::Local(Some(folder))
-            }
-            (Audience::Local(_), _) => Audience::Local(self.folder.map(PathBuf::from)),
-            (audience, _) => audience,
-        }
-    }
 }

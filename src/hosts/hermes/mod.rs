@@ -3,11 +3,13 @@
 mod audience;
 mod database;
 mod prompt;
+mod turn;
 
 use serde_json::Value;
 
-pub use self::audience::{Audience, HermesTurn};
+pub use self::audience::Audience;
 use self::prompt::Opening;
+pub use self::turn::HermesTurn;
 use super::event::{self, Ending, Event, Record, Sender};
 use super::{Description, Host, calls, format};
 

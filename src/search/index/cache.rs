@@ -19,9 +19,9 @@ use super::snapshot::Snapshot;
 use super::stamp::Stamp;
 use crate::Result;
 use crate::error::IoContext;
-use crate::store::document::READER_VERSION;
 use crate::store::files;
 use crate::store::root::Root;
+use crate::store::stamp::READER_VERSION;
 
 /// Raise the number whenever the same file would be indexed differently.
 const FORMAT: &str = concat!("otolith index 7, ", env!("CARGO_PKG_VERSION"));

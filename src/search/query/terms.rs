@@ -14,6 +14,8 @@ const MOST_TERMS: usize = 400;
 const MOST_KEYWORDS: usize = 8;
 /// A single character is often only part of a word.
 const CHARACTER_WEIGHT: f32 = 0.5;
+/// A version or an address that matches whole outweighs its parts in another order.
+const DOTTED_NUMBER_WEIGHT: f32 = 2.0;
 
 #[derive(Debug, Clone)]
 pub(crate) struct QueryTerm {
@@ -87,7 +89,11 @@ pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>)
             kind: word.kind,
             foreign: is_foreign.then(|| written.into()),
             stems: if is_foreign && !is_frame { reader.stems(written) } else { Vec::new() },
-            weight: if word.kind == WordKind::Character { CHARACTER_WEIGHT } else { 1.0 },
+            weight: match word.kind {
+                WordKind::Character => CHARACTER_WEIGHT,
+                _ if word.text.matches('.').count() > 1 => DOTTED_NUMBER_WEIGHT,
+                _ => 1.0,
+            },
             is_date,
             is_subject,
             is_own: is_own(&text[..span.start], &text[span.start..]),

@@ -15,11 +15,11 @@ use super::Stamps;
 use crate::Result;
 use crate::error::IoContext;
 use crate::store::category::Category;
-use crate::store::document::READER_VERSION;
 use crate::store::files;
 use crate::store::item::{Confidence, Every, Item, Kind, Memo, Status, Trail};
 use crate::store::root::Root;
 use crate::store::source::Source;
+use crate::store::stamp::READER_VERSION;
 use crate::store::stamp::Stamp;
 
 /// Raise the number whenever the same file would give another item, or other answers about it.

@@ -58,7 +58,11 @@ impl Reader {
             }
         }
         let best = score.highest(shown);
-        if best <= score.highest(Languages::ENGLISH) {
+        // Accents alone don't outweigh English grammar, as in "Met José at the café".
+        let grammar = function_words.highest(Languages::ENGLISH);
+        if best <= score.highest(Languages::ENGLISH)
+            || grammar > function_words.highest(shown).max(1)
+        {
             return Self { is_english: english_signs > 0, ..Self::default() };
         }
         Self {

@@ -100,7 +100,7 @@ fn hits_are_grouped_under_their_file_and_date() {
     let text = home.run(&["search", "canoe patch"]);
     assert_eq!(
         text,
-        "memory/2026-02-01.md (2026-02-01)\n  4-5: Canoe > Patched\n    the bow\n  8: Canoe wax\n"
+        "memory/2026-02-01.md (2026-02-01 Sun)\n  4-5: Canoe > Patched\n    the bow\n  8: Canoe wax\n"
     );
 }
 

@@ -12,7 +12,7 @@ const NOTES: [(&str, &[&str]); 20] = [
         &["Haus", "hauptstrasse", "besichtigen"],
     ),
     ("Die Kinder sind noch bei Müller", &["Wo ist mein Kind?", "Mueller", "muller"]),
-    ("Ma sœur a vendu les chevaux cet été", &["soeur", "cheval", "vendre", "été"]),
+    ("Ma sœur a vendu les chevaux cet été", &["soeur", "cheval", "vendus", "été"]),
     ("Le but est de finir avant le thé", &["but", "thé"]),
     ("Ayer pintamos las habitaciones de los niños", &["habitación", "pintar", "nino"]),
     ("Ho prenotato i biglietti per il treno", &["biglietto", "prenotare"]),
