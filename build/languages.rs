@@ -38,8 +38,9 @@ pub fn tables(files: &[LanguageFile]) -> String {
     )
 }
 
+#[expect(clippy::redundant_closure, reason = "the closure shortens the lifetime of the words")]
 fn function_words(file: &LanguageFile) -> impl Iterator<Item = &str> {
-    let published = file.class("language", "stop-words").flat_map(stop_words::get);
+    let published = file.class("language", "stop-words").flat_map(|code| stop_words::get(code));
     let own = file.class("language", "function").chain(file.class("words", "common"));
     let is_content = |word: &str| file.class("language", "content").any(|listed| listed == word);
     published.copied().filter(move |word| !is_content(word)).chain(own)
