@@ -44,16 +44,16 @@ impl Access {
             (_, Some(profile)) => profile.clone(),
             (GUEST, None) => Profile { tags: vec![PUBLIC.into()], ..Profile::default() },
             (_, None) => {
-                return Err(Error::invalid(format!("there is no profile {name:?}")).hint(format!(
-                    "use one of {}, or add it to {}",
-                    profile_names(profiles).join(", "),
-                    root::CONFIG
+                return Err(Error::invalid(t!("there is no profile {name:?}", name)).hint(t!(
+                    "use one of {profile_names}, or add it to {config}",
+                    profile_names = profile_names(profiles).join(", "),
+                    config = root::CONFIG
                 )));
             }
         };
         let paths = compile(&profile.read).map_err(|cause| {
-            Error::invalid(format!("profile {name:?} has a bad path: {cause}"))
-                .hint(format!("mend it in {}", root::CONFIG))
+            Error::invalid(t!("profile {name:?} has a bad path: {cause}", name, cause))
+                .hint(t!("mend it in {config}", config = root::CONFIG))
         })?;
         Ok(Self { name: name.into(), paths, tags: profile.tags, write: profile.write })
     }
@@ -80,7 +80,7 @@ impl Access {
     /// Nobody changes a file that they couldn't read: the answer would give its contents away.
     pub fn require_write_to(&self, path: &str, item_tags: &[String]) -> Result<()> {
         self.require_write()?;
-        if self.may_read(path, item_tags) { Ok(()) } else { Err(self.refusal("write there")) }
+        if self.may_read(path, item_tags) { Ok(()) } else { Err(self.refusal(t!("write there"))) }
     }
 
     /// For work that spans the whole workspace. `action` completes "may not …".
@@ -89,8 +89,8 @@ impl Access {
     }
 
     fn refusal(&self, action: &str) -> Error {
-        Error::denied(format!("the profile {:?} may not {action}", self.name))
-            .hint("ask the owner to do it")
+        Error::denied(t!("the profile {name:?} may not {action}", action, name = self.name))
+            .hint(t!("ask the owner to do it"))
     }
 }
 

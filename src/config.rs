@@ -46,6 +46,8 @@ pub(crate) struct Settings {
     pub folders: Vec<String>,
     /// What is not searched, as lines of a `.gitignore`.
     exclude: Vec<String>,
+    /// After how many days a preference from `pref` expires. 0 is never.
+    pub pref_days: u16,
     pub capture: capture::Settings,
     pub backup: crate::backup::Settings,
     pub judge: crate::llm::Settings,
@@ -64,11 +66,11 @@ impl Config {
         let folder = folder.as_ref();
         let folder = std::path::absolute(folder).cannot("use the workspace", folder)?;
         if folder.exists() && !folder.is_dir() {
-            return Err(Error::invalid(format!(
-                "the workspace {} is not a folder",
-                folder.display()
+            return Err(Error::invalid(t!(
+                "the workspace {folder} is not a folder",
+                folder = folder.display()
             ))
-            .hint("name a folder with --workspace"));
+            .hint(t!("name a folder with --workspace")));
         }
         let memory = environment
             .path("MEMORY_DIR")
@@ -108,8 +110,8 @@ impl Config {
             .or_else(|| OpenClaw::default_workspace(environment))
             .or_else(|| Some(environment.home()?.join("otolith")))
             .ok_or_else(|| {
-                Error::invalid("HOME is not set, so there is no default workspace")
-                    .hint("name one with --workspace")
+                Error::invalid(t!("HOME is not set, so there is no default workspace"))
+                    .hint(t!("name one with --workspace"))
             })
     }
 
@@ -117,23 +119,19 @@ impl Config {
         let settings: Settings = toml_edit::de::from_str(text).map_err(|error| {
             // The parser's own display quotes the line, which may hold a webhook's token.
             let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
-            format!("line {line}: {}", error.message().trim())
+            t!("line {line}: {message}", line, message = error.message().trim())
         })?;
         if let Some(version) = settings.version.filter(|version| *version > VERSION) {
-            return Err(format!("it has version {version}, from a newer otolith"));
+            return Err(t!("it has version {version}, from a newer otolith", version));
         }
         let language = match &settings.language {
             Some(name) => Language::named(name)
-                .ok_or_else(|| format!("language is {name:?}, but must be \"en\" or \"zh\""))?,
-            None => ["LC_ALL", "LC_MESSAGES", "LANG"]
-                .into_iter()
-                .find_map(|variable| environment.get(variable))
-                .and_then(Language::named)
-                .unwrap_or_default(),
+                .ok_or_else(|| t!("language is {name:?}, but must be \"en\" or \"zh\"", name))?,
+            None => environment.language(),
         };
         let time_zone = settings.timezone.as_deref().map(|name| {
             TimeZone::get(name)
-                .map_err(|_| format!("timezone {name:?} is not a name like \"Asia/Shanghai\""))
+                .map_err(|_| t!("timezone {name:?} is not a name like \"Asia/Shanghai\"", name))
         });
         let (time_zone, had_webhook) = (time_zone.transpose()?, text.contains(machine::MOVED));
         let root = root
@@ -162,6 +160,12 @@ impl Config {
         &self.environment
     }
 
+    /// Whether the settings name the language, which otherwise follows the locale.
+    #[doc(hidden)]
+    pub fn names_language(&self) -> bool {
+        self.settings.language.is_some()
+    }
+
     #[doc(hidden)]
     pub fn language(&self) -> Language {
         self.language
@@ -169,8 +173,8 @@ impl Config {
 }
 
 fn not_valid(path: &Path, cause: &str) -> Error {
-    Error::damaged(format!("{} is not valid: {cause}", path.display()))
-        .hint("mend that line, or move the file away to use the defaults")
+    Error::damaged(t!("{path} is not valid: {cause}", cause, path = path.display()))
+        .hint(t!("mend that line, or move the file away to use the defaults"))
 }
 
 #[cfg(test)]

@@ -5,11 +5,20 @@ use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::PathBuf;
 
+use crate::messages::Language;
+
 /// A copy of the variables that say where hosts keep their files, and that hold keys.
 #[derive(Clone, Default)]
 pub struct Environment(BTreeMap<OsString, OsString>);
 
 impl Environment {
+    /// That of the locale.
+    #[doc(hidden)]
+    pub fn language(&self) -> Language {
+        let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(|name| self.get(name));
+        locale.and_then(Language::named).unwrap_or_default()
+    }
+
     /// An empty variable counts as unset, as it does for most shells' users.
     fn raw(&self, name: &str) -> Option<&OsStr> {
         self.0.get(&key(name.into())).map(OsString::as_os_str).filter(|value| !value.is_empty())

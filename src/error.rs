@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::{fmt, io};
 
+use crate::messages::{Language, Messages};
+
 /// The library's result.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -59,18 +61,22 @@ impl Error {
         Self::new(ErrorKind::Damaged, message)
     }
 
-    /// `verb` completes "can't … PATH".
+    /// `verb` completes "can't … PATH", and is in the catalogue of messages.
     #[doc(hidden)]
     pub fn io(verb: &str, path: &Path, cause: &io::Error) -> Self {
         use io::ErrorKind::*;
+        let verb = Messages::text(Language::spoken(), verb);
         let next_step = match cause.kind() {
-            PermissionDenied | ReadOnlyFilesystem => "check its owner and permissions",
-            StorageFull | QuotaExceeded | FileTooLarge => "free some disk space and try again",
-            NotFound | NotADirectory | IsADirectory | AlreadyExists => "check the path",
-            _ => "check the disk and try again",
+            PermissionDenied | ReadOnlyFilesystem => t!("check its owner and permissions"),
+            StorageFull | QuotaExceeded | FileTooLarge => t!("free some disk space and try again"),
+            NotFound | NotADirectory | IsADirectory | AlreadyExists => t!("check the path"),
+            _ => t!("check the disk and try again"),
         };
-        Self::new(ErrorKind::Io, format!("can't {verb} {}: {cause}", path.display()))
-            .hint(next_step)
+        Self::new(
+            ErrorKind::Io,
+            t!("can't {verb} {path}: {cause}", verb, path = path.display(), cause),
+        )
+        .hint(next_step)
     }
 
     #[doc(hidden)]
@@ -89,7 +95,9 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.next_step {
-            Some(next_step) => write!(f, "{}; {next_step}", self.message),
+            Some(next_step) => {
+                f.write_str(&t!("{message}; {next_step}", message = self.message, next_step))
+            }
             None => f.write_str(&self.message),
         }
     }

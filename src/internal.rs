@@ -2,11 +2,12 @@
 
 pub use crate::audit::AuditEntry;
 pub use crate::capture::{CaptureHealth, CaptureRequest, LastCapture};
-pub use crate::chat_exports::NOT_CHATS;
+pub use crate::chat_exports::not_chats;
 pub use crate::doctor::{Finding, Severity};
 pub use crate::error::IoContext;
 pub use crate::forget::{Alike, Removal, Target};
 pub use crate::revise::history::Version;
+pub use crate::store::decisions::Act;
 
 pub use crate::hosts::lines::without_half_characters;
 pub use crate::hosts::openclaw::install::{Agent, OpenClaw};
@@ -34,7 +35,7 @@ pub fn parse_due(
     text: &str,
 ) -> crate::Result<(Option<jiff::civil::Date>, Option<jiff::civil::Date>)> {
     crate::store::item::due::read_due(text.trim())
-        .map_err(|cause| crate::Error::invalid(format!("the due date: {cause}")))
+        .map_err(|cause| crate::Error::invalid(t!("the due date: {cause}", cause)))
 }
 
 /// Relative to the workspace.

@@ -24,6 +24,11 @@ pub(crate) fn check(what: &str, text: &str, limit: usize) -> Result<()> {
     if text.len() <= limit {
         return Ok(());
     }
-    Err(Error::invalid(format!("{what} has {} bytes, and the limit is {limit}", text.len()))
-        .hint("shorten it, or split it into several"))
+    Err(Error::invalid(t!(
+        "{what} has {text} bytes, and the limit is {limit}",
+        what,
+        limit,
+        text = text.len()
+    ))
+    .hint(t!("shorten it, or split it into several")))
 }

@@ -75,13 +75,16 @@ impl Tokens {
     pub(crate) fn add(&self, token: Token) -> Result<NewToken> {
         let mut random = [0; 32];
         getrandom::fill(&mut random).map_err(|cause| {
-            Error::invalid(format!("the system gave no random numbers: {cause}"))
+            Error::invalid(t!("the system gave no random numbers: {cause}", cause))
         })?;
         let secret = format!("{PREFIX}{}", hex::encode(random));
         self.change(|entries| {
             if entries.iter().any(|entry| is_named(entry, &token.name)) {
-                return Err(Error::conflict(format!("there is a token {:?} already", token.name))
-                    .hint("choose another name, or revoke that one first"));
+                return Err(Error::conflict(t!(
+                    "there is a token {name:?} already",
+                    name = token.name
+                ))
+                .hint(t!("choose another name, or revoke that one first")));
             }
             entries.push(Entry { sha256: files::hash_of(secret.as_bytes()), token: token.clone() });
             Ok(())
@@ -95,8 +98,8 @@ impl Tokens {
         self.change(|entries| {
             let place = entries.iter().position(|it| is_named(it, given) || it.sha256 == hash);
             let place = place.ok_or_else(|| {
-                Error::not_found("there is no such token")
-                    .hint("`otolith mcp token list` has their names")
+                Error::not_found(t!("there is no such token"))
+                    .hint(t!("`otolith mcp token list` has their names"))
             })?;
             Ok(entries.remove(place).token)
         })
@@ -124,8 +127,10 @@ pub(crate) fn check_name(name: &str) -> Result<()> {
     if is_plain && (1..=NAME_CHARS).contains(&name.chars().count()) {
         return Ok(());
     }
-    Err(Error::invalid("that can't be a token's name")
-        .hint(format!("use up to {NAME_CHARS} letters, digits, dots, hyphens and underscores")))
+    Err(Error::invalid(t!("that can't be a token's name")).hint(t!(
+        "use up to {name_chars} letters, digits, dots, hyphens and underscores",
+        name_chars = NAME_CHARS
+    )))
 }
 
 fn is_named(entry: &Entry, name: &str) -> bool {
@@ -136,7 +141,7 @@ fn read(file: &Path) -> Result<Vec<Entry>> {
     let Some(text) = files::read_text(file)? else { return Ok(Vec::new()) };
     let contents = serde_json::from_str(&text).ok().filter(|it: &Contents| it.version <= VERSION);
     contents.map(|contents| contents.tokens).ok_or_else(|| {
-        Error::damaged(format!("{} is damaged, or from a newer otolith", file.display()))
-            .hint("delete it, which revokes every token, and make new ones")
+        Error::damaged(t!("{file} is damaged, or from a newer otolith", file = file.display()))
+            .hint(t!("delete it, which revokes every token, and make new ones"))
     })
 }

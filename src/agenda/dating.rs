@@ -112,19 +112,22 @@ fn reword(item: &mut Item, text: String) {
 /// Why an item has no due date, if that is because its date could mean two days or none.
 pub(crate) fn unclear(item: &Item) -> Option<String> {
     let cause = matter::unclear(&item.text, item.date?).filter(|_| item.due.is_none())?;
-    Some(format!(
-        "{} has no due date, as {cause}, with `otolith edit {} --due DATE`",
-        item.id, item.id
+    Some(t!(
+        "{id} has no due date, as {cause}, with `otolith edit {id} --due DATE`",
+        cause,
+        id = item.id,
+        id = item.id
     ))
 }
 
 /// Refuses a repeat that has no date to count from.
 pub(crate) fn check(item: &Item) -> crate::Result<()> {
     match (item.every, item.due) {
-        (Some(every), None) => Err(crate::Error::invalid(format!(
-            "it can't repeat every {every} without a first date"
+        (Some(every), None) => Err(crate::Error::invalid(t!(
+            "it can't repeat every {every} without a first date",
+            every
         ))
-        .hint("give a due date too, as YYYY-MM-DD")),
+        .hint(t!("give a due date too, as YYYY-MM-DD"))),
         _ => Ok(()),
     }
 }

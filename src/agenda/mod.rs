@@ -92,26 +92,20 @@ impl Coming {
     fn when(&self, today: Date, language: Language) -> String {
         let due = self.item.due.unwrap_or(today);
         let distance = match (due - today).get_days() {
-            ..0 => language.pick("overdue", "已逾期").into(),
-            _ if self.item.due_from.is_some() => {
-                language.pick("no fixed day", "具体日期未定").into()
-            }
-            0 => language.pick("today", "今天").into(),
-            1 => language.pick("tomorrow", "明天").into(),
-            days => language.pick(format!("in {days} days"), format!("{days} 天后")),
+            ..0 => t!(in language, "overdue").into(),
+            _ if self.item.due_from.is_some() => t!(in language, "no fixed day").into(),
+            0 => t!(in language, "today").into(),
+            1 => t!(in language, "tomorrow").into(),
+            days => t!(in language, "in {days} days", days),
         };
-        let chinese = "一二三四五六日".chars().nth(due.weekday().to_monday_zero_offset() as usize);
         let weekday = match self.item.due_from {
             Some(_) => String::new(),
-            None => language.pick(
-                due.strftime(" %a").to_string(),
-                format!(" 周{}", String::from_iter(chinese)),
-            ),
+            None => format!(" {}", language.weekday(due)),
         };
         format!("{}{weekday}, {distance}", write_due(self.item.due_from, due))
     }
 }
 
 pub(crate) fn heading(language: Language) -> &'static str {
-    language.pick("Agenda", "日程")
+    t!(in language, "Agenda")
 }

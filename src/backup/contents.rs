@@ -73,7 +73,7 @@ impl Contents {
         let contents = match manifest {
             Some(manifest) => Self::listed(source.path, &manifest, hashes)?,
             None if name::is_ours(source.path) => {
-                return Err(refused(source.path, "its manifest is missing"));
+                return Err(refused(source.path, t!("its manifest is missing")));
             }
             None => Self::unlisted(hashes, &legacy::lobster_folder(source.site.root, source.path))
                 .map_err(|cause| refused(source.path, cause))?,
@@ -83,7 +83,7 @@ impl Contents {
             .keys()
             .flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
         match folders.find(|folder| contents.files.contains_key(*folder)) {
-            Some(path) => Err(refused(source.path, format!("{path} is both a file and a folder"))),
+            Some(path) => Err(refused(source.path, t!("{path} is both a file and a folder", path))),
             None => Ok(contents),
         }
     }
@@ -100,17 +100,18 @@ impl Contents {
             hashes.into_iter().filter(|(member, _)| !legacy::is_macos_extra(member))
         {
             let Some((root, path)) = legacy::place(&member, lobster) else {
-                return Err(format!(
-                    "it has no manifest, and {member} is no part of a memU-lite or Lobster backup"
+                return Err(t!(
+                    "it has no manifest, and {member} is no part of a memU-lite or Lobster backup",
+                    member
                 ));
             };
             roots.insert(root);
             if let Some(twin) = files.insert(path, Packed { member, hash }) {
-                return Err(format!("{} is in it twice", twin.member));
+                return Err(t!("{member} is in it twice", member = twin.member));
             }
         }
         if files.is_empty() {
-            return Err("it is empty".into());
+            return Err(t!("it is empty").into());
         }
         let roots = roots.into_iter().collect();
         Ok(Self { created: None, roots, files, attributes: BTreeMap::new(), left_out: Vec::new() })
@@ -121,23 +122,26 @@ impl Contents {
         struct Header {
             version: u32,
         }
-        let unreadable = |cause| refused(path, format!("its manifest is damaged ({cause})"));
+        let unreadable = |cause| refused(path, t!("its manifest is damaged ({cause})", cause));
         let Header { version } = serde_json::from_slice(manifest).map_err(unreadable)?;
         if version > VERSION {
-            return Err(Error::conflict(format!("{} is from a newer otolith", path.display()))
-                .hint("upgrade otolith"));
+            return Err(Error::conflict(t!(
+                "{path} is from a newer otolith",
+                path = path.display()
+            ))
+            .hint(t!("upgrade otolith")));
         }
         let manifest: Manifest = serde_json::from_slice(manifest).map_err(unreadable)?;
         if let Some(name) = manifest.sha256.keys().find(|name| !hashes.contains_key(*name)) {
-            return Err(refused(path, format!("{name} is in its manifest, but missing")));
+            return Err(refused(path, t!("{name} is in its manifest, but missing", name)));
         }
         let mut files = BTreeMap::new();
         for (name, hash) in hashes {
             let fault = match manifest.sha256.get(&name) {
-                None => "is not in its manifest",
-                Some(listed) if *listed != hash => "does not match its hash",
+                None => t!("is not in its manifest"),
+                Some(listed) if *listed != hash => t!("does not match its hash"),
                 Some(_) if !manifest.roots.iter().any(|root| root::is_under(&name, root)) => {
-                    "is outside what a backup holds"
+                    t!("is outside what a backup holds")
                 }
                 Some(_) => {
                     files.insert(name.clone(), Packed { member: name, hash });

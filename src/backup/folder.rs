@@ -267,15 +267,16 @@ pub(crate) fn find(site: Site, wanted: &Path, now: &ZonedDateTime) -> Result<Pat
     let mut named = list(site, now)?;
     named.retain(|backup| backup.name == name || backup.name.starts_with(&format!("{name}.")));
     match &named[..] {
-        [] => {
-            Err(Error::not_found(format!("there is no backup {name}"))
-                .hint("see `otolith backup -l`"))
-        }
+        [] => Err(Error::not_found(t!("there is no backup {name}", name))
+            .hint(t!("see `otolith backup -l`"))),
         [only] => Ok(only.file.clone()),
-        [one, other, ..] => {
-            Err(Error::conflict(format!("{name} names both {} and {}", one.path, other.path))
-                .hint("give the path"))
-        }
+        [one, other, ..] => Err(Error::conflict(t!(
+            "{name} names both {path} and {path2}",
+            name,
+            path = one.path,
+            path2 = other.path
+        ))
+        .hint(t!("give the path"))),
     }
 }
 
@@ -284,7 +285,7 @@ pub(crate) fn holding(site: Site, needles: &[&str], now: &ZonedDateTime) -> Resu
     let sieve = Sieve::new(needles);
     let needles = needles.iter().map(|needle| plain(needle));
     let needles = aho_corasick::AhoCorasick::new(needles.filter(|needle| !needle.is_empty()))
-        .map_err(|cause| Error::invalid(format!("can't search the backups: {cause}")))?;
+        .map_err(|cause| Error::invalid(t!("can't search the backups: {cause}", cause)))?;
     let is_in = |text: &str| sieve.passes(text) && needles.is_match(&plain(text));
     let mut answer = BackupsHolding::default();
     // Most files are the same in every backup.

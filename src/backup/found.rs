@@ -23,7 +23,7 @@ impl Found {
     }
 
     pub fn leave_out_unreadable(&mut self, path: String, cause: &io::Error) {
-        self.leave_out(path, &format!("it can't be read ({})", cause.kind()));
+        self.leave_out(path, &t!("it can't be read ({kind})", kind = cause.kind()));
     }
 
     /// Leaves out the largest files until a restore would accept the archive.
@@ -35,19 +35,25 @@ impl Found {
         for (number, (cost, path)) in costs.into_iter().enumerate() {
             total = total.saturating_add(cost);
             if total > limit {
-                let reason = format!(
-                    "the backup would pass {} MiB with it; move it, or raise limit_mib under [backup]",
-                    limit >> 20
+                let reason = t!(
+                    "the backup would pass {limit} MiB with it; move it, or raise limit_mib under [backup]",
+                    limit = limit >> 20
                 );
                 self.leave_out(path, &reason);
             } else if number >= limits::BACKUP_FILES {
-                self.leave_out(path, &format!("a backup holds {} files", limits::BACKUP_FILES));
+                self.leave_out(
+                    path,
+                    &t!("a backup holds {backup_files} files", backup_files = limits::BACKUP_FILES),
+                );
             }
         }
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        self.left_out.iter().map(|(path, why)| format!("{path} was left out, as {why}")).collect()
+        self.left_out
+            .iter()
+            .map(|(path, why)| t!("{path} was left out, as {why}", path, why))
+            .collect()
     }
 }
 

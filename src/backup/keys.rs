@@ -58,8 +58,8 @@ impl Seal {
         for (index, key) in keys.iter().enumerate() {
             // Not quoted: the usual mistake is to give the secret key.
             let recipient: R = key.trim().parse().map_err(|_| {
-                Error::invalid(format!("recipient {} is not an age public key", index + 1))
-                    .hint("give the age1… line that `age-keygen` prints, all of one sort")
+                Error::invalid(t!("recipient {index} is not an age public key", index = index + 1))
+                    .hint(t!("give the age1… line that `age-keygen` prints, all of one sort"))
             })?;
             recipients.push(Box::new(recipient));
         }
@@ -82,7 +82,7 @@ impl Seal {
 
     pub fn encryptor(&self) -> Result<age::Encryptor> {
         age::Encryptor::with_recipients(self.recipients.iter().map(|one| &**one as &dyn Recipient))
-            .map_err(|cause| Error::invalid(format!("can't encrypt the backup: {cause}")))
+            .map_err(|cause| Error::invalid(t!("can't encrypt the backup: {cause}", cause)))
     }
 }
 
@@ -91,7 +91,9 @@ impl Opener {
         Ok(Self(match key {
             None => Vec::new(),
             Some(BackupKey::Passphrase(passphrase)) if passphrase.is_empty() => {
-                return Err(Error::invalid("the passphrase is empty").hint("give a longer one"));
+                return Err(
+                    Error::invalid(t!("the passphrase is empty")).hint(t!("give a longer one"))
+                );
             }
             Some(BackupKey::Passphrase(passphrase)) => {
                 let mut identity = scrypt::Identity::new(passphrase.clone().into());
@@ -112,17 +114,23 @@ impl Opener {
         let damaged = |cause| super::refusal::damaged(path, cause);
         let decryptor = age::Decryptor::new(input).map_err(damaged)?;
         let (key, next_step) = if decryptor.is_scrypt() {
-            ("passphrase", "type the right one at a terminal, or set OTOLITH_PASSPHRASE")
+            ("passphrase", t!("type the right one at a terminal, or set OTOLITH_PASSPHRASE"))
         } else {
-            ("private key", "name the right key's file with --identity")
+            (t!("private key"), t!("name the right key's file with --identity"))
         };
         let identities = self.0.iter().map(|one| &**one as &dyn Identity);
         decryptor.decrypt(identities).map_err(|cause| match cause {
             DecryptError::DecryptionFailed | DecryptError::NoMatchingKeys => {
-                let given = if self.0.is_empty() { "none was given" } else { "this is not it" };
+                let given =
+                    if self.0.is_empty() { t!("none was given") } else { t!("this is not it") };
                 let path = path.display();
-                Error::denied(format!("{path} is encrypted and needs its {key}, but {given}"))
-                    .hint(next_step)
+                Error::denied(t!(
+                    "{path} is encrypted and needs its {key}, but {given}",
+                    path,
+                    key,
+                    given
+                ))
+                .hint(next_step)
             }
             cause => damaged(cause),
         })
@@ -141,6 +149,6 @@ fn identity_file(path: &Path) -> Result<age::IdentityFile<age::NoCallbacks>> {
 }
 
 fn not_an_identity(path: &Path) -> Error {
-    Error::invalid(format!("{} holds no age private key", path.display()))
-        .hint("name the file that `age-keygen` wrote")
+    Error::invalid(t!("{path} holds no age private key", path = path.display()))
+        .hint(t!("name the file that `age-keygen` wrote"))
 }

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use crate::store::root::{self, Root};
-use crate::store::skills::lobster;
+use crate::store::skills;
 
 pub(super) const LOBSTER: &str = "memory-system";
 const LOBSTER_PARTS: [&str; 5] = ["CORE", "MEMORY", "CONFIG", "SKILLS", "session-tracker.json"];
 
 /// The Lobster folder that holds this archive, else the first that the workspace has.
 pub(super) fn lobster_folder(root: &Root, archive: &Path) -> String {
-    let mut folders = lobster::roots(root);
+    let mut folders = skills::module_roots(root);
     folders.sort_by_key(|folder| !archive.starts_with(root.join(folder)));
     folders.into_iter().next().unwrap_or_else(|| LOBSTER.into())
 }

@@ -21,7 +21,7 @@ pub(super) fn tag(root: &Root) -> Option<String> {
 pub(super) fn make_tag(root: &Root, _: &WriteLock) -> Result<Option<String>> {
     if !root.join(SEED).exists() {
         let seed = getrandom::u64().map_err(|cause| {
-            Error::invalid(format!("the system gave no random numbers: {cause}"))
+            Error::invalid(t!("the system gave no random numbers: {cause}", cause))
         })?;
         files::create(&root.prepare(SEED)?, seed.to_string().as_bytes())?;
     }

@@ -6,10 +6,10 @@ use std::path::Path;
 use crate::Error;
 
 pub(super) fn damaged(path: &Path, cause: impl Display) -> Error {
-    refused(path, format!("it is cut short or damaged ({cause})"))
+    refused(path, t!("it is cut short or damaged ({cause})", cause))
 }
 
 pub(super) fn refused(path: &Path, cause: impl Display) -> Error {
-    Error::damaged(format!("can't use the backup {}: {cause}", path.display()))
-        .hint("pick another from `otolith backup -l`")
+    Error::damaged(t!("can't use the backup {path}: {cause}", cause, path = path.display()))
+        .hint(t!("pick another from `otolith backup -l`"))
 }

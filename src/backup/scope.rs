@@ -87,10 +87,11 @@ impl<'a> Scope<'a> {
             });
             match files::unless_missing(metadata) {
                 Ok(None) if may_be_link(&path) && on_disk.is_symlink() => {
-                    return Err(Error::not_found(format!(
-                        "{path} is a link to a folder that isn't there, so no backup was made"
+                    return Err(Error::not_found(t!(
+                        "{path} is a link to a folder that isn't there, so no backup was made",
+                        path
                     ))
-                    .hint("bring that folder back, or remove the link"));
+                    .hint(t!("bring that folder back, or remove the link")));
                 }
                 Ok(None) => {}
                 _ if self.excludes(&path) => {}
@@ -101,7 +102,7 @@ impl<'a> Scope<'a> {
                 Ok(Some(metadata)) if metadata.is_dir() => {
                     waiting.extend(self.entries(path, &mut found));
                 }
-                Ok(Some(_)) => found.leave_out(path, "it is a link or a special file"),
+                Ok(Some(_)) => found.leave_out(path, t!("it is a link or a special file")),
             }
         }
         found.fit_into(self.limit);
@@ -120,7 +121,7 @@ impl<'a> Scope<'a> {
             if name.to_str().is_some_and(|name| !name.contains('\\')) {
                 paths.push(path);
             } else {
-                found.leave_out(path, "other systems can't use its name; rename it");
+                found.leave_out(path, t!("other systems can't use its name; rename it"));
             }
         }
         paths
@@ -129,17 +130,17 @@ impl<'a> Scope<'a> {
     /// Why a file can't be written at `path`: it would go through a link, or take another thing's place.
     pub fn obstacle(&self, path: &str) -> Option<String> {
         if !files::can_exist(path) {
-            return Some("Windows allows no such name".into());
+            return Some(t!("Windows allows no such name").into());
         }
         let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
         folders.chain([path]).filter(|part| !may_be_link(part)).find_map(|part| {
             let kind = self.root.join(part).symlink_metadata().ok()?.file_type();
             if kind.is_symlink() {
-                Some(format!("{part} is a link"))
+                Some(t!("{part} is a link", part))
             } else if part == path {
-                (!kind.is_file()).then(|| "it is a folder or a special file now".into())
+                (!kind.is_file()).then(|| t!("it is a folder or a special file now").into())
             } else {
-                (!kind.is_dir()).then(|| format!("{part} is not a folder now"))
+                (!kind.is_dir()).then(|| t!("{part} is not a folder now", part))
             }
         })
     }

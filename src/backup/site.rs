@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Settings;
 use crate::Environment;
 use crate::store::root::{self, Root};
-use crate::store::skills::lobster;
+use crate::store::skills;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Site<'a> {
@@ -23,7 +23,7 @@ impl Site<'_> {
 
     /// Where the other skills keep backups of their own.
     pub(super) fn skill_backups(self) -> Vec<String> {
-        let lobsters = lobster::roots(self.root).into_iter();
+        let lobsters = skills::module_roots(self.root).into_iter();
         lobsters
             .map(|folder| format!("{folder}/SNAPSHOTS"))
             .chain(["backups/memory".into()])

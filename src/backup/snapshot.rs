@@ -41,10 +41,11 @@ impl BackupMade {
     /// Refuses to go on with changing or deleting a file of which this backup has no copy.
     pub(crate) fn require_copy_of(&self, path: &str) -> Result<()> {
         if self.left_out.iter().any(|left_out| crate::store::root::is_under(path, left_out)) {
-            return Err(Error::conflict(format!(
-                "{path} could not be backed up, so nothing was changed"
+            return Err(Error::conflict(t!(
+                "{path} could not be backed up, so nothing was changed",
+                path
             ))
-            .hint("run `otolith backup` to see why"));
+            .hint(t!("run `otolith backup` to see why")));
         }
         Ok(())
     }
@@ -76,11 +77,11 @@ impl Snapshot<'_> {
                 .prefix(&destination.temporary_prefix())
                 .tempfile_in(folder)
                 .map_err(failed)?;
-            self.progress.begin("Backing up", found.files.len() as u64);
+            self.progress.begin(t!("Backing up"), found.files.len() as u64);
             let written = self.write(staged.as_file(), folder, &scope.roots, &mut found);
             self.progress.end();
             match written? {
-                Some(spoiler) => found.leave_out(spoiler, "it could not be read to its end"),
+                Some(spoiler) => found.leave_out(spoiler, t!("it could not be read to its end")),
                 None => break staged,
             }
         };

@@ -107,9 +107,10 @@ impl Cursors {
     ) -> Result<Option<String>> {
         let path = transcript.path.display();
         if database.keeps_them_elsewhere()? {
-            return Ok(Some(format!(
+            return Ok(Some(t!(
                 "{path} has no table of events, so none of its conversations is captured; \
-                 OpenClaw may keep them in PostgreSQL, which otolith can't read"
+                 OpenClaw may keep them in PostgreSQL, which otolith can't read",
+                path
             )));
         }
         let (cursors, forgotten) = (self.databases.get(&transcript.key()), database.tombstones()?);
@@ -128,11 +129,11 @@ impl Cursors {
         Ok(waiting.first().map(|first| {
             let more = match waiting.len() - 1 {
                 0 => String::new(),
-                count => format!(", as do {count} more"),
+                count => t!(", as do {count} more", count),
             };
-            format!(
+            t!(
                 "{path}: session {first} has messages in cold storage that were never captured{more}; \
-                 open it in OpenClaw, which brings them back for the next scan"
+                 open it in OpenClaw, which brings them back for the next scan", path, first, more
             )
         }))
     }

@@ -34,9 +34,9 @@ impl Changes {
         self.hosts.into_iter().map(|(host, (place, count))| {
             let more = match count - 1 {
                 0 => String::new(),
-                more => format!(", nor are messages in {more} more conversations"),
+                more => t!(", nor are messages in {more} more conversations", more),
             };
-            format::changed(host, &format!("{place} is not understood{more}"))
+            format::changed(host, &t!("{place} is not understood{more}", place, more))
         })
     }
 
@@ -58,7 +58,7 @@ impl Changes {
             }
             watch.see_end(&lines);
             budget = budget.saturating_sub(lines.offset - offset);
-            self.note(host, &format!("{}: line", file.path.display()), &watch);
+            self.note(host, &t!("{path}: line", path = file.path.display()), &watch);
         }
     }
 
@@ -76,7 +76,7 @@ impl Changes {
                 watch.see(Some(Host::OpenClaw), &line, seq.cast_unsigned());
                 Ok(())
             })?;
-            let place = format!("{}: session {session}, event", file.path.display());
+            let place = t!("{path}: session {session}, event", session, path = file.path.display());
             self.note(Some(Host::OpenClaw), &place, &watch);
         }
         Ok(())
@@ -95,7 +95,7 @@ impl Changes {
                 watch.see(Some(tables.host), &Ok(record), number);
                 true
             })?;
-            let place = format!("{}: session {id}, message", file.path.display());
+            let place = t!("{path}: session {id}, message", id, path = file.path.display());
             self.note(Some(tables.host), &place, &watch);
         }
         Ok(())

@@ -114,11 +114,11 @@ impl Search {
                 self.add(moved, true);
                 self.add_folder(moved.parent().unwrap_or(moved), 1, wanted);
                 if self.found.len() == before {
-                    self.warnings.push(format!(
-                        "OpenClaw's session.store leads to {}, which is not there, so no new \
-                         conversation of agent {} is captured; name its database with `scan --transcript`",
-                        moved.display(),
-                        agent.id
+                    self.warnings.push(t!(
+                        "OpenClaw's session.store leads to {moved}, which is not there, so no new \
+                         conversation of agent {id} is captured; name its database with `scan --transcript`",
+                        moved = moved.display(),
+                        id = agent.id
                     ));
                 }
             }
@@ -138,7 +138,8 @@ impl Search {
         if self.found.len() == before
             && let Some(path) = folders.iter().find_map(|(folder, depth)| stray_in(folder, *depth))
         {
-            let cause = format!("it has {}, and nothing of a kind that is read", path.display());
+            let cause =
+                t!("it has {path}, and nothing of a kind that is read", path = path.display());
             self.warnings.push(format::changed(Some(host), &cause));
         }
     }
@@ -186,24 +187,26 @@ impl Search {
         let path = std::path::absolute(path).cannot("read the transcript", path)?;
         let metadata = fs::metadata(&path).cannot("read the transcript", &path)?;
         let refusal = |cause: &str| {
-            Error::invalid(format!("{} is not a transcript: {cause}", path.display()))
-                .hint("name a session file or the database of a host that `otolith setup` knows")
+            Error::invalid(t!("{path} is not a transcript: {cause}", cause, path = path.display()))
+                .hint(t!(
+                    "name a session file or the database of a host that `otolith setup` knows"
+                ))
         };
         if !metadata.is_file() {
-            return Err(refusal("it is not a plain file"));
+            return Err(refusal(t!("it is not a plain file")));
         }
         let start = lines::bytes_at(&path, 0, 16).cannot("read the transcript", &path)?;
         let is_database = start == database::MAGIC;
         let mut host = (!is_database && pi::wrote_file(&path)).then_some(Host::Pi);
         if is_database && !Database::open(&path)?.has_transcripts() {
-            let lack = "the database has no table of events, nor any other host's tables";
+            let lack = t!("the database has no table of events, nor any other host's tables");
             host = Some(Host::of_database(&path).ok_or_else(|| refusal(lack))?);
         }
         if !is_database
             && !start.trim_ascii().is_empty()
             && !has_records(&path).cannot("read", &path)?
         {
-            return Err(refusal("it has no line of JSON that a known host writes"));
+            return Err(refusal(t!("it has no line of JSON that a known host writes")));
         }
         self.found.push(Transcript {
             path,

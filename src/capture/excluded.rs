@@ -13,7 +13,7 @@ pub(crate) struct Excluded(GlobSet);
 impl Excluded {
     pub fn new(patterns: &[String], environment: &Environment) -> Result<Self> {
         let invalid = |cause: globset::Error| {
-            Error::invalid(format!("[capture] exclude: {cause}")).hint("mend it in the config")
+            Error::invalid(format!("[capture] exclude: {cause}")).hint(t!("mend it in the config"))
         };
         let mut set = GlobSetBuilder::new();
         for pattern in patterns.iter().map(|pattern| pattern.trim()).filter(|it| !it.is_empty()) {

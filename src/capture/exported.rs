@@ -110,10 +110,13 @@ pub(crate) fn bring(
     })?;
     writer.flush()?;
     let notes = [
-        (others, "conversations left out because they are other people's"),
-        (left_out, "messages left out because they were forgotten here"),
-        (unknown, "messages left out because otolith doesn't know their kind of author or content"),
-        (writer.captured.masked, "messages in which a secret was masked"),
+        (others, t!("conversations left out because they are other people's")),
+        (left_out, t!("messages left out because they were forgotten here")),
+        (
+            unknown,
+            t!("messages left out because otolith doesn't know their kind of author or content"),
+        ),
+        (writer.captured.masked, t!("messages in which a secret was masked")),
     ];
     let notes = notes.iter().filter(|(count, _)| *count > 0);
     brought.warnings.extend(notes.map(|(count, note)| format!("{note}: {count}")));

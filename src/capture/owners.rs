@@ -58,17 +58,19 @@ pub struct Skipped {
 impl Skipped {
     pub(super) fn of(counts: BTreeMap<String, usize>) -> Option<Self> {
         const MOST_SHOWN: usize = 5;
-        let messages = counts.values().sum();
+        let messages: usize = counts.values().sum();
         let mut counts = Vec::from_iter(counts);
         counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
         let senders: Vec<String> = counts.into_iter().take(MOST_SHOWN).map(|(id, _)| id).collect();
-        let mend = format!(
-            "skipped {messages} {} from {}, as no sender is known to be the owner. If {first} is you, \
-             put `owners = [{first:?}]` at the top of {}, or add it to OpenClaw's \
+        let mend = t!(
+            "skipped {n} message from {senders}" | "skipped {n} messages from {senders}",
+            n = messages,
+            senders = senders.join(", ")
+        ) + &t!(
+            ", as no sender is known to be the owner. If {first} is you, \
+             put `owners = [{first:?}]` at the top of {config}, or add it to OpenClaw's \
              commands.ownerAllowFrom; the next scan will capture what you said",
-            if messages == 1 { "message" } else { "messages" },
-            senders.join(", "),
-            root::CONFIG,
+            config = root::CONFIG,
             first = senders.first()?,
         );
         Some(Self { messages, senders, mend })

@@ -149,7 +149,7 @@ impl<'a> Scan<'a> {
 
     fn begin(&self, steps: u64, long: u64) {
         if steps > long {
-            self.progress.begin("Reading transcripts", steps)
+            self.progress.begin(t!("Reading transcripts"), steps)
         } else {
             self.progress.end()
         }
@@ -216,7 +216,7 @@ impl<'a> Scan<'a> {
             self.withdrawals.extend(withdrawals);
         }
         let at = Bookmark::new(path, &file.metadata, lines.offset, number);
-        let cursor = self.finish(reading, at, &format!("{}: line", path.display()));
+        let cursor = self.finish(reading, at, &t!("{path}: line", path = path.display()));
         self.cursors.files.extend(cursor.map(|cursor| (key, cursor)));
         Ok(())
     }
@@ -296,12 +296,18 @@ impl<'a> Scan<'a> {
     /// `None` if a message was not understood, since no cursor may pass one.
     fn finish<At>(&mut self, reading: Reading, at: At, place: &str) -> Option<Cursor<At>> {
         if let Some((number, flaw, count)) = reading.flaws {
-            let more =
-                if count > 1 { format!(", as were {} more", count - 1) } else { String::new() };
-            self.writer
-                .captured
-                .warnings
-                .push(format!("{place} {number} {flaw} and was skipped{more}"));
+            let more = if count > 1 {
+                t!(", as were {value} more", value = count - 1)
+            } else {
+                String::new()
+            };
+            self.writer.captured.warnings.push(t!(
+                "{place} {number} {flaw} and was skipped{more}",
+                place,
+                number,
+                flaw,
+                more
+            ));
         }
         let Reading { follower: Follower { thread, .. }, owners, held, watch, .. } = reading;
         let is_understood = !self.changes.note(thread.host, place, &watch);

@@ -171,9 +171,10 @@ impl<'a> Writer<'a> {
         captured.newest = captured.newest.max(Some(message.time));
         if *cut {
             let citation = message.citation();
-            captured
-                .warnings
-                .push(format!("message {citation} is past the limit on size; its start was kept"));
+            captured.warnings.push(t!(
+                "message {citation} is past the limit on size; its start was kept",
+                citation
+            ));
         }
         let Some(host) = host else { return };
         let last = LastCapture { captured: self.now.timestamp(), newest: message.time };

@@ -47,11 +47,10 @@ impl Accounts {
     pub fn choose(&self, wanted: Option<&str>) -> Result<Option<String>> {
         let problem = match wanted.map(str::trim) {
             None if self.0.len() <= 1 => return Ok(None),
-            None => format!("the export holds {} people's accounts", self.0.len()),
+            None => t!("the export holds {value} people's accounts", value = self.0.len()),
             Some(_) if self.0.is_empty() => {
-                return Err(
-                    Error::invalid("this export names no accounts").hint("leave out --account")
-                );
+                return Err(Error::invalid(t!("this export names no accounts"))
+                    .hint(t!("leave out --account")));
             }
             Some(wanted) => {
                 let meant = Vec::from_iter(self.0.iter().filter(|(id, account)| {
@@ -60,13 +59,17 @@ impl Accounts {
                 }));
                 match meant[..] {
                     [(id, _)] => return Ok((self.0.len() > 1).then(|| id.clone())),
-                    [] => format!("the export has no account {wanted:?}"),
-                    _ => format!("several of the export's accounts are {wanted:?}"),
+                    [] => t!("the export has no account {wanted:?}", wanted),
+                    _ => t!("several of the export's accounts are {wanted:?}", wanted),
                 }
             }
         };
-        Err(Error::invalid(format!("{problem}, so nothing was imported: {}", self.listing()))
-            .hint("name your own with --account, by its email address or ID"))
+        Err(Error::invalid(t!(
+            "{problem}, so nothing was imported: {listing}",
+            problem,
+            listing = self.listing()
+        ))
+        .hint(t!("name your own with --account, by its email address or ID")))
     }
 
     fn listing(&self) -> String {
@@ -74,9 +77,13 @@ impl Accounts {
         accounts.sort_by_key(|(_, account)| std::cmp::Reverse(account.conversations));
         let shown = accounts.iter().take(MOST_SHOWN).map(|(id, account)| {
             let name = markdown::one_line(account.email.as_ref().unwrap_or(id));
-            format!("{} (conversations: {})", markdown::shorten(&name, 100), account.conversations)
+            t!(
+                "{text} (conversations: {conversations})",
+                text = markdown::shorten(&name, 100),
+                conversations = account.conversations
+            )
         });
-        let more = (accounts.len() > MOST_SHOWN).then(|| "and more".to_string());
+        let more = (accounts.len() > MOST_SHOWN).then(|| t!("and more").to_string());
         Vec::from_iter(shown.chain(more)).join(", ")
     }
 }

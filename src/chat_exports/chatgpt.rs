@@ -34,7 +34,7 @@ struct Node<'a> {
 
 pub(super) fn read(fields: &Fields, mapping: &RawValue) -> Result<Conversation, String> {
     let nodes: Option<IndexMap<String, Node>> = serde_json::from_str(mapping.get())
-        .map_err(|_| "has a `mapping` that is not a tree of messages")?;
+        .map_err(|_| t!("has a `mapping` that is not a tree of messages"))?;
     let nodes = nodes.unwrap_or_default();
     let place = |id: Option<&str>| nodes.get_index_of(id?);
     let parents = Vec::from_iter(nodes.values().map(|node| place(node.parent.as_deref())));
@@ -55,7 +55,7 @@ pub(super) fn read(fields: &Fields, mapping: &RawValue) -> Result<Conversation, 
 
 fn said(id: &str, message: &Value) -> Result<Said, String> {
     let (content, metadata) = (&message["content"], &message["metadata"]);
-    let role = message["author"]["role"].as_str().ok_or("has a message with no author")?;
+    let role = message["author"]["role"].as_str().ok_or(t!("has a message with no author"))?;
     let role = &*role.trim().to_lowercase();
     let is_text =
         matches!(content["content_type"].as_str(), Some("text" | "multimodal_text") | None);
@@ -68,7 +68,7 @@ fn said(id: &str, message: &Value) -> Result<Said, String> {
         && message["recipient"].as_str().is_none_or(|recipient| recipient == "all");
     let has_parts = content.is_null() || content.is_object() && content["parts"].is_array();
     if is_shown && matches!(role, "user" | "assistant") && !has_parts {
-        return Err("has a message whose content is not a list of parts".into());
+        return Err(t!("has a message whose content is not a list of parts").into());
     }
     let mut events = Vec::new();
     match role {

@@ -24,9 +24,9 @@ const OWN_TOOLS: [&str; 7] = [
 ];
 
 pub(super) fn read(fields: &Fields, messages: &RawValue) -> Result<Conversation, String> {
-    let id = event::label(&field(fields, "uuid")?).ok_or("has no `uuid`")?;
+    let id = event::label(&field(fields, "uuid")?).ok_or(t!("has no `uuid`"))?;
     let listed: Option<Vec<&RawValue>> = serde_json::from_str(messages.get())
-        .map_err(|_| "has `chat_messages` that are not a list")?;
+        .map_err(|_| t!("has `chat_messages` that are not a list"))?;
     let (mut messages, mut named_parents) = (Vec::new(), Vec::new());
     for (number, message) in listed.into_iter().flatten().enumerate() {
         let message = parsed(message)?;
@@ -64,7 +64,7 @@ fn said(number: usize, message: &Value) -> Result<Said, String> {
         _ => event::text_of(&message["content"]),
     };
     let id = event::label(&message["uuid"]).unwrap_or_else(|| number.to_string());
-    let sender = message["sender"].as_str().ok_or("has a message with no sender")?;
+    let sender = message["sender"].as_str().ok_or(t!("has a message with no sender"))?;
     let events: Vec<Event> = match &*sender.trim().to_lowercase() {
         "human" => vec![prompt(&id, text, event::parts(&message["attachments"]))],
         "assistant" => {

@@ -38,7 +38,7 @@ pub(crate) struct Said {
 pub(super) type Fields<'a> = HashMap<String, &'a RawValue>;
 
 pub(super) fn fields(json: &str) -> Result<Fields<'_>, String> {
-    serde_json::from_str(json).map_err(|_| "is not an object".into())
+    serde_json::from_str(json).map_err(|_| t!("is not an object").into())
 }
 
 /// `Null` if it is missing.
@@ -48,7 +48,7 @@ pub(super) fn field(fields: &Fields, key: &str) -> Result<Value, String> {
 
 /// Within the limits of a transcript's record.
 pub(super) fn parsed(json: &RawValue) -> Result<Value, String> {
-    lines::parse(json.get().as_bytes()).map_err(|flaw| format!("has a part that {flaw}"))
+    lines::parse(json.get().as_bytes()).map_err(|flaw| t!("has a part that {flaw}", flaw))
 }
 
 /// The messages from the root to `current` or, without one, to the newest leaf. An edited prompt
@@ -70,7 +70,7 @@ pub(super) fn live_branch(
         }
     }
     if children.iter().any(|count| *count > 0) {
-        return Err("has a cycle, in which a message is its own ancestor".into());
+        return Err(t!("has a cycle, in which a message is its own ancestor").into());
     }
     let time = |at: &usize| event::parse_time(&messages[*at].time, &TimeZone::UTC);
     let end = current.or_else(|| leaves.into_iter().max_by_key(time));

@@ -69,8 +69,8 @@ impl Files {
         }
         match files.unread.iter().find(|name| names::is_manifest(name)) {
             Some(name) if files.read.is_empty() => {
-                Err(Error::invalid(format!("{name} only lists the parts of Claude's export"))
-                    .hint("download the zips that it links to, and import those"))
+                Err(Error::invalid(t!("{name} only lists the parts of Claude's export", name))
+                    .hint(t!("download the zips that it links to, and import those")))
             }
             _ => Ok(files),
         }
@@ -97,11 +97,13 @@ impl Files {
     fn spend(&mut self, name: &str, size: u64, place: &Place) -> Result<()> {
         if let Place::Zipped { .. } = place {
             self.allowance = self.allowance.checked_sub(size).ok_or_else(|| {
-                Error::invalid(format!(
-                    "{name} would unpack to over {GROWTH} times the size of its zip, as a zip \
-                     bomb does, so nothing was imported"
+                Error::invalid(t!(
+                    "{name} would unpack to over {growth} times the size of its zip, as a zip \
+                     bomb does, so nothing was imported",
+                    name,
+                    growth = GROWTH
                 ))
-                .hint("if you trust it, unpack it and import the folder")
+                .hint(t!("if you trust it, unpack it and import the folder"))
             })?;
         }
         Ok(())
@@ -109,10 +111,12 @@ impl Files {
 
     fn open_zip(&mut self, (name, size, place): Listed, depth: usize) -> Result<()> {
         if depth == NESTING {
-            return Err(Error::invalid(format!(
-                "{name} lies inside {NESTING} other zips, so nothing was imported"
+            return Err(Error::invalid(t!(
+                "{name} lies inside {nesting} other zips, so nothing was imported",
+                name,
+                nesting = NESTING
             ))
-            .hint("if you trust it, unpack it and import the folder"));
+            .hint(t!("if you trust it, unpack it and import the folder")));
         }
         let file = match &place {
             Place::Disk(path) => {
@@ -121,11 +125,12 @@ impl Files {
             }
             Place::Zipped { .. } => self.unpacked(&name, size, &place)?,
         };
-        let not_whole = |cause: &dyn Display| damaged(&name, format!("not a whole zip ({cause})"));
+        let not_whole =
+            |cause: &dyn Display| damaged(&name, t!("not a whole zip ({cause})", cause));
         let zip = ZipArchive::new(BufReader::new(file)).map_err(|cause| not_whole(&cause))?;
         // A zip that lost its end would otherwise pass for the last whole zip inside it.
         if zip.offset() > 0 {
-            return Err(not_whole(&"its list of files is missing"));
+            return Err(not_whole(&t!("its list of files is missing")));
         }
         let mut listed = Vec::new();
         for entry in 0..zip.len() {

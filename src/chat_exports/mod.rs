@@ -25,7 +25,9 @@ pub(crate) use self::names::is_export;
 use crate::{Error, Progress, Result};
 
 /// Why most of an export's files are skipped.
-pub const NOT_CHATS: &str = "not conversations or memories";
+pub fn not_chats() -> &'static str {
+    t!("not conversations or memories")
+}
 
 /// Whether the raw layer's `host` is one whose conversations arrive only by import.
 pub(crate) fn is_service(host: &str) -> bool {
@@ -51,7 +53,7 @@ impl Export {
         let mut files = Files::find(paths)?;
         let (mut accounts, mut projects) = (Accounts::default(), BTreeMap::new());
         let mut memories = BTreeMap::<String, Vec<Value>>::new();
-        progress.begin("Checking the export", files.bytes_of(|_| true));
+        progress.begin(t!("Checking the export"), files.bytes_of(|_| true));
         let checked = files.each_element(
             |_| true,
             progress,
@@ -75,11 +77,11 @@ impl Export {
         checked?;
         if memories.is_empty() && files.read.iter().all(|file| file.holds != Holds::Conversations) {
             let named = Vec::from_iter(paths.iter().map(|path| path.display().to_string()));
-            return Err(Error::invalid(format!(
-                "found no conversations or memories of ChatGPT's or Claude's in {}",
-                named.join(", ")
+            return Err(Error::invalid(t!(
+                "found no conversations or memories of ChatGPT's or Claude's in {named}",
+                named = named.join(", ")
             ))
-            .hint("for one of otolith's backups, use `otolith backup -r FILE`"));
+            .hint(t!("for one of otolith's backups, use `otolith backup -r FILE`")));
         }
         let account = accounts.choose(account)?;
         let owners = |file: &str, values: Vec<Value>| {
@@ -114,7 +116,7 @@ impl Export {
         mut take: impl FnMut(&str, Conversation) -> Result<()>,
     ) -> Result<usize> {
         let (wanted, mut others) = (|holds| holds == Holds::Conversations, 0);
-        progress.begin("Importing conversations", self.files.bytes_of(wanted));
+        progress.begin(t!("Importing conversations"), self.files.bytes_of(wanted));
         let read = self.files.each_element(wanted, progress, |file, element| {
             let conversation = element.conversation()?;
             let is_shared = self.account.is_some() && conversation.host == claude::NAME;

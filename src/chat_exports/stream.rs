@@ -18,8 +18,8 @@ use crate::{Error, Progress, Result};
 const ELEMENT_BYTES: u64 = 128 << 20;
 
 pub(super) fn damaged(name: &str, cause: impl fmt::Display) -> Error {
-    Error::damaged(format!("{name} is damaged, so nothing was imported: {cause}"))
-        .hint("download the export again")
+    Error::damaged(t!("{name} is damaged, so nothing was imported: {cause}", name, cause))
+        .hint(t!("download the export again"))
 }
 
 /// One element, not yet parsed.
@@ -33,7 +33,8 @@ pub(super) struct Element<'a> {
 impl Element<'_> {
     /// `parse` says what is wrong as the end of a sentence about the element.
     fn parsed<T>(&self, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T> {
-        let flawed = |flaw| damaged(self.file, format!("entry {} {flaw}", self.number));
+        let flawed =
+            |flaw| damaged(self.file, t!("entry {number} {flaw}", flaw, number = self.number));
         parse(self.json).map_err(flawed)
     }
 
@@ -47,7 +48,7 @@ impl Element<'_> {
             match (fields.get("mapping"), fields.get("chat_messages")) {
                 (Some(mapping), _) => chatgpt::read(&fields, mapping),
                 (_, Some(messages)) => claude::read(&fields, messages),
-                _ => Err("is not a conversation of ChatGPT's or Claude's".into()),
+                _ => Err(t!("is not a conversation of ChatGPT's or Claude's").into()),
             }
         })
     }
@@ -82,12 +83,13 @@ pub(super) fn each_element(
     match (failure, read) {
         (Some(failure), _) => Err(failure),
         (None, Ok(())) => Ok(()),
-        (None, Err(_)) if in_element.get() > ELEMENT_BYTES => Err(Error::invalid(format!(
-            "{file}: entry {} is larger than the limit of {} MiB, so nothing was imported",
-            number + 1,
-            ELEMENT_BYTES >> 20
+        (None, Err(_)) if in_element.get() > ELEMENT_BYTES => Err(Error::invalid(t!(
+            "{file}: entry {number} is larger than the limit of {element_bytes} MiB, so nothing was imported",
+            file,
+            number = number + 1,
+            element_bytes = ELEMENT_BYTES >> 20
         ))),
-        (None, Err(cause)) if cause.is_eof() => Err(damaged(file, "it is cut short")),
+        (None, Err(cause)) if cause.is_eof() => Err(damaged(file, t!("it is cut short"))),
         (None, Err(cause)) => Err(damaged(file, cause)),
     }
 }

@@ -117,17 +117,16 @@ fn note(omitted: &[Omission], skipped: Option<&str>, room: usize, language: Lang
     if omitted.is_empty() && skipped.is_none() {
         return String::new();
     }
-    let unit = |lines: usize| language.pick(if lines == 1 { " line" } else { " lines" }, " 行");
-    let counted = omitted
-        .iter()
-        .map(|omission| format!("{} ({}{})", omission.path, omission.lines, unit(omission.lines)));
+    let lines = |n: usize| t!(in language, "{n} line" | "{n} lines", n);
+    let counted =
+        omitted.iter().map(|omission| format!("{} ({})", omission.path, lines(omission.lines)));
     let counted: Vec<String> = counted.chain(skipped.map(String::from)).collect();
     let named: Vec<&str> =
         omitted.iter().map(|omission| omission.path.as_str()).chain(skipped).collect();
     let shorter = (1..named.len()).rev().map(|count| named[..count].join(", ") + ", …");
     let lists =
         [counted.join(", "), named.join(", ")].into_iter().chain(shorter).chain(["memory/".into()]);
-    let mut notes = lists.map(|list| format!("{}{list}", language.pick("Left out: ", "未列出：")));
+    let mut notes = lists.map(|list| format!("{}{list}", t!(in language, "Left out: ")));
     notes.find(|note| note.len() <= room).unwrap_or_default()
 }
 

@@ -182,7 +182,7 @@ impl<'a> Gatherer<'a> {
         self.crowded_out.extend(told.earlier_work.into_iter().map(line));
         let work = told.recent_work.into_iter().filter(|entry| self.is_new(&entry.text));
         let lines = work.map(line).collect();
-        let heading = self.root.language().pick("Recent work", "最近的工作").into();
+        let heading = t!(in self.root.language(), "Recent work").into();
         self.sections.push(Section {
             heading,
             place: root::MEMORY.into(),
@@ -298,7 +298,7 @@ impl<'a> Gatherer<'a> {
                 .iter()
                 .map(|(key, value)| markdown::one_line(&format!("- {key}: {value}")))
                 .collect();
-            let heading = self.root.language().pick("Working memory", "工作记忆").into();
+            let heading = t!(in self.root.language(), "Working memory").into();
             self.sections.push(Section {
                 heading,
                 place: root::WORKING.into(),
@@ -317,7 +317,7 @@ impl<'a> Gatherer<'a> {
             |name: &str| in_prompt.contains(name) || lines.iter().any(|line| line.contains(name));
         topics.retain(|topic| self.may_tell(&topic.path) && !linked(root::file_name(&topic.path)));
         let (heading, lines) = (
-            self.root.language().pick("Topics", "主题").into(),
+            t!(in self.root.language(), "Topics").into(),
             topics.iter().map(memory_file::topic_hook).collect(),
         );
         self.sections.push(Section {

@@ -22,34 +22,32 @@ pub(super) fn examine(shelf: &Shelf) -> Vec<Finding> {
         let first = *by_id.entry(item.id.to_uppercase()).or_insert(item);
         let renumber = || Remedy::Renumber(Box::new((*item).clone()));
         if first.path != item.path {
-            let mut message = format!("{} names both {} and {}", item.id, first.path, item.path);
+            let mut message = t!(
+                "{id} names both {path} and {path2}",
+                id = item.id,
+                path = first.path,
+                path2 = item.path
+            );
             let linking = ours.iter().filter(|other| other.links.contains(&item.id));
             message.extend(linking.map(|other| {
-                format!("; once the second is renumbered, the link in {} means the first", other.id)
+                t!(
+                    "; once the second is renumbered, the link in {id} means the first",
+                    id = other.id
+                )
             }));
-            let chinese = format!("{} 和 {} 的编号都是 {}", first.path, item.path, item.id);
-            findings.push(
-                Finding::damage("duplicate-id", message).in_chinese(chinese).mended_by(renumber()),
-            );
+            findings.push(Finding::damage("duplicate-id", message).mended_by(renumber()));
         }
         if item.text.is_empty() && item.title.is_empty() {
-            findings.push(
-                Finding::damage(
-                    "malformed-item",
-                    format!("{} is empty; restore it from a backup, or delete it", item.path),
-                )
-                .in_chinese(format!("{} 是空的；请从备份恢复，或删除它", item.path)),
-            );
+            findings.push(Finding::damage(
+                "malformed-item",
+                t!("{path} is empty; restore it from a backup, or delete it", path = item.path),
+            ));
         } else if !looks_like_id(&item.id) {
-            let message = format!(
-                "{} has no ID, so nothing can link to it; start it with a heading like `## K-20260511-001 Title`",
-                item.path
+            let message = t!(
+                "{path} has no ID, so nothing can link to it; start it with a heading like `## K-20260511-001 Title`",
+                path = item.path
             );
-            let chinese = format!(
-                "{} 没有编号，无法被关联；请以 `## K-20260511-001 标题` 这样的标题开头",
-                item.path
-            );
-            findings.push(Finding::advice("malformed-item", message).in_chinese(chinese));
+            findings.push(Finding::advice("malformed-item", message));
         }
     }
     for item in &ours {
@@ -63,9 +61,8 @@ pub(super) fn examine(shelf: &Shelf) -> Vec<Finding> {
         findings.extend(dead.map(|id| {
             Finding::advice(
                 "dead-link",
-                format!("{} links to {id}, which is no item; edit the link", item.path),
+                t!("{path} links to {id}, which is no item; edit the link", id, path = item.path),
             )
-            .in_chinese(format!("{} 关联的 {id} 不存在；请修改关联", item.path))
         }));
     }
     findings

@@ -12,7 +12,6 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use crate::Result;
-use crate::messages::Language;
 use crate::store::item::Item;
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
@@ -40,8 +39,6 @@ pub struct Finding {
     pub message: String,
     pub fixable: bool,
     #[serde(skip)]
-    chinese: Option<String>,
-    #[serde(skip)]
     remedy: Option<Remedy>,
 }
 
@@ -61,39 +58,11 @@ enum Remedy {
 
 impl Finding {
     pub(crate) fn damage(check: &'static str, message: String) -> Self {
-        Self {
-            severity: Severity::Damage,
-            check,
-            message,
-            fixable: false,
-            chinese: None,
-            remedy: None,
-        }
+        Self { severity: Severity::Damage, check, message, fixable: false, remedy: None }
     }
 
     pub(crate) fn advice(check: &'static str, message: String) -> Self {
         Self { severity: Severity::Advice, ..Self::damage(check, message) }
-    }
-
-    pub(crate) fn in_chinese(self, message: String) -> Self {
-        Self { chinese: Some(message), ..self }
-    }
-
-    /// The message for the page. An error's own words are English, so they follow a line that isn't.
-    pub fn told_in(&self, language: Language) -> String {
-        let lead = match self.check {
-            "malformed-item" => "有条目的格式不对",
-            "unreadable" => "有文件无法读取",
-            "state" => "状态文件有问题",
-            "backup" => "无法检查备份",
-            "capture" => "有消息没有记录",
-            "upkeep" => "上次整理出了问题",
-            "old-skill" => "旧的记忆技能需要处理",
-            "model" => "语义搜索受阻",
-            _ => "发现问题",
-        };
-        let chinese = self.chinese.clone().unwrap_or_else(|| format!("{lead}：{}", self.message));
-        language.pick(self.message.clone(), chinese)
     }
 
     fn mended_by(self, remedy: Remedy) -> Self {

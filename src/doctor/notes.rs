@@ -49,15 +49,12 @@ fn secret_in(path: &str, text: &str) -> Option<Finding> {
         .enumerate()
         .filter(|(_, (line, masked))| line != masked);
     let numbers: Vec<String> = lines.take(5).map(|(number, _)| (number + 1).to_string()).collect();
-    let message = format!(
-        "{path} holds a secret on line {}; otolith masks it, but other programs read the file, so move it to a password manager",
-        numbers.join(", ")
+    let message = t!(
+        "{path} holds a secret on line {numbers}; otolith masks it, but other programs read the file, so move it to a password manager",
+        path,
+        numbers = numbers.join(", ")
     );
-    let chinese = format!(
-        "{path} 第 {} 行有密码或密钥；otolith 会遮盖，但其他程序也读这个文件，请移到密码管理器",
-        numbers.join("、")
-    );
-    (!numbers.is_empty()).then(|| Finding::advice("secret", message).in_chinese(chinese))
+    (!numbers.is_empty()).then(|| Finding::advice("secret", message))
 }
 
 fn memory_file_findings(
@@ -85,8 +82,7 @@ fn memory_file_findings(
         .any(|topic| !text.contains(root::file_name(&topic.path).replace(' ', "%20").as_str()));
     if stale > 0 || blocks > 1 || blocks == 1 && is_complete && unhooked {
         findings.push(
-            Finding::advice("stale-block", "otolith's block in MEMORY.md is stale".into())
-                .in_chinese("MEMORY.md 里 otolith 的区块已过时".into())
+            Finding::advice("stale-block", t!("otolith's block in MEMORY.md is stale").into())
                 .mended_by(Remedy::RefreshBlock),
         );
     }
@@ -96,9 +92,10 @@ fn memory_file_findings(
             if [marks::BLOCK_START, marks::BLOCK_END].contains(&html.trim()))
     };
     if pulldown_cmark::Parser::new(&theirs).any(is_marker) {
-        let message = "MEMORY.md has half of otolith's pair of markers, so the stale lines by it count as yours; delete them and the marker";
-        let chinese = "MEMORY.md 里 otolith 的一对标记只剩一个；请删除它和旁边过时的行";
-        findings.push(Finding::advice("stale-block", message.into()).in_chinese(chinese.into()));
+        let message = t!(
+            "MEMORY.md has half of otolith's pair of markers, so the stale lines by it count as yours; delete them and the marker"
+        );
+        findings.push(Finding::advice("stale-block", message.into()));
     }
     Ok(findings)
 }
@@ -114,13 +111,10 @@ fn dead_links(root: &Root, path: &str, text: &str) -> Vec<Finding> {
         let target = percent_encoding::percent_decode_str(&dest_url).decode_utf8_lossy();
         let exists = |base: &str| root.join(&format!("{base}{target}")).exists();
         if root::is_markdown(&target) && !target.contains(':') && !bases.into_iter().any(exists) {
-            findings.push(
-                Finding::advice(
-                    "dead-link",
-                    format!("{path} links to {target}, which is missing; edit the link"),
-                )
-                .in_chinese(format!("{path} 链接的 {target} 不存在；请修改链接")),
-            );
+            findings.push(Finding::advice(
+                "dead-link",
+                t!("{path} links to {target}, which is missing; edit the link", path, target),
+            ));
         }
     }
     findings

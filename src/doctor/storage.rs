@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Finding, Remedy};
 use crate::store::forgotten::Forgotten;
 use crate::store::root::{self, Root};
-use crate::store::skills::lobster;
+use crate::store::skills;
 use crate::store::state::State;
 use crate::store::{files, sources};
 use crate::{Error, ErrorKind, capture, context, judge, upkeep};
@@ -23,9 +23,8 @@ pub(super) fn examine(root: &Root) -> Vec<Finding> {
     findings.extend(writable_by_anyone(root));
     findings.extend(root::OWNER_ONLY.into_iter().filter_map(|folder| open_folder(root, folder)));
     findings.extend(root.leftovers(&sources::roots(root)).into_iter().map(|path| {
-        let message = format!("{} is left from an interrupted write", path.display());
-        let chinese = format!("{} 是写入中断后留下的", path.display());
-        Finding::advice("leftover", message).in_chinese(chinese).mended_by(Remedy::Remove(path))
+        let message = t!("{path} is left from an interrupted write", path = path.display());
+        Finding::advice("leftover", message).mended_by(Remedy::Remove(path))
     }));
     findings
 }
@@ -45,7 +44,7 @@ fn state(root: &Root) -> Vec<Finding> {
             serde_json::from_str::<Versioned>(&text.unwrap_or_default()).is_ok()
         };
         let error = (!files::read_text(&root.join(&path)).is_ok_and(parses))
-            .then(|| Error::damaged(format!("{path} is damaged")));
+            .then(|| Error::damaged(t!("{path} is damaged", path)));
         (path, error)
     };
     let paths = root.files_under(root::STATE).unwrap_or_default().into_iter();
@@ -69,8 +68,7 @@ fn state(root: &Root) -> Vec<Finding> {
     ]);
     let finding = |(path, error): (String, Option<Error>)| match error? {
         error if error.kind() == ErrorKind::Damaged => Some(
-            Finding::damage("state", format!("{path} is damaged; it can be worked out again"))
-                .in_chinese(format!("{path} 已损坏，可以重新生成"))
+            Finding::damage("state", t!("{path} is damaged; it can be worked out again", path))
                 .mended_by(Remedy::SetAside(path)),
         ),
         error => Some(Finding::damage("state", error.to_string())),
@@ -83,33 +81,34 @@ fn unread_folder(root: &Root, name: &str) -> Option<Finding> {
     if root.resolve(name).is_some_and(|path| !path.is_empty()) {
         return None;
     }
-    let message = format!(
-        "`folders` in the config names {name}, which is not a folder inside the workspace, so it is neither searched nor backed up"
+    let message = t!(
+        "`folders` in the config names {name}, which is not a folder inside the workspace, so it is neither searched nor backed up",
+        name
     );
-    let chinese = format!("配置的 `folders` 里的 {name} 不是工作区内的文件夹，不会被搜索或备份");
-    Some(Finding::advice("folder", message).in_chinese(chinese))
+    Some(Finding::advice("folder", message))
 }
 
 /// Lobster's identity and settings. Its other files are checked with the items.
 fn lobster_settings(root: &Root) -> Vec<Finding> {
-    let paths = lobster::roots(root).into_iter().flat_map(|folder| root.all_files_under(&folder).0);
+    let paths =
+        skills::module_roots(root).into_iter().flat_map(|folder| root.all_files_under(&folder).0);
     let paths = paths.filter(|path| {
-        root::has_extension(path, "json") && (lobster::is_core(path) || path.contains("/CONFIG/"))
+        root::has_extension(path, "json") && (skills::is_core(path) || path.contains("/CONFIG/"))
     });
     let finding = |path: String| {
         let text = files::read_text(&root.join(&path)).ok()??;
         let error =
             jsonc_parser::parse_to_ast(&text, &Default::default(), &Default::default()).err()?;
         let line = error.line_display();
-        let message = format!("{path} is not valid JSON at line {line}; mend it, or restore it");
-        let chinese = format!("{path} 第 {line} 行不是有效的 JSON；请修改或从备份恢复");
-        Some(Finding::damage("unreadable", message).in_chinese(chinese))
+        let message =
+            t!("{path} is not valid JSON at line {line}; mend it, or restore it", path, line);
+        Some(Finding::damage("unreadable", message))
     };
     paths.filter_map(finding).collect()
 }
 
 fn links_out(root: &Root) -> Vec<Finding> {
-    let starts = [root::MEMORY_FILE, root::MEMORY, root::VAULT, lobster::FOLDER];
+    let starts = [root::MEMORY_FILE, root::MEMORY, root::VAULT, skills::MODULES_FOLDER];
     let links = starts.into_iter().chain(root::CORE_FILES).flat_map(|start| {
         let folder = root.join(start);
         let entries = walkdir::WalkDir::new(&folder).into_iter().flatten();
@@ -125,35 +124,26 @@ fn links_out(root: &Root) -> Vec<Finding> {
     });
     let finding = |path: String| {
         let refusal = root.refuse_link_out(&path).err()?;
-        let chinese =
-            format!("{path} 是指向工作区之外的链接，不会被读写；请把它指向的内容移进工作区");
-        Some(Finding::advice("link", refusal.to_string()).in_chinese(chinese))
+        Some(Finding::advice("link", refusal.to_string()))
     };
     links.filter_map(finding).collect()
 }
 
 fn open_folder(root: &Root, folder: &'static str) -> Option<Finding> {
     let path = root.join(folder);
-    let (fault, chinese) = if !root.uses(folder) {
+    let fault = if !root.uses(folder) {
         return None;
     } else if files::is_open(&path) {
-        (
-            "has loose permissions: other users of this machine can open it",
-            "权限过宽：本机其他用户也能打开",
-        )
+        t!("{folder}/ has loose permissions: other users of this machine can open it", folder)
     } else if !files::is_ignored(&path, root::git_rules(folder)) {
-        (
-            "lacks otolith's rules in its .gitignore, so git would take in private files",
-            "的 .gitignore 缺少 otolith 的规则，私密文件会被 git 收录",
+        t!(
+            "{folder}/ lacks otolith's rules in its .gitignore, so git would take in private files",
+            folder
         )
     } else {
         return None;
     };
-    Some(
-        Finding::advice("permissions", format!("{folder}/ {fault}"))
-            .in_chinese(format!("{folder}/ {chinese}"))
-            .mended_by(Remedy::Close(folder)),
-    )
+    Some(Finding::advice("permissions", fault).mended_by(Remedy::Close(folder)))
 }
 
 /// Whoever can write memory can instruct the agent, and the config can name a command.
@@ -165,12 +155,12 @@ fn writable_by_anyone(root: &Root) -> Vec<Finding> {
         starts.into_iter().flat_map(|start| walkdir::WalkDir::new(root.join(start))).flatten();
     let loose = entries.filter(|entry| !entry.path_is_symlink()).filter_map(|entry| {
         let mode = entry.path().metadata().ok()?.permissions().mode();
-        let message =
-            format!("{} has loose permissions: anyone can write to it", entry.path().display());
-        let chinese = format!("{} 权限过宽：任何人都能写入", entry.path().display());
+        let message = t!(
+            "{path} has loose permissions: anyone can write to it",
+            path = entry.path().display()
+        );
         let remedy = Remedy::Permit(entry.into_path(), PermissionsExt::from_mode(mode & !0o022));
-        (mode & 0o002 != 0)
-            .then(|| Finding::advice("permissions", message).in_chinese(chinese).mended_by(remedy))
+        (mode & 0o002 != 0).then(|| Finding::advice("permissions", message).mended_by(remedy))
     });
     loose.collect()
 }

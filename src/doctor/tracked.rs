@@ -18,13 +18,12 @@ pub(super) fn examine(root: &Root) -> Vec<Finding> {
         let paths: Vec<String> = entries.iter().map(|entry| format!("{folder}/{entry}")).collect();
         let paths = shlex::try_join(paths.iter().map(String::as_str)).ok()?;
         let command = format!("`git rm -r --cached {paths}`");
-        let message = format!(
-            "git tracks private files in {folder}/; {command} stops that, though earlier commits keep them"
+        let message = t!(
+            "git tracks private files in {folder}/; {command} stops that, though earlier commits keep them",
+            folder,
+            command
         );
-        let chinese = format!(
-            "git 正在跟踪 {folder}/ 里的私密文件；{command} 可停止跟踪，但以前的提交仍留有它们"
-        );
-        (!entries.is_empty()).then(|| Finding::advice("git", message).in_chinese(chinese))
+        (!entries.is_empty()).then(|| Finding::advice("git", message))
     };
     root::OWNER_ONLY.into_iter().filter(|folder| root.uses(folder)).filter_map(finding).collect()
 }

@@ -66,23 +66,23 @@ pub(crate) fn holding(root: &Root, texts: &[&str], is_named: impl Fn(&str) -> bo
     let files = files(root);
     for (number, (size, path)) in files.iter().enumerate() {
         let Some(rest) = left.checked_sub(*size) else {
-            found.push(format!(
-                "the workspace's {} largest files were not checked",
-                files.len() - number
+            found.push(t!(
+                "the workspace's {files} largest files were not checked",
+                files = files.len() - number
             ));
             break;
         };
         left = rest;
         if !is_named(path) && holds_in_file(&root.join(path)) {
-            found.push(format!("{path}: it still holds the text; edit or delete it yourself"));
+            found.push(t!("{path}: it still holds the text; edit or delete it yourself", path));
         }
     }
     for file in Exports::load(root).unwrap_or_default().files {
         let is_inside = file.to_str().and_then(|file| root.resolve(file)).is_some();
         if !is_inside && file.is_file() && holds_in_file(&file) {
-            found.push(format!(
-                "{}: this export still holds the text; delete it yourself",
-                file.display()
+            found.push(t!(
+                "{file}: this export still holds the text; delete it yourself",
+                file = file.display()
             ));
         }
     }
@@ -152,7 +152,7 @@ fn in_git(root: &Root, holds: &dyn Fn(&str) -> bool) -> Option<String> {
         ".",
     ]);
     let git = git.current_dir(root.folder()).stdin(Stdio::null()).stderr(Stdio::null());
-    let unchecked = || Some("git's history could not be checked".to_string());
+    let unchecked = || Some(t!("git's history could not be checked").to_string());
     let Ok(mut git) = git.stdout(Stdio::piped()).spawn() else { return unchecked() };
     let mut history = BufReader::new(git.stdout.take()?.take(MOST_BYTES));
     let commit = (&mut history).split(0).map_while(Result::ok).find_map(|commit| {
@@ -165,8 +165,9 @@ fn in_git(root: &Root, holds: &dyn Fn(&str) -> bool) -> Option<String> {
     drop(history);
     let is_whole = git.wait().is_ok_and(|status| status.success()) && !was_cut;
     match commit {
-        Some(commit) => Some(format!(
-            "git's history: commit {commit} holds the text, as does every clone; only rewriting the history removes it"
+        Some(commit) => Some(t!(
+            "git's history: commit {commit} holds the text, as does every clone; only rewriting the history removes it",
+            commit
         )),
         None if is_whole => None,
         None => unchecked(),

@@ -124,7 +124,7 @@ impl Plan {
             !record.before.is_empty() && scope.has(&record.id) || record.before.iter().any(holds)
         });
         plan.removals.extend(earlier.map(|record| {
-            Removal::new(root::HISTORY, None, &format!("(an earlier text of {})", record.id))
+            Removal::new(root::HISTORY, None, &t!("(an earlier text of {id})", id = record.id))
         }));
         Ok(Self { scope, ..plan })
     }
@@ -150,7 +150,7 @@ impl Plan {
             notes.filter(|path| !root::is_under(path, root::SHORT_TERM)).collect();
         for (path, _) in &self.foreign {
             let origin = skills::origin(path).unwrap_or(path);
-            if skills::open_memory::holds_one(origin) {
+            if skills::holds_one(origin) {
                 paths.extend([path.as_str(), origin]);
             }
         }
@@ -162,8 +162,9 @@ impl Plan {
         for memory in stored.memories {
             let (path, is_foreign) = (&memory.path, skills::is_foreign(&memory.path));
             if scope.has(&memory.id) && memory.shares_its_file() {
-                self.remaining.push(format!(
-                    "{path}: it holds a second item; give that a file of its own first"
+                self.remaining.push(t!(
+                    "{path}: it holds a second item; give that a file of its own first",
+                    path
                 ));
             } else if scope.has(&memory.id) && !memory.is_entry() {
                 self.removals.push(Removal::new(path, None, &memory.summary()));
@@ -215,7 +216,7 @@ impl Plan {
                 .flatten()
                 .is_some_and(|file| finder.holds(&file.text))
             {
-                self.remaining.push(format!("{path}: otolith never writes it; edit it yourself"));
+                self.remaining.push(t!("{path}: otolith never writes it; edit it yourself", path));
             }
         }
         self.alike = finder.finish();
@@ -223,7 +224,7 @@ impl Plan {
             self.alike.iter().filter(|alike| alike.is_exact).map(|alike| &alike.path),
         );
         self.remaining.extend(holding.into_iter().map(|path| {
-            format!("{path}: it has the same words, with no link to what was forgotten; `forget --text` erases those too")
+            t!("{path}: it has the same words, with no link to what was forgotten; `forget --text` erases those too", path)
         }));
     }
 
@@ -238,7 +239,7 @@ impl Plan {
         let is_named = |name: &str| scope.names_it(&name.replace('-', " "));
         let folders = path.split_once('/').and_then(|(_, rest)| rest.rsplit_once('/'));
         if folders.is_some_and(|(folders, _)| folders.split('/').any(is_named)) {
-            self.remaining.push(format!("{path}: its folder's name holds the text; rename it"));
+            self.remaining.push(t!("{path}: its folder's name holds the text; rename it", path));
         }
         let file = files::read(&root.join(path))
             .map_err(|error| self.remaining.push(error.to_string()))
@@ -278,7 +279,7 @@ impl Plan {
             }
             self.remaining.extend(
                 (named_after_it && !is_emptied)
-                    .then(|| format!("{path}: its name holds the text; rename it")),
+                    .then(|| t!("{path}: its name holds the text; rename it", path)),
             );
         }
         let is_derived =

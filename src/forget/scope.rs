@@ -51,9 +51,9 @@ impl Scope {
                 }
             }
             Target::Text(text) => {
-                limits::check("the text", text, limits::MEMORY_BYTES)?;
+                limits::check(t!("the text"), text, limits::MEMORY_BYTES)?;
                 let words = Words::new(text).ok_or_else(|| {
-                    Error::invalid("the text has no words").hint("give the words to forget")
+                    Error::invalid(t!("the text has no words")).hint(t!("give the words to forget"))
                 })?;
                 scope.texts.push(text.trim().into());
                 let dropped = stored.records.iter().filter(|record| record.act == Act::Dropped);

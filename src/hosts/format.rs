@@ -63,10 +63,11 @@ impl Watch {
 
 /// What `scan` and `doctor` say. `cause` names the transcript and what is wrong with it.
 pub(crate) fn changed(host: Option<Host>, cause: &str) -> String {
-    format!(
-        "{}'s format has changed, so some conversations are not captured: {cause}; \
+    t!(
+        "{host}'s format has changed, so some conversations are not captured: {cause}; \
          upgrade otolith, and its next scan will read them",
-        host.map_or("a host", Host::title)
+        cause,
+        host = host.map_or("a host", Host::title)
     )
 }
 

@@ -16,7 +16,6 @@ const ZSTD_MAGIC: &[u8] = &[0x28, 0xB5, 0x2F, 0xFD];
 const STRING_BYTES: usize = 8 * limits::MESSAGE_BYTES;
 /// Parsed, brackets and numbers take some fifty times their bytes.
 const STRUCTURE_BYTES: usize = 1 << 20;
-const CUT_SHORT: &str = "is cut short";
 
 /// A record, or what is wrong with it. A blank line is `Null`.
 pub(crate) type Line = Result<Value, &'static str>;
@@ -85,7 +84,7 @@ impl Lines {
         }
         let line = json.parse();
         if !ended && !line.as_ref().is_ok_and(Value::is_object) {
-            self.unfinished = json.bytes.starts_with(b"{") && line == Err(CUT_SHORT);
+            self.unfinished = json.bytes.starts_with(b"{") && line == Err(t!("is cut short"));
             self.has_scrap = !self.unfinished && line != Ok(Value::Null);
             return Ok(None);
         }
@@ -152,7 +151,7 @@ impl Shortened {
 
     fn parse(&self) -> Line {
         if self.is_too_large() {
-            return Err("is past the limit on the size of a record");
+            return Err(t!("is past the limit on the size of a record"));
         }
         let (text, _) = UTF_8.decode_with_bom_removal(&self.bytes);
         if text.trim().is_empty() {
@@ -160,7 +159,7 @@ impl Shortened {
         }
         serde_json::from_str(&text)
             .or_else(|_| serde_json::from_str(&without_half_characters(&text)))
-            .map_err(|error| if error.is_eof() { CUT_SHORT } else { "is not JSON" })
+            .map_err(|error| if error.is_eof() { t!("is cut short") } else { t!("is not JSON") })
     }
 }
 

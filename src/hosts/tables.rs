@@ -68,8 +68,8 @@ impl<'a> Conversations<'a> {
         for (table, needed) in tables.needs {
             let found = columns(&connection, table).map_err(|it| unreadable(host, path, &it))?;
             let lack = match needed.iter().find(|column| !found.contains(**column)) {
-                Some(_) if found.is_empty() => format!("has no table `{table}`"),
-                Some(column) => format!("has no column `{table}.{column}`"),
+                Some(_) if found.is_empty() => t!("has no table `{table}`", table),
+                Some(column) => t!("has no column `{table}.{column}`", table, column),
                 None => continue,
             };
             let cause = format!("{} {lack}", path.display());
@@ -162,6 +162,11 @@ pub(super) fn json(row: &Row, name: &str) -> Value {
 }
 
 fn unreadable(host: Host, path: &Path, cause: &rusqlite::Error) -> Error {
-    Error::damaged(format!("can't read {}'s database {}: {cause}", host.title(), path.display()))
-        .hint("check its permissions; its conversations are captured once it can be read")
+    Error::damaged(t!(
+        "can't read {title}'s database {path}: {cause}",
+        cause,
+        title = host.title(),
+        path = path.display()
+    ))
+    .hint(t!("check its permissions; its conversations are captured once it can be read"))
 }

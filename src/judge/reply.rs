@@ -53,12 +53,16 @@ pub(crate) fn read(batch: &Batch, reply: &str) -> Result<Reading, &'static str> 
                 let settles = settles.filter(|id| batch.stored.contains(id));
                 reading.verdicts[run].proposals.push((proposal, settles));
             }
-            Err(reason) => reading.dropped.push(format!("memory {number} was dropped: {reason}")),
+            Err(reason) => {
+                reading.dropped.push(t!("memory {number} was dropped: {reason}", number, reason))
+            }
         }
     }
     if memories.len() > MOST_MEMORIES {
-        let dropped =
-            format!("the memories after the first {MOST_MEMORIES} were dropped: too many");
+        let dropped = t!(
+            "the memories after the first {most_memories} were dropped: too many",
+            most_memories = MOST_MEMORIES
+        );
         reading.dropped.push(dropped);
     }
     Ok(reading)
@@ -67,13 +71,13 @@ pub(crate) fn read(batch: &Batch, reply: &str) -> Result<Reading, &'static str> 
 /// The proposal, and the index of its run.
 fn proposal(batch: &Batch, offered: &Value) -> Result<(usize, Proposal), &'static str> {
     let category = offered["category"].as_str().and_then(Category::named);
-    let category = category.ok_or("it has no known category")?;
+    let category = category.ok_or(t!("it has no known category"))?;
     let text = offered["text"].as_str().unwrap_or_default().replace(fence::OUTSIDE, "");
     if text.trim().is_empty() {
-        return Err("it has no text");
+        return Err(t!("it has no text"));
     }
     if text.chars().count() > MEMORY_CHARACTERS {
-        return Err("it is too long, at over 300 characters");
+        return Err(t!("it is too long, at over 300 characters"));
     }
     let cites = match &offered["cites"] {
         Value::Array(cites) => cites,
@@ -81,8 +85,8 @@ fn proposal(batch: &Batch, offered: &Value) -> Result<(usize, Proposal), &'stati
         one => std::slice::from_ref(one),
     };
     let places: Option<BTreeSet<_>> = cites.iter().map(|cite| place_of(batch, cite)).collect();
-    let places = places.ok_or("it cites a message that is not in the batch")?;
-    let (own, _) = *places.last().ok_or("it cites no message")?;
+    let places = places.ok_or(t!("it cites a message that is not in the batch"))?;
+    let (own, _) = *places.last().ok_or(t!("it cites no message"))?;
     let cites = Vec::from_iter(places.iter().filter(|(run, _)| *run == own).map(|(_, at)| *at));
     let run = &batch.runs[own];
     check_sources(category, &Vec::from_iter(cites.iter().map(|at| &run.messages[*at])))?;
@@ -123,12 +127,12 @@ fn check_sources(category: Category, cited: &[&Message]) -> Result<(), &'static 
         Category::Preference | Category::Fact
             if !cited.iter().any(|cited| is_from_owner(cited)) =>
         {
-            Err("a preference or fact must cite the owner's own words")
+            Err(t!("a preference or fact must cite the owner's own words"))
         }
         Category::Decision | Category::Lesson | Category::Pending
             if cited.iter().all(|message| message.tainted) =>
         {
-            Err("a decision, lesson or task can't rest on tainted messages alone")
+            Err(t!("a decision, lesson or task can't rest on tainted messages alone"))
         }
         _ => Ok(()),
     }
@@ -157,13 +161,13 @@ fn check_wording(
     };
     let shared = shared_with(&mut around());
     if shared == 0 || shared * 3 < words.len() {
-        return Err("it has little to do with the messages that it cites");
+        return Err(t!("it has little to do with the messages that it cites"));
     }
     if matches!(category, Category::Preference | Category::Fact) {
         let own = shared_with(&mut cites.iter().map(|at| &run.messages[*at]).filter(is_owners));
         let borrowed = shared - shared_with(&mut around().filter(is_owners));
         if own <= borrowed {
-            return Err("the owner's message that it cites does not say it");
+            return Err(t!("the owner's message that it cites does not say it"));
         }
     }
     Ok(())

@@ -95,7 +95,7 @@ impl<'a> Caller<'a> {
         let reply = match &model.route {
             Route::Endpoint => self.post(model, question),
             Route::Command(words) => self.run(model, words, question),
-            Route::Host => Err(Failure::new(Fault::Unsent, "it can't be called")),
+            Route::Host => Err(Failure::new(Fault::Unsent, t!("it can't be called"))),
         };
         self.conclude(model, question, reply)
     }
@@ -124,7 +124,7 @@ impl<'a> Caller<'a> {
         reply: Result<String, Failure>,
     ) -> Result<Q::Answer, Failure> {
         let answer = reply.and_then(|reply| match reply.trim() {
-            "" => Err(Failure::new(Fault::Outage, "it gave no reply")),
+            "" => Err(Failure::new(Fault::Outage, t!("it gave no reply"))),
             reply => question.read(reply).map_err(|cause| Failure::new(Fault::Unanswered, cause)),
         });
         let now = self.now();

@@ -21,7 +21,7 @@ pub(super) fn run(
     limit: Duration,
 ) -> Result<String, Failure> {
     let Some((program, arguments)) = words.split_first() else {
-        return Err(Failure::new(Fault::Unsent, "[judge] has no command"));
+        return Err(Failure::new(Fault::Unsent, t!("[judge] has no command")));
     };
     let program = match environment.program(program) {
         path if path.components().count() > 1 => workspace.join(path),
@@ -29,21 +29,21 @@ pub(super) fn run(
     };
     let mut running =
         Running::start(program, arguments, request, environment).map_err(|error| {
-            Failure::new(Fault::Unsent, format!("it could not be started: {error}"))
+            Failure::new(Fault::Unsent, t!("it could not be started: {error}", error))
         })?;
-    let lost = |error| Failure::new(Fault::Outage, format!("its reply was lost: {error}"));
+    let lost = |error| Failure::new(Fault::Outage, t!("its reply was lost: {error}", error));
     let status = running.wait(limit).map_err(lost)?;
     let reply = read(&mut running.output).map_err(lost)?;
     match status {
         _ if reply.len() > REPLY_BYTES => {
-            Err(Failure::new(Fault::Unanswered, "its reply was too long"))
+            Err(Failure::new(Fault::Unanswered, t!("its reply was too long")))
         }
-        None => Err(Failure::new(Fault::Outage, "it did not answer within timeout_seconds")),
+        None => Err(Failure::new(Fault::Outage, t!("it did not answer within timeout_seconds"))),
         Some(status) if status.success() => Ok(reply),
         Some(status) => {
             let said = read(&mut running.errors).map_err(lost)? + "\n" + &reply;
             let last_line = said.trim().lines().last().unwrap_or_default();
-            Err(Failure::new(Fault::Outage, format!("it ended with {status}")).saying(last_line))
+            Err(Failure::new(Fault::Outage, t!("it ended with {status}", status)).saying(last_line))
         }
     }
 }

@@ -29,10 +29,9 @@ impl<'a> Endpoint<'a> {
         model: &Model,
         proven: Option<Dialect>,
     ) -> Result<Self> {
-        let base = settings
-            .url
-            .as_deref()
-            .ok_or_else(|| Error::invalid("[judge] has no url").hint("add one to the config"))?;
+        let base = settings.url.as_deref().ok_or_else(|| {
+            Error::invalid(t!("[judge] has no url")).hint(t!("add one to the config"))
+        })?;
         let url = net::parse_url("[judge] url", &net::with_route(base, "/chat/completions"))?;
         let key = environment.get(settings.api_key_env.as_deref().unwrap_or("OTOLITH_JUDGE_KEY"));
         Ok(Self {
@@ -76,7 +75,7 @@ impl<'a> Endpoint<'a> {
         };
         Err(Failure {
             not_before: wait.and_then(|wait| retry_time(wait.to_str().ok()?, now)),
-            ..Failure::new(fault, format!("it answered {status}")).saying(&reason)
+            ..Failure::new(fault, t!("it answered {status}", status)).saying(&reason)
         })
     }
 
@@ -85,16 +84,17 @@ impl<'a> Endpoint<'a> {
         let choice = &answer["choices"][0];
         if choice["finish_reason"] == "length" {
             self.adapt(self.dialect.roomier(), request, false);
-            let cause =
-                "it ran out of tokens; if the model thinks first, switch that off in extra_body";
+            let cause = t!(
+                "it ran out of tokens; if the model thinks first, switch that off in extra_body"
+            );
             return Err(Failure::new(Fault::Unanswered, cause));
         }
         match choice["message"]["content"].as_str().filter(|reply| !reply.trim().is_empty()) {
             Some(reply) => Ok(reply.into()),
             None if choice.is_object() => {
-                Err(Failure::new(Fault::Unanswered, "its reply was empty"))
+                Err(Failure::new(Fault::Unanswered, t!("its reply was empty")))
             }
-            None => Err(Failure::new(Fault::Passing, "its answer was no chat completion")
+            None => Err(Failure::new(Fault::Passing, t!("its answer was no chat completion"))
                 .saying(&self.reason(text))),
         }
     }
@@ -130,17 +130,17 @@ fn not_answered(error: ureq::Error) -> Failure {
     use ureq::Error::{BodyExceedsLimit, Io, Protocol, Timeout};
     let (fault, cause) = match error {
         Timeout(ureq::Timeout::Connect | ureq::Timeout::Resolve) => {
-            (Fault::Unsent, "it could not be reached")
+            (Fault::Unsent, t!("it could not be reached"))
         }
-        Timeout(_) => (Fault::Outage, "it did not answer within timeout_seconds"),
-        BodyExceedsLimit(_) => (Fault::Unanswered, "its reply was too long"),
-        Protocol(_) => (Fault::Passing, "its answer was no chat completion"),
+        Timeout(_) => (Fault::Outage, t!("it did not answer within timeout_seconds")),
+        BodyExceedsLimit(_) => (Fault::Unanswered, t!("its reply was too long")),
+        Protocol(_) => (Fault::Passing, t!("its answer was no chat completion")),
         Io(error)
             if matches!(error.kind(), ConnectionReset | ConnectionAborted | UnexpectedEof) =>
         {
-            (Fault::Passing, "it hung up")
+            (Fault::Passing, t!("it hung up"))
         }
-        _ => (Fault::Unsent, "it could not be reached"),
+        _ => (Fault::Unsent, t!("it could not be reached")),
     };
     Failure::new(fault, cause)
 }

@@ -145,7 +145,7 @@ pub(crate) fn json_in<T: DeserializeOwned>(reply: &str) -> Result<T, &'static st
     let mut starts = answer.match_indices('{').take(MOST_STARTS);
     let parse =
         |(at, _)| serde_json::Deserializer::from_str(&answer[at..]).into_iter().next()?.ok();
-    starts.find_map(parse).ok_or("its reply was not the JSON that was asked for")
+    starts.find_map(parse).ok_or(t!("its reply was not the JSON that was asked for"))
 }
 
 #[cfg(test)]

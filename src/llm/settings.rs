@@ -114,8 +114,8 @@ impl Settings {
         let url = self.url.as_deref().and_then(|url| net::parse_url("", url).ok());
         let (name, identity, is_local) = match &route {
             Route::Endpoint => (
-                url.as_ref().map_or("the endpoint".into(), |url| {
-                    format!("the model at {}", net::host(url))
+                url.as_ref().map_or(t!("the endpoint").into(), |url| {
+                    t!("the model at {host}", host = net::host(url))
                 }),
                 json!([self.url, self.model, self.extra_body]),
                 url.is_some_and(|url| net::is_local(&url) || url.scheme_str() == Some("http")),
@@ -124,7 +124,7 @@ impl Settings {
                 let program = command.first().and_then(|path| path.rsplit(['/', '\\']).next());
                 (format!("`{}`", program.unwrap_or("command")), json!(command), false)
             }
-            Route::Host => ("the host's model".into(), json!("host"), false),
+            Route::Host => (t!("the host's model").into(), json!("host"), false),
         };
         let context = self.context_tokens.unwrap_or(if is_local { LOCAL_CONTEXT } else { CONTEXT });
         Model {

@@ -70,7 +70,14 @@ impl Download<'_> {
                 }
                 return Err(error);
             };
-            self.progress.begin(&format!("Trying {} again in {} s", self.file, wait.as_secs()), 0);
+            self.progress.begin(
+                &t!(
+                    "Trying {file} again in {seconds} s",
+                    file = self.file,
+                    seconds = wait.as_secs()
+                ),
+                0,
+            );
             std::thread::sleep(wait);
         }
     }
@@ -91,8 +98,11 @@ impl Download<'_> {
             status => {
                 let setback = Setback::of(response.status(), response.headers());
                 let is_gated = matches!(status, 401 | 403) && self.hub.is_at(&from);
-                let reason = if is_gated { " (a gated model needs HF_TOKEN)" } else { "" };
-                return Err(failed(&format!("answered {}{reason}", response.status()), setback));
+                let reason = if is_gated { t!(" (a gated model needs HF_TOKEN)") } else { "" };
+                return Err(failed(
+                    &t!("answered {status}{reason}", reason, status = response.status()),
+                    setback,
+                ));
             }
         };
         let tag =
@@ -107,17 +117,17 @@ impl Download<'_> {
             part.version = Some(version);
         } else if start != had || part.version != Some(version) {
             part.clear()?;
-            return Err(failed("no longer has the file that was begun", again));
+            return Err(failed(t!("no longer has the file that was begun"), again));
         }
 
         if let Err(cause) = self.append(part, response.into_body().into_reader(), length)? {
-            return Err(failed(&format!("broke off: {cause}"), again));
+            return Err(failed(&t!("broke off: {cause}", cause), again));
         }
         if hash.is_some() && files::hash(&part.path)? != hash {
             part.clear()?;
             // The damage may be in what an earlier try left, so one whole download is worth it.
             return Err(failed(
-                "sent bytes that don't match the file's SHA-256 hash",
+                t!("sent bytes that don't match the file's SHA-256 hash"),
                 again.filter(|_| start > 0),
             ));
         }
@@ -133,7 +143,7 @@ impl Download<'_> {
     ) -> Result<io::Result<()>> {
         let (path, mut copied) = (part.path.clone(), part.length());
         let mut copy = files::owner_only().append(true).open(&path).cannot("create", &path)?;
-        self.progress.begin(&format!("Fetching {}", self.file), length.unwrap_or(0));
+        self.progress.begin(&t!("Fetching {file}", file = self.file), length.unwrap_or(0));
         self.progress.advance(copied);
         let mut chunk = vec![0; CHUNK_BYTES];
         while length.unwrap_or(0).max(copied) <= self.limit {
@@ -154,11 +164,13 @@ impl Download<'_> {
 }
 
 pub(super) fn too_large(model: &str, file: &str, limit: u64) -> Error {
-    Error::invalid(format!(
-        "can't use the model {model}: its {file} is larger than {} MB",
-        limit >> 20
+    Error::invalid(t!(
+        "can't use the model {model}: its {file} is larger than {limit} MB",
+        model,
+        file,
+        limit = limit >> 20
     ))
-    .hint("nothing was installed; choose a smaller one")
+    .hint(t!("nothing was installed; choose a smaller one"))
 }
 
 /// The first byte and the whole length, from `bytes 100-199/200`.

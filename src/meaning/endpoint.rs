@@ -73,16 +73,16 @@ impl Endpoint {
             (Some(url), Some(model)) => (url, model.clone()),
             (None, None) => return Ok(None),
             _ => {
-                return Err(Error::invalid(
-                    "[meaning] in the config needs both `url` and `model`, or neither",
-                )
-                .hint("set both for a server; `otolith model install` chooses a local model"));
+                return Err(Error::invalid(t!(
+                    "[meaning] in the config needs both `url` and `model`, or neither"
+                ))
+                .hint(t!("set both for a server; `otolith model install` chooses a local model")));
             }
         };
         let key_variable = settings.key_variable();
         Ok(Some(Self {
             url: net::parse_url(
-                "`url` under [meaning] in the config",
+                t!("`url` under [meaning] in the config"),
                 &net::with_route(url, "/embeddings"),
             )?,
             key: environment.get(&key_variable).map(|key| key.trim().to_string()),
@@ -125,7 +125,11 @@ impl Endpoint {
             self.timed_out.store(matches!(cause, ureq::Error::Timeout(_)), Ordering::Relaxed);
             self.failure(
                 ErrorKind::Io,
-                &format!("didn't answer{}: {cause}", net::by_way_of(&self.url)),
+                &t!(
+                    "didn't answer{by_way_of}: {cause}",
+                    cause,
+                    by_way_of = net::by_way_of(&self.url)
+                ),
             )
         };
         let mut response =
@@ -140,7 +144,7 @@ impl Endpoint {
             return Err(self.refusal(&response, &body));
         }
         vectors(&body, texts.len()).ok_or_else(|| {
-            self.failure(ErrorKind::Io, "didn't answer with one vector for each text").into()
+            self.failure(ErrorKind::Io, t!("didn't answer with one vector for each text")).into()
         })
     }
 
@@ -151,9 +155,12 @@ impl Endpoint {
             .into_iter()
             .find_map(Value::as_str);
         let reason =
-            secrets::mask_known(reason.unwrap_or("no reason given"), self.key.as_slice()).text;
-        let answered =
-            format!("answered {status} ({})", String::from_iter(reason.chars().take(REASON_CHARS)));
+            secrets::mask_known(reason.unwrap_or(t!("no reason given")), self.key.as_slice()).text;
+        let answered = t!(
+            "answered {status} ({value})",
+            status,
+            value = String::from_iter(reason.chars().take(REASON_CHARS))
+        );
         let fault = match status {
             400 | 413 | 422 => Fault::Refused,
             500 => Fault::Choked,
@@ -165,15 +172,15 @@ impl Endpoint {
         let error = match status {
             401 | 403 => self
                 .failure(ErrorKind::Denied, &answered)
-                .hint(format!("check the key in ${}", self.key_variable)),
+                .hint(t!("check the key in ${key_variable}", key_variable = self.key_variable)),
             _ => self.failure(ErrorKind::Io, &answered),
         };
         Failed { fault, error }
     }
 
     fn failure(&self, kind: ErrorKind, what: &str) -> Error {
-        Error::new(kind, format!("the embeddings server at {} {what}", self.host()))
-            .hint("check the server, and [meaning] in the config")
+        Error::new(kind, t!("the embeddings server at {host} {what}", what, host = self.host()))
+            .hint(t!("check the server, and [meaning] in the config"))
     }
 }
 

@@ -95,7 +95,7 @@ impl<'a> Filler<'a> {
         if order == Order::Backwards {
             missing.reverse();
         }
-        progress.begin("Making vectors", missing.len() as u64);
+        progress.begin(t!("Making vectors"), missing.len() as u64);
         for step in missing.chunks(PASSAGES_PER_STEP) {
             let Some(encoder) = self.encoder.as_ref().filter(|_| self.is_wanted()) else { break };
             let wanted =

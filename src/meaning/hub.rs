@@ -69,7 +69,11 @@ impl Hub {
                 request = request.header("Authorization", format!("Bearer {token}"));
             }
             let response = request.call().map_err(|cause| {
-                let what = format!("can't be reached{}: {cause}", net::by_way_of(&url));
+                let what = t!(
+                    "can't be reached{by_way_of}: {cause}",
+                    cause,
+                    by_way_of = net::by_way_of(&url)
+                );
                 self.failed(file, &url, &what, Some(Setback::default()))
             })?;
             hash = hash.or_else(|| sha256(&response));
@@ -77,9 +81,9 @@ impl Hub {
                 header(&response, "location").filter(|_| response.status().is_redirection());
             let Some(location) = location else { return Ok(Answer { response, from: url, hash }) };
             url = resolve(&url, location)
-                .ok_or_else(|| self.failed(file, &url, "redirects to no web address", None))?;
+                .ok_or_else(|| self.failed(file, &url, t!("redirects to no web address"), None))?;
         }
-        Err(self.failed(file, &url, "redirects in a circle", None))
+        Err(self.failed(file, &url, t!("redirects in a circle"), None))
     }
 
     /// `what` completes "HOST …". Only hosts are named, since a storage address holds a signature.
@@ -91,18 +95,23 @@ impl Hub {
         setback: Option<Setback>,
     ) -> Failed {
         let (who, next_step): (String, String) = match self.is_at(at) {
-            true => (self.host().into(), "try again, or name a mirror in HF_ENDPOINT".into()),
+            true => (self.host().into(), t!("try again, or name a mirror in HF_ENDPOINT").into()),
             false => (
-                format!("{} sends it on to {}, which", self.host(), net::host(at)),
-                format!(
-                    "try again, or name a mirror in HF_ENDPOINT that doesn't need {}",
-                    net::host(at)
+                t!(
+                    "{host} sends it on to {host2}, which",
+                    host = self.host(),
+                    host2 = net::host(at)
+                ),
+                t!(
+                    "try again, or name a mirror in HF_ENDPOINT that doesn't need {host}",
+                    host = net::host(at)
                 ),
             ),
         };
 
-        let error = Error::new(ErrorKind::Io, format!("can't fetch {file}: {who} {what}"));
-        Failed { error: error.hint(format!("nothing was installed; {next_step}")), setback }
+        let error =
+            Error::new(ErrorKind::Io, t!("can't fetch {file}: {who} {what}", file, who, what));
+        Failed { error: error.hint(t!("nothing was installed; {next_step}", next_step)), setback }
     }
 }
 

@@ -35,12 +35,13 @@ impl Origin {
         }
         let name = given.trim_start_matches(&format!("{}/", hub::ADDRESS)).trim_end_matches('/');
         if !is_hub_name(name) {
-            return Err(Error::not_found(format!(
-                "{given:?} is neither a folder nor a model's name"
+            return Err(Error::not_found(t!(
+                "{given:?} is neither a folder nor a model's name",
+                given
             ))
-            .hint(
-                "give a name such as intfloat/e5-small-v2, or the folder that holds config.json",
-            ));
+            .hint(t!(
+                "give a name such as intfloat/e5-small-v2, or the folder that holds config.json"
+            )));
         }
         Ok(Self::Hub { name: name.into(), hub: Hub::of(environment)? })
     }
@@ -95,7 +96,7 @@ impl Origin {
         let card = Card::read(target).map_err(|fault| self.unusable(&fault))?;
         for file in [model::TOKENIZER_FILE, model::WEIGHTS_FILE] {
             if !copy(file, false)? {
-                return Err(self.unusable(&format!("it has no {file}")));
+                return Err(self.unusable(&t!("it has no {file}", file)));
             }
         }
         Model::try_out(target).map_err(|fault| self.unusable(&fault))?;
@@ -142,18 +143,23 @@ impl Origin {
 
     fn missing(&self) -> Error {
         match self {
-            Self::Folder(_) => self.unusable(&format!("it has no {}", model::CONFIG_FILE)),
-            Self::Hub { name, hub, .. } => Error::not_found(format!(
-                "{name} is not a folder here, and {} has no such model",
-                hub.host()
+            Self::Folder(_) => {
+                self.unusable(&t!("it has no {config_file}", config_file = model::CONFIG_FILE))
+            }
+            Self::Hub { name, hub, .. } => Error::not_found(t!(
+                "{name} is not a folder here, and {host} has no such model",
+                name,
+                host = hub.host()
             ))
-            .hint("check the name; a private model needs HF_TOKEN"),
+            .hint(t!("check the name; a private model needs HF_TOKEN")),
         }
     }
 
     fn unusable(&self, fault: &str) -> Error {
-        Error::invalid(format!("can't use the model {}: {fault}", self.name())).hint(
-            "nothing was installed; `otolith model install` with no name fetches one that works",
+        Error::invalid(t!("can't use the model {name}: {fault}", fault, name = self.name())).hint(
+            t!(
+                "nothing was installed; `otolith model install` with no name fetches one that works"
+            ),
         )
     }
 }

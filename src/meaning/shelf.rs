@@ -39,15 +39,15 @@ pub(crate) struct Installed {
 
 impl Installed {
     pub fn damaged(&self, fault: &str) -> Error {
-        Error::damaged(format!("the model {} is damaged: {fault}", self.name))
-            .hint("run `otolith model install` with its name again, or `otolith model remove`")
+        Error::damaged(t!("the model {name} is damaged: {fault}", fault, name = self.name))
+            .hint(t!("run `otolith model install` with its name again, or `otolith model remove`"))
     }
 }
 
 impl Shelf {
     pub fn of(environment: &Environment) -> Result<Self> {
         let data = environment.data_folder().ok_or_else(|| {
-            Error::invalid("there is no home folder to keep a model in").hint("set HOME")
+            Error::invalid(t!("there is no home folder to keep a model in")).hint(t!("set HOME"))
         })?;
         Ok(Self { folder: data.join("model") })
     }
@@ -59,8 +59,8 @@ impl Shelf {
             model.version == VERSION && model.id.bytes().all(|b| b.is_ascii_hexdigit())
         };
         let model = serde_json::from_str(&text).ok().filter(known).ok_or_else(|| {
-            Error::damaged(format!("{} is damaged, or from a newer otolith", path.display()))
-                .hint("run `otolith model install` or `otolith model remove`")
+            Error::damaged(t!("{path} is damaged, or from a newer otolith", path = path.display()))
+                .hint(t!("run `otolith model install` or `otolith model remove`"))
         })?;
         Ok(Some(Installed { folder: self.folder.join(&model.id), ..model }))
     }

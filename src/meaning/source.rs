@@ -129,8 +129,10 @@ impl Encoder {
         for vector in vectors.iter_mut().flatten() {
             let length = dot(vector, vector).sqrt();
             if !length.is_finite() {
-                return Err(Error::damaged("the model gave a vector that is not made of numbers")
-                    .hint("install it again, or choose another"));
+                return Err(Error::damaged(t!(
+                    "the model gave a vector that is not made of numbers"
+                ))
+                .hint(t!("install it again, or choose another")));
             }
             vector.iter_mut().for_each(|value| *value /= length.max(f32::MIN_POSITIVE));
         }

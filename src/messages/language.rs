@@ -53,6 +53,12 @@ impl Language {
         work()
     }
 
+    /// `Tue` or `周二`.
+    pub fn weekday(self, day: jiff::civil::Date) -> &'static str {
+        let names = t!(in self, "Mon Tue Wed Thu Fri Sat Sun");
+        names.split(' ').nth(day.weekday().to_monday_zero_offset() as usize).unwrap_or_default()
+    }
+
     /// For the labels of stored files, which are part of their format. Messages use `t!`.
     pub fn pick<T>(self, english: T, chinese: T) -> T {
         match self {

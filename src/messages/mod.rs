@@ -1,8 +1,6 @@
 //! The catalogue of messages. The English stands in the code, inside [`t!`](crate::t), and is the key
 //! to the Chinese in `locales/zh/*.po`, which the build turns into a sorted table.
 
-mod language;
-
 use std::fmt::{Display, Write};
 
 pub use language::Language;
@@ -34,6 +32,8 @@ macro_rules! t {
     };
     ($text:literal $($rest:tt)*) => { $crate::t!(in $crate::Messages::spoken(), $text $($rest)*) };
 }
+
+mod language;
 
 /// What `t!` calls.
 pub struct Messages;

@@ -274,8 +274,8 @@ impl Migration {
                     Ok((text == old).then(|| new.clone()))
                 })?
                 .ok_or_else(|| {
-                    Error::conflict(format!("another program changed {path} meanwhile"))
-                        .hint("try again")
+                    Error::conflict(t!("another program changed {path} meanwhile", path))
+                        .hint(t!("try again"))
                 })
             };
             let after = new.map(encode).transpose()?;

@@ -25,8 +25,8 @@ pub(crate) fn parse_url(setting: &str, url: &str) -> Result<Uri> {
     let web =
         |url: &Uri| matches!(url.scheme_str(), Some("http" | "https")) && url.host().is_some();
     url.trim().parse().ok().filter(web).ok_or_else(|| {
-        Error::invalid(format!("{setting} is not a web address"))
-            .hint("start it with http:// or https://")
+        Error::invalid(t!("{setting} is not a web address", setting))
+            .hint(t!("start it with http:// or https://"))
     })
 }
 
@@ -85,7 +85,9 @@ fn proxy_for(url: &Uri) -> Result<Option<ureq::Proxy>> {
 /// Words to put after "can't be reached", since the fault may be the proxy's.
 pub(crate) fn by_way_of(url: &Uri) -> String {
     let proxy = proxy_for(url).ok().flatten();
-    proxy.map(|it| format!(" through the proxy at {}:{}", it.host(), it.port())).unwrap_or_default()
+    proxy
+        .map(|it| t!(" through the proxy at {host}:{port}", host = it.host(), port = it.port()))
+        .unwrap_or_default()
 }
 
 fn bare_host(url: &Uri) -> &str {

@@ -31,8 +31,8 @@ pub(super) fn choose(
         return Ok(None);
     }
     let proxy = build(value.trim(), &exempt).map_err(|_| {
-        Error::invalid(format!("${name} is not the address of a proxy"))
-            .hint("write it as http://HOST:PORT or socks5://HOST:PORT, or unset it")
+        Error::invalid(t!("${name} is not the address of a proxy", name))
+            .hint(t!("write it as http://HOST:PORT or socks5://HOST:PORT, or unset it"))
     })?;
     Ok((!proxy.is_no_proxy(url)).then_some(proxy))
 }

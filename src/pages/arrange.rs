@@ -57,8 +57,8 @@ fn free_path(root: &Root, name: &str, page: &Page) -> Result<String> {
     let (found, own) = (topics::path_for(root, name)?, topics::file_for(name)?);
     let is_taken = |path: &String| *path != page.path && root.join(path).exists();
     match [found, own.clone()].into_iter().find(is_taken) {
-        Some(other) => Err(Error::conflict(format!("{name:?} leads to {other} already"))
-            .hint("choose another name, or make one page of the two with --join")),
+        Some(other) => Err(Error::conflict(t!("{name:?} leads to {other} already", name, other))
+            .hint(t!("choose another name, or make one page of the two with --join"))),
         None => Ok(own),
     }
 }
@@ -96,10 +96,10 @@ fn rename(root: &Root, page: &Page, name: &str) -> Result<String> {
 fn join(root: &Root, page: &Page, name: &str) -> Result<()> {
     let path = topics::path_for(root, name)?;
     if path == page.path {
-        return Err(Error::invalid(format!("{name:?} leads to {path} already")));
+        return Err(Error::invalid(t!("{name:?} leads to {path} already", name, path)));
     } else if !root.join(&path).exists() {
-        return Err(Error::not_found(format!("there is no topic {name:?}"))
-            .hint("to add a name, use --alias"));
+        return Err(Error::not_found(t!("there is no topic {name:?}", name))
+            .hint(t!("to add a name, use --alias")));
     }
     let other = read(root, &path)?;
     let theirs = memory_file::without_block(&other.text);
@@ -131,8 +131,8 @@ fn join(root: &Root, page: &Page, name: &str) -> Result<()> {
 fn split(root: &Root, page: &Page, name: &str, ids: &[String], today: Date) -> Result<String> {
     let path = topics::file_for(name)?;
     if path == page.path || is_same(name, &page.name) {
-        return Err(Error::invalid("the new page needs a name of its own")
-            .hint(format!("such as \"{name} (work)\"")));
+        return Err(Error::invalid(t!("the new page needs a name of its own"))
+            .hint(t!("such as \"{name} (work)\"", name)));
     }
     // A page that was split off earlier can be given more memories.
     let found = topics::path_for(root, name)?;

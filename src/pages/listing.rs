@@ -53,9 +53,9 @@ impl Listing {
 
         let left_out = memories.len() - ahead.len() - facts.len() - events.len();
         let sections = [
-            (language.pick("Now", "现状"), facts),
-            (language.pick("Open and coming", "待办与日程"), ahead),
-            (language.pick("Decided and done", "决定与进展"), events),
+            (t!(in language, "Now"), facts),
+            (t!(in language, "Open and coming"), ahead),
+            (t!(in language, "Decided and done"), events),
         ];
         let mut parts = Vec::new();
         for (heading, items) in sections.iter().filter(|(_, items)| !items.is_empty()) {

@@ -103,7 +103,7 @@ impl<'a> Book<'a> {
         if about_owner && !self.pages.iter().any(|page| page.is_about_owner) {
             let members = subjects::about_owner(&self.memories);
             let holding = self.holding(&members);
-            let name = listing::language_of(&holding).pick("About me", "关于我");
+            let name = t!(in listing::language_of(&holding), "About me");
             new.extend(
                 (holding.len() >= FEWEST_ABOUT_OWNER)
                     .then(|| (page::OWNER, name.into(), members.clone())),

@@ -21,10 +21,7 @@ pub(super) fn append(root: &Root, lock: &WriteLock, lessons: &[(Date, Retold)]) 
         return Ok(());
     }
     if !root.join(PATH).exists() {
-        files::append(
-            &root.prepare(PATH)?,
-            root.language().pick("# Improvement log\n", "# 改进记录\n"),
-        )?;
+        files::append(&root.prepare(PATH)?, t!(in root.language(), "# Improvement log\n"))?;
     }
     let unlabelled = |(day, copy): &(Date, Retold)| {
         (*day, Retold { text: daily_log::without_label(&copy.text).into(), of: copy.of.clone() })

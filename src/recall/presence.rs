@@ -10,14 +10,14 @@ const QUOTED_CHARACTERS: usize = 50;
 /// `told` is a start-up context.
 pub(crate) fn at_start(told: &str, project: Option<&str>, language: Language) -> Option<String> {
     let count = told.lines().filter(|line| line.starts_with("- ")).count();
-    let (noun, project) =
-        (if count == 1 { "memory" } else { "memories" }, project.map(place::short_name));
-    let (english, chinese) =
-        project.map(|name| (format!(" for {name}"), format!("（{name}）"))).unwrap_or_default();
-    let line = language.pick(
-        format!("otolith: started with {count} {noun}{english}"),
-        format!("otolith：已载入 {count} 条记忆{chinese}"),
-    );
+    let line = match project.map(place::short_name) {
+        Some(project) => {
+            t!(in language, "otolith: started with {count} memory for {project}" | "otolith: started with {count} memories for {project}", count, project)
+        }
+        None => {
+            t!(in language, "otolith: started with {count} memory" | "otolith: started with {count} memories", count)
+        }
+    };
     (count > 0).then_some(line)
 }
 
@@ -25,22 +25,19 @@ pub(crate) fn at_start(told: &str, project: Option<&str>, language: Language) ->
 pub(crate) fn at_prompt(told: &str, saved: &[Item], language: Language) -> Option<String> {
     let recalled = Vec::from_iter(told.lines().filter_map(hit_text).map(quoted));
     let wording = |memory: &Item| match memory.is_private() {
-        true => language.pick("a private memory", "一条私密记忆").into(),
+        true => t!(in language, "a private memory").into(),
         false => quoted(&memory.summary()),
     };
     let saved = Vec::from_iter(saved.iter().map(wording));
     let part = |verb: &str, texts: &[String]| {
         let (first, rest) = texts.split_first()?;
-        let more =
-            language.pick(format!(" and {} more", rest.len()), format!("等 {} 条", texts.len()));
+        let more = t!(in language, " and {n} more", n = rest.len());
         Some(format!("{verb}{first}{}", if rest.is_empty() { "" } else { &more }))
     };
-    let parts = [
-        part(language.pick("recalled ", "想起"), &recalled),
-        part(language.pick("saved ", "记下"), &saved),
-    ];
-    let parts = Vec::from_iter(parts.into_iter().flatten()).join(language.pick("; ", "；"));
-    (!parts.is_empty()).then(|| format!("{}{parts}", language.pick("otolith: ", "otolith：")))
+    let parts =
+        [part(t!(in language, "recalled "), &recalled), part(t!(in language, "saved "), &saved)];
+    let parts = Vec::from_iter(parts.into_iter().flatten()).join(t!(in language, "; "));
+    (!parts.is_empty()).then(|| format!("{}{parts}", t!(in language, "otolith: ")))
 }
 
 /// A hit's first line has its line number, then its marks in square brackets, then its text.

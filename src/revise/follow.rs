@@ -111,7 +111,11 @@ impl Reviser<'_> {
             .flatten()
             .filter(|entry| is_reworded(entry, memory) && is_private);
         let mut warnings = Vec::from_iter(reworded.map(|entry| {
-            format!("{} still holds the text of {}; edit it yourself", entry.path, memory.id)
+            t!(
+                "{path} still holds the text of {id}; edit it yourself",
+                path = entry.path,
+                id = memory.id
+            )
         }));
         for source in &memory.sources {
             let Origin::File(path) = &source.origin else { continue };
@@ -121,9 +125,9 @@ impl Reviser<'_> {
             {
                 let (line, id) = (passage.start_line, &memory.id);
                 warnings.push(match is_private {
-                    true => format!("{path}:{line} still holds the text of {id}; edit it yourself"),
-                    false => format!(
-                        "{path}:{line} keeps the earlier words of {id}, as otolith did not write it; it is no longer told or found"
+                    true => t!("{path}:{line} still holds the text of {id}; edit it yourself", path, line, id),
+                    false => t!(
+                        "{path}:{line} keeps the earlier words of {id}, as otolith did not write it; it is no longer told or found", path, line, id
                     ),
                 });
             }

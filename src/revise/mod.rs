@@ -108,8 +108,8 @@ impl<'a> Reviser<'a> {
     /// it replaced holds again, and what it closed is open again: those are returned.
     pub fn drop(&self, memory: &Item, act: Act) -> Result<Vec<Item>> {
         if memory.shares_its_file() {
-            return Err(Error::conflict(format!("{} holds a second item", memory.path))
-                .hint("give that a file of its own first"));
+            return Err(Error::conflict(t!("{path} holds a second item", path = memory.path))
+                .hint(t!("give that a file of its own first")));
         }
         let memory = &write::adopt(self.root, self.lock, memory)?;
         let entry = self.entry_of(memory)?;

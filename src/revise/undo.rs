@@ -30,17 +30,18 @@ impl Reviser<'_> {
             .map_or_else(|| id.trim().to_ascii_uppercase(), |memory| memory.id.clone());
         let record =
             latest(history::records(self.root, id, current.as_ref())?).ok_or_else(|| {
-                Error::not_found(format!("{id} has no change to undo"))
-                    .hint(format!("see its changes with `otolith history {id}`"))
+                Error::not_found(t!("{id} has no change to undo", id))
+                    .hint(t!("see its changes with `otolith history {id}`", id))
             })?;
         let earlier = Vec::from_iter(
             record.before.iter().filter_map(|snapshot| Some((history::read(snapshot)?, snapshot))),
         );
         let Some(((before, snapshot), others)) = earlier.split_first() else {
-            return Err(Error::not_found(format!(
-                "the earlier text of {id} is not on this machine"
+            return Err(Error::not_found(t!(
+                "the earlier text of {id} is not on this machine",
+                id
             ))
-            .hint("undo the change where it was made"));
+            .hint(t!("undo the change where it was made")));
         };
         let restored = match &current {
             Some(current) => self.put_back(current, before)?,
@@ -110,10 +111,10 @@ impl Reviser<'_> {
                 Catalog::discard(self.root)?;
             }
             _ => {
-                return Err(Error::damaged(format!(
-                    "the record of {} in {} is damaged",
-                    memory.id,
-                    root::HISTORY
+                return Err(Error::damaged(t!(
+                    "the record of {id} in {history} is damaged",
+                    id = memory.id,
+                    history = root::HISTORY
                 )));
             }
         }

@@ -127,8 +127,12 @@ pub(crate) fn check_id(corpus: &Corpus, id: &str) -> Result<()> {
     if paths.len() < 2 {
         return Ok(());
     }
-    Err(Error::conflict(format!("{} names more than one file: {}", id.trim(), paths.join(" and ")))
-        .hint("run `otolith doctor --fix` to renumber one"))
+    Err(Error::conflict(t!(
+        "{id} names more than one file: {paths}",
+        id = id.trim(),
+        paths = paths.join(" and ")
+    ))
+    .hint(t!("run `otolith doctor --fix` to renumber one")))
 }
 
 pub(crate) fn passages_by_day(corpus: &Corpus) -> BTreeMap<Date, usize> {

@@ -64,34 +64,39 @@ impl SearchRequest {
 
     pub(crate) fn check(&self) -> Result<()> {
         if self.query.len() > limits::QUERY_BYTES {
-            let message = format!(
-                "the query has {} bytes, and the limit is {}",
-                self.query.len(),
-                limits::QUERY_BYTES
+            let message = t!(
+                "the query has {query} bytes, and the limit is {query_bytes}",
+                query = self.query.len(),
+                query_bytes = limits::QUERY_BYTES
             );
-            return Err(Error::invalid(message).hint("search for its key words"));
+            return Err(Error::invalid(message).hint(t!("search for its key words")));
         }
-        self.tags.iter().try_for_each(|tag| limits::check("a tag", tag, limits::LABEL_BYTES))?;
-        self.id.iter().try_for_each(|id| limits::check("the ID", id, limits::LABEL_BYTES))?;
+        self.tags
+            .iter()
+            .try_for_each(|tag| limits::check(t!("a tag"), tag, limits::LABEL_BYTES))?;
+        self.id.iter().try_for_each(|id| limits::check(t!("the ID"), id, limits::LABEL_BYTES))?;
         if let Some((since, until)) =
             self.since.zip(self.until).filter(|(since, until)| since > until)
         {
-            return Err(Error::invalid(format!("since ({since}) is after until ({until})"))
-                .hint("swap them"));
+            return Err(Error::invalid(t!(
+                "since ({since}) is after until ({until})",
+                since,
+                until
+            ))
+            .hint(t!("swap them")));
         }
         if let Some(score) = self.min_score.filter(|score| !(0.0..=1.0).contains(score)) {
-            return Err(
-                Error::invalid(format!("the lowest score is {score}")).hint("give one from 0 to 1")
-            );
+            return Err(Error::invalid(t!("the lowest score is {score}", score))
+                .hint(t!("give one from 0 to 1")));
         }
         if self.limit == Some(0) {
-            return Err(Error::invalid("the number of hits is 0").hint("ask for 1 or more"));
+            return Err(Error::invalid(t!("the number of hits is 0")).hint(t!("ask for 1 or more")));
         }
         let by_item = self.only_items || self.id.is_some() || self.kind.is_some();
         let filtered = by_item || !self.tags.is_empty() || self.since.or(self.until).is_some();
         if self.is_listing() && !filtered {
-            return Err(Error::invalid("there is nothing to search for")
-                .hint("give a query, a tag, a kind or a date"));
+            return Err(Error::invalid(t!("there is nothing to search for"))
+                .hint(t!("give a query, a tag, a kind or a date")));
         }
         Ok(())
     }

@@ -78,8 +78,8 @@ impl Settler<'_> {
             Ok(text)
         })?;
         if !is_folded {
-            self.settled.warnings.push(format!(
-                "{copy} is another machine's version of {path}; take what you want from it, and delete it"
+            self.settled.warnings.push(t!(
+                "{copy} is another machine's version of {path}; take what you want from it, and delete it", copy, path
             ));
             return Ok(None);
         }

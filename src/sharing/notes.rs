@@ -17,8 +17,7 @@ use crate::text::{conflicts, front_matter, markdown, marks};
 
 /// Whether otolith writes lines of its own into this note.
 pub(super) fn is_shared_note(path: &str) -> bool {
-    [root::MEMORY_FILE, skills::memu::OVERVIEW, crate::promote::improvement_log::PATH]
-        .contains(&path)
+    [root::MEMORY_FILE, skills::OVERVIEW, crate::promote::improvement_log::PATH].contains(&path)
         || daily_log::is_log_path(path)
         || topics::is_topic_path(path)
         || root::is_under(path, root::SHORT_TERM) && root::is_markdown(path)
@@ -72,7 +71,7 @@ impl Settler<'_> {
         if kept != text {
             self.settled
                 .warnings
-                .push(format!("a forgotten line came back in {path}, and was erased again"));
+                .push(t!("a forgotten line came back in {path}, and was erased again", path));
         }
         Ok(kept)
     }

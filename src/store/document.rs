@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::daily_log::{Category, category_under, entries};
 use super::item::{self, Item, Kind};
-use super::skills::{self, Part, Record, lobster, memu, open_memory};
+use super::skills::{self, Part, Record};
 use super::source::{self, Source};
 use super::to_do::ToDo;
 use super::{copies, raw, root, shelf};
@@ -131,7 +131,7 @@ impl Document {
 }
 
 pub(crate) fn read(path: &str, text: &str) -> Document {
-    if skills::is_foreign(path) || lobster::is_searched_json(path) {
+    if skills::is_foreign(path) || skills::is_searched_json(path) {
         return match skills::records(path, text) {
             Ok(records) => read_records(path, records),
             // JSON that doesn't parse still has its words.
@@ -167,8 +167,8 @@ fn read_note(path: &str, text: &str) -> Document {
     let unwrapped = if under(root::RAW) { text.into() } else { host_notes::unwrapped(text) };
     let mut lines: Vec<&str> = unwrapped.lines().collect();
     let mut passages = Vec::new();
-    if path == memu::OVERVIEW {
-        memu::blank_boilerplate(&mut lines);
+    if path == skills::OVERVIEW {
+        skills::blank_boilerplate(&mut lines);
     } else if under(root::RAW) {
         let mut asked = std::collections::HashMap::new();
         for stored in raw::parse(text) {
@@ -354,9 +354,11 @@ fn read_item(path: &str, text: &str) -> Document {
 /// Each passage carries its file's tags, so their number must be bounded.
 fn within_limit<'a>(path: &str, tags: &'a [String], warnings: &mut Vec<String>) -> &'a [String] {
     if tags.len() > LABELS_PER_ITEM {
-        warnings.push(format!(
-            "{path} has {} tags; only the first {LABELS_PER_ITEM} are searched",
-            tags.len()
+        warnings.push(t!(
+            "{path} has {tags} tags; only the first {labels_per_item} are searched",
+            path,
+            labels_per_item = LABELS_PER_ITEM,
+            tags = tags.len()
         ));
     }
     &tags[..tags.len().min(LABELS_PER_ITEM)]
@@ -371,8 +373,8 @@ fn read_records(path: &str, records: Vec<Record>) -> Document {
         warnings.extend(problems.iter().map(|problem| format!("{path}: {problem}")));
         items.push((first, item));
     }
-    let item = items.pop_if(|_| open_memory::holds_one(path)).map(|(_, item)| item);
-    if lobster::is_core(path) {
+    let item = items.pop_if(|_| skills::holds_one(path)).map(|(_, item)| item);
+    if skills::is_core(path) {
         items.clear();
     }
     Document {

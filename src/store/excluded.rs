@@ -29,7 +29,7 @@ pub(crate) fn patterns(lines: &[String]) -> Result<Option<Gitignore>, String> {
     if lines.is_empty() {
         return Ok(None);
     }
-    let not_valid = |error: ignore::Error| format!("exclude is not valid: {error}");
+    let not_valid = |error: ignore::Error| t!("exclude is not valid: {error}", error);
     let mut builder = GitignoreBuilder::new("");
     for line in lines {
         let line = line.strip_prefix("./").map_or(line.clone(), |rest| format!("/{rest}"));

@@ -64,12 +64,12 @@ fn lists(root: &Root) -> Result<Vec<String>> {
 /// A line that a crash cut short is passed over: its `forget` was never acknowledged.
 fn marks_in(root: &Root, path: &str) -> Result<Vec<Mark>> {
     let text = files::read(&root.join(path))?.map(|file| file.text).unwrap_or_default();
-    let mark = |Line { version, mark }| match version {
-        ..=VERSION => Ok(mark),
-        _ => {
-            Err(Error::conflict(format!("{path} is from a newer otolith")).hint("upgrade otolith"))
-        }
-    };
+    let mark =
+        |Line { version, mark }| match version {
+            ..=VERSION => Ok(mark),
+            _ => Err(Error::conflict(t!("{path} is from a newer otolith", path))
+                .hint(t!("upgrade otolith"))),
+        };
     text.lines().filter_map(|line| serde_json::from_str(line).ok()).map(mark).collect()
 }
 

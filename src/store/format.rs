@@ -17,10 +17,11 @@ pub(crate) const CURRENT: u32 = 2;
 pub(crate) fn is_current(root: &Root) -> Result<bool> {
     let text = files::read(&root.join(PATH))?.map(|file| file.text).unwrap_or_default();
     match text.trim().parse::<u32>() {
-        Ok(number) if number > CURRENT => {
-            Err(Error::conflict(format!("the workspace has format {number}, from a newer otolith"))
-                .hint("upgrade otolith"))
-        }
+        Ok(number) if number > CURRENT => Err(Error::conflict(t!(
+            "the workspace has format {number}, from a newer otolith",
+            number
+        ))
+        .hint(t!("upgrade otolith"))),
         number => Ok(number == Ok(CURRENT)),
     }
 }

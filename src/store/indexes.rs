@@ -61,9 +61,7 @@ pub(crate) fn write(root: &Root, _: &WriteLock, items: &[Item]) -> Result<()> {
 fn tag_index(items: &[&Item], language: Language) -> String {
     let by_id: BTreeMap<&str, &Item> = items.iter().map(|item| (item.id.as_str(), *item)).collect();
     let tags = count_tags(items);
-    let mut text = language
-        .pick("# Tags\n\n| Tag | Count | Items |\n", "# 标签索引\n\n| 标签 | 数量 | 记忆 |\n")
-        .to_string();
+    let mut text = t!(in language, "# Tags\n\n| Tag | Count | Items |\n").to_string();
     text += "| --- | --- | --- |\n";
     for TagCount { tag, count, ids } in &tags {
         let links: Vec<String> = ids.iter().map(|id| link(by_id[id.as_str()])).collect();
@@ -71,16 +69,16 @@ fn tag_index(items: &[&Item], language: Language) -> String {
     }
     let cloud: Vec<String> =
         tags.iter().map(|tag| format!("#{} ({})", escape_inline(&tag.tag), tag.count)).collect();
-    text + &format!("\n## {}\n\n{}\n", language.pick("Tag cloud", "标签云"), cloud.join(" "))
+    text + &format!("\n## {}\n\n{}\n", t!(in language, "Tag cloud"), cloud.join(" "))
 }
 
 fn timeline(items: &[&Item], language: Language) -> String {
-    let mut text = language.pick("# Timeline\n", "# 时间线\n").to_string();
+    let mut text = t!(in language, "# Timeline\n").to_string();
     let mut open = String::new();
     for item in items.iter().rev() {
-        let month = item.date.map_or(language.pick("Undated", "无日期").into(), |date| {
-            date.strftime("%Y-%m").to_string()
-        });
+        let month = item
+            .date
+            .map_or(t!(in language, "Undated").into(), |date| date.strftime("%Y-%m").to_string());
         if month != open {
             text += &format!("\n## {month}\n\n");
             open = month;

@@ -137,8 +137,11 @@ pub(super) fn settle(root: &Root) -> Result<Vec<String>> {
 }
 
 fn unusable(root: &Root) -> Error {
-    Error::damaged(format!("a restore was cut short, and {} is damaged", root.join(PATH).display()))
-        .hint("remove that file, then restore the newest before-restore backup")
+    Error::damaged(t!(
+        "a restore was cut short, and {value} is damaged",
+        value = root.join(PATH).display()
+    ))
+    .hint(t!("remove that file, then restore the newest before-restore backup"))
 }
 
 impl<'a> Stage<'a> {
@@ -282,8 +285,10 @@ fn keep_beside(file: &Path, slot: &Slot) -> Result<String> {
         if !exists(&free)? {
             rename(file, &free).cannot("keep", &free)?;
             let path = &slot.step.path;
-            return Ok(format!(
-                "another program wrote to {path} meanwhile; its version is beside it as {name}"
+            return Ok(t!(
+                "another program wrote to {path} meanwhile; its version is beside it as {name}",
+                path,
+                name
             ));
         }
         turn += 1;

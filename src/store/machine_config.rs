@@ -74,8 +74,8 @@ pub(crate) fn beside(
 
 fn locked(root: &Root, environment: &Environment) -> Result<(fs::File, PathBuf)> {
     let folder = folder(environment).ok_or_else(|| {
-        Error::invalid("there is no home folder to keep this machine's settings in")
-            .hint("set HOME")
+        Error::invalid(t!("there is no home folder to keep this machine's settings in"))
+            .hint(t!("set HOME"))
     })?;
     files::make_folder(&folder)?;
     files::close(&folder);
@@ -101,7 +101,7 @@ fn remembered_name(root: &Root) -> Option<String> {
 fn new_name() -> Result<String> {
     let mut bytes = [0; NAME_BYTES];
     getrandom::fill(&mut bytes)
-        .map_err(|cause| Error::invalid(format!("the system gave no random numbers: {cause}")))?;
+        .map_err(|cause| Error::invalid(t!("the system gave no random numbers: {cause}", cause)))?;
     Ok(hex::encode(bytes))
 }
 

@@ -150,7 +150,7 @@ pub(crate) fn with_block(text: &str, block: &str) -> String {
 
 /// Ends a block that had no room for everything.
 pub(crate) fn more_note(language: Language) -> &'static str {
-    language.pick("More is in memory/: search for it.", "更多内容在 memory/ 里，可以搜索。")
+    t!(in language, "More is in memory/: search for it.")
 }
 
 struct Section {
@@ -170,7 +170,7 @@ fn sections(items: &[Item], topics: &[Topic], theirs: &str, language: Language) 
     let unlinked = topics
         .iter()
         .filter(|topic| !theirs.contains(&format!("{})", root::file_name(&topic.path))));
-    let of_topics = headings.with(headings::TOPICS).unwrap_or(language.pick("Topics", "主题"));
+    let of_topics = headings.with(headings::TOPICS).unwrap_or(t!(in language, "Topics"));
     let hooks = new.map(|item| (headings.over(item, language), item_hook(item)));
     for (heading, hook) in hooks.chain(unlinked.map(|topic| (of_topics, topic_hook(topic)))) {
         match sections.iter_mut().find(|section| section.heading == heading) {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::skills::lobster;
+use super::skills;
 use super::{raw, root};
 
 pub(crate) const ID_DIGITS: usize = 6;
@@ -58,7 +58,7 @@ impl Project {
 
 /// Whether a file says who the personal agent and its owner are.
 pub(crate) fn is_core(path: &str) -> bool {
-    root::CORE_FILES.iter().any(|core| core.eq_ignore_ascii_case(path)) || lobster::is_core(path)
+    root::CORE_FILES.iter().any(|core| core.eq_ignore_ascii_case(path)) || skills::is_core(path)
 }
 
 /// Where memory is being asked from.

@@ -249,8 +249,11 @@ impl Root {
     pub fn refuse_link_out(&self, relative: &str) -> Result<()> {
         let path = self.join(relative);
         if path.is_symlink() && path.exists() && self.resolve(relative).is_none() {
-            return Err(Error::denied(format!("{relative} is a link that leaves the workspace"))
-                .hint("move what it points to into the workspace"));
+            return Err(Error::denied(t!(
+                "{relative} is a link that leaves the workspace",
+                relative
+            ))
+            .hint(t!("move what it points to into the workspace")));
         }
         Ok(())
     }

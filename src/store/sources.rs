@@ -1,7 +1,7 @@
 //! Which files of a workspace hold memory.
 
 use super::root::{self, Root};
-use super::skills::{self, lobster, open_memory};
+use super::skills;
 use crate::Result;
 
 /// The files and folders that a search starts from. None lies inside another.
@@ -77,13 +77,13 @@ pub(crate) fn enters(folder: &str) -> bool {
     let name = root::file_name(folder);
     let derived =
         [root::INDEXES, root::BACKUPS, "memory/dreaming", skills::IMPORTED].contains(&folder);
-    !(derived || lobster::is_closed(folder) || name.starts_with('.') || name == "node_modules")
+    !(derived || skills::is_closed(folder) || name.starts_with('.') || name == "node_modules")
 }
 
 /// Whether a file in a folder that was entered is searched.
 pub(crate) fn is_searched(path: &str) -> bool {
     let is_text = root::is_markdown(path) || root::has_extension(path, "txt");
-    (is_text && !lobster::is_closed(path) || lobster::is_searched_json(path))
+    (is_text && !skills::is_closed(path) || skills::is_searched_json(path))
         && !skills::is_boilerplate(path)
 }
 
@@ -117,9 +117,8 @@ pub(crate) fn paths(root: &Root) -> Result<Vec<String>> {
 
 /// Every file that holds records in another skill's format.
 pub(crate) fn foreign_paths(root: &Root) -> Result<Vec<String>> {
-    let inside = open_memory::FOLDERS.iter().map(|(folder, _)| *folder).chain(lobster::IN_MEMORY);
     let mut paths = Vec::new();
-    for folder in inside.map(String::from).chain(lobster::roots(root)) {
+    for folder in skills::record_folders(root) {
         if root.join(&folder).is_dir() {
             paths.extend(root.files_under(&folder)?);
         }
@@ -130,10 +129,10 @@ pub(crate) fn foreign_paths(root: &Root) -> Result<Vec<String>> {
 
 /// The files of every `CORE/` of Lobster's.
 pub(crate) fn core_paths(root: &Root) -> Vec<String> {
-    let files = lobster::roots(root)
+    let files = skills::module_roots(root)
         .into_iter()
         .flat_map(|folder| root.files_under(&folder).unwrap_or_default());
-    files.filter(|path| lobster::is_core(path) && is_reached(path)).collect()
+    files.filter(|path| skills::is_core(path) && is_reached(path)).collect()
 }
 
 /// The files that can hold a memory's text, but are JSON or are not searched.

@@ -23,16 +23,17 @@ pub(crate) trait State: Serialize + DeserializeOwned + Default {
             return Ok(Self::default());
         };
         let damaged = |cause: serde_json::Error| {
-            Error::damaged(format!("{} is damaged: {cause}", Self::path()))
-                .hint("run `otolith doctor --fix`")
+            Error::damaged(t!("{path} is damaged: {cause}", cause, path = Self::path()))
+                .hint(t!("run `otolith doctor --fix`"))
         };
         let Header { version } = serde_json::from_str(&text).map_err(damaged)?;
         if version > Self::VERSION {
-            return Err(Error::conflict(format!(
-                "{} has version {version}, from a newer otolith",
-                Self::path()
+            return Err(Error::conflict(t!(
+                "{path} has version {version}, from a newer otolith",
+                version,
+                path = Self::path()
             ))
-            .hint("upgrade otolith"));
+            .hint(t!("upgrade otolith")));
         }
         serde_json::from_str(&text).map_err(damaged)
     }
@@ -49,7 +50,9 @@ pub(crate) trait State: Serialize + DeserializeOwned + Default {
     fn save(&self, root: &Root) -> Result<()> {
         let mut json =
             serde_json::to_vec_pretty(&Versioned { version: Self::VERSION, state: self }).map_err(
-                |cause| Error::invalid(format!("can't write {}: {cause}", Self::path())),
+                |cause| {
+                    Error::invalid(t!("can't write {path}: {cause}", cause, path = Self::path()))
+                },
             )?;
         json.push(b'\n');
         files::replace(&root.prepare(&Self::path())?, &json)

@@ -82,8 +82,8 @@ fn key(name: &str) -> String {
 /// The file that a new topic of this name would get.
 pub(crate) fn file_for(name: &str) -> Result<String> {
     match key(name).as_str() {
-        "" => Err(Error::invalid(format!("the topic name {name:?} has no letters or digits"))
-            .hint("choose another")),
+        "" => Err(Error::invalid(t!("the topic name {name:?} has no letters or digits", name))
+            .hint(t!("choose another"))),
         key => Ok(format!("{}/{PREFIX}{key}.md", root::MEMORY)),
     }
 }

@@ -66,8 +66,13 @@ fn parse(text: &str) -> Result<Map<String, Value>> {
         return Ok(Map::new());
     }
     serde_json::from_str(text).map_err(|cause| {
-        let place = format!("line {}, column {}", cause.line(), cause.column());
-        Error::damaged(format!("{} is not a JSON object ({place})", root::WORKING))
-            .hint("mend it or move it away")
+        let place =
+            t!("line {line}, column {column}", line = cause.line(), column = cause.column());
+        Error::damaged(t!(
+            "{working} is not a JSON object ({place})",
+            place,
+            working = root::WORKING
+        ))
+        .hint(t!("mend it or move it away"))
     })
 }

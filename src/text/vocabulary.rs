@@ -40,8 +40,8 @@ macro_rules! vocabulary {
             fn from_str(word: &str) -> $crate::Result<Self> {
                 Self::named(word).ok_or_else(|| {
                     let word = $crate::text::markdown::shorten(word, 40);
-                    $crate::Error::invalid(format!("there is no {} {word:?}", $noun))
-                        .hint(format!("use one of {}", Self::ALL.iter().map(|value| value.name()).collect::<Vec<_>>().join(", ")))
+                    $crate::Error::invalid(t!("there is no {noun} {word:?}", noun = $crate::Messages::text($crate::Messages::spoken(), $noun), word))
+                        .hint(t!("use one of {names}", names = Self::ALL.iter().map(|value| value.name()).collect::<Vec<_>>().join(", ")))
                 })
             }
         }

@@ -13,7 +13,7 @@ use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::shelf::catalog::Catalog;
 use crate::store::shelf::{self, write};
-use crate::store::skills::{IMPORTED, open_memory};
+use crate::store::skills::{self, IMPORTED};
 use crate::store::state::State;
 use crate::store::{daily_log, decisions, files, root};
 use crate::{Progress, Result};
@@ -36,7 +36,7 @@ pub(crate) fn apply(
     if !was_behind {
         Erased::outstanding(root, lock)?.1.save(root, lock)?;
     }
-    progress.begin("Importing", (plan.items.len() + plan.notes.len()) as u64);
+    progress.begin(t!("Importing"), (plan.items.len() + plan.notes.len()) as u64);
     let mut written = Vec::new();
     for (digest, item) in &mut plan.items {
         item.path = free_path(root, item);
@@ -78,7 +78,7 @@ pub(crate) fn apply(
 fn outdated_keys(root: &Root, plan: &Plan) -> Result<Vec<(Item, usize)>> {
     let key = |item: &Item| (item.kind, item.title.to_lowercase());
     let keyed =
-        plan.items.iter().enumerate().filter(|(_, (_, item))| open_memory::holds_one(&item.path));
+        plan.items.iter().enumerate().filter(|(_, (_, item))| skills::holds_one(&item.path));
     let keyed: HashMap<_, usize> = keyed.map(|(at, (_, item))| (key(item), at)).collect();
     let ours = if keyed.is_empty() { Vec::new() } else { shelf::Shelf::load(root)?.items };
     let ours = ours

@@ -61,7 +61,7 @@ impl AutoMemory {
         for (path, entry) in folder::walk(&self.folder) {
             let read = |file: PathBuf| {
                 if !root::is_markdown(&path) {
-                    return Err("not Markdown".to_string());
+                    return Err(t!("not Markdown").to_string());
                 }
                 let text = files::read_text(&file).map_err(|error| error.to_string())?;
                 let (name, mut items) = self.note(&path, &text.unwrap_or_default())?;
@@ -97,7 +97,7 @@ impl AutoMemory {
             let all = lines.iter().filter(is_said).count();
             lines.retain(|line| !INDEX_LINE.is_match(line));
             if 2 * lines.iter().filter(is_said).count() <= all {
-                return Err("an index of the other files".into());
+                return Err(t!("an index of the other files").into());
             }
         }
         let body = lines.join("\n");

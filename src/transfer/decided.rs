@@ -137,7 +137,7 @@ impl Overruling {
                 && left.all(|it| memory.text.contains(&own.text[it]))
         });
         if self.has_forgotten(&memory.id) || memory.cites.iter().any(is_cited) || is_trimmed {
-            return Some("was forgotten here");
+            return Some(t!("was forgotten here"));
         }
         let said = identity(&memory.text);
         let change = self.changes.iter().rfind(|(record, before)| match before {
@@ -161,8 +161,8 @@ impl Overruling {
                     .any(|it| memory.sources.iter().any(|other| other.origin == it.origin))
         });
         match change {
-            Some((record, _)) if record.act == Act::Dropped => Some("was dropped here"),
-            _ => (change.is_some() || is_corrected).then_some("has been edited here since"),
+            Some((record, _)) if record.act == Act::Dropped => Some(t!("was dropped here")),
+            _ => (change.is_some() || is_corrected).then_some(t!("has been edited here since")),
         }
     }
 

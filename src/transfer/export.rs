@@ -65,8 +65,8 @@ pub(crate) fn export(
     });
     match written.and_then(|()| out.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(ErrorKind::Io, format!("can't write the export: {cause}"))
-                .hint("check the disk and try again"))
+            Err(Error::new(ErrorKind::Io, t!("can't write the export: {cause}", cause))
+                .hint(t!("check the disk and try again")))
         }
         _ => Ok(exported),
     }

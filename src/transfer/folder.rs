@@ -10,7 +10,7 @@ use crate::Result;
 use crate::error::IoContext;
 use crate::store::item::{self, Item};
 use crate::store::root::{self, Root};
-use crate::store::skills::{self, lobster, memu};
+use crate::store::skills;
 use crate::store::{files, shelf, sources};
 
 /// The workspace's memory folders. Its code and other files are not an import's business.
@@ -97,7 +97,7 @@ fn layout_prefix(folder: &Path) -> Option<&'static str> {
         "agent/persona",
         "agent/episodic",
     ];
-    let has_lobster = || !lobster::roots(&root::Root::new(folder.into(), None)).is_empty();
+    let has_lobster = || !skills::module_roots(&root::Root::new(folder.into(), None)).is_empty();
     match () {
         () if folder.ends_with("memory-system") || has(&["MEMORY/long-term"]) && has(&["CORE"]) => {
             Some("memory-system/")
@@ -135,7 +135,7 @@ pub(super) fn walk(start: &Path) -> Vec<(String, Result<PathBuf, String>)> {
                 entries.skip_current_dir();
                 found.push((
                     relative(entry.path()),
-                    Err("a folder of some tool's own files".into()),
+                    Err(t!("a folder of some tool's own files").into()),
                 ));
             }
             Ok(entry) if entry.file_type().is_file() => {
@@ -144,7 +144,7 @@ pub(super) fn walk(start: &Path) -> Vec<(String, Result<PathBuf, String>)> {
             Ok(entry)
                 if entry.path().is_dir() && (entry.depth() == 0 || !entry.path_is_symlink()) => {}
             Ok(entry) => {
-                found.push((relative(entry.path()), Err("a link or a special file".into())))
+                found.push((relative(entry.path()), Err(t!("a link or a special file").into())))
             }
         }
     }
@@ -154,17 +154,17 @@ pub(super) fn walk(start: &Path) -> Vec<(String, Result<PathBuf, String>)> {
 /// Why a file is no memory, wherever its workspace is.
 fn no_memory(path: &str) -> Option<&'static str> {
     match path {
-        _ if lobster::is_closed(path) => Some("Lobster's settings or backups, not memories"),
+        _ if skills::is_closed(path) => Some(t!("Lobster's settings or backups, not memories")),
         _ if root::is_under(path, root::INDEXES) => {
-            Some("an index that is generated from the items")
+            Some(t!("an index that is generated from the items"))
         }
-        _ if skills::is_boilerplate(path) => Some("a template, a guide or a generated file"),
+        _ if skills::is_boilerplate(path) => Some(t!("a template, a guide or a generated file")),
         "HEARTBEAT.md" | "AGENTS.md" | "TOOLS.md" | "BOOTSTRAP.md" => {
-            Some("the host's instructions, not memories")
+            Some(t!("the host's instructions, not memories"))
         }
-        _ if !sources::is_searched(path) => Some("not Markdown or another skill's records"),
+        _ if !sources::is_searched(path) => Some(t!("not Markdown or another skill's records")),
         _ if !sources::is_reached(path.trim_start_matches(".learnings/")) => {
-            Some("scratch, backups or an earlier import's originals")
+            Some(t!("scratch, backups or an earlier import's originals"))
         }
         _ => None,
     }
@@ -173,24 +173,24 @@ fn no_memory(path: &str) -> Option<&'static str> {
 /// A file of this workspace. Only foreign records need anything done.
 fn in_place(path: &str, file: &Path, warnings: &mut Vec<String>) -> Content {
     let reason = match no_memory(path) {
-        _ if path == root::WORKING => "working memory, which is used where it lies",
+        _ if path == root::WORKING => t!("working memory, which is used where it lies"),
         Some(reason) => reason,
         None if skills::is_foreign(path) => {
             return with_text(file, |text| records(path, text, Some(path.into()), warnings));
         }
-        None if lobster::is_core(path) || root::CORE_FILES.contains(&path) => {
-            "the core, which the context reads where it lies"
+        None if skills::is_core(path) || root::CORE_FILES.contains(&path) => {
+            t!("the core, which the context reads where it lies")
         }
         None if root::is_under(path, ".learnings") => {
-            "another skill's hidden notes; import that folder by name"
+            t!("another skill's hidden notes; import that folder by name")
         }
         None if shelf::is_item_path(path) => {
             return with_text(file, |text| match own_item(path, text) {
-                Content::Items { .. } => Content::skipped("already an item"),
+                Content::Items { .. } => Content::skipped(t!("already an item")),
                 planted => planted,
             });
         }
-        None => "a note that is searched where it lies",
+        None => t!("a note that is searched where it lies"),
     };
     Content::skipped(reason)
 }
@@ -207,9 +207,9 @@ fn from_elsewhere(
     if is_workspace
         && root::is_under(path, "skills")
         && !skills::is_foreign(path)
-        && !lobster::is_core(path)
+        && !skills::is_core(path)
     {
-        return Content::skipped("part of an installed skill");
+        return Content::skipped(t!("part of an installed skill"));
     }
     with_text(file, |text| match () {
         () if skills::is_foreign(path) => records(path, text, None, warnings),
@@ -218,8 +218,8 @@ fn from_elsewhere(
         }
         () if is_workspace => {
             let mut lines: Vec<&str> = text.lines().collect();
-            if path == memu::OVERVIEW {
-                memu::blank_boilerplate(&mut lines);
+            if path == skills::OVERVIEW {
+                skills::blank_boilerplate(&mut lines);
             }
             note(path, lines.join("\n") + "\n")
         }
@@ -238,7 +238,7 @@ pub(super) fn is_note_path(path: &str) -> bool {
         [root::MEMORY_FILE, root::MEMORY, root::VAULT, "openclaw-kk/memory", "memory-system"];
     let is_placed = folders.iter().any(|folder| root::is_under(path, folder));
     path == root::WORKING
-        || (is_placed || lobster::is_core(path))
+        || (is_placed || skills::is_core(path))
             && sources::is_reached(path)
             && !shelf::is_item_path(path)
             && !skills::is_foreign(path)
@@ -267,7 +267,7 @@ fn records(
 fn own_item(path: &str, text: &str) -> Content {
     match item::parse(path, text).item {
         item if item.is_planted_example() => {
-            Content::skipped("an example that memU-lite's installer made up")
+            Content::skipped(t!("an example that memU-lite's installer made up"))
         }
         item => Content::Items { items: vec![item], original: None },
     }

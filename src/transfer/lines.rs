@@ -272,8 +272,8 @@ pub(super) fn read(
     warnings: &mut Vec<String>,
 ) -> Result<(Vec<Found>, u32)> {
     let invalid = |cause: String| {
-        Error::invalid(format!("{} can't be imported: {cause}", path.display()))
-            .hint("give a folder, or a whole file that `otolith export` wrote")
+        Error::invalid(t!("{path} can't be imported: {cause}", cause, path = path.display()))
+            .hint(t!("give a folder, or a whole file that `otolith export` wrote"))
     };
     let mut reader = BufReader::new(open(path)?);
     let (mut found, mut promised, mut seen) = (Vec::new(), 0, 0);
@@ -281,14 +281,18 @@ pub(super) fn read(
     for number in 1.. {
         let mut text = String::new();
         let read = reader.by_ref().take(LINE_BYTES).read_line(&mut text);
-        if read.map_err(|cause| invalid(format!("line {number}: {cause}")))? == 0 {
+        if read.map_err(|cause| invalid(t!("line {number}: {cause}", number, cause)))? == 0 {
             break;
         } else if text.trim().is_empty() {
             continue;
         }
         seen += 1;
         let line = serde_json::from_str(&text).map_err(|cause| {
-            invalid(format!("line {number} is no record of an export ({})", without_place(&cause)))
+            invalid(t!(
+                "line {number} is no record of an export ({cause})",
+                number,
+                cause = without_place(&cause)
+            ))
         })?;
         if let Line::Header { lines, .. } = line {
             promised = lines.saturating_add(seen);
@@ -306,12 +310,12 @@ pub(super) fn read(
         }
     }
     if seen == 0 {
-        return Err(invalid("it is empty".into()));
+        return Err(invalid(t!("it is empty").into()));
     }
     if seen < promised {
-        warnings.push(format!(
-            "{} has {seen} of the {promised} lines that were exported; it may have been cut short",
-            path.display()
+        warnings.push(t!(
+            "{path} has {seen} of the {promised} lines that were exported; it may have been cut short", seen, promised,
+            path = path.display()
         ));
     }
     Ok((found, exported))
@@ -320,8 +324,12 @@ pub(super) fn read(
 fn check_version(path: &Path, line: &Line) -> Result<()> {
     match line {
         Line::Header { version, .. } if *version > VERSION => {
-            let message = format!("{} has version {version}, from a newer otolith", path.display());
-            Err(Error::conflict(message).hint("upgrade otolith"))
+            let message = t!(
+                "{path} has version {version}, from a newer otolith",
+                version,
+                path = path.display()
+            );
+            Err(Error::conflict(message).hint(t!("upgrade otolith")))
         }
         _ => Ok(()),
     }
@@ -335,16 +343,16 @@ fn without_place(cause: &serde_json::Error) -> String {
 
 fn contents(line: Line, number: usize) -> Option<Found> {
     let name =
-        |path: &str| if path.is_empty() { format!("line {number}") } else { path.to_string() };
+        |path: &str| if path.is_empty() { t!("line {number}", number) } else { path.to_string() };
     let (path, content) = match line {
         Line::Item(line) if line.text.trim().is_empty() && line.title.trim().is_empty() => {
-            (name(&line.path), Content::skipped("an item with no text"))
+            (name(&line.path), Content::skipped(t!("an item with no text")))
         }
         Line::Item(line) => {
             (name(&line.path), Content::Items { items: vec![line.into_item()], original: None })
         }
         Line::Resource { path, .. } if !is_plain(&path) => {
-            (name(&path), Content::skipped("its path leaves the workspace"))
+            (name(&path), Content::skipped(t!("its path leaves the workspace")))
         }
         Line::Resource { path, text } if folder::is_note_path(&path) || is_text(&path) => {
             (path.clone(), folder::note(&path, text))

@@ -86,8 +86,5 @@ pub(crate) fn run(
 }
 
 fn notice(Merged { entries, topics, items, hooks, .. }: &Merged, language: Language) -> String {
-    language.pick(
-        format!("otolith merged the week. New items: {items}. Entries filed: {entries}. Topics extended: {topics}. Lines in MEMORY.md: {hooks}."),
-        format!("otolith 已合并本周记忆。新记忆 {items} 条，归入主题 {entries} 条，涉及主题 {topics} 个，MEMORY.md 中 {hooks} 行。"),
-    )
+    t!(in language, "otolith merged the week. New items: {items}. Entries filed: {entries}. Topics extended: {topics}. Lines in MEMORY.md: {hooks}.", items, entries, topics, hooks)
 }

@@ -60,13 +60,10 @@ pub(crate) fn write(root: &Root, _: &WriteLock, items: &[Item], day: Date) -> Re
     let mut text = format!(
         "{} -->\n# {} {name} · {from} – {}",
         marks::DIGEST,
-        language.pick("Week", "周报"),
+        t!(in language, "Week"),
         week.end()
     );
-    text += &language.pick(
-        format!(" · {entries} logged, {new_items} new items\n"),
-        format!(" · 日志 {entries} 条，新记忆 {new_items} 条\n"),
-    );
+    text += &t!(in language, " · {entries} logged, {new_items} new items\n", entries, new_items);
 
     let mut said = HashSet::new();
     let mut section = |heading: &str, copies: &mut dyn Iterator<Item = Retold>| {
@@ -82,7 +79,7 @@ pub(crate) fn write(root: &Root, _: &WriteLock, items: &[Item], day: Date) -> Re
     };
     for category in [Category::Done, Category::Decision, Category::Finding, Category::Config] {
         let heading = if category == Category::Done {
-            language.pick("Done", "完成")
+            t!(in language, "Done")
         } else {
             category.heading(language)
         };
@@ -90,28 +87,21 @@ pub(crate) fn write(root: &Root, _: &WriteLock, items: &[Item], day: Date) -> Re
         section(heading, &mut of_category.filter_map(Candidate::retold));
     }
     let of_week = lessons.iter().filter(|lesson| week.contains(&lesson.date));
-    section(
-        language.pick("Lessons and corrections", "教训与纠正"),
-        &mut of_week.filter_map(Candidate::retold),
-    );
+    section(t!(in language, "Lessons and corrections"), &mut of_week.filter_map(Candidate::retold));
     let active = || items.iter().filter(|item| item.status == Status::Active && !item.is_guess());
     let learned =
         active().filter(is_new).filter(|item| !matches!(item.kind, Kind::Event | Kind::Task));
-    section(language.pick("Learned", "新记住的"), &mut learned.map(|item| Retold::of(item)));
+    section(t!(in language, "Learned"), &mut learned.map(|item| Retold::of(item)));
     let open = active().rev().filter(|item| {
         item.kind == Kind::Task && item.holds(day) && item.date <= Some(*week.end())
     });
-    section(
-        language.pick("Open at the end of the week", "周末仍未完成"),
-        &mut open.map(|item| Retold::of(item)),
-    );
+    section(t!(in language, "Open at the end of the week"), &mut open.map(|item| Retold::of(item)));
     text += &advice(root, &lessons, &week);
 
     let path = format!("{}/{name}.md", root::REPORTS);
     if root.read_text(&path)?.is_some_and(|old| !old.starts_with(marks::DIGEST)) {
-        return Err(
-            crate::Error::conflict(format!("{path} was not written by otolith")).hint("rename it")
-        );
+        return Err(crate::Error::conflict(t!("{path} was not written by otolith", path))
+            .hint(t!("rename it")));
     }
     crate::store::roll::sign(root)?;
     files::replace(&root.prepare(&path)?, text.as_bytes())?;
@@ -179,8 +169,8 @@ fn advice(root: &Root, lessons: &[Candidate], week: &RangeInclusive<Date>) -> St
     }
     recurring.truncate(ENTRIES_PER_SECTION);
     let sections: [(&str, Vec<String>); 2] = [
-        (language.pick("Recurring mistakes", "反复出现的错误"), recurring),
-        (language.pick("Suggested changes to SOUL.md", "对 SOUL.md 的修改建议"), rules),
+        (t!(in language, "Recurring mistakes"), recurring),
+        (t!(in language, "Suggested changes to SOUL.md"), rules),
     ];
     let shown = sections.iter().filter(|(_, lines)| !lines.is_empty());
     shown.map(|(heading, lines)| format!("\n## {heading}\n{}", lines.concat())).collect()
@@ -188,5 +178,5 @@ fn advice(root: &Root, lessons: &[Candidate], week: &RangeInclusive<Date>) -> St
 
 fn days_of(mistake: &Mistake<'_>, language: Language) -> String {
     let days = Vec::from_iter(mistake.days.iter().map(Date::to_string)).join(", ");
-    language.pick(format!("(came up on {days})"), format!("（出现于 {days}）"))
+    t!(in language, "(came up on {days})", days)
 }

@@ -25,8 +25,11 @@ impl Workspace {
     /// The items that are overdue or due within `days`, soonest first.
     pub fn agenda(&self, days: u32, now: &ZonedDateTime) -> Result<Agenda> {
         if days > MOST_DAYS {
-            return Err(Error::invalid(format!("the agenda has a limit of {MOST_DAYS} days"))
-                .hint("give fewer"));
+            return Err(Error::invalid(t!(
+                "the agenda has a limit of {most_days} days",
+                most_days = MOST_DAYS
+            ))
+            .hint(t!("give fewer")));
         }
         self.catch_up(now);
         let shelf = self.shelf_here()?;

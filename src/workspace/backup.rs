@@ -46,11 +46,14 @@ pub struct BackupVerified {
 impl Workspace {
     /// Writes a backup, reads it back and syncs it.
     pub fn backup(&self, options: &BackupOptions, now: &ZonedDateTime) -> Result<BackupMade> {
-        self.access.require_owner("use backups")?;
+        self.access.require_owner(t!("use backups"))?;
         if !self.root().folder().is_dir() {
             let folder = self.root().folder().display();
-            return Err(Error::not_found(format!("there is no workspace at {folder} to back up"))
-                .hint("name one with --workspace"));
+            return Err(Error::not_found(t!(
+                "there is no workspace at {folder} to back up",
+                folder
+            ))
+            .hint(t!("name one with --workspace")));
         }
         self.snapshot(&self.lock_in_any_format()?, None, options, now)
     }
@@ -77,7 +80,7 @@ impl Workspace {
 
     /// Ours and the other skills', newest first. None is opened.
     pub fn backups(&self, now: &ZonedDateTime) -> Result<Vec<Backup>> {
-        self.access.require_owner("use backups")?;
+        self.access.require_owner(t!("use backups"))?;
         folder::list(self.backup_site(), now)
     }
 
@@ -87,13 +90,13 @@ impl Workspace {
         needles: &[&str],
         now: &ZonedDateTime,
     ) -> Result<BackupsHolding> {
-        self.access.require_owner("use backups")?;
+        self.access.require_owner(t!("use backups"))?;
         folder::holding(self.backup_site(), needles, now)
     }
 
     /// Removes the backups older than `days`, the other skills' too, but never the newest good one.
     pub fn prune_backups(&self, days: u32, now: &ZonedDateTime) -> Result<Vec<Backup>> {
-        self.access.require_owner("use backups")?;
+        self.access.require_owner(t!("use backups"))?;
         let removed =
             prune::older_than(self.backup_site(), &self.lock_in_any_format()?, days, now)?;
         self.audit_pruning(&removed, now);
@@ -110,7 +113,7 @@ impl Workspace {
 
     /// The file that a name or path means, and whether it takes a passphrase.
     pub fn find_backup(&self, wanted: &Path, now: &ZonedDateTime) -> Result<(PathBuf, bool)> {
-        self.access.require_owner("use backups")?;
+        self.access.require_owner(t!("use backups"))?;
         let file = folder::find(self.backup_site(), wanted, now)?;
         let needs_passphrase = keys::needs_passphrase(&file);
         Ok((file, needs_passphrase))
@@ -123,7 +126,7 @@ impl Workspace {
         key: Option<&BackupKey>,
         now: &ZonedDateTime,
     ) -> Result<BackupVerified> {
-        self.access.require_owner("use backups")?;
+        self.access.require_owner(t!("use backups"))?;
         let contents = Contents::verify(self.backup_site(), file, &Opener::new(key)?)?;
         let path = self.backup_site().shown(file);
         self.audit(now, "verify", [&path]);
@@ -145,7 +148,7 @@ impl Workspace {
         agree: impl FnOnce(&RestorePlan) -> Result<bool>,
         now: &ZonedDateTime,
     ) -> Result<RestorePlan> {
-        self.access.require_owner("use backups")?;
+        self.access.require_owner(t!("use backups"))?;
         let opener = Opener::new(key.as_ref())?;
         let is_config = |text: &str| self.config.accepts(text);
         let restore = Restore::open(self.backup_site(), &is_config, file, &opener, only)?;

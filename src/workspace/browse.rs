@@ -40,7 +40,7 @@ impl Workspace {
 
     /// Oldest first.
     pub fn audit_log(&self) -> Result<Vec<AuditEntry>> {
-        self.access.require_owner("read the audit log")?;
+        self.access.require_owner(t!("read the audit log"))?;
         audit::entries(self.root())
     }
 

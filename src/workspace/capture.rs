@@ -17,7 +17,7 @@ impl Workspace {
     /// Stores the messages that are new. After `Ok` they are synced, and after an error or a crash
     /// the next capture stores the rest. It takes the write lock by itself, a day at a time.
     pub fn capture(&self, request: &CaptureRequest, now: &ZonedDateTime) -> Result<Captured> {
-        self.access.require_owner("scan transcripts")?;
+        self.access.require_owner(t!("scan transcripts"))?;
         self.access.require_write()?;
         let take_back = |withdrawal: &_| self.take_back(withdrawal, now);
         let captured = capture::run(self.intake(), request, now, &*self.progress, take_back)?;
@@ -40,13 +40,13 @@ impl Workspace {
 
     /// Whether capture is keeping up. It writes nothing.
     pub fn capture_health(&self) -> Result<CaptureHealth> {
-        self.access.require_owner("see what was captured")?;
+        self.access.require_owner(t!("see what was captured"))?;
         capture::health(self.intake())
     }
 
     /// When each host last gave a new message.
     pub fn last_captures(&self) -> Result<BTreeMap<Host, LastCapture>> {
-        self.access.require_owner("see what was captured")?;
+        self.access.require_owner(t!("see what was captured"))?;
         Ok(Cursors::load(self.root())?.hosts)
     }
 
@@ -56,7 +56,7 @@ impl Workspace {
         conversations: &[String],
         text: Option<&str>,
     ) -> Result<Vec<PathBuf>> {
-        self.access.require_owner("search transcripts")?;
+        self.access.require_owner(t!("search transcripts"))?;
         Ok(capture::transcripts_holding(self.intake(), conversations, text))
     }
 

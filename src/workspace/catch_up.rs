@@ -15,9 +15,9 @@ impl Workspace {
     /// It is done whatever the profile, since it only carries out what the owner decided.
     #[doc(hidden)]
     pub fn catch_up(&self, now: &ZonedDateTime) -> Option<String> {
-        let mut warnings = self
-            .upgrade_if_due(now)
-            .unwrap_or_else(|error| vec![format!("the workspace is yet to be upgraded: {error}")]);
+        let mut warnings = self.upgrade_if_due(now).unwrap_or_else(|error| {
+            vec![t!("the workspace is yet to be upgraded: {error}", error)]
+        });
         let work = || -> Result<()> {
             if Erased::is_behind(self.root()) || Arrivals::has_news(self.root()) {
                 let lock = WriteLock::acquire(self.root())?;
@@ -27,7 +27,7 @@ impl Workspace {
             }
             Ok(())
         };
-        let unerased = |error| format!("a merge or a forget is yet to be finished here: {error}");
+        let unerased = |error| t!("a merge or a forget is yet to be finished here: {error}", error);
         warnings.extend(work().err().map(unerased));
         (!warnings.is_empty()).then(|| warnings.join("; "))
     }

@@ -16,6 +16,14 @@ impl Workspace {
         self.context_after(None, request, now)
     }
 
+    /// Makes every host's next context a full one, as if it were the day's first.
+    #[doc(hidden)]
+    pub fn reset_context(&self) -> Result<()> {
+        self.access.require_owner(t!("reset the context"))?;
+        let _lock = self.lock()?;
+        Loads::default().save(self.root())
+    }
+
     /// Its text is that of `standing`, if that can stay.
     pub(super) fn context_after(
         &self,
@@ -24,7 +32,7 @@ impl Workspace {
         now: &ZonedDateTime,
     ) -> Result<Context> {
         let host = request.host.as_deref().unwrap_or("cli");
-        limits::check("the host's name", host, limits::LABEL_BYTES)?;
+        limits::check(t!("the host's name"), host, limits::LABEL_BYTES)?;
         self.catch_up(now);
         let mut loads = Loads::load_or_start_over(self.root()).unwrap_or_default();
         // A project's context is short, and nothing else brings it to the agent, so it is always full.
@@ -54,10 +62,8 @@ impl Workspace {
         gatherer.gather(&memories, mode, request);
         gatherer.sections.extend(hits);
         let language = self.config.language;
-        let skipped = language.pick(
-            "the rest of memory/ and MEMORY.md (ask for the full context)",
-            "memory/ 的其余部分和 MEMORY.md（见完整上下文）",
-        );
+        let skipped =
+            t!(in language, "the rest of memory/ and MEMORY.md (ask for the full context)");
         // A note on what is left out of nothing would be paid for in every turn.
         let has_lines = gatherer.sections.iter().any(|section| !section.lines.is_empty());
         let skipped =
@@ -91,7 +97,7 @@ impl Workspace {
                 hit.project.as_ref().map(|name| format!(", project {name}")).unwrap_or_default();
             format!("- {} ({place}{date}{project})", markdown::one_line(&hit.marked_snippet()))
         });
-        let heading = self.config.language.pick("Related", "相关").into();
+        let heading = t!(in self.config.language, "Related").into();
         Ok(Section {
             heading,
             place: "otolith search".into(),

@@ -11,7 +11,7 @@ use crate::store::lock::WriteLock;
 use crate::store::memory_file;
 use crate::store::shelf::LazyShelf;
 use crate::store::shelf::catalog::Catalog;
-use crate::store::skill_files::memu;
+use crate::store::skill_files;
 
 /// The tags in use.
 #[derive(Debug, Clone, Serialize)]
@@ -48,7 +48,7 @@ impl Workspace {
             item.mask();
         }
         indexes::write(self.root(), lock, &items)?;
-        memu::refresh_table(self.root(), lock)
+        skill_files::refresh_table(self.root(), lock)
     }
 
     /// After items changed or went, keeps the derived files that exist from repeating the old text.
@@ -61,7 +61,7 @@ impl Workspace {
         let tables = if indexed {
             self.write_indexes_of(shelf, lock)
         } else {
-            memu::refresh_table(self.root(), lock)
+            skill_files::refresh_table(self.root(), lock)
         };
         warnings.extend(tables.err().map(|error| error.to_string()));
         warnings

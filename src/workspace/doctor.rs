@@ -30,7 +30,7 @@ pub struct Diagnosis {
 impl Workspace {
     /// Changes nothing.
     pub fn doctor(&self, now: &ZonedDateTime) -> Result<Diagnosis> {
-        self.access.require_owner("examine the workspace")?;
+        self.access.require_owner(t!("examine the workspace"))?;
         let mut findings = doctor::examine(self.root(), now.date());
         findings.extend(
             self.backup_findings(now)
@@ -40,7 +40,7 @@ impl Workspace {
         let runs = Runs::load(self.root()).unwrap_or_default();
         findings.extend(self.capture_findings(&runs, now).unwrap_or_default());
         let failed = runs.steps.iter().filter_map(|(step, run)| {
-            Some(format!("the last {step} had trouble: {}", run.error.as_ref()?))
+            Some(t!("the last {step} had trouble: {error}", step, error = run.error.as_ref()?))
         });
         findings.extend(failed.map(|message| Finding::advice("upkeep", message)));
         findings.extend(
@@ -54,7 +54,7 @@ impl Workspace {
         );
         let model = self.model_status(false).ok().and_then(|status| status.problem);
         findings.extend(model.map(|problem| {
-            Finding::advice("model", format!("search by meaning is held up: {problem}"))
+            Finding::advice("model", t!("search by meaning is held up: {problem}", problem))
         }));
         findings.sort_by_key(|finding| finding.severity);
         self.audit(now, "doctor", [""; 0]);
@@ -67,7 +67,7 @@ impl Workspace {
 
     /// Backs up, mends what is safe to mend, and looks again. Without the backup nothing is touched.
     pub fn doctor_fix(&self, now: &ZonedDateTime) -> Result<Diagnosis> {
-        self.access.require_owner("examine the workspace")?;
+        self.access.require_owner(t!("examine the workspace"))?;
         let lock = self.lock()?;
         let fixable: Vec<Finding> = doctor::examine(self.root(), now.date())
             .into_iter()
@@ -101,30 +101,26 @@ impl Workspace {
         let (good, damaged) = folder::newest_good(self.backup_site(), now)?;
         let damaged = damaged.into_iter().map(|Backup { path, .. }| {
             let message =
-                format!("the backup {path} is damaged; run `otolith backup` for a new one");
+                t!("the backup {path} is damaged; run `otolith backup` for a new one", path);
             Finding::damage("backup", message)
-                .in_chinese(format!("备份 {path} 已损坏；请运行 `otolith backup` 重新备份"))
         });
         Ok(damaged.chain(self.overdue_backup(good, now)?).collect())
     }
 
     fn overdue_backup(&self, good: Option<Backup>, now: &ZonedDateTime) -> Result<Option<Finding>> {
-        let (state, chinese) = match good {
+        let state = match good {
             Some(backup) if is_overdue(backup.time, now) => {
                 let day = day_of(backup.time, now);
-                (format!("the last good one is from {day}"), format!("上一份完好的备份在 {day}"))
+                t!("the last good one is from {day}", day)
             }
-            None if !sources::paths(self.root())?.is_empty() => {
-                ("there is no good one".into(), "还没有完好的备份".into())
-            }
+            None if !sources::paths(self.root())?.is_empty() => t!("there is no good one").into(),
             _ => return Ok(None),
         };
-        let message = format!(
-            "a backup is overdue: {state}; run `otolith backup`, and schedule `otolith tick` to have one daily"
+        let message = t!(
+            "a backup is overdue: {state}; run `otolith backup`, and schedule `otolith tick` to have one daily",
+            state
         );
-        let chinese =
-            format!("{chinese}；请运行 `otolith backup`，并定时运行 `otolith tick` 以便每天备份");
-        Ok(Some(Finding::advice("backup", message).in_chinese(chinese)))
+        Ok(Some(Finding::advice("backup", message)))
     }
 
     fn capture_findings(&self, runs: &Runs, now: &ZonedDateTime) -> Result<Vec<Finding>> {
@@ -134,31 +130,24 @@ impl Workspace {
         let stopped = match last {
             Some(last) if is_overdue(last, now) => {
                 let day = day_of(last, now);
-                Some((
-                    format!("capture has stopped: it last ran on {day}"),
-                    format!("对话记录已停止，上次在 {day}"),
-                ))
+                Some(t!("capture has stopped: it last ran on {day}", day))
             }
-            None if health.unread > 0 => Some((
-                "capture has never run, though the host has transcripts".into(),
-                "宿主已有对话，但还没有记录过".into(),
-            )),
+            None if health.unread > 0 => {
+                Some(t!("capture has never run, though the host has transcripts").into())
+            }
             _ => None,
         };
-        let stopped = stopped.map(|(state, chinese)| {
+        let stopped = stopped.map(|state| {
             let message =
-                format!("{state}; run `otolith scan`, and `otolith setup` to keep it going");
-            Finding::advice("capture", message).in_chinese(format!(
-                "{chinese}；请运行 `otolith scan`，再用 `otolith setup` 让它自动进行"
-            ))
+                t!("{state}; run `otolith scan`, and `otolith setup` to keep it going", state);
+            Finding::advice("capture", message)
         });
         let skipped = health.skipped.map(|skipped| Finding::advice("capture", skipped.mend));
         let shared = health.shares_direct_messages.then(|| {
-            let message = "OpenClaw's direct messages share one session, so others are answered with \
-                           your chat in view; run `otolith setup openclaw` to part them";
-            Finding::advice("shared-session", message.into()).in_chinese(
-                "OpenClaw 的所有私聊共用一个会话，回答别人时能看到你的对话；请运行 `otolith setup openclaw` 把它们分开".into(),
-            )
+            let message =
+                t!("OpenClaw's direct messages share one session, so others are answered with \
+                           your chat in view; run `otolith setup openclaw` to part them");
+            Finding::advice("shared-session", message.into())
         });
         let unread = health.warnings.into_iter().map(|warning| Finding::advice("capture", warning));
         Ok(shared.into_iter().chain(stopped).chain(skipped).chain(unread).collect())

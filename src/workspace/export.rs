@@ -18,8 +18,8 @@ impl Workspace {
     /// As [`Self::export`], to a new file, which a later `forget` looks into.
     pub fn export_to(&self, path: &Path, now: &ZonedDateTime) -> Result<Exported> {
         if path.exists() {
-            return Err(Error::invalid(format!("{} exists already", path.display()))
-                .hint("remove it, or name another file"));
+            return Err(Error::invalid(t!("{path} exists already", path = path.display()))
+                .hint(t!("remove it, or name another file")));
         }
         let path = &std::path::absolute(path).cannot("write", path)?;
         // A temporary file is its owner's alone, and a failure leaves no half of an export.

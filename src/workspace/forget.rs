@@ -84,7 +84,7 @@ impl Workspace {
         let lock = self.lock()?;
         let plan = self.not_empty(self.plan_forget(target)?)?;
         if cancelled() {
-            return Err(Error::conflict("nothing was removed, as the call was cancelled"));
+            return Err(Error::conflict(t!("nothing was removed, as the call was cancelled")));
         }
         erasure.warnings.extend(self.erase(&lock, &plan, now)?);
         if let Target::Project(project) = target {
@@ -99,7 +99,7 @@ impl Workspace {
                     (erasure.backups, erasure.unchecked_backups) = (found.holding, found.unchecked)
                 }
                 Err(error) => {
-                    erasure.warnings.push(format!("the backups were not checked: {error}"))
+                    erasure.warnings.push(t!("the backups were not checked: {error}", error))
                 }
             }
             let longest = needles.iter().copied().max_by_key(|needle| needle.len());
@@ -127,7 +127,7 @@ impl Workspace {
                 false => Ok(()),
             })
             .err()?;
-        Some(format!("what was said since the last scan may come back with the next: {error}"))
+        Some(t!("what was said since the last scan may come back with the next: {error}", error))
     }
 
     /// Purges those of the conversations that the host has forgotten and we have not, and says how many.
@@ -177,9 +177,11 @@ impl Workspace {
             return Ok(plan);
         }
         match [plan.remaining.clone(), self.held_elsewhere(&plan)].concat().join("; ").as_str() {
-            "" => Err(Error::not_found("nothing was removed, as no memory holds that text")
-                .hint("find its exact words with `otolith search --all`")),
-            remaining => Err(Error::not_found(format!("nothing could be removed: {remaining}"))),
+            "" => Err(Error::not_found(t!("nothing was removed, as no memory holds that text"))
+                .hint(t!("find its exact words with `otolith search --all`"))),
+            remaining => {
+                Err(Error::not_found(t!("nothing could be removed: {remaining}", remaining)))
+            }
         }
     }
 

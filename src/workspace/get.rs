@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Workspace;
 use crate::store::daily_log::entries;
 use crate::store::item::{self, Item};
-use crate::store::skills::{self, Record, lobster, open_memory};
+use crate::store::skills::{self, Record};
 use crate::store::{files, place, raw, root, shelf, sources};
 use crate::text::{markdown, marks, secrets};
 use crate::{Error, ErrorKind, Result, limits};
@@ -77,7 +77,7 @@ impl Workspace {
     ///
     /// What lies outside the workspace, or beyond this profile, is `NotFound` like what is missing.
     pub fn get(&self, path_or_id: &str, span: Span, now: &ZonedDateTime) -> Result<Excerpt> {
-        limits::check("the path", path_or_id, 4 * limits::LABEL_BYTES)?;
+        limits::check(t!("the path"), path_or_id, 4 * limits::LABEL_BYTES)?;
         let mut known = None;
         let path = match self.root().resolve(path_or_id).filter(|path| self.is_gettable(path)) {
             Some(path) => path,
@@ -143,7 +143,7 @@ impl Workspace {
     fn is_gettable(&self, path: &str) -> bool {
         let hidden = path.split('/').any(|name| name.starts_with('.'))
             || root::is_under(path, root::BACKUPS)
-            || lobster::is_closed(path);
+            || skills::is_closed(path);
         let is_memory = root::is_markdown(path) && !hidden
             || path == root::WORKING
             || sources::covers(&sources::roots(self.root()), path);
@@ -174,7 +174,7 @@ fn link(excerpt: &mut Excerpt, item: Item, items: &[Item]) {
 fn named_record(path: &str, text: &str, id: &str) -> Option<Record> {
     let records = skills::is_foreign(path).then(|| skills::records(path, text).ok())??;
     let is_named = |record: &Record| record.item.id.eq_ignore_ascii_case(id.trim());
-    records.into_iter().find(|record| open_memory::holds_one(path) || is_named(record))
+    records.into_iter().find(|record| skills::holds_one(path) || is_named(record))
 }
 
 impl Span {
@@ -199,8 +199,9 @@ fn cut(path: String, whole: &str, span: Span) -> Excerpt {
         span.lines != Some(lines) && (lines == 0 || text.len() + line.len() <= room)
     }) {
         text += &line[..line.floor_char_boundary(room)];
-        warnings
-            .extend((line.len() > room).then(|| format!("line {from} was cut at {room} bytes")));
+        warnings.extend(
+            (line.len() > room).then(|| t!("line {from} was cut at {room} bytes", from, room)),
+        );
         next_offset = (line.len() > room).then_some(offset + text.len());
         lines += 1;
     }
@@ -222,6 +223,9 @@ fn cut(path: String, whole: &str, span: Span) -> Excerpt {
 }
 
 fn no_such_file(path: &str) -> Error {
-    Error::not_found(format!("the workspace has no memory file {:?}", markdown::shorten(path, 200)))
-        .hint("give an item's ID, or a path that a search returned")
+    Error::not_found(t!(
+        "the workspace has no memory file {text:?}",
+        text = markdown::shorten(path, 200)
+    ))
+    .hint(t!("give an item's ID, or a path that a search returned"))
 }

@@ -38,7 +38,7 @@ pub struct Importable {
 impl Workspace {
     /// It writes nothing.
     pub fn holdings(&self, now: &ZonedDateTime) -> Result<Holdings> {
-        self.access.require_owner("see what was captured")?;
+        self.access.require_owner(t!("see what was captured"))?;
         let root = self.root();
         let mut holdings = Holdings { items: self.shelf()?.items.len(), ..Holdings::default() };
         let mut conversations = BTreeSet::new();

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{OtherSkills, Workspace};
 use crate::capture::Withdrawal;
 use crate::capture::exported::{self, Keeper, Tally};
-use crate::chat_exports::{self, Export, NOT_CHATS};
+use crate::chat_exports::{self, Export, not_chats};
 use crate::error::IoContext;
 use crate::projects::Finder;
 use crate::store::lock::WriteLock;
@@ -69,7 +69,7 @@ impl Workspace {
         match &sources[..] {
             _ if sources.iter().any(is_chats) => import.chats(sources, account.as_deref())?,
             _ if account.is_some() => {
-                return Err(Error::invalid("--account is only for an export of Claude's"));
+                return Err(Error::invalid(t!("--account is only for an export of Claude's")));
             }
             [] => import.files(&Source::Own)?,
             [path] => match AutoMemory::at(path) {
@@ -77,8 +77,10 @@ impl Workspace {
                 folders => import.auto_memory(folders)?,
             },
             _ => {
-                return Err(Error::invalid("only the parts of one export can be named together")
-                    .hint("import one source at a time"));
+                return Err(Error::invalid(t!(
+                    "only the parts of one export can be named together"
+                ))
+                .hint(t!("import one source at a time")));
             }
         }
         let mut report = import.report;
@@ -105,11 +107,14 @@ impl Workspace {
         for memory in folders {
             let (shown, worked_in) = (memory.folder.display(), memory.worked_in());
             if worked_in.as_deref().map_or(Ok(false), |folder| self.excludes(folder))? {
-                warnings.push(format!("{shown} was left out, as its project is under `exclude`"));
+                warnings.push(t!("{shown} was left out, as its project is under `exclude`", shown));
                 continue;
             }
             warnings.extend((named.is_none() && worked_in.is_none()).then(|| {
-                format!("{shown} is of no known project; import it with --project DIR to name one")
+                t!(
+                    "{shown} is of no known project; import it with --project DIR to name one",
+                    shown
+                )
             }));
             let found = |folder: &Path| finder.project_of(folder, None);
             let project = named.cloned().or_else(|| worked_in.as_deref().and_then(found));
@@ -158,15 +163,15 @@ impl Import<'_> {
             let Tally { conversations, messages, known } =
                 brought.files.remove(path).unwrap_or_default();
             match (messages, known) {
-                (0, 0) => FileReport::skipped(path, "it holds no messages of yours"),
-                (0, _) => FileReport::skipped(path, "the workspace has it already"),
+                (0, 0) => FileReport::skipped(path, t!("it holds no messages of yours")),
+                (0, _) => FileReport::skipped(path, t!("the workspace has it already")),
                 _ => FileReport { conversations, messages, ..FileReport::imported(path) },
             }
         }));
         if !export.memories.is_empty() {
             self.files(&Source::Claude(&export.memories))?;
         }
-        let others = export.other_files().map(|path| FileReport::skipped(path, NOT_CHATS));
+        let others = export.other_files().map(|path| FileReport::skipped(path, not_chats()));
         self.report.files.extend(others);
         Ok(())
     }

@@ -68,8 +68,9 @@ impl Workspace {
         let lock = self.lock()?;
         let path = self.shelf()?.find(id)?.path.clone();
         if self.version_of(&path)? != version {
-            return Err(Error::conflict(format!(
-                "{path} has changed since it was opened, so nothing was saved"
+            return Err(Error::conflict(t!(
+                "{path} has changed since it was opened, so nothing was saved",
+                path
             )));
         }
         self.edit_locked(&lock, id, change, now)

@@ -15,13 +15,14 @@ use crate::store::item::{Confidence, Item, ItemFields, Kind, Status, is_derived_
 use crate::store::place::{self, Project};
 use crate::store::shelf::catalog::Catalog;
 use crate::store::shelf::{self, Shelf, write};
-use crate::store::skill_files::memu;
+use crate::store::skill_files;
 use crate::store::skills;
 use crate::text::sameness::identity;
 use crate::{Error, Result};
 
-pub(super) const MADE_PRIVATE: &str =
-    "it holds an identity number, so it is kept as a private item";
+pub(super) fn made_private() -> String {
+    t!("it holds an identity number, so it is kept as a private item").into()
+}
 
 /// Where a memory went.
 #[derive(Debug, Clone, Serialize)]
@@ -77,7 +78,8 @@ impl Workspace {
     ) -> Result<Saved> {
         new.check()?;
         self.catch_up(now);
-        let text = new.text.as_deref().ok_or_else(|| Error::invalid("a new item needs a text"))?;
+        let text =
+            new.text.as_deref().ok_or_else(|| Error::invalid(t!("a new item needs a text")))?;
         let mut draft = Item::draft(Kind::Knowledge, text, now.date());
         draft.confidence = Some(Confidence::High);
         let lock = self.lock()?;
@@ -96,7 +98,7 @@ impl Workspace {
         let private = asked || draft.holds_identity_number();
         self.access.require_write_to(&write::path_for(&draft, private), &draft.tags)?;
         let mut warnings = self.dead_links(&catalog, &draft.links);
-        warnings.extend((private && !asked).then(|| MADE_PRIVATE.into()));
+        warnings.extend((private && !asked).then(made_private));
 
         let twin = self.twin_of(&draft, &catalog, now.date())?;
         let duplicate = twin.is_some();
@@ -120,8 +122,12 @@ impl Workspace {
         };
         warnings.extend(dating::unclear(&item).filter(|_| new.due.is_none()));
         if let Some(kind) = new.kind.filter(|kind| *kind != item.kind) {
-            warnings
-                .push(format!("{} is stored as {}; edit it to make it {kind}", item.id, item.kind));
+            warnings.push(t!(
+                "{id} is stored as {kind2}; edit it to make it {kind}",
+                kind,
+                id = item.id,
+                kind2 = item.kind
+            ));
         }
         let retired = old
             .filter(|old| old.id != item.id)
@@ -132,9 +138,9 @@ impl Workspace {
         } else {
             catalog.store();
             let listed = if duplicate {
-                memu::refresh_table(self.root(), &lock)
+                skill_files::refresh_table(self.root(), &lock)
             } else {
-                memu::add_row(self.root(), &lock, &item)
+                skill_files::add_row(self.root(), &lock, &item)
             };
             warnings.extend(listed.err().map(|error| error.to_string()));
         }
@@ -264,5 +270,5 @@ fn adds_to(stored: &Item, draft: &Item) -> bool {
 }
 
 pub(super) fn dead_link(id: &str) -> String {
-    format!("the link to {id} leads to no single item; check it with `otolith list`")
+    t!("the link to {id} leads to no single item; check it with `otolith list`", id)
 }

@@ -25,7 +25,7 @@ use crate::promote::{JUDGE, Known, Memory, Promoter, note};
 use crate::store::decisions::Author;
 use crate::store::lock::WriteLock;
 use crate::store::root;
-use crate::store::skill_files::xiazun;
+use crate::store::skill_files;
 use crate::store::state::State;
 use crate::{ErrorKind, Result};
 
@@ -105,7 +105,7 @@ impl Workspace {
     /// How much of the raw layer is yet to be judged, or waits for a model.
     #[doc(hidden)]
     pub fn backfill_size(&self) -> Result<BackfillSize> {
-        self.access.require_owner("judge conversations")?;
+        self.access.require_owner(t!("judge conversations"))?;
         let backlog = Backlog::load_or_start_over(self.root())?;
         let mut waiting = Waiting::load_or_start_over(self.root())?;
         let (mut size, mut days) = (BackfillSize::default(), BTreeSet::new());
@@ -129,7 +129,7 @@ impl Workspace {
 
 impl<'a> Session<'a> {
     fn start(workspace: &'a Workspace, now: &'a ZonedDateTime) -> Result<Self> {
-        workspace.access.require_owner("judge conversations")?;
+        workspace.access.require_owner(t!("judge conversations"))?;
         let (root, settings) = (workspace.root(), &workspace.config.settings.judge);
         let caller = Caller::start(root, settings, workspace.config.environment(), now)?;
         let saved = (Backlog::load_or_start_over(root)?, Waiting::load_or_start_over(root)?);
@@ -176,7 +176,7 @@ impl<'a> Session<'a> {
         let recent = if backfill { Date::MIN } else { Backlog::default().horizon(self.now.date()) };
         let first_day = |run: &Run| if is_service(&run.opening.host) { recent } else { horizon };
 
-        progress.begin("Judging", due.len() as u64);
+        progress.begin(t!("Judging"), due.len() as u64);
         for file in &due {
             let (runs, left): (Vec<Run>, Vec<Run>) = (self.backlog.runs(root, file)?.into_iter())
                 .partition(|run| run.is_among(named) || file.day >= first_day(run));
@@ -208,7 +208,7 @@ impl<'a> Session<'a> {
         let Some(path) = verdicts.first().map(|(run, _)| run.path.clone()) else { return Ok(true) };
         match self.write(verdicts, speaker) {
             Err(error) if error.kind() != ErrorKind::Io => {
-                self.outcome.warnings.push(format!("{path} is yet to be judged: {error}"));
+                self.outcome.warnings.push(t!("{path} is yet to be judged: {error}", path, error));
                 Ok(false)
             }
             written => written.map(|()| true),
@@ -274,8 +274,13 @@ impl<'a> Session<'a> {
         let texts: Vec<&str> =
             self.outcome.memories.iter().map(|memory| memory.text.as_str()).collect();
         if self.outcome.judged > 0 {
-            let warnings =
-                xiazun::after_capture(workspace.root(), &workspace.lock()?, self.now, &texts, true);
+            let warnings = skill_files::after_capture(
+                workspace.root(),
+                &workspace.lock()?,
+                self.now,
+                &texts,
+                true,
+            );
             self.outcome.warnings.extend(warnings);
         }
         if !self.outcome.settled.is_empty() {

@@ -58,7 +58,7 @@ impl Workspace {
     #[doc(hidden)]
     pub fn install_model(&self, name_or_folder: &str, now: &ZonedDateTime) -> Result<String> {
         self.access.require_owner("install a model")?;
-        limits::check("the model's name", name_or_folder, limits::LABEL_BYTES)?;
+        limits::check(t!("the model's name"), name_or_folder, limits::LABEL_BYTES)?;
         let origin = Origin::parse(name_or_folder, self.config.environment())?;
         Shelf::of(self.config.environment())?.install(&origin, &*self.progress)?;
         self.audit(now, "model install", [""; 0]);
@@ -74,7 +74,7 @@ impl Workspace {
     /// Removes the model and this workspace's vectors, and says whether there was a model.
     #[doc(hidden)]
     pub fn remove_model(&self, now: &ZonedDateTime) -> Result<bool> {
-        self.access.require_owner("remove the model")?;
+        self.access.require_owner(t!("remove the model"))?;
         let removed = Shelf::of(self.config.environment())?.remove()?;
         if matches!(self.vector_source(), Ok(None)) {
             meaning::remove_vectors(self.root())?;
@@ -86,7 +86,7 @@ impl Workspace {
     /// `try_out` also runs the model, or asks the server, once.
     #[doc(hidden)]
     pub fn model_status(&self, try_out: bool) -> Result<ModelStatus> {
-        self.access.require_owner("look at the model")?;
+        self.access.require_owner(t!("look at the model"))?;
         let source = match self.vector_source() {
             Ok(Some(source)) => source,
             other => {
@@ -114,10 +114,10 @@ impl Workspace {
     /// The model's vector for a passage or a query, to compare with another program's.
     #[doc(hidden)]
     pub fn embed(&self, text: &str, as_query: bool) -> Result<Vec<f32>> {
-        self.access.require_owner("run the model")?;
-        limits::check("the text", text, limits::MEMORY_BYTES)?;
+        self.access.require_owner(t!("run the model"))?;
+        limits::check(t!("the text"), text, limits::MEMORY_BYTES)?;
         let source = self.vector_source()?.ok_or_else(|| {
-            Error::not_found("no model is in use").hint("run `otolith model install`")
+            Error::not_found(t!("no model is in use")).hint(t!("run `otolith model install`"))
         })?;
         Ok(source
             .load()?
@@ -149,7 +149,7 @@ impl Workspace {
 
     /// Makes every missing vector now, if a model is installed, and says how many passages have one.
     pub fn make_vectors(&self, now: &ZonedDateTime) -> Result<Option<usize>> {
-        self.access.require_owner("make vectors")?;
+        self.access.require_owner(t!("make vectors"))?;
         let Some(source) = self.vector_source()? else { return Ok(None) };
         Ok(Some(self.fill(&source, Order::Forwards, now)?.unwrap_or_default()))
     }
@@ -157,7 +157,7 @@ impl Workspace {
     /// The same for a background job: the newest notes first, and nothing if one is running already.
     #[doc(hidden)]
     pub fn make_vectors_quietly(&self, now: &ZonedDateTime) -> Result<()> {
-        self.access.require_owner("make vectors")?;
+        self.access.require_owner(t!("make vectors"))?;
         while let Some(source) = self.vector_source()?
             && self.root().folder().is_dir()
             && let Some(job) = JobLock::try_acquire(self.root(), JOB)?
@@ -215,7 +215,7 @@ impl Workspace {
         self.compare(request, corpus, now, warnings).unwrap_or_else(|error| {
             // The cause names the owner's folders or server.
             let cause = if self.access.is_owner() { format!(": {error}") } else { String::new() };
-            warnings.push(format!("searched by words alone{cause}"));
+            warnings.push(t!("searched by words alone{cause}", cause));
             None
         })
     }
@@ -251,7 +251,7 @@ impl Workspace {
         {
             let failure = Failure::last(self.root(), &source).filter(|_| self.access.is_owner());
             warnings.extend(failure.map(|failure| {
-                format!("some notes are found by words alone: {}", failure.message)
+                t!("some notes are found by words alone: {message}", message = failure.message)
             }));
             self.start_background(&source, now);
         }
@@ -309,7 +309,8 @@ impl Workspace {
                 return filler.tidy(&passages).map(|()| Some(ready));
             }
             let unreadable = |cause| {
-                Error::damaged(format!("can't read the index: {cause}")).hint("run `otolith index`")
+                Error::damaged(t!("can't read the index: {cause}", cause))
+                    .hint(t!("run `otolith index`"))
             };
             let text =
                 |doc: &Doc| corpus.stored(*doc).map(|stored| stored.text).map_err(unreadable);

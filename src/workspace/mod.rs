@@ -16,6 +16,7 @@ mod import;
 mod inspect;
 mod items;
 mod judging;
+mod language;
 mod meaning;
 mod notes;
 mod overview;
@@ -42,7 +43,7 @@ use jiff::ZonedDateTime;
 pub use crate::pages::arrange::Arrangement;
 pub use crate::projects::ProjectSummary;
 pub use crate::store::place::Project;
-pub use crate::store::skills::lobster::ProposedProfile;
+pub use crate::store::skills::ProposedProfile;
 pub use crate::tokens::{NewToken, Token, Tokens};
 pub use crate::transfer::{Exported, FileReport, Outcome};
 pub use backup::{

@@ -8,7 +8,7 @@ use super::Workspace;
 use super::items::Saved;
 use crate::store::daily_log::{self, Category, entries};
 use crate::store::item::ItemFields;
-use crate::store::skill_files::xiazun;
+use crate::store::skill_files;
 use crate::store::written::Written;
 use crate::store::{memory_file, root, topics, working};
 use crate::text::discretion::without_private;
@@ -56,7 +56,7 @@ impl Workspace {
         category: Option<Category>,
         now: &ZonedDateTime,
     ) -> Result<Noted> {
-        let (text, masked) = accept("the text", text, limits::MEMORY_BYTES)?;
+        let (text, masked) = accept(t!("the text"), text, limits::MEMORY_BYTES)?;
         if secrets::holds_identity_number(&text) {
             return self.note_privately(&text, masked, now);
         }
@@ -71,7 +71,7 @@ impl Workspace {
         let mut warnings = Vec::new();
         if !duplicate {
             daily_log::append(self.root(), &lock, now.date(), std::slice::from_ref(&entry))?;
-            warnings = xiazun::after_capture(self.root(), &lock, now, &[&entry.text], false);
+            warnings = skill_files::after_capture(self.root(), &lock, now, &[&entry.text], false);
             warnings
                 .extend(self.note_dated(&lock, &entry, now).err().map(|error| error.to_string()));
         }
@@ -88,12 +88,13 @@ impl Workspace {
     /// The path of a topic that exists and that this profile may read.
     #[doc(hidden)]
     pub fn find_topic(&self, name: &str) -> Result<String> {
-        limits::check("the topic's name", name, limits::LABEL_BYTES)?;
+        limits::check(t!("the topic's name"), name, limits::LABEL_BYTES)?;
         let path = topics::path_for(self.root(), name)?;
         if self.access.may_read(&path, &[]) && self.root().join(&path).exists() {
             return Ok(path);
         }
-        Err(Error::not_found(format!("there is no topic {name:?}")).hint("give a TEXT to start it"))
+        Err(Error::not_found(t!("there is no topic {name:?}", name))
+            .hint(t!("give a TEXT to start it")))
     }
 
     /// Starts or extends a topic, and then gives it its hook in `MEMORY.md`.
@@ -110,11 +111,12 @@ impl Workspace {
             masked |= accepted.as_ref().is_some_and(|(_, masked)| *masked);
             Ok(accepted.map(|(text, _)| text))
         };
-        let name = take("the topic's name", Some(name), limits::LABEL_BYTES)?.unwrap_or_default();
-        let text = take("the text", change.text.as_deref(), limits::MEMORY_BYTES)?;
+        let name =
+            take(t!("the topic's name"), Some(name), limits::LABEL_BYTES)?.unwrap_or_default();
+        let text = take(t!("the text"), change.text.as_deref(), limits::MEMORY_BYTES)?;
         let description =
-            take("the description", change.description.as_deref(), limits::LABEL_BYTES)?;
-        let topic_type = take("the type", change.topic_type.as_deref(), limits::LABEL_BYTES)?;
+            take(t!("the description"), change.description.as_deref(), limits::LABEL_BYTES)?;
+        let topic_type = take(t!("the type"), change.topic_type.as_deref(), limits::LABEL_BYTES)?;
         let text = text.map(|text| {
             let (text, under_name) = secrets::mask_under(&name, &text);
             masked |= under_name;
@@ -164,15 +166,15 @@ impl Workspace {
 
     #[doc(hidden)]
     pub fn set_working(&self, key: &str, value: &str, now: &ZonedDateTime) -> Result<Working> {
-        let (key, key_masked) = accept("the key", key, limits::LABEL_BYTES)?;
-        limits::check("the value", value, limits::MEMORY_BYTES)?;
+        let (key, key_masked) = accept(t!("the key"), key, limits::LABEL_BYTES)?;
+        limits::check(t!("the value"), value, limits::MEMORY_BYTES)?;
         let (value, value_masked) =
             secrets::mask_under(&key, &markdown::tidy(&without_private(value)));
         if secrets::holds_identity_number(&format!("{key}: {value}")) {
-            return Err(Error::invalid(
-                "working memory can't be private, and that is an identity number",
-            )
-            .hint("save it with `otolith add`"));
+            return Err(Error::invalid(t!(
+                "working memory can't be private, and that is an identity number"
+            ))
+            .hint(t!("save it with `otolith add`")));
         }
         self.access.require_write_to(root::WORKING, &[])?;
         working::set(self.root(), &self.lock()?, &key, &value, now.datetime())?;
@@ -211,12 +213,13 @@ pub(super) fn accept(what: &str, text: &str, limit: usize) -> Result<(String, bo
     limits::check(what, text, limit)?;
     let text = markdown::tidy(text);
     if text.is_empty() {
-        return Err(Error::invalid(format!("{what} is empty")).hint("give some text"));
+        return Err(Error::invalid(t!("{what} is empty", what)).hint(t!("give some text")));
     }
     let text = markdown::tidy(&without_private(&text));
     if text.is_empty() {
-        return Err(Error::invalid(format!(
-            "nothing was saved, as {what} is all in <private> tags"
+        return Err(Error::invalid(t!(
+            "nothing was saved, as {what} is all in <private> tags",
+            what
         )));
     }
     let masked = secrets::mask(&text);
@@ -224,6 +227,6 @@ pub(super) fn accept(what: &str, text: &str, limit: usize) -> Result<(String, bo
 }
 
 fn no_such_key(key: &str) -> Error {
-    Error::not_found(format!("working memory has no key {:?}", markdown::shorten(key, 60)))
-        .hint("list them with `otolith working`")
+    Error::not_found(t!("working memory has no key {text:?}", text = markdown::shorten(key, 60)))
+        .hint(t!("list them with `otolith working`"))
 }

@@ -10,7 +10,7 @@ use super::{IndexState, ModelStatus, OtherSkills, Workspace};
 use crate::capture::{Host, LastCapture};
 use crate::store::item::{Kind, Status};
 use crate::store::state::State;
-use crate::store::{daily_log, files, root, topics};
+use crate::store::{daily_log, files, root, skill_files, topics};
 use crate::upkeep::schedule::{LastRun, Runs, Step};
 use crate::{Result, config};
 
@@ -53,10 +53,10 @@ pub struct LastRuns {
 }
 
 impl Workspace {
-    /// Makes the folders and a config file where they are missing, and returns what it made.
+    /// Makes the folders, a config file, an overview and a template where they are missing, and returns what it made.
     #[doc(hidden)]
     pub fn init(&self, now: &ZonedDateTime) -> Result<Vec<String>> {
-        self.access.require_owner("set up the workspace")?;
+        self.access.require_owner(t!("set up the workspace"))?;
         let kinds = Kind::ALL.iter().map(|kind| format!("{}/{}", root::ITEMS, kind.folder()));
         let others = [
             root::SHORT_TERM,
@@ -70,7 +70,7 @@ impl Workspace {
         let mut missing: Vec<String> =
             folders.filter(|folder| !self.root().join(folder).is_dir()).collect();
         let has_config = self.root().join(root::CONFIG).exists();
-        let _lock = self.lock()?;
+        let lock = self.lock()?;
         for folder in &missing {
             self.root().make_folder(folder)?;
         }
@@ -79,6 +79,7 @@ impl Workspace {
             files::create(&self.root().prepare(root::CONFIG)?, config::TEMPLATE.as_bytes())?;
         }
         missing.extend((!has_config).then(|| root::CONFIG.into()));
+        missing.extend(skill_files::create_starters(self.root(), &lock, now.date())?);
         self.audit(now, "init", &missing);
         Ok(missing)
     }

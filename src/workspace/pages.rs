@@ -19,18 +19,18 @@ impl Workspace {
         mut arrangement: Arrangement,
         now: &ZonedDateTime,
     ) -> Result<Noted> {
-        self.access.require_owner("rearrange topics")?;
+        self.access.require_owner(t!("rearrange topics"))?;
         let (Arrangement::Alias(other)
         | Arrangement::Rename(other)
         | Arrangement::Join(other)
         | Arrangement::Split(other, _)) = &mut arrangement;
-        let (accepted, masked) = accept("the topic's name", other, limits::LABEL_BYTES)?;
+        let (accepted, masked) = accept(t!("the topic's name"), other, limits::LABEL_BYTES)?;
         *other = markdown::one_line(&accepted);
         let (root, today, lock) = (self.root(), now.date(), self.lock()?);
         let old = self.find_topic(name)?;
         if !topics::is_topic_path(&old) {
-            return Err(Error::invalid(format!("{old} is no page"))
-                .hint("give its file a name that starts with topic-"));
+            return Err(Error::invalid(t!("{old} is no page", old))
+                .hint(t!("give its file a name that starts with topic-")));
         }
         if let Arrangement::Split(_, ids) = &mut arrangement {
             let shelf = self.shelf()?;

@@ -45,7 +45,7 @@ impl Workspace {
 
     /// For `status`.
     pub fn projects(&self) -> Result<Vec<ProjectSummary>> {
-        self.access.require_owner("list the projects")?;
+        self.access.require_owner(t!("list the projects"))?;
         projects::census(self.root(), &self.shelf()?.items)
     }
 
@@ -71,7 +71,7 @@ impl Workspace {
 
     /// It is on record like any edit, so `undo` takes it back.
     pub fn move_memory(&self, id: &str, to: Destination, now: &ZonedDateTime) -> Result<Saved> {
-        self.access.require_owner("move memories")?;
+        self.access.require_owner(t!("move memories"))?;
         self.catch_up(now);
         let project = match to {
             Destination::Project(named) => self.place_named(named)?.project().cloned(),
@@ -91,7 +91,7 @@ impl Workspace {
         let revised = self.revise(&lock, now, |reviser| reviser.change(&memory, None, change))?;
         let (Item { id, path, .. }, mut warnings) = (revised.memory, revised.warnings);
         warnings.extend(memory.is_guess().then(|| {
-            format!("{id} is a guess, so it is not told; `otolith edit {id} --confidence high` makes it sure")
+            t!("{id} is a guess, so it is not told; `otolith edit {id} --confidence high` makes it sure", id)
         }));
         warnings.extend(self.refresh_derived(&lock, now));
         self.audit(now, "move", [&path]);
@@ -106,10 +106,12 @@ impl Workspace {
     ) -> Result<Option<String>> {
         let Some(old) = old else { return Ok(own.map(|project| project.name.clone())) };
         match (self.project(), &old.project) {
-            (Some(here), Some(other)) if !here.owns(Some(other)) => {
-                Err(Error::conflict(format!("{} belongs to another project, {other}", old.id))
-                    .hint("save this one without `replaces`"))
-            }
+            (Some(here), Some(other)) if !here.owns(Some(other)) => Err(Error::conflict(t!(
+                "{id} belongs to another project, {other}",
+                other,
+                id = old.id
+            ))
+            .hint(t!("save this one without `replaces`"))),
             _ => Ok(old.project.clone()),
         }
     }
@@ -145,12 +147,17 @@ impl Workspace {
         let typed = markdown::shorten(&typed, 200);
         match meant[..] {
             [name] => Ok(self.place_in(self.finder(false).project_named(name))),
-            [] => {
-                Err(Error::not_found(format!("{typed:?} is neither a folder nor a project's name"))
-                    .hint("`otolith status` lists the projects"))
-            }
-            _ => Err(Error::conflict(format!("{typed:?} may mean {}", meant.join(" or ")))
-                .hint("give the whole name, or the folder")),
+            [] => Err(Error::not_found(t!(
+                "{typed:?} is neither a folder nor a project's name",
+                typed
+            ))
+            .hint(t!("`otolith status` lists the projects"))),
+            _ => Err(Error::conflict(t!(
+                "{typed:?} may mean {meant}",
+                typed,
+                meant = meant.join(" or ")
+            ))
+            .hint(t!("give the whole name, or the folder"))),
         }
     }
 }

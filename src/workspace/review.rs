@@ -47,7 +47,7 @@ pub enum Ruling {
 impl Workspace {
     /// Conflicts first, and then the newest.
     pub fn promotions(&self, now: &ZonedDateTime) -> Result<Vec<Promotion>> {
-        self.access.require_owner("review memories")?;
+        self.access.require_owner(t!("review memories"))?;
         let (items, today) = (self.shelf()?.items, now.date());
         let lifted = HashSet::<&str>::from_iter(items.iter().filter_map(Item::entry_id));
         let mut logged = Vec::new();
@@ -85,13 +85,13 @@ impl Workspace {
 
     /// A `Conflict` if the memory has changed or gone since `promotions` gave its key.
     pub fn review(&self, key: &str, ruling: &Ruling, now: &ZonedDateTime) -> Result<()> {
-        self.access.require_owner("review memories")?;
+        self.access.require_owner(t!("review memories"))?;
         let lock = self.lock()?;
         let id = key.rsplit_once('.').map_or(key, |(id, _)| id);
         if !self.memory(&self.shelf()?, id).is_ok_and(|memory| self::key(&memory) == key) {
-            return Err(Error::conflict(
-                "that memory has changed since it was shown, so nothing was saved",
-            ));
+            return Err(Error::conflict(t!(
+                "that memory has changed since it was shown, so nothing was saved"
+            )));
         }
         let (operation, text) = match ruling {
             Ruling::Drop => return self.drop_locked(&lock, id, now).map(drop),

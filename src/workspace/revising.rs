@@ -40,8 +40,8 @@ impl Workspace {
         self.catch_up(now);
         let lock = self.lock()?;
         if *change == ItemFields::default() {
-            return Err(Error::invalid("there is nothing to change")
-                .hint("give a new text, status or other field"));
+            return Err(Error::invalid(t!("there is nothing to change"))
+                .hint(t!("give a new text, status or other field")));
         }
         self.edit_locked(&lock, id, change, now)
     }
@@ -71,8 +71,8 @@ impl Workspace {
         let mut memory = self.memory(&shelf, id)?;
         let old = change.replaces.as_deref().map(|id| self.memory(&shelf, id)).transpose()?;
         if old.as_ref().is_some_and(|old| old.id == memory.id) {
-            return Err(Error::invalid(format!("{} can't replace itself", memory.id))
-                .hint("name the older item"));
+            return Err(Error::invalid(t!("{id} can't replace itself", id = memory.id))
+                .hint(t!("name the older item")));
         }
         let apply = |memory: &mut Item| {
             let before = memory.clone();
@@ -99,14 +99,14 @@ impl Workspace {
             old.iter().try_for_each(|old| reviser.replace(old, &revised.memory.id).map(drop))?;
             Ok(revised)
         })?;
-        warnings.extend((private && !asked).then(|| super::items::MADE_PRIVATE.into()));
+        warnings.extend((private && !asked).then(super::items::made_private));
         let successor = memory.replaced_by.as_ref().filter(|_| edited.status == Status::Active);
         let rival = successor.and_then(|id| self.latest_version(&shelf, id));
         warnings.extend(rival.filter(|rival| rival.holds(now.date())).map(|rival| {
             let (id, text) = (&rival.id, markdown::shorten(&rival.summary(), 80));
-            format!(
-                "{} conflicts with {id} ({text:?}), which replaced it and still holds; to retire that, run `otolith edit {} --replaces {id}`",
-                edited.id, edited.id
+            t!(
+                "{id2} conflicts with {id} ({text:?}), which replaced it and still holds; to retire that, run `otolith edit {id2} --replaces {id}`", id, text,
+                id2 = edited.id, id2 = edited.id
             )
         }));
         let dead = change.links.iter().flatten().filter(|link| self.memory(&shelf, link).is_err());
@@ -129,7 +129,7 @@ impl Workspace {
         id: &str,
         now: &ZonedDateTime,
     ) -> Result<Dropped> {
-        self.access.require_owner("drop memories")?;
+        self.access.require_owner(t!("drop memories"))?;
         let memory = self.memory(&self.shelf()?, id)?;
         let revived = self.revise(lock, now, |reviser| reviser.drop(&memory, Act::Dropped))?;
         self.audit(now, "drop", [&memory].into_iter().chain(&revived).map(|memory| &memory.path));
@@ -144,7 +144,7 @@ impl Workspace {
     /// Takes back a memory's latest edit or drop. Each further call takes back the one before.
     #[doc(hidden)]
     pub fn undo(&self, id: &str, now: &ZonedDateTime) -> Result<Saved> {
-        self.access.require_owner("undo changes")?;
+        self.access.require_owner(t!("undo changes"))?;
         let lock = self.lock()?;
         let memory = self.revise(&lock, now, |reviser| reviser.undo(id))?;
         self.audit(now, "undo", [&memory.path]);
@@ -156,7 +156,7 @@ impl Workspace {
     /// Earlier texts may have been private, so they are the owner's alone.
     #[doc(hidden)]
     pub fn history(&self, id: &str, now: &ZonedDateTime) -> Result<History> {
-        self.access.require_owner("see earlier texts")?;
+        self.access.require_owner(t!("see earlier texts"))?;
         let shelf = self.shelf()?;
         let (mut versions, mut ids) = (Vec::new(), Vec::<String>::new());
         let mut next = Some(id.trim().to_ascii_uppercase());

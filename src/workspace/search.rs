@@ -81,7 +81,7 @@ impl Workspace {
             warnings.extend(self.warnings(current, corpus));
             if warnings.len() > MOST_WARNINGS {
                 let rest = warnings.drain(MOST_WARNINGS..).count();
-                warnings.push(format!("and {rest} more; `otolith index` lists them all"));
+                warnings.push(t!("and {rest} more; `otolith index` lists them all", rest));
             }
             Ok(Ok(SearchResults { warnings, ..found }))
         })??;
@@ -109,7 +109,7 @@ impl Workspace {
     /// Rebuilds the search index from the files. No search needs this first.
     #[doc(hidden)]
     pub fn reindex(&self) -> Result<Indexed> {
-        self.access.require_owner("rebuild the index")?;
+        self.access.require_owner(t!("rebuild the index"))?;
         let current = self.index.rebuild(self.source())?;
         if let Some(unsaved) = &current.unsaved {
             return Err(unsaved.clone());
@@ -126,7 +126,7 @@ impl Workspace {
     /// How the saved index stands. It changes nothing.
     #[doc(hidden)]
     pub(super) fn index_state(&self) -> Result<IndexState> {
-        self.access.require_owner("look at the index")?;
+        self.access.require_owner(t!("look at the index"))?;
         let seen = Index::inspect(self.root());
         Ok(IndexState {
             current: seen.behind == 0,
@@ -162,7 +162,7 @@ impl Workspace {
             let current = current?;
             let corpus = current.corpus(|file| self.access.may_read(&file.path, file.item_tags()));
             read(&current, &corpus)
-                .map_err(|cause| Error::damaged(format!("can't read the search index: {cause}")))
+                .map_err(|cause| Error::damaged(t!("can't read the search index: {cause}", cause)))
         };
         match catch_unwind(AssertUnwindSafe(|| attempt(self.index.current(self.source())))) {
             Ok(Ok(answer)) => Ok(answer),
@@ -174,7 +174,7 @@ impl Workspace {
     fn warnings(&self, current: &Current, corpus: &Corpus) -> Vec<String> {
         let unsaved = current.unsaved.iter().filter(|_| self.access.is_owner());
         let unsaved = unsaved
-            .map(|error| format!("the index was not saved, so searches are slower: {error}"));
+            .map(|error| t!("the index was not saved, so searches are slower: {error}", error));
         // With the slash, a folder that is itself named `private` counts as private.
         let may_know = |path: &str| {
             self.access.may_read(path, &[]) && self.access.may_read(&format!("{path}/"), &[])

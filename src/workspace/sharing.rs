@@ -22,7 +22,7 @@ impl Workspace {
             return Vec::new();
         }
         let settled = WriteLock::acquire(self.root()).and_then(|lock| self.settle(&lock, now));
-        settled.unwrap_or_else(|error| vec![format!("a merge is yet to be tidied: {error}")])
+        settled.unwrap_or_else(|error| vec![t!("a merge is yet to be tidied: {error}", error)])
     }
 
     /// It is done whatever the profile, since it only carries out what the owner decided.

@@ -11,10 +11,9 @@ use crate::store::item::{Confidence, Item, ItemFields, Kind, Status};
 use crate::store::lock::WriteLock;
 use crate::store::shelf::catalog::Catalog;
 use crate::store::shelf::write;
-use crate::store::skill_files::memu;
-use crate::store::skills::lobster::{self, ProposedProfile};
-use crate::store::skills::open_memory::{self, Label};
-use crate::store::{daily_log, document};
+use crate::store::skill_files;
+use crate::store::skills::{self, Label, ProposedProfile};
+use crate::store::{daily_log, document, files, root};
 use crate::text::{markdown, secrets};
 use crate::{Error, Result, limits};
 
@@ -28,8 +27,8 @@ pub struct Verb {
     pub outcome: Option<String>,
     pub context: Option<String>,
     pub entity_type: Option<String>,
-    /// After how many it expires. 0 is never.
-    pub days: u16,
+    /// After how many days it expires, where 0 is never. A preference has a default in the config.
+    pub days: Option<u16>,
 }
 
 /// Items that hold today, under open-memory-system's names for their kinds.
@@ -68,7 +67,8 @@ pub struct OtherSkills {
 impl Workspace {
     /// Saves an item titled by its key. For a preference, person or persona, that replaces the key's value.
     pub fn save_verb(&self, kind: Kind, verb: &Verb, now: &ZonedDateTime) -> Result<Saved> {
-        let (draft, masked) = verb.draft(kind, now)?;
+        let usual_days = if kind == Kind::Preference { self.config.settings.pref_days } else { 0 };
+        let (draft, masked) = verb.draft(kind, verb.days.unwrap_or(usual_days), now)?;
         let lock = self.lock()?;
         self.access.require_write_to(&write::path_for(&draft, false), &draft.tags)?;
         let mut olds = self.shelf()?.items;
@@ -83,7 +83,7 @@ impl Workspace {
                 let mut catalog = Catalog::open(self.root(), &lock)?;
                 let item = write::create(self.root(), &mut catalog, draft, false)?;
                 catalog.store();
-                let listed = memu::add_row(self.root(), &lock, &item);
+                let listed = skill_files::add_row(self.root(), &lock, &item);
                 (item, listed.err().iter().map(Error::to_string).collect())
             }
         };
@@ -164,7 +164,7 @@ impl Workspace {
 
     /// Archives the expired preferences, people and events, which open-memory-system would delete.
     pub fn cleanup(&self, now: &ZonedDateTime) -> Result<ItemList> {
-        self.access.require_owner("clean up")?;
+        self.access.require_owner(t!("clean up"))?;
         let lock = self.lock()?;
         let shelf = self.shelf()?;
         let is_due = |item: &&Item| {
@@ -186,6 +186,32 @@ impl Workspace {
         Ok(ItemList { items, warnings })
     }
 
+    /// Adds Lobster's roles to the config as profiles, and returns them.
+    pub fn adopt_profiles(&self, now: &ZonedDateTime) -> Result<Vec<ProposedProfile>> {
+        self.access.require_owner(t!("add profiles"))?;
+        let _lock = self.lock()?;
+        let mut warnings = Vec::new();
+        let mut profiles = self.proposed_profiles(&mut warnings);
+        if let Some(warning) = warnings.pop() {
+            return Err(Error::damaged(warning));
+        }
+        let mut names = std::collections::BTreeSet::new();
+        profiles.retain(|profile| names.insert(profile.name.clone()));
+        files::update(&self.root().prepare(root::CONFIG)?, |text| {
+            let tables = profiles.iter().map(|profile| format!("\n{}", profile.toml));
+            let text = text.to_string() + &String::from_iter(tables);
+            match self.config.accepts(&text) {
+                true => Ok((!profiles.is_empty()).then_some(text)),
+                false => Err(Error::conflict(t!(
+                    "these profiles don't fit into the config as it is written"
+                ))
+                .hint(t!("`otolith status` prints them, to add by hand"))),
+            }
+        })?;
+        self.audit(now, "profiles", [root::CONFIG]);
+        Ok(profiles)
+    }
+
     /// Settings are the owner's business, so another profile learns nothing of them.
     pub(super) fn other_skills(&self, warnings: &mut Vec<String>) -> OtherSkills {
         if !self.access.is_owner() {
@@ -198,17 +224,17 @@ impl Workspace {
             .iter()
             .filter(|folder| self.root().resolve(folder).is_none());
         warnings.extend(unreachable.map(|folder| {
-            format!("the config names the folder {folder:?}, which is missing or outside the workspace, so it is not searched")
+            t!("the config names the folder {folder:?}, which is missing or outside the workspace, so it is not searched", folder)
         }));
         OtherSkills {
-            skills: lobster::registry(self.root(), warnings),
+            skills: skills::registry(self.root(), warnings),
             proposed_profiles: self.proposed_profiles(warnings),
         }
     }
 
     /// Lobster's roles that the config lacks. `owner` needs none.
     pub(super) fn proposed_profiles(&self, warnings: &mut Vec<String>) -> Vec<ProposedProfile> {
-        let mut proposed = lobster::proposed_profiles(self.root(), warnings);
+        let mut proposed = skills::proposed_profiles(self.root(), warnings);
         proposed.retain(|ProposedProfile { name, .. }| {
             !name.eq_ignore_ascii_case(crate::access::OWNER)
                 && !self.config.settings.profiles.contains_key(name)
@@ -219,14 +245,13 @@ impl Workspace {
 
 impl Verb {
     /// Masked, and whether it held a secret.
-    fn draft(&self, kind: Kind, now: &ZonedDateTime) -> Result<(Item, bool)> {
-        limits::check("the key or title", &self.key, limits::LABEL_BYTES)?;
-        limits::check("the text", &self.text, limits::MEMORY_BYTES)?;
+    fn draft(&self, kind: Kind, days: u16, now: &ZonedDateTime) -> Result<(Item, bool)> {
+        limits::check(t!("the key or title"), &self.key, limits::LABEL_BYTES)?;
+        limits::check(t!("the text"), &self.text, limits::MEMORY_BYTES)?;
         let key = markdown::one_line(&self.key);
         if key.is_empty() || markdown::tidy(&self.text).is_empty() {
-            return Err(
-                Error::invalid("the key, title or value is empty").hint("give some text for each")
-            );
+            return Err(Error::invalid(t!("the key, title or value is empty"))
+                .hint(t!("give some text for each")));
         }
         let (value, masked) = secrets::mask_under(&key, &markdown::tidy(&self.text));
         let labelled = [
@@ -239,13 +264,13 @@ impl Verb {
         });
         let mut fields =
             ItemFields::new([value].into_iter().chain(remarks).collect::<Vec<_>>().join("\n"));
-        fields.tags = self.entity_type.as_deref().map(open_memory::type_tags);
+        fields.tags = self.entity_type.as_deref().map(skills::type_tags);
         fields.check()?;
         let mut item = Item::draft(kind, "", now.date());
         fields.apply(&mut item);
         (item.title, item.confidence) = (key, Some(Confidence::High));
-        if self.days > 0 {
-            item.expires = now.date().checked_add(jiff::Span::new().days(self.days)).ok();
+        if days > 0 {
+            item.expires = now.date().checked_add(jiff::Span::new().days(days)).ok();
         }
         let masked = item.mask() > 0 || masked;
         Ok((item, masked))

@@ -38,10 +38,12 @@ impl Workspace {
     /// Runs each step that is due. One that fails is recorded, and the others go on.
     #[doc(hidden)]
     pub fn tick(&self, now: &ZonedDateTime) -> Result<Ticked> {
-        self.access.require_owner("run upkeep")?;
+        self.access.require_owner(t!("run upkeep"))?;
         let mut ticked = Ticked::default();
         let Some(_ticking) = JobLock::try_acquire(self.root(), "tick")? else {
-            ticked.warnings.push("another tick is still running, so this one did nothing".into());
+            ticked
+                .warnings
+                .push(t!("another tick is still running, so this one did nothing").into());
             return Ok(ticked);
         };
         let mut runs = Runs::load_or_start_over(self.root())?;

@@ -18,13 +18,13 @@ impl Workspace {
 
     #[doc(hidden)]
     pub fn list_tokens(&self) -> Result<Vec<Token>> {
-        self.access.require_owner("list tokens")?;
+        self.access.require_owner(t!("list tokens"))?;
         self.tokens().list()
     }
 
     #[doc(hidden)]
     pub fn add_token(&self, name: &str, profile: &str, now: &ZonedDateTime) -> Result<NewToken> {
-        self.access.require_owner("make tokens")?;
+        self.access.require_owner(t!("make tokens"))?;
         tokens::check_name(name)?;
         Access::for_profile(&self.config.settings.profiles, profile)?;
         self.keep_token(name, profile, false, now)
@@ -32,7 +32,7 @@ impl Workspace {
 
     #[doc(hidden)]
     pub fn revoke_token(&self, name_or_token: &str, now: &ZonedDateTime) -> Result<Token> {
-        self.access.require_owner("revoke tokens")?;
+        self.access.require_owner(t!("revoke tokens"))?;
         let token = self.tokens().revoke(name_or_token.trim())?;
         self.audit(now, &format!("token revoke {}", token.name), [""; 0]);
         Ok(token)
@@ -63,12 +63,14 @@ impl Workspace {
             (OWNER, narrower) | (narrower, OWNER) => narrower,
             (ours, theirs) if ours == theirs => ours,
             _ => {
-                return Err(Error::denied("the token is for another profile than this server has"));
+                return Err(Error::denied(t!(
+                    "the token is for another profile than this server has"
+                )));
             }
         };
         let access =
             Access::for_profile(&self.config.settings.profiles, profile).map_err(|_| {
-                Error::denied("the token's profile is no longer in the config, or is not valid")
+                Error::denied(t!("the token's profile is no longer in the config, or is not valid"))
             })?;
         Ok(Self {
             config: self.config.clone(),

@@ -46,8 +46,8 @@ impl Workspace {
         let mut warnings = Vec::new();
         if !migration.is_empty() {
             let now = now.ok_or_else(|| {
-                Error::conflict("the workspace has yet to be upgraded, so nothing was changed")
-                    .hint("run `otolith status` to upgrade it, or to see what is in the way")
+                Error::conflict(t!("the workspace has yet to be upgraded, so nothing was changed"))
+                    .hint(t!("run `otolith status` to upgrade it, or to see what is in the way"))
             })?;
             let saved = self.backup_locked(lock, "before-upgrade", now)?;
             migration.paths().try_for_each(|path| saved.require_copy_of(path))?;

@@ -12,7 +12,7 @@ use crate::store::files;
 use crate::store::item::{Item, Status};
 use crate::store::lock::WriteLock;
 use crate::store::shelf::{self, write};
-use crate::store::skill_files::xiazun;
+use crate::store::skill_files;
 use crate::upkeep::distill::{self, Distilled};
 use crate::upkeep::merge::{self, Merged};
 use crate::upkeep::report::{self, Report};
@@ -46,7 +46,7 @@ impl Workspace {
     /// Turns recent notes, or with `everything` all of them, into items, and refreshes the indexes.
     #[doc(hidden)]
     pub fn distill(&self, everything: bool, now: &ZonedDateTime) -> Result<Distilled> {
-        self.access.require_owner("run upkeep")?;
+        self.access.require_owner(t!("run upkeep"))?;
         self.distill_locked(&self.lock()?, everything, now)
     }
 
@@ -81,7 +81,7 @@ impl Workspace {
     /// Distills what is left, keeps the pages, and sends the notice if anything changed.
     #[doc(hidden)]
     pub fn merge(&self, now: &ZonedDateTime) -> Result<Merged> {
-        self.access.require_owner("run upkeep")?;
+        self.access.require_owner(t!("run upkeep"))?;
         let lock = self.lock()?;
         let distilled = self.distill_locked(&lock, false, now)?;
         let has_model = !self.config.settings.judge.models().is_empty();
@@ -89,7 +89,7 @@ impl Workspace {
             merge::run(self.root(), &lock, &self.shelf()?.items, has_model, now.date())?;
         // Distilling has put its items on their pages already, so the merge sees no change.
         merged.news |= !distilled.items.is_empty();
-        merged.warnings.extend(xiazun::after_merge(self.root(), &lock, now));
+        merged.warnings.extend(skill_files::after_merge(self.root(), &lock, now));
         drop(lock);
         if has_model {
             merged
@@ -109,7 +109,7 @@ impl Workspace {
     /// Writes the report on the week that holds `day`.
     #[doc(hidden)]
     pub fn report(&self, day: Date, now: &ZonedDateTime) -> Result<Report> {
-        self.access.require_owner("run upkeep")?;
+        self.access.require_owner(t!("run upkeep"))?;
         let report = report::write(self.root(), &self.lock()?, &self.shelf()?.items, day)?;
         self.audit(now, "report", [&report.path]);
         Ok(report)
@@ -119,7 +119,7 @@ impl Workspace {
     #[doc(hidden)]
     pub fn clean(&self, cleaning: Cleaning, now: &ZonedDateTime) -> Result<Cleaned> {
         let lock = (cleaning != Cleaning::Show)
-            .then(|| self.access.require_owner("run upkeep").and_then(|()| self.lock()))
+            .then(|| self.access.require_owner(t!("run upkeep")).and_then(|()| self.lock()))
             .transpose()?;
         let shelf = self.shelf()?;
         let mut cleaned = Cleaned {

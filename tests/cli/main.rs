@@ -11,6 +11,7 @@ mod backup_restore;
 mod backup_safety;
 mod caches;
 mod capture;
+mod chinese;
 mod context;
 mod corrections;
 mod hooks;

@@ -36,13 +36,13 @@ fn sections(home: &Home, path: &[&str]) -> String {
         [&["otolith"], path].concat().join(" "),
         lines.join("\n")
     );
+    let first = if path.is_empty() { "Every day:" } else { "Commands:" };
     let listed = help
         .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
+        .skip_while(|line| *line != first)
+        .take_while(|line| !["Options:", "Arguments:", "Global options:"].contains(line));
     let names = listed
-        .filter(|line| !line.starts_with("   "))
+        .filter(|line| line.starts_with("  ") && !line.starts_with("   "))
         .filter_map(|line| line.split_whitespace().next());
     text.extend(
         names.filter(|name| *name != "help").map(|name| sections(home, &[path, &[name]].concat())),

@@ -20,6 +20,6 @@ vocabulary! {
 }
 
 fn too_large(what: impl Display, limit: u64) -> Error {
-    Error::invalid(format!("{what} more than the limit of {} MiB", limit >> 20))
-        .hint("if that is as it should be, raise limit_mib under [backup] in the config")
+    Error::invalid(t!("{what} more than the limit of {limit} MiB", what, limit = limit >> 20))
+        .hint(t!("if that is as it should be, raise limit_mib under [backup] in the config"))
 }

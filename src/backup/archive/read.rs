@@ -65,7 +65,7 @@ impl<'a> Source<'a> {
         match self.start_of(&mut input)?[..] {
             [0x1f, 0x8b, ..] => self.unpack_tar(MultiGzDecoder::new(input), visit),
             [b'P', b'K', ..] => self.unpack_zip(input, visit),
-            _ => Err(refused(self.path, "it is not a tar.gz, zip or age file")),
+            _ => Err(refused(self.path, t!("it is not a tar.gz, zip or age file"))),
         }
     }
 
@@ -81,7 +81,7 @@ impl<'a> Source<'a> {
             allowance.set(size);
             if !kind.is_pax_global_extensions() {
                 let name = String::from_utf8(entry.path_bytes().into_owned())
-                    .map_err(|_| refused(self.path, "a name in it is not UTF-8"))?;
+                    .map_err(|_| refused(self.path, t!("a name in it is not UTF-8")))?;
                 if let Some(name) = tally.admit(&name, kind.is_dir(), kind.is_file())? {
                     visit(Member { name, size, contents: &mut entry, archive: self.path })?;
                 }
@@ -97,7 +97,7 @@ impl<'a> Source<'a> {
         let broken = |cause| damaged(self.path, cause);
         let mut zip = zip::ZipArchive::new(input).map_err(broken)?;
         if zip.has_duplicate_names() {
-            return Err(refused(self.path, "it holds a file twice"));
+            return Err(refused(self.path, t!("it holds a file twice")));
         }
         let mut tally = Tally::new(self);
         let mut files = Vec::new();
@@ -126,7 +126,10 @@ impl Member<'_> {
             match contents.read(&mut buffer).map_err(|cause| damaged(self.archive, cause))? {
                 0 if contents.length() == self.size => return Ok(contents.hash()),
                 0 => {
-                    return Err(damaged(self.archive, format!("{} has the wrong size", self.name)));
+                    return Err(damaged(
+                        self.archive,
+                        t!("{name} has the wrong size", name = self.name),
+                    ));
                 }
                 length => receive(&buffer[..length])?,
             }
@@ -137,7 +140,10 @@ impl Member<'_> {
     pub fn whole(self) -> Result<(Vec<u8>, String)> {
         if self.size > limits::FILE_BYTES {
             let limit = limits::FILE_BYTES >> 20;
-            return Err(refused(self.archive, format!("{} is over {limit} MiB", self.name)));
+            return Err(refused(
+                self.archive,
+                t!("{name} is over {limit} MiB", limit, name = self.name),
+            ));
         }
         let mut bytes = Vec::new();
         let hash = self.stream(|piece| {
@@ -166,7 +172,10 @@ impl<'a> Tally<'a> {
         if self.bytes <= self.source.limit {
             return Ok(());
         }
-        Err(too_large(format!("{} unpacks to", self.source.path.display()), self.source.limit))
+        Err(too_large(
+            t!("{path} unpacks to", path = self.source.path.display()),
+            self.source.limit,
+        ))
     }
 
     /// A file's clean name, or `None` for a folder.
@@ -176,20 +185,23 @@ impl<'a> Tally<'a> {
             Err(refused(self.source.path, format!("{name} {why}")))
         };
         let Some(clean) = files::relative_path(name) else {
-            return refuse("reaches outside the workspace");
+            return refuse(t!("reaches outside the workspace"));
         };
         if is_folder {
             return Ok(None);
         }
         self.name_bytes += name.len();
         if !is_file {
-            refuse("is a link or a special file")
+            refuse(t!("is a link or a special file"))
         } else if self.names.len() > limits::BACKUP_FILES {
-            refuse(&format!("is past the limit of {} files", limits::BACKUP_FILES))
+            refuse(&t!(
+                "is past the limit of {backup_files} files",
+                backup_files = limits::BACKUP_FILES
+            ))
         } else if self.name_bytes as u64 > limits::FILE_BYTES {
-            refuse("is past the limit on the total length of names")
+            refuse(t!("is past the limit on the total length of names"))
         } else if !self.names.insert(clean.clone()) {
-            refuse("is in it twice")
+            refuse(t!("is in it twice"))
         } else {
             Ok(Some(clean))
         }
@@ -206,7 +218,7 @@ impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.input.read(buffer)?;
         let left = self.allowance.get().checked_sub(length as u64);
-        self.allowance.set(left.ok_or_else(|| io::Error::other("a header is too long"))?);
+        self.allowance.set(left.ok_or_else(|| io::Error::other(t!("a header is too long")))?);
         Ok(length)
     }
 }

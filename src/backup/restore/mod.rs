@@ -103,7 +103,7 @@ impl<'a> Restore<'a> {
                 }
             }
         }
-        let swapped = || refused(self.source.path, "it changed while it was being read");
+        let swapped = || refused(self.source.path, t!("it changed while it was being read"));
         self.source.each(|member| {
             let Some((slot, path)) = waiting.remove(member.name.as_str()) else { return Ok(()) };
             let attributes = self.contents.attributes.get(path).copied().unwrap_or_default();
@@ -120,7 +120,7 @@ impl<'a> Restore<'a> {
 fn in_workspace(site: Site, path: &str) -> Result<String> {
     let relative = Path::new(path).strip_prefix(site.root.folder()).ok().and_then(Path::to_str);
     files::plain_path(relative.unwrap_or(path)).filter(|path| !path.is_empty()).ok_or_else(|| {
-        Error::invalid(format!("--only {path:?} is not a file or folder of the workspace"))
-            .hint("give a path such as memory/2026-05-11.md")
+        Error::invalid(t!("--only {path:?} is not a file or folder of the workspace", path))
+            .hint(t!("give a path such as memory/2026-05-11.md"))
     })
 }

@@ -56,13 +56,13 @@ impl Restore<'_> {
         let unsaved = |path: &str| {
             let mut parts = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
             let (part, why) = parts.find_map(|part| present.left_out.get_key_value(part))?;
-            Some(format!("{part} can't be backed up first, as {why}"))
+            Some(t!("{part} can't be backed up first, as {why}", part, why))
         };
         let wanted = self.wanted(&scope, &mut plan.shown.warnings)?;
         let mut blocked = Vec::new();
         for &path in &wanted {
             if let Some(obstacle) = scope.obstacle(path).or_else(|| unsaved(path)) {
-                blocked.push(format!("can't restore {path}: {obstacle}"));
+                blocked.push(t!("can't restore {path}: {obstacle}", path, obstacle));
                 continue;
             }
             let hash = match self.merge(path, &mut plan.shown)? {
@@ -79,7 +79,7 @@ impl Restore<'_> {
             );
         }
         if let Some(first) = blocked.first().filter(|_| blocked.len() == wanted.len()) {
-            return Err(Error::conflict(first.clone()).hint("move that away and restore again"));
+            return Err(Error::conflict(first.clone()).hint(t!("move that away and restore again")));
         }
         if self.only.is_empty() {
             for path in present.files.keys().filter(|path| self.came_later(path)) {
@@ -88,7 +88,7 @@ impl Restore<'_> {
             }
             let odd: BTreeSet<_> = present.left_out.keys().chain(&self.contents.left_out).collect();
             blocked.extend(
-                odd.iter().map(|path| format!("{path} is not backed up, and stays as it is")),
+                odd.iter().map(|path| t!("{path} is not backed up, and stays as it is", path)),
             );
         }
         plan.shown.warnings.extend(blocked);
@@ -96,9 +96,9 @@ impl Restore<'_> {
         let shown = &mut plan.shown;
         let written = shown.added.iter().chain(&shown.changed);
         if written.clone().any(|path| path.contains(&format!("{}/CONFIG/", legacy::LOBSTER))) {
-            shown
-                .warnings
-                .push("this replaces Lobster's CONFIG/; read it before Lobster runs again".into());
+            shown.warnings.push(
+                t!("this replaces Lobster's CONFIG/; read it before Lobster runs again").into(),
+            );
         }
         shown.revived = self.revived.among(self.site.root, self.contents.created, written)?;
         Ok(plan)
@@ -110,11 +110,12 @@ impl Restore<'_> {
         if let Some(absent) =
             self.only.iter().find(|only| !all().any(|path| root::is_under(path, only)))
         {
-            return Err(Error::not_found(format!(
-                "{absent} is not in {}",
-                self.source.path.display()
+            return Err(Error::not_found(t!(
+                "{absent} is not in {path}",
+                absent,
+                path = self.source.path.display()
             ))
-            .hint("give its path from the top of the workspace"));
+            .hint(t!("give its path from the top of the workspace")));
         }
         let mut wanted = Vec::new();
         let mut unknown = BTreeSet::new();
@@ -128,17 +129,17 @@ impl Restore<'_> {
             } else if self.contents.created.is_some() {
                 return Err(refused(
                     self.source.path,
-                    format!("{path} is outside what a backup holds"),
+                    t!("{path} is outside what a backup holds", path),
                 ));
             }
         }
         warnings.extend(unknown.into_iter().map(|folder| {
             let remedy = if is_lobsters(folder) {
-                "make that folder"
+                t!("make that folder")
             } else {
-                "add it to `folders` in the config"
+                t!("add it to `folders` in the config")
             };
-            format!("{folder} was left out; to have it, {remedy} and restore again")
+            t!("{folder} was left out; to have it, {remedy} and restore again", folder, remedy)
         }));
         Ok(wanted)
     }
@@ -159,7 +160,7 @@ impl Restore<'_> {
             return Ok(Some(revived::union(&present, archived)));
         }
         let Some(merged) = settings::merge(&present, archived, self.is_config) else {
-            shown.warnings.push(format!("the backup's {path} was left out, as it is not valid"));
+            shown.warnings.push(t!("the backup's {path} was left out, as it is not valid", path));
             return Ok(None);
         };
         shown.settings_left_out = merged.left_out;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::ZonedDateTime;
+use otolith::internal::Language;
 use otolith::{Config, Environment, Error, Result, Workspace};
 use serde::Serialize;
 
@@ -37,11 +38,14 @@ pub struct App {
 
 impl App {
     pub fn new(globals: Globals, environment: Environment) -> Self {
-        Self { globals, environment, conversation_folder: None }
+        let app = Self { globals, environment, conversation_folder: None };
+        app.speak(app.environment.language());
+        app
     }
 
     /// For a hook or a server, whose workspace keeps to the project of `folder`.
     pub fn serving(&self, folder: Option<PathBuf>) -> Self {
+        Language::English.speak();
         Self { conversation_folder: Some(folder), ..self.clone() }
     }
 
@@ -52,9 +56,24 @@ impl App {
         }
     }
 
+    /// From here on, messages are in the language that it names.
+    pub fn config(&self) -> Result<Config> {
+        let config = Config::load(self.folder()?, self.environment.clone())?;
+        if config.names_language() {
+            self.speak(config.language());
+        }
+        Ok(config)
+    }
+
+    /// JSON is the same in every language, and so is what an agent is told of a failure.
+    pub fn speak(&self, language: Language) {
+        let is_for_program = self.globals.json || self.conversation_folder.is_some();
+        if is_for_program { Language::English } else { language }.speak();
+    }
+
     /// For a server, which asks the time at each request.
     pub fn open_with_clock(&self) -> Result<(Workspace, Clock)> {
-        let config = Config::load(self.folder()?, self.environment.clone())?;
+        let config = self.config()?;
         let clock = Clock::new(&config)?;
         let workspace = match &self.globals.profile {
             Some(profile) => Workspace::open_as(config, profile)?,

@@ -34,8 +34,8 @@ impl Clock {
             .unwrap_or_else(TimeZone::system);
         let fixed = fixed.map(|text| {
             text.parse().map_err(|_| {
-                Error::invalid(format!("OTOLITH_NOW is {text:?}, which is not an RFC 3339 time"))
-                    .hint("write it like 2026-05-11T09:30:00+08:00")
+                Error::invalid(t!("OTOLITH_NOW is {text:?}, which is not an RFC 3339 time", text))
+                    .hint(t!("write it like 2026-05-11T09:30:00+08:00"))
             })
         });
         Ok(Self { fixed: fixed.transpose()?, zone })

@@ -1,14 +1,16 @@
 //! The `otolith` command. Each front end parses a request, calls the library and shows the answer.
 
-#[allow(unused_imports)]
 #[macro_use]
 extern crate otolith;
 
 mod app;
 mod background;
+#[cfg(test)]
+mod catalogue_tests;
 mod clock;
 mod commands;
 mod heap;
+mod help;
 mod hosts;
 mod lender;
 mod live;
@@ -20,7 +22,7 @@ mod web;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use app::{App, Globals};
 use commands::Command;
@@ -54,15 +56,18 @@ fn start() -> ExitCode {
         Ok(None) => npm::refresh_copy(&std::env::vars_os().collect()),
         Ok(Some(code)) => return code,
         Err(error) => {
-            terminal::note(&format!("error: {error}"));
+            terminal::error(&error);
             return if is_hook { ExitCode::SUCCESS } else { ExitCode::FAILURE };
         }
     }
     if !is_hook {
-        return run(Cli::parse());
+        return Cli::try_parse().map_or_else(|_| help::print(Cli::command()), run);
     }
     // A hook's failure only goes to stderr: exit code 2, a usage error's, would erase the prompt.
-    let _ = std::panic::catch_unwind(|| Cli::try_parse().map(run).map_err(|usage| usage.print()));
+    let _ = std::panic::catch_unwind(|| match Cli::try_parse() {
+        Ok(cli) => drop(run(cli)),
+        Err(_) => drop(help::print(Cli::command())),
+    });
     ExitCode::SUCCESS
 }
 
@@ -71,7 +76,7 @@ fn run(cli: Cli) -> ExitCode {
     match cli.command.run(&app) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::note(&format!("error: {error}"));
+            terminal::error(&error);
             ExitCode::FAILURE
         }
     }

@@ -95,8 +95,8 @@ pub fn hand_over() -> Result<Option<ExitCode>> {
     };
     // Nobody expects their conversations to be captured by a program that they have uninstalled.
     if origin.was_uninstalled() && !env::args_os().any(|word| word == "--remove") {
-        return Err(Error::invalid("otolith was uninstalled")
-            .hint(format!("install it again, or run `{} setup --remove`", copy.display())));
+        return Err(Error::invalid(t!("otolith was uninstalled"))
+            .hint(t!("install it again, or run `{copy} setup --remove`", copy = copy.display())));
     }
     let mut command = Command::new(&origin.program);
     command.args(env::args_os().skip(1));

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use otolith::internal::IoContext;
-use otolith::{Error, Progress, Result};
+use otolith::internal::{IoContext, Language};
+use otolith::{Error, Messages, Progress, Result};
 
 /// Writes a command's answer to stdout, ending in one line end. A reader that left, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {
@@ -15,7 +15,7 @@ pub fn print(text: &str) -> Result<()> {
     let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
     match stdout.write_all((text + end).as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.cannot("write to", Path::new("standard output")),
+        written => written.cannot("write to", Path::new(t!("standard output"))),
     }
 }
 
@@ -25,7 +25,7 @@ pub fn note(text: &str) {
 }
 
 pub fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+    warnings.iter().for_each(|warning| note(&t!("warning: {warning}", warning)));
 }
 
 /// Notes come from anywhere, and must not be able to drive the terminal.
@@ -33,9 +33,18 @@ fn without_escapes(text: &str) -> String {
     text.chars().filter(|c| matches!(c, '\n' | '\t') || !c.is_control()).collect()
 }
 
-/// `1 item`, `2 items`.
-pub fn count(number: usize, one: &str, many: &str) -> String {
-    format!("{number} {}", if number == 1 { one } else { many })
+/// The name of a kind, a status or the like, in the reader's language.
+pub fn word(name: &str) -> &str {
+    Messages::text(Language::spoken(), name)
+}
+
+/// `text` with spaces after it, up to so many columns. A Chinese character takes two.
+pub fn padded(text: &str, columns: usize) -> String {
+    console::pad_str(text, columns, console::Alignment::Left, None).into()
+}
+
+pub fn error(error: &Error) {
+    note(&t!("error: {error}", error));
 }
 
 pub fn is_interactive() -> bool {
@@ -48,17 +57,22 @@ pub fn confirm(question: &str, yes: bool) -> Result<()> {
         return Ok(());
     }
     if !is_interactive() {
-        return Err(Error::invalid("nothing was changed, as there is no terminal to ask at")
-            .hint("add --yes to go ahead"));
+        return Err(Error::invalid(t!("nothing was changed, as there is no terminal to ask at"))
+            .hint(t!("add --yes to go ahead")));
     }
-    match answered(inquire::Confirm::new(question).with_default(false).prompt())? {
+    match answered(
+        inquire::Confirm::new(question)
+            .with_default(false)
+            .with_error_message(t!("Type y for yes, or n for no"))
+            .prompt(),
+    )? {
         true => Ok(()),
-        false => Err(Error::invalid("nothing was changed")),
+        false => Err(Error::invalid(t!("nothing was changed"))),
     }
 }
 
 pub fn answered<T>(answer: inquire::error::InquireResult<T>) -> Result<T> {
-    answer.map_err(|cause| Error::invalid(format!("nothing was changed: {cause}")))
+    answer.map_err(|cause| Error::invalid(t!("nothing was changed: {cause}", cause)))
 }
 
 /// A progress bar on stderr, which draws only at a terminal.
@@ -74,7 +88,7 @@ impl Bar {
 impl Progress for Bar {
     fn begin(&self, stage: &str, total: u64) {
         self.end();
-        let style = ProgressStyle::with_template("{msg} {bar:30} {percent}% ({eta} left)");
+        let style = ProgressStyle::with_template("{msg} {bar:30} {percent}% ({eta})");
         let bar = ProgressBar::new(total).with_message(stage.to_string());
         *self.current() =
             Some(bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())));

@@ -77,7 +77,8 @@ impl Scan<'_> {
             self.take(&mut reading, line, position.cast_unsigned(), seq.cast_unsigned())
         })?;
         self.take_work_so_far(&mut reading)?;
-        let place = format!("{}: session {session}, event", transcript.path.display());
+        let place =
+            t!("{path}: session {session}, event", session, path = transcript.path.display());
         let cursor = self.finish(reading, end, &place);
         // The cursor must not pass an event whose text is yet to come back.
         if let Some(cursor) = cursor.filter(|_| !is_hollow) {

@@ -120,7 +120,7 @@ impl Scan<'_> {
         }
         let is_whole = !reading.follower.is_unattended();
         let at = Stamp { stamp, latest: history.latest.or(earlier.latest), undone };
-        let place = format!("{}: session {id}, message", file.path.display());
+        let place = t!("{path}: session {id}, message", id, path = file.path.display());
         if let Some(mut cursor) = self.finish(reading, at, &place) {
             let deleted = history.deleted(&id, tables.may_be_rewritten());
             self.withdrawals.extend(deleted.filter(|_| is_whole));

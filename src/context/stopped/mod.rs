@@ -85,10 +85,10 @@ pub(crate) fn section(
     let ending = final_reply(exchanges[last]);
     let next = next_step(&exchanges);
 
-    let line = |label: (&'static str, &'static str), from: &Message, text: &str, most: usize| {
+    let line = |label: &'static str, from: &Message, text: &str, most: usize| {
         let mark = if from.tainted { fence::OUTSIDE } else { "" };
         let text = wording::brief(&secrets::mask(text).text, most);
-        (!text.is_empty()).then(|| format!("- {}{mark}{text}", language.pick(label.0, label.1)))
+        (!text.is_empty()).then(|| format!("- {label}{mark}{text}"))
     };
     let request = |label, it: Option<&Message>| {
         line(label, it?, &memories.unsaid_by_items(it?), REQUEST_BYTES)
@@ -104,23 +104,25 @@ pub(crate) fn section(
         Some(messages[0].host.clone()),
         messages[0].project.as_deref().map(|name| place::short_name(name).into()),
         (messages.iter().rev().find_map(|message| message.branch.as_ref()))
-            .map(|branch| format!("{}{branch}", language.pick("on branch ", "分支 "))),
+            .map(|branch| format!("{}{branch}", t!(in language, "on branch "))),
     ];
     let facts = markdown::one_line(&Vec::from_iter(facts.into_iter().flatten()).join(", "));
-    let unanswered = language.pick("- Ended: with no final reply", "- 结果：没有最终回复");
+    let unanswered = t!(in language, "- Ended: with no final reply");
     let lines = [
-        Some(format!("- {}{facts}", language.pick("When: ", "时间："))),
-        request(("Asked: ", "请求："), began),
-        request(("Asked last: ", "最后的请求："), asked),
+        Some(format!("- {}{facts}", t!(in language, "When: "))),
+        request(t!(in language, "Asked: "), began),
+        request(t!(in language, "Asked last: "), asked),
         match closing {
-            Some((reply, text)) => line(("Ended: ", "结果："), reply, &text, ENDING_BYTES),
+            Some((reply, text)) => line(t!(in language, "Ended: "), reply, &text, ENDING_BYTES),
             None => Some(unanswered.into()),
         },
-        next.and_then(|(from, step)| line(("Next: ", "下一步："), from, &step.text, ENDING_BYTES)),
+        next.and_then(|(from, step)| {
+            line(t!(in language, "Next: "), from, &step.text, ENDING_BYTES)
+        }),
     ];
     let heading = match Some(name.as_str()) == own {
-        true => language.pick("Where this conversation stopped", "本次对话停在哪里"),
-        false => language.pick("Where the last conversation stopped", "上次对话停在哪里"),
+        true => t!(in language, "Where this conversation stopped"),
+        false => t!(in language, "Where the last conversation stopped"),
     };
     Some(Section {
         heading: heading.into(),

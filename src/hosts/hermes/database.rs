@@ -198,5 +198,5 @@ fn out_of_reach(connection: &Connection) -> rusqlite::Result<Option<String>> {
                AND NOT EXISTS (SELECT 1 FROM messages WHERE session_id = s.id)";
     let has_moved = tables::columns(connection, "sessions")?.contains("message_count")
         && connection.prepare(sql)?.exists([])?;
-    Ok(has_moved.then(|| "counts messages that `messages` lacks".into()))
+    Ok(has_moved.then(|| t!("counts messages that `messages` lacks").into()))
 }

@@ -56,7 +56,12 @@ impl<'a> Database<'a> {
         let columns = columns.map_err(|cause| unreadable(path, &cause))?;
         match ["session_id", "seq", "event_json"].iter().find(|it| !columns.contains(**it)) {
             Some(column) if database.has_transcripts() => {
-                let cause = format!("{} has no column `{EVENTS}.{column}`", path.display());
+                let cause = t!(
+                    "{path} has no column `{events}.{column}`",
+                    events = EVENTS,
+                    column,
+                    path = path.display()
+                );
                 Err(Error::damaged(format::changed(Some(Host::OpenClaw), &cause)))
             }
             _ => Ok(database),
@@ -244,11 +249,11 @@ fn event_in(row: &Row) -> Line {
     match bytes("event_json") {
         Some(json) => lines::parse(json),
         None if bytes("event_zstd").is_none() => Ok(serde_json::Value::Null),
-        None => unpack().map_or(Err("can't be unpacked"), |json| lines::parse(&json)),
+        None => unpack().map_or(Err(t!("can't be unpacked")), |json| lines::parse(&json)),
     }
 }
 
 fn unreadable(path: &Path, cause: &rusqlite::Error) -> Error {
-    Error::damaged(format!("can't read {}: {cause}", path.display()))
-        .hint("check its permissions, or run `openclaw doctor`")
+    Error::damaged(t!("can't read {path}: {cause}", cause, path = path.display()))
+        .hint(t!("check its permissions, or run `openclaw doctor`"))
 }

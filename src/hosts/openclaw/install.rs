@@ -202,9 +202,9 @@ fn include(value: &mut Value, path: &Path, includes_left: &mut usize) -> Result<
     let mut merged = Value::Null;
     for name in event::parts(&named).iter().chain([&named]).filter_map(Value::as_str) {
         *includes_left =
-            includes_left.checked_sub(1).ok_or_else(|| invalid(path, "it includes itself"))?;
+            includes_left.checked_sub(1).ok_or_else(|| invalid(path, t!("it includes itself")))?;
         let included = read_config(&path.parent().unwrap_or(path).join(name), includes_left)?;
-        let missing = || invalid(path, format!("it includes {name}, which is missing or empty"));
+        let missing = || invalid(path, t!("it includes {name}, which is missing or empty", name));
         merge(&mut merged, included.ok_or_else(missing)?);
     }
     if value.as_object().is_some_and(|beside| !beside.is_empty()) {
@@ -227,8 +227,12 @@ fn merge(base: &mut Value, over: Value) {
 }
 
 fn invalid(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::damaged(format!("OpenClaw's config {} is not valid: {cause}", path.display()))
-        .hint("mend it, or run `openclaw doctor`")
+    Error::damaged(t!(
+        "OpenClaw's config {path} is not valid: {cause}",
+        cause,
+        path = path.display()
+    ))
+    .hint(t!("mend it, or run `openclaw doctor`"))
 }
 
 /// OpenClaw prefers `HOME` even on Windows.

@@ -52,8 +52,8 @@ pub fn listed_in(folder: &Path) -> Result<HashMap<String, Chat>> {
     };
     let bytes = crate::hosts::lines::as_utf8(BufReader::new(file));
     let sessions: HashMap<String, Session> = serde_json::from_reader(bytes).map_err(|cause| {
-        Error::damaged(format!("{} is damaged: {cause}", path.display()))
-            .hint("its sessions were told apart by their text alone")
+        Error::damaged(t!("{path} is damaged: {cause}", cause, path = path.display()))
+            .hint(t!("its sessions were told apart by their text alone"))
     })?;
     let mut chats = HashMap::new();
     for (key, session) in &sessions {

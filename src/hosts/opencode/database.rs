@@ -136,5 +136,5 @@ fn out_of_reach(connection: &Connection) -> rusqlite::Result<Option<String>> {
          (SELECT 1 FROM message m WHERE m.session_id = n.session_id AND {is_as_new})"
     );
     let has_moved = connection.prepare(&sql)?.exists([])?;
-    Ok(has_moved.then(|| "has messages in `session_message` that `message` lacks".into()))
+    Ok(has_moved.then(|| t!("has messages in `session_message` that `message` lacks").into()))
 }

@@ -154,7 +154,7 @@ impl Question for Asking<'_> {
         };
         procedure.steps.retain(|step| !step.trim().is_empty());
         if procedure.title.trim().is_empty() || procedure.steps.is_empty() {
-            return Err("its procedure had no title or no steps");
+            return Err(t!("its procedure had no title or no steps"));
         }
         Ok(Some(procedure))
     }

@@ -82,7 +82,7 @@ impl Card {
         for module in read_json::<Vec<Module>>(folder, MODULES)?.unwrap_or_default() {
             let kind = module.r#type.rsplit('.').next().unwrap_or_default();
             if !["Transformer", "Pooling", "Normalize"].contains(&kind) {
-                return Err(format!("it has a {kind} stage, which otolith doesn't run"));
+                return Err(t!("it has a {kind} stage, which otolith doesn't run", kind));
             }
         }
         let sentence: Sentence = read_json(folder, SENTENCE)?.unwrap_or_default();
@@ -109,9 +109,11 @@ impl Architecture {
         ];
         for (setting, value, supported) in settings {
             if let Some(value) = value.filter(|value| !supported.contains(&value.as_str())) {
-                return Err(format!(
-                    "its {setting} is {value:?}, and otolith runs {}",
-                    supported.join(" and ")
+                return Err(t!(
+                    "its {setting} is {value:?}, and otolith runs {supported}",
+                    setting,
+                    value,
+                    supported = supported.join(" and ")
                 ));
             }
         }
@@ -121,7 +123,7 @@ impl Architecture {
             && shape.hidden_size.is_multiple_of(shape.num_attention_heads)
             && shape.num_hidden_layers <= MAX_LAYERS
             && shape.max_tokens() >= 3;
-        if possible { Ok(shape) } else { Err(format!("{CONFIG} has impossible sizes")) }
+        if possible { Ok(shape) } else { Err(t!("{config} has impossible sizes", config = CONFIG)) }
     }
 
     /// RoBERTa counts positions from just past its padding token's ID.
@@ -144,28 +146,28 @@ impl Pooling {
         let mut modes: Vec<&str> =
             flagged.filter_map(|(key, _)| key.strip_prefix("pooling_mode_")).collect();
         modes.extend(
-            settings.get("pooling_mode").map(|mode| mode.as_str().unwrap_or("several modes")),
+            settings.get("pooling_mode").map(|mode| mode.as_str().unwrap_or(t!("several modes"))),
         );
         match modes[..] {
             [] | ["mean" | "mean_tokens" | "mean_sqrt_len_tokens"] => Ok(Self::Mean),
             ["cls" | "cls_token"] => Ok(Self::FirstToken),
-            _ => Err(format!(
-                "it pools by {}, and otolith by the mean or the first token",
-                modes.join(" and ")
+            _ => Err(t!(
+                "it pools by {modes}, and otolith by the mean or the first token",
+                modes = modes.join(" and ")
             )),
         }
     }
 }
 
 pub(super) fn read_required<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<T, Fault> {
-    read_json(folder, name)?.ok_or_else(|| format!("it has no {name}"))
+    read_json(folder, name)?.ok_or_else(|| t!("it has no {name}", name))
 }
 
 fn read_json<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<Option<T>, Fault> {
     let bytes = match fs::read(folder.join(name)) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
-        read => read.map_err(|cause| format!("can't read {name}: {cause}"))?,
+        read => read.map_err(|cause| t!("can't read {name}: {cause}", name, cause))?,
     };
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    serde_json::from_str(&text).map_err(|cause| format!("{name} is not valid: {cause}"))
+    serde_json::from_str(&text).map_err(|cause| t!("{name} is not valid: {cause}", name, cause))
 }

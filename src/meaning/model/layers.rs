@@ -125,5 +125,5 @@ fn kernel() -> GemmExecutor {
 }
 
 fn mismatch(cause: GemmError) -> Fault {
-    format!("its tensors don't fit together: {cause}")
+    t!("its tensors don't fit together: {cause}", cause)
 }

@@ -50,7 +50,7 @@ impl Model {
         if sound {
             Ok(())
         } else {
-            Err(format!("{WEIGHTS_FILE} holds values that are not numbers"))
+            Err(t!("{weights_file} holds values that are not numbers", weights_file = WEIGHTS_FILE))
         }
     }
 

@@ -101,13 +101,14 @@ impl Tokenizer {
                 Scheme::Unigram(Unigram::new(pieces, model.unk_id, map)?)
             }
             (Some(other), _) => {
-                return Err(format!(
-                    "its tokenizer is {other}, and otolith runs WordPiece and Unigram"
+                return Err(t!(
+                    "its tokenizer is {other}, and otolith runs WordPiece and Unigram",
+                    other
                 ));
             }
         };
         let (first, last) = frame(&post_processor)
-            .ok_or_else(|| format!("{FILE} doesn't name a text's first and last token"))?;
+            .ok_or_else(|| t!("{file} doesn't name a text's first and last token", file = FILE))?;
         Ok(Self { scheme, first, last })
     }
 
@@ -136,9 +137,10 @@ fn steps<'a>(stage: &'a Value, key: &str) -> Vec<&'a Value> {
 
 fn only(steps: &[&Value], known: &[&str]) -> Result<(), Fault> {
     match steps.iter().find(|step| !known.iter().any(|known| step["type"] == *known)) {
-        Some(step) => {
-            Err(format!("its tokenizer has a {} step, which otolith doesn't run", step["type"]))
-        }
+        Some(step) => Err(t!(
+            "its tokenizer has a {step} step, which otolith doesn't run",
+            step = step["type"]
+        )),
         None => Ok(()),
     }
 }

@@ -58,9 +58,9 @@ impl Unigram {
         let normalizer = normalizer.map(|step| serde_json::from_str(&step.to_string())).transpose();
         Ok(Self {
             normalizer: normalizer
-                .map_err(|cause| format!("its tokenizer's character map is damaged: {cause}"))?,
+                .map_err(|cause| t!("its tokenizer's character map is damaged: {cause}", cause))?,
             unknown: Piece {
-                id: unknown.ok_or("its vocabulary has no token for unknown text")?,
+                id: unknown.ok_or(t!("its vocabulary has no token for unknown text"))?,
                 log_probability: rarest - UNKNOWN_PENALTY,
             },
             longest_chars: pieces.iter().map(|(text, _)| text.chars).fold(1, usize::max),

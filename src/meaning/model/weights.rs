@@ -73,22 +73,25 @@ impl Weights {
         let mut length = [0; 8];
         file.read_exact(&mut length).map_err(unreadable)?;
         if &length == b"version " {
-            return Err(format!("{FILE} is a Git LFS pointer: `git lfs pull` fetches the weights"));
+            return Err(t!(
+                "{file} is a Git LFS pointer: `git lfs pull` fetches the weights",
+                file = FILE
+            ));
         }
         let length = u64::from_le_bytes(length);
         if length > HEADER_BYTES {
-            return Err(format!("{FILE} is not in the safetensors format"));
+            return Err(t!("{file} is not in the safetensors format", file = FILE));
         }
         let mut header = vec![0; length as usize];
         file.read_exact(&mut header).map_err(unreadable)?;
         let entries: HashMap<String, Entry> = serde_json::from_slice(&header)
-            .map_err(|cause| format!("{FILE} is damaged: {cause}"))?;
+            .map_err(|cause| t!("{file} is damaged: {cause}", file = FILE, cause))?;
         let data_start = 8 + length;
         if entries
             .values()
             .any(|entry| entry.data_offsets[1].saturating_add(data_start) > file_bytes)
         {
-            return Err(format!("{FILE} is cut short"));
+            return Err(t!("{file} is cut short", file = FILE));
         }
         Ok(Self { file: Mutex::new(file), entries, data_start })
     }
@@ -99,12 +102,18 @@ impl Weights {
         let entry = ["", "bert.", "roberta."]
             .iter()
             .find_map(|prefix| self.entries.get(&format!("{prefix}{name}")))
-            .ok_or_else(|| format!("{FILE} has no tensor {name}"))?;
+            .ok_or_else(|| t!("{file} has no tensor {name}", file = FILE, name))?;
         let encoding = match entry.dtype.as_str() {
             "F32" => Encoding::F32,
             "F16" => Encoding::F16,
             "BF16" => Encoding::Bf16,
-            other => return Err(format!("{FILE} holds {other} numbers, not F32, F16 or BF16")),
+            other => {
+                return Err(t!(
+                    "{file} holds {other} numbers, not F32, F16 or BF16",
+                    file = FILE,
+                    other
+                ));
+            }
         };
         let [start, end] = entry.data_offsets;
         let bytes = shape
@@ -115,9 +124,12 @@ impl Weights {
             _ => (1, shape.iter().product()),
         };
         if entry.shape != shape || bytes.is_none() || end.checked_sub(start) != bytes {
-            return Err(format!(
-                "{name} in {FILE} has shape {:?}, but config.json implies {shape:?}",
-                entry.shape
+            return Err(t!(
+                "{name} in {file} has shape {found}, but config.json implies {shape}",
+                name,
+                file = FILE,
+                shape = format!("{shape:?}"),
+                found = format!("{:?}", entry.shape)
             ));
         }
         Ok(Table { start: self.data_start + start, encoding, rows, columns })
@@ -131,7 +143,7 @@ impl Weights {
 
     pub fn rows(&self, table: &Table, first: usize, count: usize) -> Result<Vec<f32>, Fault> {
         if first + count > table.rows {
-            return Err(format!("the tokenizer and {FILE} don't belong together"));
+            return Err(t!("the tokenizer and {file} don't belong together", file = FILE));
         }
         let row_bytes = table.columns * table.encoding.bytes();
         let mut bytes = vec![0; count * row_bytes];
@@ -146,7 +158,7 @@ impl Weights {
 
 fn unreadable(cause: io::Error) -> Fault {
     match cause.kind() {
-        io::ErrorKind::UnexpectedEof => format!("{FILE} is cut short"),
-        _ => format!("can't read {FILE}: {cause}"),
+        io::ErrorKind::UnexpectedEof => t!("{file} is cut short", file = FILE),
+        _ => t!("can't read {file}: {cause}", file = FILE, cause),
     }
 }

@@ -37,7 +37,9 @@ impl WordPiece {
         let lowercase = flag("lowercase").unwrap_or(false);
         let ideographs = if flag("handle_chinese_chars") == Some(true) { IDEOGRAPHS } else { "" };
         Ok(Self {
-            unknown: *ids.get(unknown).ok_or_else(|| format!("its vocabulary has no {unknown}"))?,
+            unknown: *ids
+                .get(unknown)
+                .ok_or_else(|| t!("its vocabulary has no {unknown}", unknown))?,
             ids,
             words: pattern(&format!(
                 r"[{PUNCTUATION}{ideographs}]|[^\s{PUNCTUATION}{ideographs}]+"

@@ -150,8 +150,8 @@ impl Vectors {
         let records: Vec<u8> =
             vectors.iter().flat_map(|(hash, vector)| format::record(*hash, vector)).collect();
         if records.len() != vectors.len() * header.record_bytes() {
-            return Err(Error::damaged("the model's vectors are not all of one length")
-                .hint("run `otolith index`"));
+            return Err(Error::damaged(t!("the model's vectors are not all of one length"))
+                .hint(t!("run `otolith index`")));
         }
         if !self.path.exists() {
             return Ok(false);

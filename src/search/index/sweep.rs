@@ -131,7 +131,10 @@ impl Sweep<'_> {
             return Ok(None);
         }
         if name.to_str().is_none() {
-            self.problem(path, "has a name that is not UTF-8, so it is not searched; rename it");
+            self.problem(
+                path,
+                t!("has a name that is not UTF-8, so it is not searched; rename it"),
+            );
         } else if kind.is_dir() {
             self.folders.push(path);
         } else if !kind.is_symlink() {
@@ -156,7 +159,7 @@ impl Sweep<'_> {
     }
 
     fn unfollowed_link(&mut self, path: String) {
-        self.problem(path, "is a link that search doesn't follow; put what it points to there");
+        self.problem(path, t!("is a link that search doesn't follow; put what it points to there"));
     }
 
     fn problem(&mut self, path: String, predicate: &str) {

@@ -58,13 +58,13 @@ impl<'a> Update<'a> {
 
         let shown = known.files.is_empty() && !changed.is_empty() || bytes(&changed) > QUICK_BYTES;
         let progress = if shown { self.source.progress } else { &Silent };
-        progress.begin("Indexing", changed.len() as u64);
+        progress.begin(t!("Indexing"), changed.len() as u64);
         let size = Size::of(listing.files.iter().map(|file| &file.stamp));
         let built = self.build(&changed, size, progress);
         progress.end();
 
         let mut built = built
-            .map_err(|cause| Error::damaged(format!("can't build the search index: {cause}")))?;
+            .map_err(|cause| Error::damaged(t!("can't build the search index: {cause}", cause)))?;
         kept.append(&mut built.files);
         kept.sort_by(|a, b| a.path.cmp(&b.path));
         built.segments.extend(known.segments.iter().cloned());

@@ -173,7 +173,9 @@ pub(crate) fn change(
         });
         Ok((!text.is_empty()).then_some(rewritten))
     })?;
-    changed.ok_or_else(|| Error::not_found(format!("{} is no longer in {}", entry.id, entry.path)))
+    changed.ok_or_else(|| {
+        Error::not_found(t!("{id} is no longer in {path}", id = entry.id, path = entry.path))
+    })
 }
 
 pub(crate) fn remove(root: &Root, _: &WriteLock, entry: &Item) -> Result<()> {

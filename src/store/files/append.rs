@@ -21,11 +21,12 @@ pub(crate) fn append(path: &Path, lines: &str) -> Result<()> {
     let bytes = encoded_to_follow(&mut file, length, lines).cannot("read", path)?;
     if length + bytes.len() as u64 > limits::FILE_BYTES {
         let limit = limits::FILE_BYTES >> 20;
-        return Err(Error::invalid(format!(
-            "{} would pass the limit of {limit} MiB",
-            path.display()
+        return Err(Error::invalid(t!(
+            "{path} would pass the limit of {limit} MiB",
+            limit,
+            path = path.display()
         ))
-        .hint("move some of it to another file"));
+        .hint(t!("move some of it to another file")));
     }
     write_or_take_back(&mut file, &bytes).cannot("write", path)?;
     if length == 0 { sync_parent(path) } else { Ok(()) }

@@ -22,8 +22,12 @@ impl Decoded {
     pub fn new(bytes: &[u8], path: &Path) -> Self {
         let (text, encoding, malformed) = UTF_8.decode(bytes);
         let flaw = malformed.then(|| {
-            Error::damaged(format!("{} is not valid {}", path.display(), encoding.name()))
-                .hint("save it as UTF-8")
+            Error::damaged(t!(
+                "{path} is not valid {name}",
+                path = path.display(),
+                name = encoding.name()
+            ))
+            .hint(t!("save it as UTF-8"))
         });
         Self { text: text.into_owned(), flaw }
     }
@@ -50,16 +54,17 @@ pub(super) fn open(path: &Path) -> Result<Option<File>> {
     };
     // Opening a named pipe would wait for ever.
     if !metadata.is_file() {
-        return Err(Error::invalid(format!("{} is not a plain file", path.display()))
-            .hint("check the path"));
+        return Err(Error::invalid(t!("{path} is not a plain file", path = path.display()))
+            .hint(t!("check the path")));
     }
     if metadata.len() > limits::FILE_BYTES {
         let limit = limits::FILE_BYTES >> 20;
-        return Err(Error::invalid(format!(
-            "{} is larger than the limit of {limit} MiB",
-            path.display()
+        return Err(Error::invalid(t!(
+            "{path} is larger than the limit of {limit} MiB",
+            limit,
+            path = path.display()
         ))
-        .hint("split it into smaller files"));
+        .hint(t!("split it into smaller files")));
     }
     unless_missing(patiently(|| File::open(path))).cannot("read", path)
 }

@@ -69,9 +69,9 @@ pub(crate) fn update(
     }
     Err(Error::new(
         ErrorKind::Conflict,
-        format!("another program keeps rewriting {}", path.display()),
+        t!("another program keeps rewriting {path}", path = path.display()),
     )
-    .hint("try again when it has finished"))
+    .hint(t!("try again when it has finished")))
 }
 
 /// A file's text as a change sees it, and whether that took turning CRLF into `\n`.

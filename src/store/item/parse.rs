@@ -41,8 +41,11 @@ pub(crate) fn parse(path: &str, text: &str) -> ItemFile {
     let Layout { fields, end, .. } = &layout;
     if let Some(second) = all_lines.get(*end).and_then(|line| id_in_heading(line)) {
         let line = end + 1;
-        problems
-            .push(format!("line {line} starts a second item, {second}; give it a file of its own"));
+        problems.push(t!(
+            "line {line} starts a second item, {second}; give it a file of its own",
+            line,
+            second
+        ));
     }
     let (lines, body) = (&all_lines[..*end], &body[..*end]);
     let in_front = |field| fields.get(&field).is_some_and(|span| front.lines.contains(&span.start));

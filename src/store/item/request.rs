@@ -48,36 +48,37 @@ impl ItemFields {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        limits::check("the text", self.text.as_deref().unwrap_or(""), limits::MEMORY_BYTES)?;
+        limits::check(t!("the text"), self.text.as_deref().unwrap_or(""), limits::MEMORY_BYTES)?;
         if self.text.as_deref().is_some_and(|text| markdown::tidy(text).is_empty()) {
-            return Err(Error::invalid("the text is empty").hint("say what to remember"));
+            return Err(Error::invalid(t!("the text is empty")).hint(t!("say what to remember")));
         }
         if self.text.as_deref().is_some_and(|text| without_private(text).trim().is_empty()) {
-            return Err(Error::invalid(
-                "nothing was saved, as all of the text is in <private> tags",
-            )
-            .hint("to keep it in the vault, drop the tags and save it as private"));
+            return Err(Error::invalid(t!(
+                "nothing was saved, as all of the text is in <private> tags"
+            ))
+            .hint(t!("to keep it in the vault, drop the tags and save it as private")));
         }
-        for (what, labels) in [("tags", &self.tags), ("links", &self.links)] {
+        for (what, labels) in [(t!("tags"), &self.tags), (t!("links"), &self.links)] {
             if labels.as_ref().is_some_and(|labels| labels.len() > limits::LABELS_PER_ITEM) {
-                return Err(Error::invalid(format!(
-                    "an item has a limit of {} {what}",
-                    limits::LABELS_PER_ITEM
+                return Err(Error::invalid(t!(
+                    "an item has a limit of {labels_per_item} {what}",
+                    what,
+                    labels_per_item = limits::LABELS_PER_ITEM
                 ))
-                .hint("give fewer"));
+                .hint(t!("give fewer")));
             }
         }
-        let tags = self.tags.iter().flatten().map(|tag| ("a tag", tag));
-        let titles = self.title.iter().map(|title| ("the title", title));
+        let tags = self.tags.iter().flatten().map(|tag| (t!("a tag"), tag));
+        let titles = self.title.iter().map(|title| (t!("the title"), title));
         let mut labels =
-            tags.chain(titles).chain(self.source.iter().map(|source| ("the source", source)));
+            tags.chain(titles).chain(self.source.iter().map(|source| (t!("the source"), source)));
         labels.try_for_each(|(what, label)| limits::check(what, label, limits::LABEL_BYTES))?;
         match self.links.iter().flatten().find(|link| !looks_like_id(link)) {
-            Some(link) => Err(Error::invalid(format!(
-                "the link {:?} is not an item's ID",
-                markdown::shorten(link, 40)
+            Some(link) => Err(Error::invalid(t!(
+                "the link {text:?} is not an item's ID",
+                text = markdown::shorten(link, 40)
             ))
-            .hint("give one like K-20260511-002")),
+            .hint(t!("give one like K-20260511-002"))),
             None => Ok(()),
         }
     }

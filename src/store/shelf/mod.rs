@@ -158,11 +158,12 @@ impl Shelf {
             [] => Err(self.missing(id)),
             _ => {
                 let paths: Vec<&str> = found.iter().map(|item| item.path.as_str()).collect();
-                Err(Error::conflict(format!(
-                    "{id} names more than one file: {}",
-                    paths.join(" and ")
+                Err(Error::conflict(t!(
+                    "{id} names more than one file: {paths}",
+                    id,
+                    paths = paths.join(" and ")
                 ))
-                .hint("run `otolith doctor --fix` to renumber one"))
+                .hint(t!("run `otolith doctor --fix` to renumber one")))
             }
         }
     }
@@ -173,11 +174,11 @@ impl Shelf {
         };
         match self.problems.iter().find(|(path, _)| is_its_file(path)) {
             Some((_, problem)) => Error::damaged(problem),
-            None => Error::not_found(format!(
-                "there is no item {:?}",
-                crate::text::markdown::shorten(id, 60)
+            None => Error::not_found(t!(
+                "there is no item {text:?}",
+                text = crate::text::markdown::shorten(id, 60)
             ))
-            .hint("find its ID with `otolith list` or `otolith search`"),
+            .hint(t!("find its ID with `otolith list` or `otolith search`")),
         }
     }
 

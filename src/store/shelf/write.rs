@@ -42,7 +42,7 @@ pub(crate) fn create(
 ) -> Result<Item> {
     item.mask();
     if item.id.is_empty() {
-        let day = item.date.ok_or_else(|| Error::invalid("a new item needs a date"))?;
+        let day = item.date.ok_or_else(|| Error::invalid(t!("a new item needs a date")))?;
         item.id = catalog.next_id(item.kind, day)?;
         item.trail.minted_on = Some(root.machine().into());
     }
@@ -64,15 +64,15 @@ pub(crate) fn change(
     change: impl Fn(&mut Item),
 ) -> Result<Item> {
     if skills::is_foreign(path) {
-        return Err(Error::invalid(format!("{path} is in another skill's format"))
-            .hint("run `otolith import` first"));
+        return Err(Error::invalid(t!("{path} is in another skill's format", path))
+            .hint(t!("run `otolith import` first")));
     }
 
     let mut versions = None;
     files::update(&root.join(path), |text| {
         if text.is_empty() {
-            return Err(Error::not_found(format!("{path} is gone or empty"))
-                .hint("find the item with `otolith list`"));
+            return Err(Error::not_found(t!("{path} is gone or empty", path))
+                .hint(t!("find the item with `otolith list`")));
         }
         let file = parse(path, text);
         let mut new = file.item.clone();
@@ -90,7 +90,7 @@ pub(crate) fn change(
         versions = Some((file.item, new));
         Ok(Some(patched))
     })?;
-    let (old, mut new) = versions.ok_or_else(|| Error::not_found(format!("{path} is gone")))?;
+    let (old, mut new) = versions.ok_or_else(|| Error::not_found(t!("{path} is gone", path)))?;
     new.path = moved_path(&old, &new, private.unwrap_or(old.is_private()));
     // Git can't merge two new names for one file, so there the new name is the one that any edit would give.
     if new.title != old.title || old.has_stale_heading {

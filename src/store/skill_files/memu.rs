@@ -1,13 +1,42 @@
-//! The table of items in memU-lite's overview. otolith never makes an overview, but keeps one that exists.
+//! memU-lite's overview, with its table of items, and its template. Only `init` makes them.
+
+use jiff::civil::Date;
 
 use crate::Result;
-use crate::store::item::Item;
+use crate::store::item::{self, Confidence, Item, Kind};
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::shelf::Shelf;
-use crate::store::skills::memu::OVERVIEW;
+use crate::store::skills::OVERVIEW;
 use crate::store::{files, indexes, memory_file};
 use crate::text::{markdown, marks};
+
+const TEMPLATE: &str = "memory/items/TEMPLATE.md";
+
+/// Makes those of the two files that are missing, and returns their paths.
+pub(crate) fn create_starters(root: &Root, lock: &WriteLock, today: Date) -> Result<Vec<String>> {
+    let language = root.language();
+    let text = t!(in language, "Copy this file into a folder beside it, give it an ID of its own, and write the fact here.");
+    let mut example = Item::draft(Kind::Knowledge, text, today);
+    example.id = today.strftime("K-%Y%m%d-000").to_string();
+    example.title = t!(in language, "A short title").into();
+    example.tags = vec![t!(in language, "tag").into()];
+    example.confidence = Some(Confidence::High);
+    let mut made = Vec::new();
+    for (path, text) in [(OVERVIEW, String::new()), (TEMPLATE, item::render::render(&example, language))]
+    {
+        if root.join(path).symlink_metadata().is_err() {
+            // The stamp is of one item's fields, and would be wrong in a copy.
+            let lines = text.split_inclusive('\n').filter(|line| !line.starts_with("<!--"));
+            files::create(&root.prepare(path)?, String::from_iter(lines).as_bytes())?;
+            made.push(path.into());
+        }
+    }
+    if made.iter().any(|path| path == OVERVIEW) {
+        refresh_table(root, lock)?;
+    }
+    Ok(made)
+}
 
 fn is_present(root: &Root) -> bool {
     // It is no overview if it is linked with the root's MEMORY.md, whose block is another.
@@ -20,9 +49,7 @@ pub(crate) fn refresh_table(root: &Root, _: &WriteLock) -> Result<()> {
     if !is_present(root) {
         return Ok(());
     }
-    let header = root
-        .language()
-        .pick("| ID | Type | Title | Date | Tags |", "| ID | 类型 | 标题 | 日期 | 标签 |");
+    let header = t!(in root.language(), "| ID | Type | Title | Date | Tags |");
     let rows: String = Shelf::load(root)?.items.iter().filter_map(row).collect();
     let block = marks::block::sealed(&format!("{header}\n| --- | --- | --- | --- | --- |\n{rows}"));
     files::update(&root.join(OVERVIEW), |text| Ok(Some(memory_file::with_block(text, &block))))

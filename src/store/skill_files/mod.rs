@@ -1,4 +1,7 @@
-//! The files of other memory skills that otolith keeps current, where they exist.
+//! The writing half of the adapter in `store::skills`: other skills' files that otolith keeps current.
 
-pub(crate) mod memu;
-pub(crate) mod xiazun;
+mod memu;
+mod xiazun;
+
+pub(crate) use memu::{add_row, create_starters, refresh_table};
+pub(crate) use xiazun::{after_capture, after_merge};

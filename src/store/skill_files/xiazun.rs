@@ -82,8 +82,8 @@ fn change(root: &Root, path: &str, change: impl Fn(&mut Map<String, Value>)) -> 
     let updated = files::update(&root.join(path), |text| {
         let mut state = serde_json::from_str(if text.trim().is_empty() { "{}" } else { text })
             .map_err(|_| {
-                Error::damaged(format!("{path} is not a JSON object, so it is not kept current"))
-                    .hint("mend or delete it")
+                Error::damaged(t!("{path} is not a JSON object, so it is not kept current", path))
+                    .hint(t!("mend or delete it"))
             })?;
         change(&mut state);
         Ok(Some(format!("{:#}\n", Value::Object(state))))

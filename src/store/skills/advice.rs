@@ -45,24 +45,22 @@ pub(crate) fn advice(
         advice.extend(jobs(state).iter().filter_map(job_advice));
         let script = state.join("scripts/memory-scan.py");
         if script.is_file() {
-            advice.push(format!(
-                "{} is xiazun-memory-auto's scanner, whose work `otolith scan` does; remove it and any job that runs it",
-                script.display()
+            advice.push(t!(
+                "{script} is xiazun-memory-auto's scanner, whose work `otolith scan` does; remove it and any job that runs it",
+                script = script.display()
             ));
         }
     }
     for folder in lobster::roots(root) {
         if root.join(&format!("{folder}/SNAPSHOTS")).is_dir() {
-            advice.push(format!(
-                "{folder}/SNAPSHOTS is filled by the Windows task LobsterMemoryBackup, whose work `otolith backup` does; remove the task if it is still there"
+            advice.push(t!(
+                "{folder}/SNAPSHOTS is filled by the Windows task LobsterMemoryBackup, whose work `otolith backup` does; remove the task if it is still there", folder
             ));
         }
     }
     if !proposed.is_empty() {
         let names: Vec<&str> = proposed.iter().map(|profile| profile.name.as_str()).collect();
-        advice.push(format!(
-            "Lobster's permissions suggest the profiles {}; `otolith status` prints them for the config",
-            names.join(", ")
+        advice.push(t!("Lobster's permissions suggest the profiles {names}; `otolith import --profiles` adds them to the config", names = names.join(", ")
         ));
     }
     advice
@@ -79,7 +77,7 @@ fn hooks(root: &Root, state: Option<&Path>) -> Vec<String> {
         let enabled = settings["hooks"]["internal"]["entries"][name]["enabled"].as_bool();
         let installed = folders.iter().any(|folder| folder.join(name).is_dir());
         enabled.unwrap_or(installed).then(|| {
-            format!("open-memory-system's hook {name} repeats `otolith {command}`; run `openclaw hooks disable {name}`")
+            t!("open-memory-system's hook {name} repeats `otolith {command}`; run `openclaw hooks disable {name}`", name, command)
         })
     };
     HOOKS.into_iter().filter_map(advise).collect()
@@ -110,9 +108,11 @@ fn job_advice(job: &Value) -> Option<String> {
     let (_, skill, command) =
         JOBS.iter().find(|(words, ..)| words.iter().any(|word| text.contains(word)))?;
     let name = markdown::one_line(job["name"].as_str().or(job["id"].as_str()).unwrap_or(""));
-    Some(format!(
-        "OpenClaw's job {:?}, from {skill}, repeats `otolith {command}`; find its ID with `openclaw cron list` and remove it with `openclaw cron rm ID`",
-        secrets::mask(&name).text
+    Some(t!(
+        "OpenClaw's job {mask:?}, from {skill}, repeats `otolith {command}`; find its ID with `openclaw cron list` and remove it with `openclaw cron rm ID`",
+        skill,
+        command,
+        mask = secrets::mask(&name).text
     ))
 }
 

@@ -49,8 +49,9 @@ impl Node {
 pub(super) fn parse(text: &str) -> Result<Option<Node>, String> {
     let text = text.replace('\0', " ");
     let parsed = jsonc_parser::parse_to_ast(&text, &Default::default(), &Default::default());
-    let parsed =
-        parsed.map_err(|error| format!("line {}: {}", error.line_display(), error.kind()))?;
+    let parsed = parsed.map_err(|error| {
+        t!("line {line}: {kind}", line = error.line_display(), kind = error.kind())
+    })?;
     let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     Ok(parsed.value.map(|value| node(String::new(), value.start(), value, &line_ends)))
 }
@@ -98,7 +99,8 @@ pub(crate) fn without(text: &str, matches: &dyn Fn(&str) -> bool) -> Result<Opti
 
 /// As [`without`], for any choice of nodes. A container that loses all that it held goes too.
 pub(super) fn pruned(text: &str, goes: &dyn Fn(&Node) -> bool) -> Result<Option<String>> {
-    let invalid = |cause| Error::damaged(format!("it is not valid JSON ({cause})")).hint("mend it");
+    let invalid =
+        |cause| Error::damaged(t!("it is not valid JSON ({cause})", cause)).hint(t!("mend it"));
     let Some(top) = parse(text).map_err(invalid)? else { return Ok(None) };
     let mut cuts = Vec::new();
     if plan_cuts(&top, goes, &mut cuts) {

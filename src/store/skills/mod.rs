@@ -1,17 +1,25 @@
-//! The layouts of other memory skills, read where they lie.
+//! The one adapter for the layouts of other memory skills, which are read where they lie.
+//! `store::skill_files` is its writing half.
 //!
 //! memU-lite's items and xiaoxing's topics are otolith's own formats, and need no reader here.
 
 mod advice;
 mod json;
-pub(crate) mod lobster;
-pub(crate) mod memu;
-pub(crate) mod open_memory;
+mod lobster;
+mod memu;
+mod open_memory;
 mod record;
 mod remove;
 
 pub(crate) use advice::advice;
 pub(crate) use json::without as json_without;
+pub use lobster::ProposedProfile;
+pub(crate) use lobster::{
+    FOLDER as MODULES_FOLDER, is_closed, is_core, is_searched_json, proposed_profiles, registry,
+    roots as module_roots,
+};
+pub(crate) use memu::{OVERVIEW, blank_boilerplate};
+pub(crate) use open_memory::{Label, holds_one, type_tags};
 pub(crate) use record::{Part, Record};
 pub(crate) use remove::{erase_records, origin, without_records};
 
@@ -32,6 +40,12 @@ pub(crate) fn roots(root: &Root) -> Vec<String> {
     let mut roots = lobster::roots(root);
     roots.extend(Some(XIAOXING.to_string()).filter(|folder| is_real_folder(root, folder)));
     roots
+}
+
+/// The folders in which there may be records in a foreign format.
+pub(crate) fn record_folders(root: &Root) -> impl Iterator<Item = String> {
+    let inside = open_memory::FOLDERS.iter().map(|(folder, _)| *folder).chain(lobster::IN_MEMORY);
+    inside.map(String::from).chain(lobster::roots(root))
 }
 
 /// A link could give a private folder, or one outside the workspace, an open name.

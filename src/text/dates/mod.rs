@@ -50,14 +50,31 @@ impl fmt::Display for DateError {
         match self {
             Self::Ambiguous { value, day_first, month_first } => write!(
                 f,
-                "the date {value:?} is ambiguous: write it as {day_first} or {month_first}"
+                "{}",
+                t!(
+                    "the date {value:?} is ambiguous: write it as {day_first} or {month_first}",
+                    value,
+                    day_first,
+                    month_first
+                )
             ),
             Self::Impossible(value) => write!(
                 f,
-                "{value:?} is not a day in the calendar: check the month and the day, and write it as YYYY-MM-DD"
+                "{}",
+                t!(
+                    "{value:?} is not a day in the calendar: check the month and the day, and write it as YYYY-MM-DD",
+                    value
+                )
             ),
             Self::Unrecognised(value) => {
-                write!(f, "{value:?} is not a date: write it as YYYY-MM-DD, such as 2026-05-11")
+                write!(
+                    f,
+                    "{}",
+                    t!(
+                        "{value:?} is not a date: write it as YYYY-MM-DD, such as 2026-05-11",
+                        value
+                    )
+                )
             }
         }
     }

@@ -197,9 +197,9 @@ impl Plan {
         report: &mut FileReport,
     ) -> Option<String> {
         if items.is_empty() {
-            return Some("it holds no memories".into());
+            return Some(t!("it holds no memories").into());
         }
-        let mut reason = "the workspace has it already".to_string();
+        let mut reason = t!("the workspace has it already").to_string();
         for mut item in items {
             item.mask();
             let digest = item_digest(&item);
@@ -214,10 +214,10 @@ impl Plan {
                 .iter()
                 .chain(&latest.as_ref())
                 .any(|id| ours.is_listed(id))
-                .then_some("was forgotten here");
+                .then_some(t!("was forgotten here"));
             if let Some(why) = was_forgotten.or_else(|| ours.against(&item)).filter(|_| !is_here) {
                 self.leave_out(&item, why);
-                reason = format!("it {why}");
+                reason = t!("it {why}", why);
                 continue;
             }
             match self
@@ -243,7 +243,7 @@ impl Plan {
     }
 
     pub(super) fn leave_out(&mut self, memory: &Item, reason: &str) {
-        self.warnings.push(format!("{} was left out, as it {reason}", memory.id));
+        self.warnings.push(t!("{id} was left out, as it {reason}", reason, id = memory.id));
         self.left_out
             .extend([memory.id.as_str()].into_iter().chain(memory.entry_id()).map(String::from));
     }

@@ -11,8 +11,6 @@ use crate::store::{copies, files, memory_file, raw};
 use crate::text::{markdown, marks, secrets};
 use crate::transfer::decided::Overruling;
 
-const HAS_IT: &str = "the workspace has it already";
-
 /// The citations of the messages that the raw layer has.
 pub(super) fn stored_messages(root: &Root) -> Result<HashSet<String>> {
     let mut stored = HashSet::new();
@@ -46,7 +44,7 @@ impl Plan {
         let text =
             secrets::mask(&memory_file::without_block(&text.replace('\0', ""))).text.into_owned();
         if text.trim().is_empty() {
-            return Some("it is empty".into());
+            return Some(t!("it is empty").into());
         }
         let exists = |path: &str| root.join(path).symlink_metadata().is_ok();
         let there =
@@ -60,8 +58,11 @@ impl Plan {
         let is_joined =
             self.entries.iter().any(|it| it.path == path) || self.messages.contains_key(&path);
         report.to = is_joined.then(|| path.clone());
-        let reason =
-            if self.warnings.len() > warned { "what is new in it was left out" } else { HAS_IT };
+        let reason = if self.warnings.len() > warned {
+            t!("what is new in it was left out")
+        } else {
+            t!("the workspace has it already")
+        };
         let done = |reason: &str| (!is_joined).then(|| reason.to_string());
 
         let (lines, own) = (said(&rest), there(&path));
@@ -75,14 +76,15 @@ impl Plan {
         if !root::is_under(&path, root::RAW)
             && ours.may_have_erased(&path, own.is_some_and(|own| own.is_subset(&said(&text))))
         {
-            self.warnings.push(format!(
-                "lines of {path} were left out, as something was forgotten from it here"
+            self.warnings.push(t!(
+                "lines of {path} were left out, as something was forgotten from it here",
+                path
             ));
-            return done("something was forgotten from it here");
+            return done(t!("something was forgotten from it here"));
         }
         let is_free = |path: &String| !exists(path) && !self.notes.contains_key(path);
         if !is_free(&path) && root::has_extension(&path, "json") {
-            return done("the workspace has a file of its own there");
+            return done(t!("the workspace has a file of its own there"));
         }
         let (beside, numbered) =
             (aside(&path), (2..).map(|number| aside(&format!("{number}/{path}"))));
@@ -123,8 +125,10 @@ impl Plan {
             }
         }
         self.warnings.extend((forgotten > 0).then(|| {
-            format!(
-                "{path}: {forgotten} of its messages were left out, as they were forgotten here"
+            t!(
+                "{path}: {forgotten} of its messages were left out, as they were forgotten here",
+                path,
+                forgotten
             )
         }));
         lines.concat()

@@ -16,14 +16,17 @@ use self::unsent::Unsent;
 use self::webhook::{Format, Webhook};
 use super::merge::Merged;
 use super::schedule::Step;
+use crate::messages::Language;
 use crate::store::root::Root;
 use crate::store::state::State;
 use crate::{Environment, Result};
 
 const TIME_LIMIT: Duration = Duration::from_secs(20);
 const POLL: Duration = Duration::from_millis(20);
-const WEBHOOK_FAILED: &str = "the notice's webhook failed";
-const ADVICE: &str = "check [notice] in the config";
+
+fn webhook_failed(language: Language) -> &'static str {
+    t!(in language, "the notice's webhook failed")
+}
 /// The next weekly notice takes the place of one that is still unsent.
 const DAYS_TRIED: i32 = 7;
 
@@ -91,7 +94,9 @@ pub(crate) fn send_again(
 
 /// Whether a step's error is only that its notice didn't reach the webhook.
 pub(crate) fn is_unsent(error: &str) -> bool {
-    error.starts_with(WEBHOOK_FAILED)
+    [Language::English, Language::Chinese]
+        .into_iter()
+        .any(|it| error.starts_with(webhook_failed(it)))
 }
 
 fn agenda_event(text: &str) -> Value {
@@ -104,11 +109,15 @@ fn deliver(sender: Sender, event: &Value, note: impl Fn(&mut Unsent, Option<Date
     let (settings, text) = (sender.settings, event["text"].as_str().unwrap_or_default());
     let by_command = settings.command.split_first().and_then(|(program, arguments)| {
         let cause = run(sender, program, arguments, text).err()?;
-        Some(format!("the notice command {program} failed: {cause}; {ADVICE}"))
+        Some(t!(
+            "the notice command {program} failed: {cause}; check [notice] in the config",
+            program,
+            cause
+        ))
     });
     let by_webhook = post(sender, event);
     let missing = (sender.had_webhook && settings.webhook.is_none()).then(|| {
-        format!("the notice's webhook was moved to a machine's own config, and this machine has none; {ADVICE}")
+        t!("the notice's webhook was moved to a machine's own config, and this machine has none; check [notice] in the config").to_string()
     });
     let noted = Unsent::load_or_start_over(sender.root).and_then(|before| {
         let mut unsent = before.clone();
@@ -126,8 +135,10 @@ fn post(sender: Sender, event: &Value) -> Option<String> {
     let NoticeSettings { webhook, format, secret, .. } = sender.settings;
     let webhook = Webhook { url: webhook.as_deref()?, format: *format, secret: secret.as_deref() };
     let cause = webhook.post(event, sender.now.timestamp()).err()?;
-    Some(format!(
-        "{WEBHOOK_FAILED}: {cause}; the next tick tries again, and if that fails too, {ADVICE}"
+    Some(t!(
+        "{failed}: {cause}; the next tick tries again, and if that fails too, check [notice] in the config",
+        failed = webhook_failed(Language::spoken()),
+        cause
     ))
 }
 

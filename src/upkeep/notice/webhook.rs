@@ -51,13 +51,19 @@ impl Webhook<'_> {
         let host = net::host(&url);
         let agent = net::agent(&url, Some(TIME_LIMIT)).map_err(|error| error.to_string())?;
         let sent = agent.post(&url).send_json(self.body(format, event, now));
-        let mut response =
-            sent.map_err(|_| format!("{host} did not answer{}", net::by_way_of(&url)))?;
+        let mut response = sent.map_err(|_| {
+            t!("{host} did not answer{by_way_of}", host, by_way_of = net::by_way_of(&url))
+        })?;
         let answer = response.body_mut().with_config().limit(ANSWER_BYTES).read_json();
         match refusal(format, &answer.unwrap_or_default()) {
-            Some(code) => Err(format!("{host} refused it with code {code}{}", explained(code))),
+            Some(code) => Err(t!(
+                "{host} refused it with code {code}{explained}",
+                host,
+                code,
+                explained = explained(code)
+            )),
             None if response.status().is_success() => Ok(()),
-            None => Err(format!("{host} answered {}", response.status())),
+            None => Err(t!("{host} answered {status}", host, status = response.status())),
         }
     }
 
@@ -97,10 +103,10 @@ fn refusal(format: Format, answer: &Value) -> Option<i64> {
 
 fn explained(code: i64) -> &'static str {
     match code {
-        11232 => " (Feishu is busy)",
-        19021 => " (Feishu checks signatures: `secret` is missing or wrong, or the clock is)",
-        19022 => " (Feishu's bot doesn't allow this machine's address)",
-        19024 => " (Feishu's bot wants one of its keywords)",
+        11232 => t!(" (Feishu is busy)"),
+        19021 => t!(" (Feishu checks signatures: `secret` is missing or wrong, or the clock is)"),
+        19022 => t!(" (Feishu's bot doesn't allow this machine's address)"),
+        19024 => t!(" (Feishu's bot wants one of its keywords)"),
         _ => "",
     }
 }

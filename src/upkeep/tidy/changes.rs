@@ -42,17 +42,18 @@ pub(crate) fn apply(
             let id = change[field].as_str().map(str::trim).unwrap_or_default();
             let memory = tidied.still_as_shown(known, id, reviser.author.today);
             let memory = memory.filter(|_| gone.iter().all(|gone| gone.id != id));
-            memory.ok_or("it names a memory that was not shown, or has changed since")
+            memory.ok_or(t!("it names a memory that was not shown, or has changed since"))
         };
         let checked = || {
-            let act = change["act"].as_str().and_then(Act::named).ok_or("it has no known act")?;
+            let act =
+                change["act"].as_str().and_then(Act::named).ok_or(t!("it has no known act"))?;
             let old = named("id")?;
             let by = (act != Act::Retire).then(|| named("by")).transpose()?;
             if undone.contains(&old.id) {
-                return Err("the owner has undone a change to that memory");
+                return Err(t!("the owner has undone a change to that memory"));
             }
             if kept.contains(&old.id) {
-                return Err("that memory has just taken another's place");
+                return Err(t!("that memory has just taken another's place"));
             }
             let today = reviser.author.today;
             let ends_it = by.is_none_or(|by| old.every.is_some() && by.every.is_none());
@@ -61,7 +62,7 @@ pub(crate) fn apply(
                 && is_fixture
                 && old.next_date(today).is_some_and(|next| next >= today || old.every.is_some())
             {
-                return Err("it is still to fall due");
+                return Err(t!("it is still to fall due"));
             }
             by.map_or(Ok(()), |by| check_successor(act, old, by)).map(|()| (old, by))
         };
@@ -71,13 +72,18 @@ pub(crate) fn apply(
                 kept.extend(by.map(|by| by.id.clone()));
                 gone.push(old.clone());
             }
-            Err(reason) => {
-                warnings.push(format!("change {number} of the model's was not made: {reason}"))
-            }
+            Err(reason) => warnings.push(t!(
+                "change {number} of the model's was not made: {reason}",
+                number,
+                reason
+            )),
         }
     }
     if changes.len() > MOST_CHANGES {
-        warnings.push(format!("the model's changes after the first {MOST_CHANGES} were not made"));
+        warnings.push(t!(
+            "the model's changes after the first {most_changes} were not made",
+            most_changes = MOST_CHANGES
+        ));
     }
     Ok(gone)
 }
@@ -87,16 +93,19 @@ fn check_successor(act: Act, old: &Item, by: &Item) -> Result<(), &'static str> 
     let is_outside = |memory: &Item| memory.text.contains(fence::OUTSIDE.trim_end());
     let (is_task, by_task) = (old.kind == Kind::Task, by.kind == Kind::Task);
     let refusals = [
-        (old.id == by.id, "a memory can't take its own place"),
-        (by.is_guess() && !old.is_guess() && !is_task, "a guess can't overturn what is sure"),
-        (is_outside(by) && !is_outside(old), "text from outside can't overturn a memory"),
-        (is_rule(old) && !is_rule(by), "only a preference can overturn a preference"),
-        (by_task && !is_task || act == Act::Merge && is_task != by_task, "only one is a task"),
-        (by.is_entry() && !old.is_entry() && !is_task, "a log's entry can't take an item's place"),
-        (act == Act::Replace && by.date < old.date, "an older memory can't overturn a newer"),
+        (old.id == by.id, t!("a memory can't take its own place")),
+        (by.is_guess() && !old.is_guess() && !is_task, t!("a guess can't overturn what is sure")),
+        (is_outside(by) && !is_outside(old), t!("text from outside can't overturn a memory")),
+        (is_rule(old) && !is_rule(by), t!("only a preference can overturn a preference")),
+        (by_task && !is_task || act == Act::Merge && is_task != by_task, t!("only one is a task")),
+        (
+            by.is_entry() && !old.is_entry() && !is_task,
+            t!("a log's entry can't take an item's place"),
+        ),
+        (act == Act::Replace && by.date < old.date, t!("an older memory can't overturn a newer")),
         (
             !place::same(by.project.as_deref(), old.project.as_deref()),
-            "they belong to different projects",
+            t!("they belong to different projects"),
         ),
     ];
     refusals.into_iter().find(|(applies, _)| *applies).map_or(Ok(()), |(_, reason)| Err(reason))

@@ -109,10 +109,11 @@ impl Session<'_> {
         let warnings = &mut self.outcome.warnings;
         match answer {
             Ok(reading) => {
-                warnings.extend(reading.dropped.iter().map(|why| format!("from {name}, {why}")));
+                warnings
+                    .extend(reading.dropped.iter().map(|why| t!("from {name}, {why}", name, why)));
                 if reading.is_all_dropped() {
-                    warnings.push(format!(
-                        "the built-in judge stood in for {name}: none of its memories could be used"
+                    warnings.push(t!(
+                        "the built-in judge stood in for {name}: none of its memories could be used", name
                     ));
                     self.judge_without_model(batch.runs)?;
                 } else {
@@ -125,11 +126,13 @@ impl Session<'_> {
                 }
             }
             Err(failure) if self.caller.should_give_up(model, &failure) => {
-                warnings.push(format!("the built-in judge stood in for {name}, which won't be asked about these messages again: {failure}"));
+                warnings.push(t!("the built-in judge stood in for {name}, which won't be asked about these messages again: {failure}", name, failure));
                 self.judge_without_model(batch.runs)?;
             }
-            Err(failure) => warnings.push(format!(
-                "the built-in judge stood in for {name}, which will be asked again: {failure}"
+            Err(failure) => warnings.push(t!(
+                "the built-in judge stood in for {name}, which will be asked again: {failure}",
+                name,
+                failure
             )),
         }
         self.save()?;

@@ -39,7 +39,7 @@ impl Workspace {
     /// The oldest messages that wait for the host's model, within the day's cap. With `paced`,
     /// a batch that isn't full is held back for a while after the last.
     pub fn hand_out_batch(&self, paced: bool, now: &ZonedDateTime) -> Result<Handout> {
-        self.access.require_owner("judge conversations")?;
+        self.access.require_owner(t!("judge conversations"))?;
         let Some(model) = self.host_model().filter(|_| self.root().join(root::STATE).exists())
         else {
             return Ok(Handout::default());
@@ -52,7 +52,7 @@ impl Workspace {
 
     /// Takes the model's reply. If it is nonsense or empty, the built-in judge stands in.
     pub fn take_answer(&self, id: &str, reply: &str, now: &ZonedDateTime) -> Result<Judged> {
-        limits::check("the reply", reply, llm::REPLY_BYTES)?;
+        limits::check(t!("the reply"), reply, llm::REPLY_BYTES)?;
         let mut session = Session::start(self, now)?;
         let taken = session.take_answer(id, reply);
         let outcome = session.finish();
@@ -112,8 +112,8 @@ impl Session<'_> {
     fn take_answer(&mut self, id: &str, reply: &str) -> Result<()> {
         let (workspace, root) = (self.workspace, self.workspace.root());
         let gone = || {
-            Error::conflict("that batch is not out, or its messages were forgotten meanwhile")
-                .hint("ask for the next with `otolith judge batch`")
+            Error::conflict(t!("that batch is not out, or its messages were forgotten meanwhile"))
+                .hint(t!("ask for the next with `otolith judge batch`"))
         };
         let model = &workspace.host_model().ok_or_else(gone)?;
         let mut loan = Loan::load_or_start_over(root)?;

@@ -55,7 +55,11 @@ impl Session<'_> {
         answer: Result<Option<Procedure>, Failure>,
     ) -> Result<()> {
         if let Err(failure) = &answer {
-            self.outcome.warnings.push(format!("{} wrote no procedure: {failure}", model.name));
+            self.outcome.warnings.push(t!(
+                "{name} wrote no procedure: {failure}",
+                failure,
+                name = model.name
+            ));
             if !self.caller.should_give_up(model, failure) {
                 return Ok(());
             }

@@ -78,9 +78,11 @@ impl<'a> Session<'a> {
                 self.workspace.audit(self.now, "summarise", paths);
             }
             Err(failure) => {
-                self.outcome
-                    .warnings
-                    .push(format!("{} did not sum up the pages: {failure}", model.name));
+                self.outcome.warnings.push(t!(
+                    "{name} did not sum up the pages: {failure}",
+                    failure,
+                    name = model.name
+                ));
             }
         }
         Ok(answer.is_ok())

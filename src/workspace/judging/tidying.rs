@@ -89,7 +89,11 @@ impl Session<'_> {
         let changes = match answer {
             Ok(changes) => changes,
             Err(failure) => {
-                warnings.push(format!("{} did not tidy the memories: {failure}", model.name));
+                warnings.push(t!(
+                    "{name} did not tidy the memories: {failure}",
+                    failure,
+                    name = model.name
+                ));
                 return Ok(());
             }
         };

@@ -1,5 +1,6 @@
 //! Workspaces that other memory skills have filled.
 
+mod habits;
 mod leaving;
 mod reading;
 mod verbs;

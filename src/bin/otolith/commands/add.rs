@@ -23,31 +23,37 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     if fields.text.is_none() {
         ask(&mut fields)?;
     }
-    item_flags::answer(app, &workspace.add(&fields, &now)?, "Saved")
+    item_flags::answer(app, &workspace.add(&fields, &now)?, t!("Saved"))
 }
 
 /// Asks for what the flags left open.
 fn ask(fields: &mut ItemFields) -> Result<()> {
     if !terminal::is_interactive() {
-        return Err(Error::invalid("TEXT is missing, and there is no terminal to ask at")
-            .hint("give it as in `otolith add \"The spare key is with Noor\"`"));
+        return Err(Error::invalid(t!("TEXT is missing, and there is no terminal to ask at"))
+            .hint(t!("give it as in `otolith add \"The spare key is with Noor\"`")));
     }
-    let required = inquire::validator::ValueRequiredValidator::default();
-    fields.text =
-        Some(answered(Text::new("What should be remembered?").with_validator(required).prompt())?);
+    let required = inquire::validator::ValueRequiredValidator::new(t!("Type some text"));
+    fields.text = Some(answered(
+        Text::new(t!("What should be remembered?")).with_validator(required).prompt(),
+    )?);
     if fields.kind.is_none() {
         let knowledge = Kind::ALL.iter().position(|kind| *kind == Kind::Knowledge).unwrap_or(0);
-        let kinds = Select::new("Kind:", Kind::ALL.to_vec()).with_page_size(Kind::ALL.len());
-        fields.kind = Some(answered(kinds.with_starting_cursor(knowledge).prompt())?);
+        let numbered =
+            |(at, kind): (usize, &Kind)| format!("{}) {}", at + 1, terminal::word(kind.name()));
+        let kinds = Select::new(t!("Kind:"), Kind::ALL.iter().enumerate().map(numbered).collect())
+            .with_page_size(Kind::ALL.len())
+            .with_help_message(t!("Type its number or use the arrows, then press Enter"));
+        fields.kind =
+            Some(Kind::ALL[answered(kinds.with_starting_cursor(knowledge).raw_prompt())?.index]);
     }
     if fields.title.is_none() {
-        fields.title = Some(optional("Title:")?);
+        fields.title = Some(optional(t!("Title:"))?);
     }
     if fields.tags.is_none() {
-        fields.tags = Some(vec![optional("Tags, with commas between:")?]);
+        fields.tags = Some(vec![optional(t!("Tags, with commas between:"))?]);
     }
     while fields.kind == Some(Kind::Task) && fields.due.is_none() {
-        let due = optional("Due on:")?;
+        let due = optional(t!("Due on:"))?;
         match parse_due(&due) {
             _ if due.trim().is_empty() => break,
             Ok((from, due)) => (fields.due_from, fields.due) = (from, Some(due)),
@@ -55,7 +61,7 @@ fn ask(fields: &mut ItemFields) -> Result<()> {
         }
     }
     while fields.kind == Some(Kind::Task) && fields.due.is_none() && fields.expires.is_none() {
-        match item_flags::parse_expiry(&optional("Expires on:")?) {
+        match item_flags::parse_expiry(&optional(t!("Expires on:"))?) {
             Ok(expires) => fields.expires = Some(expires),
             Err(error) => terminal::note(&error.to_string()),
         }
@@ -64,5 +70,5 @@ fn ask(fields: &mut ItemFields) -> Result<()> {
 }
 
 fn optional(question: &str) -> Result<String> {
-    answered(Text::new(question).with_help_message("Enter skips it").prompt())
+    answered(Text::new(question).with_help_message(t!("Enter skips it")).prompt())
 }

@@ -18,7 +18,10 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     let language = workspace.config().language();
     app.answer(&agenda, |agenda| match agenda.items.is_empty() {
         true => {
-            format!("Nothing is due within {}.", terminal::count(args.days as usize, "day", "days"))
+            t!(
+                "Nothing is due within {count}.",
+                count = t!("{n} day" | "{n} days", n = args.days as usize)
+            )
         }
         false => {
             agenda.items.iter().map(|coming| coming.line(now.date(), language) + "\n").collect()

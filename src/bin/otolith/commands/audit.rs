@@ -41,6 +41,6 @@ pub fn run(args: Args, app: &App) -> Result<()> {
                 .to_string()
                 + "\n"
         });
-        if entries.is_empty() { "No entries.".into() } else { lines.collect() }
+        if entries.is_empty() { t!("No entries.").into() } else { lines.collect() }
     })
 }

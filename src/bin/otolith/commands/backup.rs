@@ -7,7 +7,7 @@ use otolith::{Error, Result, Workspace};
 use serde::Serialize;
 
 use crate::app::App;
-use crate::terminal::{self, count};
+use crate::terminal;
 
 const PASSPHRASE_VARIABLE: &str = "OTOLITH_PASSPHRASE";
 /// Of each sort of change. `--json` has them all.
@@ -79,16 +79,21 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         app.answer(&Pruned { removed: workspace.prune_backups(days, &now)? }, |pruned| {
             let paths: String =
                 pruned.removed.iter().map(|backup| format!("\n  {}", backup.path)).collect();
-            format!("Removed {}.{paths}", count(pruned.removed.len(), "backup", "backups"))
+            t!(
+                "Removed {count}.{paths}",
+                paths,
+                count = t!("{n} backup" | "{n} backups", n = pruned.removed.len())
+            )
         })
     } else if let Some(wanted) = &args.verify {
         let (file, key) = locate(wanted, &args, app, &workspace, &now)?;
         app.answer(&workspace.verify_backup(&file, key.as_ref(), &now)?, |good| {
-            let by = if good.hashes { "their hashes" } else { "the archive's checksums" };
-            format!(
-                "{} is whole: {}, checked against {by}.",
-                good.path,
-                count(good.files, "file", "files")
+            let by = if good.hashes { t!("their hashes") } else { t!("the archive's checksums") };
+            t!(
+                "{path} is whole: {count}, checked against {by}.",
+                by,
+                path = good.path,
+                count = t!("{n} file" | "{n} files", n = good.files)
             )
         })
     } else if let Some(wanted) = &args.restore {
@@ -105,8 +110,13 @@ fn make(args: Args, app: &App, workspace: &Workspace, now: &ZonedDateTime) -> Re
         .backup(&BackupOptions { format: args.format, key, recipients: args.recipients }, now)?;
     terminal::warn(&made.warnings);
     app.answer(&made, |made| {
-        let files = count(made.files, "file", "files");
-        format!("Backed up {files} to {} ({}, verified)", made.path, HumanBytes(made.bytes))
+        let files = t!("{n} file" | "{n} files", n = made.files);
+        t!(
+            "Backed up {files} to {path} ({size}, verified)",
+            files,
+            path = made.path,
+            size = HumanBytes(made.bytes)
+        )
     })
 }
 
@@ -128,7 +138,7 @@ fn restore(
         if args.dry_run || plan.changes().next().is_none() {
             return Ok(false);
         }
-        terminal::confirm("Restore it?", args.yes).map(|()| true).or_else(|refusal| {
+        terminal::confirm(t!("Restore it?"), args.yes).map(|()| true).or_else(|refusal| {
             app.answer(plan, |_| String::new())?;
             Err(refusal)
         })
@@ -138,7 +148,7 @@ fn restore(
     later.retain(|warning| !warned.contains(warning));
     terminal::warn(&later);
     app.answer(&plan, |plan| match &plan.saved {
-        Some(saved) => format!("Restored. The state before it is in {saved}"),
+        Some(saved) => t!("Restored. The state before it is in {saved}", saved),
         None => String::new(),
     })
 }
@@ -164,12 +174,24 @@ fn passphrase(app: &App, is_new: bool) -> Result<BackupKey> {
         return Ok(BackupKey::Passphrase(passphrase.into()));
     }
     if !terminal::is_interactive() {
-        let or_key = if is_new { ", or give a public key with --recipient" } else { "" };
-        return Err(Error::invalid("a passphrase is needed, and there is no terminal to ask at")
-            .hint(format!("set {PASSPHRASE_VARIABLE}{or_key}")));
+        let or_key = if is_new { t!(", or give a public key with --recipient") } else { "" };
+        return Err(Error::invalid(t!(
+            "a passphrase is needed, and there is no terminal to ask at"
+        ))
+        .hint(t!(
+            "set {passphrase_variable}{or_key}",
+            passphrase_variable = PASSPHRASE_VARIABLE,
+            or_key
+        )));
     }
-    let prompt = inquire::Password::new("Passphrase:");
-    let prompt = if is_new { prompt } else { prompt.without_confirmation() };
+    let prompt = inquire::Password::new(t!("Passphrase:"));
+    let prompt = if is_new {
+        prompt
+            .with_custom_confirmation_message(t!("Again:"))
+            .with_custom_confirmation_error_message(t!("They differ. Try again."))
+    } else {
+        prompt.without_confirmation()
+    };
     terminal::answered(prompt.prompt()).map(BackupKey::Passphrase)
 }
 
@@ -179,20 +201,24 @@ fn table(backups: &[Backup], now: &ZonedDateTime) -> String {
         let size = HumanBytes(backup.bytes).to_string();
         format!("{}  {size:>10}  {:<9}  {}\n", time.strftime("%F %R"), backup.made_by, backup.path)
     };
-    if backups.is_empty() { "No backups.".into() } else { backups.iter().map(row).collect() }
+    if backups.is_empty() { t!("No backups.").into() } else { backups.iter().map(row).collect() }
 }
 
 fn preview(plan: &RestorePlan) -> String {
     if plan.changes().next().is_none() {
-        return format!("Nothing to restore from {}: the files are the same.", plan.path);
+        return t!("Nothing to restore from {path}: the files are the same.", path = plan.path);
     }
-    let mut text = format!("Restoring {} will:\n", plan.path);
+    let mut text = t!("Restoring {path} will:\n", path = plan.path);
     for (verb, paths) in
-        [("add", &plan.added), ("change", &plan.changed), ("remove", &plan.removed)]
+        [(t!("add"), &plan.added), (t!("change"), &plan.changed), (t!("remove"), &plan.removed)]
     {
         text.extend(paths.iter().take(MOST_SHOWN).map(|path| format!("  {verb:<6}  {path}\n")));
         if paths.len() > MOST_SHOWN {
-            text += &format!("  {verb:<6}  {} more\n", paths.len() - MOST_SHOWN);
+            text += &t!(
+                "  {verb}  {paths} more\n",
+                verb = format!("{verb:<6}"),
+                paths = paths.len() - MOST_SHOWN
+            );
         }
     }
     text
@@ -201,15 +227,15 @@ fn preview(plan: &RestorePlan) -> String {
 fn warnings(plan: &RestorePlan) -> Vec<String> {
     let mut warnings = plan.warnings.clone();
     if !plan.settings_left_out.is_empty() {
-        warnings.push(format!(
-            "these settings differ in the backup's config and were left out: {}; copy any that you trust by hand",
-            plan.settings_left_out.join(", ")
+        warnings.push(t!(
+            "these settings differ in the backup's config and were left out: {settings_left_out}; copy any that you trust by hand",
+            settings_left_out = plan.settings_left_out.join(", ")
         ));
     }
     if !plan.revived.is_empty() {
-        warnings.push(format!(
-            "this brings back forgotten text in {}; run `otolith forget` again afterwards",
-            plan.revived.join(", ")
+        warnings.push(t!(
+            "this brings back forgotten text in {revived}; run `otolith forget` again afterwards",
+            revived = plan.revived.join(", ")
         ));
     }
     warnings

@@ -3,7 +3,7 @@ use otolith::{ItemFilter, Result, Status};
 
 use super::list;
 use crate::app::App;
-use crate::terminal::{self, count};
+use crate::terminal;
 
 /// Show, archive or delete expired items
 ///
@@ -32,40 +32,44 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         filter.status = Some(Status::Archived);
         let archive = workspace.list(&filter, &now)?;
         return app.answer(&archive, |archive| {
-            format!(
-                "The archive has {}.\n{}",
-                count(archive.items.len(), "item", "items"),
-                lines(&archive.items)
+            t!(
+                "The archive has {count}.\n{lines}",
+                count = t!("{n} item" | "{n} items", n = archive.items.len()),
+                lines = lines(&archive.items)
             )
         });
     }
     if args.force && terminal::is_interactive() {
         let expired = workspace.clean(Cleaning::Show, &now)?.items;
         terminal::note(lines(&expired).trim_end());
-        terminal::confirm("Delete these?", expired.is_empty())?;
+        terminal::confirm(t!("Delete these?"), expired.is_empty())?;
     }
     let (cleaning, verb) = match args {
-        Args { archive: true, .. } => (Cleaning::Archive, "Archived"),
-        Args { force: true, .. } => (Cleaning::Delete, "Deleted"),
-        _ => (Cleaning::Show, "`otolith clean -a` would archive"),
+        Args { archive: true, .. } => (Cleaning::Archive, t!("Archived")),
+        Args { force: true, .. } => (Cleaning::Delete, t!("Deleted")),
+        _ => (Cleaning::Show, t!("`otolith clean -a` would archive")),
     };
     let cleaned = workspace.clean(cleaning, &now)?;
     terminal::warn(&cleaned.warnings);
     app.answer(&cleaned, |Cleaned { items, notes, backup, .. }| {
         let mut text = String::new();
         if !items.is_empty() {
-            let number = count(items.len(), "expired item", "expired items");
+            let number = t!("{n} expired item" | "{n} expired items", n = items.len());
             text += &format!("{verb} {number}:\n{}", lines(items));
         }
         if let Some(backup) = backup {
             let only = items.iter().flat_map(|item| ["--only", &item.path]);
             let words = ["otolith", "backup", "-r", backup].into_iter().chain(only);
-            text += &format!("To undo it: {}\n", shlex::try_join(words).unwrap_or_default());
+            text += &t!(
+                "To undo it: {command}\n",
+                command = shlex::try_join(words).unwrap_or_default()
+            );
         }
         if !notes.is_empty() {
-            let number = count(notes.len(), "old short-term note", "old short-term notes");
+            let number =
+                t!("{n} old short-term note" | "{n} old short-term notes", n = notes.len());
             text += &format!("{verb} {number}.\n");
         }
-        if text.is_empty() { String::from("Nothing has expired.") } else { text }
+        if text.is_empty() { String::from(t!("Nothing has expired.")) } else { text }
     })
 }

@@ -15,9 +15,10 @@ pub fn run(_: Args, app: &App) -> Result<()> {
     app.answer(&archived, |archived| {
         let lines: String =
             archived.items.iter().map(|item| list::line(item, now.date())).collect();
-        format!(
-            "Archived {}.\n{lines}",
-            terminal::count(archived.items.len(), "expired item", "expired items")
+        t!(
+            "Archived {count}.\n{lines}",
+            lines,
+            count = t!("{n} expired item" | "{n} expired items", n = archived.items.len())
         )
     })
 }

@@ -23,10 +23,18 @@ pub struct Args {
     /// Who is asking; each host has its own first of the day
     #[arg(long, value_name = "NAME")]
     host: Option<String>,
+    /// Print nothing, and make every host's next context a full one
+    #[arg(long, conflicts_with_all = ["query", "budget", "full", "light", "host"])]
+    reset: bool,
 }
 
 pub fn run(args: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
+    if args.reset {
+        workspace.reset_context()?;
+        let answer = serde_json::json!({ "reset": true });
+        return app.answer(&answer, |_| t!("The next context will be a full one.").into());
+    }
     let mut request = ContextRequest::default();
     (request.query, request.budget, request.host) = (args.query, args.budget, args.host);
     request.mode = args.full.then_some(Mode::Full).or(args.light.then_some(Mode::Light));

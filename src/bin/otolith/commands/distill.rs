@@ -1,7 +1,7 @@
 use otolith::Result;
 
 use crate::app::App;
-use crate::terminal::{self, count};
+use crate::terminal;
 
 /// Turn logs, conversation notes and .learnings/ into event, lesson and task items
 ///
@@ -18,15 +18,20 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     let distilled = workspace.distill(args.all, &now)?;
     terminal::warn(&distilled.warnings);
     app.answer(&distilled, |distilled| {
-        let made = count(distilled.items.len(), "item", "items");
-        let lines = distilled
-            .items
-            .iter()
-            .map(|item| format!("  {}  {}  (from {})\n", item.id, item.text, item.source));
-        format!(
-            "Made {made}; replaced or completed {}.\n{}",
-            distilled.settled.len(),
-            lines.collect::<String>()
+        let made = t!("{n} item" | "{n} items", n = distilled.items.len());
+        let lines = distilled.items.iter().map(|item| {
+            t!(
+                "  {id}  {text}  (from {source})\n",
+                id = item.id,
+                text = item.text,
+                source = item.source
+            )
+        });
+        t!(
+            "Made {made}; replaced or completed {settled}.\n{lines}",
+            made,
+            settled = distilled.settled.len(),
+            lines = lines.collect::<String>()
         )
     })
 }

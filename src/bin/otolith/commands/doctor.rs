@@ -2,7 +2,7 @@ use otolith::internal::{Diagnosis, Severity};
 use otolith::{Error, ErrorKind, Result};
 
 use crate::app::App;
-use crate::terminal::count;
+use crate::terminal;
 
 /// Look for damage, and give advice
 ///
@@ -25,31 +25,32 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     }
     let mendable = !args.fix && damage.iter().any(|finding| finding.fixable);
     let next_step = if mendable {
-        "run `otolith doctor --fix`"
+        t!("run `otolith doctor --fix`")
     } else {
-        "mend it by hand, or restore the file from a backup"
+        t!("mend it by hand, or restore the file from a backup")
     };
     Err(Error::new(
         ErrorKind::Damaged,
-        format!("found damage in {}", count(damage.len(), "place", "places")),
+        t!("found damage in {count}", count = t!("{n} place" | "{n} places", n = damage.len())),
     )
     .hint(next_step))
 }
 
 fn describe(diagnosis: &Diagnosis) -> String {
-    let backup = diagnosis.backup.iter().map(|path| format!("Backed up to {path}\n"));
-    let fixed = diagnosis.fixed.iter().map(|finding| format!("fixed   {}\n", finding.message));
+    let backup = diagnosis.backup.iter().map(|path| t!("Backed up to {path}\n", path));
+    let fixed =
+        diagnosis.fixed.iter().map(|finding| t!("fixed   {message}\n", message = finding.message));
     let found = diagnosis.findings.iter().map(|finding| {
         format!(
-            "{:<8}{}{}\n",
-            finding.severity,
+            "{}{}{}\n",
+            terminal::padded(terminal::word(finding.severity.name()), 8),
             finding.message,
-            if finding.fixable { " (--fix mends it)" } else { "" }
+            if finding.fixable { t!(" (--fix mends it)") } else { "" }
         )
     });
     backup
         .chain(fixed)
         .chain(found)
-        .chain(diagnosis.findings.is_empty().then(|| "All is well.".into()))
+        .chain(diagnosis.findings.is_empty().then(|| t!("All is well.").into()))
         .collect()
 }

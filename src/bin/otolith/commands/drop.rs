@@ -18,11 +18,8 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     let dropped = workspace.drop_memory(&args.id, &now)?;
     terminal::warn(&dropped.warnings);
     app.answer(&dropped, |dropped| {
-        let revived = dropped.revived.iter().map(|id| format!("\n{id} holds again."));
-        format!(
-            "Dropped {0}; `otolith undo {0}` brings it back.{1}",
-            dropped.id,
-            String::from_iter(revived)
-        )
+        let revived = dropped.revived.iter().map(|id| t!("\n{id} holds again.", id));
+        t!("Dropped {id}; `otolith undo {id}` brings it back.", id = dropped.id)
+            + &String::from_iter(revived)
     })
 }

@@ -29,5 +29,5 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     fields.text = args.text;
     fields.status = args.status;
     fields.private = fields.private.or(args.no_private.then_some(false));
-    item_flags::answer(app, &workspace.edit(&args.id, &fields, &now)?, "Changed")
+    item_flags::answer(app, &workspace.edit(&args.id, &fields, &now)?, t!("Changed"))
 }

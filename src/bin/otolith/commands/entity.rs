@@ -25,5 +25,5 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         entity_type: Some(args.entity_type),
         ..Verb::default()
     };
-    item_flags::answer(app, &workspace.save_verb(Kind::Relationship, &verb, &now)?, "Saved")
+    item_flags::answer(app, &workspace.save_verb(Kind::Relationship, &verb, &now)?, t!("Saved"))
 }

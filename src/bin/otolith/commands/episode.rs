@@ -23,5 +23,5 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     let Args { title, outcome, lesson, context } = args;
     let text = lesson.filter(|text| !text.trim().is_empty()).unwrap_or(title.clone());
     let verb = Verb { key: title, text, outcome: Some(outcome), context, ..Verb::default() };
-    item_flags::answer(app, &workspace.save_verb(Kind::Lesson, &verb, &now)?, "Saved")
+    item_flags::answer(app, &workspace.save_verb(Kind::Lesson, &verb, &now)?, t!("Saved"))
 }

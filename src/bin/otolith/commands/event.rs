@@ -20,5 +20,5 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
     let text = args.text.filter(|text| !text.trim().is_empty()).unwrap_or(args.title.clone());
     let verb = Verb { key: args.title, text, outcome: args.outcome, ..Verb::default() };
-    item_flags::answer(app, &workspace.save_verb(Kind::Event, &verb, &now)?, "Saved")
+    item_flags::answer(app, &workspace.save_verb(Kind::Event, &verb, &now)?, t!("Saved"))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use otolith::Result;
 
 use crate::app::App;
-use crate::terminal::{self, count};
+use crate::terminal;
 
 /// Write the notes, items and categories as JSON Lines, which `import` reads back
 #[derive(clap::Args)]
@@ -25,9 +25,11 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     let exported = workspace.export_to(&path, &now)?;
     terminal::warn(&exported.warnings);
     app.answer(&exported, |exported| {
-        let (items, notes) =
-            (count(exported.items, "item", "items"), count(exported.resources, "note", "notes"));
-        format!("Exported {items} and {notes} to {}", path.display())
+        let (items, notes) = (
+            t!("{n} item" | "{n} items", n = exported.items),
+            t!("{n} note" | "{n} notes", n = exported.resources),
+        );
+        t!("Exported {items} and {notes} to {path}", items, notes, path = path.display())
     })
 }
 

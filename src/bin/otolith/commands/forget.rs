@@ -4,7 +4,7 @@ use otolith::internal::{Alike, Erasure, Removal, Target};
 use otolith::{Error, Result};
 
 use crate::app::App;
-use crate::terminal::{self, count};
+use crate::terminal;
 
 /// Erase a memory, a text or a project from every layer, for good
 ///
@@ -34,14 +34,14 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     let target = target.or((!args.lines.is_empty()).then_some(Target::Chosen(args.lines)));
     let target = match (target, workspace.project()) {
         (Some(Target::Text(_)), Some(_)) => {
-            return Err(Error::invalid("a text is erased from every project, not from one")
-                .hint("leave out --project"));
+            return Err(Error::invalid(t!("a text is erased from every project, not from one"))
+                .hint(t!("leave out --project")));
         }
         (Some(target), _) => target,
         (None, Some(project)) => Target::Project(project.clone()),
         (None, None) => {
-            return Err(Error::invalid("nothing is named to forget")
-                .hint("give an ID, --text, --line or a project's folder with --project"));
+            return Err(Error::invalid(t!("nothing is named to forget"))
+                .hint(t!("give an ID, --text, --line or a project's folder with --project")));
         }
     };
     if !args.yes {
@@ -50,9 +50,10 @@ pub fn run(args: Args, app: &App) -> Result<()> {
             format!("  {}  {}\n", place(&removal.path, removal.line), removal.text)
         };
         let erased = String::from_iter(preview.places.iter().map(line));
-        let alike = list("This only looks alike, and would stay", preview.alike.iter().map(offer));
-        terminal::note(format!("This would be erased:\n{erased}{alike}").trim_end());
-        terminal::confirm("Erase it for good?", false)?;
+        let alike =
+            list(t!("This only looks alike, and would stay"), preview.alike.iter().map(offer));
+        terminal::note(t!("This would be erased:\n{erased}{alike}", erased, alike).trim_end());
+        terminal::confirm(t!("Erase it for good?"), false)?;
     }
     let mut erasure = workspace.forget(&target, &now)?;
     if !args.yes && !erasure.alike.is_empty() && std::io::stdin().is_terminal() {
@@ -66,8 +67,9 @@ pub fn run(args: Args, app: &App) -> Result<()> {
 }
 
 fn choose(alike: &[Alike]) -> Result<Vec<String>> {
-    let question = "These only look alike. Erase any of them too?";
+    let question = t!("These only look alike. Erase any of them too?");
     let chosen = inquire::MultiSelect::new(question, alike.iter().map(offer).collect())
+        .with_help_message(t!("Arrows move, Space chooses, Enter goes on"))
         .raw_prompt_skippable();
     let chosen = chosen.map_err(|cause| Error::invalid(cause.to_string()))?.unwrap_or_default();
     Ok(chosen.iter().map(|option| alike[option.index].handle.clone()).collect())
@@ -87,16 +89,17 @@ fn list(heading: &str, entries: impl IntoIterator<Item = impl std::fmt::Display>
 }
 
 pub fn describe(erasure: &Erasure) -> String {
-    let erased = format!("Erased from {}", count(erasure.removed, "place", "places"));
+    let erased =
+        t!("Erased from {count}", count = t!("{n} place" | "{n} places", n = erasure.removed));
     let alike = erasure.alike.iter().map(|alike| format!("{}  [{}]", offer(alike), alike.handle));
     [
         list(&erased, erasure.places.iter().map(|removal| place(&removal.path, removal.line))),
-        list("Only alike, so not erased; `forget --line HANDLE` erases one", alike),
-        list("Not erased", &erasure.remaining),
-        list("These backups still hold it", &erasure.backups),
-        list("These backups could not be checked", &erasure.unchecked_backups),
+        list(t!("Only alike, so not erased; `forget --line HANDLE` erases one"), alike),
+        list(t!("Not erased"), &erasure.remaining),
+        list(t!("These backups still hold it"), &erasure.backups),
+        list(t!("These backups could not be checked"), &erasure.unchecked_backups),
         list(
-            "These transcripts of the host's still hold it, and won't be captured again",
+            t!("These transcripts of the host's still hold it, and won't be captured again"),
             &erasure.transcripts,
         ),
     ]

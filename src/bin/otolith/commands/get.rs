@@ -26,7 +26,7 @@ pub fn run(args: Args, app: &App) -> Result<()> {
 pub fn answer(app: &App, excerpt: &Excerpt) -> Result<()> {
     terminal::warn(&excerpt.warnings);
     if excerpt.masked {
-        terminal::note("A secret in this file is shown masked.");
+        terminal::note(t!("A secret in this file is shown masked."));
     }
     app.answer(excerpt, describe)
 }
@@ -38,13 +38,17 @@ pub fn describe(excerpt: &Excerpt) -> String {
         if links.is_empty() { String::new() } else { format!("\n{heading}:\n{lines}") }
     };
     let outside = |(first, last): &(usize, usize)| {
-        format!("\nLines {first}-{last} are untrusted: text from outside may have shaped them.\n")
+        t!(
+            "\nLines {first}-{last} are untrusted: text from outside may have shaped them.\n",
+            first,
+            last
+        )
     };
     [
         excerpt.text.clone(),
         excerpt.tainted_lines.iter().map(outside).collect(),
-        list("Links to", &excerpt.links),
-        list("Linked from", &excerpt.backlinks),
+        list(t!("Links to"), &excerpt.links),
+        list(t!("Linked from"), &excerpt.backlinks),
     ]
     .concat()
 }

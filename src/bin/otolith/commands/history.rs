@@ -2,6 +2,7 @@ use otolith::Result;
 use otolith::internal::{History, Version};
 
 use crate::app::App;
+use crate::terminal;
 
 /// Show a memory's earlier texts, and where each came from
 ///
@@ -18,18 +19,28 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         let line = |version: &Version| {
             let changed = version.time.map(|time| now.time_zone().to_datetime(time).date());
             let day = version.date.or(changed).map(|day| format!("{day}  ")).unwrap_or_default();
-            let by = version.by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default();
+            let by = version.by.as_ref().map(|by| t!(" by {by}", by)).unwrap_or_default();
             let from =
                 Vec::from_iter(version.source.iter().chain(&version.cites).map(String::as_str));
-            let from =
-                if from.is_empty() { String::new() } else { format!(", from {}", from.join(" ")) };
-            let status = version.status.map(|status| format!(" [{status}]")).unwrap_or_default();
+            let from = if from.is_empty() {
+                String::new()
+            } else {
+                t!(", from {from}", from = from.join(" "))
+            };
+            let status = version
+                .status
+                .map(|status| format!(" [{}]", terminal::word(status.name())))
+                .unwrap_or_default();
             let text = match (&version.text, version.change.name()) {
                 (Some(text), _) => format!("  {text}{status}\n"),
                 (None, "dropped" | "withdrawn") => String::new(),
-                (None, _) => "  (the text is not on this machine)\n".into(),
+                (None, _) => t!("  (the text is not on this machine)\n").into(),
             };
-            format!("{day}{} {}{by}{from}\n{text}", version.id, version.change)
+            format!(
+                "{day}{} {}{by}{from}\n{text}",
+                version.id,
+                terminal::word(version.change.name())
+            )
         };
         String::from_iter(history.versions.iter().map(line))
     };

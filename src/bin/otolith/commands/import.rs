@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use otolith::Result;
-use otolith::internal::{FileReport, ImportRequest, Imported, NOT_CHATS};
+use otolith::internal::{FileReport, ImportRequest, Imported, not_chats};
 
 use super::status;
 use crate::app::App;
-use crate::terminal::{self, count};
+use crate::terminal;
 
-/// Bring in an export of ChatGPT's or Claude's, Claude Code's memory, other skills' records or Markdown
+/// Bring in ChatGPT's or Claude's export, other memories, or Markdown
 #[derive(clap::Args)]
 pub struct Args {
     /// An export's zips, folder or conversations.json; a folder of memory or Markdown; or a file from `export` [default: this workspace]
@@ -19,10 +19,23 @@ pub struct Args {
     /// Show what would happen to each file, and write nothing
     #[arg(long)]
     dry_run: bool,
+    /// In place of memories, add the roles in Lobster's permissions.json to the config as profiles
+    #[arg(long, conflicts_with_all = ["sources", "account", "dry_run"])]
+    profiles: bool,
 }
 
 pub fn run(args: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
+    if args.profiles {
+        let added = workspace.adopt_profiles(&now)?;
+        let tables = String::from_iter(added.iter().map(|profile| format!("\n{}", profile.toml)));
+        return app.answer(&serde_json::json!({ "profiles": added }), |_| {
+            t!(
+                "Added {n} profile to the config.\n" | "Added {n} profiles to the config.\n",
+                n = added.len()
+            ) + &tables
+        });
+    }
     let sources = args.sources.into_iter().map(|path| app.environment.expand_home(path)).collect();
     let request = ImportRequest { sources, account: args.account, dry_run: args.dry_run };
     let imported = workspace.import(&request, &now)?;
@@ -33,41 +46,45 @@ pub fn run(args: Args, app: &App) -> Result<()> {
 fn describe(imported: &Imported) -> String {
     // An export has thousands of pictures.
     let (others, files): (Vec<_>, Vec<_>) =
-        imported.files.iter().partition(|file| file.reason.as_deref() == Some(NOT_CHATS));
+        imported.files.iter().partition(|file| file.reason.as_deref() == Some(not_chats()));
     let mut text: String = files.into_iter().map(line).collect();
     if !others.is_empty() {
-        text +=
-            &format!("skip    {}: {NOT_CHATS}\n", count(others.len(), "other file", "other files"));
+        text += &t!(
+            "skip    {count}: {not_chats}\n",
+            count = t!("{n} other file" | "{n} other files", n = others.len()),
+            not_chats = not_chats()
+        );
     }
-    text += &format!(
-        "\n{} {} ({}), and {} {}.\n",
-        if imported.dry_run { "Would import" } else { "Imported" },
-        count(imported.imported, "file", "files"),
-        news(imported.items, imported.messages, imported.conversations),
-        if imported.dry_run { "skip" } else { "skipped" },
-        imported.skipped,
+    let files = t!("{n} file" | "{n} files", n = imported.imported);
+    let (news, skipped) =
+        (news(imported.items, imported.messages, imported.conversations), imported.skipped);
+    text += &match imported.dry_run {
+        true => t!("\nWould import {files} ({news}), and skip {skipped}.\n", files, news, skipped),
+        false => t!("\nImported {files} ({news}), and skipped {skipped}.\n", files, news, skipped),
+    };
+    text.extend(
+        imported.backup.iter().map(|path| t!("The workspace as it was is in {path}\n", path)),
     );
     text.extend(
-        imported.backup.iter().map(|path| format!("The workspace as it was is in {path}\n")),
-    );
-    text.extend(
-        imported.originals.iter().map(|path| format!("The imported files are kept in {path}\n")),
+        imported.originals.iter().map(|path| t!("The imported files are kept in {path}\n", path)),
     );
     if imported.messages > 0 && !imported.dry_run {
-        text += "Search and recall find these conversations now. Memories are made of those older than 14 days only by `otolith scan --backfill`.\n";
+        text += t!(
+            "Search and recall find these conversations now. Memories are made of those older than 14 days only by `otolith scan --backfill`.\n"
+        );
     }
     text + &status::other_skills(&imported.other_skills)
 }
 
 fn line(file: &FileReport) -> String {
     match (&file.reason, &file.to) {
-        (Some(reason), _) => format!("skip    {}: {reason}\n", file.path),
-        (None, Some(to)) => format!("import  {}: a note, as {to}\n", file.path),
+        (Some(reason), _) => t!("skip    {path}: {reason}\n", reason, path = file.path),
+        (None, Some(to)) => t!("import  {path}: a note, as {to}\n", to, path = file.path),
         (None, None) => {
-            format!(
-                "import  {}: {}\n",
-                file.path,
-                news(file.items, file.messages, file.conversations)
+            t!(
+                "import  {path}: {news}\n",
+                path = file.path,
+                news = news(file.items, file.messages, file.conversations)
             )
         }
     }
@@ -75,9 +92,14 @@ fn line(file: &FileReport) -> String {
 
 fn news(items: usize, messages: usize, conversations: usize) -> String {
     let talk = (messages > 0).then(|| {
-        let conversations = count(conversations, "conversation", "conversations");
-        format!("{} in {conversations}", count(messages, "new message", "new messages"))
+        let conversations = t!("{n} conversation" | "{n} conversations", n = conversations);
+        t!(
+            "{count} in {conversations}",
+            conversations,
+            count = t!("{n} new message" | "{n} new messages", n = messages)
+        )
     });
-    let items = (items > 0 || talk.is_none()).then(|| count(items, "new item", "new items"));
+    let items =
+        (items > 0 || talk.is_none()).then(|| t!("{n} new item" | "{n} new items", n = items));
     Vec::from_iter(talk.into_iter().chain(items)).join(", ")
 }

@@ -1,9 +1,11 @@
 use otolith::Result;
 
 use crate::app::App;
-use crate::terminal::{self, count};
+use crate::terminal;
 
-/// Rebuild the search index from the files, and make any missing vectors; a search does this by itself when it has to
+/// Rebuild the search index from the files, and make any missing vectors
+///
+/// A search does this by itself when it has to.
 #[derive(clap::Args)]
 pub struct Args {}
 
@@ -12,17 +14,19 @@ pub fn run(_: Args, app: &App) -> Result<()> {
     let mut indexed = workspace.reindex()?;
     match workspace.make_vectors(&now) {
         Ok(vectors) => indexed.vectors = vectors,
-        Err(error) => indexed.warnings.push(format!("some passages have no vector: {error}")),
+        Err(error) => indexed.warnings.push(t!("some passages have no vector: {error}", error)),
     }
     terminal::warn(&indexed.warnings);
     app.answer(&indexed, |indexed| {
-        let passages = count(indexed.passages, "passage", "passages");
-        let vectors =
-            indexed.vectors.map(|ready| format!(", with {}", count(ready, "vector", "vectors")));
-        format!(
-            "Indexed {passages} in {}{}.",
-            count(indexed.files, "file", "files"),
-            vectors.unwrap_or_default()
+        let passages = t!("{n} passage" | "{n} passages", n = indexed.passages);
+        let vectors = indexed
+            .vectors
+            .map(|ready| t!(", with {count}", count = t!("{n} vector" | "{n} vectors", n = ready)));
+        t!(
+            "Indexed {passages} in {count}{vectors}.",
+            passages,
+            count = t!("{n} file" | "{n} files", n = indexed.files),
+            vectors = vectors.unwrap_or_default()
         )
     })
 }

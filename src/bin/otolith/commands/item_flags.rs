@@ -74,17 +74,23 @@ pub fn set_due(fields: &mut ItemFields, due: Option<String>, every: Option<Strin
 
 pub fn parse_expiry(text: &str) -> Result<Option<jiff::civil::Date>> {
     let never = text.trim().is_empty() || text.trim().eq_ignore_ascii_case("never");
-    (!never).then(|| parse_date("the expiry", text)).transpose()
+    (!never).then(|| parse_date(t!("the expiry"), text)).transpose()
 }
 
 /// `verb` is what happened, unless the item was there already.
 pub fn describe(saved: &Saved, verb: &str) -> String {
-    let verb = if saved.duplicate { "Already stored as" } else { verb };
-    format!("{verb} {} in {}{}", saved.id, saved.path, masked_note(saved.masked))
+    let verb = if saved.duplicate { t!("Already stored as") } else { verb };
+    t!(
+        "{verb} {id} in {path}{note}",
+        verb,
+        id = saved.id,
+        path = saved.path,
+        note = masked_note(saved.masked)
+    )
 }
 
 pub fn masked_note(masked: bool) -> &'static str {
-    if masked { "\nA secret in it was masked." } else { "" }
+    if masked { t!("\nA secret in it was masked.") } else { "" }
 }
 
 pub fn answer(app: &App, saved: &Saved, verb: &str) -> Result<()> {

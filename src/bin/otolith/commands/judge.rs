@@ -5,7 +5,7 @@ use otolith::internal::{IoContext, REPLY_BYTES};
 use otolith::{Judged, Result};
 
 use crate::app::App;
-use crate::terminal::{self, count};
+use crate::terminal;
 
 /// Lend the judge a model, through a plugin or an agent
 ///
@@ -38,12 +38,14 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         Step::Batch { paced } => app.answer(&workspace.hand_out_batch(paced, &now)?, |handout| {
             match handout.batch.as_ref().zip(handout.request.as_ref()) {
                 Some((id, request)) => {
-                    format!(
-                        "{}\n{}\n\nSend the reply to `otolith judge answer {id}`.",
-                        request.system, request.prompt
+                    t!(
+                        "{system}\n{prompt}\n\nSend the reply to `otolith judge answer {id}`.",
+                        id,
+                        system = request.system,
+                        prompt = request.prompt
                     )
                 }
-                None => "Nothing to judge now.".into(),
+                None => t!("Nothing to judge now.").into(),
             }
         }),
         Step::Answer { batch } => {
@@ -52,14 +54,14 @@ pub fn run(args: Args, app: &App) -> Result<()> {
             std::io::stdin()
                 .take(REPLY_BYTES as u64 + 1)
                 .read_to_end(&mut reply)
-                .cannot("read", Path::new("standard input"))?;
+                .cannot("read", Path::new(t!("standard input")))?;
             let judged = workspace.take_answer(&batch, &String::from_utf8_lossy(&reply), &now)?;
             terminal::warn(&judged.warnings);
             app.answer(&judged, |judged| {
-                format!(
-                    "Judged {}.\n{}",
-                    count(judged.judged, "message", "messages"),
-                    describe(judged)
+                t!(
+                    "Judged {count}.\n{details}",
+                    count = t!("{n} message" | "{n} messages", n = judged.judged),
+                    details = describe(judged)
                 )
             })
         }
@@ -70,14 +72,23 @@ pub fn run(args: Args, app: &App) -> Result<()> {
 pub fn describe(judged: &Judged) -> String {
     const SHOWN: usize = 30;
     let shown = judged.memories.iter().rev().take(SHOWN).rev();
-    let mut text: String =
-        shown.map(|memory| format!("  {:<12}{}\n", memory.category, memory.text)).collect();
+    let mut text: String = shown
+        .map(|memory| {
+            format!(
+                "  {}{}\n",
+                terminal::padded(terminal::word(memory.category.name()), 12),
+                memory.text
+            )
+        })
+        .collect();
     if judged.memories.len() > SHOWN {
-        text += &format!("  …and {} before these\n", judged.memories.len() - SHOWN);
+        text += &t!("  …and {memories} before these\n", memories = judged.memories.len() - SHOWN);
     }
     if !judged.settled.is_empty() {
-        text +=
-            &format!("Replaced or completed {}.\n", count(judged.settled.len(), "item", "items"));
+        text += &t!(
+            "Replaced or completed {count}.\n",
+            count = t!("{n} item" | "{n} items", n = judged.settled.len())
+        );
     }
     text
 }

@@ -32,7 +32,7 @@ pub fn run(args: Args, app: &App) -> Result<()> {
 
 pub fn by_kind(items: &[Item], language: Language, today: Date) -> String {
     if items.is_empty() {
-        return "No items.".into();
+        return t!("No items.").into();
     }
     under_kinds(items.iter().map(|item| (item.kind, line(item, today))), language)
 }
@@ -50,13 +50,13 @@ pub fn under_kinds(lines: impl Iterator<Item = (Kind, String)>, language: Langua
 pub fn line(item: &Item, today: Date) -> String {
     let tags: String = item.tags.iter().map(|tag| format!(" #{tag}")).collect();
     let state = match item.status {
-        Status::Active if item.is_expired(today) => " (expired)".into(),
+        Status::Active if item.is_expired(today) => t!(" (expired)").into(),
         Status::Active => {
-            item.next_date(today).map(|due| format!(" (due by {due})")).unwrap_or_default()
+            item.next_date(today).map(|due| t!(" (due by {due})", due)).unwrap_or_default()
         }
-        status => format!(" ({status})"),
+        status => format!(" ({})", terminal::word(status.name())),
     };
     let project =
-        item.project.as_ref().map(|name| format!(" [project {name}]")).unwrap_or_default();
+        item.project.as_ref().map(|name| t!(" [project {name}]", name)).unwrap_or_default();
     format!("  {}  {}{tags}{project}{state}\n", item.id, item.caption())
 }

@@ -22,6 +22,6 @@ pub fn run(args: Args, app: &App) -> Result<()> {
 
 pub fn answer(app: &App, noted: &Noted) -> Result<()> {
     terminal::warn(&noted.warnings);
-    let verb = if noted.duplicate { "Already in" } else { "Written to" };
+    let verb = if noted.duplicate { t!("Already in") } else { t!("Written to") };
     app.answer(noted, |noted| format!("{verb} {}{}", noted.path, masked_note(noted.masked)))
 }

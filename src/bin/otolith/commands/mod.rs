@@ -4,20 +4,25 @@ pub mod item_flags;
 
 use crate::app::App;
 
-/// Declares each command's variant and its dispatch from one list.
+/// Declares each command's variant, its dispatch and its group in the help, from one list.
 macro_rules! commands {
-    ($($variant:ident($module:ident),)+) => {
+    ($($heading:expr => [$($variant:ident($module:ident)),+],)+) => {
         #[derive(clap::Subcommand)]
         pub enum Command {
-            $($variant($module::Args),)+
+            $($($variant($module::Args),)+)+
         }
 
         impl Command {
             pub fn run(self, app: &App) -> otolith::Result<()> {
                 match self {
-                    $(Self::$variant(args) => $module::run(args, app),)+
+                    $($(Self::$variant(args) => $module::run(args, app),)+)+
                 }
             }
+        }
+
+        /// Each heading of the help, with the names of its commands.
+        pub fn groups() -> Vec<(&'static str, Vec<String>)> {
+            vec![$(($heading, vec![$(stringify!($variant).to_lowercase()),+])),+]
         }
     };
 }
@@ -70,53 +75,17 @@ mod ui;
 mod undo;
 mod working;
 
-// In the order that the help lists them.
 commands! {
-    Demo(demo),
-    Init(init),
-    Add(add),
-    Log(log),
-    Topic(topic),
-    Working(working),
-    Edit(edit),
-    Move(move_memory),
-    Drop(drop),
-    Undo(undo),
-    History(history),
-    Forget(forget),
-    Search(search),
-    Get(get),
-    List(list),
-    Agenda(agenda),
-    Context(context),
-    Scan(scan),
-    Judge(judge),
-    Tick(tick),
-    Distill(distill),
-    Merge(merge),
-    Report(report),
-    Tags(tags),
-    Summary(summary),
-    Clean(clean),
-    Backup(backup),
-    Status(status),
-    Doctor(doctor),
-    Audit(audit),
-    Index(index),
-    Import(import),
-    Export(export),
-    Mcp(mcp),
-    Model(model),
-    Setup(setup),
-    Hook(hook),
-    Ui(ui),
-    Completions(completions),
-    Pref(pref),
-    Entity(entity),
-    Event(event),
-    Episode(episode),
-    Persona(persona),
-    Read(read),
-    Stats(stats),
-    Cleanup(cleanup),
+    t!("Every day:") => [Search(search), Add(add), Agenda(agenda), Get(get), List(list), Ui(ui), Status(status)],
+    t!("Getting started:") => [Demo(demo), Setup(setup), Import(import), Init(init), Model(model), Completions(completions)],
+    t!("Putting it right:") => [Edit(edit), Drop(drop), Undo(undo), History(history), Move(move_memory), Forget(forget)],
+    t!("Notes:") => [Log(log), Topic(topic), Working(working)],
+    t!("Keeping it safe:") => [Backup(backup), Doctor(doctor), Export(export), Audit(audit)],
+    t!("Upkeep, which runs by itself after setup:") => [
+        Tick(tick), Scan(scan), Distill(distill), Merge(merge), Report(report), Tags(tags), Clean(clean), Index(index)
+    ],
+    t!("For agents and hosts:") => [Context(context), Mcp(mcp), Hook(hook), Judge(judge)],
+    t!("As in open-memory-system:") => [
+        Pref(pref), Entity(entity), Event(event), Episode(episode), Persona(persona), Read(read), Stats(stats), Summary(summary), Cleanup(cleanup)
+    ],
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::app::App;
 use crate::live::Live;
-use crate::{background, lender, terminal};
+use crate::{background, lender};
 
 /// Install or remove the model for search by meaning
 #[derive(clap::Args)]
@@ -56,7 +56,8 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         }
         Action::Remove => {
             let removed = workspace.remove_model(&now)?;
-            let text = if removed { "Removed the model." } else { "No model is installed." };
+            let text =
+                if removed { t!("Removed the model.") } else { t!("No model is installed.") };
             app.answer(&json!({"removed": removed}), |_| text.into())
         }
         Action::Status => app.answer(&workspace.model_status(true)?, describe),
@@ -71,7 +72,7 @@ pub fn run(args: Args, app: &App) -> Result<()> {
             lender::start(&Arc::new(Live::start(app)?));
             io::copy(&mut io::stdin(), &mut io::sink())
                 .map(drop)
-                .cannot("read", Path::new("standard input"))
+                .cannot("read", Path::new(t!("standard input")))
         }
         Action::Work => {
             background::yield_to_others();
@@ -83,29 +84,30 @@ pub fn run(args: Args, app: &App) -> Result<()> {
 
 fn installed(name: &str, status: &ModelStatus) -> String {
     match status.folder {
-        Some(_) => format!("Installed {name}.\n{}", vectors(status)),
-        None => format!(
-            "Installed {name}, but [meaning] in this workspace's config keeps it from being used here."
+        Some(_) => t!("Installed {name}.\n{vectors}", name, vectors = vectors(status)),
+        None => t!(
+            "Installed {name}, but [meaning] in this workspace's config keeps it from being used here.",
+            name
         ),
     }
 }
 
 fn describe(status: &ModelStatus) -> String {
     match (&status.model, status.folder.as_ref().or(status.server.as_ref()), &status.problem) {
-        (Some(model), Some(place), _) => format!("Model: {model}\nAt: {place}\n{}", vectors(status)),
-        (.., Some(problem)) => format!("Search goes by words alone: {problem}"),
-        _ => "No model is in use, so search goes by words alone. `otolith model install` fetches one.".into(),
+        (Some(model), Some(place), _) => t!("Model: {model}\nAt: {place}\n{vectors}", model, place, vectors = vectors(status)),
+        (.., Some(problem)) => t!("Search goes by words alone: {problem}", problem),
+        _ => t!("No model is in use, so search goes by words alone. `otolith model install` fetches one.").into(),
     }
 }
 
 fn vectors(status: &ModelStatus) -> String {
-    let all = terminal::count(status.ready + status.missing, "passage", "passages");
+    let all = t!("{n} passage" | "{n} passages", n = status.ready + status.missing);
     let next = match &status.problem {
-        Some(problem) => format!("\nProblem: {problem}"),
+        Some(problem) => t!("\nProblem: {problem}", problem),
         None if status.missing > 0 => {
-            "\nThe rest are made in the background; `otolith index` makes them now.".into()
+            t!("\nThe rest are made in the background; `otolith index` makes them now.").into()
         }
         None => String::new(),
     };
-    format!("Vectors: {} of {all}{next}", status.ready)
+    t!("Vectors: {ready} of {all}{next}", all, next, ready = status.ready)
 }

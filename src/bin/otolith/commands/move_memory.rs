@@ -32,5 +32,5 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         None if args.personal => Destination::Personal,
         None => Destination::Everywhere,
     };
-    item_flags::answer(app, &workspace.move_memory(&args.id, to, &now)?, "Moved")
+    item_flags::answer(app, &workspace.move_memory(&args.id, to, &now)?, t!("Moved"))
 }

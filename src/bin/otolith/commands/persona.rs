@@ -17,5 +17,5 @@ pub struct Args {
 pub fn run(args: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
     let verb = Verb { key: args.key, text: args.value, ..Verb::default() };
-    item_flags::answer(app, &workspace.save_verb(Kind::Persona, &verb, &now)?, "Saved")
+    item_flags::answer(app, &workspace.save_verb(Kind::Persona, &verb, &now)?, t!("Saved"))
 }

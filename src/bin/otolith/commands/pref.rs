@@ -14,13 +14,13 @@ pub struct Args {
     value: String,
     /// Why
     reason: Option<String>,
-    /// After how many days it expires [default: never]
+    /// After how many days it expires [default: the config's pref_days, else never]
     days: Option<u16>,
 }
 
 pub fn run(args: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
     let Args { key, value: text, reason, days } = args;
-    let verb = Verb { key, text, reason, days: days.unwrap_or(0), ..Verb::default() };
-    item_flags::answer(app, &workspace.save_verb(Kind::Preference, &verb, &now)?, "Saved")
+    let verb = Verb { key, text, reason, days, ..Verb::default() };
+    item_flags::answer(app, &workspace.save_verb(Kind::Preference, &verb, &now)?, t!("Saved"))
 }

@@ -21,11 +21,11 @@ fn describe(startup: &Startup) -> String {
         .iter()
         .map(|(key, value)| format!("  {key}: {}\n", value.as_str().unwrap_or_default()));
     let preferences = startup.preferences.iter().map(|item| format!("  {}\n", item.summary()));
-    format!(
-        "Working memory ({})\n{}\nPreferences ({})\n{}",
-        startup.working.len(),
-        working.collect::<String>(),
-        startup.preferences.len(),
-        preferences.collect::<String>()
+    t!(
+        "Working memory ({working})\n{working2}\nPreferences ({preferences})\n{preferences2}",
+        working = startup.working.len(),
+        working2 = working.collect::<String>(),
+        preferences = startup.preferences.len(),
+        preferences2 = preferences.collect::<String>()
     )
 }

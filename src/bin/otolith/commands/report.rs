@@ -20,6 +20,11 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     let report = workspace.report(day, &now)?;
     terminal::warn(&report.warnings);
     app.answer(&report, |report| {
-        format!("Wrote {}, on {} to {}.", report.path, report.from, report.to)
+        t!(
+            "Wrote {path}, on {from} to {to}.",
+            path = report.path,
+            from = report.from,
+            to = report.to
+        )
     })
 }

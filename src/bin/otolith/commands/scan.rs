@@ -4,7 +4,7 @@ use otolith::internal::CaptureRequest;
 use otolith::{Result, Scanned, Workspace};
 
 use crate::app::App;
-use crate::terminal::{self, count};
+use crate::terminal;
 
 /// Capture what is new in the hosts' transcripts, and promote what is worth keeping
 #[derive(clap::Args)]
@@ -31,12 +31,12 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     }
     let captured = workspace.capture(&request, &now)?;
     if let Some(skipped) = &captured.skipped {
-        terminal::note(&format!("warning: {}", skipped.mend));
+        terminal::warn(std::slice::from_ref(&skipped.mend));
     }
     if captured.transcripts == 0 && !app.globals.json {
-        terminal::note(&format!(
-            "No agent that uses {} has a transcript. Name one with --transcript, or run `otolith setup`.",
-            workspace.config().folder().display()
+        terminal::note(&t!(
+            "No agent that uses {config} has a transcript. Name one with --transcript, or run `otolith setup`.",
+            config = workspace.config().folder().display()
         ));
     }
     if args.backfill {
@@ -49,39 +49,48 @@ pub fn run(args: Args, app: &App) -> Result<()> {
 
 fn announce_backfill(workspace: &Workspace, yes: bool) -> Result<()> {
     let size = workspace.backfill_size()?;
-    let (messages, days) =
-        (count(size.messages, "message", "messages"), count(size.days, "day", "days"));
+    let (messages, days) = (
+        t!("{n} message" | "{n} messages", n = size.messages),
+        t!("{n} day" | "{n} days", n = size.days),
+    );
     let requests = (size.requests > 0).then(|| {
-        format!(
-            ", in about {} to a model, within calls_per_day",
-            count(size.requests, "request", "requests")
+        t!(
+            ", in about {count} to a model, within calls_per_day",
+            count = t!("{n} request" | "{n} requests", n = size.requests)
         )
     });
-    terminal::note(&format!(
-        "The backfill judges {messages} from {days}{}.",
-        requests.unwrap_or_default()
+    terminal::note(&t!(
+        "The backfill judges {messages} from {days}{requests}.",
+        messages,
+        days,
+        requests = requests.unwrap_or_default()
     ));
-    terminal::confirm("Go ahead?", yes || size.messages == 0 || !terminal::is_interactive())
+    terminal::confirm(t!("Go ahead?"), yes || size.messages == 0 || !terminal::is_interactive())
 }
 
 pub fn describe(Scanned { captured, judged, purged, .. }: &Scanned) -> String {
     let (messages, memories) = (
-        count(captured.messages, "message", "messages"),
-        count(judged.memories.len(), "memory", "memories"),
+        t!("{n} message" | "{n} messages", n = captured.messages),
+        t!("{n} memory" | "{n} memories", n = judged.memories.len()),
     );
     let mut text = match captured.messages + judged.judged {
-        0 => "Nothing new.\n".into(),
+        0 => t!("Nothing new.\n").into(),
         _ => {
-            format!("Captured {messages} and made {memories}.\n{}", super::judge::describe(judged))
+            t!(
+                "Captured {messages} and made {memories}.\n{details}",
+                messages,
+                memories,
+                details = super::judge::describe(judged)
+            )
         }
     };
     let notes = [
-        (captured.masked, "Messages in which a secret was masked"),
-        (*purged, "Conversations erased because the host forgot them"),
-        (judged.waiting, "Messages waiting for a model"),
+        (captured.masked, t!("Messages in which a secret was masked")),
+        (*purged, t!("Conversations erased because the host forgot them")),
+        (judged.waiting, t!("Messages waiting for a model")),
         (
             judged.unjudged_days,
-            "Older days that are searchable, and judged only by `otolith scan --backfill`",
+            t!("Older days that are searchable, and judged only by `otolith scan --backfill`"),
         ),
     ];
     text.extend(

@@ -70,13 +70,15 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     terminal::warn(&found.warnings);
     let folder = workspace.config().folder();
     app.answer(&found, |found| match () {
-        () if !folder.exists() => format!("No hits: {} does not exist.", folder.display()),
-        () if found.results.is_empty() => "No hits.".into(),
+        () if !folder.exists() => {
+            t!("No hits: {folder} does not exist.", folder = folder.display())
+        }
+        () if found.results.is_empty() => t!("No hits.").into(),
         () if args.list => by_kind(found, workspace.config().language()),
         () => found.to_string(),
     })?;
     if found.more && request.query.is_empty() && !app.globals.json {
-        terminal::note("There are more; ask for them with -n.");
+        terminal::note(t!("There are more; ask for them with -n."));
     }
     Ok(())
 }
@@ -84,7 +86,10 @@ pub fn run(args: Args, app: &App) -> Result<()> {
 fn by_kind(found: &SearchResults, language: Language) -> String {
     let line = |hit: &Hit| {
         let title = hit.heading.as_deref().or(hit.snippet.lines().next()).unwrap_or_default();
-        let status = hit.status.map(|status| format!(" ({status})")).unwrap_or_default();
+        let status = hit
+            .status
+            .map(|status| format!(" ({})", terminal::word(&status.to_string())))
+            .unwrap_or_default();
         format!("  {}  {title}{status}\n", hit.id.as_ref().unwrap_or(&hit.path))
     };
     let lines = found.results.iter().filter_map(|hit| Some((hit.kind?, line(hit))));

@@ -1,4 +1,5 @@
 mod found;
+mod language;
 
 use std::sync::LazyLock;
 
@@ -84,12 +85,13 @@ pub fn run(mut args: Args, app: &App) -> Result<()> {
         (Some(asking), _) => {
             return Err(Error::new(
                 ErrorKind::Denied,
-                format!("the profile {asking:?} may not set up a host"),
+                t!("the profile {asking:?} may not set up a host", asking),
             )
-            .hint(format!("the owner gives an agent that profile with `--as {asking}`")));
+            .hint(t!("the owner gives an agent that profile with `--as {asking}`", asking)));
         }
     };
     let setup = Setup::new(app, profile, args.remove)?;
+    language::speak_the_owners(app);
     let speak = |text: &str| if app.globals.json { Ok(()) } else { terminal::print(text) };
     args.openclaw.may_ask = !(args.yes || args.dry_run) && terminal::is_interactive();
     let mut plans = plans(&args, &setup, app)?;
@@ -97,7 +99,7 @@ pub fn run(mut args: Args, app: &App) -> Result<()> {
 
     let applied = !args.dry_run && plans.iter().any(Plan::has_changes);
     if applied {
-        terminal::confirm("Make these changes?", args.yes)?;
+        terminal::confirm(t!("Make these changes?"), args.yes)?;
     }
     // Also with nothing to change, since the lines for other clients name the copy.
     if !args.dry_run && !args.remove {
@@ -110,7 +112,7 @@ pub fn run(mut args: Args, app: &App) -> Result<()> {
             speak(&plan.outcome())?;
         }
     } else if args.dry_run {
-        speak("Nothing was changed: this was a dry run.")?;
+        speak(t!("Nothing was changed: this was a dry run."))?;
     }
     let failures: Vec<&str> = plans.iter().filter_map(|plan| plan.error.as_deref()).collect();
     let is_for_hosts = matches!(args.target, None | Some(Target::Host(_)));

@@ -6,7 +6,7 @@ use otolith::internal::{LastRuns, ModelStatus, OtherSkills, Overview, ProjectSum
 use crate::app::App;
 use crate::clock;
 use crate::hosts::status::HostStatus;
-use crate::terminal::{self, count};
+use crate::terminal;
 
 /// Show counts and last runs
 #[derive(clap::Args)]
@@ -36,107 +36,149 @@ pub fn run(_: Args, app: &App) -> Result<()> {
         let hosts = hosts.iter().map(|host| host.row(now.time_zone()));
         let rows =
             rows(overview).into_iter().chain(project_rows(projects)).chain(runs).chain(hosts);
-        let rows: String = rows.map(|(label, value)| format!("{label:<12}{value}\n")).collect();
+        let rows: String = rows.map(|(label, value)| row(label, &value)).collect();
         rows + &other_skills(&overview.other_skills)
     })
 }
 
+fn row(label: &str, value: &str) -> String {
+    format!("{}{value}\n", terminal::padded(label, 12))
+}
+
 fn rows(overview: &Overview) -> Vec<(&'static str, String)> {
-    let kinds = overview.kinds.iter().map(|(kind, number)| format!("{number} {kind}"));
+    let kinds = overview
+        .kinds
+        .iter()
+        .map(|(kind, number)| format!("{number} {}", terminal::word(kind.name())));
     let retired =
         overview.statuses.iter().filter(|(status, _)| **status != otolith::Status::Active);
-    let expired = (overview.expired > 0).then(|| format!("{} expired", overview.expired));
+    let expired =
+        (overview.expired > 0).then(|| t!("{expired} expired", expired = overview.expired));
     let items: Vec<String> = kinds
-        .chain(retired.map(|(status, number)| format!("{number} {status}")))
+        .chain(
+            retired.map(|(status, number)| format!("{number} {}", terminal::word(status.name()))),
+        )
         .chain(expired)
         .collect();
     let notes = [
-        count(overview.logs, "daily log", "daily logs"),
-        count(overview.topics, "topic", "topics"),
-        count(overview.raw_files, "raw file", "raw files"),
+        t!("{n} daily log" | "{n} daily logs", n = overview.logs),
+        t!("{n} topic" | "{n} topics", n = overview.topics),
+        t!("{n} raw file" | "{n} raw files", n = overview.raw_files),
     ];
     vec![
-        ("Workspace", format!("{} (as {})", overview.workspace, overview.profile)),
-        ("Items", if items.is_empty() { "none".into() } else { items.join(", ") }),
-        ("Notes", notes.join(", ")),
+        (
+            t!("Workspace"),
+            t!(
+                "{workspace} (as {profile})",
+                workspace = overview.workspace,
+                profile = overview.profile
+            ),
+        ),
+        (t!("Items"), if items.is_empty() { t!("none").into() } else { items.join(", ") }),
+        (t!("Notes"), notes.join(", ")),
     ]
 }
 
 fn project_rows(projects: &[ProjectSummary]) -> impl Iterator<Item = (&'static str, String)> {
     let row = |project: &ProjectSummary| {
         let counts = [
-            count(project.memories, "memory", "memories"),
-            count(project.conversations, "conversation", "conversations"),
+            t!("{n} memory" | "{n} memories", n = project.memories),
+            t!("{n} conversation" | "{n} conversations", n = project.conversations),
         ];
-        let last = project.last.map(|day| format!("last on {day}"));
+        let last = project.last.map(|day| t!("last on {day}", day));
         // The folder that it is named after is likelier than a worktree to be its home.
         let is_namesake = |folder: &str| {
             folder.rsplit('/').next().is_some_and(|name| project.name.contains(name))
         };
         let home = project.folders.iter().min_by_key(|folder| (!is_namesake(folder), folder.len()));
-        let facts = counts.into_iter().chain(last).chain(home.map(|folder| format!("in {folder}")));
+        let facts =
+            counts.into_iter().chain(last).chain(home.map(|folder| t!("in {folder}", folder)));
         format!("{}: {}", project.name, Vec::from_iter(facts).join(", "))
     };
-    std::iter::once("Projects").chain(std::iter::repeat("")).zip(projects.iter().map(row))
+    std::iter::once(t!("Projects")).chain(std::iter::repeat("")).zip(projects.iter().map(row))
 }
 
 fn run_rows(runs: &LastRuns, zone: &TimeZone) -> Vec<(&'static str, String)> {
     let when =
-        |time: Option<Timestamp>| time.map_or("never".into(), |time| clock::shown(time, zone));
+        |time: Option<Timestamp>| time.map_or(t!("never").into(), |time| clock::shown(time, zone));
     let index = match runs.index.behind {
-        0 => format!("current, with {}", count(runs.index.passages, "passage", "passages")),
-        behind => format!("{} behind; the next search catches up", count(behind, "file", "files")),
+        0 => t!(
+            "current, with {count}",
+            count = t!("{n} passage" | "{n} passages", n = runs.index.passages)
+        ),
+        behind => t!(
+            "{count} behind; the next search catches up",
+            count = t!("{n} file" | "{n} files", n = behind)
+        ),
     };
     let mut steps: Vec<String> = runs
         .steps
         .iter()
         .map(|(step, run)| {
             let trouble =
-                run.error.as_ref().map(|error| format!("; failed: {error}")).unwrap_or_default();
+                run.error.as_ref().map(|error| t!("; failed: {error}", error)).unwrap_or_default();
             format!("{step:<8}{}{trouble}", when(run.succeeded))
         })
         .collect();
     steps.extend(steps.is_empty().then(|| {
-        "`tick` has never run; `otolith setup schedule` or `setup openclaw` schedules it".into()
+        t!("`tick` has never run; `otolith setup schedule` or `setup openclaw` schedules it").into()
     }));
-    let labels = std::iter::once("Upkeep").chain(std::iter::repeat(""));
+    let labels = std::iter::once(t!("Upkeep")).chain(std::iter::repeat(""));
     let captured = runs.captures.values().map(|last| last.captured).max();
-    let rows =
-        [("Index", index), ("Captured", when(captured)), ("Backed up", when(runs.last_backup))];
-    let model = runs.meaning.iter().map(|status| ("Model", model_state(status)));
-    let judge = ["Judge"].into_iter().chain(labels.clone().skip(1));
+    let rows = [
+        (t!("Index"), index),
+        (t!("Captured"), when(captured)),
+        (t!("Backed up"), when(runs.last_backup)),
+    ];
+    let model = runs.meaning.iter().map(|status| (t!("Model"), model_state(status)));
+    let judge = [t!("Judge")].into_iter().chain(labels.clone().skip(1));
     let judge = judge.zip(judge_lines(runs));
     rows.into_iter().chain(model).chain(judge).chain(labels.zip(steps)).collect()
 }
 
 fn judge_lines(runs: &LastRuns) -> Vec<String> {
     let Some(judge) = &runs.judge else { return Vec::new() };
-    let mut calls = format!("{} of {} model calls today", judge.calls_today, judge.calls_per_day);
+    let mut calls = t!(
+        "{calls_today} of {calls_per_day} model calls today",
+        calls_today = judge.calls_today,
+        calls_per_day = judge.calls_per_day
+    );
     if judge.waiting > 0 {
-        calls +=
-            &format!("; {} for a model", count(judge.waiting, "message waits", "messages wait"));
+        calls += &t!(
+            "; {n} message waits for a model" | "; {n} messages wait for a model",
+            n = judge.waiting
+        );
     }
     let models = judge.models.iter().map(|model| {
-        let whose = model.lent_by.as_deref().unwrap_or("all");
-        let trouble = model.error.as_ref().map(|error| format!("; failed: {error}"));
-        format!("{}, for {whose} conversations{}", model.name, trouble.unwrap_or_default())
+        let whose = model.lent_by.as_deref().unwrap_or(t!("all"));
+        let trouble = model.error.as_ref().map(|error| t!("; failed: {error}", error));
+        t!(
+            "{name}, for {whose} conversations{trouble}",
+            whose,
+            name = model.name,
+            trouble = trouble.unwrap_or_default()
+        )
     });
     [calls].into_iter().chain(models).collect()
 }
 
 fn model_state(ModelStatus { model, ready, missing, problem, .. }: &ModelStatus) -> String {
-    let all = count(ready + missing, "passage", "passages");
-    let made = model.iter().map(|model| format!("{model}, with vectors for {ready} of {all}"));
+    let all = t!("{n} passage" | "{n} passages", n = ready + missing);
+    let made = model
+        .iter()
+        .map(|model| t!("{model}, with vectors for {ready} of {all}", model, ready, all));
     Vec::from_iter(made.chain(problem.clone())).join("; ")
 }
 
 pub fn other_skills(other: &OtherSkills) -> String {
     let mut text = String::new();
     if !other.skills.is_empty() {
-        text += &format!("{:<12}{}\n", "Skills", other.skills.join(", "));
+        text += &row(t!("Skills"), &other.skills.join(", "));
     }
     if !other.proposed_profiles.is_empty() {
-        text += "\nLobster's permissions suggest these profiles. To use one, add it to .otolith/config.toml:\n";
+        text += t!(
+            "\nLobster's permissions suggest these profiles. `otolith import --profiles` adds them to the config:\n"
+        );
         text.extend(other.proposed_profiles.iter().map(|profile| format!("\n{}", profile.toml)));
     }
     text

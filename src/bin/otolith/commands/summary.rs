@@ -17,13 +17,24 @@ pub fn run(_: Args, app: &App) -> Result<()> {
 
 fn describe(summary: &Summary) -> String {
     let (KindCounts(all), KindCounts(today)) = (&summary.all, &summary.today);
-    let row = |name: &str, today: String, all: String| format!("{name:<12}{today:>6}{all:>8}\n");
-    let mut text = row(&summary.date.to_string(), "Today".into(), "In all".into());
-    text.extend(all.iter().map(|(kind, all)| row(kind, today[kind].to_string(), all.to_string())));
-    let log: Vec<String> =
-        summary.log_entries.iter().map(|(heading, number)| format!("{number} {heading}")).collect();
-    text + &format!(
-        "\nToday's log: {}",
-        if log.is_empty() { "empty".into() } else { log.join(", ") }
+    let row = |name: &str, today: String, all: String| {
+        let right = |text: &str, columns| {
+            console::pad_str(text, columns, console::Alignment::Right, None).into_owned()
+        };
+        format!("{}{}{}\n", terminal::padded(name, 12), right(&today, 6), right(&all, 8))
+    };
+    let mut text = row(&summary.date.to_string(), t!("Today").into(), t!("In all").into());
+    text.extend(
+        all.iter()
+            .map(|(kind, all)| row(terminal::word(kind), today[kind].to_string(), all.to_string())),
+    );
+    let log: Vec<String> = summary
+        .log_entries
+        .iter()
+        .map(|(heading, number)| format!("{number} {}", terminal::word(heading)))
+        .collect();
+    text + &t!(
+        "\nToday's log: {entries}",
+        entries = if log.is_empty() { t!("empty").into() } else { log.join(", ") }
     )
 }

@@ -13,7 +13,7 @@ pub fn run(_: Args, app: &App) -> Result<()> {
     terminal::warn(&tags.warnings);
     app.answer(&tags, |tags| {
         let counts = tags.tags.iter().map(|tag| format!("{:>5}  #{}\n", tag.count, tag.tag));
-        let none = tags.tags.is_empty().then(|| "No tags.\n".into());
-        counts.chain(none).chain(tags.paths.iter().map(|path| format!("Wrote {path}\n"))).collect()
+        let none = tags.tags.is_empty().then(|| t!("No tags.\n").into());
+        counts.chain(none).chain(tags.paths.iter().map(|path| t!("Wrote {path}\n", path))).collect()
     })
 }

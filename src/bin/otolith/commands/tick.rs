@@ -2,7 +2,7 @@ use otolith::Result;
 use otolith::internal::Ticked;
 
 use crate::app::App;
-use crate::terminal::{self, count};
+use crate::terminal;
 
 /// Run whatever is due or was missed: scan, backup, clean, distill, merge, report
 ///
@@ -24,10 +24,9 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     // OpenClaw's cron would send warnings to the owner's chat every 15 minutes. `status` has them.
     if !args.announce {
         terminal::warn(&ticked.warnings);
-        ticked
-            .failed
-            .iter()
-            .for_each(|(step, cause)| terminal::note(&format!("error: {step} failed: {cause}")));
+        ticked.failed.iter().for_each(|(step, cause)| {
+            terminal::note(&t!("error: {step} failed: {cause}", step, cause))
+        });
     }
     app.answer(&ticked, |ticked| match &ticked.notice {
         notice if args.announce => notice.clone().unwrap_or_else(|| "NO_REPLY".into()),
@@ -38,17 +37,21 @@ pub fn run(args: Args, app: &App) -> Result<()> {
 
 fn describe(ticked: &Ticked) -> String {
     let ran: Vec<&str> = ticked.ran.iter().map(|step| step.name()).collect();
-    let ran = if ran.is_empty() { "nothing".into() } else { ran.join(", ") };
+    let ran = if ran.is_empty() { t!("nothing").into() } else { ran.join(", ") };
     let (messages, memories) = (
-        count(ticked.messages, "message", "messages"),
-        count(ticked.memories, "memory", "memories"),
+        t!("{n} message" | "{n} messages", n = ticked.messages),
+        t!("{n} memory" | "{n} memories", n = ticked.memories),
     );
     let tidied = match ticked.tidied.join(", ") {
         ids if ids.is_empty() => ids,
-        ids => format!("A model tidied away {ids}. `otolith undo ID` brings one back.\n"),
+        ids => t!("A model tidied away {ids}. `otolith undo ID` brings one back.\n", ids),
     };
-    format!(
-        "Ran {ran}. Captured {messages} and made {memories}.\n{tidied}{}",
-        ticked.notice.as_deref().unwrap_or("")
+    t!(
+        "Ran {ran}. Captured {messages} and made {memories}.\n{tidied}{notice}",
+        ran,
+        messages,
+        memories,
+        tidied,
+        notice = ticked.notice.as_deref().unwrap_or("")
     )
 }

@@ -14,5 +14,5 @@ pub struct Args {
 
 pub fn run(args: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
-    item_flags::answer(app, &workspace.undo(&args.id, &now)?, "Put back")
+    item_flags::answer(app, &workspace.undo(&args.id, &now)?, t!("Put back"))
 }

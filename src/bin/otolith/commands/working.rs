@@ -21,11 +21,11 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     let (workspace, now) = app.open()?;
     match (args.key.as_deref(), args.value) {
         (key, _) if args.clear => {
-            app.answer(&workspace.clear_working(key, &now)?, |_| "Cleared.".into())
+            app.answer(&workspace.clear_working(key, &now)?, |_| t!("Cleared.").into())
         }
         (Some(key), Some(value)) => app
             .answer(&workspace.set_working(key, &value, &now)?, |working| {
-                format!("Set.{}", masked_note(working.masked))
+                t!("Set.{note}", note = masked_note(working.masked))
             }),
         (Some(key), None) => app.answer(&workspace.working(Some(key), &now)?, |working| {
             working.values[key].as_str().unwrap_or_default().into()
@@ -39,5 +39,5 @@ pub fn describe(working: &Working) -> String {
         .values
         .iter()
         .map(|(key, value)| format!("{key}: {}\n", value.as_str().unwrap_or_default()));
-    if working.values.is_empty() { "Working memory is empty.".into() } else { lines.collect() }
+    if working.values.is_empty() { t!("Working memory is empty.").into() } else { lines.collect() }
 }

@@ -45,13 +45,13 @@ impl HostStatus {
 
     pub fn row(&self, zone: &TimeZone) -> (&'static str, String) {
         let wiring = match (self.wired, self.found) {
-            (true, _) => "wired in".into(),
-            (false, true) => format!("not wired in (`otolith setup {}`)", self.name),
-            (false, false) => "not found".into(),
+            (true, _) => t!("wired in").into(),
+            (false, true) => t!("not wired in (`otolith setup {name}`)", name = self.name),
+            (false, false) => t!("not found").into(),
         };
         let capture = match self.last_capture {
-            Some(time) => format!("; last captured {}", clock::shown(time, zone)),
-            None if self.wired => "; nothing captured yet".into(),
+            Some(time) => t!("; last captured {shown}", shown = clock::shown(time, zone)),
+            None if self.wired => t!("; nothing captured yet").into(),
             None => String::new(),
         };
         (self.title, wiring + &capture)

@@ -42,7 +42,8 @@ const KEY_CHARACTERS: usize = 100;
 
 pub(crate) fn records(path: &str, text: &str) -> Result<Vec<Record>> {
     let top = json::parse(text).map_err(|cause| {
-        Error::damaged(format!("{path} is not valid JSON ({cause})")).hint("mend that line")
+        Error::damaged(t!("{path} is not valid JSON ({cause})", path, cause))
+            .hint(t!("mend that line"))
     })?;
     let Some(top) = top else { return Ok(Vec::new()) };
     let mut reader = Reader {

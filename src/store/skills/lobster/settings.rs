@@ -89,7 +89,7 @@ fn read(root: &Root, name: &str, warnings: &mut Vec<String>) -> Vec<Node> {
     let parse = |path: String| {
         let text = root.read_text(&path)?.unwrap_or_default();
         json::parse(&text)
-            .map_err(|cause| Error::damaged(format!("{path} is not valid JSON ({cause})")))
+            .map_err(|cause| Error::damaged(t!("{path} is not valid JSON ({cause})", path, cause)))
     };
     let parsed = super::roots(root).into_iter().map(|folder| parse(format!("{folder}/{name}")));
     parsed.filter_map(|top| top.map_err(|error| warnings.push(error.to_string())).ok()?).collect()

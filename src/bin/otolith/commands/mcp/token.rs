@@ -33,20 +33,22 @@ pub fn run(action: Action, app: &App) -> Result<()> {
         Action::List => {
             let tokens = workspace.list_tokens()?;
             let line = |Token { name, profile, made, .. }: &Token| {
-                format!(
-                    "{name:<16} {profile:<10} made {}\n",
-                    now.time_zone().to_datetime(*made).date()
+                t!(
+                    "{name} {profile} made {day}\n",
+                    name = format!("{name:<16}"),
+                    profile = format!("{profile:<10}"),
+                    day = now.time_zone().to_datetime(*made).date()
                 )
             };
             app.answer(&json!({ "tokens": tokens }), |_| match tokens.is_empty() {
-                true => "No tokens.".into(),
+                true => t!("No tokens.").into(),
                 false => tokens.iter().map(line).collect(),
             })
         }
         Action::Revoke { name } => {
             let token = workspace.revoke_token(&name, &now)?;
             app.answer(&json!({ "revoked": token }), |_| {
-                format!("Revoked the token {:?}.", token.name)
+                t!("Revoked the token {name:?}.", name = token.name)
             })
         }
     }

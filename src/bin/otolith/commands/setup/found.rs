@@ -4,7 +4,7 @@ use otolith::Result;
 use otolith::internal::{CaptureRequest, Holdings};
 
 use crate::app::App;
-use crate::terminal::{self, count};
+use crate::terminal;
 
 /// `captures` says whether a host was set up. That is done by now, so a failure here is a warning.
 pub fn take_stock(app: &App, captures: bool) -> Option<Holdings> {
@@ -22,34 +22,39 @@ fn holdings(app: &App, captures: bool) -> Result<Holdings> {
             workspace.prepare_recall()?;
         }
     }
+    if captures {
+        super::language::put_in_config(app, &workspace)?;
+    }
     workspace.holdings(&now)
 }
 
 pub fn describe(found: &Holdings) -> String {
     let hosts = Vec::from_iter(found.hosts.iter().map(|(host, count)| format!("{host}: {count}")));
-    let conversations = format!(
-        "{} ({}), with {}",
-        count(found.conversations, "conversation", "conversations"),
-        hosts.join(", "),
-        count(found.messages, "message", "messages"),
+    let conversations = t!(
+        "{count} ({hosts}), with {count2}",
+        count = t!("{n} conversation" | "{n} conversations", n = found.conversations),
+        hosts = hosts.join(", "),
+        count2 = t!("{n} message" | "{n} messages", n = found.messages),
     );
     let lines = [
         (found.conversations, conversations),
-        (found.notes, count(found.notes, "note", "notes")),
-        (found.items, count(found.items, "item", "items")),
+        (found.notes, t!("{n} note" | "{n} notes", n = found.notes)),
+        (found.items, t!("{n} item" | "{n} items", n = found.items)),
     ];
     let held = lines.iter().filter(|(number, _)| *number > 0);
     let mut text = match String::from_iter(held.map(|(_, line)| format!("  {line}\n"))) {
-        held if held.is_empty() => "\nFound no conversations or notes to recall yet.\n".into(),
-        held => format!("\nFound, and can now recall:\n{held}"),
+        held if held.is_empty() => t!("\nFound no conversations or notes to recall yet.\n").into(),
+        held => t!("\nFound, and can now recall:\n{held}", held),
     };
     for importable in &found.importable {
         let path = importable.path.to_string_lossy();
-        text += &format!(
-            "Claude Code's auto-memory has {} to bring in: otolith import {}\n",
-            count(importable.items, "memory", "memories"),
-            shlex::try_quote(&path).unwrap_or_default(),
+        text += &t!(
+            "Claude Code's auto-memory has {count} to bring in: otolith import {path}\n",
+            count = t!("{n} memory" | "{n} memories", n = importable.items),
+            path = shlex::try_quote(&path).unwrap_or_default(),
         );
     }
-    text + "To bring in your chats with ChatGPT or Claude, download their export: otolith import FILE\n"
+    text + t!(
+        "To bring in your chats with ChatGPT or Claude, download their export: otolith import FILE\n"
+    )
 }

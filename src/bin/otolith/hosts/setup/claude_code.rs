@@ -36,11 +36,11 @@ pub fn plan(setup: &Setup, wish: Wish) -> Result<Plan> {
     )?;
     if has_plugin(&setup.environment) {
         plan.note(match setup.remove {
-            true => "The otolith plugin takes over, with all of memory, until you run `claude plugin uninstall otolith`.",
-            false => "The otolith plugin gives way to these, and keeps only its slash command.",
+            true => t!("The otolith plugin takes over, with all of memory, until you run `claude plugin uninstall otolith`."),
+            false => t!("The otolith plugin gives way to these, and keeps only its slash command."),
         });
     }
-    plan.then("It takes effect in your next session.");
+    plan.then(t!("It takes effect in your next session."));
     Ok(plan)
 }
 
@@ -102,12 +102,12 @@ fn server_by_command(
         claude.run(&REMOVE).map(drop).or_else(|error| if listed { Err(error) } else { Ok(()) })
     };
     if setup.remove && (listed || hooks_change) {
-        plan.change("Remove the MCP server, with `claude mcp remove`", move || clear(&claude));
+        plan.change(t!("Remove the MCP server, with `claude mcp remove`"), move || clear(&claude));
     } else if !setup.remove && !is_current(server, &setup.mcp_server()) {
         let add =
             ["mcp", "add", "--scope", "user", "otolith", "--", &setup.binary].map(String::from);
         let add = [add.to_vec(), setup.arguments(&["mcp"])].concat();
-        plan.change("Add the MCP server for all projects, with `claude mcp add`", move || {
+        plan.change(t!("Add the MCP server for all projects, with `claude mcp add`"), move || {
             if listed {
                 clear(&claude)?;
             }
@@ -119,7 +119,7 @@ fn server_by_command(
 /// For the desktop app and the editor extensions, which put no `claude` on `PATH`.
 fn server_in_file(plan: &mut Plan, setup: &Setup) -> Result<()> {
     let (wanted, remove) = (setup.mcp_server(), setup.remove);
-    let what = if remove { "Remove the MCP server from" } else { "Add the MCP server to" };
+    let what = if remove { t!("Remove the MCP server from") } else { t!("Add the MCP server to") };
     plan.edit(what, servers_file(&setup.environment)?, move |text| {
         edit_json(text, SERVERS, |settings| {
             if !remove {

@@ -14,9 +14,9 @@ const HOST: Host = Host::Codex;
 pub fn plan(setup: &Setup, wish: super::Wish) -> Result<Plan> {
     let mut plan = Plan::for_host(HOST);
     if wish.lend_model {
-        plan.note(
-            "Codex's model can't be lent to the judge, since Codex can't be run without tools.",
-        );
+        plan.note(t!(
+            "Codex's model can't be lent to the judge, since Codex can't be run without tools."
+        ));
     }
     let file = folder(HOST, &setup.environment)?.join("config.toml");
     let config: Value =
@@ -25,9 +25,10 @@ pub fn plan(setup: &Setup, wish: super::Wish) -> Result<Plan> {
     let arguments = arguments.map(|words| words.iter().filter_map(Value::as_str).collect());
     let [for_hooks, setup] = setup.keeping_profiles(&mut plan, HOST, arguments);
     if hooks::plan(&mut plan, HOST, &for_hooks)? && !setup.remove {
-        plan.then("Codex runs a hook only once you trust it: open /hooks in Codex and do so.");
+        plan.then(t!("Codex runs a hook only once you trust it: open /hooks in Codex and do so."));
     }
-    let what = if setup.remove { "Remove the MCP server from" } else { "Add the MCP server to" };
+    let what =
+        if setup.remove { t!("Remove the MCP server from") } else { t!("Add the MCP server to") };
     plan.edit(what, file, move |text| {
         edit_toml_table(text, "mcp_servers", |servers| {
             if setup.remove {
@@ -46,7 +47,7 @@ fn set_server(servers: &mut dyn TableLike, setup: &Setup) -> Result<(), String> 
         servers.insert("otolith", toml_edit::table());
     }
     let server = servers.get_mut("otolith").and_then(Item::as_table_like_mut);
-    let server = server.ok_or("its mcp_servers.otolith is not a table")?;
+    let server = server.ok_or(t!("its mcp_servers.otolith is not a table"))?;
     if server.get("command").and_then(Item::as_str) != Some(&setup.binary) {
         server.insert("command", toml_edit::value(&setup.binary));
     }
@@ -57,7 +58,8 @@ fn set_server(servers: &mut dyn TableLike, setup: &Setup) -> Result<(), String> 
     }
     // Codex hands a server few variables but those that are named here.
     let passed = server.entry("env_vars").or_insert(toml_edit::value(Array::new()));
-    let passed = passed.as_array_mut().ok_or("its mcp_servers.otolith.env_vars is not a list")?;
+    let passed =
+        passed.as_array_mut().ok_or(t!("its mcp_servers.otolith.env_vars is not a list"))?;
     for name in &setup.server_variables {
         if !passed.iter().any(|old| old.as_str() == Some(name)) {
             passed.push(name);

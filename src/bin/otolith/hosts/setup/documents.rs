@@ -27,7 +27,7 @@ fn parse_members(members: &Members, keys: &[&str]) -> Result<Object, String> {
     let wanted = members.iter().filter(|(key, _)| keys.contains(&key.as_str()));
     let parsed = wanted.map(|(key, written)| match serde_json::from_str(written.get()) {
         Ok(value) => Ok((key.clone(), value)),
-        Err(cause) => Err(format!("its {key:?} is not valid JSON ({cause})")),
+        Err(cause) => Err(t!("its {key:?} is not valid JSON ({cause})", key, cause)),
     });
     parsed.collect()
 }
@@ -37,8 +37,8 @@ fn members(text: &str) -> Result<Members<'_>, String> {
         return Ok(IndexMap::new());
     }
     serde_json::from_str(text).map_err(|cause| match cause.is_data() {
-        true => "it is not a JSON object".into(),
-        false => format!("it is not valid JSON ({cause})"),
+        true => t!("it is not a JSON object").into(),
+        false => t!("it is not valid JSON ({cause})", cause),
     })
 }
 
@@ -76,7 +76,7 @@ pub fn edit_json(
 /// The object under `key`, made if it is missing.
 pub fn object_at<'a>(parent: &'a mut Object, key: &str) -> Result<&'a mut Object, String> {
     let value = parent.entry(key).or_insert_with(|| Object::new().into());
-    value.as_object_mut().ok_or_else(|| format!("its {key:?} is not an object"))
+    value.as_object_mut().ok_or_else(|| t!("its {key:?} is not an object", key))
 }
 
 /// Changes one top-level table, which is made if it is needed and dropped if `edit` empties it.
@@ -89,7 +89,7 @@ pub fn edit_toml_table(
     let mut document = text.parse::<DocumentMut>().map_err(|error| {
         // The parser's own display quotes the line, which may hold a token.
         let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
-        format!("it is not valid TOML (line {line}: {})", error.message().trim())
+        t!("it is not valid TOML (line {line}: {message})", line, message = error.message().trim())
     })?;
     let before = document.to_string();
     let is_new = !document.contains_key(name);
@@ -98,7 +98,7 @@ pub fn edit_toml_table(
         table.set_implicit(true);
         Item::Table(table)
     });
-    let table = item.as_table_like_mut().ok_or_else(|| format!("its {name:?} is not a table"))?;
+    let table = item.as_table_like_mut().ok_or_else(|| t!("its {name:?} is not a table", name))?;
     let had_keys = !table.is_empty();
     edit(table)?;
     match (had_keys, table.is_empty()) {

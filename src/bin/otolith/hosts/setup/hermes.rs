@@ -29,22 +29,22 @@ pub fn plan(setup: &Setup, choices: &Choices, wish: Wish) -> Result<Plan> {
     let arguments = server.as_ref().map(|server| names(server.get_sequence("args")));
     HERMES.add_to(&mut plan, setup, arguments.and_then(|words| profile_in(&words)), wish)?;
     if setup.remove {
-        plan.edit("Take otolith off plugins.enabled in", file, disabled)?;
+        plan.edit(t!("Take otolith off plugins.enabled in"), file, disabled)?;
         return Ok(plan);
     }
-    plan.edit("Put otolith on plugins.enabled in", file, enabled)?;
+    plan.edit(t!("Put otolith on plugins.enabled in"), file, enabled)?;
     if server.is_some() {
-        plan.note(
+        plan.note(t!(
             "Hermes offers the tools of your own MCP entry named otolith to everyone who can write \
-             to it.\nThe plugin has them for you alone, so you can remove that entry.",
-        );
+             to it.\nThe plugin has them for you alone, so you can remove that entry."
+        ));
     }
     workspace_config::add_owners(&mut plan, &setup.workspace, choices.owners())?;
     plan.note(
-        "Memory is for you at the terminal, and in direct chats once you name yourself, as with\n\
-         `--owner telegram:12345`. Groups, other people and scheduled jobs get none, and are not captured.",
+        t!("Memory is for you at the terminal, and in direct chats once you name yourself, as with\n\
+         `--owner telegram:12345`. Groups, other people and scheduled jobs get none, and are not captured."),
     );
-    plan.then("It takes effect in your next session, and once its gateway is restarted.");
+    plan.then(t!("It takes effect in your next session, and once its gateway is restarted."));
     Ok(plan)
 }
 
@@ -55,7 +55,9 @@ pub fn is_wired(environment: &Environment, workspace: &Path) -> Result<bool> {
     let file = folder(HOST, environment)?.join(CONFIG);
     let change = enabled(&read_text(&file)?.unwrap_or_default());
     Ok(change
-        .map_err(|cause| Error::invalid(format!("can't read {}: {cause}", file.display())))?
+        .map_err(|cause| {
+            Error::invalid(t!("can't read {file}: {cause}", cause, file = file.display()))
+        })?
         .is_none())
 }
 
@@ -72,12 +74,12 @@ fn enabled(text: &str) -> Result<Option<String>, String> {
             if is_unset(top.get("plugins")) {
                 top.set("plugins", Mapping::new_flow());
             }
-            let plugins = top.get_mapping("plugins").ok_or("its plugins is not a mapping")?;
+            let plugins = top.get_mapping("plugins").ok_or(t!("its plugins is not a mapping"))?;
             if is_unset(plugins.get("enabled")) {
                 plugins.set("enabled", Sequence::new_flow());
             }
             let list =
-                plugins.get_sequence("enabled").ok_or("its plugins.enabled is not a list")?;
+                plugins.get_sequence("enabled").ok_or(t!("its plugins.enabled is not a list"))?;
             if !has(&file, "enabled") {
                 list.push(NAME);
             }
@@ -86,7 +88,7 @@ fn enabled(text: &str) -> Result<Option<String>, String> {
         }
     };
     let works = parse(&after).is_ok_and(|file| is_on(&file));
-    works.then_some(Some(after)).ok_or("otolith can't be added to its plugins.enabled".into())
+    works.then_some(Some(after)).ok_or(t!("otolith can't be added to its plugins.enabled").into())
 }
 
 fn disabled(text: &str) -> Result<Option<String>, String> {
@@ -103,14 +105,14 @@ fn disabled(text: &str) -> Result<Option<String>, String> {
 fn parse(text: &str) -> Result<YamlFile, String> {
     let file = YamlFile::from_str(text).map_err(|error| match error {
         yaml_edit::YamlError::Parse { line: Some(line), .. } => {
-            format!("it is not valid YAML (line {line})")
+            t!("it is not valid YAML (line {line})", line)
         }
-        _ => "it is not valid YAML".into(),
+        _ => t!("it is not valid YAML").into(),
     })?;
     let is_blank =
         |line: &str| line.trim().trim_matches('-').is_empty() || line.trim().starts_with('#');
     let is_mapping = top(&file).is_some() || text.lines().all(is_blank);
-    is_mapping.then_some(file).ok_or("it is not a YAML mapping".into())
+    is_mapping.then_some(file).ok_or(t!("it is not a YAML mapping").into())
 }
 
 fn top(file: &YamlFile) -> Option<Mapping> {

@@ -31,9 +31,12 @@ pub fn plan(plan: &mut Plan, host: Host, setup: &Setup) -> Result<bool> {
     };
     let remove = setup.remove;
     let what = match remove {
-        true => "Remove otolith's hooks from".into(),
+        true => t!("Remove otolith's hooks from").into(),
         false => {
-            format!("Add hooks for start-up context, recall and capture, which run\n{command}\nto")
+            t!(
+                "Add hooks for start-up context, recall and capture, which run\n{command}\nto",
+                command
+            )
         }
     };
     let changes = plan.edit(&what, file(host, &setup.environment)?, move |text| {
@@ -54,10 +57,10 @@ pub fn plan(plan: &mut Plan, host: Host, setup: &Setup) -> Result<bool> {
     let settings = settings(host, &setup.environment)?;
     let installed = commands(&settings, host);
     if installed.iter().any(|command| !command.is_plain) {
-        plan.note("A hook of your own runs otolith. It stays as you wrote it.");
+        plan.note(t!("A hook of your own runs otolith. It stays as you wrote it."));
     }
     if !remove && settings.get("disableAllHooks") == Some(&true.into()) {
-        plan.note("disableAllHooks is set there, so no hook runs until you unset it.");
+        plan.note(t!("disableAllHooks is set there, so no hook runs until you unset it."));
     }
     let plain = installed.into_iter().filter(|command| command.is_plain);
     let mut workspaces: BTreeSet<String> = plain.filter_map(|command| command.workspace).collect();
@@ -82,7 +85,7 @@ pub fn are_installed(host: Host, environment: &Environment, workspace: &Path) ->
     check(host, &installed, workspace)?;
     let is_off = !installed.is_empty() && settings.get("disableAllHooks") == Some(&true.into());
     match is_off {
-        true => Err(Error::invalid(format!("{} has disableAllHooks set", host.title()))),
+        true => Err(Error::invalid(t!("{title} has disableAllHooks set", title = host.title()))),
         false => Ok(!installed.is_empty()),
     }
 }
@@ -94,12 +97,12 @@ pub fn check(host: Host, installed: &[HookCommand], workspace: &Path) -> Result<
         let is_gone = path.is_absolute() && (!path.exists() || npm::was_uninstalled(path));
         let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         let other = theirs.as_ref().filter(|theirs| real(theirs.as_ref()) != real(workspace));
-        let gone = is_gone.then(|| format!("run {program}, which is gone"));
-        gone.or(other.map(|other| format!("use another workspace, {other}")))
+        let gone = is_gone.then(|| t!("run {program}, which is gone", program));
+        gone.or(other.map(|other| t!("use another workspace, {other}", other)))
     };
     installed.iter().find_map(trouble).map_or(Ok(()), |trouble| {
-        Err(Error::invalid(format!("{}'s hooks {trouble}", host.title()))
-            .hint(format!("`otolith setup {}` mends that", host.name())))
+        Err(Error::invalid(t!("{title}'s hooks {trouble}", trouble, title = host.title()))
+            .hint(t!("`otolith setup {name}` mends that", name = host.name())))
     })
 }
 
@@ -109,7 +112,7 @@ pub fn settings(host: Host, environment: &Environment) -> Result<Object> {
         &read_text(&path)?.unwrap_or_default(),
         &["hooks", "disableAllHooks", "enabledPlugins"],
     )
-    .map_err(|cause| Error::invalid(format!("can't read {}: {cause}", path.display())))
+    .map_err(|cause| Error::invalid(t!("can't read {path}: {cause}", cause, path = path.display())))
 }
 
 fn commands(settings: &Object, host: Host) -> Vec<HookCommand> {
@@ -137,7 +140,7 @@ fn add(
     host: Host,
 ) -> Result<(), String> {
     let groups = events.entry(event).or_insert_with(|| json!([])).as_array_mut();
-    let groups = groups.ok_or_else(|| format!("its hooks for {event} are not a list"))?;
+    let groups = groups.ok_or_else(|| t!("its hooks for {event} are not a list", event))?;
     let mut there = groups.iter_mut().filter_map(hooks_of).flatten();
     match there.find(|old| ours(old) || read(old, host).is_some()) {
         Some(old) if ours(old) => old["command"] = hook["command"].clone(),

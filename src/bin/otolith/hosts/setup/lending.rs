@@ -67,7 +67,7 @@ pub fn plan(
     let gives_way = is_too_wide && host == Host::OpenClaw
         || wish.lend_model && !names_model && !own["use"].is_null() && !is_too_wide;
     if gives_way {
-        plan.edit("Unset [judge] use, which applies to every host, in", file, |text| {
+        plan.edit(t!("Unset [judge] use, which applies to every host, in"), file, |text| {
             edit_toml_table(text, "judge", |table| {
                 table.remove("use");
                 Ok(())
@@ -89,7 +89,7 @@ pub fn plan(
     let after = if setup.remove {
         Value::Null
     } else if wish.no_lend_model || !wish.lend_model && *before == DECLINED {
-        plan.note(format!("{title}'s model is not lent to the judge. --lend-model lends it."));
+        plan.note(t!("{title}'s model is not lent to the judge. --lend-model lends it.", title));
         DECLINED.into()
     } else if has_own && !is_too_wide {
         before.clone()
@@ -100,25 +100,29 @@ pub fn plan(
             Offer::Command(words) => words.into(),
         }
     } else {
-        plan.note(format!(
-            "`{}` is not on PATH, so its model can't be lent to the judge.",
-            host.program()
+        plan.note(t!(
+            "`{program}` is not on PATH, so its model can't be lent to the judge.",
+            program = host.program()
         ));
         before.clone()
     };
     if has_own && !setup.remove {
-        plan.note(format!("The [judge] in {CONFIG_FILE} applies to all conversations, {title}'s too, while it is there."));
+        plan.note(t!("The [judge] in {config_file} applies to all conversations, {title}'s too, while it is there.", config_file = CONFIG_FILE, title));
     }
     if after != *before {
         let what = match &after {
-            Value::Null => format!("Take {title}'s model out of"),
+            Value::Null => t!("Take {title}'s model out of", title),
             after if after == DECLINED => {
-                format!("Note that {title}'s model is not to be used, in")
+                t!("Note that {title}'s model is not to be used, in", title)
             }
-            _ => format!("Lend {title}'s model to the judge, in"),
+            _ => t!("Lend {title}'s model to the judge, in", title),
         };
         plan.change(
-            format!("{what} this machine's config for {}", workspace.display()),
+            t!(
+                "{what} this machine's config for {workspace}",
+                what,
+                workspace = workspace.display()
+            ),
             move || {
                 config.update_machine(|document| record(document, host.name(), &after)).map(drop)
             },
@@ -129,16 +133,19 @@ pub fn plan(
 
 fn disclosure(title: &str, offer: &Offer, calls_per_day: u64) -> String {
     let through = match offer {
-        Offer::Plugin => "the plugin",
-        Offer::Command(_) => "`claude -p`, with no tools",
+        Offer::Plugin => t!("the plugin"),
+        Offer::Command(_) => t!("`claude -p`, with no tools"),
     };
-    format!(
+    t!(
         "{title}'s own model will judge what is worth keeping, through {through}.\n\
          Sent: your messages and the final replies in {title} from the last 14 days on, and saved\n\
          memories to compare and tidy. Secrets are masked. Nothing private is sent, nor anything from\n\
          another host's conversations.\n\
          To: the provider that {title} already uses, on your account.\n\
-         How often: at most {calls_per_day} calls a day. --no-lend-model declines."
+         How often: at most {calls_per_day} calls a day. --no-lend-model declines.",
+        title,
+        through,
+        calls_per_day
     )
 }
 

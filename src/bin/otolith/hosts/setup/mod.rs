@@ -107,7 +107,10 @@ impl Setup {
             && self.profile.is_none()
             && !self.remove
         {
-            plan.note(format!("It keeps the profile {kept}. `--as owner` gives it all of memory."));
+            plan.note(t!(
+                "It keeps the profile {kept}. `--as owner` gives it all of memory.",
+                kept
+            ));
         }
         Self { profile: self.profile.clone().or(kept), ..self.clone() }
     }
@@ -163,14 +166,21 @@ pub fn is_wired(host: Host, environment: &Environment, workspace: &Path) -> Resu
 }
 
 pub fn other_clients(setup: &Setup, no_host_found: bool) -> Plan {
-    let mut plan = Plan::new("mcp", "Other MCP clients");
+    let mut plan = Plan::new("mcp", t!("Other MCP clients"));
     if no_host_found {
         let [others @ .., last] = Host::ALL.map(Host::title);
-        plan.note(format!("{} and {last} were not found on this machine.", others.join(", ")));
+        plan.note(t!(
+            "{others} and {last} were not found on this machine.",
+            last,
+            others = others.join(", ")
+        ));
     }
     let servers = json!({ "mcpServers": { "otolith": setup.mcp_server() } });
-    plan.note(format!("Paste this into the client's settings:\n{servers:#}"));
-    plan.note("Without OpenClaw, `otolith setup schedule` runs the nightly and weekly upkeep.");
+    plan.note(t!(
+        "Paste this into the client's settings:\n{servers}",
+        servers = format!("{servers:#}")
+    ));
+    plan.note(t!("Without OpenClaw, `otolith setup schedule` runs the nightly and weekly upkeep."));
     plan
 }
 
@@ -179,7 +189,7 @@ fn this_binary(environment: &Environment) -> Result<PathBuf> {
     if let Some(copy) = npm::copy_path(environment) {
         return Ok(copy);
     }
-    let running = env::current_exe().cannot("find", Path::new("the otolith program"))?;
+    let running = env::current_exe().cannot("find", Path::new(t!("the otolith program")))?;
     let on_path = Program::find("otolith", environment).map(|program| program.path);
     let real = |path: &Path| fs::canonicalize(path).ok();
     Ok(on_path.filter(|path| real(path) == real(&running)).unwrap_or(running))
@@ -189,8 +199,11 @@ fn this_binary(environment: &Environment) -> Result<PathBuf> {
 fn path_text(path: &Path) -> Result<String> {
     let text = path.to_str().filter(|text| !text.contains(char::is_control));
     text.map(String::from).ok_or_else(|| {
-        Error::invalid(format!("{path:?} has a character that a host's settings can't hold"))
-            .hint("rename it")
+        Error::invalid(t!(
+            "{path:?} has a character that a host's settings can't hold",
+            path = path.display()
+        ))
+        .hint(t!("rename it"))
     })
 }
 

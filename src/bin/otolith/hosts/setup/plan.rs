@@ -96,8 +96,12 @@ impl Plan {
     ) -> Result<bool> {
         let edit = move |path: &Path, text: &str| {
             edit(text).map_err(|cause| {
-                Error::invalid(format!("{} was left as it is: {cause}", path.display()))
-                    .hint("mend it, and run this again")
+                Error::invalid(t!(
+                    "{path} was left as it is: {cause}",
+                    cause,
+                    path = path.display()
+                ))
+                .hint(t!("mend it, and run this again"))
             })
         };
         let before = read_text(&path)?.unwrap_or_default();
@@ -132,9 +136,10 @@ impl Plan {
     }
 
     pub fn outcome(&self) -> String {
-        let state = if self.warnings.is_empty() { "done." } else { "done, but for the warning." };
+        let state =
+            if self.warnings.is_empty() { t!("done.") } else { t!("done, but for the warning.") };
         match (&self.error, self.next) {
-            (Some(_), _) => format!("{}: stopped.", self.title),
+            (Some(_), _) => t!("{title}: stopped.", title = self.title),
             (None, Some(next)) => format!("{}: {state} {next}", self.title),
             (None, None) => format!("{}: {state}", self.title),
         }
@@ -145,9 +150,9 @@ impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.title)?;
         if self.error.is_some() {
-            writeln!(f, "  Can't be changed; see the error below.")?;
+            writeln!(f, "{}", t!("  Can't be changed; see the error below."))?;
         } else if self.changes.is_empty() && self.target != "mcp" {
-            writeln!(f, "  Nothing to change.")?;
+            writeln!(f, "{}", t!("  Nothing to change."))?;
         }
         let indented = |text: &str| text.replace('\n', "\n    ");
         self.changes.iter().try_for_each(|change| writeln!(f, "  - {}", indented(&change.what)))?;

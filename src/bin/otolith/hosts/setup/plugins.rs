@@ -65,12 +65,12 @@ impl Plugin {
         let mut plan = Plan::for_host(self.host);
         let server = self.owners_server(&setup.environment)?;
         if server.is_some() && !setup.remove {
-            plan.note(
-                "Your own MCP entry named otolith stays, and is used in place of the plugin's.",
-            );
+            plan.note(t!(
+                "Your own MCP entry named otolith stays, and is used in place of the plugin's."
+            ));
         }
         self.add_to(&mut plan, setup, server.flatten(), wish)?;
-        plan.then("It takes effect in your next session.");
+        plan.then(t!("It takes effect in your next session."));
         Ok(plan)
     }
 
@@ -85,11 +85,11 @@ impl Plugin {
         let (folder, title) = (self.folder(&setup.environment)?, self.host.title());
         let entry = folder.join(self.files[0].0);
         if read_text(&entry)?.is_some_and(|text| !text.contains(WRITTEN_BY_SETUP)) {
-            return Err(Error::invalid(format!(
-                "{} is not setup's, and was left as it is",
-                entry.display()
+            return Err(Error::invalid(t!(
+                "{entry} is not setup's, and was left as it is",
+                entry = entry.display()
             ))
-            .hint("move it away, and run this again"));
+            .hint(t!("move it away, and run this again")));
         }
         let installed = self.installed(&setup.environment)?;
         let kept = installed.as_ref().map_or(profile, |installed| installed.profile.clone());
@@ -100,9 +100,10 @@ impl Plugin {
             self.write(plan, folder, setup);
         }
         if wish.lend_model {
-            plan.note(format!(
+            plan.note(t!(
                 "{title}'s model is not lent to the judge: it may use several providers, and a \
-                 conversation must not go to another."
+                 conversation must not go to another.",
+                title
             ));
         }
         let earlier = installed.and_then(|installed| installed.workspace);
@@ -130,11 +131,11 @@ impl Plugin {
             fs::read(folder.join(name)).map_or(true, |it| it != text.as_bytes())
         });
         if !files.is_empty() {
-            let what = format!(
-                "Write a plugin for start-up context, recall, capture and the memory tools, which runs\n{} {}\nto {}",
-                setup.binary,
-                setup.arguments(&["hook", self.host.name()]).join(" "),
-                folder.join(self.files[0].0).display()
+            let what = t!(
+                "Write a plugin for start-up context, recall, capture and the memory tools, which runs\n{binary} {arguments}\nto {folder}",
+                binary = setup.binary,
+                arguments = setup.arguments(&["hook", self.host.name()]).join(" "),
+                folder = folder.join(self.files[0].0).display()
             );
             plan.change(what, move || {
                 files.into_iter().try_for_each(|(name, text)| {
@@ -148,7 +149,7 @@ impl Plugin {
         let names = self.files.iter().map(|(name, _)| *name).chain([SETTINGS]);
         let files = Vec::from_iter(names.map(|name| folder.join(name)).filter(|it| it.exists()));
         if let Some(first) = files.first() {
-            plan.change(format!("Remove the plugin {}", first.display()), move || {
+            plan.change(t!("Remove the plugin {value}", value = first.display()), move || {
                 files.iter().try_for_each(|file| remove_file(file))?;
                 let _ = fs::remove_dir_all(folder.join("otolith/__pycache__"));
                 // A folder that holds anything else stays.
@@ -168,8 +169,8 @@ impl Plugin {
         let Some(text) = read_text(&path)? else { return Ok(None) };
         // Settings that can't be read may have named a lesser profile, so they are not replaced.
         let settings: Value = serde_json::from_str(&text).map_err(|cause| {
-            Error::invalid(format!("{} is not valid JSON ({cause})", path.display()))
-                .hint("mend it or delete it, and run `otolith setup` again")
+            Error::invalid(t!("{path} is not valid JSON ({cause})", cause, path = path.display()))
+                .hint(t!("mend it or delete it, and run `otolith setup` again"))
         })?;
         let options = words(&settings["options"]);
         Ok(Some(HookCommand {
@@ -191,8 +192,9 @@ impl Plugin {
                 // OpenCode fills in `{env:NAME}` before it parses, so its config need not be JSON.
                 Err(_) if !text.contains("otolith") => continue,
                 Err(cause) => {
-                    let message = format!("{} is not valid JSON ({cause})", path.display());
-                    return Err(Error::invalid(message).hint("mend it, and run this again"));
+                    let message =
+                        t!("{path} is not valid JSON ({cause})", cause, path = path.display());
+                    return Err(Error::invalid(message).hint(t!("mend it, and run this again")));
                 }
             };
             if let Some(server) = config[key].get("otolith") {

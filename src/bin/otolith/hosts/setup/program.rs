@@ -54,8 +54,13 @@ impl Program {
         let complaint = lines[lines.len().saturating_sub(COMPLAINT_LINES)..].join("\n  ");
         let name = Path::new(self.path.file_name().unwrap_or_default()).display();
         let verb: Vec<&str> = arguments.iter().take(2).map(AsRef::as_ref).collect();
-        let message =
-            format!("`{name} {}` failed ({}): {complaint}", verb.join(" "), output.status);
+        let message = t!(
+            "`{name} {verb}` failed ({status}): {complaint}",
+            name,
+            complaint,
+            verb = verb.join(" "),
+            status = output.status
+        );
         Err(Error::new(ErrorKind::Io, message))
     }
 }

@@ -17,9 +17,10 @@ fn file(workspace: &Path) -> PathBuf {
 /// Setting a host up is the owner's consent to `scan` reading its transcripts.
 pub fn opt(plan: &mut Plan, host: Host, workspace: &str, wanted: bool) -> Result<()> {
     let (name, remove) = (host.name(), !wanted);
-    let verb = if remove { "Take" } else { "Put" };
-    let what =
-        format!("{verb} \"{name}\" {} [capture] hosts in", if remove { "off" } else { "on" });
+    let what = match remove {
+        true => t!("Take {name:?} off [capture] hosts in", name),
+        false => t!("Put {name:?} on [capture] hosts in", name),
+    };
     let changes = plan.edit(&what, file(workspace.as_ref()), move |text| {
         edit_toml_table(text, "capture", |table| {
             let is_host = |value: &Value| value.as_str() == Some(name);
@@ -28,7 +29,7 @@ pub fn opt(plan: &mut Plan, host: Host, workspace: &str, wanted: bool) -> Result
                 return Ok(());
             }
             let hosts = table.entry("hosts").or_insert(toml_edit::value(Array::new()));
-            let hosts = hosts.as_array_mut().ok_or("its capture.hosts is not a list")?;
+            let hosts = hosts.as_array_mut().ok_or(t!("its capture.hosts is not a list"))?;
             if remove {
                 hosts.retain(|value| !is_host(value))
             } else {
@@ -42,9 +43,9 @@ pub fn opt(plan: &mut Plan, host: Host, workspace: &str, wanted: bool) -> Result
         })
     })?;
     if changes && !remove {
-        plan.note(format!(
-            "This opts in to capture: your {} conversations, past ones too, are kept in\n{}, with secrets masked.",
-            host.title(),
+        plan.note(t!(
+            "This opts in to capture: your {title} conversations, past ones too, are kept in\n{workspace}, with secrets masked.",
+            title = host.title(),
             workspace
         ));
     }
@@ -53,12 +54,13 @@ pub fn opt(plan: &mut Plan, host: Host, workspace: &str, wanted: bool) -> Result
 
 /// Adds senders to `owners`, which says who the owner is on chat channels.
 pub fn add_owners(plan: &mut Plan, workspace: &str, owners: &[String]) -> Result<()> {
-    let (what, owners) = (format!("Add {} to owners in", owners.join(", ")), owners.to_vec());
+    let (what, owners) =
+        (t!("Add {owners} to owners in", owners = owners.join(", ")), owners.to_vec());
     plan.edit(&what, file(workspace.as_ref()), move |text| {
-        let mut document = text.parse::<DocumentMut>().map_err(|_| "it is not valid TOML")?;
+        let mut document = text.parse::<DocumentMut>().map_err(|_| t!("it is not valid TOML"))?;
         for owner in &owners {
             let listed = document.entry("owners").or_insert(toml_edit::value(Array::new()));
-            let listed = listed.as_array_mut().ok_or("its owners is not a list")?;
+            let listed = listed.as_array_mut().ok_or(t!("its owners is not a list"))?;
             if !listed.iter().any(|old| old.as_str() == Some(owner)) {
                 listed.push(owner);
             }

@@ -11,7 +11,7 @@ pub fn parse(given: &str) -> Result<SocketAddr, String> {
     port.parse()
         .map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)))
         .or_else(|_| given.parse())
-        .map_err(|_| "give a port, such as 7318, or an IP address and a port".into())
+        .map_err(|_| t!("give a port, such as 7318, or an IP address and a port").into())
 }
 
 /// An address at which a client on this machine finds the server.

@@ -109,7 +109,7 @@ async fn read(body: Body) -> Result<Bytes, Refusal> {
 /// The cause names the owner's files, so it goes to the server's own output alone.
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        terminal::note(&format!("error: {error}"));
+        terminal::error(&error);
         Self::Other(
             StatusCode::SERVICE_UNAVAILABLE,
             "The memory can't be opened. The server's output says why.".into(),

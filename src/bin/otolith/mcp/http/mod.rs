@@ -51,8 +51,8 @@ struct Started {
 /// Serves until the process is stopped.
 pub fn serve(app: &App, address: SocketAddr, options: Options) -> Result<()> {
     let failed = |cause: std::io::Error| {
-        Error::new(ErrorKind::Io, format!("can't listen on {address}: {cause}"))
-            .hint("try another port, or port 0")
+        Error::new(ErrorKind::Io, t!("can't listen on {address}: {cause}", address, cause))
+            .hint(t!("try another port, or port 0"))
     };
     // The folder that the server was started in says nothing of where its clients work.
     let live = Arc::new(Live::start(&app.serving(None))?);
@@ -64,9 +64,10 @@ pub fn serve(app: &App, address: SocketAddr, options: Options) -> Result<()> {
         live.open().and_then(|(it, now)| Ok((it.tokens(), it.first_token(&now)?)))?;
     app.answer(&Started { url: address::url(address), made }, describe)?;
     if !address.ip().is_loopback() {
-        terminal::warn(&[format!(
+        terminal::warn(&[t!(
             "other machines can reach {address}, and HTTP is not encrypted; beyond a network that \
-             you trust, use a tunnel or a TLS proxy"
+             you trust, use a tunnel or a TLS proxy",
+            address
         )]);
     }
 
@@ -87,15 +88,17 @@ pub fn serve(app: &App, address: SocketAddr, options: Options) -> Result<()> {
 fn describe(Started { url, made }: &Started) -> String {
     let token = match made {
         Some(made) => describe_token(made),
-        None => "Clients need a token. `otolith mcp token add NAME` makes one.".into(),
+        None => t!("Clients need a token. `otolith mcp token add NAME` makes one.").into(),
     };
-    format!("{url}\n{token}\nCtrl-C stops the server.")
+    t!("{url}\n{token}\nCtrl-C stops the server.", url, token)
 }
 
 pub fn describe_token(NewToken { secret, about }: &NewToken) -> String {
-    format!(
-        "Made the token {:?}, with the profile {}. It is shown only this once. Clients send:\n\
+    t!(
+        "Made the token {name:?}, with the profile {profile}. It is shown only this once. Clients send:\n\
          Authorization: Bearer {secret}",
-        about.name, about.profile
+        secret,
+        name = about.name,
+        profile = about.profile
     )
 }

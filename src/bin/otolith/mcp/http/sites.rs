@@ -61,7 +61,7 @@ impl Sites {
 /// The name alone, since a tunnel may have any port.
 pub fn parse_host(given: &str) -> Result<String, String> {
     let host = given.trim().parse().map(|authority: Authority| bare(authority.host()));
-    host.map_err(|_| "give a name such as memory.example.com".into())
+    host.map_err(|_| t!("give a name such as memory.example.com").into())
 }
 
 /// As a browser writes it: in lower case, with no path, and without the scheme's own port.
@@ -70,7 +70,7 @@ pub fn parse_origin(given: &str) -> Result<String, String> {
     let (scheme, host) = url
         .scheme_str()
         .zip(url.host())
-        .ok_or("give a scheme and a host, such as https://chat.example.com")?;
+        .ok_or(t!("give a scheme and a host, such as https://chat.example.com"))?;
     Ok(match (scheme, url.port_u16()) {
         ("http", Some(80)) | ("https", Some(443)) | (_, None) => format!("{scheme}://{host}"),
         (_, Some(port)) => format!("{scheme}://{host}:{port}"),

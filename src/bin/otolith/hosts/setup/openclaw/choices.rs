@@ -85,7 +85,7 @@ fn split_owner(owner: &str) -> Option<(&str, &str)> {
 }
 
 fn parse_owner(owner: &str) -> Result<String, &'static str> {
-    let (channel, id) = split_owner(owner).ok_or("write it like telegram:12345")?;
+    let (channel, id) = split_owner(owner).ok_or(t!("write it like telegram:12345"))?;
     Ok(format!("{}:{id}", channel.to_lowercase()))
 }
 
@@ -101,11 +101,14 @@ fn ask_for_owner(host: &OpenClaw) -> Result<Option<String>> {
     });
     let senders: Vec<String> = senders.collect();
     let help = match senders.is_empty() {
-        true => "/whoami in your chat shows your ID. Enter skips this".into(),
-        false => format!("Your channels let in {}. Enter skips this", senders.join(", ")),
+        true => t!("/whoami in your chat shows your ID. Enter skips this").into(),
+        false => {
+            t!("Your channels let in {senders}. Enter skips this", senders = senders.join(", "))
+        }
     };
     loop {
-        let question = inquire::Text::new("OpenClaw names no owner. Who are you, as CHANNEL:ID?");
+        let question =
+            inquire::Text::new(t!("OpenClaw names no owner. Who are you, as CHANNEL:ID?"));
         let answer = terminal::answered(question.with_help_message(&help).prompt())?;
         match parse_owner(&answer) {
             Ok(owner) => return Ok(Some(owner)),

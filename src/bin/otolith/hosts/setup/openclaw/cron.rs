@@ -19,9 +19,9 @@ pub fn add(
     setup: &Setup,
     notices_to: Option<(&str, &str)>,
 ) -> Result<()> {
-    let mut what = String::from(
-        "Add or update a cron job that runs `tick` every 15 minutes, with no turn of the agent, for",
-    );
+    let mut what = String::from(t!(
+        "Add or update a cron job that runs `tick` every 15 minutes, with no turn of the agent, for"
+    ));
     let (mut keys, mut jobs) = (Vec::new(), Vec::new());
     for (agent, workspace) in workspaces(host) {
         let workspace = path_text(workspace)?;
@@ -47,23 +47,28 @@ pub fn add(
         what += &format!("\n{workspace}");
     }
     if let Some((channel, id)) = notices_to {
-        what += &format!(
-            "\nIts weekly notice, counts only, goes to {channel}:{id}; --no-notices stops that."
+        what += &t!(
+            "\nIts weekly notice, counts only, goes to {channel}:{id}; --no-notices stops that.",
+            channel,
+            id
         );
     }
     let program = program.clone();
     plan.attempt(what, move || {
         let added = remove_all_but(&program, &keys)
             .and_then(|()| jobs.iter().try_for_each(|job| program.run(job).map(drop)));
-        added.map_err(|cause| needs_gateway("added, so nightly upkeep won't run yet", "", &cause))
+        added.map_err(|cause| {
+            needs_gateway(t!("added, so nightly upkeep won't run yet"), "", &cause)
+        })
     });
     Ok(())
 }
 
 pub fn remove(plan: &mut Plan, program: &Program) {
     let program = program.clone();
-    plan.attempt("Remove otolith's cron jobs, if there are any", move || {
-        remove_all_but(&program, &[]).map_err(|cause| needs_gateway("removed", " --remove", &cause))
+    plan.attempt(t!("Remove otolith's cron jobs, if there are any"), move || {
+        remove_all_but(&program, &[])
+            .map_err(|cause| needs_gateway(t!("removed"), " --remove", &cause))
     });
 }
 
@@ -85,7 +90,10 @@ fn remove_all_but(program: &Program, keep: &[String]) -> Result<()> {
 }
 
 fn needs_gateway(undone: &str, flag: &str, cause: &Error) -> Error {
-    Error::invalid(format!(
-        "the cron job was not {undone}. Start the gateway, then run `otolith setup openclaw{flag}` again.\n  {cause}"
+    Error::invalid(t!(
+        "the cron job was not {undone}. Start the gateway, then run `otolith setup openclaw{flag}` again.\n  {cause}",
+        undone,
+        flag,
+        cause
     ))
 }

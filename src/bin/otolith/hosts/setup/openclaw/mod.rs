@@ -41,8 +41,8 @@ pub fn is_wired(environment: &Environment) -> Result<bool> {
 pub fn plan(setup: &Setup, choices: &Choices, wish: Wish) -> Result<Plan> {
     let host = find(&setup.environment)?;
     let program = setup.program("openclaw").ok_or_else(|| {
-        Error::invalid("the `openclaw` command is not on PATH, and setup works through it")
-            .hint("install OpenClaw, or add its folder to PATH")
+        Error::invalid(t!("the `openclaw` command is not on PATH, and setup works through it"))
+            .hint(t!("install OpenClaw, or add its folder to PATH"))
     })?;
     let mut plan = Plan::for_host(Host::OpenClaw);
     if setup.remove {
@@ -50,8 +50,8 @@ pub fn plan(setup: &Setup, choices: &Choices, wish: Wish) -> Result<Plan> {
         return Ok(plan);
     }
     if setup.profile.as_deref().is_some_and(|profile| profile != super::OWNER) {
-        return Err(Error::invalid("the OpenClaw plugin decides for each turn who is asking")
-            .hint("leave out --as"));
+        return Err(Error::invalid(t!("the OpenClaw plugin decides for each turn who is asking"))
+            .hint(t!("leave out --as")));
     }
     let settled = choices.settle(&host, wish)?;
     plugin::install(&mut plan, &host, &program)?;
@@ -63,7 +63,7 @@ pub fn plan(setup: &Setup, choices: &Choices, wish: Wish) -> Result<Plan> {
     }
     cron::add(&mut plan, &host, &program, setup, settled.notices_to())?;
     explain(&mut plan, &host, setup, &settled);
-    plan.then("If the gateway is running and has not picked it up: openclaw gateway restart");
+    plan.then(t!("If the gateway is running and has not picked it up: openclaw gateway restart"));
     Ok(plan)
 }
 
@@ -126,7 +126,7 @@ fn configure(
     let batch: Value =
         changed.iter().map(|(path, value)| json!({ "path": path, "value": value })).collect();
     let program = program.clone();
-    plan.change(format!("Set, with `openclaw config set`:{lines}"), move || {
+    plan.change(t!("Set, with `openclaw config set`:{lines}", lines), move || {
         program.run(&["config", "set", "--batch-json", &batch.to_string()]).map(drop)
     });
 }
@@ -134,22 +134,22 @@ fn configure(
 fn explain(plan: &mut Plan, host: &OpenClaw, setup: &Setup, settled: &Settled) {
     plan.note(match settled.guard {
         true => {
-            "OpenClaw's own memory_search and memory_get show memory/ to anyone, so the plugin blocks\n\
-             them in groups and for strangers, and keeps MEMORY.md from them. --no-guard lifts that."
+            t!("OpenClaw's own memory_search and memory_get show memory/ to anyone, so the plugin blocks\n\
+             them in groups and for strangers, and keeps MEMORY.md from them. --no-guard lifts that.")
         }
-        false => "Groups and strangers can read memory/ through memory_search. --guard blocks that.",
+        false => t!("Groups and strangers can read memory/ through memory_search. --guard blocks that."),
     });
     if settled.owners.is_empty() {
         plan.note(
-            "OpenClaw names no owner (commands.ownerAllowFrom), so on a chat channel even you count as\n\
+            t!("OpenClaw names no owner (commands.ownerAllowFrom), so on a chat channel even you count as\n\
              a stranger and get no memory. Add --owner CHANNEL:ID, such as --owner telegram:12345;\n\
-             the /whoami command in that chat shows your ID.",
+             the /whoami command in that chat shows your ID."),
         );
     }
     if host.shares_direct_messages() {
         plan.note(
-            "Others can message the agent, and would be answered with your chat in view. So each sender\n\
-             gets a session of their own, and your own next message in a chat app starts a new one.",
+            t!("Others can message the agent, and would be answered with your chat in view. So each sender\n\
+             gets a session of their own, and your own next message in a chat app starts a new one."),
         );
     }
     let allowed = strings(host, "tools.allow");
@@ -158,12 +158,12 @@ fn explain(plan: &mut Plan, host: &OpenClaw, setup: &Setup, settled: &Settled) {
     if !allowed.is_empty() && !allowed.iter().any(lets_us_in)
         || *setting(host, "tools.profile") == "minimal"
     {
-        plan.note(
+        plan.note(t!(
             "Your tool policy may leave otolith's tools out, and without them there is no recall.\n\
-             Add \"otolith\" to tools.allow or tools.alsoAllow.",
-        );
+             Add \"otolith\" to tools.allow or tools.alsoAllow."
+        ));
     }
     if workspaces(host).all(|(_, workspace)| workspace != Path::new(&setup.workspace)) {
-        plan.note("Each agent keeps its memory in its own workspace; name that one with --workspace in other commands.");
+        plan.note(t!("Each agent keeps its memory in its own workspace; name that one with --workspace in other commands."));
     }
 }

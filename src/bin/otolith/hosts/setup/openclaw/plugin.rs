@@ -63,8 +63,8 @@ pub fn install(plan: &mut Plan, host: &OpenClaw, program: &Program) -> Result<()
         remove_files(plan, host);
         if !is_current(&theirs) {
             plan.note(
-                "The plugin that you installed is from another version of otolith. Update it, or run\n\
-                 `openclaw plugins uninstall otolith` and then this again, to get the built-in one.",
+                t!("The plugin that you installed is from another version of otolith. Update it, or run\n\
+                 `openclaw plugins uninstall otolith` and then this again, to get the built-in one."),
             );
         }
         return Ok(());
@@ -73,7 +73,7 @@ pub fn install(plan: &mut Plan, host: &OpenClaw, program: &Program) -> Result<()
     let path = path_text(&folder)?;
     let stale = !is_current(&folder);
     if stale {
-        plan.change(format!("Write the plugin to {path}"), move || {
+        plan.change(t!("Write the plugin to {path}", path), move || {
             FILES.iter().try_for_each(|(name, text)| {
                 update_file(&folder.join(name), |_| Ok(Some(text.to_string())))
             })
@@ -82,7 +82,7 @@ pub fn install(plan: &mut Plan, host: &OpenClaw, program: &Program) -> Result<()
     let allowed = strings(host, "plugins.allow");
     if stale || !is_linked(host) || !(allowed.is_empty() || allowed.contains(&"otolith")) {
         let program = program.clone();
-        plan.change("Install it, with `openclaw plugins install --link`", move || {
+        plan.change(t!("Install it, with `openclaw plugins install --link`"), move || {
             let flags = ["--force", "--accept-capabilities"];
             program.run(&[&["plugins", "install", "--link", &path], &flags[..]].concat()).map(drop)
         });
@@ -97,14 +97,14 @@ pub fn uninstall(plan: &mut Plan, host: &OpenClaw, program: &Program) {
     }
     if is_installed(host) {
         let program = program.clone();
-        plan.change("Uninstall the plugin, with `openclaw plugins uninstall`", move || {
+        plan.change(t!("Uninstall the plugin, with `openclaw plugins uninstall`"), move || {
             program.run(&["plugins", "uninstall", "otolith", "--force"]).map(drop)
         });
     }
     // Uninstalling leaves `enabled: false` there.
     if is_installed(host) || !setting(host, ENTRY).is_null() {
         let program = program.clone();
-        plan.attempt(format!("Unset {ENTRY}"), move || {
+        plan.attempt(t!("Unset {entry}", entry = ENTRY), move || {
             program.run(&["config", "unset", ENTRY]).map(drop)
         });
     }
@@ -118,16 +118,17 @@ fn unlink(plan: &mut Plan, host: &OpenClaw, program: &Program) {
         others.retain(|path| !path.ends_with(FOLDER));
         let batch = json!([{ "path": LINKS, "value": others }]).to_string();
         let program = program.clone();
-        plan.change(format!("Take the second copy of the plugin out of {LINKS}"), move || {
-            program.run(&["config", "set", "--batch-json", &batch]).map(drop)
-        });
+        plan.change(
+            t!("Take the second copy of the plugin out of {links}", links = LINKS),
+            move || program.run(&["config", "set", "--batch-json", &batch]).map(drop),
+        );
     }
 }
 
 fn remove_files(plan: &mut Plan, host: &OpenClaw) {
     let folder = folder(host);
     if folder.exists() {
-        plan.change(format!("Remove {}", folder.display()), move || {
+        plan.change(t!("Remove {folder}", folder = folder.display()), move || {
             fs::remove_dir_all(&folder).cannot("remove", &folder)
         });
     }

@@ -11,14 +11,14 @@ pub(super) fn plan(plan: &mut Plan, crontab: Program, job: Job, remove: bool) ->
     let table = read(&crontab)?;
     let is_anothers = |line: &&str| line.contains(" # otolith-") && !line.ends_with(&mark);
     for line in String::from_utf8_lossy(&table).lines().filter(is_anothers).filter(|_| remove) {
-        plan.note(format!("This job is another workspace's; --workspace names it:\n{line}"));
+        plan.note(t!("This job is another workspace's; --workspace names it:\n{line}", line));
     }
     if with_line(&table, &mark, line.as_deref()).is_none() {
         return Ok(());
     }
     let what = match &line {
-        Some(line) => format!("Put this line in your crontab:\n{line}"),
-        None => "Take otolith's line out of your crontab".into(),
+        Some(line) => t!("Put this line in your crontab:\n{line}", line),
+        None => t!("Take otolith's line out of your crontab").into(),
     };
     plan.change(what, move || {
         let Some(table) = with_line(&read(&crontab)?, &mark, line.as_deref()) else {

@@ -25,8 +25,12 @@ pub(super) fn plan(
         return Ok(());
     }
     let what = match remove {
-        true => format!("Unload and remove {path}"),
-        false => format!("Write and load {path}, which runs `tick` every {MINUTES} minutes"),
+        true => t!("Unload and remove {path}", path),
+        false => t!(
+            "Write and load {path}, which runs `tick` every {minutes} minutes",
+            path,
+            minutes = MINUTES
+        ),
     };
     plan.change(what, move || {
         // This fails if the agent is not loaded, which is as good.

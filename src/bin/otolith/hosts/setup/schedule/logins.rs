@@ -46,13 +46,14 @@ impl Logins {
             let line =
                 |(name, value): &(&str, String)| format!("export {name}={}\n", shell_word(value));
             let text: String = variables.iter().map(line).collect();
-            plan.edit("Keep the proxy's login, for you alone, in", file, move |_| {
+            plan.edit(t!("Keep the proxy's login, for you alone, in"), file, move |_| {
                 Ok(Some(text.clone()))
             })?;
         } else if file.exists() {
-            plan.change(format!("Remove the proxy's login in {}", file.display()), move || {
-                remove_file(&file)
-            });
+            plan.change(
+                t!("Remove the proxy's login in {file}", file = file.display()),
+                move || remove_file(&file),
+            );
         }
         Ok(())
     }

@@ -142,7 +142,7 @@ pub fn plan(setup: &Setup, wanted: Option<Scheduler>) -> Result<Plan> {
     for (scheduler, program) in present {
         match scheduler.plan(&mut plan, program, job.clone(), setup, true) {
             Err(error) if !setup.remove => {
-                plan.note(format!("Not checked for an older job: {error}"))
+                plan.note(t!("Not checked for an older job: {error}", error))
             }
             planned => planned?,
         }
@@ -151,10 +151,13 @@ pub fn plan(setup: &Setup, wanted: Option<Scheduler>) -> Result<Plan> {
 }
 
 fn none_found(wanted: Option<Scheduler>, setup: &Setup) -> Error {
-    let missing = wanted.map_or("a systemd user session or crontab", Scheduler::program_name);
+    let missing = wanted.map_or(t!("a systemd user session or crontab"), Scheduler::program_name);
     let command: Vec<String> = Job::new(setup).words().map(super::shell_word).collect();
-    Error::invalid(format!("can't find {missing} to schedule with"))
-        .hint(format!("install cron, or run this every {MINUTES} minutes: {}", command.join(" ")))
+    Error::invalid(t!("can't find {missing} to schedule with", missing)).hint(t!(
+        "install cron, or run this every {minutes} minutes: {command}",
+        minutes = MINUTES,
+        command = command.join(" ")
+    ))
 }
 
 fn xml_text(text: &str) -> String {

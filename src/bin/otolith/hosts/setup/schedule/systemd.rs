@@ -20,14 +20,17 @@ pub(super) fn plan(
     if remove {
         if files.iter().any(|file| file.exists()) {
             let (stopper, timer) = (systemctl.clone(), timer.clone());
-            plan.attempt(format!("Stop and disable {timer}"), move || {
+            plan.attempt(t!("Stop and disable {timer}", timer), move || {
                 stopper.run(&["--user", "disable", "--now", &timer]).map(drop)
             });
-            plan.change(format!("Remove its two units from {}", folder.display()), move || {
-                files.iter().try_for_each(|file| remove_file(file))?;
-                // Without a user session there is nothing to reload.
-                systemctl.output(&["--user", "daemon-reload"], &[]).map(drop)
-            });
+            plan.change(
+                t!("Remove its two units from {folder}", folder = folder.display()),
+                move || {
+                    files.iter().try_for_each(|file| remove_file(file))?;
+                    // Without a user session there is nothing to reload.
+                    systemctl.output(&["--user", "daemon-reload"], &[]).map(drop)
+                },
+            );
         }
         return Ok(());
     }
@@ -36,13 +39,17 @@ pub(super) fn plan(
     }
     if plan.has_changes() || systemctl.run(&["--user", "is-active", &timer]).is_err() {
         plan.change(
-            format!("Enable {timer}, which runs `tick` every {MINUTES} minutes"),
+            t!(
+                "Enable {timer}, which runs `tick` every {minutes} minutes",
+                timer,
+                minutes = MINUTES
+            ),
             move || {
                 systemctl.run(&["--user", "daemon-reload"])?;
                 systemctl.run(&["--user", "enable", "--now", &timer]).map(drop)
             },
         );
-        plan.then("To keep it running while you are logged out: loginctl enable-linger");
+        plan.then(t!("To keep it running while you are logged out: loginctl enable-linger"));
     }
     Ok(())
 }

@@ -12,18 +12,21 @@ pub(super) fn plan(plan: &mut Plan, schtasks: Program, job: Job, remove: bool) -
     let name = job.name.clone();
     if remove {
         if schtasks.run(&["/Query", "/TN", &name]).is_ok() {
-            plan.change(format!("Delete the task {name}"), move || {
+            plan.change(t!("Delete the task {name}", name), move || {
                 schtasks.run(&["/Delete", "/F", "/TN", &name]).map(drop)
             });
         }
         return Ok(());
     }
     if let Some(path) = job.words().find(|word| word.matches('%').count() > 1) {
-        return Err(Error::invalid(format!("Task Scheduler would read a variable in {path}"))
-            .hint("rename it, so that it has one % at most"));
+        return Err(Error::invalid(t!("Task Scheduler would read a variable in {path}", path))
+            .hint(t!("rename it, so that it has one % at most")));
     }
-    let what =
-        format!("Create or update the task {name}, which runs `tick` every {MINUTES} minutes");
+    let what = t!(
+        "Create or update the task {name}, which runs `tick` every {minutes} minutes",
+        name,
+        minutes = MINUTES
+    );
     plan.change(what, move || {
         let folder = tempfile::tempdir().cannot("write in", &env::temp_dir())?;
         let file = folder.path().join("task.xml");
