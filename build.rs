@@ -43,7 +43,7 @@ fn sections(files: &[LanguageFile]) -> String {
             Vec::from_iter(file.lines(name)).join("\n")
         });
         format!(
-            "pub(crate) const {}: Section = Section {{ english: {english:?}, chinese: {chinese:?} }};\n",
+            "pub(crate) const {}: LanguageSection = LanguageSection {{ english: {english:?}, chinese: {chinese:?} }};\n",
             name.to_uppercase()
         )
     };

@@ -48,14 +48,14 @@ pub(crate) struct Settings {
     exclude: Vec<String>,
     /// After how many days a preference from `pref` expires. 0 is never.
     pub pref_days: u16,
-    pub capture: capture::Settings,
-    pub backup: crate::backup::Settings,
-    pub judge: crate::llm::Settings,
+    pub capture: capture::CaptureSettings,
+    pub backup: crate::backup::BackupSettings,
+    pub judge: crate::llm::JudgeSettings,
     pub notice: crate::upkeep::notice::NoticeSettings,
     pub profiles: Profiles,
     pub projects: crate::store::place::Sharing,
-    pub recall: crate::recall::Settings,
-    pub meaning: crate::meaning::Settings,
+    pub recall: crate::recall::RecallSettings,
+    pub meaning: crate::meaning::MeaningSettings,
 }
 
 impl Config {

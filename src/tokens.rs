@@ -38,16 +38,16 @@ pub struct NewToken {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct HashedToken {
     sha256: String,
     #[serde(flatten)]
     token: Token,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Contents {
+struct TokenFile {
     version: u32,
-    tokens: Vec<Entry>,
+    tokens: Vec<HashedToken>,
 }
 
 /// One workspace's tokens. Each call reads the file, so a revocation holds at once.
@@ -86,7 +86,10 @@ impl Tokens {
                 ))
                 .hint(t!("choose another name, or revoke that one first")));
             }
-            entries.push(Entry { sha256: files::hash_of(secret.as_bytes()), token: token.clone() });
+            entries.push(HashedToken {
+                sha256: files::hash_of(secret.as_bytes()),
+                token: token.clone(),
+            });
             Ok(())
         })?;
         Ok(NewToken { secret, about: token })
@@ -105,17 +108,17 @@ impl Tokens {
         })
     }
 
-    fn entries(&self) -> Result<Vec<Entry>> {
+    fn entries(&self) -> Result<Vec<HashedToken>> {
         machine_config::find(&self.root, &self.environment)
             .map_or(Ok(Vec::new()), |config| read(&config.with_extension(EXTENSION)))
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut Vec<Entry>) -> Result<T>) -> Result<T> {
+    fn change<T>(&self, change: impl FnOnce(&mut Vec<HashedToken>) -> Result<T>) -> Result<T> {
         let (_only_writer, file) =
             machine_config::beside(&self.root, &self.environment, EXTENSION)?;
         let mut tokens = read(&file)?;
         let outcome = change(&mut tokens)?;
-        let json = serde_json::to_vec_pretty(&Contents { version: VERSION, tokens })
+        let json = serde_json::to_vec_pretty(&TokenFile { version: VERSION, tokens })
             .map_err(|cause| Error::invalid(cause.to_string()))?;
         files::replace(&file, &json).map(|()| outcome)
     }
@@ -133,13 +136,13 @@ pub(crate) fn check_name(name: &str) -> Result<()> {
     )))
 }
 
-fn is_named(entry: &Entry, name: &str) -> bool {
+fn is_named(entry: &HashedToken, name: &str) -> bool {
     entry.token.name.eq_ignore_ascii_case(name)
 }
 
-fn read(file: &Path) -> Result<Vec<Entry>> {
+fn read(file: &Path) -> Result<Vec<HashedToken>> {
     let Some(text) = files::read_text(file)? else { return Ok(Vec::new()) };
-    let contents = serde_json::from_str(&text).ok().filter(|it: &Contents| it.version <= VERSION);
+    let contents = serde_json::from_str(&text).ok().filter(|it: &TokenFile| it.version <= VERSION);
     contents.map(|contents| contents.tokens).ok_or_else(|| {
         Error::damaged(t!("{file} is damaged, or from a newer otolith", file = file.display()))
             .hint(t!("delete it, which revokes every token, and make new ones"))

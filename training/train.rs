@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use super::classifier::{self, CATEGORIES, OUTPUTS, Row, STEP, Scores, mix};
+use super::classifier::{self, CATEGORIES, OUTPUTS, WeightRow, STEP, Scores, mix};
 use super::prose;
 
 /// In the order of `CATEGORIES`.
@@ -70,7 +70,7 @@ fn without_labels(line: &str) -> (String, Vec<(usize, usize)>) {
 }
 
 /// Stochastic gradient descent with a falling rate. The same examples always give the same rows.
-fn fit(examples: &[&Example]) -> Vec<Row> {
+fn fit(examples: &[&Example]) -> Vec<WeightRow> {
     let mut indexes: BTreeMap<u32, usize> = BTreeMap::new();
     let mut index_of = |feature: &u32| {
         let next = indexes.len();
@@ -107,7 +107,7 @@ fn fit(examples: &[&Example]) -> Vec<Row> {
     strongest.sort_unstable();
     let row = |(feature, index): (u32, usize)| {
         let rounded = weights[index].map(|weight| ((weight / STEP).round() as i8).cast_unsigned());
-        Row::try_from([&feature.to_be_bytes()[..], &rounded].concat()).unwrap()
+        WeightRow::try_from([&feature.to_be_bytes()[..], &rounded].concat()).unwrap()
     };
     strongest.into_iter().map(row).collect()
 }
@@ -117,7 +117,7 @@ fn add(sum: &mut Scores, other: &Scores, scale: f32) {
 }
 
 /// Recall, precision, and the share of what was found that has the right category.
-fn figures<'a>(trials: impl Iterator<Item = (&'a Example, &'a [Row])>) -> [f32; 3] {
+fn figures<'a>(trials: impl Iterator<Item = (&'a Example, &'a [WeightRow])>) -> [f32; 3] {
     let [mut wanted, mut kept, mut found, mut filed] = [0.0_f32; 4];
     for (example, weights) in trials {
         let right = example.output.checked_sub(1).map(|at| CATEGORIES[at]);
@@ -140,7 +140,7 @@ fn retrain() {
             .filter(|example| example.conversation % FOLDS != fold)
             .collect::<Vec<_>>())
     };
-    let folds: Vec<Vec<Row>> = (0..FOLDS).map(without).collect();
+    let folds: Vec<Vec<WeightRow>> = (0..FOLDS).map(without).collect();
     let trials = examples.iter().map(|example| (example, &folds[example.conversation % FOLDS][..]));
     println!("cross-validated recall, precision and right category: {:.2?}", figures(trials));
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/judge/builtin/weights.bin");

@@ -155,13 +155,13 @@ pub(super) enum Worth {
 }
 
 /// A folder that is ready for a new backup.
-pub(super) struct Destination {
+pub(super) struct BackupFolder {
     pub folder: PathBuf,
     /// This workspace's tag, if others may use the folder too.
     tag: Option<String>,
 }
 
-impl Destination {
+impl BackupFolder {
     /// How this workspace's unfinished archives start. Another's may be being written.
     pub fn temporary_prefix(&self) -> String {
         format!("{}{}", files::TEMPORARY_PREFIX, self.tag.as_deref().unwrap_or_default())
@@ -176,7 +176,7 @@ impl Destination {
 }
 
 /// Makes the folder, and clears away what an interrupted backup left in it.
-pub(super) fn prepare(site: Site, lock: &WriteLock) -> Result<Destination> {
+pub(super) fn prepare(site: Site, lock: &WriteLock) -> Result<BackupFolder> {
     let folder = site.destination();
     if folder == site.root.join(root::BACKUPS) {
         site.root.guard(root::BACKUPS)?;
@@ -186,7 +186,7 @@ pub(super) fn prepare(site: Site, lock: &WriteLock) -> Result<Destination> {
         files::ignore(&folder, &root::BACKUP_RULES)?;
     }
     let tag = if is_inside(site, &folder) { None } else { owner::make_tag(site.root, lock)? };
-    let destination = Destination { folder, tag };
+    let destination = BackupFolder { folder, tag };
     files::remove_leftovers(&destination.folder, &destination.temporary_prefix())?;
     Ok(destination)
 }

@@ -9,14 +9,14 @@ use crate::limits;
 const OVERHEAD: u64 = 2048;
 
 #[derive(Default)]
-pub(super) struct Found {
+pub(super) struct Inventory {
     /// Each file's size, by path.
     pub files: BTreeMap<String, u64>,
     /// Files and folders, each with the reason.
     pub left_out: BTreeMap<String, String>,
 }
 
-impl Found {
+impl Inventory {
     pub fn leave_out(&mut self, path: String, reason: &str) {
         self.files.remove(&path);
         self.left_out.insert(path, reason.into());

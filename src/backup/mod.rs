@@ -24,7 +24,7 @@ pub(crate) use site::Site;
 /// The `[backup]` table of the config.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
+pub(crate) struct BackupSettings {
     folder: Option<String>,
     pub format: Format,
     /// `age` public keys. With any, every backup is encrypted.
@@ -34,7 +34,7 @@ pub(crate) struct Settings {
     limit_mib: u32,
 }
 
-impl Default for Settings {
+impl Default for BackupSettings {
     fn default() -> Self {
         Self {
             folder: None,
@@ -46,7 +46,7 @@ impl Default for Settings {
     }
 }
 
-impl Settings {
+impl BackupSettings {
     fn limit_bytes(&self) -> u64 {
         u64::from(self.limit_mib) << 20
     }

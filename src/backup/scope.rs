@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::found::{Found, twice};
+use super::found::{Inventory, twice};
 use super::{Site, name, owner};
 use crate::store::root::{self, Root};
 use crate::store::{files, journal, machine, skills, sources};
@@ -16,7 +16,7 @@ const SKIPPED_FOLDERS: [&str; 2] = [".git", "node_modules"];
 /// The host's databases, of which a copy made while they are open is worthless.
 const DATABASE_ENDINGS: [&str; 4] = [".sqlite", ".sqlite-wal", ".sqlite-shm", ".sqlite-journal"];
 
-pub(super) struct Scope<'a> {
+pub(super) struct BackupScope<'a> {
     root: &'a Root,
     /// Files and folders. None lies inside another.
     pub roots: Vec<String>,
@@ -25,7 +25,7 @@ pub(super) struct Scope<'a> {
     limit: u64,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> BackupScope<'a> {
     pub fn of(site: Site<'a>) -> Self {
         let root = site.root;
         let ours = [root::MEMORY_FILE, root::MEMORY, root::VAULT, root::CONFIG, root::STATE];
@@ -77,8 +77,8 @@ impl<'a> Scope<'a> {
     }
 
     /// What fits into an archive, and what doesn't.
-    pub fn walk(&self) -> Result<Found> {
-        let mut found = Found::default();
+    pub fn walk(&self) -> Result<Inventory> {
+        let mut found = Inventory::default();
         let mut waiting: Vec<String> = self.roots.clone();
         while let Some(path) = waiting.pop() {
             let on_disk = self.root.join(&path);
@@ -109,7 +109,7 @@ impl<'a> Scope<'a> {
         Ok(found)
     }
 
-    fn entries(&self, folder: String, found: &mut Found) -> Vec<String> {
+    fn entries(&self, folder: String, found: &mut Inventory) -> Vec<String> {
         let list = || fs::read_dir(self.root.join(&folder))?.collect::<std::io::Result<Vec<_>>>();
         let entries = files::unless_missing(twice(list)).unwrap_or_else(|cause| {
             found.leave_out_unreadable(folder.clone(), &cause);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Settings;
+use super::BackupSettings;
 use crate::Environment;
 use crate::store::root::{self, Root};
 use crate::store::skills;
@@ -10,7 +10,7 @@ use crate::store::skills;
 #[derive(Clone, Copy)]
 pub(crate) struct Site<'a> {
     pub root: &'a Root,
-    pub settings: &'a Settings,
+    pub settings: &'a BackupSettings,
     pub environment: &'a Environment,
 }
 

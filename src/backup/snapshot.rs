@@ -10,9 +10,9 @@ use serde::Serialize;
 
 use super::archive::Writer;
 use super::contents::{MANIFEST, Manifest, VERSION};
-use super::found::{Found, twice};
+use super::found::{Inventory, twice};
 use super::keys::{Opener, Seal};
-use super::scope::Scope;
+use super::scope::BackupScope;
 use super::{Contents, Format, Site, folder};
 use crate::error::IoContext;
 use crate::store::files::{self, Hasher};
@@ -70,7 +70,7 @@ impl Snapshot<'_> {
         let destination = folder::prepare(self.site, lock)?;
         let folder = &destination.folder;
         let failed = |cause| Error::io("write a backup in", folder, &cause);
-        let scope = Scope::of(self.site);
+        let scope = BackupScope::of(self.site);
         let mut found = scope.walk()?;
         let staged = loop {
             let staged = tempfile::Builder::new()
@@ -110,7 +110,7 @@ impl Snapshot<'_> {
         file: &File,
         folder: &Path,
         roots: &[String],
-        found: &mut Found,
+        found: &mut Inventory,
     ) -> Result<Spoiler> {
         let failed = |cause| Error::io("write a backup in", folder, &cause);
         let mut output = BufWriter::with_capacity(256 << 10, file);
@@ -131,7 +131,7 @@ impl Snapshot<'_> {
         &self,
         output: &mut dyn Write,
         roots: &[String],
-        found: &mut Found,
+        found: &mut Inventory,
     ) -> io::Result<Spoiler> {
         let mut archive = Writer::new(self.format, output);
         let mut manifest = Manifest {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use crate::hosts::event::{self, Action, Event, OWN_TAGS, Prompt};
 use crate::limits;
 use crate::text::markdown;
-use crate::text::secrets::{self, Question};
+use crate::text::secrets::{self, SecretRequest};
 
 const MOST_SECRETS: usize = 256;
 /// How much of a tool's result is searched for secrets.
@@ -16,9 +16,9 @@ const RESULT_BYTES: usize = 8 << 10;
 pub(super) struct Cleaner {
     secrets: VecDeque<String>,
     /// The secret that the latest prompt asked for, and that any reply to it may give.
-    asked_by_prompt: Option<Question>,
+    asked_by_prompt: Option<SecretRequest>,
     /// The secret that the replies since then asked for, and that the next prompt may give.
-    asked_by_reply: Option<Question>,
+    asked_by_reply: Option<SecretRequest>,
     /// What the latest message gave. A PIN is masked there, though it is too short to look for later.
     answers: Vec<String>,
 }
@@ -47,7 +47,7 @@ impl Cleaner {
             return false;
         }
         let text = event::without_blocks(text, &OWN_TAGS);
-        let asks = Question::ending(&text);
+        let asks = SecretRequest::ending(&text);
         let (answered, closes) = if matches!(event, Event::Prompt(_)) {
             let own = std::mem::replace(&mut self.asked_by_prompt, asks);
             let answered = self.asked_by_reply.take();

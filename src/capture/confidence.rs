@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clean::push_bounded;
 use crate::store::raw::Message;
-use crate::text::discretion::{Discretion, Earlier, Echoes, Later, Request, split_private};
+use crate::text::discretion::{Discretion, Earlier, Echoes, Later, PrivacyRequest, split_private};
 
 /// A chat channel is one endless conversation to its host. After this much silence it is over.
 const SILENCE: SignedDuration = SignedDuration::from_hours(6);
@@ -15,7 +15,7 @@ const SILENCE: SignedDuration = SignedDuration::from_hours(6);
 /// What has to be remembered between scans. It holds no text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Confidence {
+pub(super) struct PrivacyState {
     /// How the replies of this exchange may be kept.
     replies: Discretion,
     /// What was asked of the exchanges to come.
@@ -95,12 +95,13 @@ pub(super) struct Heard<'a> {
     pub previous: &'a str,
 }
 
-impl Confidence {
+impl PrivacyState {
     /// How the owner's message may be kept, and what it takes back.
     pub fn hear(&mut self, heard: &Heard, echoes: &mut Echoes) -> (Discretion, Option<Withdrawal>) {
         let tagged = split_private(heard.text);
         let open = tagged.as_ref().map_or(heard.text, |(open, _)| open);
-        let mut request = if heard.forwarded { Request::default() } else { Request::in_text(open) };
+        let mut request =
+            if heard.forwarded { PrivacyRequest::default() } else { PrivacyRequest::in_text(open) };
         let opened_at = self.opened_at.replace(heard.position);
         match opened_at.filter(|_| request.earlier != Earlier::Nothing) {
             Some(position) => {
@@ -195,7 +196,7 @@ pub(super) fn learn(echoes: &mut Echoes, text: &str, discretion: Discretion) -> 
     let is_open = discretion == Discretion::Open;
     let released = is_open && echoes.release(&open);
     if !is_open {
-        echoes.learn(&Request::in_text(&open).matter, discretion);
+        echoes.learn(&PrivacyRequest::in_text(&open).matter, discretion);
     }
     echoes.learn(&hidden, Discretion::Unrecorded);
     released || !is_open || !hidden.is_empty()

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Host;
 use super::discover::Transcript;
 use super::file::Bookmark;
-use super::openclaw::database::Place;
+use super::openclaw::database::EventPosition;
 use super::thread::Thread;
 use crate::hosts::event::Chat;
 use crate::hosts::tables::Session;
@@ -22,22 +22,22 @@ pub(crate) struct Cursors {
     /// By path.
     pub(super) files: BTreeMap<String, Cursor<Bookmark>>,
     /// By path, then by session.
-    pub(super) databases: BTreeMap<String, BTreeMap<String, Cursor<Place>>>,
+    pub(super) databases: BTreeMap<String, BTreeMap<String, Cursor<EventPosition>>>,
     /// The same, for the hosts that change their rows in place.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) tables: BTreeMap<String, BTreeMap<String, Cursor<Stamp>>>,
+    pub(super) tables: BTreeMap<String, BTreeMap<String, Cursor<SessionStamp>>>,
 }
 
 /// A session of a database with events that have not been read.
 pub(super) struct Due {
     pub session: String,
     pub chat: Chat,
-    pub end: Place,
+    pub end: EventPosition,
 }
 
 /// How a session stood when it was last read from its start.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Stamp {
+pub(super) struct SessionStamp {
     pub stamp: String,
     /// The time of its latest record.
     pub latest: Option<Timestamp>,

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::ZonedDateTime;
 
 use super::confidence::Withdrawal;
-use super::event::{self, Record};
+use super::event::{self, TranscriptRecord};
 use super::excluded::Excluded;
 use super::owners::Owners;
-use super::thread::{Chat, Follower, Found, Rules, Thread};
-use super::writer::Writer;
-use crate::chat_exports::{Conversation, Export, Said};
+use super::thread::{Chat, Follower, KeptMessage, Rules, Thread};
+use super::writer::RawWriter;
+use crate::chat_exports::{Export, ExportedChat, ExportedMessage};
 use crate::progress::Resumable;
-use crate::projects::Finder;
+use crate::projects::ProjectFinder;
 use crate::store::forgotten::Forgotten;
 use crate::store::lock::JobLock;
 use crate::store::root::Root;
@@ -55,9 +55,9 @@ pub(crate) fn bring(
 ) -> Result<Brought> {
     // The writer trusts what it has read of the raw layer, so no scan may run beside it.
     let _alone = keeper.is_some().then(|| JobLock::acquire(root, "capture")).transpose()?;
-    let mut writer = Writer::new(root, now);
+    let mut writer = RawWriter::new(root, now);
     writer.is_dry = keeper.is_none();
-    let (forgotten, projects) = (Forgotten::load(root)?, Finder::new(root, None, false));
+    let (forgotten, projects) = (Forgotten::load(root)?, ProjectFinder::new(root, None, false));
     let (owners, excluded) = (Owners::default(), Excluded::new(&[], &Default::default())?);
     let (mut brought, mut left_out, mut unknown) = (Brought::default(), 0, 0);
     let (progress, mut is_backed_up) = (Resumable::new(progress), false);
@@ -77,7 +77,9 @@ pub(crate) fn bring(
         let (mut found, withdrawals) = follow(conversation, rules, &mut writer)?;
         for withdrawal in &withdrawals {
             let mut is_stored = false;
-            for Found { message, .. } in found.iter().filter(|it| withdrawal.covers(&it.message)) {
+            for KeptMessage { message, .. } in
+                found.iter().filter(|it| withdrawal.covers(&it.message))
+            {
                 is_stored |= writer.has(message)?;
             }
             if let Some(keeper) = keeper.as_mut().filter(|_| is_stored) {
@@ -126,22 +128,26 @@ pub(crate) fn bring(
 
 /// The messages that may be kept when each is said, and what later ones take back of them.
 fn follow(
-    Conversation { host, id, started, messages, .. }: Conversation,
+    ExportedChat { host, id, started, messages, .. }: ExportedChat,
     rules: Rules,
-    writer: &mut Writer,
-) -> Result<(Vec<Found>, Vec<Withdrawal>)> {
+    writer: &mut RawWriter,
+) -> Result<(Vec<KeptMessage>, Vec<Withdrawal>)> {
     let (zone, mut all) = (rules.now.time_zone(), Vec::new());
     let mut follower = Follower::new(Thread::default(), rules);
-    let opening = Record { conversation: Some(&id), time: Some(&started), ..Record::default() };
+    let opening = TranscriptRecord {
+        conversation: Some(&id),
+        time: Some(&started),
+        ..TranscriptRecord::default()
+    };
     follower.follow_record(host, opening, false, 0);
-    for (Said { id, time, events, is_final, forgets, .. }, position) in
+    for (ExportedMessage { id, time, events, is_final, forgets, .. }, position) in
         messages.into_iter().zip(1..)
     {
         // The service's own messages at the top may bear the time of the export.
         let time =
             Some(&time).filter(|it| !events.is_empty() && event::parse_time(it, zone).is_some());
         let (id, is_final) = (Some(id), Some(is_final));
-        let record = Record { id, time, is_final, events, ..Record::default() };
+        let record = TranscriptRecord { id, time, is_final, events, ..TranscriptRecord::default() };
         let found = follower.follow_record(host, record, forgets, position);
         match found.last() {
             Some(last) if writer.tells_of_forgetting(&last.message)? => follower.strike_exchange(),

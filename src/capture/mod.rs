@@ -52,7 +52,7 @@ use crate::store::root::Root;
 /// `[capture]` in the config.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
+pub(crate) struct CaptureSettings {
     /// Read as well as OpenClaw, which always is.
     pub hosts: Vec<Host>,
     /// Globs of the folders in which nothing is captured or told.
@@ -66,7 +66,7 @@ pub(crate) struct Settings {
 pub(crate) struct Intake<'a> {
     pub root: &'a Root,
     pub environment: &'a Environment,
-    pub settings: &'a Settings,
+    pub settings: &'a CaptureSettings,
     /// Senders whose messages are the owner's, as `channel:id` or a bare ID.
     pub owners: &'a [String],
 }

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::confidence::Withdrawal;
-use super::thread::{Follower, Found, Rules, Thread};
+use super::thread::{Follower, KeptMessage, Rules, Thread};
 use crate::Result;
 use crate::error::IoContext;
 use crate::hosts::Host;
@@ -24,7 +24,7 @@ pub(super) fn taken_back<'a>(
         let mut follower = Follower::new(Thread::default(), rules());
         (follower.thread.host, follower.thread.memo.path) = (Some(host), Some(path.clone()));
         let mut withdrawal: Option<Withdrawal> = None;
-        let mut take = |(_, found): (Host, Found)| {
+        let mut take = |(_, found): (Host, KeptMessage)| {
             if records.iter().any(|span| span.contains(&(found.position as usize))) {
                 match &mut withdrawal {
                     Some(withdrawal) => withdrawal.add(&found.message),

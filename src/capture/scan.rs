@@ -14,15 +14,15 @@ use super::cursors::{Cursor, Cursors, Held};
 use super::discover::{Search, Transcript};
 use super::excluded::Excluded;
 use super::file::Bookmark;
-use super::lines::{Line, Lines};
+use super::lines::{JsonLine, Lines};
 
 use super::openclaw::sessions;
-use super::thread::{Chat, Follower, Found, Rules, Thread};
-use super::writer::Writer;
+use super::thread::{Chat, Follower, KeptMessage, Rules, Thread};
+use super::writer::RawWriter;
 use super::{CaptureRequest, Captured, Host, Intake, event, rewind};
 use crate::error::IoContext;
 use crate::hosts::format::Watch;
-use crate::projects::Finder;
+use crate::projects::ProjectFinder;
 use crate::store::lock::{JobLock, WriteLock};
 use crate::store::root::Root;
 use crate::store::state::State;
@@ -47,9 +47,9 @@ pub(crate) fn run(
     // A second scan waits, so that when it returns its messages are stored too.
     let _alone = JobLock::acquire(intake.root, "capture")?;
     let cursors = Cursors::load_or_start_over(intake.root)?;
-    let projects = Finder::new(intake.root, intake.environment.home(), true);
+    let projects = ProjectFinder::new(intake.root, intake.environment.home(), true);
     let mut scan = Scan {
-        writer: Writer::new(intake.root, now),
+        writer: RawWriter::new(intake.root, now),
         changed: false,
         changes: Changes::default(),
         chats: HashMap::new(),
@@ -81,7 +81,7 @@ pub(crate) fn run(
 }
 
 struct Scan<'a> {
-    writer: Writer<'a>,
+    writer: RawWriter<'a>,
     cursors: Cursors,
     changed: bool,
     /// The conversations in a format that no reader knows.
@@ -91,7 +91,7 @@ struct Scan<'a> {
     /// Whether the error on its way up is the workspace's, rather than one transcript's.
     fatal: bool,
     excluded: &'a Excluded,
-    projects: &'a Finder<'a>,
+    projects: &'a ProjectFinder<'a>,
     actions: bool,
     withdrawals: Vec<Withdrawal>,
     now: &'a ZonedDateTime,
@@ -99,7 +99,7 @@ struct Scan<'a> {
 }
 
 /// The reading of one conversation.
-struct Reading<'a> {
+struct ConversationScan<'a> {
     follower: Follower<'a>,
     /// Whether it goes on from a cursor.
     resumed: bool,
@@ -110,7 +110,7 @@ struct Reading<'a> {
     watch: Watch,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> ConversationScan<'a> {
     fn new<At>(from: Option<&Cursor<At>>, rules: Rules<'a>) -> Self {
         let held = from.and_then(|cursor| cursor.held.clone()).unwrap_or_default();
         Self {
@@ -192,7 +192,8 @@ impl<'a> Scan<'a> {
         let cursor = self.cursors.resumable(file);
         let (offset, mut number) =
             cursor.map_or((0, 0), |cursor| (cursor.at.offset, cursor.at.line));
-        let mut reading = Reading::new(cursor, self.rules(file, conversation, chat.clone()));
+        let mut reading =
+            ConversationScan::new(cursor, self.rules(file, conversation, chat.clone()));
         reading.follower.thread.host = reading.follower.thread.host.or(file.host);
         reading.follower.resume_file(path, offset).cannot("read", path)?;
         let mut lines = Lines::open(path, offset).cannot("read", path)?;
@@ -233,8 +234,8 @@ impl<'a> Scan<'a> {
     /// `number` is how a warning names the record.
     fn take(
         &mut self,
-        reading: &mut Reading,
-        line: Line,
+        reading: &mut ConversationScan,
+        line: JsonLine,
         position: u64,
         number: u64,
     ) -> Result<()> {
@@ -245,11 +246,11 @@ impl<'a> Scan<'a> {
     /// The messages that a record gives, with what it takes back already noted.
     fn follow(
         &mut self,
-        reading: &mut Reading,
-        line: Line,
+        reading: &mut ConversationScan,
+        line: JsonLine,
         position: u64,
         number: u64,
-    ) -> Result<Vec<(Host, Found)>> {
+    ) -> Result<Vec<(Host, KeptMessage)>> {
         let mut found = match &line {
             Ok(record) => reading.follower.follow(record, position),
             Err(flaw) => {
@@ -272,12 +273,16 @@ impl<'a> Scan<'a> {
     }
 
     /// The transcript ends within an exchange, or its host doesn't say that the exchange is over.
-    fn take_work_so_far(&mut self, reading: &mut Reading) -> Result<()> {
+    fn take_work_so_far(&mut self, reading: &mut ConversationScan) -> Result<()> {
         let found = reading.follower.work_so_far();
         self.offer(reading, Vec::from_iter(found))
     }
 
-    fn offer(&mut self, reading: &mut Reading, found: Vec<(Host, Found)>) -> Result<()> {
+    fn offer(
+        &mut self,
+        reading: &mut ConversationScan,
+        found: Vec<(Host, KeptMessage)>,
+    ) -> Result<()> {
         for (host, found) in found {
             let conversation = found.message.conversation.clone();
             if !self.writer.captured.tombstoned.contains(&conversation) {
@@ -294,7 +299,7 @@ impl<'a> Scan<'a> {
     }
 
     /// `None` if a message was not understood, since no cursor may pass one.
-    fn finish<At>(&mut self, reading: Reading, at: At, place: &str) -> Option<Cursor<At>> {
+    fn finish<At>(&mut self, reading: ConversationScan, at: At, place: &str) -> Option<Cursor<At>> {
         if let Some((number, flaw, count)) = reading.flaws {
             let more = if count > 1 {
                 t!(", as were {value} more", value = count - 1)
@@ -309,7 +314,8 @@ impl<'a> Scan<'a> {
                 more
             ));
         }
-        let Reading { follower: Follower { thread, .. }, owners, held, watch, .. } = reading;
+        let ConversationScan { follower: Follower { thread, .. }, owners, held, watch, .. } =
+            reading;
         let is_understood = !self.changes.note(thread.host, place, &watch);
         self.changed |= is_understood;
         is_understood.then_some(Cursor { at, thread, owners, held })

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::Host;
 use crate::Result;
-use crate::store::raw::{self, Message, Part};
+use crate::store::raw::{self, DayFile, Message};
 use crate::store::root::Root;
 use crate::store::{files, forgotten};
 
@@ -13,14 +13,14 @@ pub(super) type Key = [u8; 12];
 
 /// A new conversation may repeat messages of any day, and parsing them all would take far longer.
 pub(super) struct Whereabouts {
-    parts: Vec<Part>,
+    parts: Vec<DayFile>,
     /// Each message's [`hint`] with the number of its file, sorted.
     hints: Vec<(u64, u32)>,
 }
 
 impl Whereabouts {
     /// A file that can't be read stops the scan: taking it for empty would store its messages twice.
-    pub fn read(root: &Root, parts: Vec<Part>) -> Result<Self> {
+    pub fn read(root: &Root, parts: Vec<DayFile>) -> Result<Self> {
         let mut hints = Vec::new();
         for (number, part) in (0..).zip(&parts) {
             let text =
@@ -35,7 +35,7 @@ impl Whereabouts {
         Ok(Self { parts, hints })
     }
 
-    pub fn of(&self, message: &Message) -> impl Iterator<Item = &Part> {
+    pub fn of(&self, message: &Message) -> impl Iterator<Item = &DayFile> {
         let wanted = hint(&message.host, &message.conversation, &message.id);
         let from = &self.hints[self.hints.partition_point(|(hint, _)| *hint < wanted)..];
         let same = from.iter().take_while(move |(hint, _)| *hint == wanted);

@@ -10,15 +10,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::clean::{Cleaner, push_bounded};
-use super::confidence::{self, Confidence, Heard, Withdrawal};
-use super::event::{self, Event, Prompt, Record};
+use super::confidence::{self, Heard, PrivacyState, Withdrawal};
+use super::event::{self, Event, Prompt, TranscriptRecord};
 use super::excluded::Excluded;
 use super::owners::Owners;
 use super::work::Work;
 use super::{Host, digest};
 pub(super) use crate::hosts::event::Chat;
 use crate::hosts::{Memo, forgetting};
-use crate::projects::Finder;
+use crate::projects::ProjectFinder;
 use crate::store::raw::{Message, Role};
 use crate::text::discretion::{Discretion, Echoes, without_private};
 use crate::text::secrets::holds_identity_number;
@@ -32,7 +32,7 @@ pub(super) struct Rules<'a> {
     pub chat: Chat,
     pub owners: &'a Owners,
     pub excluded: &'a Excluded,
-    pub projects: &'a Finder<'a>,
+    pub projects: &'a ProjectFinder<'a>,
     /// The owner named the file, and so vouches for its direct messages.
     pub named: bool,
     /// Whether what the agent did is kept.
@@ -66,9 +66,9 @@ pub(super) struct Thread {
     begun: Option<actions::Begun>,
     /// For a message that has none.
     time: Option<Timestamp>,
-    turn: Turn,
+    turn: Addressee,
     pub memo: Memo,
-    confidence: Confidence,
+    confidence: PrivacyState,
     /// Where the last reply is, while the owner has yet to answer it.
     #[serde(skip_serializing_if = "Option::is_none")]
     replied_at: Option<u64>,
@@ -99,7 +99,7 @@ impl Thread {
 /// Whom the assistant is answering.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-enum Turn {
+enum Addressee {
     #[default]
     Nobody,
     Owner,
@@ -111,7 +111,7 @@ enum Turn {
 }
 
 /// A message to keep.
-pub(super) struct Found {
+pub(super) struct KeptMessage {
     pub message: Message,
     pub masked: bool,
     /// Whether the time is its own, and so the same at each reading.
@@ -155,7 +155,7 @@ impl<'a> Follower<'a> {
     }
 
     pub fn is_unattended(&self) -> bool {
-        self.rules.chat.unattended || self.thread.turn == Turn::Unattended
+        self.rules.chat.unattended || self.thread.turn == Addressee::Unattended
     }
 
     /// Where the records are that an earlier scan read, and that [`Self::recall`] needs again.
@@ -196,7 +196,7 @@ impl<'a> Follower<'a> {
     }
 
     /// Takes the next record, which lies at `position`.
-    pub fn follow(&mut self, line: &Value, position: u64) -> Vec<(Host, Found)> {
+    pub fn follow(&mut self, line: &Value, position: u64) -> Vec<(Host, KeptMessage)> {
         self.thread.host = self.thread.host.or_else(|| Host::of(line));
         let Some(host) = self.thread.host else { return Vec::new() };
         let record = host.read_next(line, &mut self.thread.memo);
@@ -209,10 +209,10 @@ impl<'a> Follower<'a> {
     pub fn follow_record(
         &mut self,
         host: &str,
-        mut record: Record,
+        mut record: TranscriptRecord,
         forgets: bool,
         position: u64,
-    ) -> Vec<Found> {
+    ) -> Vec<KeptMessage> {
         let time = record.time.and_then(|time| event::parse_time(time, self.rules.now.time_zone()));
         self.note_setting(&record, time);
         if forgets {
@@ -256,10 +256,10 @@ impl<'a> Follower<'a> {
                 text,
             };
             self.thread.confidence.note_kept(&message.id, message.time);
-            found.push(Found { message, masked, dated: time.is_some(), cut, position });
+            found.push(KeptMessage { message, masked, dated: time.is_some(), cut, position });
         }
         // The prompt that ends an exchange may also take it back.
-        found.retain_mut(|Found { message, .. }| {
+        found.retain_mut(|KeptMessage { message, .. }| {
             message.role != Role::Actions || self.withdrawals.iter().all(|it| it.spares(message))
         });
         found
@@ -267,7 +267,7 @@ impl<'a> Follower<'a> {
 
     /// An exchange that has something forgotten usually says it again, so none of it is kept.
     pub fn strike_exchange(&mut self) {
-        if matches!(self.thread.turn, Turn::Owner | Turn::Tainted | Turn::Nobody) {
+        if matches!(self.thread.turn, Addressee::Owner | Addressee::Tainted | Addressee::Nobody) {
             let conversation = self.conversation_at(self.thread.time).to_string();
             self.withdrawals.extend(self.thread.confidence.strike(&conversation));
         }
@@ -333,12 +333,12 @@ impl<'a> Follower<'a> {
             self.folder = folder.into();
             self.thread.first_folder.get_or_insert_with(|| bounded(folder));
             if self.rules.excluded.has(Path::new(folder)) {
-                self.thread.turn = Turn::Unattended;
+                self.thread.turn = Addressee::Unattended;
             }
         }
     }
 
-    fn note_setting(&mut self, record: &Record, time: Option<Timestamp>) {
+    fn note_setting(&mut self, record: &TranscriptRecord, time: Option<Timestamp>) {
         let thread = &mut self.thread;
         thread.time = time.or(thread.time);
         if thread.conversation.is_none() {
@@ -347,7 +347,7 @@ impl<'a> Follower<'a> {
         thread.fork = thread.fork.take().or_else(|| record.forked_from.map(bounded).zip(time));
         // The first folder is the project; later ones are where the agent went in it.
         if let Some(folder) = record.folder.filter(|folder| !thread.placed && !folder.is_empty())
-            && thread.turn != Turn::Unattended
+            && thread.turn != Addressee::Unattended
             && !record.events.contains(&Event::Unattended)
         {
             let project = self.rules.projects.project_of(Path::new(folder), record.remote);
@@ -364,8 +364,8 @@ impl<'a> Follower<'a> {
 
     fn answers_owner(&self) -> bool {
         let turn = self.thread.turn;
-        matches!(turn, Turn::Owner | Turn::Tainted)
-            || turn == Turn::Nobody && !self.rules.chat.group
+        matches!(turn, Addressee::Owner | Addressee::Tainted)
+            || turn == Addressee::Nobody && !self.rules.chat.group
     }
 
     /// The speaker, text and taint of an event that is to be kept.
@@ -374,27 +374,27 @@ impl<'a> Follower<'a> {
         let turn = self.thread.turn;
         let answers_owner = self.answers_owner();
         self.thread.turn = match event {
-            _ if turn == Turn::Unattended => turn,
+            _ if turn == Addressee::Unattended => turn,
             Event::Prompt(prompt)
                 if !prompt.text.trim_start().starts_with(JUDGE_TAG) && self.is_owners(&prompt) =>
             {
-                let stays_tainted = prompt.mid_turn && turn == Turn::Tainted;
+                let stays_tainted = prompt.mid_turn && turn == Addressee::Tainted;
                 let with_others =
                     in_group || prompt.in_group || prompt.quotes_others || stays_tainted;
-                self.thread.turn = if with_others { Turn::Tainted } else { Turn::Owner };
+                self.thread.turn = if with_others { Addressee::Tainted } else { Addressee::Owner };
                 return Some((Role::Owner, prompt.text, prompt.forwarded));
             }
             Event::Reply(text) if answers_owner => {
-                return Some((Role::Assistant, text, turn == Turn::Tainted));
+                return Some((Role::Assistant, text, turn == Addressee::Tainted));
             }
-            Event::Prompt(_) | Event::Noise => Turn::Other,
-            Event::Taint if answers_owner => Turn::Tainted,
+            Event::Prompt(_) | Event::Noise => Addressee::Other,
+            Event::Taint if answers_owner => Addressee::Tainted,
             Event::Reset => {
                 self.thread.confidence.reset();
                 self.echoes = Echoes::default();
-                Turn::Nobody
+                Addressee::Nobody
             }
-            Event::Unattended => Turn::Unattended,
+            Event::Unattended => Addressee::Unattended,
             Event::Reply(_) | Event::ToolResult(_) | Event::Taint => turn,
             Event::Call { .. } | Event::Outcome { .. } => turn,
         };

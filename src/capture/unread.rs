@@ -13,7 +13,7 @@ use super::lines::Lines;
 use super::thread::{Follower, Rules};
 use super::{CaptureRequest, Host, Intake, event};
 use crate::Result;
-use crate::projects::Finder;
+use crate::projects::ProjectFinder;
 use crate::store::forgotten::Forgotten;
 use crate::store::raw::Message;
 use crate::store::state::State;
@@ -38,7 +38,7 @@ pub(crate) fn unread(
     now: &ZonedDateTime,
 ) -> Result<Unread> {
     let excluded = Excluded::new(&intake.settings.exclude, intake.environment)?;
-    let projects = Finder::new(intake.root, intake.environment.home(), false);
+    let projects = ProjectFinder::new(intake.root, intake.environment.home(), false);
     let found = Search::run(intake, &CaptureRequest::default())?.found;
     let cursors = Cursors::load_or_start_over(intake.root)?;
     let behind = found.iter().rev().filter(|file| !file.is_database && cursors.is_behind(file));

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::event::Event;
 use crate::hosts::event::{Action, Ending};
-use crate::store::raw::steps::{Deed, Step};
+use crate::store::raw::steps::{Deed, WorkStep};
 use crate::text::{failure, shell};
 
 /// Past this many calls, those in the middle of the exchange make way.
@@ -27,7 +27,7 @@ struct Call {
     /// `None` while it may yet be refused.
     ending: Option<Ending>,
     /// All that is kept of its output.
-    results: Vec<Step>,
+    results: Vec<WorkStep>,
 }
 
 impl Work {
@@ -68,19 +68,19 @@ impl Work {
     }
 
     /// Not yet masked.
-    pub fn steps(&self) -> Vec<Step> {
-        let mut steps: Vec<Step> = Vec::new();
+    pub fn steps(&self) -> Vec<WorkStep> {
+        let mut steps: Vec<WorkStep> = Vec::new();
         for call in &self.calls {
             match (&call.action, call.ending) {
                 (_, None | Some(Ending::Refused)) | (Action::Change(_), Some(Ending::Failed)) => {}
                 (Action::Run(script), _) if script.is_empty() || runs_otolith(script) => {}
                 (Action::Run(script), _) => {
-                    steps.push(Step { deed: Deed::Ran, text: script.clone() });
+                    steps.push(WorkStep { deed: Deed::Ran, text: script.clone() });
                     steps.extend_from_slice(&call.results);
                 }
                 (Action::Change(paths), _) => {
                     for text in paths.iter().take(MOST_CALLS).cloned() {
-                        let step = Step { deed: Deed::Changed, text };
+                        let step = WorkStep { deed: Deed::Changed, text };
                         let mut since =
                             steps.iter().rev().take_while(|it| it.deed == Deed::Changed);
                         if !since.any(|earlier| *earlier == step) {
@@ -104,7 +104,7 @@ fn runs_otolith(script: &str) -> bool {
 }
 
 /// The commits that a command made, and the error that it met.
-fn results(script: &str, ending: Ending, output: &str) -> Vec<Step> {
+fn results(script: &str, ending: Ending, output: &str) -> Vec<WorkStep> {
     static COMMIT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m)^\[[^\]\n]+ ([0-9a-f]{7,64})\] (.+)$").expect("a valid pattern")
     });
@@ -117,11 +117,11 @@ fn results(script: &str, ending: Ending, output: &str) -> Vec<Step> {
         Ending::Succeeded if !script.contains('|') => None,
         _ => failure::stated(output),
     };
-    let commits = COMMIT.captures_iter(output).take(MOST_CALLS).map(|found| Step {
+    let commits = COMMIT.captures_iter(output).take(MOST_CALLS).map(|found| WorkStep {
         deed: Deed::Committed,
         text: held(&format!("{} {}", &found[1], found[2].trim())),
     });
-    let error = error.map(|line| Step { deed: Deed::Error, text: held(&line) });
+    let error = error.map(|line| WorkStep { deed: Deed::Error, text: held(&line) });
     error.into_iter().chain(commits).collect()
 }
 

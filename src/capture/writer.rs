@@ -10,14 +10,14 @@ use jiff::{ToSpan, ZonedDateTime};
 use super::confidence::Withdrawal;
 use super::cursors::LastCapture;
 use super::stored::{Key, Whereabouts, key};
-use super::thread::Found;
+use super::thread::KeptMessage;
 use super::{Captured, Host};
 use crate::Result;
 use crate::store::files;
 use crate::store::forgotten::{self, Forgotten};
 use crate::store::item::id_in_name;
 use crate::store::lock::WriteLock;
-use crate::store::raw::{self, Message, Part};
+use crate::store::raw::{self, DayFile, Message};
 use crate::store::root::Root;
 
 /// Each day in a batch costs a sync, so batches are as large as memory comfortably allows.
@@ -25,30 +25,30 @@ const BATCH_BYTES: usize = 24 << 20;
 /// What a waiting message takes besides its text.
 const MESSAGE_OVERHEAD: usize = 400;
 
-pub(super) struct Writer<'a> {
+pub(super) struct RawWriter<'a> {
     /// Whether it only notes the messages, and writes nothing.
     pub is_dry: bool,
     root: &'a Root,
     now: &'a ZonedDateTime,
     /// The raw files that have not been read yet. `None` until there is a message to look for.
-    unread: Option<BTreeSet<Part>>,
+    unread: Option<BTreeSet<DayFile>>,
     /// Of the messages in those, once one has been looked for beyond its own day.
     elsewhere: Option<Whereabouts>,
     /// The file of each day that is appended to.
-    last_parts: HashMap<Date, Part>,
+    last_parts: HashMap<Date, DayFile>,
     /// The day that each message is stored under, or is about to be.
     known: HashMap<Key, Date>,
     /// How many results each list of actions among them has.
     results: HashMap<Key, u32>,
     /// Messages that a crash may have cut short.
     unterminated: HashMap<Key, String>,
-    batch: BTreeMap<Date, Vec<(Option<Host>, Found)>>,
+    batch: BTreeMap<Date, Vec<(Option<Host>, KeptMessage)>>,
     batch_bytes: usize,
     pub hosts: BTreeMap<Host, LastCapture>,
     pub captured: Captured,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> RawWriter<'a> {
     pub fn new(root: &'a Root, now: &'a ZonedDateTime) -> Self {
         Self {
             is_dry: false,
@@ -71,13 +71,13 @@ impl<'a> Writer<'a> {
     ///
     /// One that was `appended` to a known transcript can only be stored already if a scan crashed,
     /// and then under its own date, so the rest of the history is left unread.
-    pub fn offer(&mut self, host: Host, found: Found, appended: bool) -> Result<Date> {
+    pub fn offer(&mut self, host: Host, found: KeptMessage, appended: bool) -> Result<Date> {
         self.read_stored(&found.message, !(appended && found.dated))?;
         self.take(Some(host), found)
     }
 
     /// As [`Self::offer`], for a message that no host's transcript holds.
-    pub fn offer_exported(&mut self, found: Found) -> Result<Date> {
+    pub fn offer_exported(&mut self, found: KeptMessage) -> Result<Date> {
         self.read_stored(&found.message, true)?;
         self.take(None, found)
     }
@@ -88,7 +88,7 @@ impl<'a> Writer<'a> {
         Ok(self.known.contains_key(&key(message)))
     }
 
-    fn take(&mut self, host: Option<Host>, found: Found) -> Result<Date> {
+    fn take(&mut self, host: Option<Host>, found: KeptMessage) -> Result<Date> {
         let key = key(&found.message);
         if let Some(path) = self.unterminated.remove(&key).filter(|_| !self.is_dry) {
             self.complete(&path, &found.message)?;
@@ -154,14 +154,18 @@ impl<'a> Writer<'a> {
             let texts = messages
                 .iter()
                 .map(|(_, found)| found.message.render(self.now.time_zone(), self.root.language()));
-            let part = self.last_parts.entry(day).or_insert_with(|| Part::first(day));
+            let part = self.last_parts.entry(day).or_insert_with(|| DayFile::first(day));
             self.captured.paths.extend(raw::append(root, &lock, part, texts)?);
             messages.iter().for_each(|(host, found)| self.count(*host, found));
         }
         Ok(())
     }
 
-    fn count(&mut self, host: Option<Host>, Found { message, masked, cut, .. }: &Found) {
+    fn count(
+        &mut self,
+        host: Option<Host>,
+        KeptMessage { message, masked, cut, .. }: &KeptMessage,
+    ) {
         if message.role == raw::Role::Actions {
             return;
         }
@@ -193,8 +197,8 @@ impl<'a> Writer<'a> {
             }
         };
         let day = TimeZone::UTC.to_datetime(message.time).date();
-        let [first, end] = [-1, 2].map(|days| Part::first(day.saturating_add(days.days())));
-        let mut due: Vec<Part> = unread.extract_if(first..end, |_| true).collect();
+        let [first, end] = [-1, 2].map(|days| DayFile::first(day.saturating_add(days.days())));
+        let mut due: Vec<DayFile> = unread.extract_if(first..end, |_| true).collect();
         if any_day && self.elsewhere.is_none() {
             self.elsewhere = Some(Whereabouts::read(self.root, unread.iter().cloned().collect())?);
         }
@@ -204,7 +208,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A file that can't be read stops the scan: taking it for empty would store its messages twice.
-    fn read_part(&mut self, part: &Part) -> Result<()> {
+    fn read_part(&mut self, part: &DayFile) -> Result<()> {
         let root = self.root;
         let Some(file) = files::read(&root.join(&part.path))? else { return Ok(()) };
         if !self.is_dry && raw::ends_in_scrap(&file.text) {

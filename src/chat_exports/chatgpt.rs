@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::conversation::{Conversation, Fields, Said, field, live_branch, parsed};
+use super::conversation::{ExportedChat, ExportedMessage, Fields, field, live_branch, parsed};
 use crate::hosts::event::{self, Event};
 
 pub(super) const NAME: &str = "chatgpt";
@@ -32,7 +32,7 @@ struct Node<'a> {
     message: Option<&'a RawValue>,
 }
 
-pub(super) fn read(fields: &Fields, mapping: &RawValue) -> Result<Conversation, String> {
+pub(super) fn read(fields: &Fields, mapping: &RawValue) -> Result<ExportedChat, String> {
     let nodes: Option<IndexMap<String, Node>> = serde_json::from_str(mapping.get())
         .map_err(|_| t!("has a `mapping` that is not a tree of messages"))?;
     let nodes = nodes.unwrap_or_default();
@@ -40,7 +40,7 @@ pub(super) fn read(fields: &Fields, mapping: &RawValue) -> Result<Conversation, 
     let parents = Vec::from_iter(nodes.values().map(|node| place(node.parent.as_deref())));
     let messages = nodes.iter().map(|(id, node)| match node.message {
         Some(message) => said(id, &parsed(message)?),
-        None => Ok(Said { id: id.clone(), ..Said::default() }),
+        None => Ok(ExportedMessage { id: id.clone(), ..ExportedMessage::default() }),
     });
     let current = place(field(fields, "current_node")?.as_str());
     let messages = live_branch(messages.collect::<Result<_, _>>()?, &parents, current)?;
@@ -50,10 +50,10 @@ pub(super) fn read(fields: &Fields, mapping: &RawValue) -> Result<Conversation, 
     let id = named.iter().find_map(event::label).or_else(first).unwrap_or_default();
     let times = [field(fields, "create_time")?, field(fields, "update_time")?];
     let started = times.into_iter().find(|time| !time.is_null()).unwrap_or_default();
-    Ok(Conversation { host: NAME, id, account: None, started, messages })
+    Ok(ExportedChat { host: NAME, id, account: None, started, messages })
 }
 
-fn said(id: &str, message: &Value) -> Result<Said, String> {
+fn said(id: &str, message: &Value) -> Result<ExportedMessage, String> {
     let (content, metadata) = (&message["content"], &message["metadata"]);
     let role = message["author"]["role"].as_str().ok_or(t!("has a message with no author"))?;
     let role = &*role.trim().to_lowercase();
@@ -89,12 +89,12 @@ fn said(id: &str, message: &Value) -> Result<Said, String> {
         }
         _ => {}
     }
-    Ok(Said {
+    Ok(ExportedMessage {
         id: id.into(),
         time: message["create_time"].clone(),
         events,
         is_unknown,
-        ..Said::default()
+        ..ExportedMessage::default()
     })
 }
 

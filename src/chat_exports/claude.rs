@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::conversation::{Conversation, Fields, Said, field, fields, live_branch, parsed};
+use super::conversation::{
+    ExportedChat, ExportedMessage, Fields, field, fields, live_branch, parsed,
+};
 use crate::hosts::event::{self, Event, Prompt};
 use crate::hosts::forgetting;
 use crate::store::root;
@@ -23,7 +25,7 @@ const OWN_TOOLS: [&str; 7] = [
     "recent_chats",
 ];
 
-pub(super) fn read(fields: &Fields, messages: &RawValue) -> Result<Conversation, String> {
+pub(super) fn read(fields: &Fields, messages: &RawValue) -> Result<ExportedChat, String> {
     let id = event::label(&field(fields, "uuid")?).ok_or(t!("has no `uuid`"))?;
     let listed: Option<Vec<&RawValue>> = serde_json::from_str(messages.get())
         .map_err(|_| t!("has `chat_messages` that are not a list"))?;
@@ -34,7 +36,7 @@ pub(super) fn read(fields: &Fields, messages: &RawValue) -> Result<Conversation,
         named_parents.push(event::label(&message["parent_message_uuid"]));
     }
     let parents = parents(&messages, &named_parents);
-    Ok(Conversation {
+    Ok(ExportedChat {
         host: NAME,
         id,
         account: event::label(&field(fields, "account")?["uuid"]),
@@ -45,7 +47,7 @@ pub(super) fn read(fields: &Fields, messages: &RawValue) -> Result<Conversation,
 
 /// Older exports name no parents. There, and where a parent is missing, a message follows the one
 /// before it.
-fn parents(messages: &[Said], named: &[Option<String>]) -> Vec<Option<usize>> {
+fn parents(messages: &[ExportedMessage], named: &[Option<String>]) -> Vec<Option<usize>> {
     let places = HashMap::<_, _>::from_iter(messages.iter().map(|said| &said.id).zip(0..));
     let place = |parent: &Option<String>| places.get(parent.as_ref()?).copied();
     let is_tree = named.iter().any(|parent| place(parent).is_some());
@@ -56,7 +58,7 @@ fn parents(messages: &[Said], named: &[Option<String>]) -> Vec<Option<usize>> {
     named.iter().enumerate().map(parent).collect()
 }
 
-fn said(number: usize, message: &Value) -> Result<Said, String> {
+fn said(number: usize, message: &Value) -> Result<ExportedMessage, String> {
     let blocks = event::parts(&message["content"]);
     // The flat text has a placeholder for each tool call, but old exports have nothing else.
     let text = match blocks {
@@ -78,7 +80,14 @@ fn said(number: usize, message: &Value) -> Result<Said, String> {
         _ => Vec::new(),
     };
     let (time, forgets) = (message["created_at"].clone(), forgetting::is_call(&message["content"]));
-    Ok(Said { id, time, is_unknown: events.is_empty(), events, forgets, is_final: false })
+    Ok(ExportedMessage {
+        id,
+        time,
+        is_unknown: events.is_empty(),
+        events,
+        forgets,
+        is_final: false,
+    })
 }
 
 /// An attachment is wrapped as Claude Code wraps a paste, so that it is stored as a quotation.

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use crate::hosts::event::{self, Event};
 use crate::hosts::lines;
 
-pub(crate) struct Conversation {
+pub(crate) struct ExportedChat {
     /// As the raw layer names the service.
     pub host: &'static str,
     pub id: String,
@@ -17,11 +17,11 @@ pub(crate) struct Conversation {
     pub account: Option<String>,
     /// For the messages that have no time of their own.
     pub started: Value,
-    pub messages: Vec<Said>,
+    pub messages: Vec<ExportedMessage>,
 }
 
 #[derive(Default)]
-pub(crate) struct Said {
+pub(crate) struct ExportedMessage {
     pub id: String,
     /// As the service wrote it.
     pub time: Value,
@@ -54,10 +54,10 @@ pub(super) fn parsed(json: &RawValue) -> Result<Value, String> {
 /// The messages from the root to `current` or, without one, to the newest leaf. An edited prompt
 /// or a reply that was made again starts another branch. `parents` has a place for each message.
 pub(super) fn live_branch(
-    mut messages: Vec<Said>,
+    mut messages: Vec<ExportedMessage>,
     parents: &[Option<usize>],
     current: Option<usize>,
-) -> Result<Vec<Said>, String> {
+) -> Result<Vec<ExportedMessage>, String> {
     let mut children = vec![0_usize; parents.len()];
     parents.iter().flatten().for_each(|parent| children[*parent] += 1);
     let leaves = Vec::from_iter((0..parents.len()).filter(|at| children[*at] == 0));

@@ -25,17 +25,17 @@ pub(super) struct Member {
     pub name: String,
     pub holds: Holds,
     size: u64,
-    place: Place,
+    place: FileLocation,
 }
 
 #[derive(Clone)]
-enum Place {
+enum FileLocation {
     Disk(PathBuf),
     Zipped { zip: usize, entry: usize },
 }
 
 /// A file that is yet to be looked at, with its size.
-type Listed = (String, u64, Place);
+type UnreadFile = (String, u64, FileLocation);
 
 #[derive(Default)]
 pub(super) struct Files {
@@ -53,10 +53,14 @@ impl Files {
         for path in paths {
             let metadata = path.metadata().cannot("import", path)?;
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            let (size, place) = (metadata.len(), Place::Disk(path.clone()));
+            let (size, place) = (metadata.len(), FileLocation::Disk(path.clone()));
             if !metadata.is_file() {
                 let listed = names::files_in(path).into_iter().map(|(name, file)| {
-                    Ok((name, file.metadata().cannot("read", &file)?.len(), Place::Disk(file)))
+                    Ok((
+                        name,
+                        file.metadata().cannot("read", &file)?.len(),
+                        FileLocation::Disk(file),
+                    ))
                 });
                 files.take_all(listed.collect::<Result<_>>()?, 0)?;
             } else if names::is_zip(&name) || names::starts_as_zip(path) {
@@ -77,7 +81,7 @@ impl Files {
     }
 
     /// Beside conversations, a zip with any other name is something that the owner uploaded.
-    fn take_all(&mut self, mut listed: Vec<Listed>, depth: usize) -> Result<()> {
+    fn take_all(&mut self, mut listed: Vec<UnreadFile>, depth: usize) -> Result<()> {
         listed.sort_by(|a, b| a.0.cmp(&b.0));
         let has_chats = listed.iter().any(|(name, ..)| names::has_chats(name));
         for (name, size, place) in listed {
@@ -94,8 +98,8 @@ impl Files {
         Ok(())
     }
 
-    fn spend(&mut self, name: &str, size: u64, place: &Place) -> Result<()> {
-        if let Place::Zipped { .. } = place {
+    fn spend(&mut self, name: &str, size: u64, place: &FileLocation) -> Result<()> {
+        if let FileLocation::Zipped { .. } = place {
             self.allowance = self.allowance.checked_sub(size).ok_or_else(|| {
                 Error::invalid(t!(
                     "{name} would unpack to over {growth} times the size of its zip, as a zip \
@@ -109,7 +113,7 @@ impl Files {
         Ok(())
     }
 
-    fn open_zip(&mut self, (name, size, place): Listed, depth: usize) -> Result<()> {
+    fn open_zip(&mut self, (name, size, place): UnreadFile, depth: usize) -> Result<()> {
         if depth == NESTING {
             return Err(Error::invalid(t!(
                 "{name} lies inside {nesting} other zips, so nothing was imported",
@@ -119,11 +123,11 @@ impl Files {
             .hint(t!("if you trust it, unpack it and import the folder")));
         }
         let file = match &place {
-            Place::Disk(path) => {
+            FileLocation::Disk(path) => {
                 self.allowance = size.saturating_mul(GROWTH).max(HARMLESS_BYTES);
                 File::open(path).cannot("read", path)?
             }
-            Place::Zipped { .. } => self.unpacked(&name, size, &place)?,
+            FileLocation::Zipped { .. } => self.unpacked(&name, size, &place)?,
         };
         let not_whole =
             |cause: &dyn Display| damaged(&name, t!("not a whole zip ({cause})", cause));
@@ -136,7 +140,7 @@ impl Files {
         for entry in 0..zip.len() {
             let data = zip.by_index_data(entry).map_err(|cause| not_whole(&cause))?;
             let inner = data.name().map_err(|cause| not_whole(&cause))?.replace('\\', "/");
-            let place = Place::Zipped { zip: self.zips.len(), entry };
+            let place = FileLocation::Zipped { zip: self.zips.len(), entry };
             if !inner.ends_with('/') {
                 listed.push((format!("{name}/{inner}"), data.size(), place));
             }
@@ -146,7 +150,7 @@ impl Files {
     }
 
     /// A zip is read from its end, so one inside another is copied to a file with no name.
-    fn unpacked(&mut self, name: &str, size: u64, place: &Place) -> Result<File> {
+    fn unpacked(&mut self, name: &str, size: u64, place: &FileLocation) -> Result<File> {
         let failed = |cause: io::Error| Error::io("unpack", Path::new(name), &cause);
         let mut file = tempfile::tempfile().map_err(failed)?;
         match io::copy(&mut open(&mut self.zips, name, size, place)?, &mut file) {
@@ -179,11 +183,11 @@ fn open<'a>(
     zips: &'a mut [ZipArchive<BufReader<File>>],
     name: &str,
     size: u64,
-    place: &Place,
+    place: &FileLocation,
 ) -> Result<Box<dyn Read + 'a>> {
     Ok(match place {
-        Place::Disk(path) => Box::new(File::open(path).cannot("read", path)?),
-        Place::Zipped { zip, entry } => {
+        FileLocation::Disk(path) => Box::new(File::open(path).cannot("read", path)?),
+        FileLocation::Zipped { zip, entry } => {
             let contents = zips[*zip].by_index(*entry).map_err(|cause| damaged(name, cause))?;
             // The zip may understate the size. The byte more lets the checksum be reached.
             Box::new(contents.take(size.saturating_add(1)))

@@ -18,7 +18,7 @@ use serde_json::Value;
 
 use self::accounts::Accounts;
 pub(crate) use self::claude::Remembered;
-pub(crate) use self::conversation::{Conversation, Said};
+pub(crate) use self::conversation::{ExportedChat, ExportedMessage};
 use self::files::Files;
 use self::names::Holds;
 pub(crate) use self::names::is_export;
@@ -113,7 +113,7 @@ impl Export {
     pub fn each_conversation(
         &mut self,
         progress: &dyn Progress,
-        mut take: impl FnMut(&str, Conversation) -> Result<()>,
+        mut take: impl FnMut(&str, ExportedChat) -> Result<()>,
     ) -> Result<usize> {
         let (wanted, mut others) = (|holds| holds == Holds::Conversations, 0);
         progress.begin(t!("Importing conversations"), self.files.bytes_of(wanted));

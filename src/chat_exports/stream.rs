@@ -8,7 +8,7 @@ use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::conversation::Conversation;
+use super::conversation::ExportedChat;
 
 use super::{chatgpt, claude};
 use crate::hosts::lines;
@@ -42,7 +42,7 @@ impl Element<'_> {
         self.parsed(|json| Ok(lines::parse(json.as_bytes())?))
     }
 
-    pub fn conversation(&self) -> Result<Conversation> {
+    pub fn conversation(&self) -> Result<ExportedChat> {
         self.parsed(|json| {
             let fields = super::conversation::fields(json)?;
             match (fields.get("mapping"), fields.get("chat_messages")) {

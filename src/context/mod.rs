@@ -16,7 +16,7 @@ pub(crate) use budget::{Section, fit};
 pub(crate) use gather::Gatherer;
 pub(crate) use loads::Loads;
 pub(crate) use place::memories_for;
-pub(crate) use standing::Standing;
+pub(crate) use standing::EarlierContext;
 
 use crate::text::vocabulary::vocabulary;
 

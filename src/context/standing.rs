@@ -11,13 +11,13 @@ const URGENT_WEIGHT: usize = 2;
 
 /// A context that was given before.
 #[derive(Clone, Copy)]
-pub(crate) struct Standing<'a> {
+pub(crate) struct EarlierContext<'a> {
     pub text: &'a str,
     /// Whether the conversation itself has said a text.
     pub was_said: &'a dyn Fn(&str) -> bool,
 }
 
-impl Standing<'_> {
+impl EarlierContext<'_> {
     /// Whether each of its lines still holds, and `fresh` has nothing urgent that the model lacks.
     pub fn can_stay(&self, gathered: &Gatherer, fresh: &str) -> bool {
         let lines = gathered.sections.iter().flat_map(|section| &section.lines);

@@ -31,13 +31,13 @@ pub struct Alike {
     pub(super) is_exact: bool,
 }
 
-pub(super) struct Finder {
+pub(super) struct AlikeFinder {
     sought: Vec<(Words, Gist)>,
     screen: Screen,
     found: Vec<Alike>,
 }
 
-impl Finder {
+impl AlikeFinder {
     pub fn new(texts: &[String]) -> Self {
         let parts = |text: &'_ String| -> Vec<String> {
             let spans = sentences::ranges(text);
@@ -65,7 +65,7 @@ impl Finder {
     /// `text` is what is left of the file. Our entries and copies are listed as their memories.
     pub fn look_at_file(&mut self, path: &str, text: &str) {
         if root::is_under(path, root::RAW) {
-            for raw::Stored { message, text_lines, .. } in
+            for raw::StoredMessage { message, text_lines, .. } in
                 raw::parse_saying(text, |line| self.screen.passes(line))
             {
                 for span in sentences::ranges(&message.text) {

@@ -1,8 +1,8 @@
 //! Erasing what a plan found.
 
-use super::messages::Reader;
-use super::plan::{Plan, without};
-use super::scope::Scope;
+use super::messages::MessageReader;
+use super::plan::{ForgetPlan, without};
+use super::scope::ForgetScope;
 use crate::Result;
 use crate::revise::history;
 use crate::store::daily_log::entries;
@@ -15,13 +15,13 @@ use crate::store::root::{self, Root};
 use crate::store::shelf::write;
 use crate::store::{files, skills, sources};
 
-impl Plan {
+impl ForgetPlan {
     /// The marks go first and the records last, so that after a crash the next command finds the rest.
     pub fn carry_out(&self, root: &Root, lock: &WriteLock) -> Result<()> {
         let scope = &self.scope;
         Forgotten::load(root)?.record(root, lock, self.marks.iter().cloned())?;
 
-        let (mut reader, mut erasures) = (Reader::new(scope), Erasures::default());
+        let (mut reader, mut erasures) = (MessageReader::new(scope), Erasures::default());
         for (origin, parts) in &scope.parts {
             parts.iter().for_each(|part| erasures.note_part(origin, part));
         }
@@ -62,7 +62,7 @@ impl Plan {
     }
 }
 
-impl Scope {
+impl ForgetScope {
     /// Takes the words, and the links to what goes, out of a memory that stays.
     pub(super) fn trim(&self, memory: &mut Item, revives: bool) {
         if let Some(words) = &self.words {
@@ -114,7 +114,7 @@ impl Scope {
     fn scrub(&self, record: &mut Record) -> bool {
         self.strip(&mut record.from);
         let holds_words = |text: &str| self.words.as_ref().is_some_and(|words| words.are_in(text));
-        let is_gone = |snapshot: &decisions::Snapshot| {
+        let is_gone = |snapshot: &decisions::EarlierText| {
             holds_words(&snapshot.text)
                 || history::read(snapshot).is_some_and(|memory| self.has(&memory.id))
         };

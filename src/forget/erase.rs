@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::cut::cut_lines;
-use super::messages::Reader;
-use super::scope::Scope;
+use super::messages::MessageReader;
+use super::scope::ForgetScope;
 use crate::store::daily_log::entries;
 use crate::store::forgotten::Mark;
 use crate::store::source::{Origin, Source};
@@ -14,7 +14,7 @@ use crate::text::{markdown, marks};
 
 /// A file's text, less some of its lines.
 #[derive(Debug, Default)]
-pub(super) struct Erased {
+pub(super) struct Remainder {
     pub text: String,
     /// The first line, counted from 1, and the text of each piece that went.
     pub pieces: Vec<(usize, String)>,
@@ -27,21 +27,26 @@ struct Eraser<'a> {
     lines: Vec<&'a str>,
     /// What stands in place of each line that changes. It is empty if the line goes.
     changed: BTreeMap<usize, String>,
-    erased: Erased,
+    erased: Remainder,
 }
 
 /// `reader` has read the raw files before this one.
-pub(super) fn erase(path: &str, original: &str, scope: &Scope, reader: &mut Reader) -> Erased {
+pub(super) fn erase(
+    path: &str,
+    original: &str,
+    scope: &ForgetScope,
+    reader: &mut MessageReader,
+) -> Remainder {
     let text = &*markdown::with_line_feeds(original);
     let (origin, is_raw) = (Origin::File(path.into()), root::is_under(path, root::RAW));
     let has_marks = || [entries::SORT, copies::SORT].iter().any(|sort| marked::has(text, sort));
     if is_raw && scope.parts_of(&origin).is_none() && !has_marks() && !reader.may_take_from(text) {
-        return Erased { text: original.into(), ..Erased::default() };
+        return Remainder { text: original.into(), ..Remainder::default() };
     }
     let mut eraser = Eraser {
         lines: text.lines().collect(),
         changed: BTreeMap::new(),
-        erased: Erased::default(),
+        erased: Remainder::default(),
     };
     let mut theirs = eraser.lines.clone();
     if is_raw {
@@ -63,7 +68,7 @@ pub(super) fn erase(path: &str, original: &str, scope: &Scope, reader: &mut Read
         eraser.sentences(cut_lines(&theirs, &words.sentences_in(&theirs)));
     }
     if eraser.changed.is_empty() {
-        return Erased { text: original.into(), ..eraser.erased };
+        return Remainder { text: original.into(), ..eraser.erased };
     }
     if !is_raw {
         let is_hit = |passage: &document::Passage| {
@@ -84,12 +89,12 @@ pub(super) fn erase(path: &str, original: &str, scope: &Scope, reader: &mut Read
             Some(new) => kept.extend([new, &line[line.trim_end_matches(['\r', '\n']).len()..]]),
         }
     }
-    Erased { text: kept, ..eraser.erased }
+    Remainder { text: kept, ..eraser.erased }
 }
 
 impl Eraser<'_> {
     /// A branch is often named after what the work is about.
-    fn branch(&mut self, stored: &raw::Stored, scope: &Scope) {
+    fn branch(&mut self, stored: &raw::StoredMessage, scope: &ForgetScope) {
         if let Some((branch, words)) = stored.message.branch.as_ref().zip(scope.words.as_ref())
             && words.are_in(branch)
         {
@@ -100,7 +105,7 @@ impl Eraser<'_> {
     }
 
     /// A message loses only some sentences, so that what else it said is kept.
-    fn message(&mut self, stored: &raw::Stored, reader: &mut Reader) {
+    fn message(&mut self, stored: &raw::StoredMessage, reader: &mut MessageReader) {
         let Some(loss) = reader.read(&stored.message) else { return };
         let first = stored.text_lines.start;
         if loss.is_whole {
@@ -119,7 +124,7 @@ impl Eraser<'_> {
     }
 
     /// Entries and copies. An entry that stays loses its words as a memory, so it is blanked in `theirs`.
-    fn marked_lines(&mut self, path: &str, text: &str, scope: &Scope, theirs: &mut [&str]) {
+    fn marked_lines(&mut self, path: &str, text: &str, scope: &ForgetScope, theirs: &mut [&str]) {
         let is_report = root::is_under(path, root::REPORTS);
         let mut take = |marked: &marked::Marked| {
             self.remove(marked.lines.clone());

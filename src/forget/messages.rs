@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::Words;
-use super::scope::Scope;
+use super::scope::ForgetScope;
 use crate::store::forgotten::Mark;
 use crate::store::raw::{self, Message, Role};
 use crate::store::source::{self, Origin, Source};
@@ -22,8 +22,8 @@ pub(super) struct Loss {
 }
 
 /// Reads messages in their order, since a reply may say back what its question loses.
-pub(super) struct Reader<'a> {
-    scope: &'a Scope,
+pub(super) struct MessageReader<'a> {
+    scope: &'a ForgetScope,
     /// A sentence that is just what a forgotten memory said is that memory, linked or not.
     wordings: BTreeSet<String>,
     /// Passes what may have the words, or one of those wordings.
@@ -34,8 +34,8 @@ pub(super) struct Reader<'a> {
     giveaways: HashMap<String, BTreeSet<String>>,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(scope: &'a Scope) -> Self {
+impl<'a> MessageReader<'a> {
+    pub fn new(scope: &'a ForgetScope) -> Self {
         // One word, such as "yes", is said of many things.
         let telling = scope.texts.iter().filter(|text| keywords(text).len() > 1);
         let wordings = BTreeSet::from_iter(telling.map(|text| identity(text)));

@@ -18,7 +18,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 pub use alike::Alike;
-pub(crate) use plan::Plan;
+pub(crate) use plan::ForgetPlan;
 pub(crate) use words::Words;
 
 use crate::store::place::Project;

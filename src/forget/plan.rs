@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use jiff::civil::Date;
 
-use super::alike::{Alike, Finder};
-use super::erase::{Erased, erase};
-use super::messages::Reader;
-use super::scope::{Scope, Stored};
+use super::alike::{Alike, AlikeFinder};
+use super::erase::{Remainder, erase};
+use super::messages::MessageReader;
+use super::scope::{ForgetScope, StoredMemories};
 use super::{Removal, Target};
 use crate::store::daily_log::entries;
 use crate::store::forgotten::Mark;
@@ -19,8 +19,8 @@ use crate::text::{marks, secrets};
 use crate::{ErrorKind, Result};
 
 #[derive(Default)]
-pub(crate) struct Plan {
-    pub(super) scope: Scope,
+pub(crate) struct ForgetPlan {
+    pub(super) scope: ForgetScope,
     pub removals: Vec<Removal>,
     pub alike: Vec<Alike>,
     /// The files that will still hold the text or could not be checked, each with the reason.
@@ -40,7 +40,7 @@ pub(crate) struct Plan {
     pub(super) revives: bool,
 }
 
-impl Plan {
+impl ForgetPlan {
     pub fn find(root: &Root, target: &Target) -> Result<Self> {
         let plan = Self::with(root, |shelf, stored| {
             // An ID that names two files is refused. One that names none may have been dropped.
@@ -50,7 +50,7 @@ impl Plan {
             {
                 return Err(error);
             }
-            let mut scope = Scope::of(target, stored)?;
+            let mut scope = ForgetScope::of(target, stored)?;
             if let Target::Project(project) = target {
                 let held = raw::conversations_in_projects(root)?.into_keys();
                 scope
@@ -64,7 +64,7 @@ impl Plan {
 
     /// What is left to do here of the forgetting that `marks` record.
     pub fn for_marks(root: &Root, marks: &[Mark]) -> Result<Self> {
-        let plan = Self::with(root, |_, stored| Ok(Scope::of_marks(marks, stored)))?;
+        let plan = Self::with(root, |_, stored| Ok(ForgetScope::of_marks(marks, stored)))?;
         Ok(Self { marks: [marks, &plan.marks].concat(), ..plan })
     }
 
@@ -72,11 +72,14 @@ impl Plan {
         self.marks.contains(mark)
     }
 
-    fn with(root: &Root, scope: impl FnOnce(&Shelf, Stored) -> Result<Scope>) -> Result<Self> {
+    fn with(
+        root: &Root,
+        scope: impl FnOnce(&Shelf, StoredMemories) -> Result<ForgetScope>,
+    ) -> Result<Self> {
         let shelf = Shelf::load(root)?;
         let memories = [&shelf.items[..], &entries::load(root, Date::MIN..=Date::MAX)?].concat();
         let records = decisions::load(root, |_| true, |_| true)?;
-        let stored = Stored { memories: &memories, records: &records };
+        let stored = StoredMemories { memories: &memories, records: &records };
         let mut scope = scope(&shelf, stored)?;
         let mut unread = Vec::new();
         let mut paths = Vec::from_iter(every_file(root, &mut unread)?);
@@ -90,7 +93,7 @@ impl Plan {
         let mut plan = loop {
             let mut plan = Self { remaining: unread.clone(), ..Self::default() };
             let (mut reader, mut finder, mut gone) =
-                (Reader::new(&scope), Finder::new(&scope.texts), Vec::new());
+                (MessageReader::new(&scope), AlikeFinder::new(&scope.texts), Vec::new());
             for path in &paths {
                 gone.extend(
                     plan.inspect(root, path, &scope, &mut reader, &mut finder)
@@ -118,7 +121,7 @@ impl Plan {
         plan.marks.extend(scope.conversations.iter().cloned().map(Mark::Conversation));
         plan.marks.extend(scope.words.is_some().then(|| Mark::Words(crate::hash::random() as u32)));
         let earlier = records.iter().filter(|record| {
-            let holds = |snapshot: &decisions::Snapshot| {
+            let holds = |snapshot: &decisions::EarlierText| {
                 scope.words.as_ref().is_some_and(|words| words.are_in(&snapshot.text))
             };
             !record.before.is_empty() && scope.has(&record.id) || record.before.iter().any(holds)
@@ -157,7 +160,13 @@ impl Plan {
         paths
     }
 
-    fn choose_memories(&mut self, root: &Root, scope: &Scope, stored: Stored, finder: &mut Finder) {
+    fn choose_memories(
+        &mut self,
+        root: &Root,
+        scope: &ForgetScope,
+        stored: StoredMemories,
+        finder: &mut AlikeFinder,
+    ) {
         let lifted = BTreeSet::from_iter(stored.memories.iter().filter_map(Item::entry_id));
         for memory in stored.memories {
             let (path, is_foreign) = (&memory.path, skills::is_foreign(&memory.path));
@@ -209,7 +218,7 @@ impl Plan {
         }
     }
 
-    fn name_the_rest(&mut self, root: &Root, finder: Finder) {
+    fn name_the_rest(&mut self, root: &Root, finder: AlikeFinder) {
         for path in root::CORE_FILES {
             if files::read(&root.join(path))
                 .ok()
@@ -232,10 +241,10 @@ impl Plan {
         &mut self,
         root: &Root,
         path: &str,
-        scope: &Scope,
-        reader: &mut Reader,
-        finder: &mut Finder,
-    ) -> Option<Erased> {
+        scope: &ForgetScope,
+        reader: &mut MessageReader,
+        finder: &mut AlikeFinder,
+    ) -> Option<Remainder> {
         let is_named = |name: &str| scope.names_it(&name.replace('-', " "));
         let folders = path.split_once('/').and_then(|(_, rest)| rest.rsplit_once('/'));
         if folders.is_some_and(|(folders, _)| folders.split('/').any(is_named)) {
@@ -299,7 +308,7 @@ impl Plan {
     }
 }
 
-fn is_known(id: &str, stored: Stored) -> bool {
+fn is_known(id: &str, stored: StoredMemories) -> bool {
     let ids = stored
         .memories
         .iter()
@@ -311,7 +320,12 @@ fn is_known(id: &str, stored: Stored) -> bool {
 }
 
 /// A file's text with what goes taken out. A JSON file loses whole values, which have no line.
-pub(super) fn without(path: &str, text: &str, scope: &Scope, reader: &mut Reader) -> Erased {
+pub(super) fn without(
+    path: &str,
+    text: &str,
+    scope: &ForgetScope,
+    reader: &mut MessageReader,
+) -> Remainder {
     // xiazun's file repeats the log's latest entry, with no room for a link.
     let goes = |value: &str| {
         scope.words.as_ref().is_some_and(|words| words.are_in(value))
@@ -324,9 +338,9 @@ pub(super) fn without(path: &str, text: &str, scope: &Scope, reader: &mut Reader
     // Broken JSON is still text, and a line can come out of it.
     match root::has_extension(path, "json").then(|| skills::json_without(text, &goes)) {
         Some(Ok(Some(left))) => {
-            Erased { text: left, pieces: vec![(0, "(a value)".into())], ..Erased::default() }
+            Remainder { text: left, pieces: vec![(0, "(a value)".into())], ..Remainder::default() }
         }
-        Some(Ok(None)) => Erased { text: text.into(), ..Erased::default() },
+        Some(Ok(None)) => Remainder { text: text.into(), ..Remainder::default() },
         _ => erase(path, text, scope, reader),
     }
 }

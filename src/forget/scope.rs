@@ -13,7 +13,7 @@ use crate::text::sameness::{Gist, resembles};
 use crate::{Error, Result, limits};
 
 #[derive(Debug, Default)]
-pub(super) struct Scope {
+pub(super) struct ForgetScope {
     /// The memories that go, in upper case.
     pub ids: BTreeSet<String>,
     /// The hashes of the sentences, and the keys of the passages, that go from each message and file.
@@ -32,13 +32,13 @@ pub(super) struct Scope {
 
 /// Every memory, and every record of what became of them.
 #[derive(Clone, Copy)]
-pub(super) struct Stored<'a> {
+pub(super) struct StoredMemories<'a> {
     pub memories: &'a [Item],
     pub records: &'a [Record],
 }
 
-impl Scope {
-    pub fn of(target: &Target, stored: Stored) -> Result<Self> {
+impl ForgetScope {
+    pub fn of(target: &Target, stored: StoredMemories) -> Result<Self> {
         let mut scope = Self::default();
         match target {
             Target::Item(id) => scope.take(id.trim(), stored),
@@ -91,7 +91,7 @@ impl Scope {
     }
 
     /// What a `forget` put on record, on this machine or another.
-    pub fn of_marks(marks: &[Mark], stored: Stored) -> Self {
+    pub fn of_marks(marks: &[Mark], stored: StoredMemories) -> Self {
         let mut scope = Self::default();
         for mark in marks {
             match mark {
@@ -156,7 +156,7 @@ impl Scope {
 
     /// A model words a memory its own way. One that came from a sentence that holds the given
     /// words, and that is about them, goes too. Says whether there was any.
-    pub fn take_paraphrases(&mut self, stored: Stored) -> bool {
+    pub fn take_paraphrases(&mut self, stored: StoredMemories) -> bool {
         let Some(given) =
             self.texts.first().filter(|_| self.words.is_some()).map(|text| Gist::of(text))
         else {
@@ -175,7 +175,7 @@ impl Scope {
     }
 
     /// A memory, and those of ours that are the same text saved twice.
-    fn take(&mut self, id: &str, stored: Stored) {
+    fn take(&mut self, id: &str, stored: StoredMemories) {
         self.follow(id, stored, true);
         let Some(memory) = stored.memories.iter().find(|memory| memory.id.eq_ignore_ascii_case(id))
         else {
@@ -194,7 +194,7 @@ impl Scope {
     }
 
     /// A memory, the entry or item that mirrors it and, `with_sources`, what it came from.
-    fn follow(&mut self, id: &str, stored: Stored, with_sources: bool) {
+    fn follow(&mut self, id: &str, stored: StoredMemories, with_sources: bool) {
         if !self.ids.insert(id.to_uppercase()) {
             return;
         }
@@ -239,7 +239,7 @@ impl Scope {
     }
 
     /// A memory that was there already, and that those messages only said again, stays.
-    fn take_made_from_whole_messages(&mut self, stored: Stored) {
+    fn take_made_from_whole_messages(&mut self, stored: StoredMemories) {
         if self.conversations.is_empty() && self.messages.is_empty() {
             return;
         }

@@ -13,7 +13,7 @@ use super::texts::message;
 use crate::capture::CaptureRequest;
 use crate::judge::backlog::Run;
 use crate::judge::batch::Batch;
-use crate::meaning::model::Model;
+use crate::meaning::model::Embedder;
 use crate::store::files;
 use crate::workspace::ImportRequest;
 use crate::{Config, Environment, SearchRequest, Workspace};
@@ -138,5 +138,5 @@ pub(super) fn model(text: &str) {
     let header = lines.next().unwrap_or_default().as_bytes();
     let weights = [&(header.len() as u64).to_le_bytes(), header, &[0x3c; 256]].concat();
     fs::write(folder.path().join("model.safetensors"), weights).unwrap();
-    let _ = Model::try_out(folder.path());
+    let _ = Embedder::try_out(folder.path());
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::now;
-use crate::judge::{Turn, builtin};
+use crate::judge::{JudgedMessage, builtin};
 use crate::messages::Language;
 use crate::store::item::{self, Item, Kind, render};
 use crate::store::raw::{self, Message, Role};
@@ -115,8 +115,8 @@ pub(super) fn secrets(text: &str) {
 /// The readers of English and Chinese sentences: the built-in judge, and the comparison of memories.
 pub(super) fn sentence(text: &str) {
     let roles = [Role::Owner, Role::Assistant].into_iter().cycle();
-    let turns: Vec<Turn> =
-        text.lines().zip(roles).map(|(text, role)| Turn::new(role, text)).collect();
+    let turns: Vec<JudgedMessage> =
+        text.lines().zip(roles).map(|(text, role)| JudgedMessage::new(role, text)).collect();
     let mut cites = builtin::judge(&turns, 0).into_iter().flat_map(|proposal| proposal.cites);
     assert!(cites.all(|cite| cite < turns.len()));
     let gists: Vec<Gist> = text.lines().map(Gist::of).collect();

@@ -30,7 +30,7 @@ pub(crate) struct Chat {
 
 /// One line or row of a transcript.
 #[derive(Debug, Default)]
-pub(crate) struct Record<'a> {
+pub(crate) struct TranscriptRecord<'a> {
     pub id: Option<String>,
     /// As the host wrote it.
     pub time: Option<&'a Value>,

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::lines::{Line, Lines};
+use super::lines::{JsonLine, Lines};
 use super::{Host, event};
 
 /// Hosts put the speaker no deeper than this.
@@ -36,7 +36,7 @@ impl Watch {
     }
 
     /// `host` is `None` while no record has shown it.
-    pub fn see(&mut self, host: Option<Host>, line: &Line, number: u64) {
+    pub fn see(&mut self, host: Option<Host>, line: &JsonLine, number: u64) {
         match line {
             Ok(record) if host.is_some_and(|host| (host.description().knows)(record)) => {
                 self.is_silent = self.is_silent && !has_speaker(record, SPEAKER_DEPTH);

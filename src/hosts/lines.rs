@@ -18,7 +18,7 @@ const STRING_BYTES: usize = 8 * limits::MESSAGE_BYTES;
 const STRUCTURE_BYTES: usize = 1 << 20;
 
 /// A record, or what is wrong with it. A blank line is `Null`.
-pub(crate) type Line = Result<Value, &'static str>;
+pub(crate) type JsonLine = Result<Value, &'static str>;
 
 pub(crate) struct Lines {
     reader: Box<dyn BufRead>,
@@ -69,7 +69,7 @@ impl Lines {
     }
 
     /// The next line. A last one with no line end counts only once it is a whole record.
-    pub fn read(&mut self) -> io::Result<Option<Line>> {
+    pub fn read(&mut self) -> io::Result<Option<JsonLine>> {
         let (mut json, mut length, mut ended) = (Shortened::default(), 0, false);
         while !ended {
             let buffer = self.reader.fill_buf()?;
@@ -93,7 +93,7 @@ impl Lines {
     }
 }
 
-pub(crate) fn parse(bytes: &[u8]) -> Line {
+pub(crate) fn parse(bytes: &[u8]) -> JsonLine {
     let mut json = Shortened::default();
     json.extend(bytes);
     json.parse()
@@ -149,7 +149,7 @@ impl Shortened {
         self.bytes.len() > limits::RECORD_BYTES || self.structure > STRUCTURE_BYTES
     }
 
-    fn parse(&self) -> Line {
+    fn parse(&self) -> JsonLine {
         if self.is_too_large() {
             return Err(t!("is past the limit on the size of a record"));
         }

@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::event::{Event, Record, Rewound};
+use self::event::{Event, Rewound, TranscriptRecord};
 pub use self::hermes::{Audience, HermesTurn};
 pub(crate) use self::memo::Memo;
 pub use self::speaker::{JUDGING, Occasion};
@@ -61,7 +61,7 @@ struct Description {
     wrote: fn(&Value) -> bool,
     /// Whether `read` understands a record, or passes over its kind on purpose.
     knows: fn(&Value) -> bool,
-    read: for<'a> fn(&'a Value, &mut Memo) -> Record<'a>,
+    read: for<'a> fn(&'a Value, &mut Memo) -> TranscriptRecord<'a>,
     /// The records that a transcript takes back. It is asked when [`Memo::may_rewind`] is set.
     rewound: fn(&Path) -> io::Result<Vec<Rewound>>,
     /// This host's own part of [`Host::is_attended`] and [`Host::is_typed`].
@@ -134,11 +134,11 @@ impl Host {
     }
 
     /// A record by itself, out of its order.
-    pub(crate) fn read(self, record: &Value) -> Record<'_> {
+    pub(crate) fn read(self, record: &Value) -> TranscriptRecord<'_> {
         self.read_next(record, &mut Memo::default())
     }
 
-    pub(crate) fn read_next<'a>(self, record: &'a Value, memo: &mut Memo) -> Record<'a> {
+    pub(crate) fn read_next<'a>(self, record: &'a Value, memo: &mut Memo) -> TranscriptRecord<'a> {
         let mut read = (self.description().read)(record, memo);
         // Nobody knows who spoke in a message that can't be read, so the replies to it wait too.
         if self.misreads(record) {

@@ -29,7 +29,7 @@ pub(super) struct Tables {
 }
 
 /// Takes each record of a session in order, and says whether to go on.
-pub(crate) type Visit<'a> = &'a mut dyn FnMut(Value, Standing) -> bool;
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(Value, RowFate) -> bool;
 
 pub(crate) struct Session {
     pub id: String,
@@ -41,7 +41,7 @@ pub(crate) struct Session {
 
 /// What may become of a record.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Standing {
+pub(crate) enum RowFate {
     Live,
     /// It bears on what follows, and is not itself stored: another session's, or a turn that may
     /// yet be restored.

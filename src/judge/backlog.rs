@@ -10,10 +10,10 @@ use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
 use serde::{Deserialize, Serialize};
 
-use super::{Role, Turn, builtin};
+use super::{JudgedMessage, Role, builtin};
 use crate::promote::note;
 use crate::store::forgotten::Forgotten;
-use crate::store::raw::steps::{Deed, Step};
+use crate::store::raw::steps::{Deed, WorkStep};
 use crate::store::raw::{self, Message};
 use crate::store::root::{self, Root};
 use crate::store::state::State;
@@ -94,7 +94,8 @@ impl Backlog {
         let roll = root.roll();
         if roll.is_shared() {
             let own = roll.is_later().then(|| root.machine());
-            let is_own = |path: &str| raw::Part::at(path.into()).is_none_or(|part| part.is_of(own));
+            let is_own =
+                |path: &str| raw::DayFile::at(path.into()).is_none_or(|part| part.is_of(own));
             let horizon = self.caught_up.map(|day| self.horizon(day));
             dated.retain(|(day, path)| is_own(path) || Some(*day) < horizon);
         }
@@ -208,7 +209,7 @@ pub(crate) fn reread<'a>(root: &Root, runs: impl Iterator<Item = &'a mut Run>) -
 fn conversations(root: &Root, path: &str) -> Result<BTreeMap<String, Vec<Message>>> {
     let text = files::read(&root.join(path))?.map(|file| file.text).unwrap_or_default();
     let mut conversations: BTreeMap<String, Vec<Message>> = BTreeMap::new();
-    for raw::Stored { message, .. } in raw::parse(&text) {
+    for raw::StoredMessage { message, .. } in raw::parse(&text) {
         if message.role != Role::Actions {
             conversations.entry(message.conversation.clone()).or_default().push(message);
         } else if is_work(&message) {
@@ -224,7 +225,7 @@ fn conversations(root: &Root, path: &str) -> Result<BTreeMap<String, Vec<Message
 
 /// Writing a note only keeps what was said, and outside a project so may setting a reminder.
 fn is_work(actions: &Message) -> bool {
-    let mut steps = actions.text.lines().filter_map(Step::parse);
+    let mut steps = actions.text.lines().filter_map(WorkStep::parse);
     steps.any(|step| match step.deed {
         Deed::Changed => !root::is_markdown(&step.text),
         Deed::Committed => true,
@@ -289,14 +290,14 @@ impl Run {
         &self.messages[self.first_new..]
     }
 
-    pub fn turns(&self) -> Vec<Turn<'_>> {
+    pub fn turns(&self) -> Vec<JudgedMessage<'_>> {
         self.messages
             .iter()
-            .map(|message| Turn {
+            .map(|message| JudgedMessage {
                 is_final: message.is_final,
                 led_to_work: message.results > 0,
                 in_play: self.in_play.contains(&message.id),
-                ..Turn::new(message.role, &message.text)
+                ..JudgedMessage::new(message.role, &message.text)
             })
             .collect()
     }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::backlog::{self, Run};
 use super::batch::{Batch, EARLIER_MESSAGES, EARLIER_TOKENS, Room, is_shown};
-use super::reply::{self, Reading};
+use super::reply::{self, ModelVerdict};
 use super::{Category, SYSTEM};
 use crate::Result;
 use crate::llm::sight::{self, Sight};
@@ -27,7 +27,7 @@ pub(crate) struct Judgement<'a> {
 }
 
 impl Question for Judgement<'_> {
-    type Answer = Reading;
+    type Answer = ModelVerdict;
 
     /// The prompt is JSON, so that nothing a message says can pass for the prompt's own words.
     fn request(&mut self) -> Result<Request> {
@@ -42,7 +42,7 @@ impl Question for Judgement<'_> {
         Ok(Request { purpose: Purpose::Judge, system: SYSTEM, prompt, schema: schema() })
     }
 
-    fn read(&self, reply: &str) -> Result<Reading, &'static str> {
+    fn read(&self, reply: &str) -> Result<ModelVerdict, &'static str> {
         reply::read(self.batch, reply)
     }
 }

@@ -21,7 +21,7 @@ const SYSTEM: &str = include_str!("instructions.txt");
 
 /// One message, as a judge sees it.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Turn<'a> {
+pub(crate) struct JudgedMessage<'a> {
     pub role: Role,
     pub text: &'a str,
     /// Whether a reply ended the agent's turn, where the host says.
@@ -32,7 +32,7 @@ pub(crate) struct Turn<'a> {
     pub led_to_work: bool,
 }
 
-impl<'a> Turn<'a> {
+impl<'a> JudgedMessage<'a> {
     pub fn new(role: Role, text: &'a str) -> Self {
         Self { role, text, is_final: None, in_play: false, led_to_work: false }
     }

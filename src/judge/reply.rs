@@ -23,7 +23,7 @@ const LOOK_BACK: usize = 2;
 
 /// What a model made of a batch.
 #[derive(Debug, Default)]
-pub(crate) struct Reading {
+pub(crate) struct ModelVerdict {
     /// One for each run.
     pub verdicts: Vec<Verdict>,
     /// Why each memory was left out, in words that never quote it.
@@ -35,17 +35,17 @@ struct Reply {
     memories: Vec<Value>,
 }
 
-impl Reading {
+impl ModelVerdict {
     /// Whether the model offered memories, and not one could be used.
     pub fn is_all_dropped(&self) -> bool {
         !self.dropped.is_empty() && self.verdicts.iter().all(|verdict| verdict.proposals.is_empty())
     }
 }
 
-pub(crate) fn read(batch: &Batch, reply: &str) -> Result<Reading, &'static str> {
+pub(crate) fn read(batch: &Batch, reply: &str) -> Result<ModelVerdict, &'static str> {
     let Reply { memories } = llm::json_in(reply)?;
     let verdicts = batch.runs.iter().map(|_| Verdict::default()).collect();
-    let mut reading = Reading { verdicts, dropped: Vec::new() };
+    let mut reading = ModelVerdict { verdicts, dropped: Vec::new() };
     for (number, offered) in (1..).zip(memories.iter().take(MOST_MEMORIES)) {
         match proposal(batch, offered) {
             Ok((run, proposal)) => {

@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use super::calls::{Calls, LONGEST_WAIT};
 use super::endpoint::Endpoint;
 use super::settings::Route;
-use super::{Failure, Fault, Model, Purpose, Question, Settings, command};
+use super::{Failure, Fault, JudgeSettings, Model, Purpose, Question, command};
 use crate::store::lock::JobLock;
 use crate::store::root::Root;
 use crate::store::state::State;
@@ -37,7 +37,7 @@ pub(crate) enum Urgency {
 /// One process's turn at calling models. Taking turns keeps the count exact.
 pub(crate) struct Caller<'a> {
     root: &'a Root,
-    settings: &'a Settings,
+    settings: &'a JudgeSettings,
     environment: &'a Environment,
     calls: Calls,
     today: Date,
@@ -48,7 +48,7 @@ pub(crate) struct Caller<'a> {
 impl<'a> Caller<'a> {
     pub fn start(
         root: &'a Root,
-        settings: &'a Settings,
+        settings: &'a JudgeSettings,
         environment: &'a Environment,
         now: &ZonedDateTime,
     ) -> Result<Self> {

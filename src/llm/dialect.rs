@@ -12,7 +12,7 @@ const TOKENS_WITH_THOUGHT: usize = 8000;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Dialect {
-    format: Format,
+    format: ReplyFormat,
     cap: Cap,
     /// Whether the cap goes by the name that OpenAI's reasoning models want.
     completion_tokens: bool,
@@ -22,7 +22,7 @@ pub(super) struct Dialect {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-enum Format {
+enum ReplyFormat {
     #[default]
     Schema,
     Object,
@@ -49,9 +49,9 @@ impl Dialect {
         const CAP_NAMES: [&str; 2] = ["max_tokens", "max_completion_tokens"];
         let schema = json!({ "name": request.purpose, "strict": true, "schema": request.schema });
         let format = match self.format {
-            Format::Schema => Some(json!({ "type": "json_schema", "json_schema": schema })),
-            Format::Object => Some(json!({ "type": "json_object" })),
-            Format::Text => None,
+            ReplyFormat::Schema => Some(json!({ "type": "json_schema", "json_schema": schema })),
+            ReplyFormat::Object => Some(json!({ "type": "json_object" })),
+            ReplyFormat::Text => None,
         };
         let cap = match self.cap {
             _ if CAP_NAMES.iter().any(|name| extra.contains_key(*name)) => None,
@@ -90,7 +90,7 @@ impl Dialect {
 
     /// With one parameter less, for a server that doesn't say which it refuses.
     pub fn plainer(self) -> Self {
-        if self.format != Format::Text {
+        if self.format != ReplyFormat::Text {
             self.with_plainer_format()
         } else if !self.no_temperature {
             Self { no_temperature: true, ..self }
@@ -105,7 +105,11 @@ impl Dialect {
     }
 
     fn with_plainer_format(self) -> Self {
-        let format = if self.format == Format::Schema { Format::Object } else { Format::Text };
+        let format = if self.format == ReplyFormat::Schema {
+            ReplyFormat::Object
+        } else {
+            ReplyFormat::Text
+        };
         Self { format, ..self }
     }
 }

@@ -7,13 +7,13 @@ use ureq::http::Uri;
 
 use super::calls::LONGEST_WAIT;
 use super::dialect::Dialect;
-use super::{Failure, Fault, Model, REPLY_BYTES, Request, Settings};
+use super::{Failure, Fault, JudgeSettings, Model, REPLY_BYTES, Request};
 use crate::{Environment, Error, Result, net};
 
 pub(super) struct Endpoint<'a> {
     url: Uri,
     agent: Agent,
-    settings: &'a Settings,
+    settings: &'a JudgeSettings,
     key: Option<&'a str>,
     reply_tokens: usize,
     /// A failed `post` changes it if another request might do better.
@@ -24,7 +24,7 @@ pub(super) struct Endpoint<'a> {
 
 impl<'a> Endpoint<'a> {
     pub fn new(
-        settings: &'a Settings,
+        settings: &'a JudgeSettings,
         environment: &'a Environment,
         model: &Model,
         proven: Option<Dialect>,

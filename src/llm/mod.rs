@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 pub(crate) use caller::{Caller, Urgency};
 pub use settings::CALLS_PER_DAY;
-pub(crate) use settings::{Model, Settings};
+pub(crate) use settings::{JudgeSettings, Model};
 
 use crate::text::vocabulary::vocabulary;
 use crate::{Error, Result};

@@ -29,7 +29,7 @@ vocabulary! {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
+pub(crate) struct JudgeSettings {
     #[serde(rename = "use")]
     choice: Option<Choice>,
     /// The API's base, such as `http://127.0.0.1:8080/v1`.
@@ -73,7 +73,7 @@ pub(crate) struct Model {
     context_tokens: usize,
 }
 
-impl Settings {
+impl JudgeSettings {
     /// The judge that the owner chose for every conversation. A `url` or a `command` is enough.
     fn choice(&self) -> Option<Choice> {
         self.choice

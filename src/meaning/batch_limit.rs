@@ -4,17 +4,17 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
-use super::source::{Place, Source};
+use super::source::{ModelChoice, ModelLocation};
 use super::vectors;
 use crate::store::root::Root;
 
 /// Among the vectors, so that it goes with them.
-fn path(root: &Root, source: &Source) -> PathBuf {
+fn path(root: &Root, source: &ModelChoice) -> PathBuf {
     root.join(&format!("{}/{:016x}.batch", vectors::FOLDER, source.id))
 }
 
-pub(super) fn recall(root: &Root, source: &Source) {
-    if let Place::Remote(server) = &source.place
+pub(super) fn recall(root: &Root, source: &ModelChoice) {
+    if let ModelLocation::Remote(server) = &source.place
         && let Some(limit) =
             fs::read_to_string(path(root, source)).ok().and_then(|it| it.parse().ok())
     {
@@ -23,8 +23,8 @@ pub(super) fn recall(root: &Root, source: &Source) {
 }
 
 /// A failure to write costs only a few requests.
-pub(super) fn remember(root: &Root, source: &Source) {
-    if let Place::Remote(server) = &source.place
+pub(super) fn remember(root: &Root, source: &ModelChoice) {
+    if let ModelLocation::Remote(server) = &source.place
         && let limit @ ..usize::MAX = server.batch_limit.load(Ordering::Relaxed)
     {
         let _ = fs::write(path(root, source), limit.to_string());

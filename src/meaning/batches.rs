@@ -2,8 +2,8 @@
 
 use std::sync::atomic::Ordering;
 
-use super::endpoint::{Endpoint, Failed, Fault};
-use super::prefixes::Role;
+use super::endpoint::{EmbeddingServer, FailedRequest, ServerFault};
+use super::prefixes::TextRole;
 use crate::net::Patience;
 use crate::{Error, Result};
 
@@ -18,7 +18,11 @@ const HARMLESS: &str = "The sky is blue.";
 pub(super) type Made = Result<Vec<f32>>;
 
 /// An error means that the server takes nothing now, so no text is to blame.
-pub(super) fn embed(server: &Endpoint, role: Role, texts: &[String]) -> Result<Vec<Made>> {
+pub(super) fn embed(
+    server: &EmbeddingServer,
+    role: TextRole,
+    texts: &[String],
+) -> Result<Vec<Made>> {
     let texts: Vec<&str> = texts.iter().map(|text| start_of(text, TEXT_BYTES)).collect();
     let limit = server.batch_limit.load(Ordering::Relaxed).max(1);
     let mut batches = Batches { server, role, limit, refused: 0 };
@@ -28,8 +32,8 @@ pub(super) fn embed(server: &Endpoint, role: Role, texts: &[String]) -> Result<V
 }
 
 struct Batches<'a> {
-    server: &'a Endpoint,
-    role: Role,
+    server: &'a EmbeddingServer,
+    role: TextRole,
     /// The most texts that go in one request.
     limit: usize,
     /// How many texts were refused even by themselves.
@@ -48,7 +52,7 @@ impl Batches<'_> {
     }
 
     fn embed_batch(&mut self, texts: &[&str]) -> Result<Vec<Made>> {
-        let Failed { fault, error } = match self.request(texts)? {
+        let FailedRequest { fault, error } = match self.request(texts)? {
             Ok(vectors) => return Ok(vectors.into_iter().map(Ok).collect()),
             Err(failed) => failed,
         };
@@ -60,7 +64,7 @@ impl Batches<'_> {
         let mut made = self.embed(first)?;
         made.extend(self.embed(second)?);
         // Every text went through as it was, so it was their number that the server minded.
-        if matches!(fault, Fault::Refused) && self.refused == refused {
+        if matches!(fault, ServerFault::Refused) && self.refused == refused {
             self.limit = self.limit.min(first.len());
         }
         Ok(made)
@@ -85,7 +89,7 @@ impl Batches<'_> {
 
     /// Waits while the server is busy, unless a search is waiting too. The inner failure is one
     /// that fewer or shorter texts may avoid.
-    fn request(&self, texts: &[&str]) -> Result<Result<Vec<Vec<f32>>, Failed>> {
+    fn request(&self, texts: &[&str]) -> Result<Result<Vec<Vec<f32>>, FailedRequest>> {
         let mut patience = Patience::default();
         loop {
             let failed = match self.server.request(self.role, texts) {
@@ -93,8 +97,10 @@ impl Batches<'_> {
                 Err(failed) => failed,
             };
             match (failed.fault, self.role) {
-                (Fault::Refused, _) | (Fault::Choked, Role::Passage) => return Ok(Err(failed)),
-                (Fault::Busy(setback), Role::Passage) => {
+                (ServerFault::Refused, _) | (ServerFault::Choked, TextRole::Passage) => {
+                    return Ok(Err(failed));
+                }
+                (ServerFault::Busy(setback), TextRole::Passage) => {
                     std::thread::sleep(patience.after(setback).ok_or(failed.error)?);
                 }
                 _ => return Err(failed.error),

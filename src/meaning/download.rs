@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::hub::{Answer, Failed, Hub, header};
+use super::hub::{Answer, FailedFetch, Hub, header};
 use crate::error::IoContext;
 use crate::net::{Patience, Setback};
 use crate::store::files;
@@ -23,13 +23,13 @@ pub(super) struct Download<'a> {
 }
 
 /// What has arrived of a file.
-struct Part {
+struct PartialFile {
     path: PathBuf,
     /// Tells the file from its other revisions. It is noted beside the part, for the next run.
     version: Option<String>,
 }
 
-impl Part {
+impl PartialFile {
     fn open(folder: &Path, model: &str, file: &str) -> Result<Self> {
         files::make_folder(folder)?;
         let path = folder.join(crate::hash::short_hash(&format!("{model}/{file}")));
@@ -51,10 +51,10 @@ impl Download<'_> {
     /// Puts the file at `target`, or says that the model has none. What has arrived by a failure
     /// stays in `parts`.
     pub fn run(&self, parts: &Path, target: &Path) -> Result<bool> {
-        let mut part = Part::open(parts, self.model, self.file)?;
+        let mut part = PartialFile::open(parts, self.model, self.file)?;
         let (mut patience, mut furthest) = (Patience::default(), part.length());
         loop {
-            let Failed { error, setback } = match self.try_once(&mut part) {
+            let FailedFetch { error, setback } = match self.try_once(&mut part) {
                 Ok(true) => {
                     return files::rename(&part.path, target).and(part.clear()).map(|()| true);
                 }
@@ -82,7 +82,7 @@ impl Download<'_> {
         }
     }
 
-    fn try_once(&self, part: &mut Part) -> Result<bool, Failed> {
+    fn try_once(&self, part: &mut PartialFile) -> Result<bool, FailedFetch> {
         let had = part.length();
         let Answer { response, from, hash } = self.hub.get(self.model, self.file, had)?;
         let failed = |what: &str, setback| self.hub.failed(self.file, &from, what, setback);
@@ -137,7 +137,7 @@ impl Download<'_> {
     /// The inner error is the connection's, and the outer one is this machine's.
     fn append(
         &self,
-        part: &mut Part,
+        part: &mut PartialFile,
         mut body: impl Read,
         length: Option<u64>,
     ) -> Result<io::Result<()>> {

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::http::{Response, Uri};
 
-use super::prefixes::Role;
-use super::settings::Settings;
+use super::prefixes::TextRole;
+use super::settings::MeaningSettings;
 use crate::net::Setback;
 use crate::text::secrets;
 use crate::{Environment, Error, ErrorKind, Result, net};
@@ -23,7 +23,7 @@ const MAX_WIDTH: usize = 16_384;
 const REASON_CHARS: usize = 200;
 
 #[derive(Clone)]
-pub(crate) struct Endpoint {
+pub(crate) struct EmbeddingServer {
     url: Uri,
     model: String,
     key_variable: String,
@@ -34,13 +34,13 @@ pub(crate) struct Endpoint {
     pub(super) batch_limit: Arc<AtomicUsize>,
 }
 
-pub(super) struct Failed {
-    pub fault: Fault,
+pub(super) struct FailedRequest {
+    pub fault: ServerFault,
     pub error: Error,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Fault {
+pub(super) enum ServerFault {
     /// The texts are too many or too long, or one is not allowed.
     Refused,
     /// The server failed, as Ollama does on a text for which its model gives no numbers.
@@ -49,9 +49,9 @@ pub(super) enum Fault {
     Lasting,
 }
 
-impl From<Error> for Failed {
+impl From<Error> for FailedRequest {
     fn from(error: Error) -> Self {
-        Self { fault: Fault::Lasting, error }
+        Self { fault: ServerFault::Lasting, error }
     }
 }
 
@@ -66,9 +66,9 @@ struct Embedding {
     embedding: Vec<f32>,
 }
 
-impl Endpoint {
+impl EmbeddingServer {
     /// `None` if the config names no server.
-    pub fn of(settings: &Settings, environment: &Environment) -> Result<Option<Self>> {
+    pub fn of(settings: &MeaningSettings, environment: &Environment) -> Result<Option<Self>> {
         let (url, model) = match (&settings.url, &settings.model) {
             (Some(url), Some(model)) => (url, model.clone()),
             (None, None) => return Ok(None),
@@ -114,8 +114,12 @@ impl Endpoint {
         self.agent.get_or_init(|| net::agent(&self.url, None)).as_ref().map_err(Error::clone)
     }
 
-    pub(super) fn request(&self, role: Role, texts: &[&str]) -> Result<Vec<Vec<f32>>, Failed> {
-        let limit = if role == Role::Query { QUERY_TIME } else { PASSAGES_TIME };
+    pub(super) fn request(
+        &self,
+        role: TextRole,
+        texts: &[&str],
+    ) -> Result<Vec<Vec<f32>>, FailedRequest> {
+        let limit = if role == TextRole::Query { QUERY_TIME } else { PASSAGES_TIME };
         let request = self.agent()?.post(&self.url);
         let mut request = request.config().timeout_global(Some(limit)).max_redirects(0).build();
         if let Some(key) = &self.key {
@@ -148,7 +152,7 @@ impl Endpoint {
         })
     }
 
-    fn refusal(&self, response: &Response<ureq::Body>, body: &[u8]) -> Failed {
+    fn refusal(&self, response: &Response<ureq::Body>, body: &[u8]) -> FailedRequest {
         let status = response.status().as_u16();
         let body: Value = serde_json::from_slice(body).unwrap_or_default();
         let reason = [&body["error"]["message"], &body["error"], &body["message"]]
@@ -162,12 +166,12 @@ impl Endpoint {
             value = String::from_iter(reason.chars().take(REASON_CHARS))
         );
         let fault = match status {
-            400 | 413 | 422 => Fault::Refused,
-            500 => Fault::Choked,
+            400 | 413 | 422 => ServerFault::Refused,
+            500 => ServerFault::Choked,
             // OpenAI says with a 429 too that the account is empty, which no waiting mends.
-            _ if body["error"]["type"] == "insufficient_quota" => Fault::Lasting,
+            _ if body["error"]["type"] == "insufficient_quota" => ServerFault::Lasting,
             _ => Setback::of(response.status(), response.headers())
-                .map_or(Fault::Lasting, Fault::Busy),
+                .map_or(ServerFault::Lasting, ServerFault::Busy),
         };
         let error = match status {
             401 | 403 => self
@@ -175,7 +179,7 @@ impl Endpoint {
                 .hint(t!("check the key in ${key_variable}", key_variable = self.key_variable)),
             _ => self.failure(ErrorKind::Io, &answered),
         };
-        Failed { fault, error }
+        FailedRequest { fault, error }
     }
 
     fn failure(&self, kind: ErrorKind, what: &str) -> Error {

@@ -5,14 +5,14 @@ use std::fs;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::source::Source;
+use super::source::ModelChoice;
 use super::{is_resting, vectors};
 use crate::store::files;
 use crate::store::root::Root;
 use crate::{Error, Result};
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Failure {
+pub(crate) struct ModelFailure {
     source: u64,
     time: Timestamp,
     pub message: String,
@@ -23,9 +23,9 @@ fn path() -> String {
     format!("{}/failure.json", vectors::FOLDER)
 }
 
-impl Failure {
+impl ModelFailure {
     /// Of the last attempt with this source, if that failed.
-    pub fn last(root: &Root, source: &Source) -> Option<Self> {
+    pub fn last(root: &Root, source: &ModelChoice) -> Option<Self> {
         let failure: Self = serde_json::from_slice(&fs::read(root.join(&path())).ok()?).ok()?;
         (failure.source == source.id).then_some(failure)
     }
@@ -37,7 +37,7 @@ impl Failure {
     /// Notes how an attempt ended.
     pub fn record(
         root: &Root,
-        source: &Source,
+        source: &ModelChoice,
         error: Option<&Error>,
         time: Timestamp,
     ) -> Result<()> {

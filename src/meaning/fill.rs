@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::batch_limit;
-use super::prefixes::Role;
-use super::settings::Settings;
-use super::source::{Encoder, Source};
+use super::prefixes::TextRole;
+use super::settings::MeaningSettings;
+use super::source::{Encoder, ModelChoice};
 use super::vectors::{self, Vectors};
 use crate::store::root::Root;
 use crate::{Environment, Progress, Result};
@@ -16,30 +16,30 @@ const PASSAGES_PER_STEP: usize = 32;
 const SPARE_RECORDS: usize = 1000;
 
 /// A passage, and whatever its owner needs in order to read it.
-pub(crate) struct Passage<T> {
+pub(crate) struct Unembedded<T> {
     pub hash: u64,
     pub handle: T,
 }
 
 /// Two fillers start from opposite ends, and so share the work without a word.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Order {
+pub(crate) enum FillOrder {
     Forwards,
     Backwards,
 }
 
 /// How many passages have a vector.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Coverage {
+pub(crate) struct VectorCount {
     pub ready: usize,
     pub missing: usize,
 }
 
 pub(crate) struct Filler<'a> {
     root: &'a Root,
-    settings: &'a Settings,
+    settings: &'a MeaningSettings,
     environment: &'a Environment,
-    source: &'a Source,
+    source: &'a ModelChoice,
     /// Read before the passages are listed, so that a purge in between refuses what this adds.
     vectors: Vectors,
     encoder: Option<Encoder>,
@@ -48,17 +48,17 @@ pub(crate) struct Filler<'a> {
 impl<'a> Filler<'a> {
     pub fn new(
         root: &'a Root,
-        settings: &'a Settings,
+        settings: &'a MeaningSettings,
         environment: &'a Environment,
-        source: &'a Source,
+        source: &'a ModelChoice,
     ) -> Self {
         let vectors = Vectors::open(root, source.id);
         Self { root, settings, environment, source, vectors, encoder: None }
     }
 
-    pub fn coverage<T>(&self, passages: &[Passage<T>]) -> Coverage {
+    pub fn coverage<T>(&self, passages: &[Unembedded<T>]) -> VectorCount {
         let ready = passages.iter().filter(|passage| self.vectors.has(passage.hash)).count();
-        Coverage { ready, missing: passages.len() - ready }
+        VectorCount { ready, missing: passages.len() - ready }
     }
 
     /// Loads the model and makes the file. The passages must be listed after this.
@@ -83,8 +83,8 @@ impl<'a> Filler<'a> {
     /// Ends early, without an error, if the model or the file is replaced meanwhile.
     pub fn fill<T>(
         &mut self,
-        passages: &[Passage<T>],
-        order: Order,
+        passages: &[Unembedded<T>],
+        order: FillOrder,
         read: impl Fn(&T) -> Result<String>,
         progress: &dyn Progress,
     ) -> Result<()> {
@@ -92,7 +92,7 @@ impl<'a> Filler<'a> {
         let mut missing = Vec::from_iter(
             passages.iter().filter(|p| !self.vectors.has(p.hash) && seen.insert(p.hash)),
         );
-        if order == Order::Backwards {
+        if order == FillOrder::Backwards {
             missing.reverse();
         }
         progress.begin(t!("Making vectors"), missing.len() as u64);
@@ -103,7 +103,7 @@ impl<'a> Filler<'a> {
             let texts: Vec<String> =
                 wanted.iter().map(|passage| read(&passage.handle)).collect::<Result<_>>()?;
             let made = encoder
-                .embed_each(Role::Passage, &Vec::from_iter(texts.iter().map(String::as_str)))?;
+                .embed_each(TextRole::Passage, &Vec::from_iter(texts.iter().map(String::as_str)))?;
             batch_limit::remember(self.root, self.source);
             // A text that a server refuses, while it takes others, gets a vector that is near nothing.
             let width = self.vectors.width().unwrap_or_default();
@@ -120,7 +120,7 @@ impl<'a> Filler<'a> {
     }
 
     /// `passages` must be all that there are.
-    pub fn tidy<T>(&self, passages: &[Passage<T>]) -> Result<()> {
+    pub fn tidy<T>(&self, passages: &[Unembedded<T>]) -> Result<()> {
         let spare = self.vectors.record_count().saturating_sub(passages.len());
         if spare < SPARE_RECORDS.max(passages.len() / 2) {
             return Ok(());

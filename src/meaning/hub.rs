@@ -24,13 +24,13 @@ pub(super) struct Answer {
 }
 
 /// Why a try failed.
-pub(super) struct Failed {
+pub(super) struct FailedFetch {
     pub error: Error,
     /// `None` if another try would fail too.
     pub setback: Option<Setback>,
 }
 
-impl From<Error> for Failed {
+impl From<Error> for FailedFetch {
     fn from(error: Error) -> Self {
         Self { error, setback: None }
     }
@@ -54,7 +54,7 @@ impl Hub {
     ///
     /// Redirects are followed here, since the hash comes with the first of them and a failure must
     /// name the host that failed.
-    pub(super) fn get(&self, model: &str, file: &str, start: u64) -> Result<Answer, Failed> {
+    pub(super) fn get(&self, model: &str, file: &str, start: u64) -> Result<Answer, FailedFetch> {
         let url =
             format!("{}/{model}/resolve/main/{file}", self.url.to_string().trim_end_matches('/'));
         let (mut url, mut hash) = (net::parse_url("HF_ENDPOINT", &url)?, None);
@@ -93,7 +93,7 @@ impl Hub {
         at: &Uri,
         what: &str,
         setback: Option<Setback>,
-    ) -> Failed {
+    ) -> FailedFetch {
         let (who, next_step): (String, String) = match self.is_at(at) {
             true => (self.host().into(), t!("try again, or name a mirror in HF_ENDPOINT").into()),
             false => (
@@ -111,7 +111,10 @@ impl Hub {
 
         let error =
             Error::new(ErrorKind::Io, t!("can't fetch {file}: {who} {what}", file, who, what));
-        Failed { error: error.hint(t!("nothing was installed; {next_step}", next_step)), setback }
+        FailedFetch {
+            error: error.hint(t!("nothing was installed; {next_step}", next_step)),
+            setback,
+        }
     }
 }
 

@@ -25,13 +25,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jiff::{SignedDuration, Timestamp};
 
-pub(crate) use failure::Failure;
-pub(crate) use fill::{Coverage, Filler, Order, Passage, purge, remove_vectors};
-pub(crate) use origin::Origin;
-pub(crate) use prefixes::Role;
-pub(crate) use settings::Settings;
-pub(crate) use shelf::Shelf;
-pub(crate) use source::{Place, Source};
+pub(crate) use failure::ModelFailure;
+pub(crate) use fill::{FillOrder, Filler, Unembedded, VectorCount, purge, remove_vectors};
+pub(crate) use origin::ModelOrigin;
+pub(crate) use prefixes::TextRole;
+pub(crate) use settings::MeaningSettings;
+pub(crate) use shelf::ModelShelf;
+pub(crate) use source::{ModelChoice, ModelLocation};
 
 use crate::store::root::Root;
 use crate::{Error, Result};
@@ -68,8 +68,8 @@ impl Meaning {
     pub fn compare(
         &self,
         root: &Root,
-        settings: &Settings,
-        source: &Source,
+        settings: &MeaningSettings,
+        source: &ModelChoice,
         query: &[f32],
         passages: &[Option<u64>],
     ) -> Result<Similarities> {
@@ -88,12 +88,12 @@ impl Meaning {
     pub fn borrow_query(
         &self,
         folder: &Path,
-        source: &Source,
+        source: &ModelChoice,
         query: &str,
         now: Timestamp,
     ) -> Option<Vec<f32>> {
         let mut refused = held(&self.refused);
-        if !matches!(source.place, Place::Local(_))
+        if !matches!(source.place, ModelLocation::Local(_))
             || refused.is_some_and(|since| is_resting(since, now))
         {
             return None;
@@ -103,14 +103,19 @@ impl Meaning {
         vector
     }
 
-    pub fn embed_query(&self, source: &Source, query: &str, now: Timestamp) -> Result<Vec<f32>> {
+    pub fn embed_query(
+        &self,
+        source: &ModelChoice,
+        query: &str,
+        now: Timestamp,
+    ) -> Result<Vec<f32>> {
         if let Some((_, error)) =
             held(&self.stalled).as_ref().filter(|(since, _)| is_resting(*since, now))
         {
             return Err(error.clone());
         }
         let encoder = self.encoder(source)?;
-        match encoder.embed(Role::Query, &[query]) {
+        match encoder.embed(TextRole::Query, &[query]) {
             Ok(vectors) => Ok(vectors.concat()),
             Err(error) => {
                 *held(&self.stalled) = encoder.has_timed_out().then(|| (now, error.clone()));
@@ -121,7 +126,7 @@ impl Meaning {
         }
     }
 
-    fn encoder(&self, source: &Source) -> Result<Arc<Encoder>> {
+    fn encoder(&self, source: &ModelChoice) -> Result<Arc<Encoder>> {
         let mut loaded = held(&self.encoder);
         let encoder = match loaded.take().filter(|encoder| encoder.id == source.id) {
             Some(encoder) => encoder,

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::download::{Download, too_large};
 use super::hub::{self, Hub};
-use super::model::{self, Card, Model};
+use super::model::{self, Card, Embedder};
 use super::prefixes::Prefixes;
 use crate::error::IoContext;
 use crate::progress::Silent;
@@ -20,12 +20,12 @@ const README: &str = "README.md";
 const WEIGHTS_BYTES: u64 = 8 << 30;
 const OTHER_BYTES: u64 = 128 << 20;
 
-pub(crate) enum Origin {
+pub(crate) enum ModelOrigin {
     Folder(PathBuf),
     Hub { name: String, hub: Hub },
 }
 
-impl Origin {
+impl ModelOrigin {
     /// `given` is a folder if there is one, and otherwise a name such as `intfloat/e5-small-v2`.
     pub fn parse(given: &str, environment: &Environment) -> Result<Self> {
         let given = given.trim();
@@ -57,7 +57,7 @@ impl Origin {
     /// have changed, and is cheap to copy.
     pub fn is_in(&self, installed: &str, folder: &Path) -> bool {
         matches!(self, Self::Hub { name, .. } if *name == installed)
-            && Model::try_out(folder).is_ok()
+            && Embedder::try_out(folder).is_ok()
     }
 
     /// Fills `target`, and gives the hash of the files and the model's prefixes. A download that is
@@ -99,7 +99,7 @@ impl Origin {
                 return Err(self.unusable(&t!("it has no {file}", file)));
             }
         }
-        Model::try_out(target).map_err(|fault| self.unusable(&fault))?;
+        Embedder::try_out(target).map_err(|fault| self.unusable(&fault))?;
         Ok((format!("{:016x}", hash.digest()), self.prefixes(&card, target)))
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Role {
+pub(crate) enum TextRole {
     Query,
     Passage,
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
+pub(crate) struct MeaningSettings {
     /// `false` keeps this workspace to words, whatever model the user has installed.
     pub(super) enabled: Option<bool>,
     /// An OpenAI-compatible server, which takes the place of the installed model.
@@ -18,7 +18,7 @@ pub(crate) struct Settings {
     pub(super) min_similarity: Option<f32>,
 }
 
-impl Settings {
+impl MeaningSettings {
     pub fn key_variable(&self) -> String {
         self.api_key_env.clone().unwrap_or("OTOLITH_EMBEDDINGS_KEY".into())
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::origin::Origin;
+use super::origin::ModelOrigin;
 use super::prefixes::Prefixes;
 use crate::error::IoContext;
 use crate::store::files;
@@ -21,7 +21,7 @@ const STAGING: &str = "partial";
 /// Holds what has arrived of a download, until an install succeeds.
 const PARTS: &str = "downloads";
 
-pub(crate) struct Shelf {
+pub(crate) struct ModelShelf {
     folder: PathBuf,
 }
 
@@ -44,7 +44,7 @@ impl Installed {
     }
 }
 
-impl Shelf {
+impl ModelShelf {
     pub fn of(environment: &Environment) -> Result<Self> {
         let data = environment.data_folder().ok_or_else(|| {
             Error::invalid(t!("there is no home folder to keep a model in")).hint(t!("set HOME"))
@@ -66,7 +66,7 @@ impl Shelf {
     }
 
     /// Replaces the installed model. After an error or a crash, the old one is still in use.
-    pub fn install(&self, origin: &Origin, progress: &dyn Progress) -> Result<()> {
+    pub fn install(&self, origin: &ModelOrigin, progress: &dyn Progress) -> Result<()> {
         let _lock = self.lock()?;
         let before = self.installed().ok().flatten();
         if before.as_ref().is_some_and(|before| origin.is_in(&before.name, &before.folder)) {
@@ -82,7 +82,7 @@ impl Shelf {
 
     fn install_from(
         &self,
-        origin: &Origin,
+        origin: &ModelOrigin,
         staging: &Path,
         progress: &dyn Progress,
     ) -> Result<Installed> {

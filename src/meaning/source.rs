@@ -3,11 +3,11 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::batches::{self, Made};
-use super::endpoint::Endpoint;
-use super::model::Model;
-use super::prefixes::{Prefixes, Role};
-use super::settings::Settings;
-use super::shelf::{Installed, Shelf};
+use super::endpoint::EmbeddingServer;
+use super::model::Embedder;
+use super::prefixes::{Prefixes, TextRole};
+use super::settings::MeaningSettings;
+use super::shelf::{Installed, ModelShelf};
 use crate::store::root;
 use crate::text::secrets;
 use crate::{Environment, Error, Result};
@@ -27,36 +27,36 @@ const HIGHEST_FLOOR: f32 = 0.85;
 
 /// A choice of model. Making one reads a small file and loads nothing.
 #[derive(Clone)]
-pub(crate) struct Source {
+pub(crate) struct ModelChoice {
     /// Differs whenever the vectors would.
     pub id: u64,
-    pub place: Place,
+    pub place: ModelLocation,
     prefixes: Prefixes,
 }
 
 #[derive(Clone)]
-pub(crate) enum Place {
+pub(crate) enum ModelLocation {
     Local(Installed),
-    Remote(Endpoint),
+    Remote(EmbeddingServer),
 }
 
-impl Source {
+impl ModelChoice {
     /// `None` if search by meaning is off.
-    pub fn of(settings: &Settings, environment: &Environment) -> Result<Option<Self>> {
+    pub fn of(settings: &MeaningSettings, environment: &Environment) -> Result<Option<Self>> {
         if settings.enabled == Some(false) {
             return Ok(None);
         }
-        let (place, identity, prefixes) = match Endpoint::of(settings, environment)? {
+        let (place, identity, prefixes) = match EmbeddingServer::of(settings, environment)? {
             Some(endpoint) => {
                 let (identity, prefixes) =
                     (endpoint.identity(), Prefixes::by_name(endpoint.model()));
-                (Place::Remote(endpoint), identity, prefixes)
+                (ModelLocation::Remote(endpoint), identity, prefixes)
             }
             None => {
-                let Ok(shelf) = Shelf::of(environment) else { return Ok(None) };
+                let Ok(shelf) = ModelShelf::of(environment) else { return Ok(None) };
                 let Some(model) = shelf.installed()? else { return Ok(None) };
                 let (identity, prefixes) = (model.id.clone(), model.prefixes.clone());
-                (Place::Local(model), identity, prefixes)
+                (ModelLocation::Local(model), identity, prefixes)
             }
         };
         let prefixes = Prefixes {
@@ -69,24 +69,24 @@ impl Source {
     }
 
     /// Whether the user has not changed or removed the model since.
-    pub fn is_chosen(&self, settings: &Settings, environment: &Environment) -> bool {
+    pub fn is_chosen(&self, settings: &MeaningSettings, environment: &Environment) -> bool {
         Self::of(settings, environment)
             .is_ok_and(|chosen| chosen.is_some_and(|chosen| chosen.id == self.id))
     }
 
     /// Private notes never leave the machine.
     pub fn may_read(&self, path: &str) -> bool {
-        matches!(self.place, Place::Local(_)) || !root::is_private(path)
+        matches!(self.place, ModelLocation::Local(_)) || !root::is_private(path)
     }
 
     pub fn load(&self) -> Result<Encoder> {
         let engine = match &self.place {
-            Place::Local(installed) => {
+            ModelLocation::Local(installed) => {
                 let model =
-                    Model::load(&installed.folder).map_err(|fault| installed.damaged(&fault))?;
+                    Embedder::load(&installed.folder).map_err(|fault| installed.damaged(&fault))?;
                 Engine::Local(Box::new(model), installed.clone())
             }
-            Place::Remote(endpoint) => Engine::Remote(endpoint.clone()),
+            ModelLocation::Remote(endpoint) => Engine::Remote(endpoint.clone()),
         };
         Ok(Encoder { id: self.id, engine, prefixes: self.prefixes.clone() })
     }
@@ -100,23 +100,23 @@ pub(crate) struct Encoder {
 }
 
 enum Engine {
-    Local(Box<Model>, Installed),
-    Remote(Endpoint),
+    Local(Box<Embedder>, Installed),
+    Remote(EmbeddingServer),
 }
 
 impl Encoder {
     /// One vector of unit length for each text. Secrets are masked first, so none is sent or encoded.
-    pub fn embed(&self, role: Role, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+    pub fn embed(&self, role: TextRole, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         self.embed_each(role, texts)?.into_iter().collect()
     }
 
     /// The same, but a text that a server refuses fails alone.
-    pub(super) fn embed_each(&self, role: Role, texts: &[&str]) -> Result<Vec<Made>> {
+    pub(super) fn embed_each(&self, role: TextRole, texts: &[&str]) -> Result<Vec<Made>> {
         if texts.is_empty() {
             return Ok(Vec::new());
         }
         let prefix =
-            if role == Role::Query { &self.prefixes.query } else { &self.prefixes.passage };
+            if role == TextRole::Query { &self.prefixes.query } else { &self.prefixes.passage };
         let masked = texts.iter().map(|text| secrets::mask(text.trim()).text);
         let inputs: Vec<String> = masked.map(|text| format!("{prefix}{text}")).collect();
         let mut vectors = match &self.engine {
@@ -146,7 +146,7 @@ impl Encoder {
     /// The width of its vectors, and the cosine below which it means "unrelated". Models differ too
     /// much in that for a constant.
     pub fn measure(&self) -> Result<(usize, f32)> {
-        let vectors = self.embed(Role::Passage, &UNRELATED)?;
+        let vectors = self.embed(TextRole::Passage, &UNRELATED)?;
         let pairs = vectors
             .iter()
             .enumerate()

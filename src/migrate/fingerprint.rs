@@ -6,7 +6,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Shape {
+enum OldShape {
     Word,
     Number,
     /// One character of a script that is written without spaces.
@@ -18,10 +18,10 @@ enum Shape {
     Stop,
 }
 
-struct Token {
+struct OldToken {
     /// In lower case.
     text: String,
-    shape: Shape,
+    shape: OldShape,
 }
 
 /// A form under which the same text saved twice is equal. Width, letter case, spacing, list markers
@@ -30,7 +30,7 @@ pub(crate) fn fingerprint(text: &str) -> String {
     let tokens = tokens(text);
     let words: Vec<&str> = tokens
         .iter()
-        .filter(|token| !matches!(token.shape, Shape::Pause | Shape::Stop))
+        .filter(|token| !matches!(token.shape, OldShape::Pause | OldShape::Stop))
         .map(|token| token.text.as_str())
         .collect();
     if words.is_empty() {
@@ -40,7 +40,7 @@ pub(crate) fn fingerprint(text: &str) -> String {
     words.join(" ")
 }
 
-fn tokens(text: &str) -> Vec<Token> {
+fn tokens(text: &str) -> Vec<OldToken> {
     let invisible = |c: &char| matches!(c, '\u{feff}' | '\u{200b}' | '\u{ad}' | '\u{fe0f}' | '\0');
     let text: String = text
         .nfkc()
@@ -60,19 +60,19 @@ fn tokens(text: &str) -> Vec<Token> {
             tokens.extend(shape.map(|shape| token(&line[at..at + length], shape)));
             at += length;
         }
-        tokens.push(token(&['.'], Shape::Stop));
+        tokens.push(token(&['.'], OldShape::Stop));
     }
     tokens
 }
 
-fn token(chars: &[char], shape: Shape) -> Token {
+fn token(chars: &[char], shape: OldShape) -> OldToken {
     let text: String = chars.iter().flat_map(|c| c.to_lowercase()).collect();
-    let is_grouped = shape == Shape::Number
+    let is_grouped = shape == OldShape::Number
         && text
             .split(',')
             .skip(1)
             .all(|group| group.split('.').next().is_some_and(|digits| digits.len() == 3));
-    Token { text: if is_grouped { text.replace(',', "") } else { text }, shape }
+    OldToken { text: if is_grouped { text.replace(',', "") } else { text }, shape }
 }
 
 fn without_markers(mut line: &str) -> &str {
@@ -106,7 +106,7 @@ fn is_letter(c: char) -> bool {
 }
 
 /// The length of the token at `at`, and its shape unless it means nothing.
-fn next(line: &[char], at: usize) -> (usize, Option<Shape>) {
+fn next(line: &[char], at: usize) -> (usize, Option<OldShape>) {
     let get = |index: usize| line.get(index).copied().unwrap_or(' ');
     let (before, c, after) = (get(at.wrapping_sub(1)), line[at], get(at + 1));
     let in_word = |c: char| is_letter(c) || c.is_ascii_digit();
@@ -120,25 +120,25 @@ fn next(line: &[char], at: usize) -> (usize, Option<Shape>) {
     let is_sign = "-+.".contains(c) && after.is_ascii_digit() && !in_word(before);
     let shape = match c {
         _ if c.is_ascii_digit() || is_sign => {
-            return (run(|c| c.is_ascii_digit(), ".,:/-"), Some(Shape::Number));
+            return (run(|c| c.is_ascii_digit(), ".,:/-"), Some(OldShape::Number));
         }
-        _ if is_letter(c) => return (run(is_letter, "'._"), Some(Shape::Word)),
-        _ if is_unspaced(c) => Shape::Character,
-        '!' if after == '=' => Shape::Symbol,
+        _ if is_letter(c) => return (run(is_letter, "'._"), Some(OldShape::Word)),
+        _ if is_unspaced(c) => OldShape::Character,
+        '!' if after == '=' => OldShape::Symbol,
         // A flag or a hidden file, and the minus of a blood group.
-        '-' | '.' if is_letter(after) && before == ' ' => Shape::Symbol,
-        '-' if before.is_uppercase() && !in_word(after) => Shape::Symbol,
+        '-' | '.' if is_letter(after) && before == ' ' => OldShape::Symbol,
+        '-' if before.is_uppercase() && !in_word(after) => OldShape::Symbol,
         '*' if before.is_ascii_digit() && after.is_ascii_digit()
             || after == '.' && before == ' ' =>
         {
-            Shape::Symbol
+            OldShape::Symbol
         }
-        '.' | '!' | '?' | '。' | ';' => Shape::Stop,
-        ',' | ':' | '、' | '—' | '(' | ')' => Shape::Pause,
+        '.' | '!' | '?' | '。' | ';' => OldShape::Stop,
+        ',' | ':' | '、' | '—' | '(' | ')' => OldShape::Pause,
         _ if c.is_whitespace() || "-_*`'\"“”«»「」『』《》【】[]".contains(c) => {
             return (1, None);
         }
-        _ => Shape::Symbol,
+        _ => OldShape::Symbol,
     };
     (1, Some(shape))
 }

@@ -14,7 +14,7 @@ use crate::messages::Language;
 use crate::store::decisions::{self, Act};
 use crate::store::forgotten::{self, Forgotten, Mark};
 use crate::store::item::{self, Item, render};
-use crate::store::journal::{self, Attributes, Step};
+use crate::store::journal::{self, Attributes, FileChange};
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
 use crate::store::shelf::{self, write};
@@ -280,7 +280,7 @@ impl Migration {
             };
             let after = new.map(encode).transpose()?;
             let [old, new] = [&before, &after].map(|bytes| bytes.as_deref().map(files::hash_of));
-            steps.push(Step { path, old, new });
+            steps.push(FileChange { path, old, new });
             contents.push(after.unwrap_or_default());
         }
         journal::run(root, steps, |stage| {

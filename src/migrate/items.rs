@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::logs::{Entry, Listed, Logs};
+use super::logs::{CategorisedLine, Logs, OldEntry};
 use super::talk::{Talk, doubt_unless, is_sure_alone, swaps_number};
 use super::{Notes, Rulings, quotes, wording};
 use crate::store::daily_log::{self, Category};
@@ -58,7 +58,7 @@ pub(super) fn link(
 }
 
 /// The entry with the item's citations and words or, if one of the two was edited, on its line.
-fn entry_of<'a>(item: &Item, logs: &'a mut Logs) -> Option<&'a mut Entry> {
+fn entry_of<'a>(item: &Item, logs: &'a mut Logs) -> Option<&'a mut OldEntry> {
     let (path, line) = match item.distilled_from() {
         Some((path, lines)) => (path.to_string(), Some(*lines.start())),
         None => (daily_log::path_for(item.date?), None),
@@ -75,7 +75,7 @@ fn entry_of<'a>(item: &Item, logs: &'a mut Logs) -> Option<&'a mut Entry> {
 }
 
 /// From here on the item is the memory, and the entry only mirrors it.
-fn mirror(item: &mut Item, entry: &mut Entry) {
+fn mirror(item: &mut Item, entry: &mut OldEntry) {
     entry.has_item = true;
     let entry = &mut entry.memory;
     if entry.is_kept() {
@@ -100,7 +100,7 @@ fn link_to_note(
     item: &mut Item,
     (path, line): (&str, usize),
     passages: &[(String, String, Passage)],
-    listed: &[Listed],
+    listed: &[CategorisedLine],
     was_edited: bool,
 ) {
     let said = wording(&item.text);
@@ -118,8 +118,9 @@ fn link_to_note(
     let gist = Gist::of(&item.text);
     // A line that upkeep has yet to see is news, however much it is like an old item.
     let is_news = |key: &String| {
-        let is_it =
-            |it: &&Listed| it.candidate.sources.iter().any(|own| own.parts.first() == Some(key));
+        let is_it = |it: &&CategorisedLine| {
+            it.candidate.sources.iter().any(|own| own.parts.first() == Some(key))
+        };
         listed.iter().any(|it| it.was_distilled)
             && listed.iter().find(is_it).is_some_and(|it| !it.was_distilled)
     };

@@ -17,7 +17,7 @@ use crate::text::dates;
 use crate::upkeep;
 
 /// One of our old lines.
-pub(super) struct Entry {
+pub(super) struct OldEntry {
     /// Counted from 1.
     pub line: usize,
     pub memory: Item,
@@ -29,7 +29,7 @@ pub(super) struct Entry {
 }
 
 /// A line of someone else's that `distill` has a category for.
-pub(super) struct Listed {
+pub(super) struct CategorisedLine {
     pub candidate: Candidate,
     pub was_distilled: bool,
 }
@@ -37,8 +37,8 @@ pub(super) struct Listed {
 /// Both are by path.
 #[derive(Default)]
 pub(super) struct Logs {
-    pub entries: BTreeMap<String, Vec<Entry>>,
-    pub listed: BTreeMap<String, Vec<Listed>>,
+    pub entries: BTreeMap<String, Vec<OldEntry>>,
+    pub listed: BTreeMap<String, Vec<CategorisedLine>>,
 }
 
 impl Logs {
@@ -56,7 +56,7 @@ impl Logs {
             } else {
                 Vec::new()
             };
-            for Entry { memory, .. } in &mut ours {
+            for OldEntry { memory, .. } in &mut ours {
                 if rulings.was_kept(&memory.text, &memory.cites) {
                     memory.confidence = Some(Confidence::High);
                 }
@@ -71,7 +71,7 @@ impl Logs {
                 match ours.iter_mut().find(|it| Some(it.line) == first_line(&candidate)) {
                     Some(entry) => entry.was_distilled = was_distilled,
                     None if candidate.entry.is_some() => {}
-                    None => listed.push(Listed { candidate, was_distilled }),
+                    None => listed.push(CategorisedLine { candidate, was_distilled }),
                 }
             }
             logs.entries.insert(path.clone(), ours);
@@ -80,7 +80,7 @@ impl Logs {
         logs
     }
 
-    pub fn all_entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn all_entries(&self) -> impl Iterator<Item = &OldEntry> {
         self.entries.values().flatten().filter(|entry| !entry.is_twin)
     }
 
@@ -110,10 +110,10 @@ fn first_line(candidate: &Candidate) -> Option<usize> {
     candidate.source.rsplit(':').next()?.split('-').next()?.parse().ok()
 }
 
-fn old_entries(path: &str, text: &str, day: Date) -> Vec<Entry> {
+fn old_entries(path: &str, text: &str, day: Date) -> Vec<OldEntry> {
     let passages = document::read(path, text).passages;
     let upgraded = Vec::from_iter(entries::read(path, text).into_iter().map(|(_, entry)| entry));
-    let mut found = Vec::<Entry>::new();
+    let mut found = Vec::<OldEntry>::new();
     for old in marked::find(text, OLD_SORT) {
         let (cites, line, said) = (cites_of(&old), old.lines.start + 1, wording(&old.text));
         if cites.is_empty() {
@@ -134,7 +134,7 @@ fn old_entries(path: &str, text: &str, day: Date) -> Vec<Entry> {
         };
         memory.id = ids.into_iter().find(is_free).unwrap_or_default();
         let is_twin = holder(&memory.id).is_some();
-        found.push(Entry {
+        found.push(OldEntry {
             line,
             memory,
             wording: said,

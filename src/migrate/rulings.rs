@@ -77,7 +77,7 @@ impl Rulings {
         // A second path is that of the item which the edited one replaced.
         let edited = edits.iter().filter_map(|it| id_in_name(root::file_name(it.paths.first()?)));
         Ok(Self {
-            forgotten: each_line::<Listed>(&list).map(|line| line.mark).collect(),
+            forgotten: each_line::<ListedMark>(&list).map(|line| line.mark).collect(),
             dropped: each_line::<Dropped>(&list).map(|line| line.dropped).collect(),
             edited: edited.collect(),
             state: OldState {
@@ -131,7 +131,7 @@ impl Rulings {
 }
 
 #[derive(Deserialize)]
-struct Listed {
+struct ListedMark {
     #[serde(flatten)]
     mark: Mark,
 }

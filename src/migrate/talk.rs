@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use jiff::civil::Date;
 
 use super::{Notes, Rulings, has_old_lines, quotes, wording};
-use crate::judge::{Category, Role, Turn, builtin};
+use crate::judge::{Category, JudgedMessage, Role, builtin};
 use crate::store::item::{Confidence, Item};
 use crate::store::raw::{self, Message};
 use crate::store::root;
@@ -47,7 +47,7 @@ impl Talk {
         for (path, text) in notes.iter().filter(|(path, _)| root::is_under(path, root::RAW)) {
             let Some(day) = dates::in_path(path) else { continue };
             let mut conversations = BTreeMap::<String, Vec<Message>>::new();
-            for raw::Stored { message, .. } in raw::parse(text) {
+            for raw::StoredMessage { message, .. } in raw::parse(text) {
                 conversations.entry(message.conversation.clone()).or_default().push(message);
             }
             for (conversation, messages) in conversations {
@@ -138,12 +138,12 @@ pub(super) fn doubt_unless(is_sure: bool, memory: &mut Item) {
 
 /// Whether the built-in judge would be sure of a text, if the owner said just that.
 pub(super) fn is_sure_alone(text: &str) -> bool {
-    let proposals = builtin::judge(&[Turn::new(Role::Owner, text)], 0);
+    let proposals = builtin::judge(&[JudgedMessage::new(Role::Owner, text)], 0);
     proposals.iter().any(|proposal| !proposal.guess && proposal.category != Category::Done)
 }
 
 fn picks(messages: &[Message]) -> Vec<Pick> {
-    let turns = Vec::from_iter(messages.iter().map(|it| Turn::new(it.role, &it.text)));
+    let turns = Vec::from_iter(messages.iter().map(|it| JudgedMessage::new(it.role, &it.text)));
     let pick = |proposal: crate::judge::Proposal| {
         let source = |(at, span): &(usize, std::ops::Range<usize>)| {
             Source::spanning(&messages[*at], std::slice::from_ref(span))

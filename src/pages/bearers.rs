@@ -4,21 +4,21 @@ use std::collections::{BTreeMap, HashMap};
 
 use jiff::civil::Date;
 
-use super::memories::Memories;
-use crate::text::names::{self, Evidence, Mention, Role, first_name};
+use super::memories::PageMemories;
+use crate::text::names::{self, Evidence, Mention, Tie, first_name};
 
 /// Whoever or whatever bears a name.
 #[derive(Debug, Clone)]
 pub(super) struct Bearer {
     /// In the order in which they were first used.
     pub names: Vec<String>,
-    pub role: Option<Role>,
+    pub role: Option<Tie>,
     pub evidence: Evidence,
     /// The day of its first mention.
     pub since: Option<Date>,
 }
 
-pub(super) fn find(memories: &Memories) -> Vec<Bearer> {
+pub(super) fn find(memories: &PageMemories) -> Vec<Bearer> {
     let mut bearers: Vec<Bearer> = Vec::new();
     let mut by_first_name: HashMap<String, Vec<usize>> = HashMap::new();
     // A replaced memory still shows who is who, but only the others teach a name or a role.

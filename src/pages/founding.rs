@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::bearers::{self, Bearer};
-use super::memories::{Memories, Memory};
+use super::memories::{PageMemories, PageMemory};
 use super::subjects::Subject;
 use crate::store::told::EVERYWHERE;
 use crate::store::topics::page::Page;
@@ -27,22 +27,22 @@ enum Reason {
     Word,
 }
 
-pub(super) struct Candidate {
+pub(super) struct NewSubject {
     pub name: String,
     pub members: BTreeSet<usize>,
     reason: Reason,
 }
 
-impl Candidate {
+impl NewSubject {
     pub fn is_person(&self) -> bool {
         self.reason == Reason::Person
     }
 
-    fn recurs(&self, memories: &Memories) -> bool {
+    fn recurs(&self, memories: &PageMemories) -> bool {
         let members = || {
             self.members.iter().map(|at| &memories.all[*at]).filter(|memory| memory.is_trusted())
         };
-        let occasions = HashSet::<_>::from_iter(members().map(Memory::occasion)).len();
+        let occasions = HashSet::<_>::from_iter(members().map(PageMemory::occasion)).len();
         let is_rare =
             memories.all.len() < MANY_MEMORIES || 3 * self.members.len() <= memories.all.len();
         let is_enough = match self.reason {
@@ -55,7 +55,11 @@ impl Candidate {
 }
 
 /// `subjects` start with those of `pages`.
-pub(super) fn choose(pages: &[Page], subjects: &[Subject], memories: &Memories) -> Vec<Candidate> {
+pub(super) fn choose(
+    pages: &[Page],
+    subjects: &[Subject],
+    memories: &PageMemories,
+) -> Vec<NewSubject> {
     let (paged, unpaged) = subjects.split_at(pages.len());
     let mut candidates = Vec::from_iter(unpaged.iter().map(|subject| of_bearer(subject, subjects)));
     candidates.extend(by_structure(subjects, memories));
@@ -84,7 +88,7 @@ pub(super) fn choose(pages: &[Page], subjects: &[Subject], memories: &Memories) 
     candidates
 }
 
-fn of_bearer(subject: &Subject, all: &[Subject]) -> Candidate {
+fn of_bearer(subject: &Subject, all: &[Subject]) -> NewSubject {
     let bearer = &subject.bearers[0];
     let reason = match bearer.evidence {
         Evidence::Person => Reason::Person,
@@ -101,11 +105,11 @@ fn of_bearer(subject: &Subject, all: &[Subject]) -> Candidate {
         (_, Some(role)) => format!("{first} ({})", role.word),
         _ => first.clone(),
     };
-    Candidate { name, members: subject.members.clone(), reason }
+    NewSubject { name, members: subject.members.clone(), reason }
 }
 
 /// Roles with no name, tags, headings, and the words that stand where a subject does.
-fn by_structure(subjects: &[Subject], memories: &Memories) -> Vec<Candidate> {
+fn by_structure(subjects: &[Subject], memories: &PageMemories) -> Vec<NewSubject> {
     let bearers = Vec::from_iter(subjects.iter().flat_map(|subject| &subject.bearers));
     let named = HashSet::<String>::from_iter(
         bearers
@@ -115,7 +119,7 @@ fn by_structure(subjects: &[Subject], memories: &Memories) -> Vec<Candidate> {
             .map(|name| names::key(name)),
     );
     let mut places: BTreeMap<(Reason, String), (String, BTreeSet<usize>)> = BTreeMap::new();
-    for (at, Memory { item, mentions, .. }) in memories.trusted() {
+    for (at, PageMemory { item, mentions, .. }) in memories.trusted() {
         let roles = mentions.iter().filter_map(|mention| mention.role.as_ref());
         let roles = roles
             .filter(|role| !role.is_shared && !bearers.iter().any(|bearer| bearer.has_role(role)));
@@ -140,7 +144,7 @@ fn by_structure(subjects: &[Subject], memories: &Memories) -> Vec<Candidate> {
                 BTreeSet::from_iter(memories.holding(&key).take_while(|_| places.len() > 1));
             // A subject stands in its place often, and a mere verb or adjective seldom.
             let is_placed = reason != Reason::Word || 5 * places.len() >= 2 * members.len();
-            (!is_taken && is_placed).then_some(Candidate { name, members, reason })
+            (!is_taken && is_placed).then_some(NewSubject { name, members, reason })
         };
     places.into_iter().filter_map(candidate).collect()
 }

@@ -9,7 +9,7 @@ use crate::store::document::Listed;
 use crate::store::item::due::write_due;
 use crate::store::item::{Item, Kind};
 use crate::store::memory_file;
-use crate::store::topics::page::{GUESS, Line, Page};
+use crate::store::topics::page::{CitingLine, GUESS, Page};
 use crate::store::written::Written;
 use crate::text::marks::block;
 use crate::text::{markdown, names};
@@ -24,7 +24,7 @@ const SUMMARISED: &str = "<!-- otolith:summarised -->";
 /// The lines under their headings, without the summary.
 pub(super) struct Listing {
     body: String,
-    pub lines: Vec<Line>,
+    pub lines: Vec<CitingLine>,
 }
 
 impl Listing {
@@ -67,14 +67,14 @@ impl Listing {
         let lines = body
             .lines()
             .enumerate()
-            .filter_map(|(number, line)| Line::read(number, line))
+            .filter_map(|(number, line)| CitingLine::read(number, line))
             .collect();
         Self { body, lines }
     }
 
     /// The block with a model's new summary or, failing one, with those of the page's sentences
     /// whose memories are as they were.
-    pub fn block(&self, page: &Page, summary: Option<&[Line]>) -> String {
+    pub fn block(&self, page: &Page, summary: Option<&[CitingLine]>) -> String {
         if self.lines.is_empty() {
             return String::new();
         }
@@ -82,12 +82,13 @@ impl Listing {
         let (before, now) = (by_id(&old), by_id(&self.lines));
         let is_unchanged =
             |id: &String| now.get(id).is_some_and(|text| before.get(id) == Some(text));
-        let standing =
-            |line: &&Line| line.listed == Listed::Summary && line.ids.iter().all(is_unchanged);
+        let standing = |line: &&CitingLine| {
+            line.listed == Listed::Summary && line.ids.iter().all(is_unchanged)
+        };
         let sentences =
             summary.map_or_else(|| Vec::from_iter(old.iter().filter(standing)), Vec::from_iter);
         let mut opening = String::new();
-        for Line { text, ids, .. } in sentences {
+        for CitingLine { text, ids, .. } in sentences {
             opening += &format!("> {text} [[{}]]\n", ids.join("]] [["));
         }
         if summary.is_some() || self.is_summarised(page) {
@@ -102,7 +103,7 @@ impl Listing {
     }
 }
 
-fn by_id(lines: &[Line]) -> HashMap<&String, &String> {
+fn by_id(lines: &[CitingLine]) -> HashMap<&String, &String> {
     let listed = lines.iter().filter(|line| line.listed == Listed::Line);
     listed.map(|line| (&line.ids[0], &line.text)).collect()
 }

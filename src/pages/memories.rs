@@ -17,7 +17,7 @@ use crate::text::{fence, markdown};
 const LOG_DAYS: i64 = 365;
 const MOST_ENTRIES: usize = 2000;
 
-pub(super) struct Memory {
+pub(super) struct PageMemory {
     /// Masked.
     pub item: Item,
     pub mentions: Vec<Mention>,
@@ -28,12 +28,12 @@ pub(super) struct Memory {
 }
 
 /// Oldest first. A memory is known by its position here.
-pub(super) struct Memories {
-    pub all: Vec<Memory>,
+pub(super) struct PageMemories {
+    pub all: Vec<PageMemory>,
     by_term: ByTerm,
 }
 
-impl Memories {
+impl PageMemories {
     /// Any conversation may be shown a page, so what is private or belongs to a project is left out.
     pub fn of(root: &Root, items: &[Item], today: Date) -> Result<Self> {
         let lifted = HashSet::<&str>::from_iter(items.iter().filter_map(Item::entry_id));
@@ -49,7 +49,7 @@ impl Memories {
             !item.is_private() && item.project.is_none() && !item.holds_identity_number()
         }));
         open.sort_by(|a, b| (a.date, &a.id, &a.path).cmp(&(b.date, &b.id, &b.path)));
-        let all = Vec::from_iter(open.into_iter().map(|item| Memory::of(item.clone(), today)));
+        let all = Vec::from_iter(open.into_iter().map(|item| PageMemory::of(item.clone(), today)));
         let mut by_term = ByTerm::default();
         for (at, memory) in all.iter().enumerate() {
             by_term.add(at, names::terms(&memory.searchable).map(term_key));
@@ -77,12 +77,12 @@ impl Memories {
     }
 
     /// Those that may found a page or teach a name. What came from outside does neither.
-    pub fn trusted(&self) -> impl Iterator<Item = (usize, &Memory)> {
+    pub fn trusted(&self) -> impl Iterator<Item = (usize, &PageMemory)> {
         self.all.iter().enumerate().filter(|(_, memory)| memory.is_trusted())
     }
 }
 
-impl Memory {
+impl PageMemory {
     fn of(mut item: Item, today: Date) -> Self {
         item.mask();
         let mentions = item.mentions();

@@ -17,13 +17,13 @@ use std::collections::BTreeSet;
 use jiff::civil::Date;
 
 use self::listing::Listing;
-use self::memories::Memories;
+use self::memories::PageMemories;
 use self::subjects::Subject;
 use crate::store::item::Item;
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::shelf::{LazyShelf, Shelf};
-use crate::store::topics::page::{self, Line, Page};
+use crate::store::topics::page::{self, CitingLine, Page};
 use crate::store::{files, memory_file, roll, topics};
 use crate::text::front_matter;
 use crate::{ErrorKind, Result};
@@ -44,7 +44,7 @@ pub(crate) struct Rewritten {
 struct Book<'a> {
     root: &'a Root,
     today: Date,
-    memories: Memories,
+    memories: PageMemories,
     pages: Vec<Page>,
     /// Those of the pages, and then those that have none.
     subjects: Vec<Subject>,
@@ -89,7 +89,7 @@ pub(crate) fn refresh(
 
 impl<'a> Book<'a> {
     fn open(root: &'a Root, pages: Vec<Page>, items: &[Item], today: Date) -> Result<Self> {
-        let memories = Memories::of(root, items, today)?;
+        let memories = PageMemories::of(root, items, today)?;
         let subjects = subjects::find(&pages, &bearers::find(&memories), &memories);
         Ok(Self { root, today, memories, pages, subjects })
     }
@@ -162,7 +162,7 @@ impl<'a> Book<'a> {
     }
 
     /// Says whether the file changed.
-    fn write_page(&self, at: usize, summary: Option<&[Line]>) -> Result<bool> {
+    fn write_page(&self, at: usize, summary: Option<&[CitingLine]>) -> Result<bool> {
         let (known, subject) = (&self.pages[at], &self.subjects[at]);
         let mut is_spent = false;
         let path = self.root.prepare(&known.path)?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::memories::{Memories, Memory};
+use super::memories::{PageMemories, PageMemory};
 use crate::store::daily_log::Category;
 use crate::store::root::Root;
 use crate::store::source::Source;
@@ -16,11 +16,11 @@ pub(super) fn given_way(
     root: &Root,
     page: &Page,
     members: &BTreeSet<usize>,
-    memories: &Memories,
+    memories: &PageMemories,
 ) -> Option<String> {
     let is_category = Category::named(&page.name).is_some();
     let text = copies::followed(&page.text, |original| {
-        let is_it = |(_, memory): &(usize, &Memory)| {
+        let is_it = |(_, memory): &(usize, &PageMemory)| {
             original.id() == Some(&memory.item.id)
                 || memory.item.sources.iter().any(|own| own.meets(original))
         };

@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use jiff::civil::Date;
 
 use super::bearers::{self, Bearer};
-use super::memories::{Memories, Memory};
+use super::memories::{PageMemories, PageMemory};
 use crate::store::item::Kind;
 use crate::store::topics::page::Page;
-use crate::text::names::{self, Evidence, Role};
+use crate::text::names::{self, Evidence, Tie};
 
 /// A page, or someone or something that has none yet.
 #[derive(Debug, Default)]
@@ -23,7 +23,7 @@ pub(super) struct Subject {
 }
 
 /// One for each of `pages`, in their order, and then one for each bearer of a name that has no page.
-pub(super) fn find(pages: &[Page], bearers: &[Bearer], memories: &Memories) -> Vec<Subject> {
+pub(super) fn find(pages: &[Page], bearers: &[Bearer], memories: &PageMemories) -> Vec<Subject> {
     let mut subjects = Vec::from_iter(pages.iter().map(|page| {
         let names = page.own_names().filter(|_| !page.is_about_owner);
         Subject {
@@ -60,8 +60,8 @@ pub(super) fn find(pages: &[Page], bearers: &[Bearer], memories: &Memories) -> V
 }
 
 /// What the owner has said of themselves, and how they want things.
-pub(super) fn about_owner(memories: &Memories) -> BTreeSet<usize> {
-    let is_about_them = |memory: &Memory| match memory.item.kind {
+pub(super) fn about_owner(memories: &PageMemories) -> BTreeSet<usize> {
+    let is_about_them = |memory: &PageMemory| match memory.item.kind {
         Kind::Preference => true,
         Kind::Knowledge | Kind::Relationship => names::opens_with_owner(&memory.item.text),
         _ => false,
@@ -117,7 +117,7 @@ fn seat(
 /// The name and the role in "Sam (colleague)".
 fn with_role(name: &str) -> Option<(String, &'static str)> {
     let (name, role) = name.strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
-    Some((names::key(name), Role::named(role)?.key))
+    Some((names::key(name), Tie::named(role)?.key))
 }
 
 fn learn_names(pages: &[Page], owners: &HashMap<String, usize>, subjects: &mut [Subject]) {
@@ -160,14 +160,14 @@ fn members(
     at: usize,
     subjects: &[Subject],
     holders: &HashMap<String, Vec<usize>>,
-    memories: &Memories,
+    memories: &PageMemories,
 ) -> BTreeSet<usize> {
     let (subject, mut members) = (&subjects[at], BTreeSet::new());
     for (name, key) in subject.names.iter().filter(|(name, _)| name.chars().nth(1).is_some()) {
         let rivals = Vec::from_iter(
             holders[key].iter().filter(|other| **other != at).map(|other| &subjects[*other]),
         );
-        let is_its = |memory: &Memory| {
+        let is_its = |memory: &PageMemory| {
             // "Sam" is not named by the first word of "Sam Lee", who is someone else.
             let used = memory.mentions.iter().flat_map(|mention| &mention.names);
             let is_anothers = |used: &&String| {
@@ -191,7 +191,7 @@ fn members(
 }
 
 /// A memory that names nobody, such as "She is six", is about whom the rest of its message is.
-fn add_neighbours(subjects: &mut [Subject], memories: &Memories) {
+fn add_neighbours(subjects: &mut [Subject], memories: &PageMemories) {
     let mut by_message: HashMap<&str, BTreeSet<usize>> = HashMap::new();
     for (at, subject) in subjects.iter().enumerate().filter(|(_, subject)| subject.is_person()) {
         for cite in subject.members.iter().flat_map(|member| &memories.all[*member].item.cites) {
@@ -209,7 +209,7 @@ fn add_neighbours(subjects: &mut [Subject], memories: &Memories) {
 }
 
 impl Bearer {
-    pub fn has_role(&self, role: &Role) -> bool {
+    pub fn has_role(&self, role: &Tie) -> bool {
         self.role.as_ref().is_some_and(|own| own.key == role.key)
     }
 }
@@ -228,7 +228,7 @@ impl Subject {
     }
 
     /// Whether a name that `rivals` have too means this one. A memory that could mean either is on no page.
-    fn is_meant(&self, memory: &Memory, rivals: &[&Self]) -> bool {
+    fn is_meant(&self, memory: &PageMemory, rivals: &[&Self]) -> bool {
         let is_told = |subject: &Self| {
             let named = memory.mentions.iter().filter(|mention| !mention.names.is_empty());
             let mut roles = named.filter_map(|mention| mention.role.as_ref());

@@ -15,7 +15,7 @@ use crate::store::document::Listed;
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::store::state::State;
-use crate::store::topics::page::{self, Line, Page};
+use crate::store::topics::page::{self, CitingLine, Page};
 use crate::text::sameness::Gist;
 use crate::text::{fence, markdown, names, secrets};
 
@@ -45,7 +45,7 @@ impl State for Summarised {
 }
 
 #[derive(Debug, Deserialize)]
-pub(crate) struct Sentence {
+pub(crate) struct SummarySentence {
     page: String,
     text: String,
     ids: Vec<String>,
@@ -62,7 +62,7 @@ pub(crate) struct Summarising<'a> {
 struct Draft {
     at: usize,
     name: String,
-    lines: Vec<Line>,
+    lines: Vec<CitingLine>,
 }
 
 impl Draft {
@@ -76,10 +76,10 @@ impl Draft {
     }
 
     /// A sentence also cites each memory that its other words can only have come from, so it goes with that too.
-    fn checked(&self, sentence: &Sentence) -> Option<Line> {
+    fn checked(&self, sentence: &SummarySentence) -> Option<CitingLine> {
         let text = markdown::one_line(&sentence.text);
         let text = text.trim_start_matches(['#', '>', '-', '*', '`', '~', ' ']);
-        let is_cited = |line: &Line| sentence.ids.contains(&line.ids[0]);
+        let is_cited = |line: &CitingLine| sentence.ids.contains(&line.ids[0]);
         let is_known = |id: &String| self.lines.iter().any(|line| line.ids[0] == *id);
         if sentence.page != self.name
             || sentence.ids.is_empty()
@@ -96,7 +96,7 @@ impl Draft {
             .lines
             .iter()
             .filter(|line| is_cited(line) || !words(&line.text).is_disjoint(&unexplained));
-        Some(Line {
+        Some(CitingLine {
             number: 0,
             text: markdown::escape_inline(&secrets::mask(text).text),
             ids: sources.map(|line| line.ids[0].clone()).collect(),
@@ -140,7 +140,7 @@ impl<'a> Summarising<'a> {
     }
 
     /// Writes the summaries of the pages that are still as they were shown, and returns their paths.
-    pub fn take(&self, _: &WriteLock, sentences: &[Sentence]) -> Result<Vec<String>> {
+    pub fn take(&self, _: &WriteLock, sentences: &[SummarySentence]) -> Result<Vec<String>> {
         let mut state = Summarised::load_or_start_over(self.root)?;
         let asked = std::mem::take(&mut state.asked);
         let (book, drafts) = self.drafts()?;
@@ -157,7 +157,7 @@ impl<'a> Summarising<'a> {
 }
 
 impl Question for Summarising<'_> {
-    type Answer = Vec<Sentence>;
+    type Answer = Vec<SummarySentence>;
 
     fn request(&mut self) -> Result<Request> {
         let (mut shown, mut asked, mut room) =
@@ -189,7 +189,7 @@ impl Question for Summarising<'_> {
     fn read(&self, reply: &str) -> Result<Self::Answer, &'static str> {
         #[derive(Deserialize)]
         struct Reply {
-            sentences: Vec<Sentence>,
+            sentences: Vec<SummarySentence>,
         }
         llm::json_in::<Reply>(reply).map(|reply| reply.sentences)
     }

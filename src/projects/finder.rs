@@ -12,7 +12,7 @@ use crate::store::files;
 use crate::store::place::{self, Project};
 use crate::store::root::{self, Root};
 
-pub(crate) struct Finder<'a> {
+pub(crate) struct ProjectFinder<'a> {
     root: &'a Root,
     home: Option<PathBuf>,
     /// Whether what it meets goes into the register.
@@ -21,7 +21,7 @@ pub(crate) struct Finder<'a> {
     found: RefCell<HashMap<PathBuf, Option<Project>>>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> ProjectFinder<'a> {
     pub fn new(root: &'a Root, home: Option<PathBuf>, records: bool) -> Self {
         let (home, sightings) = (home.map(|home| real(&home)), register::load(root).into());
         Self { root, home, records, sightings, found: RefCell::default() }

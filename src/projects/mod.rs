@@ -11,4 +11,4 @@ pub(crate) mod register;
 
 pub use census::ProjectSummary;
 pub(crate) use census::census;
-pub(crate) use finder::Finder;
+pub(crate) use finder::ProjectFinder;

@@ -14,9 +14,9 @@ use crate::store::root::Root;
 use crate::store::source::{Origin, Source};
 
 /// A message is claimed whole, since git doesn't carry its sentences' hashes. A file is claimed by passage.
-type Place = (Origin, Option<String>);
+type Claimed = (Origin, Option<String>);
 
-fn places(source: &Source) -> Vec<Place> {
+fn places(source: &Source) -> Vec<Claimed> {
     match source.path() {
         // The rest are its details, which may gain a line.
         Some(_) => Vec::from_iter(
@@ -31,9 +31,9 @@ pub(super) struct Claims {
     /// `None` once all have been read.
     months: Option<BTreeSet<String>>,
     /// The IDs of the memories that came from each place.
-    made: HashMap<Place, Vec<String>>,
+    made: HashMap<Claimed, Vec<String>>,
     /// The places that reported a task done.
-    closed: HashSet<Place>,
+    closed: HashSet<Claimed>,
     /// The memories that a model may judge afresh, or that made way for its verdict.
     released: HashSet<String>,
     /// Those that a person or their agent has changed.

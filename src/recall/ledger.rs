@@ -9,7 +9,7 @@ use super::clauses;
 use crate::hash::quick_hash;
 use crate::store::root::{self, Root};
 use crate::text::discretion::{
-    Discretion, Earlier, Later, Request, split_private, without_private,
+    Discretion, Earlier, Later, PrivacyRequest, split_private, without_private,
 };
 
 const VERSION: u32 = 1;
@@ -80,7 +80,7 @@ impl Ledger {
 
     /// Follows what a prompt asks to be off the record, since a short text is guessed from its hash.
     pub fn note_prompt(&mut self, prompt: &str) {
-        let request = Request::in_text(&without_private(prompt));
+        let request = PrivacyRequest::in_text(&without_private(prompt));
         let asks = request.discretion == Discretion::Unrecorded;
         let held = if request.resumes { Later::Nothing } else { self.unrecorded.1 };
         let later = match held {

@@ -10,21 +10,21 @@ use std::collections::HashSet;
 
 pub(crate) use ledger::Ledger;
 
-use self::prompt::Prompt;
+use self::prompt::PromptQueries;
 use crate::Result;
 use crate::search::{Hit, SearchResults};
 
 /// `[recall]` in the config.
 #[derive(Debug, Clone, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
+pub(crate) struct RecallSettings {
     /// The most bytes of one recall.
     pub budget: usize,
     /// Whether a line shows the owner what was recalled or saved.
     pub show: bool,
 }
 
-impl Default for Settings {
+impl Default for RecallSettings {
     fn default() -> Self {
         Self { budget: 3000, show: true }
     }
@@ -38,7 +38,7 @@ const LEADING_HITS: usize = 4;
 
 /// The hits for a prompt and for its questions, which the rest of its words would drown.
 pub(crate) fn find(prompt: &str, search: impl Fn(&str) -> Result<Vec<Hit>>) -> Result<Vec<Hit>> {
-    let Prompt { whole, questions } = Prompt::read(prompt);
+    let PromptQueries { whole, questions } = PromptQueries::read(prompt);
     let mut hits = if whole.is_empty() { Vec::new() } else { search(&whole)? };
     for wordings in questions.iter().rev() {
         let mut own = Vec::new();

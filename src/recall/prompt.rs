@@ -15,13 +15,13 @@ const MOST_QUESTIONS: usize = 2;
 const ASKING: [&str; 3] = ["question", "inquiry", "interrogative"];
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Prompt {
+pub(crate) struct PromptQueries {
     pub whole: String,
     /// For each question, its wordings from the fullest to the barest.
     pub questions: Vec<Vec<String>>,
 }
 
-impl Prompt {
+impl PromptQueries {
     pub fn read(prompt: &str) -> Self {
         let mut text = ends(prompt);
         for span in unanswerable(&Phrases::of(&text)) {
@@ -117,7 +117,7 @@ mod tests {
 
     #[test]
     fn a_long_prompt_keeps_both_ends() {
-        let query = Prompt::read(&format!("开头{}结尾", "长".repeat(50_000))).whole;
+        let query = PromptQueries::read(&format!("开头{}结尾", "长".repeat(50_000))).whole;
         assert!(query.starts_with("开头") && query.ends_with("结尾"));
         assert!(query.len() <= 2 * END_BYTES + 1);
     }
@@ -127,7 +127,8 @@ mod tests {
         let prompts = "Evening, Wren!|hi wren|Wren! Good afternoon.|thank you so much Wren|\
             Hey Wren, how are you doing today?|night night Wren|小满早|晚上好呀，小满满|小满在吗？|谢谢小满|\
             will it rain tomorrow?|Wren, how's the weather in Leeds|what time is it?|明天上海天气咋样";
-        let spoken = prompts.split('|').filter(|prompt| !Prompt::read(prompt).whole.is_empty());
+        let spoken =
+            prompts.split('|').filter(|prompt| !PromptQueries::read(prompt).whole.is_empty());
         assert_eq!(Vec::from_iter(spoken), [""; 0]);
     }
 
@@ -140,13 +141,14 @@ mod tests {
             ("what was the weather like on our hike?", "what was the weather like on our hike?"),
             ("why does the weather widget crash", "why does the weather widget crash"),
         ] {
-            assert_eq!(Prompt::read(prompt).whole, kept);
+            assert_eq!(PromptQueries::read(prompt).whole, kept);
         }
     }
 
     #[test]
     fn a_question_is_found_among_sentences_and_clauses() {
-        let prompt = Prompt::read("The form is long. 填表呢。我在填表，车牌是多少？Thanks a lot.");
+        let prompt =
+            PromptQueries::read("The form is long. 填表呢。我在填表，车牌是多少？Thanks a lot.");
         assert_eq!(prompt.questions[0], ["我在填表，车牌是多少？", "车牌是多少？"]);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::search::Hit;
-use crate::store::raw::steps::{Deed, Step};
+use crate::store::raw::steps::{Deed, WorkStep};
 use crate::store::raw::{self, Role};
 use crate::text::failure;
 use crate::text::words::{self, WordKind};
@@ -48,7 +48,7 @@ fn is_list(hit: &Hit) -> bool {
 fn has_met(hit: &Hit, error: &str) -> bool {
     let asked = terms(error);
     let errors =
-        hit.snippet.lines().filter_map(Step::parse).filter(|step| step.deed == Deed::Error);
+        hit.snippet.lines().filter_map(WorkStep::parse).filter(|step| step.deed == Deed::Error);
     errors.map(|step| terms(&step.text)).any(|met| {
         let shared = met.intersection(&asked).count();
         shared > 1 && 3 * shared >= 2 * met.len().min(asked.len())

@@ -84,7 +84,7 @@ impl Reviser<'_> {
         for part in raw::parts(self.root)?.into_iter().filter(|part| Some(part.day) >= first) {
             let text = self.root.read_text(&part.path)?.unwrap_or_default();
             let count = hidden.len();
-            for raw::Stored { message, .. } in
+            for raw::StoredMessage { message, .. } in
                 raw::parse_where(&text, |it| conversations.contains(&it.conversation))
             {
                 if cited.contains(message.citation().as_str()) {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::Result;
 use crate::store::daily_log::entries;
-use crate::store::decisions::{self, Act, Record, Snapshot};
+use crate::store::decisions::{self, Act, EarlierText, Record};
 use crate::store::item::{self, Item, Status};
 use crate::store::root::Root;
 use crate::store::shelf::{self, write};
@@ -52,16 +52,16 @@ pub(crate) fn records(root: &Root, id: &str, current: Option<&Item>) -> Result<V
     Ok(records)
 }
 
-pub(crate) fn read(snapshot: &Snapshot) -> Option<Item> {
+pub(crate) fn read(snapshot: &EarlierText) -> Option<Item> {
     match shelf::is_item_path(&snapshot.path) {
         true => Some(item::parse(&snapshot.path, &snapshot.text).item),
         false => entries::read(&snapshot.path, &snapshot.text).pop().map(|(_, entry)| entry),
     }
 }
 
-pub(crate) fn snapshot(root: &Root, memory: &Item) -> Snapshot {
+pub(crate) fn snapshot(root: &Root, memory: &Item) -> EarlierText {
     match memory.is_entry() {
-        true => Snapshot { path: memory.path.clone(), text: entries::alone(root, memory) },
+        true => EarlierText { path: memory.path.clone(), text: entries::alone(root, memory) },
         false => write::as_new(root, memory),
     }
 }

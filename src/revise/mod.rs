@@ -8,7 +8,7 @@ mod undo;
 use jiff::ToSpan;
 
 use crate::store::daily_log::entries;
-use crate::store::decisions::{self, Act, Author, Record, Snapshot};
+use crate::store::decisions::{self, Act, Author, EarlierText, Record};
 use crate::store::item::{self, Item, Status, Trail};
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
@@ -227,7 +227,7 @@ impl<'a> Reviser<'a> {
                 () => self.root.read_text(&memory.path)?.unwrap_or_default(),
             };
             // A secret that was typed into the file may be just what the edit takes out.
-            Ok(Snapshot {
+            Ok(EarlierText {
                 path: memory.path.clone(),
                 text: item::mask_by_title(&memory.path, &secrets::mask(&text).text),
             })

@@ -2,7 +2,7 @@
 
 use super::{Reviser, history};
 use crate::store::daily_log::{self, entries};
-use crate::store::decisions::{self, Act, Record, Snapshot};
+use crate::store::decisions::{self, Act, EarlierText, Record};
 use crate::store::item::{Item, Status};
 use crate::store::shelf::catalog::Catalog;
 use crate::store::{files, root, shelf, source};
@@ -100,7 +100,7 @@ impl Reviser<'_> {
     }
 
     /// A record may have come from an import, so its path is checked.
-    fn bring_back(&self, memory: &Item, snapshot: &Snapshot) -> Result<Item> {
+    fn bring_back(&self, memory: &Item, snapshot: &EarlierText) -> Result<Item> {
         let is_plain = files::plain_path(&snapshot.path).as_ref() == Some(&snapshot.path);
         match memory.date {
             Some(day) if memory.is_entry() => {

@@ -9,8 +9,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::day::Day;
-use super::index::{Doc, Stored, labels};
-use super::select::{Passage, Selector};
+use super::index::{Doc, StoredPassage, labels};
+use super::select::{Selector, ShownPassage};
 use super::{Retired, filter};
 use crate::store::document::Layer;
 use crate::store::place;
@@ -22,30 +22,30 @@ use crate::text::{sentences, words};
 enum Showing {
     Itself,
     /// Its memory says it as well or better.
-    Covered(Passage),
+    Covered(ShownPassage),
     /// It no longer holds. The memory is shown in its place, if that may be shown.
-    Outdated(Passage),
+    Outdated(ShownPassage),
     /// It no longer holds, and its memory is gone.
     Retracted,
 }
 
 impl Selector<'_> {
-    pub(super) fn passage(&self, doc: Doc) -> io::Result<Passage> {
+    pub(super) fn passage(&self, doc: Doc) -> io::Result<ShownPassage> {
         let stored = self.corpus.stored(doc)?;
         let of_entry = stored.links.replaced.then_some(Retired::Replaced);
-        Ok(Passage {
+        Ok(ShownPassage {
             doc,
             retired: filter::retired(self.corpus.item(doc), self.today).or(of_entry),
             stored,
         })
     }
 
-    pub(super) fn may_show(&self, passage: &Passage) -> bool {
+    pub(super) fn may_show(&self, passage: &ShownPassage) -> bool {
         self.eligible[passage.doc as usize]
             && (passage.retired.is_none() || self.request.all || self.request.id.is_some())
     }
 
-    pub(super) fn best_forms(&self, doc: Doc) -> io::Result<Vec<Passage>> {
+    pub(super) fn best_forms(&self, doc: Doc) -> io::Result<Vec<ShownPassage>> {
         let mut passage = self.passage(doc)?;
         let showing = match (&passage.stored.links, self.corpus.file(doc).layer) {
             (_, Layer::Item) => Showing::Itself,
@@ -83,7 +83,7 @@ impl Selector<'_> {
     }
 
     /// A message says several things, so each sentence goes its own way.
-    fn forms_of_message(&self, mut passage: Passage) -> io::Result<Vec<Passage>> {
+    fn forms_of_message(&self, mut passage: ShownPassage) -> io::Result<Vec<ShownPassage>> {
         let (text, links) = (passage.stored.text.clone(), &passage.stored.links);
         let origin = Origin::Message(links.message.clone().unwrap_or_default());
         let retracted = self.retracted_around(passage.doc);
@@ -136,14 +136,14 @@ impl Selector<'_> {
         Ok(vec![passage])
     }
 
-    fn by_link(&self, passage: &Passage, text: &str, source: &Source) -> io::Result<Showing> {
+    fn by_link(&self, passage: &ShownPassage, text: &str, source: &Source) -> io::Result<Showing> {
         let is_entry = source.id().is_some();
         let linked = self.made_from(source)?;
         let is_linked = !linked.is_empty();
         if !is_linked && self.retracted_around(passage.doc).iter().any(|own| own.meets(source)) {
             return Ok(Showing::Retracted);
         }
-        let same = || -> io::Result<Vec<Passage>> {
+        let same = || -> io::Result<Vec<ShownPassage>> {
             // Under a heading that the query names, the same words are about something else.
             let heading = passage.stored.heading.as_deref().unwrap_or_default();
             if !self.has_items || !self.matched(heading).is_empty() {
@@ -192,7 +192,7 @@ impl Selector<'_> {
     }
 
     /// The memories that cite a source. An entry that became an item is left to that item.
-    pub(super) fn made_from(&self, source: &Source) -> io::Result<Vec<Passage>> {
+    pub(super) fn made_from(&self, source: &Source) -> io::Result<Vec<ShownPassage>> {
         let mut memories = Vec::new();
         for doc in self.corpus.docs_with(&labels::cites(&source.origin))? {
             memories.push(self.passage(doc)?);
@@ -251,7 +251,7 @@ impl Selector<'_> {
     }
 
     /// The link by which a memory would cite a passage of a note.
-    pub(super) fn source_of(&self, doc: Doc, stored: &Stored) -> Source {
+    pub(super) fn source_of(&self, doc: Doc, stored: &StoredPassage) -> Source {
         let earlier = self.corpus.docs_of(self.corpus.file_number(doc)).start..doc;
         let twins =
             earlier.filter(|other| self.corpus.text_hash(*other) == self.corpus.text_hash(doc));
@@ -300,7 +300,7 @@ impl Selector<'_> {
     }
 
     /// The other side of a conflict between a guess and a sure memory, which are shown together.
-    pub(super) fn rivals(&self, passage: &Passage) -> io::Result<Vec<Passage>> {
+    pub(super) fn rivals(&self, passage: &ShownPassage) -> io::Result<Vec<ShownPassage>> {
         let links = &passage.stored.links;
         let labels = links
             .conflicts_with

@@ -30,10 +30,10 @@ pub use marked::marked;
 pub use request::SearchRequest;
 pub use results::{Hit, Retired, SearchResults};
 
-pub(crate) use survey::{About, Question};
+pub(crate) use survey::{About, SurveyQuestion};
 
 use self::index::Corpus;
-use self::named::Named;
+use self::named::NamedTopic;
 use self::query::Query;
 use self::rank::Ranking;
 use self::retracted::Retracted;
@@ -73,20 +73,20 @@ pub(crate) fn search(
     let retracted = &Retracted::new(root);
     let selector =
         Selector { retracted, corpus, request, query, eligible, has_items, today: today.into() };
-    if let Some(question) = Question::of(request, today)
+    if let Some(question) = SurveyQuestion::of(request, today)
         && let Some(Selection { hits, more, .. }) = survey::answer(&selector, &question, today)?
     {
         return Ok(SearchResults { results: hits, more, warnings: Vec::new() });
     }
-    let meaning =
-        similarities.map(|found| rank::Meaning { cosines: &found.cosines, floor: found.floor });
+    let meaning = similarities
+        .map(|found| rank::QueryMeaning { cosines: &found.cosines, floor: found.floor });
     let mut depth = DEPTH
         + DEPTH_PER_HIT
             * request
                 .limit
                 .unwrap_or(USUAL_HITS)
                 .clamp(USUAL_HITS, corpus.doc_limit().max(USUAL_HITS));
-    let named = Named::find(&selector)?;
+    let named = NamedTopic::find(&selector)?;
     let mut selection = loop {
         if request.is_listing() {
             break selector.select(&filter::newest_first(corpus, eligible))?;

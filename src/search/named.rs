@@ -26,7 +26,7 @@ const PASSAGES_READ: usize = 50;
 const COMPARED_CHARACTERS: usize = 100;
 
 #[derive(Default)]
-pub(super) struct Named {
+pub(super) struct NamedTopic {
     /// The passages to add, in order.
     about: Vec<Doc>,
     has_page: bool,
@@ -38,7 +38,7 @@ pub(super) struct Named {
     summaries: Vec<Doc>,
 }
 
-impl Named {
+impl NamedTopic {
     pub fn find(selector: &Selector) -> io::Result<Self> {
         let Selector { corpus, request, query, .. } = *selector;
         let mut named =

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::analyse::Traits;
 use super::day::Day;
-use super::index::{Corpus, Doc, Stored, labels};
+use super::index::{Corpus, Doc, StoredPassage, labels};
 use super::near_copies::NearCopies;
 use super::query::Query;
 use super::rank::Ranked;
@@ -40,7 +40,7 @@ pub(super) struct Selector<'a> {
 }
 
 /// File, record and line.
-type Place = (usize, Option<String>, u32);
+type Position = (usize, Option<String>, u32);
 
 #[derive(Default)]
 pub(super) struct Selection {
@@ -52,14 +52,14 @@ pub(super) struct Selection {
     /// Whether near copies were shown for want of other candidates.
     pub ran_out: bool,
     bytes: usize,
-    places: HashSet<Place>,
+    places: HashSet<Position>,
     /// By what they say: each hit's position and passage.
     sayings: HashMap<String, Vec<(usize, Doc)>>,
 }
 
-pub(super) struct Passage {
+pub(super) struct ShownPassage {
     pub doc: Doc,
-    pub stored: Stored,
+    pub stored: StoredPassage,
     pub retired: Option<Retired>,
 }
 
@@ -67,7 +67,7 @@ impl Selector<'_> {
     pub fn select(&self, ranked: &[Ranked]) -> io::Result<Selection> {
         let (mut selection, mut copies) = (Selection::default(), NearCopies::default());
         // The near copies that wait for their lowered scores' turn, the best last.
-        let mut waiting = Vec::<(Ranked, Vec<Passage>)>::new();
+        let mut waiting = Vec::<(Ranked, Vec<ShownPassage>)>::new();
         let mut ranked = ranked.iter().peekable();
         while !selection.more && !selection.reached_floor {
             let next = ranked.peek().map(|next| next.score);
@@ -79,7 +79,7 @@ impl Selector<'_> {
             }
             let Some(candidate) = ranked.next() else { break };
             let forms = self.best_forms(candidate.doc)?;
-            let is_new = |form: &&Passage| !selection.places.contains(&self.place(form));
+            let is_new = |form: &&ShownPassage| !selection.places.contains(&self.place(form));
             let compared = forms.first().filter(is_new).filter(|_| !self.request.is_listing());
             match compared
                 .map_or(1.0, |form| copies.share(&form.stored.text, form.stored.links.guess))
@@ -99,7 +99,7 @@ impl Selector<'_> {
     fn show(
         &self,
         selection: &mut Selection,
-        forms: Vec<Passage>,
+        forms: Vec<ShownPassage>,
         ranked: &Ranked,
     ) -> io::Result<()> {
         selection.reached_floor =
@@ -124,13 +124,13 @@ impl Selector<'_> {
     }
 
     /// An item is one hit, whichever of its lines matched.
-    fn place(&self, &Passage { doc, ref stored, .. }: &Passage) -> Place {
+    fn place(&self, &ShownPassage { doc, ref stored, .. }: &ShownPassage) -> Position {
         let id = self.corpus.item(doc).map(|item| item.id.clone());
         let line = if self.corpus.file(doc).layer == Layer::Item { 0 } else { stored.start_line };
         (self.corpus.file_number(doc), id, line)
     }
 
-    fn offer(&self, selection: &mut Selection, passage: Passage, ranked: &Ranked) {
+    fn offer(&self, selection: &mut Selection, passage: ShownPassage, ranked: &Ranked) {
         let (doc, layer) = (passage.doc, self.corpus.file(passage.doc).layer);
         if selection.more || !selection.places.insert(self.place(&passage)) {
             return;
@@ -205,7 +205,7 @@ impl Selector<'_> {
 
     fn hit(
         &self,
-        Passage { doc, stored, retired }: Passage,
+        ShownPassage { doc, stored, retired }: ShownPassage,
         ranked: &Ranked,
         position: usize,
     ) -> Hit {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use jiff::civil::date;
 use proptest::prelude::*;
 
-use super::index::{Index, Source};
+use super::index::{Index, IndexedFiles};
 use super::*;
 use crate::progress::Silent;
 use crate::store::root::Root;
@@ -23,8 +23,8 @@ impl Folder {
         Self { root: Root::new(temporary.path().into(), None), _temporary: temporary }
     }
 
-    pub fn source(&self) -> Source<'_> {
-        Source { root: &self.root, progress: &Silent }
+    pub fn source(&self) -> IndexedFiles<'_> {
+        IndexedFiles { root: &self.root, progress: &Silent }
     }
 
     fn path(&self, path: &str) -> PathBuf {

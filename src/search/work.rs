@@ -7,7 +7,7 @@ use super::query::Query;
 use super::rank::Ranked;
 use super::snippet::{self, SNIPPET_BYTES};
 use crate::store::document::Layer;
-use crate::store::raw::steps::Step;
+use crate::store::raw::steps::WorkStep;
 use crate::text::languages::Phrases;
 use crate::text::words;
 
@@ -58,7 +58,7 @@ pub(super) fn snippet(text: &str, query: &Query) -> String {
     let start = best.saturating_sub(1);
     let is_shown = |at: &usize| {
         (start..=best).contains(at)
-            || !Step::parse(lines[*at]).is_some_and(|step| step.only_looks())
+            || !WorkStep::parse(lines[*at]).is_some_and(|step| step.only_looks())
     };
     let mut room = SNIPPET_BYTES - "…\n\n…".len();
     let fits =

@@ -107,7 +107,7 @@ fn with_messages(own: &str, theirs: &str) -> Option<String> {
         HashSet::<String>::from_iter(raw::parse(own).iter().map(|it| it.message.citation()));
     let (mut lines, mut text) = (Vec::from_iter(theirs.split_inclusive('\n')), own.to_string());
     let mut private = HashSet::new();
-    for raw::Stored { message, lines: span, .. } in raw::parse(theirs) {
+    for raw::StoredMessage { message, lines: span, .. } in raw::parse(theirs) {
         if !known.contains(&message.citation()) {
             text += if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
             text += &lines[span.clone()].concat();
@@ -120,13 +120,13 @@ fn with_messages(own: &str, theirs: &str) -> Option<String> {
 }
 
 /// A line that is not indented, with those that belong to it, and the heading above it.
-struct Block<'a> {
+struct LineGroup<'a> {
     heading: &'a str,
     text: String,
     follows_a_gap: bool,
 }
 
-impl Block<'_> {
+impl LineGroup<'_> {
     /// Its first line, whether or not its box is ticked.
     fn opening(&self) -> String {
         let line = self.text.lines().next().unwrap_or_default().trim_end();
@@ -135,10 +135,10 @@ impl Block<'_> {
 }
 
 /// The lines of the front matter, and the blocks below it.
-fn blocks(text: &str) -> (Vec<&str>, Vec<Block<'_>>) {
+fn blocks(text: &str) -> (Vec<&str>, Vec<LineGroup<'_>>) {
     let lines = Vec::from_iter(text.lines());
     let (front, body) = lines.split_at(front_matter::take(&mut lines.clone()).lines.end);
-    let (mut blocks, mut heading, mut gap, mut is_fenced) = (Vec::<Block>::new(), "", 0, false);
+    let (mut blocks, mut heading, mut gap, mut is_fenced) = (Vec::<LineGroup>::new(), "", 0, false);
     for line in body {
         match blocks.last_mut() {
             _ if line.trim().is_empty() => {
@@ -149,7 +149,11 @@ fn blocks(text: &str) -> (Vec<&str>, Vec<Block<'_>>) {
                 block.text += &format!("{}{line}\n", "\n".repeat(gap));
             }
             _ if markdown::heading(line).is_some() => heading = line.trim_end(),
-            _ => blocks.push(Block { heading, text: format!("{line}\n"), follows_a_gap: gap > 0 }),
+            _ => blocks.push(LineGroup {
+                heading,
+                text: format!("{line}\n"),
+                follows_a_gap: gap > 0,
+            }),
         }
         (gap, is_fenced) = (0, is_fenced ^ (line.starts_with("```") || line.starts_with("~~~")));
     }
@@ -167,11 +171,11 @@ fn with_lines(is_log: bool, own: &str, theirs: &str) -> Option<String> {
     }
     let (mut text, mut new) = (own.to_string(), Vec::new());
     for block in blocks {
-        let is_it = |own: &Block| {
+        let is_it = |own: &LineGroup| {
             let is_marked = block.text.contains("<!-- otolith:");
             let is_placed = !is_log || is_marked || own.heading == block.heading;
             let details =
-                |block: &Block| block.text.split_once('\n').unwrap_or_default().1.to_string();
+                |block: &LineGroup| block.text.split_once('\n').unwrap_or_default().1.to_string();
             let (mine, other) = (details(own), details(&block));
             is_placed
                 && own.opening() == block.opening()
@@ -186,7 +190,7 @@ fn with_lines(is_log: bool, own: &str, theirs: &str) -> Option<String> {
             None => new.push(block),
         }
     }
-    let gists = |blocks: &[Block]| {
+    let gists = |blocks: &[LineGroup]| {
         let owners = blocks.iter().filter(|block| !is_log && !block.text.contains("<!-- otolith:"));
         Vec::from_iter(owners.map(|block| Gist::of(&block.text)))
     };
@@ -196,7 +200,7 @@ fn with_lines(is_log: bool, own: &str, theirs: &str) -> Option<String> {
     }
     let is_heading = |line: &&str| !line.starts_with(' ') && markdown::heading(line).is_some();
     let mut open = outside.lines().rfind(is_heading).unwrap_or_default().trim_end();
-    for Block { heading, text: lines, follows_a_gap } in new {
+    for LineGroup { heading, text: lines, follows_a_gap } in new {
         text += if text.ends_with('\n') { "" } else { "\n" };
         if heading != open && heading.starts_with("##") {
             text += &format!("\n{heading}\n");

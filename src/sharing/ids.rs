@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Settler;
 use super::fates::Fates;
-use super::versions::Version;
+use super::versions::MachineVersion;
 use crate::Result;
 use crate::store::decisions;
 use crate::store::forgotten::Mark;
@@ -25,7 +25,7 @@ pub(super) struct Move {
 impl Settler<'_> {
     /// Of the machines that minted one ID, that with the lowest name keeps it, unless another's
     /// item was forgotten under it. The others' new IDs come out the same everywhere.
-    pub(super) fn collisions(&mut self, versions: &[Version]) -> Result<Vec<Move>> {
+    pub(super) fn collisions(&mut self, versions: &[MachineVersion]) -> Result<Vec<Move>> {
         let mut minters = BTreeMap::<&str, BTreeSet<&str>>::new();
         let of_items = versions.iter().map(|it| (&it.memory.id, &it.memory.trail.minted_on));
         let of_records = self.fates.records.iter().map(|record| (&record.id, &record.on));
@@ -63,7 +63,11 @@ impl Settler<'_> {
     }
 
     /// Carries moves out in the records and in `versions`. The notes follow later.
-    pub(super) fn renumber(&mut self, moves: Vec<Move>, versions: &mut [Version]) -> Result<()> {
+    pub(super) fn renumber(
+        &mut self,
+        moves: Vec<Move>,
+        versions: &mut [MachineVersion],
+    ) -> Result<()> {
         if moves.is_empty() {
             return Ok(());
         }
@@ -85,7 +89,7 @@ impl Settler<'_> {
             let Some(item) = item else { continue };
             let keeper = versions.iter().find(|version| on.is_none() && version.memory.id == *new);
             let keeper = keeper.map(|version| version.memory.trail.minted_on.clone());
-            for Version { memory, .. } in versions.iter_mut() {
+            for MachineVersion { memory, .. } in versions.iter_mut() {
                 if let Some(keeper) = keeper.as_ref().filter(|_| memory.id == *old) {
                     memory.trail.minted_on.clone_from(keeper);
                 }
@@ -105,7 +109,7 @@ impl Settler<'_> {
 }
 
 /// The items that two machines made from one source, or were told in the same words. The plainer ID stays.
-pub(super) fn twins(versions: &[Version]) -> Vec<Move> {
+pub(super) fn twins(versions: &[MachineVersion]) -> Vec<Move> {
     let mut items = Vec::from_iter(versions.iter().map(|version| &version.memory));
     items.retain(|item| item.trail.minted_on.is_some());
     items.sort_by_key(|item| (item.id.len(), &item.id));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::versions::Version;
+use super::versions::MachineVersion;
 use super::{Settler, ids};
 use crate::Result;
 use crate::store::erasures::Erasures;
@@ -29,7 +29,7 @@ impl Settler<'_> {
     }
 
     /// A file that can't be read, or that holds two items, is left for `doctor` to name.
-    fn read_versions(&self, copies: &[String]) -> Result<Vec<Version>> {
+    fn read_versions(&self, copies: &[String]) -> Result<Vec<MachineVersion>> {
         let (root, mut versions) = (self.reviser.root, Vec::new());
         for file in shelf::paths(root)?.iter().chain(copies) {
             let Ok(Some(text)) = root.read_text(file) else { continue };
@@ -39,7 +39,7 @@ impl Settler<'_> {
             for text in sides.map_or(vec![text], Vec::from) {
                 let (memory, is_second) = (item::parse(path, &text).item, original.is_some());
                 if !memory.shares_its_file() {
-                    versions.push(Version { memory, file: file.clone(), text, is_second });
+                    versions.push(MachineVersion { memory, file: file.clone(), text, is_second });
                 }
             }
         }
@@ -47,9 +47,9 @@ impl Settler<'_> {
     }
 
     /// Every new file is written before any old one goes.
-    fn unite(&mut self, versions: Vec<Version>) -> Result<Vec<Version>> {
+    fn unite(&mut self, versions: Vec<MachineVersion>) -> Result<Vec<MachineVersion>> {
         let mut spent = BTreeSet::from_iter(versions.iter().map(|version| version.file.clone()));
-        let mut by_id = BTreeMap::<String, Vec<Version>>::new();
+        let mut by_id = BTreeMap::<String, Vec<MachineVersion>>::new();
         for version in versions {
             // Files with no ID are named by their stem, which two folders may both have.
             let Item { id, path, .. } = &version.memory;
@@ -69,9 +69,9 @@ impl Settler<'_> {
             }
         }
         // One side of a merged file may have to leave before the other is written there.
-        united.sort_by_key(|version: &Version| spent.contains(&version.file));
+        united.sort_by_key(|version: &MachineVersion| spent.contains(&version.file));
         let root = self.reviser.root;
-        for Version { file, text, .. } in &united {
+        for MachineVersion { file, text, .. } in &united {
             if !spent.remove(file) || root.read_text(file)?.as_ref() != Some(text) {
                 files::replace(&root.prepare(file)?, text.as_bytes())?;
             }
@@ -81,7 +81,7 @@ impl Settler<'_> {
     }
 
     /// An edit renames a file, so one item can be at two paths. Two that were only typed with one ID are not.
-    fn are_one_item(&self, versions: &[Version]) -> bool {
+    fn are_one_item(&self, versions: &[MachineVersion]) -> bool {
         let first = &versions[0].memory;
         let memories = || versions.iter().map(|version| &version.memory);
         let is_in_play = self.is_shared || versions.iter().any(|version| version.is_second);
@@ -95,7 +95,7 @@ impl Settler<'_> {
     }
 
     /// What becomes of an item's versions, if anything does.
-    fn one_of(&mut self, versions: &[Version]) -> Result<Option<Version>> {
+    fn one_of(&mut self, versions: &[MachineVersion]) -> Result<Option<MachineVersion>> {
         let (first, is_copy) = (&versions[0].memory, versions.iter().all(|it| it.is_second));
         let is_decided = self.is_shared || is_copy;
         let ids = || [first.id.as_str()].into_iter().chain(first.entry_id());
@@ -110,7 +110,7 @@ impl Settler<'_> {
         }
         let (best, mut memory) =
             if versions.len() > 1 { self.merge(versions)? } else { (0, first.clone()) };
-        let Version { text, memory: chosen, .. } = &versions[best];
+        let MachineVersion { text, memory: chosen, .. } = &versions[best];
         let is_private = versions.iter().any(|version| version.memory.is_private());
         let private = match self.fates.is_hidden(&memory).filter(|_| is_decided) {
             Some(true) => true,
@@ -130,11 +130,11 @@ impl Settler<'_> {
         } else {
             render::patch(text, &file, &memory, root.language())
         };
-        Ok(Some(Version { file: memory.path.clone(), memory, text, is_second: false }))
+        Ok(Some(MachineVersion { file: memory.path.clone(), memory, text, is_second: false }))
     }
 
     /// Another machine may have made an item of a line or a sentence while this one forgot it.
-    fn forget_what_came_from_erased_words(&mut self, versions: &[Version]) -> Result<()> {
+    fn forget_what_came_from_erased_words(&mut self, versions: &[MachineVersion]) -> Result<()> {
         let root = self.reviser.root;
         let erased = Erasures::load(root, root.machine())?;
         let is_from_them = |item: &&Item| {

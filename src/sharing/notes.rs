@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::civil::{Date, ISOWeekDate, Weekday};
 
 use super::Settler;
-use super::versions::Version;
+use super::versions::MachineVersion;
 use crate::Result;
 use crate::store::copies::{self, Retold};
 use crate::store::daily_log::{self, entries};
@@ -103,10 +103,14 @@ impl Settler<'_> {
     }
 
     fn with_each_entry_once(&mut self, path: &str, text: &str) -> Result<String> {
-        let mut by_id = BTreeMap::<String, Vec<Version>>::new();
+        let mut by_id = BTreeMap::<String, Vec<MachineVersion>>::new();
         for (_, memory) in entries::read(path, text) {
-            let version =
-                Version { memory, file: String::new(), text: String::new(), is_second: false };
+            let version = MachineVersion {
+                memory,
+                file: String::new(),
+                text: String::new(),
+                is_second: false,
+            };
             by_id.entry(version.memory.id.clone()).or_default().push(version);
         }
         let mut changes = HashMap::<&str, Option<Item>>::new();

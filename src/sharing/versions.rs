@@ -8,7 +8,7 @@ use crate::store::item::{Item, Status};
 
 /// One machine's version of an item or an entry.
 #[derive(Debug, Clone)]
-pub(super) struct Version {
+pub(super) struct MachineVersion {
     pub memory: Item,
     /// The file that it was read from, and that file's text. An entry has neither.
     pub file: String,
@@ -20,7 +20,7 @@ pub(super) struct Version {
 impl Settler<'_> {
     /// The later text and the later status, with the tags, links and sources of all, and the
     /// number of the version whose text that is. The other texts go to its history.
-    pub(super) fn merge(&self, versions: &[Version]) -> Result<(usize, Item)> {
+    pub(super) fn merge(&self, versions: &[MachineVersion]) -> Result<(usize, Item)> {
         let memories = || versions.iter().map(|version| &version.memory);
         // A `forget` of some words is no edit, but the text that lacks them is the later one.
         let has_lost = |memory: &Item, other: &Item| {
@@ -29,7 +29,7 @@ impl Settler<'_> {
                 && memory.text.split_whitespace().all(|word| words.any(|own| own == word))
                 && self.fates.has_forgotten_words()
         };
-        let rank = |Version { memory, is_second, .. }: &Version| {
+        let rank = |MachineVersion { memory, is_second, .. }: &MachineVersion| {
             let is_trimmed = memories().any(|other| has_lost(memory, other));
             let is_new = !self.fates.has_earlier(memory);
             (memory.trail.edited, is_trimmed, is_new, !is_second, memory.text.clone())

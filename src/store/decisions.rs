@@ -53,7 +53,7 @@ pub(crate) struct Record {
     pub from: Vec<Source>,
     /// The memory as it was and, after a drop, whatever else the drop changed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub before: Vec<Snapshot>,
+    pub before: Vec<EarlierText>,
     /// Whether it is kept out of `memory/.decisions/`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub private: bool,
@@ -67,7 +67,7 @@ pub(crate) struct Record {
 
 /// An item's file, or a log's entry under its heading.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Snapshot {
+pub(crate) struct EarlierText {
     pub path: String,
     pub text: String,
 }

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::daily_log::{Category, category_under, entries};
 use super::item::{self, Item, Kind};
-use super::skills::{self, Part, Record};
+use super::skills::{self, RecordPart, SkillRecord};
 use super::source::{self, Source};
 use super::to_do::ToDo;
 use super::{copies, raw, root, shelf};
@@ -273,7 +273,7 @@ fn take_saved_chat(lines: &mut [&str]) -> Vec<Passage> {
 }
 
 fn message_passages(
-    stored: &raw::Stored,
+    stored: &raw::StoredMessage,
     request: Option<&raw::Message>,
 ) -> impl Iterator<Item = Passage> {
     let message = &stored.message;
@@ -364,9 +364,9 @@ fn within_limit<'a>(path: &str, tags: &'a [String], warnings: &mut Vec<String>) 
     &tags[..tags.len().min(LABELS_PER_ITEM)]
 }
 
-fn read_records(path: &str, records: Vec<Record>) -> Document {
+fn read_records(path: &str, records: Vec<SkillRecord>) -> Document {
     let (mut passages, mut warnings, mut items) = (Vec::new(), Vec::new(), Vec::new());
-    for Record { item, parts, problems, .. } in records {
+    for SkillRecord { item, parts, problems, .. } in records {
         let first = passages.len();
         let tags = within_limit(path, &item.tags, &mut warnings);
         passages.extend(parts.iter().flat_map(|part| part_passages(part, &item, tags)));
@@ -386,7 +386,7 @@ fn read_records(path: &str, records: Vec<Record>) -> Document {
     }
 }
 
-fn part_passages(part: &Part, item: &Item, tags: &[String]) -> impl Iterator<Item = Passage> {
+fn part_passages(part: &RecordPart, item: &Item, tags: &[String]) -> impl Iterator<Item = Passage> {
     passages::pieces(&part.text).into_iter().map(|(_, text)| Passage {
         start_line: part.lines.start + 1,
         end_line: part.lines.end,

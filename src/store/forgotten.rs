@@ -36,7 +36,7 @@ pub(crate) enum Mark {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Line {
+struct VersionedMark {
     version: u32,
     #[serde(flatten)]
     mark: Mark,
@@ -65,7 +65,7 @@ fn lists(root: &Root) -> Result<Vec<String>> {
 fn marks_in(root: &Root, path: &str) -> Result<Vec<Mark>> {
     let text = files::read(&root.join(path))?.map(|file| file.text).unwrap_or_default();
     let mark =
-        |Line { version, mark }| match version {
+        |VersionedMark { version, mark }| match version {
             ..=VERSION => Ok(mark),
             _ => Err(Error::conflict(t!("{path} is from a newer otolith", path))
                 .hint(t!("upgrade otolith"))),
@@ -76,7 +76,7 @@ fn marks_in(root: &Root, path: &str) -> Result<Vec<Mark>> {
 /// The lines that `marks` add to a list.
 pub(crate) fn lines(marks: impl Iterator<Item = Mark>) -> Result<String> {
     let line = |mark| {
-        let json = serde_json::to_string(&Line { version: VERSION, mark });
+        let json = serde_json::to_string(&VersionedMark { version: VERSION, mark });
         json.map(|json| json + "\n").map_err(|cause| Error::invalid(cause.to_string()))
     };
     marks.map(line).collect()

@@ -21,7 +21,7 @@ pub(crate) const PATH: &str = ".otolith/state/restore.json";
 
 /// One file, with the hashes of what it holds before and after. `None` is no file.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Step {
+pub(crate) struct FileChange {
     pub path: String,
     pub old: Option<String>,
     pub new: Option<String>,
@@ -60,7 +60,7 @@ impl Attributes {
 #[derive(Default, Serialize, Deserialize)]
 struct Journal {
     done: bool,
-    steps: Vec<Step>,
+    steps: Vec<FileChange>,
 }
 
 impl State for Journal {
@@ -69,7 +69,7 @@ impl State for Journal {
 
 /// A step's three names on disk.
 struct Slot<'a> {
-    step: &'a Step,
+    step: &'a FileChange,
     target: PathBuf,
     staged: PathBuf,
     aside: PathBuf,
@@ -83,7 +83,7 @@ impl Slot<'_> {
 }
 
 /// Where the new files are written before any of them counts.
-pub(crate) struct Stage<'a> {
+pub(crate) struct StagingFolder<'a> {
     root: &'a Root,
     slots: Vec<Slot<'a>>,
 }
@@ -96,12 +96,12 @@ pub(crate) fn is_pending(root: &Root) -> bool {
 /// Carries out `steps`, once `fill` has written each new file. Returns what the owner should know.
 pub(crate) fn run(
     root: &Root,
-    steps: Vec<Step>,
-    fill: impl FnOnce(&Stage) -> Result<()>,
+    steps: Vec<FileChange>,
+    fill: impl FnOnce(&StagingFolder) -> Result<()>,
 ) -> Result<Vec<String>> {
     let mut journal = Journal { done: false, steps };
     let outcome = journal.save(root).and_then(|()| {
-        let stage = Stage::new(root, &journal.steps);
+        let stage = StagingFolder::new(root, &journal.steps);
         fill(&stage)?;
         stage.swap()
     });
@@ -129,7 +129,7 @@ pub(super) fn settle(root: &Root) -> Result<Vec<String>> {
     if journal.steps.iter().any(|step| files::plain_path(&step.path).as_ref() != Some(&step.path)) {
         return Err(unusable(root));
     }
-    let stage = Stage::new(root, &journal.steps);
+    let stage = StagingFolder::new(root, &journal.steps);
     let kept = if journal.done { stage.drop_old()? } else { stage.undo()? };
     stage.sync()?;
     files::remove(&root.join(PATH))?;
@@ -144,9 +144,9 @@ fn unusable(root: &Root) -> Error {
     .hint(t!("remove that file, then restore the newest before-restore backup"))
 }
 
-impl<'a> Stage<'a> {
-    fn new(root: &'a Root, steps: &'a [Step]) -> Self {
-        let slot = |(number, step): (usize, &'a Step)| {
+impl<'a> StagingFolder<'a> {
+    fn new(root: &'a Root, steps: &'a [FileChange]) -> Self {
+        let slot = |(number, step): (usize, &'a FileChange)| {
             let target = root.join(&step.path);
             let beside =
                 |role| target.with_file_name(format!("{}{role}-{number}", files::TEMPORARY_PREFIX));

@@ -153,17 +153,22 @@ pub(crate) fn more_note(language: Language) -> &'static str {
     t!(in language, "More is in memory/: search for it.")
 }
 
-struct Section {
+struct HookSection {
     heading: String,
     hooks: Vec<String>,
 }
 
 /// What the owner's own text already says, or links to, gets no second line.
-fn sections(items: &[Item], topics: &[Topic], theirs: &str, language: Language) -> Vec<Section> {
+fn sections(
+    items: &[Item],
+    topics: &[Topic],
+    theirs: &str,
+    language: Language,
+) -> Vec<HookSection> {
     let said = Written::read(root::MEMORY_FILE, theirs);
     let linked: HashSet<&str> = theirs.lines().filter_map(block::hooked_id).collect();
     let headings = headings::Headings::of(theirs);
-    let mut sections: Vec<Section> = Vec::new();
+    let mut sections: Vec<HookSection> = Vec::new();
     let in_order = SECTIONS.iter().flat_map(|kind| items.iter().filter(|item| item.kind == *kind));
     let new =
         in_order.filter(|item| !said.has_text(&item.text) && !linked.contains(item.id.as_str()));
@@ -175,14 +180,14 @@ fn sections(items: &[Item], topics: &[Topic], theirs: &str, language: Language) 
     for (heading, hook) in hooks.chain(unlinked.map(|topic| (of_topics, topic_hook(topic)))) {
         match sections.iter_mut().find(|section| section.heading == heading) {
             Some(section) => section.hooks.push(hook),
-            None => sections.push(Section { heading: heading.into(), hooks: vec![hook] }),
+            None => sections.push(HookSection { heading: heading.into(), hooks: vec![hook] }),
         }
     }
     sections
 }
 
 /// Sections take turns at the room that the owner's text leaves, so that none crowds out the rest.
-fn fitted(sections: Vec<Section>, theirs: &str, language: Language) -> String {
+fn fitted(sections: Vec<HookSection>, theirs: &str, language: Language) -> String {
     let more = more_note(language);
     // JavaScript, and so the host, counts UTF-16 units. One more for each line end, which may be CRLF.
     let size =
@@ -225,8 +230,11 @@ fn fitted(sections: Vec<Section>, theirs: &str, language: Language) -> String {
 mod tests {
     use super::*;
 
-    fn section(heading: &str, count: usize, length: usize) -> Section {
-        Section { heading: heading.into(), hooks: vec![format!("- {}", "x".repeat(length)); count] }
+    fn section(heading: &str, count: usize, length: usize) -> HookSection {
+        HookSection {
+            heading: heading.into(),
+            hooks: vec![format!("- {}", "x".repeat(length)); count],
+        }
     }
 
     #[test]

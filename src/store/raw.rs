@@ -18,7 +18,7 @@ use jiff::Timestamp;
 
 use jiff::tz::TimeZone;
 
-pub(crate) use days::{Part, append, complete, ends_in_scrap, parts, trim_scrap};
+pub(crate) use days::{DayFile, append, complete, ends_in_scrap, parts, trim_scrap};
 pub(crate) use marker::{Marker, markers};
 pub(crate) use projects::{conversations_in_projects, with_projects};
 
@@ -105,7 +105,7 @@ impl Message {
 
 /// A message and its place in a file. Lines count from 0.
 #[derive(Debug, Clone)]
-pub(crate) struct Stored {
+pub(crate) struct StoredMessage {
     pub message: Message,
     /// From its marker to the blank line after it, if there is one.
     pub lines: Range<usize>,
@@ -113,7 +113,7 @@ pub(crate) struct Stored {
     pub text_lines: Range<usize>,
 }
 
-impl Stored {
+impl StoredMessage {
     /// Whether the blank line that ends it is there. If not, a crash may have cut it short.
     pub fn is_terminated(&self) -> bool {
         self.lines.end > self.text_lines.end
@@ -144,17 +144,17 @@ pub(crate) fn conversation_of(citation: &str) -> String {
 }
 
 /// The messages of a file. Lines that belong to none, such as the owner's own, are passed over.
-pub(crate) fn parse(text: &str) -> Vec<Stored> {
+pub(crate) fn parse(text: &str) -> Vec<StoredMessage> {
     parse_where(text, |_| true)
 }
 
 /// Those whose markers are `wanted`, which sees them without their text.
-pub(crate) fn parse_where(text: &str, wanted: impl Fn(&Message) -> bool) -> Vec<Stored> {
+pub(crate) fn parse_where(text: &str, wanted: impl Fn(&Message) -> bool) -> Vec<StoredMessage> {
     parse_if(text, wanted, |_| true)
 }
 
 /// Those that have a line which is `wanted`.
-pub(crate) fn parse_saying(text: &str, wanted: impl Fn(&str) -> bool) -> Vec<Stored> {
+pub(crate) fn parse_saying(text: &str, wanted: impl Fn(&str) -> bool) -> Vec<StoredMessage> {
     parse_if(text, |_| true, |lines| lines.iter().any(|line| wanted(&line[1..])))
 }
 
@@ -162,7 +162,7 @@ fn parse_if(
     text: &str,
     is_wanted: impl Fn(&Message) -> bool,
     are_wanted: impl Fn(&[&str]) -> bool,
-) -> Vec<Stored> {
+) -> Vec<StoredMessage> {
     let lines: Vec<&str> = text.lines().collect();
     let mut stored = Vec::new();
     for (start, line) in lines.iter().enumerate().filter(|(_, line)| line.starts_with(MARKER)) {
@@ -177,7 +177,7 @@ fn parse_if(
         message.text = markdown::unescape_comments(&unquoted.join("\n")).into_owned();
         let end = first + quoted.len();
         let spaced = lines.get(end).is_some_and(|line| line.trim().is_empty());
-        stored.push(Stored {
+        stored.push(StoredMessage {
             message,
             lines: start..end + usize::from(spaced),
             text_lines: first..end,

@@ -47,7 +47,7 @@ fn is_machine_comment(comment: &str) -> bool {
 
 /// Blanks what is not a memory: our lines of our block, the host's dreaming scratch, and bare marks.
 pub(crate) fn blank_machinery(lines: &mut [&str]) {
-    for block::Block { lines: range, theirs } in block::find(lines, &|_| false) {
+    for block::MarkedBlock { lines: range, theirs } in block::find(lines, &|_| false) {
         range.filter(|number| !theirs.contains(number)).for_each(|number| lines[number] = "");
     }
     let mut open: Option<(&str, usize)> = None;

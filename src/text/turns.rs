@@ -32,7 +32,7 @@ impl Party {
 }
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Turn {
+pub(crate) struct SavedTurn {
     pub party: Party,
     /// Counted from 0, with the line of its label.
     pub lines: Range<usize>,
@@ -51,8 +51,8 @@ struct Opening {
 
 /// A turn runs to the next label, or to the end of the note's section. So a reply keeps its own
 /// headings and lists. It is no chat unless both sides speak.
-pub(crate) fn find(lines: &[&str]) -> Vec<Turn> {
-    let (mut turns, mut outer) = (Vec::<Turn>::new(), Vec::<(usize, &str)>::new());
+pub(crate) fn find(lines: &[&str]) -> Vec<SavedTurn> {
+    let (mut turns, mut outer) = (Vec::<SavedTurn>::new(), Vec::<(usize, &str)>::new());
     let (mut is_open, mut is_list_item, mut last_level) = (false, false, 0);
     let (mut owner_spoke, mut unclosed, mut number) = (false, Vec::new(), 0);
     while let Some(&line) = lines.get(number) {
@@ -61,7 +61,7 @@ pub(crate) fn find(lines: &[&str]) -> Vec<Turn> {
         if let Some(Opening { party, said_bytes, is_listed }) = opening(line) {
             let near = &outer[outer.len().saturating_sub(OUTER_HEADINGS)..];
             let shorten = |(_, title): &(usize, &str)| markdown::shorten(title, HEADING_CHARACTERS);
-            turns.push(Turn {
+            turns.push(SavedTurn {
                 party,
                 lines: number..number,
                 is_headed: said_bytes == 0,

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::ZonedDateTime;
 
-use super::{Plan, rename};
+use super::{ImportPlan, rename};
 use crate::store::forgotten::{Erased, Forgotten, Mark};
 use crate::store::item::{Item, Status, is_derived_id, looks_like_id, render};
 use crate::store::lock::WriteLock;
@@ -22,7 +22,7 @@ use crate::{Progress, Result};
 pub(crate) fn apply(
     root: &Root,
     lock: &WriteLock,
-    plan: &mut Plan,
+    plan: &mut ImportPlan,
     progress: &dyn Progress,
     now: &ZonedDateTime,
 ) -> Result<(Vec<String>, Option<String>)> {
@@ -75,7 +75,7 @@ pub(crate) fn apply(
 }
 
 /// Our items whose key open-memory-system's script has saved too, each with that record's place in the plan.
-fn outdated_keys(root: &Root, plan: &Plan) -> Result<Vec<(Item, usize)>> {
+fn outdated_keys(root: &Root, plan: &ImportPlan) -> Result<Vec<(Item, usize)>> {
     let key = |item: &Item| (item.kind, item.title.to_lowercase());
     let keyed =
         plan.items.iter().enumerate().filter(|(_, (_, item))| skills::holds_one(&item.path));
@@ -88,7 +88,7 @@ fn outdated_keys(root: &Root, plan: &Plan) -> Result<Vec<(Item, usize)>> {
 }
 
 /// An item keeps its ID unless the workspace has given it out, and links follow those that change.
-fn settle_ids(plan: &mut Plan, now: &ZonedDateTime) {
+fn settle_ids(plan: &mut ImportPlan, now: &ZonedDateTime) {
     let mut used: HashSet<String> = plan.items.iter().map(|(_, item)| item.id.clone()).collect();
     used.extend(plan.taken.iter().cloned());
     // What the source dropped or forgot has no item, and keeps its ID all the same.

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Content, Found, plain};
+use super::{Content, SourceFile, plain};
 use crate::chat_exports::Remembered;
 use crate::hash::stable_hash;
 use crate::store::item::{Confidence, Item, Kind, derived_id};
@@ -43,14 +43,14 @@ pub(super) fn items(source: &str, key: &str, kind: Kind, title: &str, text: &str
 pub(super) fn of_claude(
     files: &BTreeMap<String, Vec<Remembered>>,
     today: jiff::civil::Date,
-) -> Vec<Found> {
+) -> Vec<SourceFile> {
     let guess = |item: Item| Item {
         confidence: Some(Confidence::Low),
         date: Some(today),
         path: format!("{}/item", root::PRIVATE),
         ..item
     };
-    let found = |(path, all): (&String, &Vec<Remembered>)| Found {
+    let found = |(path, all): (&String, &Vec<Remembered>)| SourceFile {
         path: path.clone(),
         content: Content::Items {
             items: all.iter().flat_map(by_section).map(guess).collect(),

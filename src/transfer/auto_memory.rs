@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 use regex::Regex;
 
 use super::assistants::{self, CLAUDE_CODE};
-use super::{Content, Found, folder};
+use super::{Content, SourceFile, folder};
 use crate::store::item::{Item, Kind};
 use crate::store::{files, root};
 use crate::text::front_matter::{self, FrontMatter};
@@ -56,7 +56,7 @@ impl AutoMemory {
     }
 
     /// `prefix` sets its files apart from those of other projects.
-    pub(super) fn read(&self, prefix: &str, zone: &TimeZone) -> Vec<Found> {
+    pub(super) fn read(&self, prefix: &str, zone: &TimeZone) -> Vec<SourceFile> {
         let (mut found, mut ids) = (Vec::new(), HashMap::new());
         for (path, entry) in folder::walk(&self.folder) {
             let read = |file: PathBuf| {
@@ -74,9 +74,9 @@ impl AutoMemory {
                 Ok(Content::Items { items, original: None })
             };
             let content = entry.and_then(read).unwrap_or_else(Content::Skipped);
-            found.push(Found { path: format!("{prefix}{path}"), content });
+            found.push(SourceFile { path: format!("{prefix}{path}"), content });
         }
-        for Found { content, .. } in &mut found {
+        for SourceFile { content, .. } in &mut found {
             let Content::Items { items, .. } = content else { continue };
             for Item { text, links, .. } in items {
                 links.extend(LINK.captures_iter(text).filter_map(|it| ids.get(&it[1]).cloned()));

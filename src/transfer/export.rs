@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::decided::{self, Decided};
-use super::lines::{Line, VERSION};
+use super::lines::{ExportLine, VERSION};
 use crate::access::Access;
-use crate::store::decisions::Snapshot;
+use crate::store::decisions::EarlierText;
 use crate::store::item::{Item, Kind, mask_by_title};
 use crate::store::root::{self, Root};
 use crate::store::{files, indexes, memory_file, shelf, skills, sources};
@@ -41,14 +41,15 @@ pub(crate) fn export(
     let Decided { records, marks, .. } =
         if access.is_owner() { Decided::of(root)? } else { Decided::default() };
     let decisions = records.into_iter().map(|mut record| {
-        for Snapshot { path, text } in &mut record.before {
+        for EarlierText { path, text } in &mut record.before {
             *text = mask_by_title(path, &secrets::mask(text).text).to_string();
         }
-        Line::Decision(Box::new(record))
+        ExportLine::Decision(Box::new(record))
     });
-    let decisions =
-        Vec::from_iter(decisions.chain(marks.into_iter().map(|mark| Line::Forgotten { mark })));
-    let header = Line::Header {
+    let decisions = Vec::from_iter(
+        decisions.chain(marks.into_iter().map(|mark| ExportLine::Forgotten { mark })),
+    );
+    let header = ExportLine::Header {
         version: VERSION,
         lines: resources.len() + items.len() + categories.len() + decisions.len(),
         origin: access.is_owner().then(|| decided::origin(root)),
@@ -56,7 +57,7 @@ pub(crate) fn export(
     let mut lines = [header]
         .into_iter()
         .chain(resources)
-        .chain(items.into_iter().map(Line::from))
+        .chain(items.into_iter().map(ExportLine::from))
         .chain(categories)
         .chain(decisions);
     let written = lines.try_for_each(|line| {
@@ -72,7 +73,7 @@ pub(crate) fn export(
     }
 }
 
-fn resources(root: &Root, access: &Access, exported: &mut Exported) -> Result<Vec<Line>> {
+fn resources(root: &Root, access: &Access, exported: &mut Exported) -> Result<Vec<ExportLine>> {
     let mut paths = sources::paths(root)?;
     paths.extend(root::CORE_FILES.into_iter().chain([root::WORKING]).map(String::from));
     paths.retain(|path| !shelf::is_item_path(path) && !skills::is_foreign(path));
@@ -92,22 +93,23 @@ fn resources(root: &Root, access: &Access, exported: &mut Exported) -> Result<Ve
         // Our block only repeats items.
         let text = memory_file::without_block(&decoded.text.replace('\0', ""));
         exported.paths.push(path.clone());
-        resources.push(Line::Resource { path, text: secrets::mask(&text).text.into_owned() });
+        resources.push(ExportLine::Resource { path, text: secrets::mask(&text).text.into_owned() });
     }
     Ok(resources)
 }
 
-fn categories(items: &[Item]) -> Vec<Line> {
+fn categories(items: &[Item]) -> Vec<ExportLine> {
     let of_kind = |kind: &Kind| {
         let ids: Vec<String> =
             items.iter().filter(|item| item.kind == *kind).map(|item| item.id.clone()).collect();
-        (!ids.is_empty()).then(|| Line::Category {
+        (!ids.is_empty()).then(|| ExportLine::Category {
             by: "kind".into(),
             name: kind.to_string(),
             items: ids,
         })
     };
     let tags = indexes::count_tags(&items.iter().collect::<Vec<_>>()).into_iter();
-    let tags = tags.map(|tag| Line::Category { by: "tag".into(), name: tag.tag, items: tag.ids });
+    let tags =
+        tags.map(|tag| ExportLine::Category { by: "tag".into(), name: tag.tag, items: tag.ids });
     Kind::ALL.iter().filter_map(of_kind).chain(tags).collect()
 }

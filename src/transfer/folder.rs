@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Content, Found, plain, plan};
+use super::{Content, SourceFile, plain, plan};
 use crate::Result;
 use crate::error::IoContext;
 use crate::store::item::{self, Item};
@@ -14,7 +14,7 @@ use crate::store::skills;
 use crate::store::{files, shelf, sources};
 
 /// The workspace's memory folders. Its code and other files are not an import's business.
-pub(super) fn of_workspace(root: &Root, warnings: &mut Vec<String>) -> Result<Vec<Found>> {
+pub(super) fn of_workspace(root: &Root, warnings: &mut Vec<String>) -> Result<Vec<SourceFile>> {
     let mut found = Vec::new();
     let others = ["HEARTBEAT.md", "DREAMS.md", ".learnings"].into_iter().chain(root::CORE_FILES);
     let starts = sources::roots(root).into_iter().filter(|start| start != root::VAULT);
@@ -24,14 +24,18 @@ pub(super) fn of_workspace(root: &Root, warnings: &mut Vec<String>) -> Result<Ve
             let path = format!("{start}/{rest}").trim_end_matches('/').to_string();
             let content =
                 entry.map_or_else(Content::skipped, |file| in_place(&path, &file, warnings));
-            found.push(Found { path, content });
+            found.push(SourceFile { path, content });
         }
     }
     Ok(found)
 }
 
 /// A named folder or file. Nothing outside the workspace is ever changed.
-pub(super) fn read(root: &Root, source: &Path, warnings: &mut Vec<String>) -> Result<Vec<Found>> {
+pub(super) fn read(
+    root: &Root,
+    source: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<SourceFile>> {
     let source = fs::canonicalize(source).cannot("import", source)?;
     if fs::canonicalize(root.folder()).is_ok_and(|own| own == source) {
         return of_workspace(root, warnings);
@@ -65,7 +69,7 @@ pub(super) fn read(root: &Root, source: &Path, warnings: &mut Vec<String>) -> Re
                 }
             }
         });
-        found.push(Found { path, content });
+        found.push(SourceFile { path, content });
     }
     Ok(found)
 }

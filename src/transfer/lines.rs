@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::decided::Decided;
-use super::{Content, Found, folder};
+use super::{Content, SourceFile, folder};
 use crate::error::IoContext;
 use crate::store::decisions::Record;
 use crate::store::forgotten::Mark;
@@ -24,7 +24,7 @@ const LINE_BYTES: u64 = 3 * limits::FILE_BYTES;
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
-pub(super) enum Line {
+pub(super) enum ExportLine {
     Header {
         version: u32,
         /// How many lines follow, so that a file cut short is noticed.
@@ -41,7 +41,7 @@ pub(super) enum Line {
     },
     /// All the other lines in one object, as `export --json` prints them.
     Export {
-        records: Vec<Line>,
+        records: Vec<ExportLine>,
     },
     /// A note that items come from: a log, a topic, a conversation.
     Resource {
@@ -91,7 +91,7 @@ pub(super) struct ItemLine {
     archived_as: Option<Status>,
 }
 
-impl From<Item> for Line {
+impl From<Item> for ExportLine {
     fn from(item: Item) -> Self {
         let private = item.is_private();
         let Item {
@@ -270,7 +270,7 @@ pub(super) fn read(
     path: &Path,
     decided: &mut Decided,
     warnings: &mut Vec<String>,
-) -> Result<(Vec<Found>, u32)> {
+) -> Result<(Vec<SourceFile>, u32)> {
     let invalid = |cause: String| {
         Error::invalid(t!("{path} can't be imported: {cause}", cause, path = path.display()))
             .hint(t!("give a folder, or a whole file that `otolith export` wrote"))
@@ -294,17 +294,17 @@ pub(super) fn read(
                 cause = without_place(&cause)
             ))
         })?;
-        if let Line::Header { lines, .. } = line {
+        if let ExportLine::Header { lines, .. } = line {
             promised = lines.saturating_add(seen);
         }
-        for line in if let Line::Export { records } = line { records } else { vec![line] } {
+        for line in if let ExportLine::Export { records } = line { records } else { vec![line] } {
             check_version(path, &line)?;
             match line {
-                Line::Header { version, origin, .. } => {
+                ExportLine::Header { version, origin, .. } => {
                     (exported, decided.origin) = (version, origin)
                 }
-                Line::Decision(record) => decided.records.push(*record),
-                Line::Forgotten { mark } => decided.marks.push(mark),
+                ExportLine::Decision(record) => decided.records.push(*record),
+                ExportLine::Forgotten { mark } => decided.marks.push(mark),
                 line => found.extend(contents(line, number)),
             }
         }
@@ -321,9 +321,9 @@ pub(super) fn read(
     Ok((found, exported))
 }
 
-fn check_version(path: &Path, line: &Line) -> Result<()> {
+fn check_version(path: &Path, line: &ExportLine) -> Result<()> {
     match line {
-        Line::Header { version, .. } if *version > VERSION => {
+        ExportLine::Header { version, .. } if *version > VERSION => {
             let message = t!(
                 "{path} has version {version}, from a newer otolith",
                 version,
@@ -341,24 +341,24 @@ fn without_place(cause: &serde_json::Error) -> String {
     markdown::shorten(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause), 120)
 }
 
-fn contents(line: Line, number: usize) -> Option<Found> {
+fn contents(line: ExportLine, number: usize) -> Option<SourceFile> {
     let name =
         |path: &str| if path.is_empty() { t!("line {number}", number) } else { path.to_string() };
     let (path, content) = match line {
-        Line::Item(line) if line.text.trim().is_empty() && line.title.trim().is_empty() => {
+        ExportLine::Item(line) if line.text.trim().is_empty() && line.title.trim().is_empty() => {
             (name(&line.path), Content::skipped(t!("an item with no text")))
         }
-        Line::Item(line) => {
+        ExportLine::Item(line) => {
             (name(&line.path), Content::Items { items: vec![line.into_item()], original: None })
         }
-        Line::Resource { path, .. } if !is_plain(&path) => {
+        ExportLine::Resource { path, .. } if !is_plain(&path) => {
             (name(&path), Content::skipped(t!("its path leaves the workspace")))
         }
-        Line::Resource { path, text } if folder::is_note_path(&path) || is_text(&path) => {
+        ExportLine::Resource { path, text } if folder::is_note_path(&path) || is_text(&path) => {
             (path.clone(), folder::note(&path, text))
         }
-        Line::Resource { path, .. } => (path, Content::skipped("not a note")),
+        ExportLine::Resource { path, .. } => (path, Content::skipped("not a note")),
         _ => return None,
     };
-    Some(Found { path, content })
+    Some(SourceFile { path, content })
 }

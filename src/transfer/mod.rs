@@ -20,7 +20,7 @@ pub(crate) use auto_memory::AutoMemory;
 pub use export::Exported;
 pub(crate) use export::export;
 pub(crate) use folder::is_workspace;
-use plan::Plan;
+use plan::ImportPlan;
 pub use plan::{FileReport, Outcome};
 
 use std::collections::BTreeMap;
@@ -38,7 +38,7 @@ use crate::store::item::Item;
 use crate::store::root::Root;
 
 /// Where items and notes are imported from.
-pub(crate) enum Source<'a> {
+pub(crate) enum ImportSource<'a> {
     /// The workspace's own foreign records.
     Own,
     /// Another workspace, Markdown, or a file from `export`.
@@ -49,7 +49,7 @@ pub(crate) enum Source<'a> {
 }
 
 /// One file of an import's source.
-struct Found {
+struct SourceFile {
     /// Relative to the source.
     path: String,
     content: Content,
@@ -77,12 +77,12 @@ impl Content {
 }
 
 /// What importing `source` would do. It writes nothing.
-pub(crate) fn plan(root: &Root, source: &Source, now: &ZonedDateTime) -> Result<Plan> {
+pub(crate) fn plan(root: &Root, source: &ImportSource, now: &ZonedDateTime) -> Result<ImportPlan> {
     let (mut warnings, mut decided) = (Vec::new(), Decided::default());
     let found = match *source {
-        Source::Own => folder::of_workspace(root, &mut warnings)?,
-        Source::Claude(files) => assistants::of_claude(files, now.date()),
-        Source::AutoMemory(folders) => {
+        ImportSource::Own => folder::of_workspace(root, &mut warnings)?,
+        ImportSource::Claude(files) => assistants::of_claude(files, now.date()),
+        ImportSource::AutoMemory(folders) => {
             let read = |memory: &AutoMemory| {
                 let slug = memory.slug().filter(|_| folders.len() > 1);
                 memory.read(
@@ -92,7 +92,7 @@ pub(crate) fn plan(root: &Root, source: &Source, now: &ZonedDateTime) -> Result<
             };
             folders.iter().flat_map(read).collect()
         }
-        Source::Path(source)
+        ImportSource::Path(source)
             if source.metadata().cannot("import", source)?.is_file()
                 && lines::is_export(source)? =>
         {
@@ -102,7 +102,7 @@ pub(crate) fn plan(root: &Root, source: &Source, now: &ZonedDateTime) -> Result<
             }
             found
         }
-        Source::Path(source) => {
+        ImportSource::Path(source) => {
             let mut found = folder::read(root, source, &mut warnings)?;
             if let Some(theirs) = folder::other_workspace(root, source) {
                 decided = Decided::of(&theirs)?;
@@ -113,13 +113,13 @@ pub(crate) fn plan(root: &Root, source: &Source, now: &ZonedDateTime) -> Result<
             found
         }
     };
-    Plan::new(root, found, decided, warnings)
+    ImportPlan::new(root, found, decided, warnings)
 }
 
 /// Brings a source of format 1 up to date, in memory alone.
-fn upgrade(found: &mut [Found], rulings: &Rulings, decided: &mut Decided) {
+fn upgrade(found: &mut [SourceFile], rulings: &Rulings, decided: &mut Decided) {
     let (mut old, mut texts) = (Vec::new(), Vec::new());
-    for Found { content, .. } in found {
+    for SourceFile { content, .. } in found {
         match content {
             Content::Items { items, .. } => {
                 old.extend(items.iter_mut().filter(|it| migrate::is_unlinked(it)))

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::Plan;
+use super::ImportPlan;
 use crate::store::item::Item;
 use crate::store::source::{Origin, Source};
 
@@ -13,8 +13,8 @@ static ID: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Z]-[0-9]{8}-[0-9]+"
 static LINK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"<!-- otolith:(?:entry|copy) [^>]*>|\[\[[^\[\]]*\]\]").unwrap());
 
-pub(super) fn follow(plan: &mut Plan) {
-    let Plan { renamed, moved, items, entries, notes, decided, .. } = plan;
+pub(super) fn follow(plan: &mut ImportPlan) {
+    let ImportPlan { renamed, moved, items, entries, notes, decided, .. } = plan;
     let id = |id: &mut String| *id = renamed.get(id).unwrap_or(id).clone();
     let in_text = |text: &str| {
         ID.replace_all(text, |found: &Captures| {

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 
 use crate::Result;
 use crate::agenda::dating::is_dated_line;
-use crate::judge::{self, Role, Turn};
+use crate::judge::{self, JudgedMessage, Role};
 use crate::promote::Candidate;
 use crate::store::daily_log::{self, Category};
 use crate::store::document::{self, Layer, Passage};
@@ -168,7 +168,7 @@ pub(super) fn as_they_stand(entries: &mut Vec<Candidate>, items: &[Item]) {
 
 /// Of the lines that no box, heading or label sorts, only those worded as a decision are taken.
 fn is_decision(text: &str) -> bool {
-    let proposals = judge::builtin::judge(&[Turn::new(Role::Owner, text)], 0);
+    let proposals = judge::builtin::judge(&[JudgedMessage::new(Role::Owner, text)], 0);
     proposals.iter().any(|proposal| proposal.category == Category::Decision)
 }
 

@@ -4,7 +4,7 @@ use jiff::ZonedDateTime;
 
 use super::Workspace;
 use crate::Result;
-use crate::forget::Plan;
+use crate::forget::ForgetPlan;
 use crate::sharing::Arrivals;
 use crate::store::forgotten::Erased;
 use crate::store::lock::WriteLock;
@@ -37,6 +37,6 @@ impl Workspace {
         if marks.is_empty() {
             return erased.save(self.root(), lock);
         }
-        self.erase(lock, &Plan::for_marks(self.root(), &marks)?, now).map(drop)
+        self.erase(lock, &ForgetPlan::for_marks(self.root(), &marks)?, now).map(drop)
     }
 }

@@ -5,7 +5,9 @@ mod stopped;
 use jiff::ZonedDateTime;
 
 use super::Workspace;
-use crate::context::{self, Context, ContextRequest, Gatherer, Loads, Mode, Section, Standing};
+use crate::context::{
+    self, Context, ContextRequest, EarlierContext, Gatherer, Loads, Mode, Section,
+};
 use crate::store::state::State;
 use crate::text::markdown;
 use crate::{Result, SearchRequest, limits};
@@ -27,7 +29,7 @@ impl Workspace {
     /// Its text is that of `standing`, if that can stay.
     pub(super) fn context_after(
         &self,
-        standing: Option<Standing>,
+        standing: Option<EarlierContext>,
         request: &ContextRequest,
         now: &ZonedDateTime,
     ) -> Result<Context> {

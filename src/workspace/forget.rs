@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Workspace;
 use crate::capture::CaptureRequest;
-use crate::forget::{Alike, Plan, Removal, Target, elsewhere};
+use crate::forget::{Alike, ForgetPlan, Removal, Target, elsewhere};
 use crate::store::forgotten::{Erased, Forgotten, Mark};
 use crate::store::lock::WriteLock;
 use crate::store::shelf::Shelf;
@@ -157,7 +157,7 @@ impl Workspace {
     }
 
     /// The places that still hold the text, besides those that the plan names.
-    fn held_elsewhere(&self, plan: &Plan) -> Vec<String> {
+    fn held_elsewhere(&self, plan: &ForgetPlan) -> Vec<String> {
         let is_named = |path: &str| {
             plan.remaining
                 .iter()
@@ -172,7 +172,7 @@ impl Workspace {
         }
     }
 
-    fn not_empty(&self, plan: Plan) -> Result<Plan> {
+    fn not_empty(&self, plan: ForgetPlan) -> Result<ForgetPlan> {
         if !plan.removals.is_empty() {
             return Ok(plan);
         }
@@ -185,16 +185,16 @@ impl Workspace {
         }
     }
 
-    pub(super) fn plan_forget(&self, target: &Target) -> Result<Plan> {
+    pub(super) fn plan_forget(&self, target: &Target) -> Result<ForgetPlan> {
         self.access.require_owner("forget")?;
-        Plan::find(self.root(), target)
+        ForgetPlan::find(self.root(), target)
     }
 
     /// Returns its warnings.
     pub(super) fn erase(
         &self,
         lock: &WriteLock,
-        plan: &Plan,
+        plan: &ForgetPlan,
         now: &ZonedDateTime,
     ) -> Result<Vec<String>> {
         let erased = plan.carry_out(self.root(), lock);

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Workspace;
 use crate::store::daily_log::entries;
 use crate::store::item::{self, Item};
-use crate::store::skills::{self, Record};
+use crate::store::skills::{self, SkillRecord};
 use crate::store::{files, place, raw, root, shelf, sources};
 use crate::text::{markdown, marks, secrets};
 use crate::{Error, ErrorKind, Result, limits};
@@ -171,15 +171,15 @@ fn link(excerpt: &mut Excerpt, item: Item, items: &[Item]) {
 }
 
 /// The record of another skill's file that has this ID, or the only one that such a file can hold.
-fn named_record(path: &str, text: &str, id: &str) -> Option<Record> {
+fn named_record(path: &str, text: &str, id: &str) -> Option<SkillRecord> {
     let records = skills::is_foreign(path).then(|| skills::records(path, text).ok())??;
-    let is_named = |record: &Record| record.item.id.eq_ignore_ascii_case(id.trim());
+    let is_named = |record: &SkillRecord| record.item.id.eq_ignore_ascii_case(id.trim());
     records.into_iter().find(|record| skills::holds_one(path) || is_named(record))
 }
 
 impl Span {
     /// A record that shares its file is shown without the others, unless lines were asked for.
-    fn or_lines_of(self, record: &Record, text: &str) -> Self {
+    fn or_lines_of(self, record: &SkillRecord, text: &str) -> Self {
         let lines = record.lines(text);
         let from = self.from.or(Some(lines.start + 1));
         Self { from, lines: self.lines.or(self.from.is_none().then_some(lines.len())), ..self }

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::hosts::Host;
 use crate::store::raw::{self, Role};
 use crate::store::{files, root, shelf, sources};
-use crate::transfer::{self, AutoMemory, Source};
+use crate::transfer::{self, AutoMemory, ImportSource};
 
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -85,7 +85,7 @@ impl Workspace {
                 [only] => only.folder.clone(),
                 _ => path,
             };
-            let plan = transfer::plan(self.root(), &Source::AutoMemory(&folders), now)?;
+            let plan = transfer::plan(self.root(), &ImportSource::AutoMemory(&folders), now)?;
             let items = plan.files.iter().map(|file| file.items).sum();
             importable.extend((items > 0).then_some(Importable { path, items }));
         }

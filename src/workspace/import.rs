@@ -10,9 +10,9 @@ use crate::capture::Withdrawal;
 use crate::capture::exported::{self, Keeper, Tally};
 use crate::chat_exports::{self, Export, not_chats};
 use crate::error::IoContext;
-use crate::projects::Finder;
+use crate::projects::ProjectFinder;
 use crate::store::lock::WriteLock;
-use crate::transfer::{self, AutoMemory, FileReport, Outcome, Source};
+use crate::transfer::{self, AutoMemory, FileReport, ImportSource, Outcome};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Default)]
@@ -71,9 +71,9 @@ impl Workspace {
             _ if account.is_some() => {
                 return Err(Error::invalid(t!("--account is only for an export of Claude's")));
             }
-            [] => import.files(&Source::Own)?,
+            [] => import.files(&ImportSource::Own)?,
             [path] => match AutoMemory::at(path) {
-                folders if folders.is_empty() => import.files(&Source::Path(path))?,
+                folders if folders.is_empty() => import.files(&ImportSource::Path(path))?,
                 folders => import.auto_memory(folders)?,
             },
             _ => {
@@ -101,7 +101,7 @@ impl Workspace {
         records: bool,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<AutoMemory>> {
-        let finder = Finder::new(self.root(), self.config.environment.home(), records);
+        let finder = ProjectFinder::new(self.root(), self.config.environment.home(), records);
         let named = self.project().filter(|_| folders.len() == 1);
         let mut placed = Vec::new();
         for memory in folders {
@@ -125,7 +125,7 @@ impl Workspace {
 }
 
 impl Import<'_> {
-    fn files(&mut self, source: &Source) -> Result<()> {
+    fn files(&mut self, source: &ImportSource) -> Result<()> {
         let (workspace, root, now) = (self.workspace, self.workspace.root(), self.now);
         let mut plan = transfer::plan(root, source, now)?;
         if !self.report.dry_run && !plan.is_empty() {
@@ -147,7 +147,7 @@ impl Import<'_> {
     fn auto_memory(&mut self, folders: Vec<AutoMemory>) -> Result<()> {
         let Imported { dry_run, warnings, .. } = &mut self.report;
         let folders = self.workspace.place_auto_memory(folders, !*dry_run, warnings)?;
-        self.files(&Source::AutoMemory(&folders))
+        self.files(&ImportSource::AutoMemory(&folders))
     }
 
     fn chats(&mut self, paths: &[PathBuf], account: Option<&str>) -> Result<()> {
@@ -169,7 +169,7 @@ impl Import<'_> {
             }
         }));
         if !export.memories.is_empty() {
-            self.files(&Source::Claude(&export.memories))?;
+            self.files(&ImportSource::Claude(&export.memories))?;
         }
         let others = export.other_files().map(|path| FileReport::skipped(path, not_chats()));
         self.report.files.extend(others);

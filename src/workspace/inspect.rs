@@ -89,7 +89,7 @@ impl Workspace {
         for path in paths {
             let text =
                 files::read(&self.root().join(&path))?.map(|file| file.text).unwrap_or_default();
-            for raw::Stored { message, text_lines, .. } in raw::parse(&text) {
+            for raw::StoredMessage { message, text_lines, .. } in raw::parse(&text) {
                 let Some(place) = cites.iter().position(|cite| *cite == message.citation()) else {
                     continue;
                 };

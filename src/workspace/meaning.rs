@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::Workspace;
 use crate::meaning::{
-    self, Coverage, Failure, Filler, Order, Origin, Passage, Place, Role, Shelf, Similarities,
-    Source,
+    self, FillOrder, Filler, ModelChoice, ModelFailure, ModelLocation, ModelOrigin, ModelShelf,
+    Similarities, TextRole, Unembedded, VectorCount,
 };
 use crate::search::SearchRequest;
 use crate::search::index::{Corpus, Doc};
@@ -59,8 +59,8 @@ impl Workspace {
     pub fn install_model(&self, name_or_folder: &str, now: &ZonedDateTime) -> Result<String> {
         self.access.require_owner("install a model")?;
         limits::check(t!("the model's name"), name_or_folder, limits::LABEL_BYTES)?;
-        let origin = Origin::parse(name_or_folder, self.config.environment())?;
-        Shelf::of(self.config.environment())?.install(&origin, &*self.progress)?;
+        let origin = ModelOrigin::parse(name_or_folder, self.config.environment())?;
+        ModelShelf::of(self.config.environment())?.install(&origin, &*self.progress)?;
         self.audit(now, "model install", [""; 0]);
         match self.missing_vectors() {
             0 => {}
@@ -75,7 +75,7 @@ impl Workspace {
     #[doc(hidden)]
     pub fn remove_model(&self, now: &ZonedDateTime) -> Result<bool> {
         self.access.require_owner(t!("remove the model"))?;
-        let removed = Shelf::of(self.config.environment())?.remove()?;
+        let removed = ModelShelf::of(self.config.environment())?.remove()?;
         if matches!(self.vector_source(), Ok(None)) {
             meaning::remove_vectors(self.root())?;
         }
@@ -97,15 +97,17 @@ impl Workspace {
             }
         };
         let (model, folder, server) = match &source.place {
-            Place::Local(model) => {
+            ModelLocation::Local(model) => {
                 (model.name.clone(), Some(model.folder.display().to_string()), None)
             }
-            Place::Remote(server) => (server.model().into(), None, Some(server.host().into())),
+            ModelLocation::Remote(server) => {
+                (server.model().into(), None, Some(server.host().into()))
+            }
         };
-        let Coverage { ready, missing } = self.coverage(&self.filler(&source), &source)?;
+        let VectorCount { ready, missing } = self.coverage(&self.filler(&source), &source)?;
         let unusable =
-            try_out.then(|| source.load()?.embed(Role::Query, &["test"])).and_then(Result::err);
-        let failure = Failure::last(self.root(), &source).filter(|_| missing > 0);
+            try_out.then(|| source.load()?.embed(TextRole::Query, &["test"])).and_then(Result::err);
+        let failure = ModelFailure::last(self.root(), &source).filter(|_| missing > 0);
         let problem =
             unusable.map(|error| error.to_string()).or(failure.map(|failure| failure.message));
         Ok(ModelStatus { model: Some(model), folder, server, ready, missing, problem })
@@ -121,14 +123,14 @@ impl Workspace {
         })?;
         Ok(source
             .load()?
-            .embed(if as_query { Role::Query } else { Role::Passage }, &[text])?
+            .embed(if as_query { TextRole::Query } else { TextRole::Passage }, &[text])?
             .concat())
     }
 
     /// Whether the installed model is in use here, rather than a server or none.
     #[doc(hidden)]
     pub fn has_local_model(&self) -> bool {
-        matches!(self.vector_source(), Ok(Some(Source { place: Place::Local(_), .. })))
+        matches!(self.vector_source(), Ok(Some(ModelChoice { place: ModelLocation::Local(_), .. })))
     }
 
     /// Embeds the hooks' queries for as long as the process runs, each with the workspace that is
@@ -151,7 +153,7 @@ impl Workspace {
     pub fn make_vectors(&self, now: &ZonedDateTime) -> Result<Option<usize>> {
         self.access.require_owner(t!("make vectors"))?;
         let Some(source) = self.vector_source()? else { return Ok(None) };
-        Ok(Some(self.fill(&source, Order::Forwards, now)?.unwrap_or_default()))
+        Ok(Some(self.fill(&source, FillOrder::Forwards, now)?.unwrap_or_default()))
     }
 
     /// The same for a background job: the newest notes first, and nothing if one is running already.
@@ -162,7 +164,7 @@ impl Workspace {
             && self.root().folder().is_dir()
             && let Some(job) = JobLock::try_acquire(self.root(), JOB)?
         {
-            let still_wanted = self.fill(&source, Order::Backwards, now)?.is_some();
+            let still_wanted = self.fill(&source, FillOrder::Backwards, now)?.is_some();
             // A writer that saw the lock held started nobody, so look once more without it.
             drop(job);
             if !still_wanted || self.missing_vectors() == 0 {
@@ -181,11 +183,11 @@ impl Workspace {
     }
 
     /// `None` if search by meaning is off.
-    fn vector_source(&self) -> Result<Option<Source>> {
-        Source::of(&self.config.settings.meaning, &self.config.environment)
+    fn vector_source(&self) -> Result<Option<ModelChoice>> {
+        ModelChoice::of(&self.config.settings.meaning, &self.config.environment)
     }
 
-    fn filler<'a>(&'a self, source: &'a Source) -> Filler<'a> {
+    fn filler<'a>(&'a self, source: &'a ModelChoice) -> Filler<'a> {
         Filler::new(self.root(), &self.config.settings.meaning, &self.config.environment, source)
     }
 
@@ -249,7 +251,8 @@ impl Workspace {
         )?;
         if hashes.iter().zip(&found.cosines).any(|(hash, cosine)| hash.is_some() && cosine.is_nan())
         {
-            let failure = Failure::last(self.root(), &source).filter(|_| self.access.is_owner());
+            let failure =
+                ModelFailure::last(self.root(), &source).filter(|_| self.access.is_owner());
             warnings.extend(failure.map(|failure| {
                 t!("some notes are found by words alone: {message}", message = failure.message)
             }));
@@ -271,8 +274,8 @@ impl Workspace {
         })
     }
 
-    fn start_background(&self, source: &Source, now: &ZonedDateTime) {
-        let resting = Failure::last(self.root(), source)
+    fn start_background(&self, source: &ModelChoice, now: &ZonedDateTime) {
+        let resting = ModelFailure::last(self.root(), source)
             .is_some_and(|failure| failure.is_recent(now.timestamp()));
         // The lock is only tried, and let go again for the job to take.
         let idle =
@@ -280,22 +283,27 @@ impl Workspace {
         self.background.iter().filter(|_| idle).for_each(|start| start());
     }
 
-    fn coverage(&self, filler: &Filler, source: &Source) -> Result<Coverage> {
+    fn coverage(&self, filler: &Filler, source: &ModelChoice) -> Result<VectorCount> {
         let current = self.index.current(self.source())?;
         Ok(filler.coverage(&passages(&current.corpus(|_| true), source)))
     }
 
     /// How many passages have a vector, or `None` if the model or the cache was taken away meanwhile.
-    fn fill(&self, source: &Source, order: Order, now: &ZonedDateTime) -> Result<Option<usize>> {
+    fn fill(
+        &self,
+        source: &ModelChoice,
+        order: FillOrder,
+        now: &ZonedDateTime,
+    ) -> Result<Option<usize>> {
         let outcome = self.fill_until_current(source, order);
         self.progress.end();
         let recorded =
-            Failure::record(self.root(), source, outcome.as_ref().err(), now.timestamp());
+            ModelFailure::record(self.root(), source, outcome.as_ref().err(), now.timestamp());
         outcome.and_then(|ready| recorded.map(|()| ready))
     }
 
     /// Goes round again for what was written while it worked.
-    fn fill_until_current(&self, source: &Source, order: Order) -> Result<Option<usize>> {
+    fn fill_until_current(&self, source: &ModelChoice, order: FillOrder) -> Result<Option<usize>> {
         let mut filler = self.filler(source);
         if self.coverage(&filler, source)?.missing > 0 {
             filler.prepare()?;
@@ -304,7 +312,7 @@ impl Workspace {
             let current = self.index.current(self.source())?;
             let corpus = current.corpus(|_| true);
             let passages = passages(&corpus, source);
-            let Coverage { ready, missing } = filler.coverage(&passages);
+            let VectorCount { ready, missing } = filler.coverage(&passages);
             if missing == 0 || !filler.is_prepared() {
                 return filler.tidy(&passages).map(|()| Some(ready));
             }
@@ -320,13 +328,13 @@ impl Workspace {
     }
 }
 
-fn docs<'a>(corpus: &'a Corpus, source: &'a Source) -> impl Iterator<Item = Doc> + 'a {
+fn docs<'a>(corpus: &'a Corpus, source: &'a ModelChoice) -> impl Iterator<Item = Doc> + 'a {
     corpus.files().filter(|(_, file, _)| source.may_read(&file.path)).flat_map(|(_, _, docs)| docs)
 }
 
 /// The oldest first, and undated ones, which are mostly the curated ones, last.
-fn passages(corpus: &Corpus, source: &Source) -> Vec<Passage<Doc>> {
+fn passages(corpus: &Corpus, source: &ModelChoice) -> Vec<Unembedded<Doc>> {
     let mut docs: Vec<Doc> = docs(corpus, source).collect();
     docs.sort_by_cached_key(|doc| corpus.day(*doc).map_or(i32::MAX, |day| day.0));
-    docs.into_iter().map(|doc| Passage { hash: corpus.text_hash(doc), handle: doc }).collect()
+    docs.into_iter().map(|doc| Unembedded { hash: corpus.text_hash(doc), handle: doc }).collect()
 }

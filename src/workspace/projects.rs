@@ -7,7 +7,7 @@ use std::path::Path;
 use jiff::ZonedDateTime;
 
 use super::{Saved, Workspace};
-use crate::projects::{self, Finder, ProjectSummary};
+use crate::projects::{self, ProjectFinder, ProjectSummary};
 use crate::store::item::{Item, ItemFields, Kind, same_tag};
 use crate::store::place::{self, Place, Project};
 use crate::store::told::EVERYWHERE;
@@ -116,8 +116,8 @@ impl Workspace {
         }
     }
 
-    fn finder(&self, records: bool) -> Finder<'_> {
-        Finder::new(self.root(), self.config.environment.home(), records)
+    fn finder(&self, records: bool) -> ProjectFinder<'_> {
+        ProjectFinder::new(self.root(), self.config.environment.home(), records)
     }
 
     fn place_of(&self, folder: &Path) -> Result<Place> {

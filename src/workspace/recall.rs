@@ -5,9 +5,9 @@ use jiff::ZonedDateTime;
 use super::Workspace;
 use crate::Result;
 use crate::context::stopped::Asks;
-use crate::context::{self, ContextRequest, Mode, Standing};
+use crate::context::{self, ContextRequest, EarlierContext, Mode};
 use crate::recall::{self, Ledger};
-use crate::search::{Question, SearchRequest};
+use crate::search::{SearchRequest, SurveyQuestion};
 use crate::store::root;
 use crate::text::discretion::without_private;
 use crate::text::fence;
@@ -110,7 +110,7 @@ impl Workspace {
         let was_said = &|text: &str| ledger.was_said(text);
         let standing = turn.standing.filter(|_| !turn.first);
         let standing = standing.and_then(|block| fence::unwrap(CONTEXT_TAG, block));
-        let standing = standing.map(|text| Standing { text, was_said });
+        let standing = standing.map(|text| EarlierContext { text, was_said });
         let text = self.context_after(standing, &request, now)?.text;
         ledger.note_given(&text);
         let context = block(CONTEXT_TAG, &text);
@@ -175,7 +175,8 @@ impl Workspace {
         let own = ledger.conversation.as_deref();
         let stopped = Vec::from_iter(self.stopped_for(prompt.trim(), own, is_first, now)?);
         let (stopped, _) = context::fit(&stopped, None, budget, self.config.language);
-        let is_survey = || Question::of(&SearchRequest::new(prompt.trim()), now.date()).is_some();
+        let is_survey =
+            || SurveyQuestion::of(&SearchRequest::new(prompt.trim()), now.date()).is_some();
         if Asks::is_all_of(prompt.trim()) && !is_survey() {
             return Ok(block(RECALL_TAG, &format!("{agenda}{stopped}")));
         }

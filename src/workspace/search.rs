@@ -11,8 +11,8 @@ use serde::Serialize;
 
 use super::Workspace;
 use super::agenda::MOST_DAYS;
-use crate::search::index::{Corpus, Current, Index, Source};
-use crate::search::{self, About, Question, SearchRequest, SearchResults};
+use crate::search::index::{Corpus, Current, Index, IndexedFiles};
+use crate::search::{self, About, SearchRequest, SearchResults, SurveyQuestion};
 use crate::store::item::looks_like_id;
 use crate::{Error, Result, agenda};
 
@@ -92,7 +92,9 @@ impl Workspace {
     /// With the project and, for a question about what is open, the items' dates.
     fn placed(&self, request: &SearchRequest, now: &ZonedDateTime) -> Result<SearchRequest> {
         let mut request = SearchRequest { place: self.place.clone(), ..request.clone() };
-        if let Some(Question { about: About::Open(_), .. }) = Question::of(&request, now.date()) {
+        if let Some(SurveyQuestion { about: About::Open(_), .. }) =
+            SurveyQuestion::of(&request, now.date())
+        {
             let coming = agenda::within(self.shelf()?.items.iter(), now.date(), MOST_DAYS.into());
             request
                 .due
@@ -149,8 +151,8 @@ impl Workspace {
         self.purge_vectors()
     }
 
-    pub(super) fn source(&self) -> Source<'_> {
-        Source { root: self.root(), progress: &*self.progress }
+    pub(super) fn source(&self) -> IndexedFiles<'_> {
+        IndexedFiles { root: self.root(), progress: &*self.progress }
     }
 
     /// Damage that no stamp showed makes tantivy fail or panic. Then the index is rebuilt, once.

@@ -4,7 +4,7 @@ use jiff::ZonedDateTime;
 
 use super::Workspace;
 use crate::Result;
-use crate::forget::Plan;
+use crate::forget::ForgetPlan;
 use crate::revise::Reviser;
 use crate::sharing::{self, Arrivals};
 use crate::store::decisions::Author;
@@ -34,7 +34,11 @@ impl Workspace {
         let mut settled = sharing::settle(&reviser)?;
         if settled.needs_erasing {
             let marks = Vec::from_iter(Forgotten::load(root)?.marks().cloned());
-            settled.warnings.extend(self.erase(lock, &Plan::for_marks(root, &marks)?, now)?);
+            settled.warnings.extend(self.erase(
+                lock,
+                &ForgetPlan::for_marks(root, &marks)?,
+                now,
+            )?);
         }
         let followed = reviser.follow_edits_by_hand();
         settled.warnings.extend(followed.err().map(|error| error.to_string()));

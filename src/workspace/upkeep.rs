@@ -170,9 +170,9 @@ impl Workspace {
         Ok(cleaned)
     }
 
-    pub(super) fn notice_sender<'a>(&'a self, now: &'a ZonedDateTime) -> notice::Sender<'a> {
+    pub(super) fn notice_sender<'a>(&'a self, now: &'a ZonedDateTime) -> notice::Notifier<'a> {
         let Config { root, environment, settings, had_webhook, .. } = &self.config;
-        notice::Sender {
+        notice::Notifier {
             root,
             environment,
             settings: &settings.notice,

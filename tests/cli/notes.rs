@@ -117,7 +117,11 @@ fn the_indexes_list_tags_and_months_but_nothing_private() {
 fn init_makes_no_memories_and_is_harmless_to_repeat() {
     let home = Home::new();
     home.run(&["init"]);
-    let is_ours = |path: &String| ["/.decisions/machine.", "/MEMORY.md", "/TEMPLATE.md"].iter().any(|name| path.contains(name));
+    let is_ours = |path: &String| {
+        ["/.decisions/machine.", "/MEMORY.md", "/TEMPLATE.md"]
+            .iter()
+            .any(|name| path.contains(name))
+    };
     assert!(home.files("memory").keys().all(is_ours));
     assert!(home.read("vault/.gitignore").contains("\n/private/\n"));
     assert_eq!(home.json(&["init"])["created"], serde_json::json!([]));

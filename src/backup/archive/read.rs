@@ -73,7 +73,7 @@ impl<'a> Source<'a> {
         let broken = |cause| damaged(self.path, cause);
         let allowance = Cell::new(HEADER_BYTES);
         let mut tar = tar::Archive::new(Metered { input, allowance: &allowance });
-        let mut tally = Tally::new(self);
+        let mut tally = Allowance::new(self);
         for entry in tar.entries().map_err(broken)? {
             let mut entry = entry.map_err(broken)?;
             let (kind, size) = (entry.header().entry_type(), entry.size());
@@ -99,7 +99,7 @@ impl<'a> Source<'a> {
         if zip.has_duplicate_names() {
             return Err(refused(self.path, t!("it holds a file twice")));
         }
-        let mut tally = Tally::new(self);
+        let mut tally = Allowance::new(self);
         let mut files = Vec::new();
         for index in 0..zip.len() {
             let entry = zip.by_index_data(index).map_err(broken)?;
@@ -155,14 +155,14 @@ impl Member<'_> {
 }
 
 /// What an archive has used of its limits.
-struct Tally<'a> {
+struct Allowance<'a> {
     source: &'a Source<'a>,
     bytes: u64,
     name_bytes: usize,
     names: HashSet<String>,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> Allowance<'a> {
     fn new(source: &'a Source) -> Self {
         Self { source, bytes: 0, name_bytes: 0, names: HashSet::new() }
     }

@@ -16,11 +16,11 @@ use super::refusal::refused;
 use super::snapshot::BackupMade;
 use super::{Contents, Site};
 use crate::error::IoContext;
-use crate::store::journal::{self, Attributes, Stage};
+use crate::store::journal::{self, Attributes, StagingFolder};
 use crate::store::lock::WriteLock;
 use crate::store::{files, forgotten, root};
 use crate::{Error, Result, limits};
-use plan::Plan;
+use plan::RestoreSteps;
 use revived::Revived;
 
 /// An archive that has passed its checks.
@@ -78,7 +78,7 @@ impl<'a> Restore<'a> {
         _: &WriteLock,
         save_present: impl FnOnce() -> Result<BackupMade>,
     ) -> Result<RestorePlan> {
-        let Plan { mut shown, steps, merged } = self.plan()?;
+        let RestoreSteps { mut shown, steps, merged } = self.plan()?;
         if !steps.is_empty() {
             let saved = save_present()?;
             steps.iter().try_for_each(|step| saved.require_copy_of(&step.path))?;
@@ -91,7 +91,7 @@ impl<'a> Restore<'a> {
         Ok(shown)
     }
 
-    fn unpack(&self, stage: &Stage, merged: &BTreeMap<String, String>) -> Result<()> {
+    fn unpack(&self, stage: &StagingFolder, merged: &BTreeMap<String, String>) -> Result<()> {
         let mut waiting = HashMap::new();
         for (slot, path) in stage.slots() {
             match merged.get(path) {

@@ -8,8 +8,8 @@ use super::{Restore, revived, settings};
 use crate::backup::found::twice;
 use crate::backup::legacy;
 use crate::backup::refusal::refused;
-use crate::backup::scope::Scope;
-use crate::store::journal::Step;
+use crate::backup::scope::BackupScope;
+use crate::store::journal::FileChange;
 use crate::store::{files, forgotten, root};
 use crate::{Error, Result};
 
@@ -39,18 +39,18 @@ impl RestorePlan {
     }
 }
 
-pub(super) struct Plan {
+pub(super) struct RestoreSteps {
     pub shown: RestorePlan,
-    pub steps: Vec<Step>,
+    pub steps: Vec<FileChange>,
     /// The new texts that are not the archive's own, by path.
     pub merged: BTreeMap<String, String>,
 }
 
 impl Restore<'_> {
-    pub(super) fn plan(&self) -> Result<Plan> {
-        let scope = Scope::of(self.site);
+    pub(super) fn plan(&self) -> Result<RestoreSteps> {
+        let scope = BackupScope::of(self.site);
         let shown = RestorePlan { path: self.site.shown(self.source.path), ..Default::default() };
-        let mut plan = Plan { shown, steps: Vec::new(), merged: BTreeMap::new() };
+        let mut plan = RestoreSteps { shown, steps: Vec::new(), merged: BTreeMap::new() };
         let present = scope.walk()?;
         // What the backup before the restore can't hold could not be brought back.
         let unsaved = |path: &str| {
@@ -105,7 +105,7 @@ impl Restore<'_> {
     }
 
     /// The archive's files that were asked for and that may be written.
-    fn wanted(&self, scope: &Scope, warnings: &mut Vec<String>) -> Result<Vec<&String>> {
+    fn wanted(&self, scope: &BackupScope, warnings: &mut Vec<String>) -> Result<Vec<&String>> {
         let all = || self.contents.files.keys();
         if let Some(absent) =
             self.only.iter().find(|only| !all().any(|path| root::is_under(path, only)))
@@ -176,7 +176,7 @@ impl Restore<'_> {
             && self.contents.roots.iter().any(|folder| root::is_under(path, folder))
     }
 
-    fn step(&self, plan: &mut Plan, path: &str, new: Option<String>) -> Result<()> {
+    fn step(&self, plan: &mut RestoreSteps, path: &str, new: Option<String>) -> Result<()> {
         let old = twice(|| files::hash(&self.site.root.join(path)))?;
         let list = match (&old, &new) {
             _ if old == new => return Ok(()),
@@ -185,7 +185,7 @@ impl Restore<'_> {
             _ => &mut plan.shown.changed,
         };
         list.push(path.into());
-        plan.steps.push(Step { path: path.into(), old, new });
+        plan.steps.push(FileChange { path: path.into(), old, new });
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use toml_edit::DocumentMut;
 /// None of these names a command, an address, a folder, a key or a person.
 const HARMLESS: [&str; 4] = ["version", "language", "timezone", "backup.format"];
 
-pub(super) struct Merged {
+pub(super) struct MergedConfig {
     pub text: String,
     /// The keys in which it differs from the archive's. Their values may be secrets.
     pub left_out: Vec<String>,
@@ -20,7 +20,7 @@ pub(super) fn merge(
     present: &str,
     archived: &str,
     is_config: &dyn Fn(&str) -> bool,
-) -> Option<Merged> {
+) -> Option<MergedConfig> {
     let (ours, theirs) = (leaves(present)?, leaves(archived)?);
     let mut differing: Vec<String> = ours.keys().chain(theirs.keys()).cloned().collect();
     differing.retain(|key| ours.get(key) != theirs.get(key));
@@ -46,7 +46,7 @@ pub(super) fn merge(
         }
         document.to_string()
     };
-    is_config(&text).then_some(Merged { text, left_out })
+    is_config(&text).then_some(MergedConfig { text, left_out })
 }
 
 /// Each value by its dotted key. An empty table counts, as an empty profile is still a profile.

@@ -1,6 +1,6 @@
 //! Reading OpenClaw's database, a session at a time, from where the last scan stopped.
 
-use super::{Reading, Scan};
+use super::{ConversationScan, Scan};
 use crate::Result;
 use crate::capture::cursors::Due;
 use crate::capture::discover::Transcript;
@@ -51,7 +51,7 @@ impl Scan<'_> {
         }
         let is_hollow = database.has_hollow_events(session, cursor.map(|cursor| &cursor.at));
         let first = cursor.map_or(0, |cursor| cursor.at.position + 1);
-        let mut reading = Reading::new(cursor, self.rules(transcript, session, chat));
+        let mut reading = ConversationScan::new(cursor, self.rules(transcript, session, chat));
         reading.follower.thread.start_as(Host::OpenClaw, session);
         for at in reading.follower.to_recall() {
             let position = at.cast_signed();

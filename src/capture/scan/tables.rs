@@ -8,15 +8,15 @@ use std::collections::HashSet;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-use super::{Reading, Scan};
+use super::{ConversationScan, Scan};
 use crate::Result;
 use crate::capture::confidence::Withdrawal;
-use crate::capture::cursors::Stamp;
+use crate::capture::cursors::SessionStamp;
 use crate::capture::discover::Transcript;
 use crate::capture::event::{self, Chat};
-use crate::capture::thread::{Found, Rules};
+use crate::capture::thread::{KeptMessage, Rules};
 use crate::hosts::Host;
-use crate::hosts::tables::{Conversations, Session, Standing};
+use crate::hosts::tables::{Conversations, RowFate, Session};
 
 /// What is this much older than the last record that was read is not offered again, so a message
 /// that was deleted from the raw layer stays out. A chat's messages may arrive out of order.
@@ -26,7 +26,7 @@ const LONG_JOB_SESSIONS: u64 = 50;
 /// What one reading of a session has met so far.
 #[derive(Default)]
 struct History {
-    standings: Vec<Standing>,
+    standings: Vec<RowFate>,
     /// The latest time that the last reading met, and before which nothing is offered.
     earlier: Option<(Timestamp, Timestamp)>,
     latest: Option<Timestamp>,
@@ -41,15 +41,15 @@ impl History {
     }
 
     /// Those of `found` that are to be stored.
-    fn sift(&mut self, mut found: Vec<(Host, Found)>) -> Vec<(Host, Found)> {
-        found.retain(|(_, Found { message, position, .. })| {
+    fn sift(&mut self, mut found: Vec<(Host, KeptMessage)>) -> Vec<(Host, KeptMessage)> {
+        found.retain(|(_, KeptMessage { message, position, .. })| {
             let standing = self.standings[*position as usize];
             match &mut self.undone {
-                _ if standing != Standing::Undone => {}
+                _ if standing != RowFate::Undone => {}
                 Some(undone) => undone.add(message),
                 None => self.undone = Some(Withdrawal::of(message)),
             }
-            standing == Standing::Live && !self.is_settled(Some(message.time))
+            standing == RowFate::Live && !self.is_settled(Some(message.time))
         });
         found
     }
@@ -93,7 +93,7 @@ impl Scan<'_> {
         let cursor = cursor.filter(|cursor| cursor.holds_for(file));
         // A database has everyone's chats in it, so naming it vouches for none.
         let rules = Rules { named: false, ..self.rules(file, &id, Chat::default()) };
-        let mut reading = Reading::new::<Stamp>(None, rules);
+        let mut reading = ConversationScan::new::<SessionStamp>(None, rules);
         reading.follower.thread.start_as(tables.host, &id);
         reading.resumed = cursor.is_some();
         let held = cursor.and_then(|cursor| cursor.held);
@@ -113,13 +113,13 @@ impl Scan<'_> {
         let work = Vec::from_iter(reading.follower.work_so_far());
         self.offer(&mut reading, history.sift(work))?;
 
-        let undone = history.standings.iter().filter(|it| **it == Standing::Undone).count();
+        let undone = history.standings.iter().filter(|it| **it == RowFate::Undone).count();
         if let Some(withdrawal) = history.undone.take() {
             self.writer.withdraw(&withdrawal);
             self.withdrawals.extend((undone != earlier.undone).then_some(withdrawal));
         }
         let is_whole = !reading.follower.is_unattended();
-        let at = Stamp { stamp, latest: history.latest.or(earlier.latest), undone };
+        let at = SessionStamp { stamp, latest: history.latest.or(earlier.latest), undone };
         let place = t!("{path}: session {id}, message", id, path = file.path.display());
         if let Some(mut cursor) = self.finish(reading, at, &place) {
             let deleted = history.deleted(&id, tables.may_be_rewritten());
@@ -132,18 +132,18 @@ impl Scan<'_> {
 
     fn take_row(
         &mut self,
-        reading: &mut Reading,
+        reading: &mut ConversationScan,
         history: &mut History,
         host: Host,
         record: Value,
-        standing: Standing,
+        standing: RowFate,
     ) -> Result<()> {
         let time =
             host.read(&record).time.and_then(|it| event::parse_time(it, self.now.time_zone()));
         history.latest = history.latest.max(time);
         let survives = |time: &Timestamp| history.earlier.is_some_and(|(last, _)| *time <= last);
         history.surviving = history.surviving.max(time.filter(survives));
-        if standing == Standing::Repeated {
+        if standing == RowFate::Repeated {
             return Ok(());
         }
         let (position, known) = (history.standings.len() as u64, self.withdrawals.len());

@@ -10,13 +10,13 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Follower, Found, Turn, bounded};
+use super::{Addressee, Follower, KeptMessage, bounded};
 use crate::capture::digest;
 use crate::capture::work::Work;
 use crate::hosts::Host;
-use crate::hosts::event::{self, Event, Record};
+use crate::hosts::event::{self, Event, TranscriptRecord};
 use crate::hosts::lines::Lines;
-use crate::store::raw::steps::{self, Deed, Step};
+use crate::store::raw::steps::{self, Deed, WorkStep};
 use crate::store::raw::{Message, Role};
 use crate::text::discretion::{Discretion, without_private};
 use crate::text::secrets::holds_identity_number;
@@ -59,7 +59,7 @@ impl Follower<'_> {
     }
 
     /// A detached checkout is on no branch.
-    pub(super) fn note_branch(&mut self, record: &Record, position: u64) {
+    pub(super) fn note_branch(&mut self, record: &TranscriptRecord, position: u64) {
         let Some(name) = record.branch else { return };
         let branch = (!["", "HEAD"].contains(&name)).then(|| bounded(name));
         if branch != self.branch {
@@ -71,10 +71,10 @@ impl Follower<'_> {
     pub(super) fn follow_work(
         &mut self,
         event: &Event,
-        record: &Record,
+        record: &TranscriptRecord,
         is_last: bool,
         position: u64,
-    ) -> Option<(Host, Found)> {
+    ) -> Option<(Host, KeptMessage)> {
         if let Event::Call { id, .. } = event
             && self.thread.begun.is_none()
             && self.rules.actions
@@ -94,7 +94,7 @@ impl Follower<'_> {
         found
     }
 
-    fn begin(&mut self, call: &str, record: &Record, position: u64) {
+    fn begin(&mut self, call: &str, record: &TranscriptRecord, position: u64) {
         let id = record.id.as_deref().map(bounded).unwrap_or_else(|| {
             let place = record.time.map_or(position.to_string(), Value::to_string);
             format!("{:016x}", digest([call, &place]) as u64)
@@ -106,21 +106,21 @@ impl Follower<'_> {
     }
 
     /// `None` if nothing was done that may be kept.
-    pub fn work_so_far(&self) -> Option<(Host, Found)> {
+    pub fn work_so_far(&self) -> Option<(Host, KeptMessage)> {
         let (host, begun) = (self.thread.host?, self.thread.begun.as_ref()?);
         let (mut discretion, _) = self.thread.confidence.answer("", &self.echoes);
         if discretion == Discretion::Unrecorded || !self.answers_owner() {
             return None;
         }
         let mut masked = false;
-        let steps = self.work.steps().into_iter().filter_map(|Step { deed, text }| {
+        let steps = self.work.steps().into_iter().filter_map(|WorkStep { deed, text }| {
             let text = if deed == Deed::Changed { self.shown_path(&text)? } else { &text };
             let text = event::without_blocks(text, &event::OWN_TAGS);
             let (echoed, text) =
                 self.thread.confidence.answer(&without_private(&text), &self.echoes);
             let (text, has_secret, _) = self.cleaner.clean(&text)?;
             (discretion, masked) = (discretion.max(echoed), masked || has_secret);
-            Some(Step { deed, text })
+            Some(WorkStep { deed, text })
         });
         let text = steps::render(&Vec::from_iter(steps));
         let message = Message {
@@ -131,14 +131,15 @@ impl Follower<'_> {
             time: begun.time,
             project: self.thread.project.clone(),
             branch: None,
-            tainted: self.thread.turn == Turn::Tainted,
+            tainted: self.thread.turn == Addressee::Tainted,
             private: discretion == Discretion::Private || holds_identity_number(&text),
             is_final: None,
             results: self.work.seen,
             text: text.trim_end().into(),
         };
         let (dated, position) = (begun.dated, begun.position);
-        (!text.is_empty()).then_some((host, Found { message, masked, dated, cut: false, position }))
+        (!text.is_empty())
+            .then_some((host, KeptMessage { message, masked, dated, cut: false, position }))
     }
 
     /// From the conversation's folder, if it lies there. `None` in an excluded one.

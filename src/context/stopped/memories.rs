@@ -13,14 +13,14 @@ use crate::store::source;
 use crate::text::sentences;
 
 #[derive(Default)]
-pub(crate) struct Memories {
+pub(crate) struct LaterMemories {
     /// The messages that gave a memory which was then edited, replaced or dropped.
     outdated: HashSet<String>,
     /// By message: the hashes of the sentences that became items.
     in_items: HashMap<String, Vec<String>>,
 }
 
-impl Memories {
+impl LaterMemories {
     pub fn of(root: &Root, messages: &[Message]) -> Result<Self> {
         let mut memories = Self::default();
         let Some(start) = messages.iter().map(|it| it.time).min() else { return Ok(memories) };

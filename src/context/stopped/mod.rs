@@ -9,7 +9,7 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-pub(crate) use memories::Memories;
+pub(crate) use memories::LaterMemories;
 pub(crate) use wording::Asks;
 
 use super::Section;
@@ -64,7 +64,7 @@ fn has_subject(message: &Message) -> bool {
 /// On the conversation `own` if it has anything to tell, or else on the one that ended last.
 pub(crate) fn section(
     messages: Vec<Message>,
-    memories: &Memories,
+    memories: &LaterMemories,
     own: Option<&str>,
     zone: &TimeZone,
     language: Language,

@@ -7,7 +7,7 @@ mod tools;
 
 use serde_json::Value;
 
-use super::event::{self, Event, Prompt, Record};
+use super::event::{self, Event, Prompt, TranscriptRecord};
 use super::{Description, Host, Memo, format};
 
 pub(super) const DESCRIPTION: Description = Description {
@@ -50,7 +50,7 @@ fn knows(record: &Value) -> bool {
     }
 }
 
-fn read<'a>(record: &'a Value, memo: &mut Memo) -> Record<'a> {
+fn read<'a>(record: &'a Value, memo: &mut Memo) -> TranscriptRecord<'a> {
     rewind::watch(record, memo);
     let events = match record["type"].as_str() {
         _ if record["isSidechain"] == true => tools::in_sidechain(record, memo),
@@ -60,7 +60,7 @@ fn read<'a>(record: &'a Value, memo: &mut Memo) -> Record<'a> {
         Some("attachment") => from_queue(&record["attachment"], memo).into_iter().collect(),
         _ => Vec::new(),
     };
-    Record {
+    TranscriptRecord {
         id: event::label(&record["uuid"]),
         time: record.get("timestamp"),
         conversation: record["sessionId"].as_str(),

@@ -9,7 +9,7 @@ mod tools;
 
 use serde_json::Value;
 
-use super::event::{self, Event, Record};
+use super::event::{self, Event, TranscriptRecord};
 use super::lines::Lines;
 use super::speaker::{self, Occasion};
 use super::{Description, Host, Memo, format};
@@ -69,9 +69,10 @@ fn item_in(line: &Value) -> &Value {
     if line["type"] == "response_item" { &line["payload"] } else { line }
 }
 
-fn read<'a>(line: &'a Value, memo: &mut Memo) -> Record<'a> {
+fn read<'a>(line: &'a Value, memo: &mut Memo) -> TranscriptRecord<'a> {
     let payload = &line["payload"];
-    let mut record = Record { time: line.get("timestamp"), ..Record::default() };
+    let mut record =
+        TranscriptRecord { time: line.get("timestamp"), ..TranscriptRecord::default() };
     record.is_final =
         event::ends_turn(&payload["item"]["phase"]).or(event::ends_turn(&payload["phase"]));
     rewind::watch(line, memo);

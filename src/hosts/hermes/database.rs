@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::audience::{Audience, in_key};
 use super::{HEADER, prompt};
-use crate::hosts::tables::{self, Session, Standing, Tables, Visit, field};
+use crate::hosts::tables::{self, RowFate, Session, Tables, Visit, field};
 use crate::hosts::{Host, event, lines};
 
 pub(super) const TABLES: Tables = Tables {
@@ -33,7 +33,7 @@ const SLOW_BURST: f64 = 2.0;
 const MOST_ANCESTORS: usize = 200;
 
 /// A row of `sessions`.
-pub(super) struct Link {
+pub(super) struct SessionRow {
     id: String,
     source: String,
     sender: Option<String>,
@@ -49,7 +49,7 @@ pub(super) struct Link {
     is_delegated: Option<bool>,
 }
 
-impl Link {
+impl SessionRow {
     fn of(row: &Row) -> rusqlite::Result<Self> {
         let label = |name| event::label(&tables::plain(row, name));
         let (config, key) = (tables::json(row, "model_config"), label("session_key"));
@@ -82,11 +82,11 @@ impl Link {
 }
 
 /// A session, and then those that it goes on from. Empty for a subagent's, or one that is not there.
-pub(super) fn lineage(connection: &Connection, session: &str) -> rusqlite::Result<Vec<Link>> {
+pub(super) fn lineage(connection: &Connection, session: &str) -> rusqlite::Result<Vec<SessionRow>> {
     let mut statement = connection.prepare_cached("SELECT * FROM sessions WHERE id = ?1")?;
-    let (mut lineage, mut next) = (Vec::<Link>::new(), Some(session.to_string()));
+    let (mut lineage, mut next) = (Vec::<SessionRow>::new(), Some(session.to_string()));
     while let Some(id) = next.filter(|_| lineage.len() < MOST_ANCESTORS)
-        && let Some(link) = statement.query_row([id], Link::of).optional()?
+        && let Some(link) = statement.query_row([id], SessionRow::of).optional()?
     {
         let is_spawned = lineage.last().is_some_and(|child| !child.continues(&link));
         if is_spawned || link.is_delegated == Some(true) {
@@ -99,9 +99,9 @@ pub(super) fn lineage(connection: &Connection, session: &str) -> rusqlite::Resul
 }
 
 /// A session that goes on from another may leave out what it has in common with it.
-pub(super) fn audience(lineage: &[Link]) -> Audience {
+pub(super) fn audience(lineage: &[SessionRow]) -> Audience {
     let Some(own) = lineage.first() else { return Audience::Other };
-    let inherited = |get: fn(&Link) -> Option<&str>| lineage.iter().find_map(get);
+    let inherited = |get: fn(&SessionRow) -> Option<&str>| lineage.iter().find_map(get);
     Audience::of(
         &own.source,
         inherited(|link| link.sender.as_deref()),
@@ -135,7 +135,7 @@ fn records(connection: &Connection, session: &str, visit: Visit) -> rusqlite::Re
         Audience::Other => (None, Some("unknown".into()), None),
     };
     let branch = lineage.iter().find_map(|link| link.branch.as_deref());
-    visit(json!({ "role": HEADER, "cwd": folder, "git_branch": branch }), Standing::Live);
+    visit(json!({ "role": HEADER, "cwd": folder, "git_branch": branch }), RowFate::Live);
     let ancestors = lineage.windows(2).rev().map(|pair| (pair[1].id.as_str(), pair[0].started));
     let mut statement = connection.prepare_cached(
         "SELECT m.*, gap FROM messages m JOIN (
@@ -153,9 +153,9 @@ fn records(connection: &Connection, session: &str, visit: Visit) -> rusqlite::Re
             (record["channel"], record["sender"]) = (channel.clone().into(), sender.clone().into());
             let is_undone = field(row, "active") == Some(0) && field(row, "compacted") != Some(1);
             let standing = match id == session {
-                true if is_undone => Standing::Undone,
-                true => Standing::Live,
-                false => Standing::Background,
+                true if is_undone => RowFate::Undone,
+                true => RowFate::Live,
+                false => RowFate::Background,
             };
             let call = [&record["tool_call_id"], &record["tool_calls"][0]["id"]];
             let content = json!([record["role"], record["content"], call]).to_string();
@@ -166,7 +166,7 @@ fn records(connection: &Connection, session: &str, visit: Visit) -> rusqlite::Re
             times.push(record["timestamp"].clone());
             let is_workers =
                 record["content"].as_str().is_some_and(|it| it.starts_with(prompt::KANBAN));
-            let standing = if is_copy && !is_undone { Standing::Repeated } else { standing };
+            let standing = if is_copy && !is_undone { RowFate::Repeated } else { standing };
             if is_workers && record["role"] == "user" || !visit(record, standing) {
                 return Ok(());
             }

@@ -10,7 +10,7 @@ use serde_json::Value;
 pub use self::audience::Audience;
 use self::prompt::Opening;
 pub use self::turn::HermesTurn;
-use super::event::{self, Ending, Event, Record, Sender};
+use super::event::{self, Ending, Event, Sender, TranscriptRecord};
 use super::{Description, Host, calls, format};
 
 pub(super) const DESCRIPTION: Description = Description {
@@ -47,10 +47,10 @@ fn knows(message: &Value) -> bool {
     }
 }
 
-fn read(message: &Value) -> Record<'_> {
+fn read(message: &Value) -> TranscriptRecord<'_> {
     let text = event::text_of(&message["content"]);
     let has_calls = !event::parts(&message["tool_calls"]).is_empty();
-    Record {
+    TranscriptRecord {
         // Hermes renumbers the rows when it rewrites a history, so the ID is left to be made.
         time: message.get("timestamp"),
         folder: message["cwd"].as_str(),
@@ -64,7 +64,7 @@ fn read(message: &Value) -> Record<'_> {
             Some(HEADER) if message["timestamp"].is_null() => vec![Event::Noise],
             _ => Vec::new(),
         },
-        ..Record::default()
+        ..TranscriptRecord::default()
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sessions::Session;
 use crate::hosts::event::Chat;
-use crate::hosts::lines::{self, Line};
+use crate::hosts::lines::{self, JsonLine};
 use crate::hosts::tables::{self, field};
 use crate::hosts::{Host, format};
 use crate::{Error, Result, limits};
@@ -34,7 +34,7 @@ pub struct Database<'a> {
 
 /// An event's place in a session's history. A rewrite or a change of branch moves what is there.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Place {
+pub struct EventPosition {
     generation: Option<String>,
     /// Whether `position` counts along the live branch, rather than all events.
     live: bool,
@@ -95,7 +95,7 @@ impl<'a> Database<'a> {
     }
 
     /// Whether an event after `read` has its row here and its text somewhere else.
-    pub fn has_hollow_events(&self, session: &str, read: Option<&Place>) -> bool {
+    pub fn has_hollow_events(&self, session: &str, read: Option<&EventPosition>) -> bool {
         let columns = tables::columns(&self.connection, EVENTS).unwrap_or_default();
         let packed = if columns.contains("event_zstd") { "event_zstd" } else { "NULL" };
         let sql = format!(
@@ -145,7 +145,7 @@ impl<'a> Database<'a> {
     }
 
     /// The place of the session's last event.
-    pub fn end(&self, session: &str) -> Result<Option<Place>> {
+    pub fn end(&self, session: &str) -> Result<Option<EventPosition>> {
         if self.tables.contains(LIVE)
             && let Some(place) = self.place(session, true, i64::MAX)?
         {
@@ -155,7 +155,12 @@ impl<'a> Database<'a> {
     }
 
     /// Whether the history that ends at `end` still passes through `earlier`.
-    pub fn continues(&self, session: &str, earlier: &Place, end: &Place) -> Result<bool> {
+    pub fn continues(
+        &self,
+        session: &str,
+        earlier: &EventPosition,
+        end: &EventPosition,
+    ) -> Result<bool> {
         Ok(self.place(session, end.live, earlier.position)?.as_ref() == Some(earlier))
     }
 
@@ -163,9 +168,9 @@ impl<'a> Database<'a> {
     pub fn each_event(
         &self,
         session: &str,
-        end: Option<&Place>,
+        end: Option<&EventPosition>,
         positions: std::ops::RangeInclusive<i64>,
-        mut visit: impl FnMut(i64, i64, Line) -> Result<()>,
+        mut visit: impl FnMut(i64, i64, JsonLine) -> Result<()>,
     ) -> Result<()> {
         let failed = |cause| unreadable(self.path, &cause);
         let (events, position) = history(end.is_some_and(|end| end.live));
@@ -185,7 +190,7 @@ impl<'a> Database<'a> {
     }
 
     /// That of the last event at or before `position`.
-    fn place(&self, session: &str, live: bool, position: i64) -> Result<Option<Place>> {
+    fn place(&self, session: &str, live: bool, position: i64) -> Result<Option<EventPosition>> {
         let mut generation = None;
         if self.tables.contains(GENERATIONS) {
             let sql = format!("SELECT generation FROM {GENERATIONS} WHERE session_id = ?1");
@@ -195,7 +200,7 @@ impl<'a> Database<'a> {
         let sql = format!("SELECT {order}, e.* {events} AND {order} <= ?2 ORDER BY 1 DESC LIMIT 1");
         self.query(&sql, (session, position), |row| {
             let (position, seq, created) = (row.get(0)?, row.get("seq")?, field(row, "created_at"));
-            Ok(Place { generation, live, position, seq, created })
+            Ok(EventPosition { generation, live, position, seq, created })
         })
     }
 
@@ -238,7 +243,7 @@ fn column(connection: &Connection, sql: &str) -> rusqlite::Result<BTreeSet<Strin
     connection.prepare(sql)?.query_map([], |row| row.get(0))?.collect()
 }
 
-fn event_in(row: &Row) -> Line {
+fn event_in(row: &Row) -> JsonLine {
     let bytes = |name| tables::bytes(row, name);
     let unpack = || -> io::Result<Vec<u8>> {
         let mut json = Vec::new();

@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::{calls, wrappers};
-use crate::hosts::event::{self, Event, Record, Sender};
+use crate::hosts::event::{self, Event, Sender, TranscriptRecord};
 use crate::hosts::{format, speaker};
 use crate::text::host_noise;
 
@@ -29,13 +29,13 @@ pub fn knows(line: &Value) -> bool {
     }
 }
 
-pub fn read(line: &Value) -> Record<'_> {
+pub fn read(line: &Value) -> TranscriptRecord<'_> {
     let times =
         [&line["timestamp"], &line["message"]["timestamp"], &line["ts"], &line["message"]["ts"]];
-    let mut record = Record {
+    let mut record = TranscriptRecord {
         id: event::label(&line["id"]).or_else(|| event::label(&line["message"]["id"])),
         time: times.into_iter().find(|time| !time.is_null()),
-        ..Record::default()
+        ..TranscriptRecord::default()
     };
     if let Some(message) = message_in(line) {
         record.events = from_message(message);

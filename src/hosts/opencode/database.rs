@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::Environment;
 use crate::hosts::event;
-use crate::hosts::tables::{self, Session, Standing, Tables, Visit, field};
+use crate::hosts::tables::{self, RowFate, Session, Tables, Visit, field};
 
 pub(super) const TABLES: Tables = Tables {
     find,
@@ -93,10 +93,8 @@ fn records(connection: &Connection, session: &str, visit: Visit) -> rusqlite::Re
         // What `/undo` took back stays until the next prompt, for `/redo` to restore.
         is_reverted |= revert["messageID"] == id;
         let is_copy = field::<i64>(row, "time_created").is_some_and(|it| Some(it) <= copied_until);
-        if !visit(
-            record,
-            if is_reverted || is_copy { Standing::Background } else { Standing::Live },
-        ) {
+        if !visit(record, if is_reverted || is_copy { RowFate::Background } else { RowFate::Live })
+        {
             break;
         }
     }

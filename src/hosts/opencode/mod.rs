@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use super::event::{self, Ending, Event, OWN_SERVER, Record};
+use super::event::{self, Ending, Event, OWN_SERVER, TranscriptRecord};
 use super::{Description, calls, speaker};
 
 pub(super) const DESCRIPTION: Description = Description {
@@ -71,10 +71,10 @@ fn knows(message: &Value) -> bool {
         }
 }
 
-fn read(message: &Value) -> Record<'_> {
+fn read(message: &Value) -> TranscriptRecord<'_> {
     let (info, parts) = (&message["info"], event::parts(&message["parts"]));
     let has_calls = parts.iter().any(|part| part["type"] == "tool");
-    Record {
+    TranscriptRecord {
         id: event::label(&message["id"]),
         time: message.get("time"),
         folder: message["cwd"].as_str(),
@@ -84,7 +84,7 @@ fn read(message: &Value) -> Record<'_> {
             Some("user") => Vec::from_iter(from_user(parts, message["isFromShell"] == true)),
             _ => from_assistant(info, parts),
         },
-        ..Record::default()
+        ..TranscriptRecord::default()
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::event::{self, Ending, Event, Record};
+use super::event::{self, Ending, Event, TranscriptRecord};
 use super::lines::Lines;
 use super::{Description, Host, Memo, calls, format, speaker};
 use crate::Environment;
@@ -101,11 +101,11 @@ fn knows(entry: &Value) -> bool {
     }
 }
 
-fn read<'a>(entry: &'a Value, memo: &mut Memo) -> Record<'a> {
+fn read<'a>(entry: &'a Value, memo: &mut Memo) -> TranscriptRecord<'a> {
     let (message, time) = (&entry["message"], entry.get("timestamp"));
     if entry["type"] == "session" {
         let (conversation, folder) = (entry["id"].as_str(), entry["cwd"].as_str());
-        return Record { conversation, folder, time, ..Record::default() };
+        return TranscriptRecord { conversation, folder, time, ..TranscriptRecord::default() };
     }
     rewind::watch(entry, memo);
     // Our extension marks the prompt that follows.
@@ -126,12 +126,12 @@ fn read<'a>(entry: &'a Value, memo: &mut Memo) -> Record<'a> {
         Some(time) => format!("{id}-{}", time.replace(':', "-")),
         None => id,
     });
-    Record {
+    TranscriptRecord {
         id,
         time,
         events,
         is_final: event::ends_turn(&message["stopReason"]),
-        ..Record::default()
+        ..TranscriptRecord::default()
     }
 }
 

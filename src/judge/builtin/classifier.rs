@@ -28,10 +28,10 @@ const CLASSES: &str = "self pronoun pointer kin person trade ailment date questi
     speaker liking regret choosing outstanding achievement discovery adjustment generality";
 
 /// A row is a feature's hash and one signed byte for each output. Rows are in the order of their hashes.
-pub(super) type Row = [u8; 4 + OUTPUTS];
+pub(super) type WeightRow = [u8; 4 + OUTPUTS];
 pub(super) type Scores = [f32; OUTPUTS];
 
-pub(super) const WEIGHTS: &[Row] = include_bytes!("weights.bin").as_chunks().0;
+pub(super) const WEIGHTS: &[WeightRow] = include_bytes!("weights.bin").as_chunks().0;
 
 /// The likeliest category, if the sentence may be worth keeping. Left to itself, the classifier
 /// files any unfamiliar sentence somewhere, so a word of that kind must be there too.
@@ -50,7 +50,7 @@ pub(super) fn category(sentence: &Sentence, from_owner: bool) -> Option<Category
 }
 
 pub(super) fn verdict(
-    weights: &[Row],
+    weights: &[WeightRow],
     features: &[u32],
     allows: impl Fn(&Category) -> bool,
 ) -> Option<Category> {

@@ -4,7 +4,7 @@
 use jiff::civil::Date;
 
 use super::Category;
-use super::owner::Said;
+use super::owner::OwnerMessage;
 use super::prose::Sentence;
 use crate::text::dates::matter::{self, Matter, Sort};
 use crate::text::languages::Phrases;
@@ -12,7 +12,7 @@ use crate::text::languages::Phrases;
 /// The judge has no calendar. From this day, every written date is ahead and "yesterday" is not.
 const SOME_DAY: Date = jiff::civil::date(2001, 1, 17);
 
-impl Said<'_> {
+impl OwnerMessage<'_> {
     pub fn dated(&self, statement: &Sentence) -> Option<Category> {
         let is_task = statement.has_any(&["task", "errand", "heed"]);
         let matter = Matter::of(&statement.text, SOME_DAY, is_task)?;

@@ -18,15 +18,15 @@ mod wording;
 
 use std::ops::Range;
 
-use self::owner::Said;
+use self::owner::OwnerMessage;
 use self::prose::Sentence;
 use self::reply::Reply;
-use super::{Category, Proposal, Role, Turn};
+use super::{Category, JudgedMessage, Proposal, Role};
 use crate::text::markdown;
 
 /// Proposes memories from `turns[first_new..]`. Earlier turns are context only.
-pub(crate) fn judge(turns: &[Turn<'_>], first_new: usize) -> Vec<Proposal> {
-    let read = |turn: &Turn<'_>| match turn.role {
+pub(crate) fn judge(turns: &[JudgedMessage<'_>], first_new: usize) -> Vec<Proposal> {
+    let read = |turn: &JudgedMessage<'_>| match turn.role {
         Role::Owner => voice::own_sentences(turn.text),
         _ if turn.is_final == Some(false) => Vec::new(),
         _ => prose::read(turn.text),
@@ -43,8 +43,8 @@ pub(crate) fn judge(turns: &[Turn<'_>], first_new: usize) -> Vec<Proposal> {
 }
 
 /// The owner's last message before `turns[first_new..]`, if their first one there takes it back.
-pub(crate) fn taken_back(turns: &[Turn<'_>], first_new: usize) -> Option<usize> {
-    let is_owners = |turn: &Turn<'_>| turn.role == Role::Owner;
+pub(crate) fn taken_back(turns: &[JudgedMessage<'_>], first_new: usize) -> Option<usize> {
+    let is_owners = |turn: &JudgedMessage<'_>| turn.role == Role::Owner;
     let next = turns[first_new..].iter().find(|turn| is_owners(turn))?;
     turns[..first_new].iter().rposition(is_owners).filter(|_| voice::takes_back(next.text))
 }
@@ -55,7 +55,7 @@ pub(crate) fn curtain(message: &str) -> Option<bool> {
 }
 
 struct Talk<'a> {
-    turns: &'a [Turn<'a>],
+    turns: &'a [JudgedMessage<'a>],
     sentences: Vec<Vec<Sentence>>,
     first_new: usize,
 }
@@ -105,8 +105,15 @@ impl Talk<'_> {
             };
             let was_noted = replies.clone().next_back().is_some_and(promises);
             let earlier = earlier.and_then(|at| Some((at, self.sentences[at].last()?)));
-            picks = Said { turn, sentences: said, earlier, was_acted_on, was_answered, was_noted }
-                .statements();
+            picks = OwnerMessage {
+                turn,
+                sentences: said,
+                earlier,
+                was_acted_on,
+                was_answered,
+                was_noted,
+            }
+            .statements();
         }
         let may_echo = !picks.is_empty() || is_taken_back;
         // A "Done." that answers "remind me" only means "noted", and must not close the task.

@@ -1,11 +1,11 @@
 //! The neighbours that one of the owner's statements needs in order to stand alone.
 
 use super::Category;
-use super::owner::Said;
-use super::prose::{Block, Sentence};
+use super::owner::OwnerMessage;
+use super::prose::{BlockKind, Sentence};
 use super::wording::by_wording;
 
-impl Said<'_> {
+impl OwnerMessage<'_> {
     /// The sentence that says when a rule applies, or who a pronoun is.
     pub fn occasion(
         &self,
@@ -23,8 +23,9 @@ impl Said<'_> {
             return None;
         }
         let is_rule = |other: &Sentence| by_wording(other).is_some_and(|(own, _)| own == category);
-        let is_sibling =
-            |other: &Sentence| is_rule(other) && !other.leads_on() || other.block == Block::Item;
+        let is_sibling = |other: &Sentence| {
+            is_rule(other) && !other.leads_on() || other.block == BlockKind::Item
+        };
         let Some(opening) = self.sentences[..at].iter().rfind(|other| !is_sibling(other)) else {
             let sets_occasion = |last: &Sentence| {
                 last.has("occasion") && !last.is_question() && !is_rule(last) && !last.has("order")

@@ -1,6 +1,6 @@
 //! The owner's lasting statements.
 
-use super::prose::{Block, Sentence};
+use super::prose::{BlockKind, Sentence};
 use super::wording::{by_wording, remembered, statement_in};
 use super::{Category, Pick, classifier};
 use crate::text::preference;
@@ -17,7 +17,7 @@ const LASTING: [&str; 2] = ["henceforth", "identity"];
 const COMPLAINTS: [&str; 2] = ["rebuke", "repetition"];
 
 /// One message of the owner's, in their own voice.
-pub(super) struct Said<'a> {
+pub(super) struct OwnerMessage<'a> {
     pub turn: usize,
     pub sentences: &'a [Sentence],
     /// The turn and last sentence of the owner's message before it.
@@ -30,17 +30,17 @@ pub(super) struct Said<'a> {
     pub was_noted: bool,
 }
 
-struct Reading {
+struct OwnerStatement {
     statement: Sentence,
     category: Category,
     sure: bool,
 }
 
-impl Said<'_> {
+impl OwnerMessage<'_> {
     pub fn statements(&self) -> Vec<Pick> {
         let mut picks: Vec<Pick> = Vec::new();
         for (at, sentence) in self.sentences.iter().enumerate() {
-            let Some(Reading { statement, category, sure }) =
+            let Some(OwnerStatement { statement, category, sure }) =
                 self.asked_for(at).or_else(|| self.read(at))
             else {
                 continue;
@@ -98,16 +98,16 @@ impl Said<'_> {
 
     /// What a "remember" points at: the rest of its sentence or, if it stands alone, its neighbours.
     /// "From now on:" does the same for the list under it.
-    fn asked_for(&self, at: usize) -> Option<Reading> {
+    fn asked_for(&self, at: usize) -> Option<OwnerStatement> {
         let sentence = &self.sentences[at];
         let is_bare = |other: &Sentence| {
             other.has("remember") && !other.is_question() && remembered(other).is_none()
         };
-        let before = self.sentences[..at].iter().rfind(|other| other.block != Block::Item);
+        let before = self.sentences[..at].iter().rfind(|other| other.block != BlockKind::Item);
         let heads_it = before.is_some_and(|before| {
             is_bare(before) || before.leads_on() && before.opens_with("remember")
         });
-        let lists_rules = sentence.block == Block::Item
+        let lists_rules = sentence.block == BlockKind::Item
             && before.is_some_and(|before| {
                 before.leads_on() && (before.has("henceforth") || before.opens_with("rule"))
             });
@@ -130,12 +130,12 @@ impl Said<'_> {
         };
         let passes = category == Category::Preference && statement.has("once");
         let sure = (!passes || statement.has("henceforth")) && !statement.has("mention");
-        Some(Reading { sure, statement, category })
+        Some(OwnerStatement { sure, statement, category })
     }
 
-    fn read(&self, at: usize) -> Option<Reading> {
+    fn read(&self, at: usize) -> Option<OwnerStatement> {
         let sentence = &self.sentences[at];
-        if sentence.block == Block::Heading
+        if sentence.block == BlockKind::Heading
             || sentence.leads_on()
             || sentence.has_any(&["unreal", "remember"])
         {
@@ -147,26 +147,26 @@ impl Said<'_> {
             && !sentence.has("joke")
             && !worded.is_some_and(|(_, sure)| sure);
         if let Some(category) = may_be_dated.then(|| self.dated(&statement)).flatten() {
-            return Some(Reading { statement, category, sure: true });
+            return Some(OwnerStatement { statement, category, sure: true });
         }
         let Some((category, sure)) = worded else {
             return self.complaint(sentence).or_else(|| {
                 let category =
                     self.by_classifier(&statement).or_else(|| self.as_news(&statement))?;
-                Some(Reading { statement, category, sure: false })
+                Some(OwnerStatement { statement, category, sure: false })
             });
         };
-        let reading = Reading { statement, category, sure };
+        let reading = OwnerStatement { statement, category, sure };
         let sure = sure && !sentence.has("joke") && !self.casts_doubt_on(&reading);
-        (!self.is_passing(at, &reading)).then_some(Reading { sure, ..reading })
+        (!self.is_passing(at, &reading)).then_some(OwnerStatement { sure, ..reading })
     }
 
-    fn complaint(&self, sentence: &Sentence) -> Option<Reading> {
+    fn complaint(&self, sentence: &Sentence) -> Option<OwnerStatement> {
         let statement = sentence.without_opening(&["filler"]);
         (sentence.has_any(&COMPLAINTS)
             && statement.substance() >= 2
             && self.bytes() <= LONGEST_REMARK)
-            .then_some(Reading { statement, category: Category::Lesson, sure: false })
+            .then_some(OwnerStatement { statement, category: Category::Lesson, sure: false })
     }
 
     /// What the owner did, if that is all that they say. Beside a request it is a step in the work.
@@ -176,7 +176,11 @@ impl Said<'_> {
     }
 
     /// Whether the statement, for all its wording, is only about the matter in hand.
-    fn is_passing(&self, at: usize, Reading { statement, category, sure }: &Reading) -> bool {
+    fn is_passing(
+        &self,
+        at: usize,
+        OwnerStatement { statement, category, sure }: &OwnerStatement,
+    ) -> bool {
         let sets_term = |other: &Sentence| {
             other.has("once") && (other.leads_on() || other.has_any(&["rule", "occasion"]))
         };
@@ -192,7 +196,7 @@ impl Said<'_> {
         }
     }
 
-    fn casts_doubt_on(&self, Reading { statement, category, .. }: &Reading) -> bool {
+    fn casts_doubt_on(&self, OwnerStatement { statement, category, .. }: &OwnerStatement) -> bool {
         let lasts = statement.has_any(&LASTING);
         let longest =
             if lasts || statement.has("self") { LONGEST_OWN_MESSAGE } else { LONGEST_REMARK };

@@ -19,7 +19,7 @@ static LINK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\[([^\[\]]+)\]\([^() ]+\)").expect("the pattern is valid"));
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Block {
+pub(super) enum BlockKind {
     Paragraph,
     Item,
     Heading,
@@ -30,7 +30,7 @@ pub(super) struct Sentence {
     pub source: Range<usize>,
     pub text: String,
     pub phrases: Phrases,
-    pub block: Block,
+    pub block: BlockKind,
     /// The index of its line.
     pub line: usize,
 }
@@ -130,13 +130,13 @@ fn opened_fence(line: &str) -> Option<&'static str> {
     tag.map(|(_, closing)| closing).or(fence)
 }
 
-fn block_of(raw: &str) -> Option<Block> {
+fn block_of(raw: &str) -> Option<BlockKind> {
     let line = raw.trim().trim_start_matches('\u{feff}');
     if markdown::after_list_marker(line).is_some() {
-        return Some(Block::Item);
+        return Some(BlockKind::Item);
     }
     if markdown::heading(line).is_some() {
-        return Some(Block::Heading);
+        return Some(BlockKind::Heading);
     }
     let is_time =
         |word: &str| word.contains(|c: char| c.is_ascii_digit()) && word.matches(':').count() >= 2;
@@ -148,7 +148,7 @@ fn block_of(raw: &str) -> Option<Block> {
         || line.ends_with(['{', '}'])
         || line.ends_with(");")
         || line.split(' ').take(2).any(is_time);
-    (!is_data).then_some(Block::Paragraph)
+    (!is_data).then_some(BlockKind::Paragraph)
 }
 
 fn without_markup(sentence: &str) -> String {

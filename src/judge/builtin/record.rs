@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::prose::{Block, Sentence};
+use super::prose::{BlockKind, Sentence};
 use super::reply::{ENOUGH_SUBSTANCE, LONGEST_RECORD, Reply};
 use super::{Category, Pick};
 
@@ -38,7 +38,7 @@ impl Reply<'_> {
                 || matches!(category, Category::Pending | Category::Lesson)
                 || stands_alone && (!named.is_empty() || !is_order || category != Category::Done)
                 || first.substance() >= ENOUGH_SUBSTANCE
-                    && first.block != Block::Item
+                    && first.block != BlockKind::Item
                     && (!is_order || named.len() > unnamed.len());
             if !is_named {
                 naming.iter().for_each(|sentence| pick.add(turn, sentence));

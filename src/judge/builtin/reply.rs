@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::prose::{Block, Sentence};
+use super::prose::{BlockKind, Sentence};
 use super::{Category, Pick, classifier};
 
 /// A report says what came of the work within its first sentences.
@@ -30,7 +30,7 @@ pub(super) struct Reply<'a> {
 /// Whether a message ends by saying what the agent is about to do.
 pub(super) fn is_narration(sentences: &[Sentence]) -> bool {
     sentences.last().is_some_and(|last| {
-        last.has("narration") && !last.is_question() && last.block == Block::Paragraph
+        last.has("narration") && !last.is_question() && last.block == BlockKind::Paragraph
     })
 }
 
@@ -112,7 +112,7 @@ impl Reply<'_> {
             self.follows_narration || is_ordered && !self.is_remark() && shows_code(self.sentences);
         let reports = |sentence: &&Sentence| {
             sentence.has("result")
-                && (sentence.block == Block::Paragraph
+                && (sentence.block == BlockKind::Paragraph
                     || self.follows_narration
                     || self.is_remark())
                 || sentence.has("state") && did_something && !sentence.opens_with("order")
@@ -134,7 +134,7 @@ impl Reply<'_> {
         let setting =
             news.iter().take(HEAD).position(|sentence| sentence.has_any(&["setting", "schedule"]));
         // Deep in a report, a number is one detail among others.
-        let is_plain = |at: &usize| news[*at].block != Block::Item || news[*at].has("schedule");
+        let is_plain = |at: &usize| news[*at].block != BlockKind::Item || news[*at].has("schedule");
         let setting = setting.filter(|at| {
             is_plain(at)
                 && (result.is_some()
@@ -150,7 +150,8 @@ impl Reply<'_> {
         // A bare "Fixed!" leaves it to the next sentence to say what was.
         let sequel = result.filter(|at| news[*at].substance() == 0).map(|at| at + 1);
         let sequel = sequel.filter(|at| {
-            news.get(*at).is_some_and(|next| next.block == Block::Paragraph && next.substance() > 1)
+            news.get(*at)
+                .is_some_and(|next| next.block == BlockKind::Paragraph && next.substance() > 1)
         });
         let mut chosen: Vec<usize> = [result, sequel, cause, setting.filter(|_| cause.is_none())]
             .into_iter()
@@ -183,17 +184,17 @@ impl Reply<'_> {
         let mut details = Vec::new();
         let mut in_list = false;
         for (last, next) in news.iter().zip(&news[1..]) {
-            in_list = (in_list || last.leads_on()) && next.block == Block::Item;
+            in_list = (in_list || last.leads_on()) && next.block == BlockKind::Item;
             let is_more_news = || {
                 self.is_remark()
-                    && next.block == Block::Paragraph
+                    && next.block == BlockKind::Paragraph
                     && (next.has("setting") || classifier::category(next, false).is_some())
             };
             if !(in_list || last.leads_on() || lacking > 0 || is_more_news()) {
                 break;
             }
             let is_path = next.phrases.tokens.len() == 1 && !last.leads_on();
-            if next.block != Block::Heading && next.substance() > 0 && !is_path {
+            if next.block != BlockKind::Heading && next.substance() > 0 && !is_path {
                 lacking = lacking.saturating_sub(next.substance());
                 details.push(*next);
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::prose::{self, Block, Sentence};
+use super::prose::{self, BlockKind, Sentence};
 use crate::text::languages;
 
 /// The message less what it pastes, quotes or takes back.
@@ -71,7 +71,7 @@ fn hands_over(sentence: &Sentence, next: Option<&Sentence>) -> Option<usize> {
     let is_about_text = head.has("handover") && !head.has("occasion");
     // A list under a colon is mostly the owner's own, and a paragraph under one is not.
     let shows = sentence.leads_on()
-        && next.is_some_and(|next| next.block != Block::Item)
+        && next.is_some_and(|next| next.block != BlockKind::Item)
         && !head.has_any(&["occasion", "profile", "reminder"]);
     let asks = (head.is_question() || head.has_any(&["order", "request"])) && !head.has("reminder");
     let points = head.has("pointer")

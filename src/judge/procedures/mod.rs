@@ -9,7 +9,7 @@ use serde_json::json;
 
 pub(crate) use routines::{Routine, routines};
 
-use self::routines::Occasion;
+use self::routines::RoutineRun;
 use crate::Result;
 use crate::llm::{self, Model, Purpose, Question, Request};
 use crate::promote::{Candidate, Promoter};
@@ -95,20 +95,20 @@ impl Routine {
         Ok(skill)
     }
 
-    fn latest(&self) -> &[Occasion] {
+    fn latest(&self) -> &[RoutineRun] {
         &self.occasions[self.occasions.len().saturating_sub(MOST_OCCASIONS)..]
     }
 }
 
-fn sources(occasions: &[Occasion]) -> Vec<Source> {
-    let whole = |Occasion { actions, .. }: &Occasion| {
+fn sources(occasions: &[RoutineRun]) -> Vec<Source> {
+    let whole = |RoutineRun { actions, .. }: &RoutineRun| {
         Source::spanning(actions, std::slice::from_ref(&(0..actions.text.len())))
     };
     occasions.iter().map(whole).collect()
 }
 
 /// With no text yet. `occasions` is not empty.
-fn candidate(occasions: &[Occasion]) -> Candidate {
+fn candidate(occasions: &[RoutineRun]) -> Candidate {
     let last = &occasions[occasions.len() - 1];
     Candidate {
         source: last.actions.host.clone(),
@@ -129,7 +129,7 @@ impl Question for Asking<'_> {
     fn request(&mut self) -> Result<Request> {
         let occasions = self.routine.latest();
         let room = self.model.prompt_tokens(SYSTEM) / occasions.len();
-        let shown = occasions.iter().map(|Occasion { day, request, actions, .. }| {
+        let shown = occasions.iter().map(|RoutineRun { day, request, actions, .. }| {
             let (asked, did) = (llm::both_ends(request, room / 6), &actions.text);
             json!({ "date": day, "asked": asked, "did": llm::both_ends(did, room * 2 / 3) })
         });

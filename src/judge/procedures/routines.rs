@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use jiff::civil::Date;
 
 use crate::Result;
-use crate::store::raw::steps::{Deed, Step};
+use crate::store::raw::steps::{Deed, WorkStep};
 use crate::store::raw::{self, Message, Role};
 use crate::store::root::Root;
 use crate::store::{files, place};
@@ -18,7 +18,7 @@ const MOST_RIVALS: usize = 50;
 const REQUEST_CHARACTERS: usize = 300;
 
 /// One time that a routine was gone through. Its texts are masked.
-pub(crate) struct Occasion {
+pub(crate) struct RoutineRun {
     pub day: Date,
     pub path: String,
     pub request: String,
@@ -29,7 +29,7 @@ pub(crate) struct Routine {
     /// Those of its first occasion.
     commands: BTreeSet<String>,
     /// Oldest first.
-    pub occasions: Vec<Occasion>,
+    pub occasions: Vec<RoutineRun>,
 }
 
 impl Routine {
@@ -70,7 +70,7 @@ pub(crate) fn routines(root: &Root) -> Result<Vec<Routine>> {
             let request = markdown::shorten(&secrets::mask(&request).text, REQUEST_CHARACTERS);
             let actions =
                 Message { text: secrets::mask(&message.text).text.into_owned(), ..message };
-            routines[number].occasions.push(Occasion {
+            routines[number].occasions.push(RoutineRun {
                 day: part.day,
                 path: part.path.clone(),
                 request,
@@ -86,7 +86,7 @@ pub(crate) fn routines(root: &Root) -> Result<Vec<Routine>> {
 /// Each program with its first plain word. Versions and names differ each time, and any work is committed.
 fn commands_in(message: &Message) -> BTreeSet<String> {
     let lines = message.text.lines().filter(|_| message.role == Role::Actions);
-    let scripts = lines.filter_map(Step::parse).filter(|step| step.deed == Deed::Ran);
+    let scripts = lines.filter_map(WorkStep::parse).filter(|step| step.deed == Deed::Ran);
     let commands = scripts.flat_map(|step| shell::commands(&step.text));
     let name = |words: Vec<String>| {
         let is_plain = |word: &&String| {

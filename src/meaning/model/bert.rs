@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Gelu;
 
-use super::Fault;
+use super::ModelFlaw;
 use super::card::Architecture;
 use super::layers::{self, LayerNorm, Linear};
 use super::weights::{Table, Weights};
@@ -17,12 +17,12 @@ pub(super) struct Bert {
     /// For each position, its embedding plus that of the first token type, the only one in use.
     positions: Vec<f32>,
     norm: LayerNorm,
-    blocks: Vec<Block>,
+    blocks: Vec<EncoderLayer>,
     width: usize,
     heads: usize,
 }
 
-struct Block {
+struct EncoderLayer {
     project: Linear,
     merge_heads: Linear,
     attention_norm: LayerNorm,
@@ -32,7 +32,7 @@ struct Block {
 }
 
 impl Bert {
-    pub fn load(folder: &Path, shape: &Architecture) -> Result<Self, Fault> {
+    pub fn load(folder: &Path, shape: &Architecture) -> Result<Self, ModelFlaw> {
         let weights = Weights::open(folder)?;
         let width = shape.hidden_size;
         let table = |name: &str, rows| {
@@ -44,7 +44,9 @@ impl Bert {
         positions.chunks_exact_mut(width).for_each(|row| layers::add(row, &token_type));
         let blocks = (0..shape.num_hidden_layers).into_par_iter();
         Ok(Self {
-            blocks: blocks.map(|n| Block::load(&weights, shape, n)).collect::<Result<_, _>>()?,
+            blocks: blocks
+                .map(|n| EncoderLayer::load(&weights, shape, n))
+                .collect::<Result<_, _>>()?,
             words: table("word", shape.vocab_size)?,
             norm: LayerNorm::load(&weights, "embeddings", width, shape.layer_norm_eps)?,
             heads: shape.num_attention_heads,
@@ -60,7 +62,7 @@ impl Bert {
 
     /// The rows of all texts, one text after another. Only attention needs to know where a text
     /// ends, so a batch is never padded.
-    pub fn encode(&self, texts: &[Vec<u32>]) -> Result<Vec<f32>, Fault> {
+    pub fn encode(&self, texts: &[Vec<u32>]) -> Result<Vec<f32>, ModelFlaw> {
         let mut states = Vec::new();
         for (id, position) in
             texts.iter().flat_map(|ids| ids.iter().zip(self.positions.chunks_exact(self.width)))
@@ -77,7 +79,12 @@ impl Bert {
         Ok(states)
     }
 
-    fn attend(&self, block: &Block, texts: &[Vec<u32>], states: &mut [f32]) -> Result<(), Fault> {
+    fn attend(
+        &self,
+        block: &EncoderLayer,
+        texts: &[Vec<u32>],
+        states: &mut [f32],
+    ) -> Result<(), ModelFlaw> {
         let projected = block.project.apply(states)?;
         let mut rest = projected.as_slice();
         let mut attended = Vec::with_capacity(states.len());
@@ -92,8 +99,8 @@ impl Bert {
     }
 }
 
-impl Block {
-    fn load(weights: &Weights, shape: &Architecture, number: usize) -> Result<Self, Fault> {
+impl EncoderLayer {
+    fn load(weights: &Weights, shape: &Architecture, number: usize) -> Result<Self, ModelFlaw> {
         let (width, wide) = (shape.hidden_size, shape.intermediate_size);
         let name = |part: &str| format!("encoder.layer.{number}.{part}");
         let linear = |part, inputs, outputs| Linear::load(weights, &[name(part)], inputs, outputs);
@@ -110,7 +117,7 @@ impl Block {
         })
     }
 
-    fn feed_forward(&self, states: &mut [f32]) -> Result<(), Fault> {
+    fn feed_forward(&self, states: &mut [f32]) -> Result<(), ModelFlaw> {
         let mut wide = self.widen.apply(states)?;
         Gelu {}.map_mut(&mut wide);
         layers::add(states, &self.narrow.apply(&wide)?);

@@ -7,7 +7,7 @@ use std::{fs, io};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::Fault;
+use super::ModelFlaw;
 
 pub(super) const CONFIG: &str = "config.json";
 const MODULES: &str = "modules.json";
@@ -70,14 +70,14 @@ struct Module {
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
-struct Sentence {
+struct SentenceConfig {
     max_seq_length: Option<usize>,
     do_lower_case: bool,
     prompts: BTreeMap<String, String>,
 }
 
 impl Card {
-    pub fn read(folder: &Path) -> Result<Self, Fault> {
+    pub fn read(folder: &Path) -> Result<Self, ModelFlaw> {
         let architecture = Architecture::read(folder)?;
         for module in read_json::<Vec<Module>>(folder, MODULES)?.unwrap_or_default() {
             let kind = module.r#type.rsplit('.').next().unwrap_or_default();
@@ -85,7 +85,7 @@ impl Card {
                 return Err(t!("it has a {kind} stage, which otolith doesn't run", kind));
             }
         }
-        let sentence: Sentence = read_json(folder, SENTENCE)?.unwrap_or_default();
+        let sentence: SentenceConfig = read_json(folder, SENTENCE)?.unwrap_or_default();
         Ok(Self {
             pooling: Pooling::read(folder)?,
             max_tokens: sentence
@@ -93,14 +93,14 @@ impl Card {
                 .unwrap_or(MAX_TOKENS)
                 .clamp(3, architecture.max_tokens()),
             lowercase: sentence.do_lower_case,
-            prompts: read_json::<Sentence>(folder, PROMPTS)?.unwrap_or_default().prompts,
+            prompts: read_json::<SentenceConfig>(folder, PROMPTS)?.unwrap_or_default().prompts,
             architecture,
         })
     }
 }
 
 impl Architecture {
-    fn read(folder: &Path) -> Result<Self, Fault> {
+    fn read(folder: &Path) -> Result<Self, ModelFlaw> {
         let variant: Variant = read_required(folder, CONFIG)?;
         let settings: [(_, _, &[&str]); 3] = [
             ("architecture", variant.model_type, &["bert", "xlm-roberta"]),
@@ -138,7 +138,7 @@ impl Architecture {
 
 impl Pooling {
     /// A plain transformer, which has no such file, is pooled by the mean.
-    fn read(folder: &Path) -> Result<Self, Fault> {
+    fn read(folder: &Path) -> Result<Self, ModelFlaw> {
         let settings: BTreeMap<String, serde_json::Value> =
             read_json(folder, POOLING)?.unwrap_or_default();
         // Older files have a flag for each mode; newer ones name the mode.
@@ -159,11 +159,14 @@ impl Pooling {
     }
 }
 
-pub(super) fn read_required<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<T, Fault> {
+pub(super) fn read_required<T: DeserializeOwned>(
+    folder: &Path,
+    name: &str,
+) -> Result<T, ModelFlaw> {
     read_json(folder, name)?.ok_or_else(|| t!("it has no {name}", name))
 }
 
-fn read_json<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<Option<T>, Fault> {
+fn read_json<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<Option<T>, ModelFlaw> {
     let bytes = match fs::read(folder.join(name)) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
         read => read.map_err(|cause| t!("can't read {name}: {cause}", name, cause))?,

@@ -7,7 +7,7 @@ use rten_simd::SimdOp;
 use rten_tensor::NdTensorView;
 use rten_vecmath::{Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
 
-use super::Fault;
+use super::ModelFlaw;
 use super::weights::Weights;
 
 /// `output = input × weightᵀ + bias`.
@@ -25,8 +25,8 @@ impl Linear {
         names: &[String],
         inputs: usize,
         outputs: usize,
-    ) -> Result<Self, Fault> {
-        let read = |part: &str, shape: &[usize]| -> Result<Vec<f32>, Fault> {
+    ) -> Result<Self, ModelFlaw> {
+        let read = |part: &str, shape: &[usize]| -> Result<Vec<f32>, ModelFlaw> {
             let mut joined = Vec::new();
             for name in names {
                 let tensor = weights.tensor(&format!("{name}.{part}"), shape)?;
@@ -39,7 +39,7 @@ impl Linear {
         Ok(Self { weight: kernel().prepack_b(matrix.transposed()), bias, inputs })
     }
 
-    pub fn apply(&self, input: &[f32]) -> Result<Vec<f32>, Fault> {
+    pub fn apply(&self, input: &[f32]) -> Result<Vec<f32>, ModelFlaw> {
         let tokens = input.len() / self.inputs;
         let mut output = vec![0.0; tokens * self.bias.len()];
         let input = GemmInputA::Unpacked(NdTensorView::from_data([tokens, self.inputs], input));
@@ -59,7 +59,12 @@ pub(super) struct LayerNorm {
 }
 
 impl LayerNorm {
-    pub fn load(weights: &Weights, name: &str, width: usize, epsilon: f32) -> Result<Self, Fault> {
+    pub fn load(
+        weights: &Weights,
+        name: &str,
+        width: usize,
+        epsilon: f32,
+    ) -> Result<Self, ModelFlaw> {
         let read = |part: &str| weights.tensor(&format!("{name}.LayerNorm.{part}"), &[width]);
         Ok(Self { scale: read("weight")?, bias: read("bias")?, epsilon })
     }
@@ -82,7 +87,7 @@ impl LayerNorm {
 }
 
 /// Self-attention within one text. Each row of `projected` holds a token's query, key and value.
-pub(super) fn attend(projected: &[f32], width: usize, heads: usize) -> Result<Vec<f32>, Fault> {
+pub(super) fn attend(projected: &[f32], width: usize, heads: usize) -> Result<Vec<f32>, ModelFlaw> {
     let (tokens, head_width) = (projected.len() / (3 * width), width / heads);
     let projected = NdTensorView::from_data([tokens, 3, heads, head_width], projected);
     let mut output = vec![0.0; tokens * width];
@@ -124,6 +129,6 @@ fn kernel() -> GemmExecutor {
     GemmExecutor::default()
 }
 
-fn mismatch(cause: GemmError) -> Fault {
+fn mismatch(cause: GemmError) -> ModelFlaw {
     t!("its tensors don't fit together: {cause}", cause)
 }

@@ -18,7 +18,7 @@ use card::Pooling;
 use tokenizer::Tokenizer;
 
 /// What is wrong with a model, to follow "can't use the model NAME:".
-pub(super) type Fault = String;
+pub(super) type ModelFlaw = String;
 
 pub(super) const CONFIG_FILE: &str = card::CONFIG;
 /// Small files that refine the configuration.
@@ -29,14 +29,14 @@ pub(super) const WEIGHTS_FILE: &str = weights::FILE;
 /// Enough rows to keep the matrix kernel busy, and few enough to stay in the processor's cache.
 const TEXTS_PER_BATCH: usize = 4;
 
-pub(crate) struct Model {
+pub(crate) struct Embedder {
     card: Card,
     tokenizer: Tokenizer,
     bert: Bert,
 }
 
-impl Model {
-    pub fn load(folder: &Path) -> Result<Self, Fault> {
+impl Embedder {
+    pub fn load(folder: &Path) -> Result<Self, ModelFlaw> {
         let card = Card::read(folder)?;
         let (tokenizer, bert) =
             rayon::join(|| Tokenizer::load(folder), || Bert::load(folder, &card.architecture));
@@ -44,7 +44,7 @@ impl Model {
     }
 
     /// Whether the files load and give a vector.
-    pub fn try_out(folder: &Path) -> Result<(), Fault> {
+    pub fn try_out(folder: &Path) -> Result<(), ModelFlaw> {
         let vectors = Self::load(folder)?.embed(&["A test.".into()])?;
         let sound = vectors.iter().flatten().all(|value| value.is_finite());
         if sound {
@@ -55,15 +55,15 @@ impl Model {
     }
 
     /// One vector for each text, of any length. The work runs on the current thread pool.
-    pub fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Fault> {
+    pub fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, ModelFlaw> {
         // Inside the pool, a lone query's fifty products don't each have to wake it.
-        let batches: Result<Vec<_>, Fault> = rayon::scope(|_| {
+        let batches: Result<Vec<_>, ModelFlaw> = rayon::scope(|_| {
             texts.par_chunks(TEXTS_PER_BATCH).map(|batch| self.embed_batch(batch)).collect()
         });
         Ok(batches?.into_iter().flatten().collect())
     }
 
-    fn embed_batch(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Fault> {
+    fn embed_batch(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, ModelFlaw> {
         let texts: Vec<Vec<u32>> = texts.iter().map(|text| self.tokenize(text)).collect();
         let states = self.bert.encode(&texts)?;
         let mut rows = states.chunks_exact(self.bert.width());

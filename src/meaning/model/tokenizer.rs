@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::unigram::{Spelling, Unigram};
 use super::wordpiece::WordPiece;
-use super::{Fault, card};
+use super::{ModelFlaw, card};
 
 pub(super) const FILE: &str = "tokenizer.json";
 
@@ -40,11 +40,11 @@ struct Description {
     pre_tokenizer: Value,
     #[serde(default)]
     post_processor: Value,
-    model: Settings,
+    model: TokenizerConfig,
 }
 
 #[derive(Deserialize)]
-struct Settings {
+struct TokenizerConfig {
     r#type: Option<String>,
     vocab: Vocabulary,
     unk_token: Option<String>,
@@ -80,7 +80,7 @@ impl<'de> Deserialize<'de> for Vocabulary {
 }
 
 impl Tokenizer {
-    pub fn load(folder: &Path) -> Result<Self, Fault> {
+    pub fn load(folder: &Path) -> Result<Self, ModelFlaw> {
         let Description { normalizer, pre_tokenizer, post_processor, model } =
             card::read_required(folder, FILE)?;
         let (normalizers, splitters) =
@@ -135,7 +135,7 @@ fn steps<'a>(stage: &'a Value, key: &str) -> Vec<&'a Value> {
     }
 }
 
-fn only(steps: &[&Value], known: &[&str]) -> Result<(), Fault> {
+fn only(steps: &[&Value], known: &[&str]) -> Result<(), ModelFlaw> {
     match steps.iter().find(|step| !known.iter().any(|known| step["type"] == *known)) {
         Some(step) => Err(t!(
             "its tokenizer has a {step} step, which otolith doesn't run",

@@ -6,7 +6,7 @@ use serde_json::Value;
 use spm_precompiled::Precompiled;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Fault;
+use super::ModelFlaw;
 
 /// Marks the start of a word in the vocabulary.
 const WORD_START: char = '▁';
@@ -42,7 +42,7 @@ struct Piece {
 
 /// The last piece of the best cut that ends at some byte.
 #[derive(Clone, Copy)]
-struct Step {
+struct LastPiece {
     start: usize,
     id: u32,
     score: f64,
@@ -53,7 +53,7 @@ impl Unigram {
         pieces: Vec<(Spelling, f32)>,
         unknown: Option<u32>,
         normalizer: Option<&Value>,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, ModelFlaw> {
         let rarest = pieces.iter().map(|(_, score)| *score).fold(0.0, f32::min);
         let normalizer = normalizer.map(|step| serde_json::from_str(&step.to_string())).transpose();
         Ok(Self {
@@ -84,8 +84,10 @@ impl Unigram {
 
     /// The Viterbi algorithm.
     fn cut(&self, word: &str) -> Vec<u32> {
-        let mut best =
-            vec![Step { start: 0, id: self.unknown.id, score: f64::NEG_INFINITY }; word.len() + 1];
+        let mut best = vec![
+            LastPiece { start: 0, id: self.unknown.id, score: f64::NEG_INFINITY };
+            word.len() + 1
+        ];
         best[0].score = 0.0;
         for (start, _) in word.char_indices() {
             let ends = word[start..].char_indices().map(|(at, c)| start + at + c.len_utf8());
@@ -98,7 +100,7 @@ impl Unigram {
                 };
                 let score = best[start].score + f64::from(piece.log_probability);
                 if score > best[end].score {
-                    best[end] = Step { start, id: piece.id, score };
+                    best[end] = LastPiece { start, id: piece.id, score };
                 }
             }
         }

@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::Deserialize;
 
-use super::Fault;
+use super::ModelFlaw;
 
 pub(super) const FILE: &str = "model.safetensors";
 
@@ -20,14 +20,14 @@ const HEADER_BYTES: u64 = 16 << 20;
 
 pub(super) struct Weights {
     file: Mutex<File>,
-    entries: HashMap<String, Entry>,
+    entries: HashMap<String, TensorInfo>,
     data_start: u64,
 }
 
 /// The header's `__metadata__` entry has none of these fields.
 #[derive(Deserialize, Default)]
 #[serde(default)]
-struct Entry {
+struct TensorInfo {
     dtype: String,
     shape: Vec<usize>,
     data_offsets: [u64; 2],
@@ -67,7 +67,7 @@ impl Encoding {
 }
 
 impl Weights {
-    pub fn open(folder: &Path) -> Result<Self, Fault> {
+    pub fn open(folder: &Path) -> Result<Self, ModelFlaw> {
         let mut file = File::open(folder.join(FILE)).map_err(unreadable)?;
         let file_bytes = file.metadata().map_err(unreadable)?.len();
         let mut length = [0; 8];
@@ -84,7 +84,7 @@ impl Weights {
         }
         let mut header = vec![0; length as usize];
         file.read_exact(&mut header).map_err(unreadable)?;
-        let entries: HashMap<String, Entry> = serde_json::from_slice(&header)
+        let entries: HashMap<String, TensorInfo> = serde_json::from_slice(&header)
             .map_err(|cause| t!("{file} is damaged: {cause}", file = FILE, cause))?;
         let data_start = 8 + length;
         if entries
@@ -97,7 +97,7 @@ impl Weights {
     }
 
     /// Finds a tensor and checks that it has this shape.
-    pub fn table(&self, name: &str, shape: &[usize]) -> Result<Table, Fault> {
+    pub fn table(&self, name: &str, shape: &[usize]) -> Result<Table, ModelFlaw> {
         // A model that was saved with its training head has the encoder under a prefix.
         let entry = ["", "bert.", "roberta."]
             .iter()
@@ -136,12 +136,12 @@ impl Weights {
     }
 
     /// All of a tensor, row by row.
-    pub fn tensor(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>, Fault> {
+    pub fn tensor(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>, ModelFlaw> {
         let table = self.table(name, shape)?;
         self.rows(&table, 0, table.rows)
     }
 
-    pub fn rows(&self, table: &Table, first: usize, count: usize) -> Result<Vec<f32>, Fault> {
+    pub fn rows(&self, table: &Table, first: usize, count: usize) -> Result<Vec<f32>, ModelFlaw> {
         if first + count > table.rows {
             return Err(t!("the tokenizer and {file} don't belong together", file = FILE));
         }
@@ -156,7 +156,7 @@ impl Weights {
     }
 }
 
-fn unreadable(cause: io::Error) -> Fault {
+fn unreadable(cause: io::Error) -> ModelFlaw {
     match cause.kind() {
         io::ErrorKind::UnexpectedEof => t!("{file} is cut short", file = FILE),
         _ => t!("can't read {file}: {cause}", file = FILE, cause),

@@ -7,7 +7,7 @@ use regex::Regex;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use super::Fault;
+use super::ModelFlaw;
 
 /// A longer word, such as a hash, is one unknown token.
 const WORD_CHARS: usize = 100;
@@ -32,7 +32,7 @@ impl WordPiece {
         ids: HashMap<String, u32>,
         unknown: &str,
         normalizer: Option<&Value>,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, ModelFlaw> {
         let flag = |name: &str| normalizer.and_then(|normalizer| normalizer[name].as_bool());
         let lowercase = flag("lowercase").unwrap_or(false);
         let ideographs = if flag("handle_chinese_chars") == Some(true) { IDEOGRAPHS } else { "" };

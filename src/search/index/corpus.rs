@@ -9,8 +9,8 @@ use std::ops::Range;
 use tantivy::postings::TermInfo;
 
 use super::entry::{Dates, FileEntry, ItemFacts};
-use super::segment::{Segment, Stored};
-use super::snapshot::{Layout, Snapshot};
+use super::segment::{Segment, StoredPassage};
+use super::snapshot::{Numbering, Snapshot};
 use crate::search::day::Day;
 
 /// A passage's number. Those of one file are consecutive; the order of files is arbitrary.
@@ -18,7 +18,7 @@ pub(crate) type Doc = u32;
 
 pub(crate) struct Corpus<'a> {
     snapshot: &'a Snapshot,
-    layout: &'a Layout,
+    layout: &'a Numbering,
     /// By file.
     readable: Vec<bool>,
     all_readable: bool,
@@ -132,7 +132,7 @@ impl<'a> Corpus<'a> {
         segment.text_hash(number)
     }
 
-    pub fn stored(&self, doc: Doc) -> io::Result<Stored> {
+    pub fn stored(&self, doc: Doc) -> io::Result<StoredPassage> {
         let (segment, number) = self.locate(doc);
         segment.stored(number)
     }

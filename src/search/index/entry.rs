@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::labels;
-use super::segment::{Row, Stored};
+use super::segment::{Row, StoredPassage};
 use super::stamp::Stamp;
-use super::sweep::Found;
+use super::sweep::StampedFile;
 use crate::search::analyse::{Analysis, analyse, has_words};
 use crate::search::day::Day;
 use crate::store::document::{Document, Layer, Passage};
@@ -85,7 +85,7 @@ impl FileEntry {
         self.item.as_deref().or(before.last().map(|(_, record)| record))
     }
 
-    pub(super) fn is_same(&self, found: &Found) -> bool {
+    pub(super) fn is_same(&self, found: &StampedFile) -> bool {
         self.settled && self.stamp == found.stamp && self.path == found.path
     }
 
@@ -93,7 +93,7 @@ impl FileEntry {
     pub(super) fn confirmed(
         &self,
         root: &Root,
-        found: &Found,
+        found: &StampedFile,
         clock: Option<&Stamp>,
     ) -> Option<Self> {
         if self.is_same(found) {
@@ -118,7 +118,7 @@ struct Text {
 }
 
 impl Text {
-    fn read(root: &Root, found: &Found, clock: Option<&Stamp>) -> Self {
+    fn read(root: &Root, found: &StampedFile, clock: Option<&Stamp>) -> Self {
         let on_disk = root.join(&found.path);
         let read: Result<_> = files::read(&on_disk);
         let (text, error) = match read {
@@ -143,7 +143,11 @@ impl Text {
 }
 
 /// A file that can't be read gives an entry with a warning and no passages.
-pub(super) fn read(root: &Root, found: &Found, clock: Option<&Stamp>) -> (FileEntry, Vec<Row>) {
+pub(super) fn read(
+    root: &Root,
+    found: &StampedFile,
+    clock: Option<&Stamp>,
+) -> (FileEntry, Vec<Row>) {
     let text = Text::read(root, found, clock);
     let document = text.text.as_ref().map(|text| super::named::read(&found.path, text));
     let rows = document.as_ref().map_or(Vec::new(), |document| rows(&found.path, document));
@@ -178,7 +182,7 @@ fn rows(path: &str, document: &Document) -> Vec<Row> {
     let row = |(passage, analysis): (&Passage, Analysis)| {
         let Analysis { mut terms, length, traits } = analysis;
         labels::append(&mut terms, passage, document);
-        let stored = Stored {
+        let stored = StoredPassage {
             start_line: passage.start_line as u32,
             end_line: passage.end_line as u32,
             text: passage.text.clone(),

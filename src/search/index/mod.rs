@@ -24,7 +24,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use corpus::{Corpus, Doc, Postings, Term};
 pub(crate) use entry::{Dates, FileEntry, ItemFacts};
-pub(crate) use segment::Stored;
+pub(crate) use segment::StoredPassage;
 pub(crate) use sweep::Problem;
 
 use self::cache::{Cache, CacheLock};
@@ -39,7 +39,7 @@ use crate::{Error, Progress, Result};
 
 /// The workspace that is indexed, and whom to tell when that takes a while.
 #[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
+pub(crate) struct IndexedFiles<'a> {
     pub root: &'a Root,
     pub progress: &'a dyn Progress,
 }
@@ -124,7 +124,7 @@ impl Index {
     }
 
     /// Covers every edit that ended before this call. A cache that can't be written is no error.
-    pub fn current(&self, source: Source) -> Result<Arc<Current>> {
+    pub fn current(&self, source: IndexedFiles) -> Result<Arc<Current>> {
         let State { last, watcher, held } = &mut *self.state();
         let held = held.get_mut(&thread::current().id());
         if let Some(Some(held)) = held {
@@ -145,7 +145,7 @@ impl Index {
     }
 
     /// Indexes every file anew, whatever its stamp says. The cache of items goes by the same stamps.
-    pub fn rebuild(&self, source: Source) -> Result<Arc<Current>> {
+    pub fn rebuild(&self, source: IndexedFiles) -> Result<Arc<Current>> {
         let _ = Shelf::discard_cache(source.root);
         let cache = Cache::of(source.root);
         let mut state = self.state();
@@ -165,7 +165,7 @@ impl Index {
     }
 
     /// After `Ok`, no file of the index holds text that has left the workspace's files.
-    pub fn purge(&self, source: Source) -> Result<()> {
+    pub fn purge(&self, source: IndexedFiles) -> Result<()> {
         let cache = Cache::of(source.root);
         let mut state = self.state();
         state.start_over();
@@ -205,7 +205,7 @@ impl Index {
 }
 
 fn refresh(
-    source: Source,
+    source: IndexedFiles,
     cache: &Cache,
     known: Option<Arc<Snapshot>>,
     watcher: &mut Option<Watcher>,

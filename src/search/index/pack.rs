@@ -9,7 +9,7 @@ use tantivy::directory::error::{DeleteError, OpenReadError, OpenWriteError};
 use tantivy::directory::{FileHandle, FileSlice, OwnedBytes, WatchCallback, WatchHandle, WritePtr};
 use tantivy::{Directory, HasLen};
 
-type Contents = Vec<(PathBuf, Range<usize>)>;
+type PackContents = Vec<(PathBuf, Range<usize>)>;
 
 /// The files end to end, after a table of where each lies.
 pub(super) fn pack(
@@ -19,7 +19,7 @@ pub(super) fn pack(
     // What is mapped comes first, so that it shares as few pages as it can with what is not.
     let mut names = Vec::from_iter(names);
     names.sort_by_key(|name| (is_text(name), is_postings(name)));
-    let (mut contents, mut parts, mut end) = (Contents::new(), Vec::new(), 0);
+    let (mut contents, mut parts, mut end) = (PackContents::new(), Vec::new(), 0);
     for name in names {
         let part = match directory.open_read(&name) {
             Err(OpenReadError::FileDoesNotExist(_)) => continue,
@@ -46,7 +46,7 @@ fn is_postings(name: &Path) -> bool {
 /// The read-only directory that packed bytes hold.
 #[derive(Debug, Clone)]
 pub(super) struct Unpacked {
-    contents: Arc<Contents>,
+    contents: Arc<PackContents>,
     body: FileSlice,
     /// The same bytes, but read when needed. Mapped, all the text ever shown would stay in memory.
     unmapped: FileSlice,
@@ -57,7 +57,7 @@ impl Unpacked {
     /// `file` is the one that `bytes` are mapped from, if any, with whether to read the postings from it too.
     pub fn new(bytes: &OwnedBytes, file: Option<(FileSlice, bool)>) -> io::Result<Self> {
         let (contents, body) =
-            postcard::take_from_bytes::<Contents>(bytes).map_err(io::Error::other)?;
+            postcard::take_from_bytes::<PackContents>(bytes).map_err(io::Error::other)?;
         let whole = FileSlice::new(Arc::new(bytes.clone()));
         let (file, reads_postings) = file.unwrap_or_else(|| (whole.clone(), false));
         if file.len() != bytes.len()

@@ -2,7 +2,7 @@
 
 use super::entry::FileEntry;
 use super::snapshot::Snapshot;
-use super::sweep::Found;
+use super::sweep::StampedFile;
 
 /// The text in one segment. It bounds the memory that indexing takes, and the pause when segments merge.
 const SEGMENT_BYTES: u64 = 3 << 20;
@@ -47,9 +47,9 @@ pub(super) fn segments_to_redo(
     redo
 }
 
-pub(super) fn batches(files: &[Found]) -> Vec<&[Found]> {
+pub(super) fn batches(files: &[StampedFile]) -> Vec<&[StampedFile]> {
     let mut bytes = files.first().map_or(0, |file| file.stamp.bytes);
-    let fits = |_: &Found, next: &Found| {
+    let fits = |_: &StampedFile, next: &StampedFile| {
         let fits = bytes + next.stamp.bytes <= SEGMENT_BYTES;
         bytes = if fits { bytes } else { 0 } + next.stamp.bytes;
         fits

@@ -43,7 +43,7 @@ const WRITER_BYTES: usize = 1 << 20;
 
 /// What is kept of a passage in order to show it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Stored {
+pub(crate) struct StoredPassage {
     pub start_line: u32,
     pub end_line: u32,
     pub text: String,
@@ -61,7 +61,7 @@ pub(super) struct Row {
     pub length: u16,
     pub day: Option<Day>,
     pub traits: u64,
-    pub stored: Stored,
+    pub stored: StoredPassage,
 }
 
 fn schema() -> Schema {
@@ -78,14 +78,14 @@ fn schema() -> Schema {
     schema.build()
 }
 
-pub(super) struct Writer {
+pub(super) struct SegmentWriter {
     writer: SingleSegmentIndexWriter,
     inverter: Inverter,
     directory: RamDirectory,
     passages: u32,
 }
 
-impl Writer {
+impl SegmentWriter {
     pub fn new() -> tantivy::Result<Self> {
         let settings = IndexSettings {
             docstore_blocksize: STORE_BLOCK_BYTES,
@@ -217,7 +217,7 @@ impl Segment {
         self.text_hashes.get_val(number)
     }
 
-    pub fn stored(&self, number: u32) -> io::Result<Stored> {
+    pub fn stored(&self, number: u32) -> io::Result<StoredPassage> {
         let document: TantivyDocument = self.store.get(number).map_err(io::Error::other)?;
         let bytes = document.get_first(STORED_TEXT).and_then(|value| value.as_bytes());
         postcard::from_bytes(bytes.unwrap_or_default()).map_err(io::Error::other)
@@ -235,7 +235,7 @@ mod tests {
     #[test]
     fn terms_of_any_length_keep_their_passages_and_counts() {
         let texts = ["b abcdefghi b  abcdefgh", "", "abcdefghi abcdefghi a\0 zzzzzzzzzz a b"];
-        let mut writer = Writer::new().unwrap();
+        let mut writer = SegmentWriter::new().unwrap();
         for text in texts {
             writer.add(&Row { terms: text.into(), ..Row::default() }).unwrap();
         }

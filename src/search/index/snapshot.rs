@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::entry::FileEntry;
 use super::segment::Segment;
 use super::stamp::Stamp;
-use super::sweep::Listing;
+use super::sweep::SweptFiles;
 
 /// In `Layout::file_of`, a passage of a file that has since changed or gone.
 pub(super) const NO_FILE: u32 = u32::MAX;
@@ -18,11 +18,11 @@ pub(crate) struct Snapshot {
     pub(super) segments: Vec<Arc<Segment>>,
     /// Of the saved table that this was read from or grew out of.
     pub(super) origin: Option<Stamp>,
-    layout: OnceLock<Layout>,
+    layout: OnceLock<Numbering>,
 }
 
 /// All segments' passages, numbered end to end.
-pub(super) struct Layout {
+pub(super) struct Numbering {
     /// The number of each segment's first passage.
     pub bases: Vec<u32>,
     /// By segment: whether the table still points at all of it.
@@ -57,7 +57,7 @@ impl Snapshot {
     }
 
     /// Whether the stamps alone prove that nothing changed.
-    pub(super) fn is_current(&self, listing: &Listing) -> bool {
+    pub(super) fn is_current(&self, listing: &SweptFiles) -> bool {
         self.files.len() == listing.files.len()
             && self.files.iter().zip(&listing.files).all(|(known, found)| known.is_same(found))
     }
@@ -65,8 +65,8 @@ impl Snapshot {
     /// Each file of the listing, with what is known of it.
     pub(super) fn pair<'a>(
         &'a self,
-        listing: &'a Listing,
-    ) -> impl Iterator<Item = (&'a super::sweep::Found, Option<&'a FileEntry>)> {
+        listing: &'a SweptFiles,
+    ) -> impl Iterator<Item = (&'a super::sweep::StampedFile, Option<&'a FileEntry>)> {
         let mut known = self.files.iter().peekable();
         listing.files.iter().map(move |found| {
             while known.next_if(|known| known.path < found.path).is_some() {}
@@ -74,8 +74,8 @@ impl Snapshot {
         })
     }
 
-    pub(super) fn layout(&self) -> &Layout {
-        self.layout.get_or_init(|| Layout::of(self))
+    pub(super) fn layout(&self) -> &Numbering {
+        self.layout.get_or_init(|| Numbering::of(self))
     }
 }
 
@@ -83,7 +83,7 @@ fn position(segments: &[Arc<Segment>], file: &FileEntry) -> Option<usize> {
     segments.binary_search_by_key(&file.segment, |segment| segment.id).ok()
 }
 
-impl Layout {
+impl Numbering {
     fn of(snapshot: &Snapshot) -> Self {
         let total = snapshot.segments.iter().map(|segment| segment.passages as usize).sum();
         let (mut bases, mut lengths) = (Vec::new(), Vec::with_capacity(total));

@@ -1,6 +1,6 @@
 //! Where a sweep starts, which depends on the links among the notes.
 
-use super::sweep::{Listing, sweep};
+use super::sweep::{SweptFiles, sweep};
 use super::watch::Watcher;
 use crate::store::root::Root;
 use crate::store::sources;
@@ -22,7 +22,7 @@ impl Starts {
 }
 
 /// Looking for links means listing every note, so that is done only once the sweep has met one.
-pub(super) fn list(root: &Root, mut watcher: Option<&mut Watcher>) -> (Starts, Listing) {
+pub(super) fn list(root: &Root, mut watcher: Option<&mut Watcher>) -> (Starts, SweptFiles) {
     let plain = Starts::given(root, Vec::new());
     let listing = sweep(root, &plain.paths, watcher.as_deref_mut());
     if !listing.has_links {

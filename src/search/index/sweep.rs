@@ -15,7 +15,7 @@ use crate::store::{files, sources};
 const WORTH_A_THREAD: usize = 200;
 
 #[derive(Debug, Clone)]
-pub(super) struct Found {
+pub(super) struct StampedFile {
     pub path: String,
     pub stamp: Stamp,
 }
@@ -29,9 +29,9 @@ pub(crate) struct Problem {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Listing {
+pub(super) struct SweptFiles {
     /// Sorted by path.
-    pub files: Vec<Found>,
+    pub files: Vec<StampedFile>,
     pub problems: Vec<Problem>,
     pub has_links: bool,
 }
@@ -41,12 +41,16 @@ struct Sweep<'a> {
     starts: &'a [String],
     watcher: Option<&'a mut Watcher>,
     exclusions: Exclusions<'a>,
-    listing: Listing,
+    listing: SweptFiles,
     folders: Vec<String>,
 }
 
 /// Afterwards `watcher` covers all that was listed.
-pub(super) fn sweep(root: &Root, starts: &[String], mut watcher: Option<&mut Watcher>) -> Listing {
+pub(super) fn sweep(
+    root: &Root,
+    starts: &[String],
+    mut watcher: Option<&mut Watcher>,
+) -> SweptFiles {
     if let Some(watcher) = &mut watcher {
         watcher.restart();
         watcher.watch_folder(root.folder());
@@ -59,7 +63,7 @@ pub(super) fn sweep(root: &Root, starts: &[String], mut watcher: Option<&mut Wat
         starts,
         watcher,
         exclusions: Exclusions::of(root),
-        listing: Listing::default(),
+        listing: SweptFiles::default(),
         folders: Vec::new(),
     };
     for start in starts {
@@ -89,7 +93,7 @@ impl Sweep<'_> {
         {
             self.unfollowed_link(path.into());
         } else if sources::is_searched(path) {
-            self.listing.files.push(Found { path: path.into(), stamp: Stamp::of(&metadata) });
+            self.listing.files.push(StampedFile { path: path.into(), stamp: Stamp::of(&metadata) });
         }
         Ok(())
     }
@@ -108,7 +112,7 @@ impl Sweep<'_> {
         self.listing.files.reserve(plain.len());
         for ((path, entry), stat) in plain.into_iter().zip(stats) {
             match self.stamp(&entry, stat) {
-                Ok(stamp) => self.listing.files.push(Found { path, stamp }),
+                Ok(stamp) => self.listing.files.push(StampedFile { path, stamp }),
                 Err(cause) => self.note(&path, Err(cause)),
             }
         }

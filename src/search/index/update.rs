@@ -4,11 +4,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::cache::{CacheLock, Size};
 use super::entry::{self, FileEntry};
-use super::segment::{Segment, Writer};
+use super::segment::{Segment, SegmentWriter};
 use super::snapshot::Snapshot;
 use super::stamp::Stamp;
-use super::sweep::{Found, Listing};
-use super::{Source, plan, threads};
+use super::sweep::{StampedFile, SweptFiles};
+use super::{IndexedFiles, plan, threads};
 use crate::progress::Silent;
 use crate::{Error, Progress, Result};
 
@@ -16,7 +16,7 @@ use crate::{Error, Progress, Result};
 pub(super) const QUICK_BYTES: u64 = 128 << 10;
 
 pub(super) struct Update<'a> {
-    source: Source<'a>,
+    source: IndexedFiles<'a>,
     /// Without it, what is indexed stays in memory.
     lock: Option<&'a CacheLock<'a>>,
     clock: Option<Stamp>,
@@ -30,7 +30,7 @@ struct Built {
 }
 
 impl<'a> Update<'a> {
-    pub fn new(source: Source<'a>, lock: Option<&'a CacheLock<'a>>) -> Self {
+    pub fn new(source: IndexedFiles<'a>, lock: Option<&'a CacheLock<'a>>) -> Self {
         Self { source, lock, clock: lock.and_then(CacheLock::clock), one_thread: false }
     }
 
@@ -40,7 +40,12 @@ impl<'a> Update<'a> {
     }
 
     /// With `spotless`, the result holds no text that has left the files.
-    pub fn apply(&self, known: &Snapshot, listing: &Listing, spotless: bool) -> Result<Snapshot> {
+    pub fn apply(
+        &self,
+        known: &Snapshot,
+        listing: &SweptFiles,
+        spotless: bool,
+    ) -> Result<Snapshot> {
         let (mut kept, mut changed) = (Vec::with_capacity(listing.files.len()), Vec::new());
         for (found, entry) in known.pair(listing) {
             match entry
@@ -53,7 +58,7 @@ impl<'a> Update<'a> {
         let redo = plan::segments_to_redo(known, &kept, bytes(&changed), spotless);
         let moved =
             kept.extract_if(.., |file| known.segment_of(file).is_some_and(|segment| redo[segment]));
-        changed.extend(moved.map(|file| Found { path: file.path, stamp: file.stamp }));
+        changed.extend(moved.map(|file| StampedFile { path: file.path, stamp: file.stamp }));
         changed.sort_unstable_by(|a, b| a.path.cmp(&b.path));
 
         let shown = known.files.is_empty() && !changed.is_empty() || bytes(&changed) > QUICK_BYTES;
@@ -74,7 +79,7 @@ impl<'a> Update<'a> {
     /// On two threads at most, since each holds a segment in memory.
     fn build(
         &self,
-        files: &[Found],
+        files: &[StampedFile],
         size: Size,
         progress: &dyn Progress,
     ) -> tantivy::Result<Built> {
@@ -100,12 +105,12 @@ impl<'a> Update<'a> {
 
     fn build_segment(
         &self,
-        batch: &[Found],
+        batch: &[StampedFile],
         size: Size,
         progress: &dyn Progress,
         built: &mut Built,
     ) -> tantivy::Result<()> {
-        let mut writer = Writer::new()?;
+        let mut writer = SegmentWriter::new()?;
         let start = built.files.len();
         for found in batch {
             let (mut file, rows) = entry::read(self.source.root, found, self.clock.as_ref());
@@ -125,6 +130,6 @@ impl<'a> Update<'a> {
     }
 }
 
-fn bytes(files: &[Found]) -> u64 {
+fn bytes(files: &[StampedFile]) -> u64 {
     files.iter().map(|file| file.stamp.bytes).sum()
 }

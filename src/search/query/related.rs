@@ -1,6 +1,6 @@
 //! Words that a note may use in place of the query's.
 
-use crate::text::languages::sections::{self, Tables};
+use crate::text::languages::sections::{self, LanguageTables};
 use crate::text::words::{self, WordKind};
 
 /// What a match counts for, beside 1 for the word itself.
@@ -14,7 +14,7 @@ struct Rule {
     weight: f32,
 }
 
-static RULES: Tables<Vec<Rule>> = Tables::new(sections::RELATED, |lines| {
+static RULES: LanguageTables<Vec<Rule>> = LanguageTables::new(sections::RELATED, |lines| {
     let rule = |line: &'static str| match line.split_once('>') {
         Some((from, to)) => Rule { from, to, weight: ONE_OF_ITS_KIND },
         None => Rule { from: line, to: line, weight: SAME_MEANING },

@@ -14,7 +14,7 @@ const USUAL_LENGTH: f32 = 50.0;
 const CROWDED_LENGTH: f32 = 50_000.0;
 
 /// A word of the query, or a character, which counts as half of one.
-struct Part {
+struct SubjectPart {
     term: usize,
     /// The terms that are a pair with this character in it.
     pairs: Vec<usize>,
@@ -37,9 +37,9 @@ pub(super) struct Coverage {
     pub is_whole: bool,
 }
 
-pub(super) struct Subject<'a> {
+pub(super) struct QuerySubject<'a> {
     sought: &'a [Sought<'a>],
-    parts: Vec<Part>,
+    parts: Vec<SubjectPart>,
     passages: f32,
     /// From 0 to 1: how little it means, in a workspace of this size, that some passage has a word.
     pub crowding: f32,
@@ -49,7 +49,7 @@ pub(super) struct Subject<'a> {
     pub is_all: bool,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> QuerySubject<'a> {
     pub fn new(sought: &'a [Sought<'a>], corpus: &Corpus) -> Self {
         let totals = corpus.totals;
         let wanted = || sought.iter().map(|term| term.wanted);
@@ -77,10 +77,10 @@ impl<'a> Subject<'a> {
         (self.passages / (self.sought[term].holders + 1.0)).ln()
     }
 
-    fn part(&self, term: usize) -> Part {
+    fn part(&self, term: usize) -> SubjectPart {
         let wanted = self.sought[term].wanted;
         if wanted.kind != WordKind::Character {
-            return Part { term, pairs: Vec::new(), words: 1.0, rarity: self.rarity(term) };
+            return SubjectPart { term, pairs: Vec::new(), words: 1.0, rarity: self.rarity(term) };
         }
         let has_it = |other: &Sought| {
             other.wanted.kind == WordKind::Pair && other.wanted.text.contains(&wanted.text)
@@ -96,7 +96,7 @@ impl<'a> Subject<'a> {
         // In 妹妹 one term stands for both halves.
         let is_doubled =
             pairs.iter().any(|&pair| self.sought[pair].wanted.text == wanted.text.repeat(2));
-        Part { term, pairs, words: if is_doubled { 1.0 } else { 0.5 }, rarity }
+        SubjectPart { term, pairs, words: if is_doubled { 1.0 } else { 0.5 }, rarity }
     }
 
     /// `held` is by term of the query, and `length` is the passage's.

@@ -31,7 +31,7 @@ pub(super) struct Form {
 }
 
 /// Finds forms within a limit on the work, which a pasted page would otherwise multiply.
-pub(super) struct Finder<'a> {
+pub(super) struct FormFinder<'a> {
     corpus: &'a Corpus<'a>,
     query: &'a [QueryTerm],
     respellings_left: usize,
@@ -39,7 +39,7 @@ pub(super) struct Finder<'a> {
     languages: Option<Languages>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> FormFinder<'a> {
     /// A long query has words enough without their kin.
     const WIDENED_TERMS: usize = 100;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::bm25::best;
-use super::coverage::{Coverage, Subject};
-use super::score::{Candidate, Scorer};
+use super::coverage::{Coverage, QuerySubject};
+use super::score::{Contender, Scorer};
 use super::signal::Signal;
 use crate::search::query::{Cues, Party};
 
@@ -21,7 +21,11 @@ const ALIKE: f32 = 0.4;
 /// What was noted on so many days is a daily reading.
 const READING_DAYS: usize = 3;
 
-pub(super) fn keep_relevant(scorer: &Scorer, subject: &Subject, candidates: &mut Vec<Candidate>) {
+pub(super) fn keep_relevant(
+    scorer: &Scorer,
+    subject: &QuerySubject,
+    candidates: &mut Vec<Contender>,
+) {
     let cues = scorer.ranking.query.cues;
     if subject.is_empty() {
         // "Where were we on 3 May?" has no subject but its date.
@@ -29,7 +33,7 @@ pub(super) fn keep_relevant(scorer: &Scorer, subject: &Subject, candidates: &mut
         candidates.retain(|each| asks && scorer.is_timely(each.doc, each.day));
         return;
     }
-    let opens_by_words = |each: &&Candidate| opens(scorer, subject, each.coverage);
+    let opens_by_words = |each: &&Contender| opens(scorer, subject, each.coverage);
     let opening = Vec::from_iter(candidates.iter().filter(opens_by_words));
     if is_stale(scorer, &opening) {
         return candidates.clear();
@@ -37,7 +41,7 @@ pub(super) fn keep_relevant(scorer: &Scorer, subject: &Subject, candidates: &mut
     let is_open = !opening.is_empty();
     let floor = BESIDE_THE_BEST * best(candidates.iter().map(|each| each.coverage.share));
     candidates.retain(|each| {
-        let Candidate { coverage, traits, signals, .. } = each;
+        let Contender { coverage, traits, signals, .. } = each;
         let is_beside = coverage.share >= floor
             || coverage.has_own
             || traits.is_turn() && signals[Signal::Window] >= NEAR_THE_BEST;
@@ -47,7 +51,7 @@ pub(super) fn keep_relevant(scorer: &Scorer, subject: &Subject, candidates: &mut
 
 /// Whether a passage's words alone are reason enough to speak. The more a prompt sounds like a
 /// question about the asker's own life, the less of it has to match.
-fn opens(scorer: &Scorer, subject: &Subject, coverage: Coverage) -> bool {
+fn opens(scorer: &Scorer, subject: &QuerySubject, coverage: Coverage) -> bool {
     let query = scorer.ranking.query;
     let Cues { asks, is_personal, is_order, .. } = query.cues;
     let Coverage { beyond_chance: share, words, surprise, is_whole, .. } = coverage;
@@ -74,7 +78,7 @@ fn opens(scorer: &Scorer, subject: &Subject, coverage: Coverage) -> bool {
     }
 }
 
-fn is_alike(scorer: &Scorer, candidate: &Candidate) -> bool {
+fn is_alike(scorer: &Scorer, candidate: &Contender) -> bool {
     let Cues { asks, is_personal, party, .. } = scorer.ranking.query.cues;
     let is_own = asks && (is_personal || party == Some(Party::Owner));
     let least = if is_own { ALIKE_IF_PERSONAL } else { ALIKE };
@@ -85,9 +89,9 @@ fn is_alike(scorer: &Scorer, candidate: &Candidate) -> bool {
 }
 
 /// Whether the prompt asks for today's price or count, and memory has only those of other days.
-fn is_stale(scorer: &Scorer, opening: &[&Candidate]) -> bool {
+fn is_stale(scorer: &Scorer, opening: &[&Contender]) -> bool {
     let cues = scorer.ranking.query.cues;
-    let is_of_another_day = |each: &&Candidate| {
+    let is_of_another_day = |each: &&Contender| {
         each.day.is_some()
             && scorer.timing.nearness(each.day) < 1.0
             && scorer.ranking.corpus.item(each.doc).is_none()

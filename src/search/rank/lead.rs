@@ -2,7 +2,7 @@
 
 use super::Ranking;
 use super::matches::Sought;
-use super::score::Candidate;
+use super::score::Contender;
 use super::signal::Signal;
 use crate::search::query::{Party, Side, Tense};
 use crate::text::words::WordKind;
@@ -17,7 +17,7 @@ const MOST_PASSING: usize = 3;
 /// The difference in score that keeps hits in their new order.
 pub(super) const STEP: f32 = 0.02;
 
-pub(super) fn settle(ranking: &Ranking, sought: &[Sought], candidates: &mut [Candidate]) {
+pub(super) fn settle(ranking: &Ranking, sought: &[Sought], candidates: &mut [Contender]) {
     let place = |at: usize| ranking.corpus.place(candidates[at].doc);
     let merits: Vec<f32> =
         candidates.iter().map(|each| merit(each, ranking.query.cues.party)).collect();
@@ -41,7 +41,7 @@ pub(super) fn settle(ranking: &Ranking, sought: &[Sought], candidates: &mut [Can
     }
 }
 
-fn merit(candidate: &Candidate, asked: Option<Party>) -> f32 {
+fn merit(candidate: &Contender, asked: Option<Party>) -> f32 {
     let mut signals = candidate.signals;
     // A whole reply on one line has every word, and should lead only if it is asked for.
     let is_unasked =
@@ -77,7 +77,7 @@ impl Leeway {
 }
 
 /// Whether `later` tells of a change, and names all that `earlier` does of what is asked about.
-fn corrects(sought: &[Sought], later: &Candidate, earlier: &Candidate) -> bool {
+fn corrects(sought: &[Sought], later: &Contender, earlier: &Contender) -> bool {
     let names_it = |(term, (now, before)): (&Sought, (&f32, &f32))| {
         let wanted = term.wanted;
         now >= before || !wanted.is_subject || wanted.is_predicate || wanted.kind == WordKind::Pair
@@ -88,7 +88,7 @@ fn corrects(sought: &[Sought], later: &Candidate, earlier: &Candidate) -> bool {
 }
 
 /// Whether `later` speaks of the same thing as `earlier`, and after it.
-fn updates(ranking: &Ranking, leeway: Leeway, later: &Candidate, earlier: &Candidate) -> bool {
+fn updates(ranking: &Ranking, leeway: Leeway, later: &Contender, earlier: &Contender) -> bool {
     let (corpus, asks_latest) = (ranking.corpus, ranking.query.cues.tense == Tense::Latest);
     let is_further_down =
         corpus.file_number(later.doc) == corpus.file_number(earlier.doc) && later.doc > earlier.doc;

@@ -5,7 +5,7 @@ use std::io;
 use super::Ranking;
 use super::bm25::{Saturation, best, rarity};
 use super::exchanges::Exchanges;
-use super::forms::{Finder, Form};
+use super::forms::{Form, FormFinder};
 use crate::search::index::{Corpus, Doc, Postings};
 use crate::search::query::QueryTerm;
 use crate::text::words::WordKind;
@@ -45,7 +45,7 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
     let mut by_passage = vec![0.0; corpus.doc_limit()];
     let mut by_landmark = vec![0.0; query.side.map_or(0, |_| corpus.doc_limit())];
     let (mut finder, mut postings, mut counts) =
-        (Finder::new(corpus, &query.terms), Postings::default(), Vec::new());
+        (FormFinder::new(corpus, &query.terms), Postings::default(), Vec::new());
     let (mut sought, mut matched_weights) = (Vec::new(), Vec::new());
     // With nothing else to go by, the 5 of "January 5" would put "room 5" above that day's notes.
     let is_only_a_date = date_finds_notes

@@ -4,7 +4,7 @@ use crate::search::index::Doc;
 
 /// What a model makes of one query.
 #[derive(Clone, Copy)]
-pub(crate) struct Meaning<'a> {
+pub(crate) struct QueryMeaning<'a> {
     /// By `Doc`: its cosine with the query, or NaN if it has no vector yet.
     pub cosines: &'a [f32],
     /// Below this cosine, the model holds two texts to be unrelated.
@@ -26,8 +26,8 @@ impl<'a> Likeness<'a> {
     /// A passage that shares no word with the query must come this near to the best.
     const ALIKE: f32 = 0.5;
 
-    pub fn new(meaning: Option<Meaning<'a>>, eligible: &[bool]) -> Self {
-        let Some(Meaning { cosines, floor }) = meaning else { return Self::default() };
+    pub fn new(meaning: Option<QueryMeaning<'a>>, eligible: &[bool]) -> Self {
+        let Some(QueryMeaning { cosines, floor }) = meaning else { return Self::default() };
         let known = cosines.iter().zip(eligible).filter(|(cosine, is)| **is && !cosine.is_nan());
         let (count, sum, best) =
             known.fold((0.0, 0.0, floor), |(count, sum, best), (&cosine, _)| {
@@ -60,7 +60,8 @@ mod tests {
     use super::*;
 
     fn alike(cosines: &[f32], floor: f32) -> Vec<bool> {
-        let likeness = Likeness::new(Some(Meaning { cosines, floor }), &vec![true; cosines.len()]);
+        let likeness =
+            Likeness::new(Some(QueryMeaning { cosines, floor }), &vec![true; cosines.len()]);
         (0..cosines.len() as Doc).map(|doc| likeness.is_alike(doc)).collect()
     }
 

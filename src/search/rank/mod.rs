@@ -25,12 +25,12 @@ mod wording;
 use std::io;
 
 pub(crate) use forms::shares_start;
-pub(crate) use meaning::Meaning;
+pub(crate) use meaning::QueryMeaning;
 pub(crate) use signal::k;
 
-use self::coverage::Subject;
+use self::coverage::QuerySubject;
 use self::meaning::Likeness;
-use self::score::{Candidate, Scorer};
+use self::score::{Contender, Scorer};
 use self::signal::{Signal, Signals};
 use self::time::Timing;
 use super::analyse::Traits;
@@ -46,7 +46,7 @@ pub(crate) struct Ranking<'a> {
     /// By `Doc`: whether it passes the filters. The others still count as neighbours.
     pub eligible: &'a [bool],
     /// `None` without a model.
-    pub meaning: Option<Meaning<'a>>,
+    pub meaning: Option<QueryMeaning<'a>>,
     /// How many candidates to score in full.
     pub depth: usize,
     /// Leave out what matches too little of the query to be worth an agent's attention.
@@ -107,9 +107,9 @@ pub(crate) fn rank(ranking: &Ranking) -> io::Result<Ranks> {
     docs.dedup();
 
     let (wordings, names_speaker) = wording::of(corpus, &matches.sought, &docs)?;
-    let subject = Subject::new(&matches.sought, corpus);
+    let subject = QuerySubject::new(&matches.sought, corpus);
     let scorer = Scorer { ranking, matches, timing, likeness, links, names_speaker };
-    let candidate = |(&doc, wording): (&Doc, wording::Wording)| Candidate {
+    let candidate = |(&doc, wording): (&Doc, wording::Wording)| Contender {
         doc,
         day: corpus.day(doc),
         traits: Traits::unpack(corpus.traits(doc)),
@@ -117,7 +117,7 @@ pub(crate) fn rank(ranking: &Ranking) -> io::Result<Ranks> {
         wording,
         signals: Signals::default(),
     };
-    let mut candidates: Vec<Candidate> =
+    let mut candidates: Vec<Contender> =
         docs.iter().zip(wordings).map(candidate).filter(|each| scorer.is_hit(each)).collect();
     scorer.score(&mut candidates);
     if ranking.only_relevant {
@@ -130,13 +130,13 @@ pub(crate) fn rank(ranking: &Ranking) -> io::Result<Ranks> {
 }
 
 /// Scores are shares of the first hit's.
-fn in_order(ranking: &Ranking, candidates: &[Candidate]) -> Vec<Ranked> {
-    let place = |candidate: &Candidate| ranking.corpus.place(candidate.doc);
-    let mut totals: Vec<(f32, &Candidate)> =
+fn in_order(ranking: &Ranking, candidates: &[Contender]) -> Vec<Ranked> {
+    let place = |candidate: &Contender| ranking.corpus.place(candidate.doc);
+    let mut totals: Vec<(f32, &Contender)> =
         candidates.iter().map(|each| (each.signals.total(), each)).collect();
     totals.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| place(a.1).cmp(&place(b.1))));
     let best = totals.first().map_or(1.0, |&(total, _)| total.max(f32::EPSILON));
-    let ranked = |(total, candidate): (f32, &Candidate)| {
+    let ranked = |(total, candidate): (f32, &Contender)| {
         let shares =
             candidate.signals.shares().filter(|&(_, share)| ranking.explain && share != 0.0);
         let signals = shares.map(|(name, share)| (name, share / best)).collect();

@@ -30,7 +30,7 @@ const LEAST_TRUST: f32 = 0.25;
 /// What the words give up goes to meaning, at this rate.
 const WORDS_PER_MEANING: f32 = 4.0;
 
-pub(super) struct Candidate {
+pub(super) struct Contender {
     pub doc: Doc,
     pub day: Option<Day>,
     pub traits: Traits,
@@ -49,8 +49,8 @@ pub(super) struct Scorer<'a> {
 }
 
 impl Scorer<'_> {
-    pub fn is_hit(&self, candidate: &Candidate) -> bool {
-        let Candidate { doc, day, wording, .. } = candidate;
+    pub fn is_hit(&self, candidate: &Contender) -> bool {
+        let Contender { doc, day, wording, .. } = candidate;
         wording.own > 0.0 && !self.is_by_chance(wording)
             || self.is_answer(candidate)
             || self.is_timely(*doc, *day)
@@ -67,7 +67,7 @@ impl Scorer<'_> {
 
     /// Whether its neighbours' words are enough. In a list the next line is another matter, and
     /// with an agent the next message often is.
-    fn is_answer(&self, Candidate { doc, traits, wording, .. }: &Candidate) -> bool {
+    fn is_answer(&self, Contender { doc, traits, wording, .. }: &Contender) -> bool {
         let query = self.ranking.query;
         // What the assistant said is shown with the request that it answered.
         let is_asked_for = [traits.party, Some(Party::Assistant)].contains(&query.cues.party);
@@ -89,7 +89,7 @@ impl Scorer<'_> {
         self.timing.covers(day) || self.timing.is_mentioned_in(doc)
     }
 
-    pub fn score(&self, candidates: &mut [Candidate]) {
+    pub fn score(&self, candidates: &mut [Contender]) {
         let covered = best(candidates.iter().map(|each| each.coverage.share));
         let left_to_words = self.left_to_words(candidates, covered);
         let trust = self.matches.trust * left_to_words;
@@ -103,7 +103,7 @@ impl Scorer<'_> {
         let cues = self.ranking.query.cues;
         for candidate in candidates {
             let speaker = self.speaker(candidate);
-            let Candidate { doc, day, traits, ref wording, ref mut signals, .. } = *candidate;
+            let Contender { doc, day, traits, ref wording, ref mut signals, .. } = *candidate;
             let nearness =
                 if self.timing.is_mentioned_in(doc) { 1.0 } else { self.timing.nearness(day) };
             signals[Signal::Own] = per_own * wording.own;
@@ -129,7 +129,7 @@ impl Scorer<'_> {
         }
     }
 
-    fn left_to_words(&self, candidates: &[Candidate], covered: f32) -> f32 {
+    fn left_to_words(&self, candidates: &[Contender], covered: f32) -> f32 {
         if !candidates.iter().any(|each| self.likeness.is_alike(each.doc)) {
             return 1.0;
         }
@@ -147,7 +147,7 @@ impl Scorer<'_> {
     }
 
     /// A note that nobody speaks loses nothing to the conversation that it was made from.
-    fn speaker(&self, Candidate { traits, wording, .. }: &Candidate) -> bool {
+    fn speaker(&self, Contender { traits, wording, .. }: &Contender) -> bool {
         match self.ranking.query.cues.party {
             _ if wording.is_by_speaker => true,
             Some(party) if !self.names_speaker => {

@@ -4,7 +4,7 @@ use std::io;
 
 use jiff::civil::date;
 
-use super::{Meaning, Ranking, rank};
+use super::{QueryMeaning, Ranking, rank};
 use crate::search::SearchRequest;
 use crate::search::index::{Doc, Index};
 use crate::search::query::Query;
@@ -262,7 +262,7 @@ fn meaning_finds_a_note_that_shares_no_word_and_outranks_a_chance_match() -> io:
     let current = Index::default().current(folder.source()).unwrap();
     let corpus = &current.corpus(|_| true);
     let query = &Query::parse("锅炉点火检修是哪个季节", date(2026, 3, 4));
-    let meaning = Some(Meaning { cosines: &[0.62, 0.12, 0.05], floor: 0.3 });
+    let meaning = Some(QueryMeaning { cosines: &[0.62, 0.12, 0.05], floor: 0.3 });
     let ranking = Ranking {
         corpus,
         query,

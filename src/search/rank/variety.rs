@@ -8,7 +8,7 @@ use super::Ranking;
 use super::bm25::best;
 use super::exchanges::Exchanges;
 use super::lead::STEP;
-use super::score::Candidate;
+use super::score::Contender;
 use super::signal::{Signal, k};
 use crate::search::analyse::PREFERENCE;
 use crate::search::index::Doc;
@@ -37,11 +37,11 @@ pub(super) fn preferences(ranking: &Ranking, by_passage: &[f32]) -> io::Result<V
 
 /// Each further line of one message counts for less, and so does each further line of the
 /// assistant's. Neither holds for its replies when the query asks what it said.
-pub(super) fn spread(ranking: &Ranking, exchanges: &Exchanges, candidates: &mut [Candidate]) {
+pub(super) fn spread(ranking: &Ranking, exchanges: &Exchanges, candidates: &mut [Contender]) {
     let wants_reply = ranking.query.cues.party == Some(Party::Assistant);
     let mut by_message = HashMap::new();
     for at in best_first(ranking, candidates, |each| each.traits.party.is_some()) {
-        let Candidate { doc, traits, signals, .. } = &mut candidates[at];
+        let Contender { doc, traits, signals, .. } = &mut candidates[at];
         let Some(exchange) = exchanges.number(*doc) else { continue };
         let lines = by_message.entry((exchange, traits.party)).or_insert(0.0_f32);
         *lines += 1.0;
@@ -49,7 +49,7 @@ pub(super) fn spread(ranking: &Ranking, exchanges: &Exchanges, candidates: &mut 
         signals[Signal::Repeat] = if is_wanted { 0.0 } else { -lines.ln() };
     }
     let is_unwanted =
-        |each: &Candidate| !wants_reply && each.traits.party == Some(Party::Assistant);
+        |each: &Contender| !wants_reply && each.traits.party == Some(Party::Assistant);
     for (before, at) in best_first(ranking, candidates, is_unwanted).into_iter().enumerate() {
         candidates[at].signals[Signal::Repeat] -=
             k("pool", FURTHER_REPLY) * (before as f32).ln_1p();
@@ -58,9 +58,9 @@ pub(super) fn spread(ranking: &Ranking, exchanges: &Exchanges, candidates: &mut 
 
 /// Lifts what was written down on purpose, though never to the first place: the best note on the
 /// subject comes second, and the preferences that match best come near the top.
-pub(super) fn lift_kept(ranking: &Ranking, candidates: &mut [Candidate]) {
+pub(super) fn lift_kept(ranking: &Ranking, candidates: &mut [Contender]) {
     let ceiling = best(candidates.iter().map(|each| each.signals.total())) - STEP / 2.0;
-    let is_preference = |each: &Candidate| each.traits.is_preference && each.wording.own > 0.0;
+    let is_preference = |each: &Contender| each.traits.is_preference && each.wording.own > 0.0;
     let preferences = best_first(ranking, candidates, is_preference);
     for (before, at) in preferences.into_iter().take(LIFTED_PREFERENCES).enumerate() {
         let signals = &mut candidates[at].signals;
@@ -72,7 +72,7 @@ pub(super) fn lift_kept(ranking: &Ranking, candidates: &mut [Candidate]) {
         return;
     }
     let floor = NOTE_COVERAGE * best(candidates.iter().map(|each| each.coverage.share));
-    let is_note = |each: &Candidate| {
+    let is_note = |each: &Contender| {
         each.traits.is_kept && each.wording.own > 0.0 && each.coverage.share >= floor
     };
     if let Some(&at) = best_first(ranking, candidates, is_note).first() {
@@ -84,8 +84,8 @@ pub(super) fn lift_kept(ranking: &Ranking, candidates: &mut [Candidate]) {
 /// The positions of the chosen candidates.
 fn best_first(
     ranking: &Ranking,
-    candidates: &[Candidate],
-    is_chosen: impl Fn(&Candidate) -> bool,
+    candidates: &[Contender],
+    is_chosen: impl Fn(&Contender) -> bool,
 ) -> Vec<usize> {
     let chosen = candidates.iter().enumerate().filter(|(_, each)| is_chosen(each));
     let mut order = Vec::from_iter(

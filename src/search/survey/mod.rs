@@ -6,7 +6,7 @@ mod tasks;
 
 use std::io;
 
-pub(crate) use question::{About, Question};
+pub(crate) use question::{About, SurveyQuestion};
 
 use super::index::{Doc, labels};
 use super::query::Query;
@@ -16,7 +16,7 @@ use super::select::{Selection, Selector};
 /// The answer to such a question. `None` leaves the query to the ranking by words.
 pub(super) fn answer(
     selector: &Selector,
-    question: &Question,
+    question: &SurveyQuestion,
     today: jiff::civil::Date,
 ) -> io::Result<Option<Selection>> {
     let query = &Query::parse("", today);
@@ -42,7 +42,7 @@ pub(super) fn answer(
     selector.select(&Vec::from_iter(docs.into_iter().enumerate().map(ranked))).map(Some)
 }
 
-fn has_subject(question: &Question) -> bool {
+fn has_subject(question: &SurveyQuestion) -> bool {
     matches!(&question.about, About::Open(open) if !open.subject.is_empty())
 }
 
@@ -50,7 +50,7 @@ fn has_subject(question: &Question) -> bool {
 /// themselves, or about a day on which the project has nothing.
 fn within_project(
     selector: &Selector,
-    question: &Question,
+    question: &SurveyQuestion,
     docs: Vec<Doc>,
 ) -> io::Result<Vec<Doc>> {
     let Some(project) = selector.request.place.project() else { return Ok(docs) };

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 
 use crate::search::analyse::{Traits, mention_of};
 use crate::search::day::Day;
-use crate::search::index::{Corpus, Dates, Doc, Stored};
+use crate::search::index::{Corpus, Dates, Doc, StoredPassage};
 use crate::search::query::Party;
 use crate::search::select::Selector;
 use crate::store::daily_log::{self, Category};
@@ -90,8 +90,10 @@ pub(super) fn main_work(selector: &Selector, days: &BTreeSet<Day>) -> io::Result
     for docs in by_day.values() {
         let is_repeated = |doc| repeats[&corpus.text_hash(doc)] > 2;
         let of_day = weigh(corpus, docs, MOST_READ.div_ceil(by_day.len()), is_repeated)?;
-        let fade =
-            |(at, line): (usize, Line)| Line { turn: faded(line.turn, DAY_FADE, at), ..line };
+        let fade = |(at, line): (usize, SurveyLine)| SurveyLine {
+            turn: faded(line.turn, DAY_FADE, at),
+            ..line
+        };
         lines.extend(of_day.into_iter().enumerate().map(fade));
     }
     let floor = LEAST_SHARE * lines.iter().map(|line| line.worth).fold(0.0, f32::max);
@@ -100,7 +102,7 @@ pub(super) fn main_work(selector: &Selector, days: &BTreeSet<Day>) -> io::Result
     Ok(lines.into_iter().map(|line| line.doc).collect())
 }
 
-struct Line {
+struct SurveyLine {
     doc: Doc,
     worth: f32,
     /// Its worth, after those of its section and day that go before it.
@@ -117,10 +119,10 @@ fn weigh(
     docs: &[Doc],
     most: usize,
     is_repeated: impl Fn(Doc) -> bool,
-) -> io::Result<Vec<Line>> {
+) -> io::Result<Vec<SurveyLine>> {
     let line = |&doc: &Doc| {
         let worth = unread_worth(corpus, doc) * if is_repeated(doc) { ROUTINE } else { 1.0 };
-        (worth > 0.0).then_some(Line { doc, worth, turn: 0.0 })
+        (worth > 0.0).then_some(SurveyLine { doc, worth, turn: 0.0 })
     };
     let mut lines = Vec::from_iter(docs.iter().filter_map(line));
     lines.sort_by(|a, b| b.worth.total_cmp(&a.worth));
@@ -162,7 +164,7 @@ fn unread_worth(corpus: &Corpus, doc: Doc) -> f32 {
     layer * statement * novelty / (1.0 + f32::from(traits.bytes) / 1000.0)
 }
 
-fn read_worth(stored: &Stored, category: Option<Category>) -> f32 {
+fn read_worth(stored: &StoredPassage, category: Option<Category>) -> f32 {
     let heading = stored.heading.as_deref().unwrap_or_default();
     let opening = format!("{}\n{heading}", markdown::shorten(&stored.text, 80));
     match category {

@@ -13,7 +13,7 @@ const FRAME: [&str; 7] =
     ["filler", "link", "common", "courtesy", "interrogative", "framing", "lately"];
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Question {
+pub(crate) struct SurveyQuestion {
     pub about: About,
     /// It says "I" or "my", and so reaches past a project.
     pub is_about_owner: bool,
@@ -38,7 +38,7 @@ pub(crate) struct Open {
     pub is_calendar: bool,
 }
 
-impl Question {
+impl SurveyQuestion {
     /// `None` if the query is about a subject, as most are.
     pub fn of(request: &SearchRequest, today: Date) -> Option<Self> {
         let text = request.query.as_str();
@@ -130,7 +130,7 @@ mod tests {
     /// Today is Wednesday 2026-03-04.
     fn about(prompt: &str) -> Option<About> {
         let request = SearchRequest { only_relevant: true, ..SearchRequest::new(prompt) };
-        Question::of(&request, date(2026, 3, 4)).map(|question| question.about)
+        SurveyQuestion::of(&request, date(2026, 3, 4)).map(|question| question.about)
     }
 
     /// Fails with all of the prompts that were misread.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use super::read::Saved;
+use super::read::Bom;
 use super::windows::patiently;
 use super::write::{owner_only, sync, sync_parent};
 use crate::error::IoContext;
@@ -45,7 +45,7 @@ fn encoded_to_follow(file: &mut File, length: u64, lines: &str) -> io::Result<Ve
         Ok(sample)
     };
     let (start, end) = (sample_at(0)?, sample_at(length.saturating_sub(SAMPLE))?);
-    let saved = Saved::of(&start);
+    let saved = Bom::of(&start);
     let has =
         |sample: &[u8], ending: &str| memchr::memmem::find(sample, &saved.encode(ending)).is_some();
     let line_end = match () {

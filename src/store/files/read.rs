@@ -85,12 +85,12 @@ pub(crate) fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> 
 
 /// The BOM that a file starts with, and so its encoding.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Saved<'a> {
+pub(super) struct Bom<'a> {
     pub bom: &'a [u8],
     encoding: &'static Encoding,
 }
 
-impl<'a> Saved<'a> {
+impl<'a> Bom<'a> {
     pub fn of(start: &'a [u8]) -> Self {
         let (encoding, length) = Encoding::for_bom(start).unwrap_or((UTF_8, 0));
         Self { bom: &start[..length], encoding }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use tempfile::NamedTempFile;
 
 use super::append::{open_to_append, write_or_take_back};
-use super::read::{Decoded, Saved, open, read_bytes};
+use super::read::{Bom, Decoded, open, read_bytes};
 use super::windows::is_in_use;
 use super::write::{TEMPORARY_PREFIX, create, install, name, parent, staged, sync, through_links};
 use crate::error::IoContext;
@@ -87,7 +87,7 @@ pub(crate) fn changed(
     change: &mut impl FnMut(&str) -> Result<Option<String>>,
 ) -> Result<Option<Vec<u8>>> {
     let (text, crlf) = as_edited(Decoded::new(before, path).whole()?);
-    let saved = Saved::of(before);
+    let saved = Bom::of(before);
     Ok(change(&text)?.filter(|new| *new != text).map(|new| {
         let new = if crlf { new.replace('\n', "\r\n") } else { new };
         [saved.bom, &saved.encode(&new)].concat()
@@ -103,7 +103,7 @@ fn swap(
 ) -> Result<Swap> {
     let mut new = staged(path, after)?;
     let staying = is_held || old.as_ref().is_some_and(|old| !writers_leave(old, PATIENCE));
-    let newline = Saved::of(before).encode("\n");
+    let newline = Bom::of(before).encode("\n");
     let current = fs::read(path).cannot("read", path)?;
     let Some(gained) = current.strip_prefix(before) else { return Ok(Swap::Stale) };
     let line_was_unfinished =

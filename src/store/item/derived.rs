@@ -23,9 +23,9 @@ pub(crate) struct Derived {
 
 /// It is no part of what an item says.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Memo(Option<Derived>);
+pub(crate) struct DerivedMemo(Option<Derived>);
 
-impl PartialEq for Memo {
+impl PartialEq for DerivedMemo {
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -46,7 +46,7 @@ impl Item {
     pub(crate) fn derive(&mut self) {
         let mut masked = self.clone();
         if masked.mask() == 0 && masked == *self {
-            self.memo = Memo(Some(Derived {
+            self.memo = DerivedMemo(Some(Derived {
                 words: self.hash_of_words(),
                 wordings: self.wordings(),
                 holds_identity_number: self.holds_identity_number(),

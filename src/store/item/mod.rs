@@ -19,7 +19,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 pub use crate::text::dates::Every;
-pub(crate) use derived::{Memo, term_key, wording};
+pub(crate) use derived::{DerivedMemo, term_key, wording};
 pub(crate) use due::read_date;
 pub(crate) use id::{derived_id, id_in_name, is_derived_id, looks_like_id, renumbered};
 pub(crate) use mask::mask_by_title;
@@ -194,7 +194,7 @@ pub struct Item {
     #[serde(skip)]
     pub(crate) trail: Trail,
     #[serde(skip)]
-    pub(crate) memo: Memo,
+    pub(crate) memo: DerivedMemo,
 }
 
 fn with_guess<S: serde::Serializer>(
@@ -264,7 +264,7 @@ impl Item {
             archived_as: None,
             has_stale_heading: false,
             trail: Trail::default(),
-            memo: Memo::default(),
+            memo: DerivedMemo::default(),
         }
     }
 

@@ -18,14 +18,14 @@ const PART_BYTES: u64 = 1 << 20;
 
 /// One file of a day. They sort in the order that they were written, which their names don't.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Part {
+pub(crate) struct DayFile {
     pub day: Date,
     machine: Option<String>,
     number: u32,
     pub path: String,
 }
 
-impl Part {
+impl DayFile {
     pub fn first(day: Date) -> Self {
         Self::new(day, None, 1)
     }
@@ -56,9 +56,9 @@ impl Part {
 }
 
 /// Every raw file, oldest first.
-pub(crate) fn parts(root: &Root) -> Result<Vec<Part>> {
-    let mut parts: Vec<Part> =
-        root.files_under(root::RAW)?.into_iter().filter_map(Part::at).collect();
+pub(crate) fn parts(root: &Root) -> Result<Vec<DayFile>> {
+    let mut parts: Vec<DayFile> =
+        root.files_under(root::RAW)?.into_iter().filter_map(DayFile::at).collect();
     parts.sort();
     Ok(parts)
 }
@@ -70,7 +70,7 @@ pub(crate) fn parts(root: &Root) -> Result<Vec<Part>> {
 pub(crate) fn append(
     root: &Root,
     _: &WriteLock,
-    part: &mut Part,
+    part: &mut DayFile,
     messages: impl Iterator<Item = String>,
 ) -> Result<Vec<String>> {
     let (mut messages, mut written) = (messages.peekable(), Vec::new());
@@ -78,7 +78,7 @@ pub(crate) fn append(
         let machine = roll::sign(root)?;
         if !part.is_of(machine) {
             let own = parts(root)?.into_iter().rfind(|it| it.day == part.day && it.is_of(machine));
-            *part = own.unwrap_or_else(|| Part::new(part.day, machine, 1));
+            *part = own.unwrap_or_else(|| DayFile::new(part.day, machine, 1));
         }
         let path = root.prepare(&part.path)?;
         let size = files::unless_missing(fs::metadata(&path)).cannot("read", &path)?;

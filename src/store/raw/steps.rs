@@ -32,12 +32,12 @@ impl Deed {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Step {
+pub(crate) struct WorkStep {
     pub deed: Deed,
     pub text: String,
 }
 
-impl Step {
+impl WorkStep {
     pub fn parse(line: &str) -> Option<Self> {
         let (label, code) = markdown::after_list_marker(line.trim())?.split_once(' ')?;
         let deed = Deed::ALL.into_iter().find(|deed| deed.label() == label)?;
@@ -59,8 +59,8 @@ impl Step {
 }
 
 /// The steps in their order, as many as fit, and then how many did not.
-pub(crate) fn render(steps: &[Step]) -> String {
-    let lines = Vec::from_iter(steps.iter().map(Step::line));
+pub(crate) fn render(steps: &[WorkStep]) -> String {
+    let lines = Vec::from_iter(steps.iter().map(WorkStep::line));
     let (mut kept, mut room) = (vec![false; steps.len()], MOST_BYTES);
     for group in by_worth(steps, &lines) {
         let bytes = group.iter().filter(|at| !kept[**at]).map(|at| lines[*at].len()).sum();
@@ -77,8 +77,8 @@ pub(crate) fn render(steps: &[Step]) -> String {
 /// The steps that are kept or left out together, those most worth keeping first. An error goes
 /// with the command that met it and the next that did something. The four deeds share the room
 /// equally, the latest of each first, and repeats and commands that only look get what is left.
-fn by_worth(steps: &[Step], lines: &[String]) -> Vec<Vec<usize>> {
-    let looks = Vec::from_iter(steps.iter().map(Step::only_looks));
+fn by_worth(steps: &[WorkStep], lines: &[String]) -> Vec<Vec<usize>> {
+    let looks = Vec::from_iter(steps.iter().map(WorkStep::only_looks));
     let (mut seen, mut spent, mut groups) = (HashSet::new(), [0; 4], Vec::new());
     let mut next_command = None;
     for (at, step) in steps.iter().enumerate().rev() {
@@ -103,15 +103,15 @@ fn by_worth(steps: &[Step], lines: &[String]) -> Vec<Vec<usize>> {
 mod tests {
     use super::*;
 
-    fn step(deed: Deed, text: impl Into<String>) -> Step {
-        Step { deed, text: text.into() }
+    fn step(deed: Deed, text: impl Into<String>) -> WorkStep {
+        WorkStep { deed, text: text.into() }
     }
 
     #[test]
     fn a_step_stays_one_span_of_code_and_is_read_back() {
         let text = render(&[step(Deed::Ran, "cd `pwd`\n# echo <b>")]);
         assert_eq!(text, "- Ran `` cd `pwd`; # echo <b> ``\n");
-        assert_eq!(Step::parse(&text), Some(step(Deed::Ran, "cd `pwd`; # echo <b>")));
+        assert_eq!(WorkStep::parse(&text), Some(step(Deed::Ran, "cd `pwd`; # echo <b>")));
     }
 
     #[test]

@@ -16,7 +16,7 @@ use crate::Result;
 use crate::error::IoContext;
 use crate::store::category::Category;
 use crate::store::files;
-use crate::store::item::{Confidence, Every, Item, Kind, Memo, Status, Trail};
+use crate::store::item::{Confidence, DerivedMemo, Every, Item, Kind, Status, Trail};
 use crate::store::root::Root;
 use crate::store::source::Source;
 use crate::store::stamp::READER_VERSION;
@@ -29,20 +29,20 @@ const FOLDER: &str = ".otolith/cache/items";
 const FILE: &str = ".otolith/cache/items/all";
 const STAGED: &str = ".otolith/cache/items/staged";
 
-pub(super) struct Cache<'a> {
+pub(super) struct ItemCache<'a> {
     root: &'a Root,
     /// Of the file that was read.
     origin: Option<Stamp>,
 }
 
 /// The right to change the cache. A reader never waits for it.
-pub(super) struct CacheLock<'a> {
+pub(super) struct ItemCacheLock<'a> {
     root: &'a Root,
     _file: File,
     clock: Option<Stamp>,
 }
 
-impl<'a> Cache<'a> {
+impl<'a> ItemCache<'a> {
     pub fn of(root: &'a Root) -> Self {
         Self { root, origin: Stamp::at(&root.join(FILE)) }
     }
@@ -72,20 +72,21 @@ impl<'a> Cache<'a> {
 
     /// Take it before any item's file is read. `None` if another process has changed the cache or
     /// is doing so: what was read from it may have been forgotten since.
-    pub fn try_lock(&self) -> Option<CacheLock<'a>> {
+    pub fn try_lock(&self) -> Option<ItemCacheLock<'a>> {
         let file = files::try_lock(&self.root.make_folder(FOLDER).ok()?.join("lock")).ok()??;
-        (Stamp::at(&self.root.join(FILE)) == self.origin).then(|| CacheLock::new(self.root, file))
+        (Stamp::at(&self.root.join(FILE)) == self.origin)
+            .then(|| ItemCacheLock::new(self.root, file))
     }
 
     /// Waits for the lock. `None` if nothing was ever cached.
-    pub fn lock(root: &'a Root) -> Result<Option<CacheLock<'a>>> {
+    pub fn lock(root: &'a Root) -> Result<Option<ItemCacheLock<'a>>> {
         let folder = root.join(FOLDER);
         let file = folder.is_dir().then(|| files::lock(&folder.join("lock"))).transpose()?;
-        Ok(file.map(|file| CacheLock::new(root, file)))
+        Ok(file.map(|file| ItemCacheLock::new(root, file)))
     }
 }
 
-impl<'a> CacheLock<'a> {
+impl<'a> ItemCacheLock<'a> {
     fn new(root: &'a Root, file: File) -> Self {
         Self { root, clock: Stamp::clock(&file), _file: file }
     }
@@ -179,7 +180,7 @@ struct Whole {
     has_stale_heading: bool,
     #[serde(with = "WholeTrail")]
     trail: Trail,
-    memo: Memo,
+    memo: DerivedMemo,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -9,7 +9,7 @@ pub(crate) mod write;
 use jiff::civil::Date;
 use rustc_hash::FxHashSet;
 
-use self::cache::{Cache, CacheLock};
+use self::cache::{ItemCache, ItemCacheLock};
 pub(crate) use self::lazy::LazyShelf;
 pub(crate) use self::listing::{Stamps, is_item_path, paths, stamps};
 use crate::store::item::{Item, ItemFile, id_in_name, parse};
@@ -52,10 +52,10 @@ impl Shelf {
 
     /// Call once text has been erased from the files: after `Ok`, the cache does not hold it.
     pub fn purge_cache(root: &Root) -> Result<()> {
-        let Some(lock) = Cache::lock(root)? else { return Ok(()) };
+        let Some(lock) = ItemCache::lock(root)? else { return Ok(()) };
         let rewrite = || {
             let stamps = stamps(root, &|_| None)?;
-            let (items, is_exact) = Cache::of(root).unchanged(&stamps);
+            let (items, is_exact) = ItemCache::of(root).unchanged(&stamps);
             if is_exact { lock.tidy() } else { lock.save(&items, &stamps) }
         };
         rewrite().or_else(|_| lock.clear())
@@ -63,12 +63,12 @@ impl Shelf {
 
     /// Makes the next load read every file.
     pub fn discard_cache(root: &Root) -> Result<()> {
-        Cache::lock(root)?.map_or(Ok(()), |lock| lock.clear())
+        ItemCache::lock(root)?.map_or(Ok(()), |lock| lock.clear())
     }
 
     /// What the items' own files hold. Only those that changed are read.
     fn of_files(root: &Root, stamps: Stamps, with_terms: bool) -> Self {
-        let cache = Cache::of(root);
+        let cache = ItemCache::of(root);
         let (items, is_exact) = cache.unchanged(&stamps);
         let mut unread = Vec::new();
         if items.len() < stamps.len() {
@@ -102,7 +102,7 @@ impl Shelf {
         root: &Root,
         path: &str,
         stamp: &Stamp,
-        lock: Option<&CacheLock>,
+        lock: Option<&ItemCacheLock>,
     ) -> bool {
         let read = read(root, path);
         self.problems.extend(read.as_ref().err().map(|error| (path.into(), error.to_string())));

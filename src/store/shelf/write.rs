@@ -2,7 +2,7 @@
 
 use super::catalog::Catalog;
 use crate::messages::Language;
-use crate::store::decisions::Snapshot;
+use crate::store::decisions::EarlierText;
 use crate::store::item::{Item, Status, parse, render, stamp};
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
@@ -133,8 +133,8 @@ fn moved_path(old: &Item, new: &Item, private: bool) -> String {
 }
 
 /// The file that an item would have if it were saved now.
-pub(crate) fn as_new(root: &Root, item: &Item) -> Snapshot {
-    Snapshot {
+pub(crate) fn as_new(root: &Root, item: &Item) -> EarlierText {
+    EarlierText {
         path: path_for(item, item.is_private()),
         text: render::render(item, root.language()),
     }

@@ -23,7 +23,8 @@ pub(crate) fn create_starters(root: &Root, lock: &WriteLock, today: Date) -> Res
     example.tags = vec![t!(in language, "tag").into()];
     example.confidence = Some(Confidence::High);
     let mut made = Vec::new();
-    for (path, text) in [(OVERVIEW, String::new()), (TEMPLATE, item::render::render(&example, language))]
+    for (path, text) in
+        [(OVERVIEW, String::new()), (TEMPLATE, item::render::render(&example, language))]
     {
         if root.join(path).symlink_metadata().is_err() {
             // The stamp is of one item's fields, and would be wrong in a copy.

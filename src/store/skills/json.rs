@@ -16,12 +16,12 @@ pub(super) struct Node {
     pub bytes: Range<usize>,
     /// Of the value, counted from 0.
     pub line: usize,
-    pub shape: Shape,
+    pub shape: JsonShape,
     pub children: Vec<Node>,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Shape {
+pub(super) enum JsonShape {
     /// A string with its escapes decoded, a number or a boolean. Empty for `null`.
     Scalar(String),
     Array,
@@ -30,7 +30,7 @@ pub(super) enum Shape {
 
 impl Node {
     pub fn scalar(&self) -> Option<&str> {
-        if let Shape::Scalar(text) = &self.shape { Some(text) } else { None }
+        if let JsonShape::Scalar(text) = &self.shape { Some(text) } else { None }
     }
 
     /// The first child with one of these keys, in any letter case and with or without `_`.
@@ -61,15 +61,15 @@ fn node(key: String, start: usize, value: Value, line_ends: &[usize]) -> Node {
     let line = line_ends.partition_point(|end| *end < value.start());
     let mut children = Vec::new();
     let shape = match value {
-        Value::StringLit(text) => Shape::Scalar(text.value.into_owned()),
-        Value::NumberLit(number) => Shape::Scalar(number.value.into()),
-        Value::BooleanLit(flag) => Shape::Scalar(flag.value.to_string()),
-        Value::NullKeyword(_) => Shape::Scalar(String::new()),
+        Value::StringLit(text) => JsonShape::Scalar(text.value.into_owned()),
+        Value::NumberLit(number) => JsonShape::Scalar(number.value.into()),
+        Value::BooleanLit(flag) => JsonShape::Scalar(flag.value.to_string()),
+        Value::NullKeyword(_) => JsonShape::Scalar(String::new()),
         Value::Array(array) => {
             for element in array.elements {
                 children.push(node(String::new(), element.start(), element, line_ends));
             }
-            Shape::Array
+            JsonShape::Array
         }
         Value::Object(object) => {
             for member in object.properties {
@@ -80,7 +80,7 @@ fn node(key: String, start: usize, value: Value, line_ends: &[usize]) -> Node {
                     line_ends,
                 ));
             }
-            Shape::Object
+            JsonShape::Object
         }
     };
     Node { key, bytes, line, shape, children }
@@ -104,7 +104,7 @@ pub(super) fn pruned(text: &str, goes: &dyn Fn(&Node) -> bool) -> Result<Option<
     let Some(top) = parse(text).map_err(invalid)? else { return Ok(None) };
     let mut cuts = Vec::new();
     if plan_cuts(&top, goes, &mut cuts) {
-        let empty = if top.shape == Shape::Array { "[]" } else { "{}" };
+        let empty = if top.shape == JsonShape::Array { "[]" } else { "{}" };
         return Ok(Some([&text[..top.bytes.start], empty, &text[top.bytes.end..]].concat()));
     }
     cuts.sort_by_key(|cut| cut.start);

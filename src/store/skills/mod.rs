@@ -20,7 +20,7 @@ pub(crate) use lobster::{
 };
 pub(crate) use memu::{OVERVIEW, blank_boilerplate};
 pub(crate) use open_memory::{Label, holds_one, type_tags};
-pub(crate) use record::{Part, Record};
+pub(crate) use record::{RecordPart, SkillRecord};
 pub(crate) use remove::{erase_records, origin, without_records};
 
 use super::item::{Item, same_tag};
@@ -66,7 +66,7 @@ pub(crate) fn opening_tags(item: &Item) -> &[String] {
 }
 
 /// The records of a foreign file, masked. The error, for JSON that does not parse, names the file.
-pub(crate) fn records(path: &str, text: &str) -> Result<Vec<Record>> {
+pub(crate) fn records(path: &str, text: &str) -> Result<Vec<SkillRecord>> {
     let text = &markdown::with_line_feeds(text);
     let mut records = match open_memory::kind_of(path) {
         Some(kind) => open_memory::records(path, kind, text),
@@ -81,7 +81,7 @@ pub(crate) fn records(path: &str, text: &str) -> Result<Vec<Record>> {
     Ok(records)
 }
 
-pub(crate) fn read(root: &Root, path: &str) -> Result<Vec<Record>> {
+pub(crate) fn read(root: &Root, path: &str) -> Result<Vec<SkillRecord>> {
     records(path, &root.read_text(path)?.unwrap_or_default())
 }
 

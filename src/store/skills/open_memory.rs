@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 
-use super::record::{Namer, Part, Record};
+use super::record::{Namer, RecordPart, SkillRecord};
 use crate::store::item::{Item, Kind, read_date, split_tags};
 use crate::store::root;
 use crate::text::vocabulary::vocabulary;
@@ -70,9 +70,9 @@ pub(crate) fn type_tags(entity_type: &str) -> Vec<String> {
     tags.filter(|tag| !tag.eq_ignore_ascii_case("public")).collect()
 }
 
-pub(super) fn records(path: &str, kind: Kind, text: &str) -> Vec<Record> {
+pub(super) fn records(path: &str, kind: Kind, text: &str) -> Vec<SkillRecord> {
     let mut namer = Namer::new(path);
-    let record = |entry: Entry| {
+    let record = |entry: LabelledEntry| {
         let mut record = entry.record(path, kind)?;
         let time = entry.text(Label::Time).and_then(|time| time.split_whitespace().last());
         let key = format!("{} {}", record.item.title, time.unwrap_or(""));
@@ -83,7 +83,7 @@ pub(super) fn records(path: &str, kind: Kind, text: &str) -> Vec<Record> {
 }
 
 #[derive(Default)]
-struct Entry {
+struct LabelledEntry {
     /// With its line.
     title: Option<(usize, String)>,
     blocks: BTreeMap<Label, (Range<usize>, String)>,
@@ -94,8 +94,8 @@ struct Entry {
     field: Option<Label>,
 }
 
-fn entries(text: &str, holds_one: bool) -> Vec<Entry> {
-    let (mut entries, mut entry) = (Vec::new(), Entry::default());
+fn entries(text: &str, holds_one: bool) -> Vec<LabelledEntry> {
+    let (mut entries, mut entry) = (Vec::new(), LabelledEntry::default());
     let mut in_code = false;
     for (number, whole) in text.split_inclusive('\n').enumerate() {
         let line = whole.trim_end().replace('\0', "");
@@ -109,7 +109,10 @@ fn entries(text: &str, holds_one: bool) -> Vec<Entry> {
         };
         if let Some((_, title)) = heading.filter(opens) {
             if !holds_one {
-                let next = Entry { bytes: entry.bytes.end..entry.bytes.end, ..Entry::default() };
+                let next = LabelledEntry {
+                    bytes: entry.bytes.end..entry.bytes.end,
+                    ..LabelledEntry::default()
+                };
                 entries.push(std::mem::replace(&mut entry, next));
             }
             entry.title = Some((number, title.to_string()));
@@ -124,7 +127,7 @@ fn entries(text: &str, holds_one: bool) -> Vec<Entry> {
     entries
 }
 
-impl Entry {
+impl LabelledEntry {
     fn line(&mut self, number: usize, line: &str, in_code: bool) {
         // Within a section, `Time: 10 minutes` is the owner's text.
         let may_be_field = !in_code && (self.section.is_none() || line.starts_with("**"));
@@ -169,7 +172,7 @@ impl Entry {
         said
     }
 
-    fn record(&self, path: &str, kind: Kind) -> Option<Record> {
+    fn record(&self, path: &str, kind: Kind) -> Option<SkillRecord> {
         let heading = self.title.as_ref().filter(|(_, title)| !title.is_empty());
         let key = holds_one(path).then(|| root::file_stem(path));
         let title = heading.map(|(_, title)| title.as_str()).or(key).unwrap_or("");
@@ -200,7 +203,7 @@ impl Entry {
         item.expires = date(Label::Expires).filter(|expires| is_chosen(&item, *expires));
         item.mask();
         let parts = parts(&item, said);
-        Some(Record { item, parts, problems, spans: Vec::from([self.bytes.clone()]) })
+        Some(SkillRecord { item, parts, problems, spans: Vec::from([self.bytes.clone()]) })
     }
 }
 
@@ -211,14 +214,14 @@ fn is_chosen(item: &Item, expires: Date) -> bool {
 }
 
 /// A short record is one hit, so that a reason never shows without its value.
-fn parts(item: &Item, mut said: Vec<(Range<usize>, String)>) -> Vec<Part> {
+fn parts(item: &Item, mut said: Vec<(Range<usize>, String)>) -> Vec<RecordPart> {
     let headings: Vec<String> = [&item.title].into_iter().chain(&item.tags).cloned().collect();
     said.sort_by_key(|(lines, _)| lines.start);
     if passages::pieces(&item.text).len() == 1 {
         let end = said.iter().map(|(lines, _)| lines.end).max().unwrap_or(0);
-        return vec![Part { lines: said[0].0.start..end, text: item.text.clone(), headings }];
+        return vec![RecordPart { lines: said[0].0.start..end, text: item.text.clone(), headings }];
     }
-    let part = |(lines, text)| Part { lines, text, headings: headings.clone() };
+    let part = |(lines, text)| RecordPart { lines, text, headings: headings.clone() };
     said.into_iter().map(part).collect()
 }
 

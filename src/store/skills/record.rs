@@ -9,17 +9,17 @@ use crate::store::item::{Item, derived_id};
 use crate::text::markdown;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Record {
+pub(crate) struct SkillRecord {
     /// What it would be as an item. Its path is the foreign file's.
     pub item: Item,
-    pub parts: Vec<Part>,
+    pub parts: Vec<RecordPart>,
     /// Values that could not be understood, each with its cause.
     pub problems: Vec<String>,
     /// The bytes of the file that are this record's.
     pub(super) spans: Vec<Range<usize>>,
 }
 
-impl Record {
+impl SkillRecord {
     /// Its lines in the `text` that it was read from, counted from 0.
     pub fn lines(&self, text: &str) -> Range<usize> {
         let text = markdown::with_line_feeds(text);
@@ -31,7 +31,7 @@ impl Record {
 
 /// Some of a record's text, and where in the file it stands.
 #[derive(Debug, Clone)]
-pub(crate) struct Part {
+pub(crate) struct RecordPart {
     /// Counted from 0.
     pub lines: Range<usize>,
     pub text: String,

@@ -56,7 +56,7 @@ pub(crate) struct Page {
 
 /// One of otolith's lines that cites memories.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Line {
+pub(crate) struct CitingLine {
     /// Counted from 0.
     pub number: usize,
     pub text: String,
@@ -144,12 +144,12 @@ impl Page {
     }
 
     /// The lines of its block that are still as otolith wrote them.
-    pub fn lines(&self) -> Vec<Line> {
+    pub fn lines(&self) -> Vec<CitingLine> {
         let lines = block::lines_with_ends(&self.text);
         let blocks = block::find(&lines, &|_| false).into_iter();
         let ours =
             blocks.flat_map(|block| block.lines.filter(move |at| !block.theirs.contains(at)));
-        ours.filter_map(|number| Line::read(number, lines[number].trim())).collect()
+        ours.filter_map(|number| CitingLine::read(number, lines[number].trim())).collect()
     }
 
     /// Adds what only search reads of a page: its names, and the lines of its block.
@@ -169,7 +169,7 @@ impl Page {
             let text = format!("{} ({})", names[0], names[1..].join(", "));
             document.passages.push(passage(number, &text, Links::default()));
         }
-        for Line { number, text, ids, listed } in self.lines() {
+        for CitingLine { number, text, ids, listed } in self.lines() {
             let is_line = listed == Listed::Line;
             let links = Links {
                 copy_of: is_line.then(|| Source::memory(&ids[0])),
@@ -190,7 +190,7 @@ impl Page {
     }
 }
 
-impl Line {
+impl CitingLine {
     pub fn read(number: usize, line: &str) -> Option<Self> {
         let (listed, mut text) = match line.strip_prefix("> ") {
             Some(sentence) => (Listed::Summary, sentence),

@@ -5,8 +5,8 @@ use std::ops::Range;
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::coming::{self, Reading};
-use super::cursor::{Cursor, fold};
+use super::coming::{self, ComingDate};
+use super::cursor::{Scanner, fold};
 use super::lead::{Lead, english_lead, lead_before};
 use super::period::Setting;
 use super::stretch::starts_word;
@@ -18,7 +18,7 @@ const CHINESE_LASTING: &str = "直续吃服待住差假息用停闭院";
 const CHINESE_CLOCK: &str = "上下中午早晚班点半分一二两三四五六七八九十0123456789: ";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Mention {
+pub(crate) struct DateMention {
     pub first: Date,
     pub last: Date,
     pub lead: Lead,
@@ -30,7 +30,7 @@ pub(crate) struct Mention {
 
 #[derive(Debug, Default)]
 pub(crate) struct Ahead {
-    pub mentions: Vec<Mention>,
+    pub mentions: Vec<DateMention>,
     pub every: Option<Every>,
     pub is_lunar: bool,
     /// A date that could mean two days, or that is none.
@@ -56,7 +56,7 @@ impl Ahead {
                 && !is_inside_name
                 && starts_word(before, first)
                 && !written::is_version(text, start);
-            let (mut at, setting) = (Cursor::new(from), Setting { before, from, today });
+            let (mut at, setting) = (Scanner::new(from), Setting { before, from, today });
             let Some(reading) =
                 may_start.then(|| coming::read(&mut at, setting, ahead.is_lunar)).flatten()
             else {
@@ -66,8 +66,8 @@ impl Ahead {
             let end = text.len() - at.rest().len();
             let lead = lead(setting, &text[start..end], at.rest());
             let gap = previous_end.map(|previous| &text[previous..start]);
-            let mut words = Cursor::new(&text[start..end]);
-            let may_be_habit = matches!(reading, Reading::Weekday(_))
+            let mut words = Scanner::new(&text[start..end]);
+            let may_be_habit = matches!(reading, ComingDate::Weekday(_))
                 || words.phrase("on ") && words.weekday().is_some() && words.rest().is_empty();
             if ahead.take(reading, lead, gap, may_be_habit) {
                 previous_end = Some(end);
@@ -81,22 +81,22 @@ impl Ahead {
     /// `gap` is the text since the last mention. Says whether this one named any days.
     fn take(
         &mut self,
-        reading: Reading,
+        reading: ComingDate,
         lead: Lead,
         gap: Option<&str>,
         may_be_habit: bool,
     ) -> bool {
-        let is_weekday = matches!(reading, Reading::Weekday(_));
+        let is_weekday = matches!(reading, ComingDate::Weekday(_));
         let (first, last, is_range) = match reading {
-            Reading::Weekday(day) => (day, day, false),
-            Reading::Days(first, last) => (first, last, false),
-            Reading::Range(first, last) => (first, last, true),
-            Reading::Lunar(day) => {
+            ComingDate::Weekday(day) => (day, day, false),
+            ComingDate::Days(first, last) => (first, last, false),
+            ComingDate::Range(first, last) => (first, last, true),
+            ComingDate::Lunar(day) => {
                 self.is_lunar = true;
                 (day, day, false)
             }
-            Reading::Lasting(last) => {
-                self.mentions.push(Mention {
+            ComingDate::Lasting(last) => {
+                self.mentions.push(DateMention {
                     first: last,
                     last,
                     lead: Lead::For,
@@ -105,10 +105,10 @@ impl Ahead {
                 });
                 return true;
             }
-            Reading::Repeats(every, day) => {
+            ComingDate::Repeats(every, day) => {
                 self.every = Some(every);
                 let Some(day) = day else { return false };
-                self.mentions.push(Mention {
+                self.mentions.push(DateMention {
                     first: day,
                     last: day,
                     lead: Lead::On,
@@ -117,7 +117,7 @@ impl Ahead {
                 });
                 return true;
             }
-            Reading::Unclear(error) => {
+            ComingDate::Unclear(error) => {
                 self.unclear.get_or_insert(error);
                 return false;
             }
@@ -155,7 +155,7 @@ impl Ahead {
             (Some(earlier), _) if is_joined && earlier.first < last => {
                 (earlier.last, earlier.is_range, earlier.lead) = (last, true, Lead::On);
             }
-            _ => self.mentions.push(Mention {
+            _ => self.mentions.push(DateMention {
                 first,
                 last,
                 lead: if is_range { Lead::On } else { lead },
@@ -179,7 +179,7 @@ impl Ahead {
                 before = head;
             }
             rest += before;
-            if Cursor::new(&text[span.clone()]).sees(&["due"]) {
+            if Scanner::new(&text[span.clone()]).sees(&["due"]) {
                 rest += " due";
             }
             let after = text[span.end..].trim_start_matches([')', '）']);
@@ -206,7 +206,7 @@ fn lead(setting: Setting, phrase: &str, after: &str) -> Lead {
         .next()
         .filter(|word| !word.eq_ignore_ascii_case("last"))
         .and_then(english_lead);
-    let (before, mut after) = (setting.before.trim_end(), Cursor::new(after));
+    let (before, mut after) = (setting.before.trim_end(), Scanner::new(after));
     after.skip(")");
     after.skip(CHINESE_CLOCK);
     match own.or(lead_before(before)) {

@@ -5,8 +5,8 @@
 
 use jiff::civil::{Date, Weekday};
 
-use super::cursor::{CHINESE_WEEK, Cursor, chinese_digit, fold};
-use super::period::{Period, Setting, Unit, coming, counted, in_week_of, shift};
+use super::cursor::{CHINESE_WEEK, Scanner, chinese_digit, fold};
+use super::period::{CalendarUnit, Setting, Unit, coming, counted, in_week_of, shift};
 
 #[rustfmt::skip]
 const NAMED_DAYS: &[(&str, i32)] = &[
@@ -34,7 +34,7 @@ const BOUND_TO: &[(char, &str)] = &[
     ('本', "版基成日根文脚样资"),
 ];
 
-pub(super) fn read(at: &mut Cursor, setting: Setting) -> Option<Period> {
+pub(super) fn read(at: &mut Scanner, setting: Setting) -> Option<CalendarUnit> {
     let first = at.peek()?;
     if !(first.is_ascii_digit() || ('一'..='鿿').contains(&first)) {
         return None;
@@ -56,17 +56,17 @@ fn is_bound(first: char, before: &str) -> bool {
             .any(|&(c, binders)| c == first && before.ends_with(|last| binders.contains(last)))
 }
 
-fn named_day(at: &mut Cursor, today: Date) -> Option<Period> {
+fn named_day(at: &mut Scanner, today: Date) -> Option<CalendarUnit> {
     let is_other_word =
         at.sees(&["后天性", "后天的努力", "后天努力", "后天形成", "后天培养", "今日头条"]);
     let days = at.lookup(NAMED_DAYS).filter(|_| !is_other_word)?;
     counted(today, days, Unit::Day)
 }
 
-fn named_year(at: &mut Cursor, today: Date) -> Option<Period> {
+fn named_year(at: &mut Scanner, today: Date) -> Option<CalendarUnit> {
     let date = shift(today, at.lookup(NAMED_YEARS)?, Unit::Year)?;
     if at.any(&["年底", "年末", "底"]) {
-        return Some(Period(Unit::Day, date.last_of_year()));
+        return Some(CalendarUnit(Unit::Day, date.last_of_year()));
     }
     let month = at.attempt(|at| {
         at.skip(" ");
@@ -77,14 +77,14 @@ fn named_year(at: &mut Cursor, today: Date) -> Option<Period> {
     at.phrase("初");
     match month {
         Some(month) => Some(within_month(at, month)),
-        None => (!at.sees(&["轻", "代"])).then_some(Period(Unit::Year, date)),
+        None => (!at.sees(&["轻", "代"])).then_some(CalendarUnit(Unit::Year, date)),
     }
 }
 
 /// Narrows a month by the 底 or 15号 that follows it.
-fn within_month(at: &mut Cursor, month: Date) -> Period {
+fn within_month(at: &mut Scanner, month: Date) -> CalendarUnit {
     if at.any(&["月底", "月末", "底", "末"]) {
-        return Period(Unit::Day, month.last_of_month());
+        return CalendarUnit(Unit::Day, month.last_of_month());
     }
     let day = at.attempt(|at| {
         at.skip(" 的");
@@ -94,11 +94,11 @@ fn within_month(at: &mut Cursor, month: Date) -> Period {
         month.with().day(day.try_into().ok()?).build().ok()
     });
     at.any(&["月初", "初", "中旬", "上旬", "下旬"]);
-    day.map_or(Period(Unit::Month, month), |day| Period(Unit::Day, day))
+    day.map_or(CalendarUnit(Unit::Month, month), |day| CalendarUnit(Unit::Day, day))
 }
 
 /// 下周三, 上个月, 这周末.
-fn stepped(at: &mut Cursor, today: Date) -> Option<Period> {
+fn stepped(at: &mut Scanner, today: Date) -> Option<CalendarUnit> {
     let step = at.lookup(STEPS)?;
     at.one_of("个個");
     if at.phrase("月") {
@@ -115,13 +115,13 @@ fn stepped(at: &mut Cursor, today: Date) -> Option<Period> {
         at.phrase("末").then_some(Weekday::Saturday).or_else(|| weekday(at))
     });
     Some(match weekday {
-        Some(weekday) => Period(Unit::Day, in_week_of(week, weekday)?),
-        None => Period(Unit::Week, week),
+        Some(weekday) => CalendarUnit(Unit::Day, in_week_of(week, weekday)?),
+        None => CalendarUnit(Unit::Week, week),
     })
 }
 
 /// The 三 of 下周三, but not the 一 of 下周一起.
-pub(super) fn weekday(at: &mut Cursor) -> Option<Weekday> {
+pub(super) fn weekday(at: &mut Scanner) -> Option<Weekday> {
     let is_other_word = at.sees(&[
         "一起", "一定", "一直", "一般", "一样", "一共", "一切", "天气", "天天", "日程", "日常",
         "日本",
@@ -131,7 +131,7 @@ pub(super) fn weekday(at: &mut Cursor) -> Option<Weekday> {
 }
 
 /// 月底 and 周五前, which mean the coming one unless they recur.
-fn unanchored(at: &mut Cursor, setting: Setting) -> Option<Period> {
+fn unanchored(at: &mut Scanner, setting: Setting) -> Option<CalendarUnit> {
     let today = setting.today;
     let date = if at.any(&["月底", "月末"]) {
         today.last_of_month()
@@ -152,7 +152,7 @@ fn unanchored(at: &mut Cursor, setting: Setting) -> Option<Period> {
     let recurs = ["每", "通常", "一般", "总是", "都"]
         .iter()
         .any(|word| before.contains(word) || from.contains(word));
-    (!has_own_anchor && !recurs).then_some(Period(Unit::Day, date))
+    (!has_own_anchor && !recurs).then_some(CalendarUnit(Unit::Day, date))
 }
 
 fn is_numeral(c: char) -> bool {
@@ -160,7 +160,7 @@ fn is_numeral(c: char) -> bool {
 }
 
 /// 三天后, 两个月前.
-fn distance(at: &mut Cursor, setting: Setting) -> Option<Period> {
+fn distance(at: &mut Scanner, setting: Setting) -> Option<CalendarUnit> {
     const UNITS: &[(&str, Unit)] = &[
         ("天", Unit::Day),
         ("周", Unit::Week),

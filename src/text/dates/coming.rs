@@ -3,11 +3,11 @@
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::cursor::{CHINESE_WEEK, Cursor};
+use super::cursor::{CHINESE_WEEK, Scanner};
 use super::lead::{Lead, lead_before};
-use super::named::{self, Named};
-use super::period::{Period, Setting, Unit, shift};
-use super::written::{self, Fault, ORDINALS, Place};
+use super::named::{self, NamedDays};
+use super::period::{CalendarUnit, Setting, Unit, shift};
+use super::written::{self, DateFlaw, DateSetting, ORDINALS};
 use super::{DateError, Every, LunarDay, chinese, english, stretch};
 
 /// A day with no year that passed no longer ago than this is overdue, rather than next year's.
@@ -15,7 +15,7 @@ const JUST_PASSED_DAYS: i64 = 14;
 const LUNAR: &[&str] = &["农历", "阴历", "旧历", "農曆", "陰曆", "lunar"];
 
 #[derive(Debug, Clone)]
-pub(super) enum Reading {
+pub(super) enum ComingDate {
     /// One day, or some day between two.
     Days(Date, Date),
     Range(Date, Date),
@@ -29,8 +29,8 @@ pub(super) enum Reading {
     Unclear(DateError),
 }
 
-fn day(date: Date) -> Reading {
-    Reading::Days(date, date)
+fn day(date: Date) -> ComingDate {
+    ComingDate::Days(date, date)
 }
 
 pub(super) fn names_lunar_calendar(text: &str) -> bool {
@@ -41,7 +41,7 @@ pub(super) fn names_lunar_calendar(text: &str) -> bool {
 }
 
 /// With `is_lunar`, a month and a day are those of the lunar calendar.
-pub(super) fn read(at: &mut Cursor, setting: Setting, is_lunar: bool) -> Option<Reading> {
+pub(super) fn read(at: &mut Scanner, setting: Setting, is_lunar: bool) -> Option<ComingDate> {
     let today = setting.today;
     let is_solar = ["阳历", "公历", "陽曆"]
         .iter()
@@ -60,7 +60,7 @@ pub(super) fn read(at: &mut Cursor, setting: Setting, is_lunar: bool) -> Option<
         .or_else(|| at.attempt(|at| length(at, setting)))
 }
 
-fn repetition(at: &mut Cursor, today: Date) -> Option<Reading> {
+fn repetition(at: &mut Scanner, today: Date) -> Option<ComingDate> {
     #[rustfmt::skip]
     const WORDS: &[(&str, Every)] = &[
         ("yearly", Every::Year), ("annually", Every::Year), ("once a year", Every::Year), ("once a month", Every::Month),
@@ -68,12 +68,12 @@ fn repetition(at: &mut Cursor, today: Date) -> Option<Reading> {
     ];
     const UNITS: &[(&str, Every)] =
         &[("year", Every::Year), ("month", Every::Month), ("week", Every::Week)];
-    let weekly = |weekday| Reading::Repeats(Every::Week, super::period::coming(today, weekday));
+    let weekly = |weekday| ComingDate::Repeats(Every::Week, super::period::coming(today, weekday));
     if at.any(&["every ", "each "]) {
         return at
             .weekday()
             .map(weekly)
-            .or_else(|| Some(Reading::Repeats(at.lookup(UNITS)?, None)));
+            .or_else(|| Some(ComingDate::Repeats(at.lookup(UNITS)?, None)));
     }
     // "Pay it monthly" says how often, and "the monthly report" says which.
     let adverb = at.attempt(|at| {
@@ -83,21 +83,21 @@ fn repetition(at: &mut Cursor, today: Date) -> Option<Reading> {
     if let Some(every) = adverb.or_else(|| at.lookup(WORDS)) {
         let end = (every == Every::Month && at.any(&["月底", "底", "最后一天"]))
             .then(|| today.last_of_month());
-        return Some(Reading::Repeats(every, end));
+        return Some(ComingDate::Repeats(every, end));
     }
     (at.any(&["每个", "每"]) && at.any(CHINESE_WEEK)).then_some(())?;
-    Some(at.chinese_weekday().map_or(Reading::Repeats(Every::Week, None), weekly))
+    Some(at.chinese_weekday().map_or(ComingDate::Repeats(Every::Week, None), weekly))
 }
 
 /// 腊月廿三, 农历八月十五, "the 15th day of the 8th lunar month".
-fn lunar(at: &mut Cursor, today: Date, is_lunar: bool) -> Option<Reading> {
+fn lunar(at: &mut Scanner, today: Date, is_lunar: bool) -> Option<ComingDate> {
     let year = at.attempt(|at| at.number(4, 4).filter(|_| at.phrase("年")));
     at.any(LUNAR);
-    let in_english = |at: &mut Cursor| {
+    let in_english = |at: &mut Scanner| {
         let day = ordinal(at).filter(|_| at.any(&[" day of the ", " of the "]))?;
         Some((ordinal(at).filter(|_| at.any(&[" lunar month", " month"]))?, day, false))
     };
-    let in_chinese = |at: &mut Cursor| {
+    let in_chinese = |at: &mut Scanner| {
         let named = at.lookup(&[("正", 1), ("冬", 11), ("腊", 12), ("臘", 12)]);
         let month = named.or_else(|| at.chinese_number()).filter(|_| at.phrase("月"))?;
         let tens = at.lookup(&[("初", 0), ("廿", 20)]);
@@ -110,10 +110,10 @@ fn lunar(at: &mut Cursor, today: Date, is_lunar: bool) -> Option<Reading> {
         .then_some(())?;
     // A lunar month never begins before the solar month of its number.
     let from = year.and_then(|year| Date::new(year as i16, month as i8, 1).ok()).unwrap_or(today);
-    LunarDay { month: month as i8, day: day as i8 }.on_or_after(from).map(Reading::Lunar)
+    LunarDay { month: month as i8, day: day as i8 }.on_or_after(from).map(ComingDate::Lunar)
 }
 
-fn ordinal(at: &mut Cursor) -> Option<i32> {
+fn ordinal(at: &mut Scanner) -> Option<i32> {
     const WORDS: &str =
         "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth";
     let in_digits = at.attempt(|at| at.number(1, 2).filter(|_| at.any(ORDINALS)));
@@ -123,16 +123,16 @@ fn ordinal(at: &mut Cursor) -> Option<i32> {
 }
 
 /// As [`super::make_absolute`] notes a week.
-fn noted_week(at: &mut Cursor) -> Option<Reading> {
+fn noted_week(at: &mut Scanner) -> Option<ComingDate> {
     let in_english = at.phrase("week of ");
-    let monday = written::read(at, Place::Prose)?.ok()?;
+    let monday = written::read(at, DateSetting::Prose)?.ok()?;
     (in_english || at.phrase(" 当周"))
-        .then(|| Reading::Days(monday, monday.saturating_add(6.days())))
+        .then(|| ComingDate::Days(monday, monday.saturating_add(6.days())))
 }
 
 /// "3 to 10 May" or "May 3-10".
-fn day_range(at: &mut Cursor, today: Date) -> Option<Reading> {
-    let number = |at: &mut Cursor| {
+fn day_range(at: &mut Scanner, today: Date) -> Option<ComingDate> {
+    let number = |at: &mut Scanner| {
         at.skip(" ");
         at.number(1, 2).inspect(|_| _ = at.any(ORDINALS))
     };
@@ -142,15 +142,15 @@ fn day_range(at: &mut Cursor, today: Date) -> Option<Reading> {
         number(at).filter(|last| first < *last && !at.sees(&["am", "pm", " am", " pm", ":"]))?;
     let month = name_first.or_else(|| at.any(&[" of ", " "]).then(|| at.month_name())?)?;
     let (first, last) = next(
-        Named::in_month(named::year_after(at), month as i8, (first as i8, last as i8)),
+        NamedDays::in_month(named::year_after(at), month as i8, (first as i8, last as i8)),
         today,
     )?;
-    Some(Reading::Range(first, last))
+    Some(ComingDate::Range(first, last))
 }
 
-fn full(at: &mut Cursor) -> Option<Reading> {
+fn full(at: &mut Scanner) -> Option<ComingDate> {
     let from = at.rest();
-    let read = written::read(at, Place::Prose)?;
+    let read = written::read(at, DateSetting::Prose)?;
     let value = &from[..from.len() - at.rest().len()];
     // A run of digits is as likely the number of an order.
     if value.bytes().all(|byte| byte.is_ascii_digit()) || at.sees(&[".md", "_"]) {
@@ -158,21 +158,25 @@ fn full(at: &mut Cursor) -> Option<Reading> {
     }
     Some(match read {
         Ok(date) => day(date),
-        Err(Fault::Impossible) => Reading::Unclear(DateError::Impossible(value.into())),
-        Err(Fault::Ambiguous { day_first, month_first }) => {
-            Reading::Unclear(DateError::Ambiguous { value: value.into(), day_first, month_first })
+        Err(DateFlaw::Impossible) => ComingDate::Unclear(DateError::Impossible(value.into())),
+        Err(DateFlaw::Ambiguous { day_first, month_first }) => {
+            ComingDate::Unclear(DateError::Ambiguous {
+                value: value.into(),
+                day_first,
+                month_first,
+            })
         }
     })
 }
 
-fn relative(at: &mut Cursor, setting: Setting) -> Option<Reading> {
-    let period: Period =
+fn relative(at: &mut Scanner, setting: Setting) -> Option<ComingDate> {
+    let period: CalendarUnit =
         at.attempt(|at| english::read(at, setting)).or_else(|| chinese::read(at, setting))?;
     let (first, last) = next(stretch::whole(period)?, setting.today)?;
-    Some(Reading::Days(first, last))
+    Some(ComingDate::Days(first, last))
 }
 
-fn next(named: Named, today: Date) -> Option<(Date, Date)> {
+fn next(named: NamedDays, today: Date) -> Option<(Date, Date)> {
     if let Some(year) = named.year {
         return named.in_year(year);
     }
@@ -185,7 +189,7 @@ fn next(named: Named, today: Date) -> Option<(Date, Date)> {
 }
 
 /// "20 November", "in early May", 10月15日, "before Christmas".
-fn by_name(at: &mut Cursor, setting: Setting, is_lunar: bool) -> Option<Reading> {
+fn by_name(at: &mut Scanner, setting: Setting, is_lunar: bool) -> Option<ComingDate> {
     let Setting { before, from, today } = setting;
     if at.digit_count() > 4 {
         return None;
@@ -202,12 +206,12 @@ fn by_name(at: &mut Cursor, setting: Setting, is_lunar: bool) -> Option<Reading>
         }
         let lunar = LunarDay { month: first.month(), day: first.day() };
         return match is_lunar && named.year.is_none() {
-            true => lunar.on_or_after(today).map(Reading::Lunar),
+            true => lunar.on_or_after(today).map(ComingDate::Lunar),
             false => Some(day(first)),
         };
     } else if phrase.contains(['日', '号', '號']) && phrase.contains(['到', '至', '-', '~', '～'])
     {
-        return Some(Reading::Range(first, last));
+        return Some(ComingDate::Range(first, last));
     }
     // In "the November invoice" and 交11月的房租, the month says which one, and not when.
     let says_when = match phrase.is_ascii() {
@@ -228,15 +232,15 @@ fn by_name(at: &mut Cursor, setting: Setting, is_lunar: bool) -> Option<Reading>
         }
     };
     let from = if is_next && first <= today { last.tomorrow().ok()? } else { today };
-    next(named, from).filter(|_| says_when).map(|(first, last)| Reading::Days(first, last))
+    next(named, from).filter(|_| says_when).map(|(first, last)| ComingDate::Days(first, last))
 }
 
 /// "By 15/3". Only Chinese is sure to put the month first.
-fn numeric(at: &mut Cursor, Setting { before, from, today }: Setting) -> Option<Reading> {
+fn numeric(at: &mut Scanner, Setting { before, from, today }: Setting) -> Option<ComingDate> {
     let first = at.number(1, 2).filter(|_| at.phrase("/"))?;
     let second = at.number(1, 2).filter(|_| !at.sees(&["/", " of"]))?;
     let date = |month: i32, day: i32| {
-        Some(next(Named::in_month(None, month as i8, (day as i8, day as i8)), today)?.0)
+        Some(next(NamedDays::in_month(None, month as i8, (day as i8, day as i8)), today)?.0)
     };
     let (day_first, month_first) = (date(second, first), date(first, second));
     if at.sees(&["前", "之前", "以前", "号", "日", "到期", "截止"]) {
@@ -247,15 +251,15 @@ fn numeric(at: &mut Cursor, Setting { before, from, today }: Setting) -> Option<
     match (day_first, month_first) {
         (Some(day_first), Some(month_first)) if day_first != month_first => {
             let value = from[..from.len() - at.rest().len()].into();
-            Some(Reading::Unclear(DateError::Ambiguous { value, day_first, month_first }))
+            Some(ComingDate::Unclear(DateError::Ambiguous { value, day_first, month_first }))
         }
         _ => day_first.or(month_first).map(day),
     }
 }
 
 /// "On the 15th", 15号.
-fn day_of_month(at: &mut Cursor, Setting { before, today, .. }: Setting) -> Option<Reading> {
-    let in_english = |at: &mut Cursor| {
+fn day_of_month(at: &mut Scanner, Setting { before, today, .. }: Setting) -> Option<ComingDate> {
+    let in_english = |at: &mut Scanner| {
         let number = at.number(1, 2).filter(|_| at.any(ORDINALS) && before.ends_with("the "))?;
         if at.phrase(" of next month") {
             return Some((number, shift(today, 1, Unit::Month)?.first_of_month()));
@@ -281,7 +285,7 @@ fn day_of_month(at: &mut Cursor, Setting { before, today, .. }: Setting) -> Opti
             && (lead_before(before).is_some() || before.ends_with("day the ")))
         .then_some((number, today))
     };
-    let in_chinese = |at: &mut Cursor| {
+    let in_chinese = |at: &mut Scanner| {
         let number = at.chinese_number()?;
         let is_day = at.one_of("号號").is_some() || before.ends_with('月') && at.phrase("日");
         let is_label = at.peek().is_some_and(|c| "线楼房门院车机床桌位口馆柜厅电字".contains(c))
@@ -294,17 +298,17 @@ fn day_of_month(at: &mut Cursor, Setting { before, today, .. }: Setting) -> Opti
 }
 
 /// A bare weekday. Whoever meant today would have said so.
-fn weekday(at: &mut Cursor, setting: Setting) -> Option<Reading> {
+fn weekday(at: &mut Scanner, setting: Setting) -> Option<ComingDate> {
     let weekday = at.weekday().or_else(|| at.any(CHINESE_WEEK).then(|| chinese::weekday(at))?)?;
     let is_habit = at.sees(&[" mornings", " afternoons", " evenings", " nights"])
         || setting.before.ends_with("other ");
     let is_counted = setting.before.ends_with(|c| "上下个一两二三四每隔".contains(c));
     (!is_habit && !is_counted)
-        .then(|| setting.today.nth_weekday(1, weekday).ok().map(Reading::Weekday))?
+        .then(|| setting.today.nth_weekday(1, weekday).ok().map(ComingDate::Weekday))?
 }
 
 /// "For ten days", 吃七天.
-fn length(at: &mut Cursor, Setting { before, today, .. }: Setting) -> Option<Reading> {
+fn length(at: &mut Scanner, Setting { before, today, .. }: Setting) -> Option<ComingDate> {
     const CHINESE_UNITS: &[(&str, Unit)] =
         &[("天", Unit::Day), ("周", Unit::Week), ("个星期", Unit::Week), ("个月", Unit::Month)];
     let (count, unit) = if at.any(&["for the next ", "for another ", "for "]) {
@@ -324,5 +328,5 @@ fn length(at: &mut Cursor, Setting { before, today, .. }: Setting) -> Option<Rea
             at.chinese_number().filter(|_| lasts.iter().any(|verb| before.ends_with(verb)))?;
         (count, at.lookup(CHINESE_UNITS).filter(|_| !at.sees(&["了"]))?)
     };
-    shift(today, count, unit).map(Reading::Lasting)
+    shift(today, count, unit).map(ComingDate::Lasting)
 }

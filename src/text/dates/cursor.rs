@@ -45,9 +45,9 @@ pub(super) fn chinese_digit(c: char) -> Option<i32> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'a>(&'a str);
+pub(super) struct Scanner<'a>(&'a str);
 
-impl<'a> Cursor<'a> {
+impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Self {
         Self(text)
     }

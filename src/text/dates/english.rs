@@ -2,8 +2,8 @@
 
 use jiff::civil::{Date, Weekday};
 
-use super::cursor::Cursor;
-use super::period::{Period, Setting, Unit, coming, counted, in_week_of, shift};
+use super::cursor::Scanner;
+use super::period::{CalendarUnit, Setting, Unit, coming, counted, in_week_of, shift};
 
 #[rustfmt::skip]
 const NAMED_DAYS: &[(&str, i32)] = &[
@@ -33,7 +33,7 @@ const FUTURE: &str = "will won't i'll we'll it'll need needs must should going d
 const PAST: &str = "was were did didn't had went got came saw met took made ran sent paid left \
     bought wrote built broke spoke told found gave won lost ate flew drove began";
 
-pub(super) fn read(at: &mut Cursor, setting: Setting) -> Option<Period> {
+pub(super) fn read(at: &mut Scanner, setting: Setting) -> Option<CalendarUnit> {
     let joined = |c: char| c.is_ascii_alphanumeric() || "/\\_-.#@$=".contains(c);
     if !at.peek()?.is_ascii_alphanumeric() || setting.before.ends_with(joined) {
         return None;
@@ -52,7 +52,7 @@ pub(super) fn read(at: &mut Cursor, setting: Setting) -> Option<Period> {
 }
 
 /// `today.md`, `today()`, `today_count`.
-fn is_part_of_name(mut at: Cursor) -> bool {
+fn is_part_of_name(mut at: Scanner) -> bool {
     at.one_of("_(=0123456789").is_some()
         || (at.one_of("./-").is_some() && at.peek().is_some_and(|c| c.is_ascii_alphanumeric()))
 }
@@ -87,7 +87,7 @@ pub(super) fn is_past(setting: Setting) -> bool {
     before.split(' ').any(past) && !before.split(' ').any(ahead)
 }
 
-fn named_day(at: &mut Cursor, setting: Setting) -> Option<Period> {
+fn named_day(at: &mut Scanner, setting: Setting) -> Option<CalendarUnit> {
     let is_last = at.sees(&["last"]);
     // "Edge of Tomorrow" is a title.
     if setting.before.ends_with(" of ") && setting.from.starts_with(char::is_uppercase) {
@@ -97,7 +97,7 @@ fn named_day(at: &mut Cursor, setting: Setting) -> Option<Period> {
     (!is_last || counts_from_today(setting)).then(|| counted(setting.today, days, Unit::Day))?
 }
 
-fn end_of(at: &mut Cursor, setting: Setting) -> Option<Period> {
+fn end_of(at: &mut Scanner, setting: Setting) -> Option<CalendarUnit> {
     at.phrase("end of ").then_some(())?;
     let step = at.lookup(STEPS).unwrap_or_else(|| {
         at.phrase("the ");
@@ -107,15 +107,15 @@ fn end_of(at: &mut Cursor, setting: Setting) -> Option<Period> {
     let date = shift(setting.today, step, unit)?;
     let period = match unit {
         Unit::Day => return None,
-        Unit::Week => Period(Unit::Week, date),
-        Unit::Month => Period(Unit::Day, date.last_of_month()),
-        Unit::Year => Period(Unit::Day, date.last_of_year()),
+        Unit::Week => CalendarUnit(Unit::Week, date),
+        Unit::Month => CalendarUnit(Unit::Day, date.last_of_month()),
+        Unit::Year => CalendarUnit(Unit::Day, date.last_of_year()),
     };
     (!is_recurring(setting) && (step != 0 || !is_past(setting))).then_some(period)
 }
 
 /// "By Friday", "on Friday", "this coming Friday", "Friday next week".
-fn weekday(at: &mut Cursor, setting: Setting) -> Option<Period> {
+fn weekday(at: &mut Scanner, setting: Setting) -> Option<CalendarUnit> {
     let today = setting.today;
     let is_deadline = at.any(&["by ", "before ", "until ", "till ", "due ", "this coming "]);
     let is_on = !is_deadline && at.phrase("on ");
@@ -137,7 +137,7 @@ fn weekday(at: &mut Cursor, setting: Setting) -> Option<Period> {
         None if is_behind || is_past(setting) => latest(today, weekday)?,
         None => coming(today, weekday)?,
     };
-    Some(Period(Unit::Day, date))
+    Some(CalendarUnit(Unit::Day, date))
 }
 
 fn latest(today: Date, weekday: Weekday) -> Option<Date> {
@@ -145,7 +145,7 @@ fn latest(today: Date, weekday: Weekday) -> Option<Date> {
 }
 
 /// "Next Friday", "last month", "this weekend".
-fn stepped(at: &mut Cursor, setting: Setting) -> Option<Period> {
+fn stepped(at: &mut Scanner, setting: Setting) -> Option<CalendarUnit> {
     let today = setting.today;
     let step = at.lookup(STEPS)?;
     let week = shift(today, step, Unit::Week)?;
@@ -156,26 +156,26 @@ fn stepped(at: &mut Cursor, setting: Setting) -> Option<Period> {
             0 => coming(today, weekday),
             _ => in_week_of(week, weekday),
         };
-        Period(Unit::Day, date?)
+        CalendarUnit(Unit::Day, date?)
     } else if at.phrase("weekend") {
         let saturday = in_week_of(week, Weekday::Saturday)?;
         let is_over = step == 0 && saturday > today && is_past(setting);
-        Period(Unit::Day, shift(saturday, -i32::from(is_over), Unit::Week)?)
+        CalendarUnit(Unit::Day, shift(saturday, -i32::from(is_over), Unit::Week)?)
     } else {
         let is_plural = at.sees(&["weeks", "months", "years"]);
         let unit = at.lookup(UNITS).filter(|&unit| unit != Unit::Day && !is_plural)?;
         let weekday = at
             .attempt(|at| (unit == Unit::Week && at.any(&[" on ", " "])).then(|| at.weekday())?);
         match weekday {
-            Some(weekday) => Period(Unit::Day, in_week_of(week, weekday)?),
-            None => Period(unit, shift(today, step, unit)?),
+            Some(weekday) => CalendarUnit(Unit::Day, in_week_of(week, weekday)?),
+            None => CalendarUnit(unit, shift(today, step, unit)?),
         }
     };
     (step == 0 || (counts_from_today(setting) && !at.sees(&[" of"]))).then_some(period)
 }
 
 /// "In three days", "two weeks ago", "a week from today".
-fn distance(at: &mut Cursor, setting: Setting) -> Option<Period> {
+fn distance(at: &mut Scanner, setting: Setting) -> Option<CalendarUnit> {
     let is_in = at.phrase("in ");
     let count = at.number(1, 3).or_else(|| at.lookup(COUNTS))?;
     at.one_of(" ")?;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use jiff::civil::Date;
 
-use super::ahead::{Ahead, Mention};
+use super::ahead::{Ahead, DateMention};
 use super::lead::Lead;
 use super::{DateError, Every};
 use crate::text::languages::Phrases;
@@ -65,7 +65,7 @@ impl Matter {
         let is_chore = words.has("chore-to") || gives_order(&words);
         if words.has("anniversary") && !is_chore {
             let is_day =
-                |mention: &&Mention| mention.first == mention.last && mention.lead != Lead::By;
+                |mention: &&DateMention| mention.first == mention.last && mention.lead != Lead::By;
             if let Some(day) = ahead.mentions.iter().rfind(is_day) {
                 let every = Some(if ahead.is_lunar { Every::LunarYear } else { Every::Year });
                 let (first, last) = (day.first, day.last);
@@ -82,13 +82,14 @@ impl Matter {
         if words.has("bygone") && !is_task {
             return None;
         }
-        let is_owed = |mention: &Mention| {
+        let is_owed = |mention: &DateMention| {
             mention.lead == Lead::By && is_task || words.has_any(&["deadline", "lapse"])
         };
-        let is_ahead =
-            |mention: &&Mention| mention.last >= said || is_owed(mention) || ahead.every.is_some();
+        let is_ahead = |mention: &&DateMention| {
+            mention.last >= said || is_owed(mention) || ahead.every.is_some()
+        };
         let is_stay = !is_task && words.has("sojourn");
-        let counts = |mention: &&Mention| {
+        let counts = |mention: &&DateMention| {
             mention.lead != Lead::Since && (mention.lead != Lead::For || is_stay)
         };
         let mut dates = ahead.mentions.iter().filter(counts).filter(is_ahead);
@@ -150,7 +151,7 @@ pub(crate) fn gives_order(words: &Phrases) -> bool {
 
 /// Whether its only dates are weekdays that may as well mean every such day.
 pub(crate) fn may_be_habit(text: &str, said: Date, is_task: bool) -> bool {
-    let is_weekday = |mention: &Mention| mention.may_be_habit && mention.last > said;
+    let is_weekday = |mention: &DateMention| mention.may_be_habit && mention.last > said;
     let mentions = Ahead::of(text, said).mentions;
     !mentions.is_empty()
         && mentions.iter().all(is_weekday)

@@ -23,13 +23,13 @@ use std::fmt;
 use jiff::civil::Date;
 
 pub(crate) use ahead::Ahead;
-use cursor::Cursor;
+use cursor::Scanner;
 pub use every::Every;
 use lunar::LunarDay;
 pub(crate) use recalled::recalled;
 pub(crate) use relative::{make_absolute, without_notes};
 pub(crate) use stretch::{Stretch, stretches};
-use written::{Fault, Place};
+use written::{DateFlaw, DateSetting};
 
 /// Why a field or flag is no date. Each holds the value as it was typed.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -88,16 +88,16 @@ pub(crate) fn parse(value: &str) -> Result<Date, DateError> {
     const SHOWN_CHARS: usize = 60;
     let shown = || value.trim().chars().take(SHOWN_CHARS).collect::<String>();
 
-    let mut at = Cursor::new(value);
+    let mut at = Scanner::new(value);
     at.skip_punctuation();
     if at.weekday_label() {
         at.skip_punctuation();
     }
     at.phrase("the ");
-    match written::read(&mut at, Place::Field) {
+    match written::read(&mut at, DateSetting::Field) {
         Some(Ok(date)) if find(at.rest()).is_none() => Ok(date),
-        Some(Err(Fault::Impossible)) => Err(DateError::Impossible(shown())),
-        Some(Err(Fault::Ambiguous { day_first, month_first })) => {
+        Some(Err(DateFlaw::Impossible)) => Err(DateError::Impossible(shown())),
+        Some(Err(DateFlaw::Ambiguous { day_first, month_first })) => {
             Err(DateError::Ambiguous { value: shown(), day_first, month_first })
         }
         Some(Ok(_)) | None => Err(DateError::Unrecognised(shown())),
@@ -106,12 +106,12 @@ pub(crate) fn parse(value: &str) -> Result<Date, DateError> {
 
 /// The first unambiguous full date in a heading or line.
 pub(crate) fn find(text: &str) -> Option<Date> {
-    written::all(text, Place::Prose).next()
+    written::all(text, DateSetting::Prose).next()
 }
 
 /// As [`find`], but not in "was 2026-05-01, now 2026-12-31".
 pub(crate) fn find_only(text: &str) -> Option<Date> {
-    let mut dates = written::all(text, Place::Prose);
+    let mut dates = written::all(text, DateSetting::Prose);
     dates.next().filter(|first| dates.all(|other| other == *first))
 }
 
@@ -119,6 +119,6 @@ pub(crate) fn find_only(text: &str) -> Option<Date> {
 /// over folders (`2026/05/11.md`).
 pub fn in_path(path: &str) -> Option<Date> {
     path.rsplit(['/', '\\'])
-        .find_map(|name| written::all(name, Place::Path).next())
-        .or_else(|| written::all(path, Place::Path).last())
+        .find_map(|name| written::all(name, DateSetting::Path).next())
+        .or_else(|| written::all(path, DateSetting::Path).last())
 }

@@ -2,8 +2,8 @@
 
 use jiff::civil::Date;
 
-use super::cursor::Cursor;
-use super::written::{self, ORDINALS, Place};
+use super::cursor::Scanner;
+use super::written::{self, DateSetting, ORDINALS};
 
 /// A month and a day in it. Day 31 is the last of any month.
 type MonthDay = (i8, i8);
@@ -52,7 +52,7 @@ const PREPOSITIONS: &[&str] = &[
 
 /// At most a year of days. It runs into the next year if `last` comes before `first`.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Named {
+pub(super) struct NamedDays {
     /// That of `first`.
     pub year: Option<i16>,
     first: MonthDay,
@@ -60,7 +60,7 @@ pub(super) struct Named {
     pub is_subject: bool,
 }
 
-impl Named {
+impl NamedDays {
     fn new(year: Option<i16>, first: MonthDay, last: MonthDay) -> Self {
         Self { year, first, last, is_subject: false }
     }
@@ -99,7 +99,7 @@ impl Named {
     }
 }
 
-pub(super) fn read(at: &mut Cursor, before: &str) -> Option<Named> {
+pub(super) fn read(at: &mut Scanner, before: &str) -> Option<NamedDays> {
     let mut words_before =
         before.split_whitespace().rev().filter(|word| !word.eq_ignore_ascii_case("the"));
     let is_led = words_before
@@ -107,8 +107,8 @@ pub(super) fn read(at: &mut Cursor, before: &str) -> Option<Named> {
         .is_some_and(|word| PREPOSITIONS.iter().any(|lead| word.eq_ignore_ascii_case(lead)));
     at.attempt(chinese)
         .or_else(|| {
-            at.attempt(|at| written::read(at, Place::Prose)?.ok())
-                .map(|day| Named::between(day, day))
+            at.attempt(|at| written::read(at, DateSetting::Prose)?.ok())
+                .map(|day| NamedDays::between(day, day))
         })
         .or_else(|| at.attempt(numeric_month))
         .or_else(|| at.attempt(english_day))
@@ -117,16 +117,16 @@ pub(super) fn read(at: &mut Cursor, before: &str) -> Option<Named> {
         .or_else(|| at.attempt(holiday))
         .or_else(|| {
             at.attempt(|at| year(at).filter(|_| is_led))
-                .map(|year| Named::months(Some(year), (1, 12)))
+                .map(|year| NamedDays::months(Some(year), (1, 12)))
         })
 }
 
-fn year(at: &mut Cursor) -> Option<i16> {
+fn year(at: &mut Scanner) -> Option<i16> {
     at.attempt(|at| at.number(4, 4).filter(|year| (1900..2200).contains(year)))
         .map(|year| year as i16)
 }
 
-pub(super) fn year_after(at: &mut Cursor) -> Option<i16> {
+pub(super) fn year_after(at: &mut Scanner) -> Option<i16> {
     at.attempt(|at| {
         at.skip(" ,");
         at.phrase("of ");
@@ -138,20 +138,20 @@ fn at_most(number: i32, most: i32) -> Option<i8> {
     (1..=most).contains(&number).then_some(number as i8)
 }
 
-fn holiday(at: &mut Cursor) -> Option<Named> {
+fn holiday(at: &mut Scanner) -> Option<NamedDays> {
     let (first, last) = at.lookup(HOLIDAYS)?;
-    Some(Named::new(year_after(at), first, last).subject())
+    Some(NamedDays::new(year_after(at), first, last).subject())
 }
 
 /// `2026-03`.
-fn numeric_month(at: &mut Cursor) -> Option<Named> {
+fn numeric_month(at: &mut Scanner) -> Option<NamedDays> {
     let year = year(at)?;
     at.one_of("-/")?;
-    Some(Named::in_month(Some(year), at_most(at.number(2, 2)?, 12)?, WHOLE_MONTH))
+    Some(NamedDays::in_month(Some(year), at_most(at.number(2, 2)?, 12)?, WHOLE_MONTH))
 }
 
 /// "March 4th" or "4 March".
-fn english_day(at: &mut Cursor) -> Option<Named> {
+fn english_day(at: &mut Scanner) -> Option<NamedDays> {
     let name_first = at.month_name();
     at.skip(" .");
     let day = at_most(at.number(1, 2)?, 31)?;
@@ -161,10 +161,10 @@ fn english_day(at: &mut Cursor) -> Option<Named> {
         at.phrase("of ");
         at.month_name()
     })?;
-    Some(Named::in_month(None, month as i8, (day, day)))
+    Some(NamedDays::in_month(None, month as i8, (day, day)))
 }
 
-fn english_month(at: &mut Cursor, is_led: bool) -> Option<Named> {
+fn english_month(at: &mut Scanner, is_led: bool) -> Option<NamedDays> {
     let part = at.lookup(ENGLISH_PARTS);
     at.skip(" -");
     let is_plain =
@@ -172,16 +172,16 @@ fn english_month(at: &mut Cursor, is_led: bool) -> Option<Named> {
     let month = at.month_name().filter(|_| !at.sees(&["'s"]))?;
     let year = year_after(at);
     (is_plain || is_led || part.is_some() || year.is_some())
-        .then(|| Named::in_month(year, month as i8, part.unwrap_or(WHOLE_MONTH)))
+        .then(|| NamedDays::in_month(year, month as i8, part.unwrap_or(WHOLE_MONTH)))
 }
 
-fn english_season(at: &mut Cursor, is_led: bool) -> Option<Named> {
+fn english_season(at: &mut Scanner, is_led: bool) -> Option<NamedDays> {
     let months = at.lookup(ENGLISH_SEASONS)?;
     let year = year_after(at);
-    (is_led || year.is_some()).then(|| Named::months(year, months).subject())
+    (is_led || year.is_some()).then(|| NamedDays::months(year, months).subject())
 }
 
-fn chinese(at: &mut Cursor) -> Option<Named> {
+fn chinese(at: &mut Scanner) -> Option<NamedDays> {
     let year = at.attempt(|at| {
         let year = year(at)?;
         at.skip(" ");
@@ -190,16 +190,18 @@ fn chinese(at: &mut Cursor) -> Option<Named> {
         Some(year)
     });
     at.attempt(|at| chinese_month(at, year))
-        .or_else(|| at.lookup(CHINESE_SEASONS).map(|months| Named::months(year, months).subject()))
+        .or_else(|| {
+            at.lookup(CHINESE_SEASONS).map(|months| NamedDays::months(year, months).subject())
+        })
         .or_else(|| {
             year?;
             let months = at.lookup(&[("初", (1, 2)), ("底", (11, 12)), ("末", (11, 12))]);
-            Some(Named::months(year, months.unwrap_or((1, 12))))
+            Some(NamedDays::months(year, months.unwrap_or((1, 12))))
         })
 }
 
 /// 3月, 三月中旬, 3到5月, 3月8日至12日.
-fn chinese_month(at: &mut Cursor, year: Option<i16>) -> Option<Named> {
+fn chinese_month(at: &mut Scanner, year: Option<i16>) -> Option<NamedDays> {
     const THROUGH: &str = "至到-~";
     let month = at_most(at.chinese_number()?, 12)?;
     let last_month =
@@ -207,7 +209,7 @@ fn chinese_month(at: &mut Cursor, year: Option<i16>) -> Option<Named> {
     at.skip(" ");
     at.any(&["月份", "月"]).then_some(())?;
     if let Some(last_month) = last_month {
-        return Some(Named::months(year, (month, last_month)));
+        return Some(NamedDays::months(year, (month, last_month)));
     }
     let days = at.attempt(|at| {
         at.skip(" 的");
@@ -223,5 +225,5 @@ fn chinese_month(at: &mut Cursor, year: Option<i16>) -> Option<Named> {
             last.or(is_day.then_some(first)).map(|last| (first, last))
         })
     });
-    Some(Named::in_month(year, month, days.unwrap_or(WHOLE_MONTH)))
+    Some(NamedDays::in_month(year, month, days.unwrap_or(WHOLE_MONTH)))
 }

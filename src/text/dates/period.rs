@@ -15,7 +15,7 @@ pub(super) enum Unit {
 
 /// The day, week, month or year that holds a date.
 #[derive(Clone, Copy)]
-pub(super) struct Period(pub Unit, pub Date);
+pub(super) struct CalendarUnit(pub Unit, pub Date);
 
 /// The text around a phrase, which decides whether it is a date at all.
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ pub(super) fn coming(today: Date, weekday: Weekday) -> Option<Date> {
 }
 
 /// "Three weeks ago" names a day, while "three months ago" only names a month.
-pub(super) fn counted(today: Date, count: i32, unit: Unit) -> Option<Period> {
+pub(super) fn counted(today: Date, count: i32, unit: Unit) -> Option<CalendarUnit> {
     let precision = if unit == Unit::Week { Unit::Day } else { unit };
-    Some(Period(precision, shift(today, count, unit)?))
+    Some(CalendarUnit(precision, shift(today, count, unit)?))
 }

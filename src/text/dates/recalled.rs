@@ -3,14 +3,14 @@
 use jiff::ToSpan;
 use jiff::civil::{Date, Weekday};
 
-use super::cursor::{CHINESE_WEEK, Cursor};
+use super::cursor::{CHINESE_WEEK, Scanner};
 use super::stretch::{Stretch, starts_word, stretches};
 
 /// As [`stretches`], and a weekend has both of its days.
 pub(crate) fn recalled(text: &str, today: Date) -> Vec<Stretch> {
     let mut found = stretches(text, today);
     for (start, first) in text.char_indices().filter(|(at, c)| starts_word(&text[..*at], *c)) {
-        let mut at = Cursor::new(&text[start..]);
+        let mut at = Scanner::new(&text[start..]);
         let Some((weekday, more_days)) = read(&mut at) else { continue };
         let span = start..(text.len() - at.rest().len()).max(start + first.len_utf8());
         let from = |first: Date| vec![(first, first.saturating_add(more_days.days()))];
@@ -30,7 +30,7 @@ pub(crate) fn recalled(text: &str, today: Date) -> Vec<Stretch> {
 }
 
 /// A day of the week, and how many follow it.
-fn read(at: &mut Cursor) -> Option<(Weekday, i64)> {
+fn read(at: &mut Scanner) -> Option<(Weekday, i64)> {
     if at.any(&["weekend", "周末", "週末"]) {
         return Some((Weekday::Saturday, 1));
     }

@@ -2,8 +2,8 @@
 
 use jiff::civil::{Date, Weekday};
 
-use super::cursor::Cursor;
-use super::period::{Period, Setting, Unit, in_week_of};
+use super::cursor::Scanner;
+use super::period::{CalendarUnit, Setting, Unit, in_week_of};
 use super::{chinese, english, written};
 
 /// Adds the date after each relative one, and keeps the writer's words: `tomorrow (2026-03-03)`,
@@ -51,7 +51,7 @@ pub(crate) fn without_notes(text: &str) -> String {
 
 /// The length of the relative date that starts here, and its note unless it has one.
 fn phrase(setting: Setting) -> Option<(usize, Option<String>)> {
-    let mut at = Cursor::new(setting.from);
+    let mut at = Scanner::new(setting.from);
     let (period, is_chinese) = match at.attempt(|at| english::read(at, setting)) {
         Some(period) => (period, false),
         None => (chinese::read(&mut at, setting)?, true),
@@ -60,7 +60,7 @@ fn phrase(setting: Setting) -> Option<(usize, Option<String>)> {
     Some((setting.from.len() - at.rest().len(), note))
 }
 
-fn note(Period(unit, date): Period, is_chinese: bool) -> Option<String> {
+fn note(CalendarUnit(unit, date): CalendarUnit, is_chinese: bool) -> Option<String> {
     let label = match unit {
         _ if date.year() < 1000 => return None,
         Unit::Day => date.to_string(),
@@ -73,7 +73,7 @@ fn note(Period(unit, date): Period, is_chinese: bool) -> Option<String> {
 }
 
 /// Whether a date follows: our own note, or the writer's, as in "next Friday, March 13".
-fn is_dated(mut at: Cursor) -> bool {
+fn is_dated(mut at: Scanner) -> bool {
     at.any(&[" is", "是"]);
     at.skip(" ,:");
     if at.one_of("(").is_some() {
@@ -83,7 +83,7 @@ fn is_dated(mut at: Cursor) -> bool {
         }
     }
     at.phrase("the ");
-    let day_and_month = |at: &mut Cursor| {
+    let day_and_month = |at: &mut Scanner| {
         let name_first = at.month_name().is_some();
         at.skip(" .");
         at.number(1, 2)?;
@@ -91,7 +91,8 @@ fn is_dated(mut at: Cursor) -> bool {
         at.skip(" ");
         (name_first || is_ordinal || at.month_name().is_some() || at.sees(&["月"])).then_some(())
     };
-    at.attempt(day_and_month).is_some() || written::read(&mut at, written::Place::Prose).is_some()
+    at.attempt(day_and_month).is_some()
+        || written::read(&mut at, written::DateSetting::Prose).is_some()
 }
 
 /// Finds where code ends, remembering which fences never close so as not to look for them again.

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use jiff::civil::{Date, Weekday};
 
-use super::cursor::{Cursor, chinese_digit, fold};
-use super::named::{self, Named};
-use super::period::{Period, Setting, Unit, in_week_of, shift};
+use super::cursor::{Scanner, chinese_digit, fold};
+use super::named::{self, NamedDays};
+use super::period::{CalendarUnit, Setting, Unit, in_week_of, shift};
 use super::{chinese, english, written};
 
 /// A month or day without a year stands for that of any of these years.
@@ -31,7 +31,7 @@ pub(crate) fn stretches(text: &str, today: Date) -> Vec<Stretch> {
     if found.iter().any(|(_, named)| !named.is_year()) {
         found.retain(|(_, named)| !named.is_year());
     }
-    let resolve = |(span, named): (Range<usize>, Named)| {
+    let resolve = |(span, named): (Range<usize>, NamedDays)| {
         let years = match named.year.or(shared_year) {
             Some(year) => year..=year,
             None => today.year() - YEARS_BACK..=today.year() + 1,
@@ -42,12 +42,12 @@ pub(crate) fn stretches(text: &str, today: Date) -> Vec<Stretch> {
     found.into_iter().filter_map(resolve).collect()
 }
 
-fn mentions(text: &str, today: Date) -> Vec<(Range<usize>, Named)> {
+fn mentions(text: &str, today: Date) -> Vec<(Range<usize>, NamedDays)> {
     let mut found = Vec::new();
     let mut start = 0;
     while let Some(first) = text[start..].chars().next() {
         let (before, from) = text.split_at(start);
-        let mut at = Cursor::new(from);
+        let mut at = Scanner::new(from);
         if written::is_version(text, start) {
             start = text.len() - from.trim_start_matches(|c| matches!(c, '0'..='9' | '.')).len();
             continue;
@@ -70,26 +70,27 @@ pub(super) fn starts_word(before: &str, first: char) -> bool {
         && !(is_numeral(first) && before.ends_with(is_numeral))
 }
 
-fn read(at: &mut Cursor, setting: Setting) -> Option<Named> {
+fn read(at: &mut Scanner, setting: Setting) -> Option<NamedDays> {
     at.attempt(|at| recent(at, setting.today))
         .or_else(|| at.attempt(|at| english::read(at, setting)).and_then(whole))
         .or_else(|| at.attempt(|at| chinese::read(at, setting)).and_then(whole))
         .or_else(|| named::read(at, setting.before))
 }
 
-pub(super) fn whole(Period(unit, date): Period) -> Option<Named> {
+pub(super) fn whole(CalendarUnit(unit, date): CalendarUnit) -> Option<NamedDays> {
     Some(match unit {
-        Unit::Day => Named::between(date, date),
-        Unit::Week => {
-            Named::between(in_week_of(date, Weekday::Monday)?, in_week_of(date, Weekday::Sunday)?)
-        }
-        Unit::Month => Named::between(date.first_of_month(), date.last_of_month()),
-        Unit::Year => Named::between(date.first_of_year(), date.last_of_year()),
+        Unit::Day => NamedDays::between(date, date),
+        Unit::Week => NamedDays::between(
+            in_week_of(date, Weekday::Monday)?,
+            in_week_of(date, Weekday::Sunday)?,
+        ),
+        Unit::Month => NamedDays::between(date.first_of_month(), date.last_of_month()),
+        Unit::Year => NamedDays::between(date.first_of_year(), date.last_of_year()),
     })
 }
 
 /// "The past two weeks", "最近三天".
-fn recent(at: &mut Cursor, today: Date) -> Option<Named> {
+fn recent(at: &mut Scanner, today: Date) -> Option<NamedDays> {
     #[rustfmt::skip]
     const COUNTS: &[(&str, i32)] = &[
         ("two", 2), ("couple of", 2), ("three", 3), ("few", 4), ("four", 4), ("five", 5), ("six", 6),
@@ -109,11 +110,14 @@ fn recent(at: &mut Cursor, today: Date) -> Option<Named> {
     let first = shift(today, -count, unit)?;
     // "这一天" is the day just spoken of, and `Named` holds less than a year.
     ((count, unit) != (1, Unit::Day) && first > shift(today, -1, Unit::Year)?)
-        .then(|| Named::between(first, today))
+        .then(|| NamedDays::between(first, today))
 }
 
-fn join_ranges(text: &str, mentions: Vec<(Range<usize>, Named)>) -> Vec<(Range<usize>, Named)> {
-    let mut joined: Vec<(Range<usize>, Named)> = Vec::new();
+fn join_ranges(
+    text: &str,
+    mentions: Vec<(Range<usize>, NamedDays)>,
+) -> Vec<(Range<usize>, NamedDays)> {
+    let mut joined: Vec<(Range<usize>, NamedDays)> = Vec::new();
     for (span, named) in mentions {
         let range = joined.last().and_then(|(earlier, from)| {
             let is_range = match text[earlier.end..span.start].trim() {

@@ -2,29 +2,29 @@
 
 use jiff::civil::Date;
 
-use super::cursor::{Cursor, chinese_digit, fold};
+use super::cursor::{Scanner, chinese_digit, fold};
 
 /// Where a date stands decides how loose its spelling may be.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
+pub(super) enum DateSetting {
     Field,
     Prose,
     Path,
 }
 
-pub(super) enum Fault {
+pub(super) enum DateFlaw {
     Ambiguous { day_first: Date, month_first: Date },
     Impossible,
 }
 
-type Reading = Result<Date, Fault>;
+type ParsedDate = Result<Date, DateFlaw>;
 
 /// What may stand between a month's name and the numbers around it.
 const GAP: &str = " ,.-/_";
 pub(super) const ORDINALS: &[&str] = &["st", "nd", "rd", "th"];
 
 /// Every unambiguous date in `text`, in order.
-pub(super) fn all(text: &str, place: Place) -> impl Iterator<Item = Date> {
+pub(super) fn all(text: &str, place: DateSetting) -> impl Iterator<Item = Date> {
     let mut previous = ' ';
     // Most names and lines have no digit, and then nothing needs to be tried.
     let has_digit = text.chars().any(|c| fold(c).is_ascii_digit() || c == '年');
@@ -37,8 +37,8 @@ pub(super) fn all(text: &str, place: Place) -> impl Iterator<Item = Date> {
             'a'..='z' => !before.is_ascii_alphabetic() && "jfmasond".contains(c),
             _ => matches!(c, '一' | '二'),
         };
-        let starts = starts && !(place == Place::Prose && is_version(text, offset));
-        starts.then(|| read(&mut Cursor::new(&text[offset..]), place)?.ok())?
+        let starts = starts && !(place == DateSetting::Prose && is_version(text, offset));
+        starts.then(|| read(&mut Scanner::new(&text[offset..]), place)?.ok())?
     })
 }
 
@@ -48,21 +48,21 @@ pub(super) fn is_version(text: &str, offset: usize) -> bool {
         due noted updated created log notes";
     let (before, number) = text.split_at(offset);
     let is_dotted = || {
-        let mut at = Cursor::new(number);
+        let mut at = Scanner::new(number);
         at.number(4, 4).and_then(|_| at.one_of(".")).is_some() && at.peek() != Some('0')
     };
     let follows_name = || {
         let before = before.strip_suffix([' ', '@']).unwrap_or(before);
         let word = before.rsplit(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
         let leads_to_date = BEFORE_A_DATE.split(' ').any(|known| known.eq_ignore_ascii_case(word))
-            || Cursor::new(word).weekday().is_some();
+            || Scanner::new(word).weekday().is_some();
         before.ends_with("版本") || !word.is_empty() && !leads_to_date
     };
     is_dotted() && follows_name()
 }
 
 /// Reads the date that starts here, or gives `None` if this is not spelled like one.
-pub(super) fn read(at: &mut Cursor, place: Place) -> Option<Reading> {
+pub(super) fn read(at: &mut Scanner, place: DateSetting) -> Option<ParsedDate> {
     let reading = at
         .attempt(|at| year_first(at, place))
         .or_else(|| at.attempt(compact))
@@ -71,7 +71,8 @@ pub(super) fn read(at: &mut Cursor, place: Place) -> Option<Reading> {
         .or_else(|| at.attempt(day_then_month_name))
         .or_else(|| at.attempt(year_last))?;
     // Outside a field, a number such as 8080-10-12 is far likelier to be something else.
-    let plausible = |date: &Date| place == Place::Field || (1900..2200).contains(&date.year());
+    let plausible =
+        |date: &Date| place == DateSetting::Field || (1900..2200).contains(&date.year());
     reading.as_ref().map_or(true, plausible).then_some(reading)
 }
 
@@ -79,19 +80,19 @@ fn date(year: i32, month: i32, day: i32) -> Option<Date> {
     Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
 }
 
-fn checked(year: i32, month: i32, day: i32) -> Option<Reading> {
-    Some(date(year, month, day).ok_or(Fault::Impossible))
+fn checked(year: i32, month: i32, day: i32) -> Option<ParsedDate> {
+    Some(date(year, month, day).ok_or(DateFlaw::Impossible))
 }
 
-fn year_first(at: &mut Cursor, place: Place) -> Option<Reading> {
+fn year_first(at: &mut Scanner, place: DateSetting) -> Option<ParsedDate> {
     let separators = match place {
-        Place::Field => "-/._ ",
-        Place::Prose => "-/._",
-        Place::Path => "-/._\\ ",
+        DateSetting::Field => "-/._ ",
+        DateSetting::Prose => "-/._",
+        DateSetting::Path => "-/._\\ ",
     };
-    let separator = |at: &mut Cursor| {
+    let separator = |at: &mut Scanner| {
         let found = at.one_of(separators);
-        if place == Place::Field {
+        if place == DateSetting::Field {
             at.skip(" ");
         }
         found
@@ -103,14 +104,14 @@ fn year_first(at: &mut Cursor, place: Place) -> Option<Reading> {
     // In `2026-05/3-ideas.md` the 3 counts files, and in `2026-05.1` it counts releases.
     let day = match place {
         _ if first == second => at.number(1, 2)?,
-        Place::Prose => return None,
-        Place::Field | Place::Path => at.number(2, 2)?,
+        DateSetting::Prose => return None,
+        DateSetting::Field | DateSetting::Path => at.number(2, 2)?,
     };
     checked(year, month, day)
 }
 
 /// `20260511`, perhaps with the time run on.
-fn compact(at: &mut Cursor) -> Option<Reading> {
+fn compact(at: &mut Scanner) -> Option<ParsedDate> {
     let length = at.digit_count();
     if !matches!(length, 8 | 12 | 14) {
         return None;
@@ -123,8 +124,8 @@ fn compact(at: &mut Cursor) -> Option<Reading> {
     (!inside_hash).then(|| checked(year, month, day))?
 }
 
-fn east_asian(at: &mut Cursor) -> Option<Reading> {
-    let unit = |at: &mut Cursor, units: &str| {
+fn east_asian(at: &mut Scanner) -> Option<ParsedDate> {
+    let unit = |at: &mut Scanner, units: &str| {
         at.skip(" ");
         at.one_of(units)?;
         at.skip(" /\\");
@@ -142,13 +143,13 @@ fn east_asian(at: &mut Cursor) -> Option<Reading> {
     ends.then(|| checked(year, month, day))?
 }
 
-fn day_of_month(at: &mut Cursor) -> Option<i32> {
+fn day_of_month(at: &mut Scanner) -> Option<i32> {
     let day = at.number(1, 2)?;
     at.any(ORDINALS);
     Some(day)
 }
 
-fn month_name_first(at: &mut Cursor) -> Option<Reading> {
+fn month_name_first(at: &mut Scanner) -> Option<ParsedDate> {
     let month = at.month_name()?;
     at.skip(GAP);
     let day = day_of_month(at)?;
@@ -158,7 +159,7 @@ fn month_name_first(at: &mut Cursor) -> Option<Reading> {
 }
 
 /// The `09:30:00 UTC ` that the `date` command prints before the year.
-fn clock_before_year(at: &mut Cursor) -> Option<()> {
+fn clock_before_year(at: &mut Scanner) -> Option<()> {
     at.number(1, 2)?;
     at.one_of(":")?;
     at.skip("0123456789:");
@@ -166,7 +167,7 @@ fn clock_before_year(at: &mut Cursor) -> Option<()> {
     Some(())
 }
 
-fn day_then_month_name(at: &mut Cursor) -> Option<Reading> {
+fn day_then_month_name(at: &mut Scanner) -> Option<ParsedDate> {
     let day = day_of_month(at)?;
     at.skip(GAP);
     at.phrase("of ");
@@ -175,7 +176,7 @@ fn day_then_month_name(at: &mut Cursor) -> Option<Reading> {
     checked(at.number(4, 4)?, month, day)
 }
 
-fn year_last(at: &mut Cursor) -> Option<Reading> {
+fn year_last(at: &mut Scanner) -> Option<ParsedDate> {
     let first = at.number(1, 2)?;
     let separator = at.one_of("-/._")?;
     let second = at.number(1, 2)?;
@@ -183,8 +184,8 @@ fn year_last(at: &mut Cursor) -> Option<Reading> {
     let year = at.number(4, 4)?;
     Some(match (date(year, second, first), date(year, first, second)) {
         (Some(day_first), Some(month_first)) if day_first != month_first => {
-            Err(Fault::Ambiguous { day_first, month_first })
+            Err(DateFlaw::Ambiguous { day_first, month_first })
         }
-        (day_first, month_first) => day_first.or(month_first).ok_or(Fault::Impossible),
+        (day_first, month_first) => day_first.or(month_first).ok_or(DateFlaw::Impossible),
     })
 }

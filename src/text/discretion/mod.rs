@@ -9,7 +9,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use echo::Echoes;
-pub(crate) use request::{Earlier, Later, Request};
+pub(crate) use request::{Earlier, Later, PrivacyRequest};
 pub(crate) use tags::{split_private, without_private};
 
 /// How a text may be kept. The stricter is the greater.

@@ -17,7 +17,7 @@ const END_BYTES: usize = 8 << 10;
 
 /// What a message asks about itself, its reply and the exchanges around it.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Request {
+pub(crate) struct PrivacyRequest {
     pub discretion: Discretion,
     pub earlier: Earlier,
     pub later: Later,
@@ -95,7 +95,7 @@ fn is(class: &str, clause: &str) -> bool {
     phrases(class, clause).is_match(clause)
 }
 
-impl Request {
+impl PrivacyRequest {
     pub fn in_text(text: &str) -> Self {
         let text = QUOTED.replace_all(&both_ends(text), "\nquotation\n").into_owned();
         let clauses = clauses(&text);

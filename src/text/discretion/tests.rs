@@ -1,11 +1,11 @@
 use super::*;
 
-fn wrong(texts: &str, is_right: impl Fn(&Request) -> bool) -> Vec<(&str, Request)> {
-    let read = texts.split('|').map(|text| (text.trim(), Request::in_text(text.trim())));
+fn wrong(texts: &str, is_right: impl Fn(&PrivacyRequest) -> bool) -> Vec<(&str, PrivacyRequest)> {
+    let read = texts.split('|').map(|text| (text.trim(), PrivacyRequest::in_text(text.trim())));
     read.filter(|(_, request)| !is_right(request)).collect()
 }
 
-fn is(discretion: Discretion, earlier: Earlier, later: Later) -> impl Fn(&Request) -> bool {
+fn is(discretion: Discretion, earlier: Earlier, later: Later) -> impl Fn(&PrivacyRequest) -> bool {
     move |request| {
         (request.discretion, request.earlier, request.later) == (discretion, earlier, later)
     }

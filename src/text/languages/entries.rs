@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::tokens::{self, Shape, Token, hash};
+use super::tokens::{self, PhraseToken, Shape, hash};
 
 // `WRITTEN` has each class's entries, one to a line: those with spaced words, then the rest.
 include!(concat!(env!("OUT_DIR"), "/phrases.rs"));
@@ -18,19 +18,19 @@ pub(super) struct Class([Option<&'static Entries>; 2]);
 
 #[derive(Default)]
 struct Entries {
-    all: Vec<Entry>,
+    all: Vec<PhrasePattern>,
     /// The indexes of the entries that may start with a word, or with a shape.
     by_first: FxHashMap<u32, Vec<usize>>,
 }
 
-pub(super) struct Entry {
+pub(super) struct PhrasePattern {
     pub is_exception: bool,
     opens_clause: bool,
-    parts: Vec<Part>,
+    parts: Vec<PatternPart>,
 }
 
 #[derive(Clone)]
-enum Part {
+enum PatternPart {
     /// Any of these runs of words.
     Choice(Arc<[Vec<u32>]>),
     Gap,
@@ -52,10 +52,10 @@ impl Class {
     /// The entries that match from the token `at`, each with the index of the token after it.
     pub fn matching(
         self,
-        tokens: &[Token],
+        tokens: &[PhraseToken],
         at: usize,
         opens_clause: bool,
-    ) -> impl Iterator<Item = (&'static Entry, usize)> {
+    ) -> impl Iterator<Item = (&'static PhrasePattern, usize)> {
         let candidates = self.0.into_iter().flatten().flat_map(move |entries| {
             let keys = std::iter::once(tokens[at].word).chain(shapes(&tokens[at]).iter().copied());
             keys.filter_map(|key| entries.by_first.get(&key)).flatten().map(|at| &entries.all[*at])
@@ -69,12 +69,12 @@ impl Class {
 impl Entries {
     fn read(lines: &str) -> Self {
         let mut entries = Self::default();
-        let mut parts: FxHashMap<&str, Part> = FxHashMap::default();
+        let mut parts: FxHashMap<&str, PatternPart> = FxHashMap::default();
         for written in lines.lines() {
             let bare = written.trim_start_matches(['!', '^']).trim_end_matches('$');
-            let part = |part| parts.entry(part).or_insert_with(|| Part::read(part)).clone();
-            let end = written.ends_with('$').then_some(Part::ClauseEnd);
-            entries.add(Entry {
+            let part = |part| parts.entry(part).or_insert_with(|| PatternPart::read(part)).clone();
+            let end = written.ends_with('$').then_some(PatternPart::ClauseEnd);
+            entries.add(PhrasePattern {
                 is_exception: written.starts_with('!'),
                 opens_clause: written.trim_start_matches('!').starts_with('^'),
                 parts: bare.split(' ').map(part).chain(end).collect(),
@@ -83,8 +83,8 @@ impl Entries {
         entries
     }
 
-    fn add(&mut self, entry: Entry) {
-        let Some(Part::Choice(choices)) = entry.parts.first() else { return };
+    fn add(&mut self, entry: PhrasePattern) {
+        let Some(PatternPart::Choice(choices)) = entry.parts.first() else { return };
         for first in choices.iter().filter_map(|choice| choice.first()) {
             let indexes = self.by_first.entry(*first).or_default();
             if indexes.last() != Some(&self.all.len()) {
@@ -95,7 +95,7 @@ impl Entries {
     }
 }
 
-impl Part {
+impl PatternPart {
     fn read(written: &str) -> Self {
         let run = |choice: &str| match choice.starts_with('<') {
             true => vec![hash(choice)],
@@ -106,7 +106,7 @@ impl Part {
 }
 
 /// What a token answers to besides its own word.
-fn shapes(token: &Token) -> &'static [u32] {
+fn shapes(token: &PhraseToken) -> &'static [u32] {
     const NAME: u32 = hash("<name>");
     match token.shape {
         Shape::Name => &[NAME],
@@ -119,16 +119,17 @@ fn shapes(token: &Token) -> &'static [u32] {
 }
 
 /// Where the longest match of the parts ends.
-fn end_of(parts: &[Part], tokens: &[Token], at: usize) -> Option<usize> {
+fn end_of(parts: &[PatternPart], tokens: &[PhraseToken], at: usize) -> Option<usize> {
     let Some((part, later)) = parts.split_first() else { return Some(at) };
     let rest = &tokens[at..];
     let in_clause = || rest.iter().take_while(|token| token.shape != Shape::Mark);
-    let is = |(word, token): (&u32, &Token)| token.word == *word || shapes(token).contains(word);
+    let is =
+        |(word, token): (&u32, &PhraseToken)| token.word == *word || shapes(token).contains(word);
     match part {
-        Part::ClauseEnd => in_clause().next().is_none().then_some(at),
-        Part::Gap => (0..=in_clause().take(LONGEST_GAP).count())
+        PatternPart::ClauseEnd => in_clause().next().is_none().then_some(at),
+        PatternPart::Gap => (0..=in_clause().take(LONGEST_GAP).count())
             .find_map(|skipped| end_of(later, tokens, at + skipped)),
-        Part::Choice(choices) => (choices.iter())
+        PatternPart::Choice(choices) => (choices.iter())
             .filter(|words| words.len() <= rest.len() && words.iter().zip(rest).all(is))
             .filter_map(|words| end_of(later, tokens, at + words.len()))
             .max(),

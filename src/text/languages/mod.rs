@@ -35,11 +35,11 @@ mod tokens;
 use std::ops::Range;
 
 use entries::Class;
-pub(crate) use tokens::{Shape, Token, hash, quotations};
+pub(crate) use tokens::{PhraseToken, Shape, hash, quotations};
 
 /// A sentence's words, and the classes that they fall in. What it quotes is one word, of no class.
 pub(crate) struct Phrases {
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<PhraseToken>,
     /// By token, and one more for the end.
     opens_clause: Vec<bool>,
     is_unspaced: bool,
@@ -98,14 +98,14 @@ impl Phrases {
     }
 
     /// The words that say what it is about: all but marks and the phrases of these classes.
-    pub fn words_outside(&self, classes: &[&str]) -> impl Iterator<Item = &Token> + use<'_> {
+    pub fn words_outside(&self, classes: &[&str]) -> impl Iterator<Item = &PhraseToken> + use<'_> {
         let outside = self.tokens.iter().zip(self.covered(classes)).filter(|(_, covered)| !covered);
         outside.map(|(token, _)| token).filter(|token| token.shape != Shape::Mark)
     }
 
     /// How many those words are, in halves: two Chinese characters count as one word.
     pub fn half_words_outside(&self, classes: &[&str]) -> usize {
-        let halves = |token: &Token| if token.shape == Shape::Character { 1 } else { 2 };
+        let halves = |token: &PhraseToken| if token.shape == Shape::Character { 1 } else { 2 };
         self.words_outside(classes).map(halves).sum()
     }
 

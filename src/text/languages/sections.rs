@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 /// A section's lines, with no comments or blank ones.
-pub(crate) struct Section {
+pub(crate) struct LanguageSection {
     pub english: &'static str,
     pub chinese: &'static str,
 }
@@ -11,14 +11,14 @@ pub(crate) struct Section {
 include!(concat!(env!("OUT_DIR"), "/sections.rs"));
 
 /// A table for each language of a section, built when a word of that language is first looked up.
-pub(crate) struct Tables<T> {
-    section: Section,
+pub(crate) struct LanguageTables<T> {
+    section: LanguageSection,
     read: fn(&'static str) -> T,
     tables: [OnceLock<T>; 2],
 }
 
-impl<T> Tables<T> {
-    pub const fn new(section: Section, read: fn(&'static str) -> T) -> Self {
+impl<T> LanguageTables<T> {
+    pub const fn new(section: LanguageSection, read: fn(&'static str) -> T) -> Self {
         Self { section, read, tables: [OnceLock::new(), OnceLock::new()] }
     }
 

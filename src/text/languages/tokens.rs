@@ -28,7 +28,7 @@ pub(crate) enum Shape {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Token {
+pub(crate) struct PhraseToken {
     /// The hash of its plain spelling.
     pub word: u32,
     /// The hash of its first letters, which its inflections share.
@@ -46,7 +46,7 @@ pub(crate) const fn hash(text: &str) -> u32 {
     sum
 }
 
-pub(super) fn of(sentence: &str) -> Vec<Token> {
+pub(super) fn of(sentence: &str) -> Vec<PhraseToken> {
     let text = simplified(sentence);
     let mut quoted = quotations(&text).into_iter().peekable();
     let mut tokens = Vec::new();
@@ -55,7 +55,12 @@ pub(super) fn of(sentence: &str) -> Vec<Token> {
         let mut end = at + first.len_utf8();
         let mut push = |spelling: &str, shape, end| {
             let stem = spelling.get(..5).unwrap_or(spelling).trim_end_matches(['s', 'e']);
-            tokens.push(Token { word: hash(spelling), stem: hash(stem), shape, span: at..end });
+            tokens.push(PhraseToken {
+                word: hash(spelling),
+                stem: hash(stem),
+                shape,
+                span: at..end,
+            });
         };
         if let Some(quotation) = quoted.next_if(|quotation| quotation.start <= at) {
             end = quotation.end.max(end);

@@ -39,7 +39,7 @@ fn hash(line: &str) -> String {
     format!("{:06x}", xxh3_64(words.as_bytes()) >> 40)
 }
 
-pub(crate) struct Block {
+pub(crate) struct MarkedBlock {
     /// Markers included.
     pub lines: Range<usize>,
     /// The numbers of the lines that others added or changed, with the headings that they are under.
@@ -49,7 +49,7 @@ pub(crate) struct Block {
 /// Each whole block. A start with no end claims nothing, and neither does a marker quoted as code.
 ///
 /// In a block without a seal our lines are known by their form, unless `is_edited` objects.
-pub(crate) fn find(lines: &[&str], is_edited: &dyn Fn(&str) -> bool) -> Vec<Block> {
+pub(crate) fn find(lines: &[&str], is_edited: &dyn Fn(&str) -> bool) -> Vec<MarkedBlock> {
     if !lines.iter().any(|line| line.trim() == BLOCK_START) {
         return Vec::new();
     }
@@ -64,8 +64,10 @@ pub(crate) fn find(lines: &[&str], is_edited: &dyn Fn(&str) -> bool) -> Vec<Bloc
         }
         number += passages::fenced(&lines[number..], &mut unclosed).map_or(1, |inside| inside + 2);
     }
-    let block =
-        |range: Range<usize>| Block { theirs: theirs(lines, &range, is_edited), lines: range };
+    let block = |range: Range<usize>| MarkedBlock {
+        theirs: theirs(lines, &range, is_edited),
+        lines: range,
+    };
     blocks.into_iter().map(block).collect()
 }
 
@@ -139,7 +141,7 @@ pub(crate) fn replace(text: &str, block: &str, is_edited: &dyn Fn(&str) -> bool)
         return format!("{text}{}{block}", line_end.repeat(gap));
     }
     let (mut new, mut block, mut next) = (Vec::new(), Some(block.as_str()), 0);
-    for Block { lines: range, theirs } in old {
+    for MarkedBlock { lines: range, theirs } in old {
         new.extend_from_slice(&lines[next..range.start]);
         next = range.end;
         let is_heading = |line: &&str| markdown::heading(line).is_some();

@@ -1,11 +1,11 @@
 //! Where a Chinese name ends. Its shape tells, or the small word that follows it.
 
-use super::reading::Reading;
-use super::tokens::Shape;
+use super::reading::NameReader;
+use super::tokens::NameShape;
 
 /// What the words before a place lead one to expect there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Expectation {
     Anywhere,
     /// After 我女儿, where a name may follow, and so may anything else.
     AfterRole,
@@ -16,14 +16,14 @@ pub(super) enum Place {
 /// How far 过敏 may stand from the 对 that leads to it.
 const ALLERGEN_CHARACTERS: usize = 8;
 
-pub(super) fn name_end(reading: &Reading, at: usize, place: Place) -> Option<usize> {
-    let is_han = |at: usize| reading.shape(at) == Shape::Han;
+pub(super) fn name_end(reading: &NameReader, at: usize, place: Expectation) -> Option<usize> {
+    let is_han = |at: usize| reading.shape(at) == NameShape::Han;
     let is_word =
         reading.is_general(at) || reading.phrases(at).any(|(_, meaning)| meaning.role.is_some());
     if !is_han(at) || !is_han(at + 1) || is_word {
         return None;
     }
-    let is_expected = place != Place::Anywhere;
+    let is_expected = place != Expectation::Anywhere;
     let starts_word =
         is_expected || at == 0 || !is_han(at - 1) || reading.before(at, "function").is_some();
     let ends_word = |end: usize| {
@@ -53,13 +53,13 @@ pub(super) fn name_end(reading: &Reading, at: usize, place: Place) -> Option<usi
     {
         return Some(at + 2);
     }
-    let longest = if place == Place::Announced { 4 } else { 3 };
+    let longest = if place == Expectation::Announced { 4 } else { 3 };
     let end = (at + 2..=at + longest).find(|end| ends_word(*end))?;
     let is_name = match place {
-        Place::Announced => true,
+        Expectation::Announced => true,
         _ if reading.word(end - 1) == "人" || reading.has(at + 1, &["function"]) => false,
-        Place::AfterRole => has_surname || is_intimate(end),
-        Place::Anywhere => {
+        Expectation::AfterRole => has_surname || is_intimate(end),
+        Expectation::Anywhere => {
             reading.opens_clause(at)
                 && (is_intimate(end)
                     || (has_surname || has_prefix) && reading.has(end, &["personal"]))

@@ -3,39 +3,40 @@
 use rustc_hash::FxHashMap;
 
 use super::tokens;
-use crate::text::languages::sections::{self, Tables};
+use crate::text::languages::sections::{self, LanguageTables};
 
 /// What a phrase can be.
 #[derive(Debug, Default)]
-pub(super) struct Meaning {
+pub(super) struct PhraseSense {
     pub classes: Vec<&'static str>,
     /// The first word of its line of roles.
     pub role: Option<&'static str>,
 }
 
 /// By each phrase's words, with spaces between. The start of a phrase is there too, in no class.
-static LEXICON: Tables<FxHashMap<String, Meaning>> = Tables::new(sections::NAMES, |lines| {
-    let mut lexicon: FxHashMap<String, Meaning> = FxHashMap::default();
-    for (class, entries) in lines.lines().filter_map(|line| line.split_once(": ")) {
-        let role = entries.split(", ").next().filter(|_| class.ends_with("role"));
-        for entry in entries.split(", ") {
-            let mut phrase = String::new();
-            for token in tokens::of(entry) {
-                if !phrase.is_empty() {
-                    lexicon.entry(phrase.clone()).or_default();
-                    phrase.push(' ');
+static LEXICON: LanguageTables<FxHashMap<String, PhraseSense>> =
+    LanguageTables::new(sections::NAMES, |lines| {
+        let mut lexicon: FxHashMap<String, PhraseSense> = FxHashMap::default();
+        for (class, entries) in lines.lines().filter_map(|line| line.split_once(": ")) {
+            let role = entries.split(", ").next().filter(|_| class.ends_with("role"));
+            for entry in entries.split(", ") {
+                let mut phrase = String::new();
+                for token in tokens::of(entry) {
+                    if !phrase.is_empty() {
+                        lexicon.entry(phrase.clone()).or_default();
+                        phrase.push(' ');
+                    }
+                    phrase += &token.word;
                 }
-                phrase += &token.word;
+                let meaning = lexicon.entry(phrase).or_default();
+                meaning.classes.push(class);
+                meaning.role = meaning.role.or(role);
             }
-            let meaning = lexicon.entry(phrase).or_default();
-            meaning.classes.push(class);
-            meaning.role = meaning.role.or(role);
         }
-    }
-    lexicon
-});
+        lexicon
+    });
 
-pub(super) fn meaning(phrase: &str) -> Option<&'static Meaning> {
+pub(super) fn meaning(phrase: &str) -> Option<&'static PhraseSense> {
     LEXICON.of(phrase).get(phrase)
 }
 

@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::chinese::{self, Place};
-use super::reading::Reading;
-use super::tokens::Shape;
-use super::{Evidence, Mention, Role};
+use super::chinese::{self, Expectation};
+use super::reading::NameReader;
+use super::tokens::NameShape;
+use super::{Evidence, Mention, Tie};
 
 /// A longer run of capitals is a title.
 const MOST_WORDS: usize = 3;
 
 pub(crate) fn mentions(text: &str) -> Vec<Mention> {
-    let reading = &Reading::of(text);
+    let reading = &NameReader::of(text);
     let (mut found, mut at) = (Vec::<Mention>::new(), 0);
     while at < reading.tokens.len() {
         let bearer = found.iter().rposition(|mention| mention.evidence == Evidence::Person);
@@ -24,7 +24,7 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
             found.push(mention);
             at = end;
         } else {
-            let is_capital = |at: &usize| reading.shape(*at) == Shape::Capital;
+            let is_capital = |at: &usize| reading.shape(*at) == NameShape::Capital;
             let run = (at..).take_while(is_capital).count();
             at += if run > MOST_WORDS + 1 { run } else { 1 };
         }
@@ -33,11 +33,11 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
 }
 
 /// A word for a person, with its role if it tells one, and where it ends.
-pub(super) fn role_at(reading: &Reading, at: usize) -> Option<(Option<Role>, usize)> {
+pub(super) fn role_at(reading: &NameReader, at: usize) -> Option<(Option<Tie>, usize)> {
     let (end, meaning) = reading
         .phrases(at)
         .find(|(_, meaning)| meaning.role.is_some() || meaning.classes.contains(&"person"))?;
-    let role = meaning.role.map(|key| Role {
+    let role = meaning.role.map(|key| Tie {
         key,
         word: reading.written(at..end).to_lowercase(),
         is_shared: meaning.classes.contains(&"shared-role"),
@@ -46,12 +46,12 @@ pub(super) fn role_at(reading: &Reading, at: usize) -> Option<(Option<Role>, usi
 }
 
 /// "My sister", "my sister Dana", "her doctor is Dr Okoro", 我女儿叫朵朵.
-fn by_role(reading: &Reading, at: usize) -> Option<(Mention, usize)> {
+fn by_role(reading: &NameReader, at: usize) -> Option<(Mention, usize)> {
     let (role, end) = role_at(reading, at)?;
     let start = reading.before(at, "modifier").unwrap_or(at);
     let own = reading.before(start, "own");
     // A lone character, such as that for a cat, is as often part of another word.
-    if own.is_none() && end == at + 1 && reading.shape(at) == Shape::Han {
+    if own.is_none() && end == at + 1 && reading.shape(at) == NameShape::Han {
         return None;
     }
     let is_others = own.is_none() && reading.before(start, "other").is_some();
@@ -61,7 +61,7 @@ fn by_role(reading: &Reading, at: usize) -> Option<(Mention, usize)> {
         || is_others
         || is_familiar
         || stands_alone
-        || reading.shape(at) == Shape::Han;
+        || reading.shape(at) == NameShape::Han;
     let name = name_after_role(reading, end).filter(|_| can_be_named);
     let is_owners = own.is_some() || !is_others && (is_familiar || stands_alone && name.is_some());
     let role = role.filter(|role| is_owners && (name.is_some() || !role.is_shared));
@@ -73,28 +73,33 @@ fn by_role(reading: &Reading, at: usize) -> Option<(Mention, usize)> {
     Some((Mention { names, role, evidence: Evidence::Person, is_first }, end))
 }
 
-fn name_after_role(reading: &Reading, at: usize) -> Option<Range<usize>> {
+fn name_after_role(reading: &NameReader, at: usize) -> Option<Range<usize>> {
     if let Some(after) = reading.after(at, "naming") {
-        return name_at(reading, after, Place::Announced);
+        return name_at(reading, after, Expectation::Announced);
     }
     let is_set_off = [",", "(", "（", ":", "："].contains(&reading.word(at));
     let start = reading.after(at, "being").unwrap_or(at + usize::from(is_set_off));
-    let is_foreign = reading.shape(at - 1) != Shape::Han && reading.shape(start) == Shape::Han;
-    name_at(reading, start, if is_foreign { Place::Announced } else { Place::AfterRole })
+    let is_foreign =
+        reading.shape(at - 1) != NameShape::Han && reading.shape(start) == NameShape::Han;
+    name_at(
+        reading,
+        start,
+        if is_foreign { Expectation::Announced } else { Expectation::AfterRole },
+    )
 }
 
-fn name_at(reading: &Reading, at: usize, place: Place) -> Option<Range<usize>> {
+fn name_at(reading: &NameReader, at: usize, place: Expectation) -> Option<Range<usize>> {
     let at = at + usize::from(["\"", "“", "「", "'", "‘"].contains(&reading.word(at)));
     Some(at..capitals(reading, at, place).or_else(|| chinese::name_end(reading, at, place))?)
 }
 
 /// Where a run of words with capitals ends.
-fn capitals(reading: &Reading, at: usize, place: Place) -> Option<usize> {
-    let title = reading.after(at, "title").filter(|_| reading.shape(at) == Shape::Capital);
+fn capitals(reading: &NameReader, at: usize, place: Expectation) -> Option<usize> {
+    let title = reading.after(at, "title").filter(|_| reading.shape(at) == NameShape::Capital);
     let first = title.map_or(at, |end| end + usize::from(reading.word(end) == "."));
-    let is_expected = place != Place::Anywhere || title.is_some();
+    let is_expected = place != Expectation::Anywhere || title.is_some();
     let is_name = |at: &usize| {
-        reading.shape(*at) == Shape::Capital
+        reading.shape(*at) == NameShape::Capital
             && (!reading.is_general(*at)
                 || is_expected && *at == first && reading.has(*at, &["ambiguous"]))
             && !reading.word(*at).contains('\'')
@@ -104,18 +109,18 @@ fn capitals(reading: &Reading, at: usize, place: Place) -> Option<usize> {
 }
 
 /// "Dana", "Dana is my sister", 朵朵对花生过敏.
-fn by_name(reading: &Reading, at: usize) -> Option<(Mention, usize)> {
+fn by_name(reading: &NameReader, at: usize) -> Option<(Mention, usize)> {
     if reading.has(at, &["errand"]) {
         return None;
     }
-    let is_han = reading.shape(at) == Shape::Han;
+    let is_han = reading.shape(at) == NameShape::Han;
     let introduced = || {
-        let end = chinese::name_end(reading, at, Place::Announced)?;
+        let end = chinese::name_end(reading, at, Expectation::Announced)?;
         (reading.opens_clause(at) && role_after_name(reading, end).is_some()).then_some(end)
     };
     let end = match is_han {
-        true => chinese::name_end(reading, at, Place::Anywhere).or_else(introduced)?,
-        false => capitals(reading, at, Place::Anywhere)?,
+        true => chinese::name_end(reading, at, Expectation::Anywhere).or_else(introduced)?,
+        false => capitals(reading, at, Expectation::Anywhere)?,
     };
     let (names, after) = with_translation(reading, at..end);
     let role = role_after_name(reading, after);
@@ -125,8 +130,8 @@ fn by_name(reading: &Reading, at: usize) -> Option<(Mention, usize)> {
         || reading.has(after, &["personal", "intimate"]);
     let next = reading.word(after);
     let has_verb = reading.has(after, &["verb"])
-        || reading.shape(after) == Shape::Han
-        || reading.shape(after) == Shape::Plain
+        || reading.shape(after) == NameShape::Han
+        || reading.shape(after) == NameShape::Plain
             && !reading.has(after, &["function"])
             && (next.ends_with('s') || next.ends_with("ed"));
     let is_verb = ["ed", "ing", "ly"].iter().any(|ending| reading.word(at).ends_with(ending));
@@ -144,34 +149,34 @@ fn by_name(reading: &Reading, at: usize) -> Option<(Mention, usize)> {
 }
 
 /// As in "Dana, my sister" and 朵朵是我女儿, but not "Dana is my sister's friend".
-fn role_after_name(reading: &Reading, at: usize) -> Option<(Option<Role>, usize)> {
+fn role_after_name(reading: &NameReader, at: usize) -> Option<(Option<Tie>, usize)> {
     let is_set_off = [",", "(", "（"].contains(&reading.word(at));
     let start = reading.after(at, "being").or(is_set_off.then_some(at + 1))?;
     let start = reading.after(start + usize::from(reading.word(start) == "the"), "own")?;
     let modified = || role_at(reading, reading.after(start, "modifier")?);
     let (role, end) = role_at(reading, start).or_else(modified)?;
     let goes_on = ["'s", "的"].contains(&reading.word(end))
-        || reading.shape(end) == Shape::Capital
+        || reading.shape(end) == NameShape::Capital
         // In "I rang Dana, my sister was out", the role is that of the next clause's subject.
-        || reading.word(at) == "," && reading.shape(end) != Shape::Mark;
+        || reading.word(at) == "," && reading.shape(end) != NameShape::Mark;
     (!goes_on).then_some((role, end))
 }
 
 /// The name, and that in the other script which may follow it in brackets.
-fn with_translation(reading: &Reading, name: Range<usize>) -> (Vec<String>, usize) {
-    let other = name_at(reading, name.end + 1, Place::Announced).filter(|other| {
+fn with_translation(reading: &NameReader, name: Range<usize>) -> (Vec<String>, usize) {
+    let other = name_at(reading, name.end + 1, Expectation::Announced).filter(|other| {
         ["(", "（"].contains(&reading.word(name.end))
             && [")", "）"].contains(&reading.word(other.end))
-            && (reading.shape(name.start) == Shape::Han)
-                != (reading.shape(other.start) == Shape::Han)
+            && (reading.shape(name.start) == NameShape::Han)
+                != (reading.shape(other.start) == NameShape::Han)
     });
     let end = other.as_ref().map_or(name.end, |other| other.end + 1);
     ([name].into_iter().chain(other).map(|name| reading.written(name).into()).collect(), end)
 }
 
-fn nickname(reading: &Reading, at: usize) -> Option<Range<usize>> {
+fn nickname(reading: &NameReader, at: usize) -> Option<Range<usize>> {
     let start = reading.after(at, "nickname")?;
     // 叫她 also means "tell her to", so what follows must have the shape of a name.
     let is_order = ["她", "他"].contains(&reading.word(start - 1));
-    name_at(reading, start, if is_order { Place::AfterRole } else { Place::Announced })
+    name_at(reading, start, if is_order { Expectation::AfterRole } else { Expectation::Announced })
 }

@@ -15,15 +15,15 @@ pub(crate) use things::things;
 pub(crate) use tokens::is_han;
 
 use crate::text::languages::lists;
-use reading::Reading;
-use tokens::Shape;
+use reading::NameReader;
+use tokens::NameShape;
 
 /// One place where a text names someone or something.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Mention {
     /// The name and then any nicknames. "My sister" has none.
     pub names: Vec<String>,
-    pub role: Option<Role>,
+    pub role: Option<Tie>,
     pub evidence: Evidence,
     /// Whether the text starts with it.
     pub is_first: bool,
@@ -40,7 +40,7 @@ pub(crate) enum Evidence {
 
 /// What someone is to the owner.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Role {
+pub(crate) struct Tie {
     /// The same for "mum", "mother" and 妈妈.
     pub key: &'static str,
     /// The word that was used.
@@ -49,10 +49,10 @@ pub(crate) struct Role {
     pub is_shared: bool,
 }
 
-impl Role {
+impl Tie {
     /// The role that a word such as "sister" stands for.
     pub fn named(word: &str) -> Option<Self> {
-        let reading = Reading::of(word);
+        let reading = NameReader::of(word);
         mentions::role_at(&reading, 0).filter(|(_, end)| *end == reading.tokens.len())?.0
     }
 
@@ -77,7 +77,7 @@ pub(crate) fn searchable(text: &str, mentions: &[Mention]) -> String {
 
 /// What a [`searchable`] text holds if it has this name as whole words.
 pub(crate) fn key(name: &str) -> String {
-    let reading = Reading::of(name);
+    let reading = NameReader::of(name);
     let start = reading.after(0, "own").unwrap_or(0);
     let role = mentions::role_at(&reading, start).filter(|(_, end)| *end == reading.tokens.len());
     match role.and_then(|(role, _)| role) {
@@ -99,12 +99,12 @@ pub(crate) fn terms(searchable: &str) -> impl Iterator<Item = &str> {
 
 /// Whether the name is only a word that any notes might have.
 pub(crate) fn is_general(name: &str) -> bool {
-    let reading = Reading::of(name);
+    let reading = NameReader::of(name);
     let mut at = 0;
     while at < reading.tokens.len() {
         at = match reading.after(at, "general").or(reading.after(at, "function")) {
             Some(end) => end,
-            None if reading.is_general(at) || reading.shape(at) == Shape::Mark => at + 1,
+            None if reading.is_general(at) || reading.shape(at) == NameShape::Mark => at + 1,
             None if reading.word(at).chars().all(char::is_numeric) => at + 1,
             None => return false,
         };
@@ -114,14 +114,14 @@ pub(crate) fn is_general(name: &str) -> bool {
 
 /// Whether it opens with the owner, as "I live in" and 我住在 do.
 pub(crate) fn opens_with_owner(text: &str) -> bool {
-    Reading::of(text).has(0, &["self"])
+    NameReader::of(text).has(0, &["self"])
 }
 
 fn fold(text: &str) -> String {
     let mut folded = String::from(" ");
     for token in tokens::of(text) {
         let word = token.word.as_str();
-        if token.shape == Shape::Capital && lexicon::is(word, "ambiguous") {
+        if token.shape == NameShape::Capital && lexicon::is(word, "ambiguous") {
             folded.push('^');
         }
         folded += word.strip_suffix('s').filter(|rest| rest.len() > 3).unwrap_or(word);
@@ -137,12 +137,12 @@ pub(crate) fn is_title(word: &str) -> bool {
 
 /// Whether it opens with "she", "his" or the like.
 pub(crate) fn opens_with_pronoun(text: &str) -> bool {
-    Reading::of(text).has(0, &["pronoun"])
+    NameReader::of(text).has(0, &["pronoun"])
 }
 
 /// Whether the word only frames a question about a subject, as "news" and 情况 do.
 pub(crate) fn is_filler(word: &str) -> bool {
-    lists::ENQUIRY.has_stem(word) || Reading::of(word).has(0, &["function"])
+    lists::ENQUIRY.has_stem(word) || NameReader::of(word).has(0, &["function"])
 }
 
 /// "Ines" of "Ines Duarte", and "Okoro" of "Dr Okoro".

@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use super::lexicon::{self, Meaning};
-use super::tokens::{self, Shape, Token};
+use super::lexicon::{self, PhraseSense};
+use super::tokens::{self, NameShape, NameToken};
 
-pub(super) struct Reading<'a> {
+pub(super) struct NameReader<'a> {
     pub text: &'a str,
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<NameToken>,
     /// For each token, the phrases that start there and where each ends, shortest first.
-    phrases: Vec<Vec<(usize, &'static Meaning)>>,
+    phrases: Vec<Vec<(usize, &'static PhraseSense)>>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> NameReader<'a> {
     /// No phrase of the lexicon has more tokens.
     const LONGEST: usize = 6;
 
@@ -32,7 +32,7 @@ impl<'a> Reading<'a> {
         Self { text, tokens, phrases }
     }
 
-    pub fn phrases(&self, at: usize) -> impl Iterator<Item = (usize, &'static Meaning)> {
+    pub fn phrases(&self, at: usize) -> impl Iterator<Item = (usize, &'static PhraseSense)> {
         self.phrases.get(at).into_iter().flatten().rev().copied()
     }
 
@@ -52,8 +52,8 @@ impl<'a> Reading<'a> {
         classes.iter().any(|class| self.after(at, class).is_some())
     }
 
-    pub fn shape(&self, at: usize) -> Shape {
-        self.tokens.get(at).map_or(Shape::Mark, |token| token.shape)
+    pub fn shape(&self, at: usize) -> NameShape {
+        self.tokens.get(at).map_or(NameShape::Mark, |token| token.shape)
     }
 
     pub fn word(&self, at: usize) -> &str {
@@ -66,7 +66,7 @@ impl<'a> Reading<'a> {
     }
 
     pub fn opens_clause(&self, at: usize) -> bool {
-        at == 0 || self.shape(at - 1) == Shape::Mark
+        at == 0 || self.shape(at - 1) == NameShape::Mark
     }
 
     /// Whether any word there would have a capital.

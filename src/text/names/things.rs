@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::reading::Reading;
-use super::tokens::Shape;
+use super::reading::NameReader;
+use super::tokens::NameShape;
 
 const MOST_CHARACTERS: usize = 6;
 
 /// Each is only a candidate, which means something if other texts have it too. In English they
 /// follow "the", "my" or "our". In Chinese they open a clause, and every length is offered.
 pub(crate) fn things(text: &str) -> Vec<String> {
-    let reading = &Reading::of(text);
+    let reading = &NameReader::of(text);
     let mut found = Vec::new();
     for at in 0..reading.tokens.len() {
         if let Some(start) = reading.after(at, "determiner") {
@@ -26,15 +26,15 @@ pub(crate) fn things(text: &str) -> Vec<String> {
     found.into_iter().map(as_name).collect()
 }
 
-fn is_telling(reading: &Reading, at: usize) -> bool {
+fn is_telling(reading: &NameReader, at: usize) -> bool {
     !reading.is_general(at) && super::mentions::role_at(reading, at).is_none()
 }
 
 /// "The new kitchen renovation starts" gives "kitchen", "renovation" and both together.
-fn nouns(reading: &Reading, start: usize) -> Vec<Range<usize>> {
+fn nouns(reading: &NameReader, start: usize) -> Vec<Range<usize>> {
     let is_noun = |at: usize, endings: &[&str]| {
         let word = reading.word(at);
-        reading.shape(at) == Shape::Plain
+        reading.shape(at) == NameShape::Plain
             && word.len() > 2
             && is_telling(reading, at)
             && !reading.has(at, &["verb"])
@@ -48,11 +48,11 @@ fn nouns(reading: &Reading, start: usize) -> Vec<Range<usize>> {
     }
 }
 
-fn openings(reading: &Reading, mut at: usize) -> Vec<Range<usize>> {
+fn openings(reading: &NameReader, mut at: usize) -> Vec<Range<usize>> {
     while let Some(end) = reading.after(at, "own").max(reading.after(at, "function")) {
         at = end;
     }
-    let is_part = |at: &usize| reading.shape(*at) == Shape::Han && is_telling(reading, *at);
+    let is_part = |at: &usize| reading.shape(*at) == NameShape::Han && is_telling(reading, *at);
     let length = (at..).take(MOST_CHARACTERS).take_while(is_part).count();
     (2..=length).map(|length| at..at + length).collect()
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::text::words;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum NameShape {
     Plain,
     /// It has a capital first, and a small letter later.
     Capital,
@@ -16,10 +16,10 @@ pub(super) enum Shape {
 }
 
 #[derive(Debug)]
-pub(super) struct Token {
+pub(super) struct NameToken {
     /// In lower case, and in simplified characters.
     pub word: String,
-    pub shape: Shape,
+    pub shape: NameShape,
     pub span: Range<usize>,
 }
 
@@ -27,7 +27,7 @@ pub(crate) fn is_han(c: char) -> bool {
     ('\u{3400}'..='\u{9fff}').contains(&c)
 }
 
-pub(super) fn of(text: &str) -> Vec<Token> {
+pub(super) fn of(text: &str) -> Vec<NameToken> {
     let is_letter = |c: char| c.is_alphanumeric() && !is_han(c);
     let run = |text: &str| text.find(|c| !is_letter(c)).unwrap_or(text.len());
     let (mut tokens, mut at, mut is_code) = (Vec::new(), 0, false);
@@ -35,7 +35,7 @@ pub(super) fn of(text: &str) -> Vec<Token> {
         let (before, rest) = (&text[..at], &text[at + first.len_utf8()..]);
         let mut end = at + first.len_utf8();
         let shape = if is_han(first) {
-            Some(Shape::Han)
+            Some(NameShape::Han)
         } else if is_letter(first) {
             end += run(rest);
             // "isn't" is one word, and the ending of "Dana's" is another.
@@ -49,23 +49,25 @@ pub(super) fn of(text: &str) -> Vec<Token> {
                 || text[end..].strip_prefix(joints).is_some_and(|rest| rest.starts_with(is_letter));
             Some(match () {
                 () if is_code || is_joined || word.contains(|c: char| c.is_numeric()) => {
-                    Shape::Code
+                    NameShape::Code
                 }
-                () if first.is_uppercase() && word.contains(char::is_lowercase) => Shape::Capital,
-                () => Shape::Plain,
+                () if first.is_uppercase() && word.contains(char::is_lowercase) => {
+                    NameShape::Capital
+                }
+                () => NameShape::Plain,
             })
         } else if matches!(first, '\'' | '’') && &rest[..run(rest)] == "s" {
             end += 1;
-            Some(Shape::Plain)
+            Some(NameShape::Plain)
         } else {
             is_code ^= first == '`';
             let is_hyphen = first == '-' && before.ends_with(|c: char| c.is_alphanumeric());
             let is_space = first.is_whitespace() && first != '\n' || matches!(first, '*' | '_');
-            (!is_hyphen && !is_space).then_some(Shape::Mark)
+            (!is_hyphen && !is_space).then_some(NameShape::Mark)
         };
         tokens.extend(shape.map(|shape| {
             let word = words::simplified(&text[at..end]).to_lowercase().replace('’', "'");
-            Token { word, shape, span: at..end }
+            NameToken { word, shape, span: at..end }
         }));
         at = end;
     }

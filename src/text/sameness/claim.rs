@@ -1,16 +1,16 @@
 //! A clause in one shape, however it words a value: "raised the limit to 5" is "limit is 5".
 
-use super::clause::{Clause, Term, any, ends, starts};
+use super::clause::{Clause, ClauseTerm, any, ends, starts};
 use super::lexicon::*;
 
 #[derive(Debug, Clone)]
 pub(super) struct Claim {
-    pub terms: Vec<Term>,
+    pub terms: Vec<ClauseTerm>,
     pub mood: Classes,
     /// The verb of change, which is not among the terms.
-    pub verb: Option<Term>,
+    pub verb: Option<ClauseTerm>,
     /// The value that it says was given up: the vim of "helix instead of vim".
-    pub former: Vec<Term>,
+    pub former: Vec<ClauseTerm>,
 }
 
 impl Claim {
@@ -31,7 +31,8 @@ impl Claim {
             && at.is(AT)
             && job.is(JOB)
         {
-            *terms = [&[Term::new("employ", EMPLOYER), Term::new("=", IS)], firm].concat();
+            *terms =
+                [&[ClauseTerm::new("employ", EMPLOYER), ClauseTerm::new("=", IS)], firm].concat();
         }
         // "Tomas is my landlord" says "my landlord is Tomas".
         if let [name @ .., is, role] = &terms[..]
@@ -48,13 +49,13 @@ impl Claim {
             && !any(terms, IS)
             && terms[at + 1..].iter().all(|term| term.is(DAY | CLOCK | NUMERAL | UNIT))
         {
-            terms[at] = Term::new("=", IS);
+            terms[at] = ClauseTerm::new("=", IS);
         }
         claim.changed(clause).unwrap_or(claim)
     }
 
     /// What stands before "is", and what stands after it.
-    pub fn sides(&self) -> Option<(&[Term], &[Term])> {
+    pub fn sides(&self) -> Option<(&[ClauseTerm], &[ClauseTerm])> {
         let at = self.terms.iter().position(|term| term.is(IS))?;
         Some((&self.terms[..at], &self.terms[at + 1..]))
     }
@@ -69,7 +70,7 @@ impl Claim {
             return None;
         }
         let from = terms[..to].iter().position(|term| term.is(FROM)).unwrap_or(to);
-        let kept = |range: std::ops::Range<usize>| -> Vec<Term> {
+        let kept = |range: std::ops::Range<usize>| -> Vec<ClauseTerm> {
             let terms = range.filter(|at| *at != verb_at).map(|at| &terms[at]);
             terms.filter(|term| !term.is(IS | HAVE)).cloned().collect()
         };
@@ -82,9 +83,9 @@ impl Claim {
             && !clause.is_plural
             && value.iter().all(|term| term.is(NAME | CHARACTER) && !term.is(PRODUCT | DAY));
         let link = match (is_move, subject.is_empty()) {
-            (true, _) => vec![Term::new("<home>", HOME), Term::new("=", IS)],
-            (false, true) => vec![Term::new("use", USE)],
-            (false, false) => vec![Term::new("=", IS)],
+            (true, _) => vec![ClauseTerm::new("<home>", HOME), ClauseTerm::new("=", IS)],
+            (false, true) => vec![ClauseTerm::new("use", USE)],
+            (false, false) => vec![ClauseTerm::new("=", IS)],
         };
         Some(Self {
             terms: [subject, link, value].concat(),
@@ -96,7 +97,7 @@ impl Claim {
 }
 
 /// "Last week (2026-03-02)" says when a change was made, and is no part of it.
-fn drop_recent_time(terms: &mut Vec<Term>) {
+fn drop_recent_time(terms: &mut Vec<ClauseTerm>) {
     if let Some(at) = terms.iter().position(|term| term.is(LATELY))
         && (ends(terms, LATELY) || at + 2 == terms.len() && ends(terms, DAY))
     {

@@ -1,23 +1,23 @@
 //! Reads a text as clauses of terms, each clause with its mood.
 
 use super::lexicon::{self, *};
-use super::tokens::{Shape, Token, tokens};
+use super::tokens::{GistShape, GistToken, tokens};
 use crate::text::{sentences, words};
 
 #[derive(Debug, Clone)]
-pub(super) struct Term {
+pub(super) struct ClauseTerm {
     /// A stem, a number, a Chinese character or listed word, or the one spelling of a small word.
     pub text: String,
     pub classes: Classes,
 }
 
-impl PartialEq for Term {
+impl PartialEq for ClauseTerm {
     fn eq(&self, other: &Self) -> bool {
         self.text == other.text
     }
 }
 
-impl Term {
+impl ClauseTerm {
     pub fn new(text: &str, classes: Classes) -> Self {
         Self { text: text.into(), classes }
     }
@@ -27,21 +27,21 @@ impl Term {
     }
 }
 
-pub(super) fn any(terms: &[Term], classes: Classes) -> bool {
+pub(super) fn any(terms: &[ClauseTerm], classes: Classes) -> bool {
     terms.iter().any(|term| term.is(classes))
 }
 
-pub(super) fn starts(terms: &[Term], classes: Classes) -> bool {
+pub(super) fn starts(terms: &[ClauseTerm], classes: Classes) -> bool {
     terms.first().is_some_and(|term| term.is(classes))
 }
 
-pub(super) fn ends(terms: &[Term], classes: Classes) -> bool {
+pub(super) fn ends(terms: &[ClauseTerm], classes: Classes) -> bool {
     terms.last().is_some_and(|term| term.is(classes))
 }
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Clause {
-    pub terms: Vec<Term>,
+    pub terms: Vec<ClauseTerm>,
     pub mood: Classes,
     /// The number of its sentence in the text.
     pub sentence: usize,
@@ -71,7 +71,7 @@ pub(super) fn read(text: &str) -> Vec<Clause> {
     for (sentence, range) in sentences::ranges(&text).into_iter().enumerate() {
         let tokens = tokens(&text[range]);
         let is_question = tokens.iter().any(|token| token.text == "?");
-        let is_chinese = tokens.iter().any(|token| token.shape == Shape::Character);
+        let is_chinese = tokens.iter().any(|token| token.shape == GistShape::Character);
         for mut rest in tokens.split(|token| [",", ";", "—"].contains(&token.text.as_str())) {
             while !rest.is_empty() {
                 let mut clause = Clause { sentence, ..Clause::default() };
@@ -91,7 +91,7 @@ pub(super) fn read(text: &str) -> Vec<Clause> {
 
 impl Clause {
     /// Takes tokens up to the start of a reason, and returns the rest.
-    fn take<'a>(&mut self, mut rest: &'a [Token], is_chinese: bool) -> &'a [Token] {
+    fn take<'a>(&mut self, mut rest: &'a [GistToken], is_chinese: bool) -> &'a [GistToken] {
         let moods = PAST | NOW | DECIDED | PENDING | FINISHED | UNSURE | ALSO | NEEDLESS;
         let mut owner = Classes::default();
         while let Some(token) = rest.first() {
@@ -117,7 +117,7 @@ impl Clause {
             } else if is_first && (classes.has(OPENER) || word == ":") {
             } else if SPELLINGS.iter().any(|(class, _)| classes.has(*class)) {
                 self.push_small_words(classes);
-            } else if !matches!(token.shape, Shape::Pause | Shape::Stop)
+            } else if !matches!(token.shape, GistShape::Pause | GistShape::Stop)
                 // A capital "A" after the start is a name, as in "vitamin A".
                 && (!classes.has(moods | FILLER) || word == "a" && token.capital && !is_first)
             {
@@ -137,27 +137,27 @@ impl Clause {
         let has_value = classes.has(HOME | EMPLOYER | CALLED | NAMED);
         let classes = if has_value { classes | IS } else { classes };
         let spelled = SPELLINGS.iter().filter(|(class, _)| classes.has(*class));
-        self.terms.extend(spelled.map(|(class, text)| Term::new(text, *class)));
+        self.terms.extend(spelled.map(|(class, text)| ClauseTerm::new(text, *class)));
     }
 }
 
-fn content(phrase: &[Token], classes: Classes, is_chinese: bool) -> Term {
+fn content(phrase: &[GistToken], classes: Classes, is_chinese: bool) -> ClauseTerm {
     let token = &phrase[0];
     let written = String::from_iter(phrase.iter().map(|token| token.text.as_str()));
     let word = written.strip_suffix("'s").unwrap_or(&written);
     match token.shape {
-        Shape::Character => Term::new(word, classes | CHARACTER),
-        Shape::Number if word.find('-') == Some(4) => Term::new(word, NUMERAL | DAY),
-        Shape::Number if word.contains(':') => Term::new(word, NUMERAL | CLOCK),
-        Shape::Number => Term::new(word, NUMERAL),
-        Shape::Word => {
+        GistShape::Character => ClauseTerm::new(word, classes | CHARACTER),
+        GistShape::Number if word.find('-') == Some(4) => ClauseTerm::new(word, NUMERAL | DAY),
+        GistShape::Number if word.contains(':') => ClauseTerm::new(word, NUMERAL | CLOCK),
+        GistShape::Number => ClauseTerm::new(word, NUMERAL),
+        GistShape::Word => {
             // Among Chinese, a word in Latin letters is a name in any case.
             let name = if token.capital || is_chinese { NAME } else { Classes::default() };
             let is_past = word.ends_with("ed") && !word.ends_with("eed") && word.len() > 3
                 || words::is_irregular_past(word);
             let classes = if is_past { classes | PAST } else { classes };
-            Term { text: words::stem(word), classes: classes | name }
+            ClauseTerm { text: words::stem(word), classes: classes | name }
         }
-        _ => Term::new(word, classes),
+        _ => ClauseTerm::new(word, classes),
     }
 }

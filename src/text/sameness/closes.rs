@@ -1,6 +1,6 @@
 //! Whether a text says that a task is done, or called off.
 
-use super::clause::{Clause, Term, any, ends, starts};
+use super::clause::{Clause, ClauseTerm, any, ends, starts};
 use super::gist::Gist;
 use super::lexicon::*;
 
@@ -12,7 +12,7 @@ pub(crate) fn closes(done: &Gist, task: &Gist) -> bool {
     let is_aside = |clause: &&Clause| starts(&clause.terms, REASON) || clause.terms[0].text == "it";
     let asked = task.clauses.iter().filter(|clause| !is_aside(clause)).flat_map(parts);
     let asked = Vec::from_iter(asked.map(errand).filter(|errand| !errand.is_empty()));
-    let is_settled = |errand: &Vec<Term>| {
+    let is_settled = |errand: &Vec<ClauseTerm>| {
         done.clauses.iter().any(|clause| {
             if clause.mood.has(NEEDLESS) {
                 calls_off(clause, errand)
@@ -24,12 +24,12 @@ pub(crate) fn closes(done: &Gist, task: &Gist) -> bool {
     !asked.is_empty() && !done.clauses.iter().any(is_hedged) && asked.iter().all(is_settled)
 }
 
-fn parts(clause: &Clause) -> impl Iterator<Item = &[Term]> {
+fn parts(clause: &Clause) -> impl Iterator<Item = &[ClauseTerm]> {
     clause.terms.split(|term| term.is(AND))
 }
 
 /// What is to be done, without when. "I haven't booked it" asks for the same as "book it".
-fn errand(terms: &[Term]) -> Vec<Term> {
+fn errand(terms: &[ClauseTerm]) -> Vec<ClauseTerm> {
     let terms = terms.iter().take_while(|term| !term.is(DEADLINE));
     terms
         .filter(|term| !term.is(NOT | AHEAD | LATELY | CLOCK) && !is_due_day(term))
@@ -38,16 +38,16 @@ fn errand(terms: &[Term]) -> Vec<Term> {
 }
 
 /// A weekday or a whole date says when. A month may say which: "the March invoice".
-fn is_due_day(term: &Term) -> bool {
+fn is_due_day(term: &ClauseTerm) -> bool {
     term.is(DAY)
         && (term.is(NUMERAL) || term.text.ends_with("day") || term.text.starts_with(['周', '星']))
 }
 
-fn is_weighty(term: &&Term) -> bool {
+fn is_weighty(term: &&ClauseTerm) -> bool {
     !term.is(LIGHT | IS | AT | TO | HAVE | RECIPIENT)
 }
 
-fn calls_off(clause: &Clause, errand: &[Term]) -> bool {
+fn calls_off(clause: &Clause, errand: &[ClauseTerm]) -> bool {
     let (said, asked) = (clause.terms.iter().filter(is_weighty), errand.iter().filter(is_weighty));
     // 不用订票 alone may be an instruction, and 了 makes it a change of plan.
     (clause.mood.has(PAST) || !any(&clause.terms, CHARACTER))
@@ -56,7 +56,7 @@ fn calls_off(clause: &Clause, errand: &[Term]) -> bool {
         && asked.count() > 0
 }
 
-fn reports(clause: &Clause, errand: &[Term]) -> bool {
+fn reports(clause: &Clause, errand: &[ClauseTerm]) -> bool {
     let is_finished = clause.mood.has(FINISHED);
     let mut asked = Vec::from_iter(errand.iter().filter(is_weighty));
     asked.retain(|term| !(is_finished && term.is(MAKE)));
@@ -66,7 +66,8 @@ fn reports(clause: &Clause, errand: &[Term]) -> bool {
     parts(clause).enumerate().filter(|(at, _)| is_own(*at)).any(|(_, part)| {
         let last = part.iter().rposition(|term| asked.contains(&term)).map_or(0, |at| at + 1);
         let (report, rest) = part.split_at(last);
-        let is_known = |term: &Term| errand.contains(term) || term.is(LATELY) || is_due_day(term);
+        let is_known =
+            |term: &ClauseTerm| errand.contains(term) || term.is(LATELY) || is_due_day(term);
         let said = Vec::from_iter(report.iter().filter(is_weighty).filter(|it| !it.is(LATELY)));
         let is_passive = any(report, IS) || report.first().is_some_and(|it| it.text == "get");
         let is_done = if verb.is(CHARACTER) || any(report, CHARACTER) {
@@ -92,21 +93,21 @@ fn reports(clause: &Clause, errand: &[Term]) -> bool {
 }
 
 /// Whether what follows a report only says when, how much, how or where to.
-fn is_detail(rest: &[Term]) -> bool {
+fn is_detail(rest: &[ClauseTerm]) -> bool {
     let is_measured = any(rest, DAY | CLOCK | UNIT);
-    let is_known = |term: &Term| {
+    let is_known = |term: &ClauseTerm| {
         term.is(LATELY | DAY | CLOCK | UNIT | LIGHT | IS | AT) || is_measured && term.is(NUMERAL)
     };
     rest.iter().all(is_known) || starts(rest, DEADLINE | TO) && !any(rest, CHARACTER)
 }
 
 /// "For Dad" may finish "book the jab", though not "book my jab".
-fn names_whom(rest: &[Term]) -> bool {
+fn names_whom(rest: &[ClauseTerm]) -> bool {
     matches!(rest, [word, whom] if word.text == "for" && whom.is(NAME))
 }
 
 /// "Replaced A with B" is not "replaced B with A", and 房东打电话了 is not 给房东打电话了.
-fn keeps_direction(report: &[Term], errand: &[Term]) -> bool {
+fn keeps_direction(report: &[ClauseTerm], errand: &[ClauseTerm]) -> bool {
     errand.windows(2).filter(|two| two[0].is(TO | FROM | PREPOSITION | RECIPIENT)).all(|two| {
         report.windows(2).any(|other| other == two)
             || !two[0].is(RECIPIENT) && !report.contains(&two[0])

@@ -1,19 +1,19 @@
 //! The words and numbers by which one text is told from another.
 
 use super::lexicon::{self, *};
-use super::tokens::{Shape, Token};
+use super::tokens::{GistShape, GistToken};
 use crate::text::words::{self, WordKind};
 
 /// With fewer digits, a number is met too often to tell one fact from another.
 const DIGITS_OF_A_VALUE: usize = 4;
 
 /// The digits of each long number that is no year, date or time.
-pub(super) fn values(tokens: &[Token]) -> Vec<String> {
+pub(super) fn values(tokens: &[GistToken]) -> Vec<String> {
     let is_when = |number: &str| {
         number.contains(':') || number.split(['-', '/']).any(is_year) && number.len() <= 10
     };
     let numbers =
-        tokens.iter().filter(|token| token.shape == Shape::Number && !is_when(&token.text));
+        tokens.iter().filter(|token| token.shape == GistShape::Number && !is_when(&token.text));
     let mut values = Vec::from_iter(numbers.map(|token| digits(&token.text)));
     values.retain(|digits| digits.len() >= DIGITS_OF_A_VALUE);
     values.sort_unstable();

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::tokens::{Shape, Token, tokens};
+use super::tokens::{GistShape, GistToken, tokens};
 
 /// A form under which the same text saved twice is equal. Width, letter case, spacing, list markers
 /// and closing punctuation go. Words, their order, numbers, symbols and the case of a flag stay.
@@ -14,14 +14,14 @@ pub(crate) fn identical(a: &str, b: &str) -> bool {
     identity(a) == identity(b)
 }
 
-pub(super) fn identity_of(text: &str, tokens: &[Token]) -> String {
+pub(super) fn identity_of(text: &str, tokens: &[GistToken]) -> String {
     let mut parts: Vec<&str> = Vec::new();
     let mut is_paused = false;
     for token in tokens {
         match token.shape {
             // A label's colon, brackets and the end of a line are layout. Any other pause can turn
             // the meaning round, as in "No, deploys on Friday".
-            Shape::Pause | Shape::Stop => is_paused |= !":()\n".contains(&token.text),
+            GistShape::Pause | GistShape::Stop => is_paused |= !":()\n".contains(&token.text),
             _ => {
                 parts.extend((is_paused && !parts.is_empty()).then_some(","));
                 parts.push(&token.text);

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tokens::{Token, tokens};
-use crate::text::languages::sections::{self, Tables};
+use super::tokens::{GistToken, tokens};
+use crate::text::languages::sections::{self, LanguageTables};
 
 /// A set of classes, one bit for each.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -109,20 +109,21 @@ classes! {
 const LONGEST_PHRASE: usize = 5;
 
 /// Phrases by their tokens, with spaces between.
-static TABLE: Tables<FxHashMap<String, Classes>> = Tables::new(sections::SAMENESS, |lines| {
-    let mut table = FxHashMap::<String, Classes>::default();
-    for (name, phrases) in lines.lines().filter_map(|line| line.split_once(": ")) {
-        let class = BY_NAME.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        for phrase in phrases.split(", ") {
-            let tokens = tokens(phrase);
-            let classes = table.entry(key(&tokens[..tokens.len() - 1])).or_default();
-            *classes = *classes | class.map_or(WHOLE, |(_, class)| *class);
+static TABLE: LanguageTables<FxHashMap<String, Classes>> =
+    LanguageTables::new(sections::SAMENESS, |lines| {
+        let mut table = FxHashMap::<String, Classes>::default();
+        for (name, phrases) in lines.lines().filter_map(|line| line.split_once(": ")) {
+            let class = BY_NAME.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+            for phrase in phrases.split(", ") {
+                let tokens = tokens(phrase);
+                let classes = table.entry(key(&tokens[..tokens.len() - 1])).or_default();
+                *classes = *classes | class.map_or(WHOLE, |(_, class)| *class);
+            }
         }
-    }
-    table
-});
+        table
+    });
 
-fn key(tokens: &[Token]) -> String {
+fn key(tokens: &[GistToken]) -> String {
     Vec::from_iter(tokens.iter().map(|token| token.text.as_str())).join(" ")
 }
 
@@ -132,7 +133,7 @@ pub(super) fn classes(word: &str) -> Classes {
 }
 
 /// The longest listed phrase that `tokens` start with: its length and its classes.
-pub(super) fn phrase(tokens: &[Token]) -> Option<(usize, Classes)> {
+pub(super) fn phrase(tokens: &[GistToken]) -> Option<(usize, Classes)> {
     let table = TABLE.of(&tokens.first()?.text);
     let mut lengths = (1..=tokens.len().min(LONGEST_PHRASE)).rev();
     lengths.find_map(|length| Some((length, *table.get(&key(&tokens[..length]))?))).or_else(|| {

@@ -1,7 +1,7 @@
 //! Whether a text says only what another already does.
 
 use super::claim::Claim;
-use super::clause::{Term, any, starts};
+use super::clause::{ClauseTerm, any, starts};
 use super::gist::Gist;
 use super::lexicon::*;
 
@@ -42,7 +42,7 @@ fn claim_restates(new: &Claim, old: &Claim) -> bool {
 }
 
 /// Its terms, each with whether it is a past form. "Port 5433" says "port is 5433", and "is Monday" says "is on Monday".
-fn said(terms: &[Term]) -> impl Iterator<Item = (&Term, bool)> {
+fn said(terms: &[ClauseTerm]) -> impl Iterator<Item = (&ClauseTerm, bool)> {
     let is_silent = move |at: usize| {
         let next = &terms[at + 1..];
         terms[at].is(IS | AT) && starts(next, DAY | CLOCK)

@@ -1,7 +1,7 @@
 //! Whether a text gives the frame of another a new value, or denies it.
 
 use super::claim::Claim;
-use super::clause::{Term, any, ends, starts};
+use super::clause::{ClauseTerm, any, ends, starts};
 use super::gist::Gist;
 use super::lexicon::*;
 
@@ -29,7 +29,7 @@ pub(crate) fn supersedes(new: &Gist, old: &Gist) -> bool {
 }
 
 fn denies(new: &Claim, old: &Claim) -> bool {
-    let affirmed = |claim: &Claim| -> Vec<Term> {
+    let affirmed = |claim: &Claim| -> Vec<ClauseTerm> {
         claim.terms.iter().filter(|term| !term.is(NOT)).cloned().collect()
     };
     // 了 after a denial marks a change, and not the past.
@@ -50,13 +50,13 @@ fn denies(new: &Claim, old: &Claim) -> bool {
 
 /// Two claims as what they share before and after, and the value that each has between.
 struct Difference<'a> {
-    before: &'a [Term],
-    new: &'a [Term],
-    old: &'a [Term],
-    after: &'a [Term],
+    before: &'a [ClauseTerm],
+    new: &'a [ClauseTerm],
+    old: &'a [ClauseTerm],
+    after: &'a [ClauseTerm],
 }
 
-fn difference<'a>(new: &'a [Term], old: &'a [Term]) -> Option<Difference<'a>> {
+fn difference<'a>(new: &'a [ClauseTerm], old: &'a [ClauseTerm]) -> Option<Difference<'a>> {
     let start = new.iter().zip(old).take_while(|(a, b)| a == b).count();
     let (before, new, old) = (&new[..start], &new[start..], &old[start..]);
     let end = new.iter().rev().zip(old.iter().rev()).take_while(|(a, b)| a == b).count();
@@ -89,18 +89,19 @@ fn revalues(new: &Claim, old: &Claim, is_personal: bool) -> bool {
 /// For "`subject` is `value`". Without a word such as "now", only what has one value at a time changes.
 fn is_new_value(
     claim: &Claim,
-    subject: &[Term],
-    new: &[Term],
-    old: &[Term],
-    after: &[Term],
+    subject: &[ClauseTerm],
+    new: &[ClauseTerm],
+    old: &[ClauseTerm],
+    after: &[ClauseTerm],
 ) -> bool {
     let is_marked = claim.mood.has(NOW);
-    let is_name = |terms: &[Term]| {
+    let is_name = |terms: &[ClauseTerm]| {
         terms.iter().all(|term| term.is(NAME | CHARACTER) && !term.is(DAY | NUMERAL | LANGUAGE))
     };
     if ends(subject, HOME | EMPLOYER) {
-        let is_town = |terms: &[Term]| is_name(terms) && terms.len() <= 3 && !any(terms, BROAD);
-        let is_employer = |terms: &[Term]| {
+        let is_town =
+            |terms: &[ClauseTerm]| is_name(terms) && terms.len() <= 3 && !any(terms, BROAD);
+        let is_employer = |terms: &[ClauseTerm]| {
             ends(subject, EMPLOYER)
                 && ends(terms, WORKPLACE)
                 && !any(terms, AT | AS | AND | PREPOSITION)
@@ -116,12 +117,12 @@ fn is_new_value(
         let is_comparable = are_comparable(new, old) || are_comparable(new_core, old_core);
         return is_comparable && (is_marked || is_single) && !subject.is_empty();
     }
-    let is_address = |terms: &[Term]| {
+    let is_address = |terms: &[ClauseTerm]| {
         terms.iter().any(|term| term.text == "@")
             || starts(terms, NUMERAL) && terms.len() > 2 && is_name(&terms[1..])
     };
     let shares_title = starts(new, TITLE) && starts(old, TITLE) || ends(after, ROLE);
-    let is_place = |terms: &[Term]| starts(terms, AT) || any(terms, BROAD);
+    let is_place = |terms: &[ClauseTerm]| starts(terms, AT) || any(terms, BROAD);
     is_single
         && match &claim.verb {
             // A setting can be changed to anything, while a person who moved is the same person.
@@ -148,10 +149,10 @@ fn is_new_object(claim: &Claim, change: &Difference, is_personal: bool) -> bool 
             || starts(after, CLOCK | DURATION | SIZE | UNIT);
         return is_setting || is_marked && is_measure && (is_personal || !before.is_empty());
     }
-    let is_tool = |terms: &[Term]| terms.len() == 1 || terms.iter().all(|term| term.is(NAME));
+    let is_tool = |terms: &[ClauseTerm]| terms.len() == 1 || terms.iter().all(|term| term.is(NAME));
     let has_part = starts(after, AS) || claim.verb.is_some() && starts(after, PREPOSITION);
     let takes_its_part = ends(before, USE) && has_part && is_tool(new) && is_tool(old);
-    let is_language = |terms: &[Term]| matches!(terms, [only] if only.is(LANGUAGE));
+    let is_language = |terms: &[ClauseTerm]| matches!(terms, [only] if only.is(LANGUAGE));
     let is_reversed =
         matches!((new, old), ([a, over, b], [c, _, d]) if a == d && b == c && over.text == "over");
     takes_its_part && claim.mood.has(NOW | DECIDED)
@@ -160,7 +161,7 @@ fn is_new_object(claim: &Claim, change: &Difference, is_personal: bool) -> bool 
 }
 
 /// What a value measures, if it is made of numbers, days and units alone.
-fn quantity(terms: &[Term]) -> Option<Classes> {
+fn quantity(terms: &[ClauseTerm]) -> Option<Classes> {
     let units = DAY | CLOCK | DURATION | SIZE | UNIT;
     let is_quantity =
         any(terms, NUMERAL | DAY) && terms.iter().all(|term| term.is(units | NUMERAL | AT));
@@ -170,7 +171,7 @@ fn quantity(terms: &[Term]) -> Option<Classes> {
 }
 
 /// A new amount may leave its unit out. It may not bring in another, nor turn a day into an amount.
-fn are_comparable(new: &[Term], old: &[Term]) -> bool {
+fn are_comparable(new: &[ClauseTerm], old: &[ClauseTerm]) -> bool {
     // "May 12" is no other day than "12 May".
     let is_news = new.iter().any(|term| !term.is(AT) && !old.contains(term));
     is_news

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum GistShape {
     Word,
     Number,
     /// One character of a script that is written without spaces.
@@ -15,14 +15,14 @@ pub(super) enum Shape {
     Stop,
 }
 
-pub(super) struct Token {
+pub(super) struct GistToken {
     /// In lower case, but for the letters of a flag.
     pub text: String,
-    pub shape: Shape,
+    pub shape: GistShape,
     pub capital: bool,
 }
 
-pub(super) fn tokens(text: &str) -> Vec<Token> {
+pub(super) fn tokens(text: &str) -> Vec<GistToken> {
     let invisible = |c: &char| matches!(c, '\u{feff}' | '\u{200b}' | '\u{ad}' | '\u{fe0f}' | '\0');
     let text: String = text
         .nfkc()
@@ -43,7 +43,7 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
             tokens.extend(shape.map(|shape| token(chars, shape, is_flag(&line[..at]))));
             at += length;
         }
-        tokens.push(token(&['\n'], Shape::Stop, false));
+        tokens.push(token(&['\n'], GistShape::Stop, false));
     }
     tokens
 }
@@ -54,17 +54,17 @@ fn is_flag(before: &[char]) -> bool {
         || matches!(before, [.., c, '-'] if is_unspaced(*c))
 }
 
-fn token(chars: &[char], shape: Shape, keeps_case: bool) -> Token {
+fn token(chars: &[char], shape: GistShape, keeps_case: bool) -> GistToken {
     let text = match keeps_case && chars.len() <= 4 {
         true => String::from_iter(chars),
         false => chars.iter().flat_map(|c| c.to_lowercase()).collect(),
     };
-    let is_grouped = shape == Shape::Number
+    let is_grouped = shape == GistShape::Number
         && text
             .split(',')
             .skip(1)
             .all(|group| group.split('.').next().is_some_and(|digits| digits.len() == 3));
-    Token {
+    GistToken {
         text: if is_grouped { text.replace(',', "") } else { text },
         shape,
         capital: chars[0].is_uppercase(),
@@ -102,7 +102,7 @@ fn is_letter(c: char) -> bool {
 }
 
 /// The length of the token at `at`, and its shape unless it means nothing.
-fn next(line: &[char], at: usize) -> (usize, Option<Shape>) {
+fn next(line: &[char], at: usize) -> (usize, Option<GistShape>) {
     let get = |index: usize| line.get(index).copied().unwrap_or(' ');
     let (before, c, after) = (get(at.wrapping_sub(1)), line[at], get(at + 1));
     let in_word = |c: char| is_letter(c) || c.is_ascii_digit();
@@ -116,25 +116,25 @@ fn next(line: &[char], at: usize) -> (usize, Option<Shape>) {
     let is_sign = "-+.".contains(c) && after.is_ascii_digit() && !in_word(before);
     let shape = match c {
         _ if c.is_ascii_digit() || is_sign => {
-            return (run(|c| c.is_ascii_digit(), ".,:/-"), Some(Shape::Number));
+            return (run(|c| c.is_ascii_digit(), ".,:/-"), Some(GistShape::Number));
         }
-        _ if is_letter(c) => return (run(is_letter, "'._"), Some(Shape::Word)),
-        _ if is_unspaced(c) => Shape::Character,
-        '!' if after == '=' => Shape::Symbol,
+        _ if is_letter(c) => return (run(is_letter, "'._"), Some(GistShape::Word)),
+        _ if is_unspaced(c) => GistShape::Character,
+        '!' if after == '=' => GistShape::Symbol,
         // A flag or a hidden file, and the minus of a blood group.
-        '-' | '.' if is_letter(after) && before == ' ' => Shape::Symbol,
-        '-' if before.is_uppercase() && !in_word(after) => Shape::Symbol,
+        '-' | '.' if is_letter(after) && before == ' ' => GistShape::Symbol,
+        '-' if before.is_uppercase() && !in_word(after) => GistShape::Symbol,
         '*' if before.is_ascii_digit() && after.is_ascii_digit()
             || after == '.' && before == ' ' =>
         {
-            Shape::Symbol
+            GistShape::Symbol
         }
-        '.' | '!' | '?' | '。' | ';' => Shape::Stop,
-        ',' | ':' | '、' | '—' | '(' | ')' => Shape::Pause,
+        '.' | '!' | '?' | '。' | ';' => GistShape::Stop,
+        ',' | ':' | '、' | '—' | '(' | ')' => GistShape::Pause,
         _ if c.is_whitespace() || "-_*`'\"“”«»「」『』《》【】[]".contains(c) => {
             return (1, None);
         }
-        _ => Shape::Symbol,
+        _ => GistShape::Symbol,
     };
     (1, Some(shape))
 }

@@ -1,6 +1,6 @@
 //! The signs that tie a label to its value, as in `key: v`, `key = v` and `key -> v`.
 
-use super::value::Link;
+use super::value::Binding;
 use super::{ahead, leading, skip};
 use crate::text::markdown;
 
@@ -17,20 +17,20 @@ pub(super) fn closing(text: &str, start: usize) -> usize {
     aside.map_or(marks.len(), |(_, rest)| after.len() - rest.len())
 }
 
-pub(super) fn assignment(text: &str, start: usize) -> Option<(usize, Link)> {
+pub(super) fn assignment(text: &str, start: usize) -> Option<(usize, Binding)> {
     let sign = skip(text, start, " \t");
     let (symbol, link) = [
-        ("==", Link::Beside),
-        (":=", Link::Equals),
-        ("=>", Link::Equals),
-        ("=", Link::Equals),
-        ("＝", Link::Equals),
-        (":", Link::Colon),
-        ("：", Link::Colon),
-        ("->", Link::Beside),
-        ("→", Link::Beside),
-        ("- ", Link::Beside),
-        ("—", Link::Beside),
+        ("==", Binding::Beside),
+        (":=", Binding::Equals),
+        ("=>", Binding::Equals),
+        ("=", Binding::Equals),
+        ("＝", Binding::Equals),
+        (":", Binding::Colon),
+        ("：", Binding::Colon),
+        ("->", Binding::Beside),
+        ("→", Binding::Beside),
+        ("- ", Binding::Beside),
+        ("—", Binding::Beside),
     ]
     .into_iter()
     .find(|(symbol, _)| text[sign..].starts_with(symbol))?;
@@ -43,13 +43,13 @@ pub(super) fn assignment(text: &str, start: usize) -> Option<(usize, Link)> {
     let end = end + if closes_bold { 2 } else { 0 };
     let start = skip(text, end, " \t\u{3000}");
     // In `PASSWORD= make test`, the password is empty.
-    let link = if link == Link::Equals && start > end && !text[..sign].ends_with(' ') {
-        Link::Beside
+    let link = if link == Binding::Equals && start > end && !text[..sign].ends_with(' ') {
+        Binding::Beside
     } else {
         link
     };
     Some(match on_next_line(text, start) {
-        Some(start) => (start, Link::Beside),
+        Some(start) => (start, Binding::Beside),
         None => (start, link),
     })
 }

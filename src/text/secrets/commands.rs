@@ -9,7 +9,7 @@ use crate::text::languages::lists;
 
 /// Where a program takes its password.
 #[derive(Clone, Copy)]
-enum Place {
+enum PasswordSlot {
     /// `-p password` or `-ppassword`.
     Flag(&'static str),
     /// Only `-ppassword`; after a space comes something else.
@@ -23,8 +23,8 @@ enum Place {
 }
 
 #[rustfmt::skip]
-const PROGRAMS: &[(&str, &[Place])] = {
-    use Place::*;
+const PROGRAMS: &[(&str, &[PasswordSlot])] = {
+    use PasswordSlot::*;
     &[
         ("curl", &[Login("-u", ':'), Login("--user", ':'), Login("-U", ':'), Login("--proxy-user", ':')]),
         ("http https xh", &[Login("-a", ':'), Login("--auth", ':')]),
@@ -48,8 +48,8 @@ const PROGRAMS: &[(&str, &[Place])] = {
 };
 
 /// Every word of a text is looked up here.
-static PLACES: LazyLock<HashMap<&str, Vec<Place>>> = LazyLock::new(|| {
-    let mut by_name: HashMap<_, Vec<Place>> = HashMap::new();
+static PLACES: LazyLock<HashMap<&str, Vec<PasswordSlot>>> = LazyLock::new(|| {
+    let mut by_name: HashMap<_, Vec<PasswordSlot>> = HashMap::new();
     for (names, places) in PROGRAMS {
         names.split(' ').for_each(|name| by_name.entry(name).or_default().extend(*places));
     }
@@ -77,7 +77,7 @@ fn at_place(
     text: &str,
     program: &str,
     arguments: &[Range<usize>],
-    place: Place,
+    place: PasswordSlot,
 ) -> Option<Range<usize>> {
     let word = |span: &Range<usize>| &text[span.clone()];
     let value_of = |flag: &str, may_be_apart: bool| {
@@ -93,24 +93,24 @@ fn at_place(
         Some(span.start + word(&span).find(separator)? + 1..span.end)
     };
     match place {
-        Place::Flag(flag) => value_of(flag, true).filter(|value| {
+        PasswordSlot::Flag(flag) => value_of(flag, true).filter(|value| {
             // Long flags may start with the same letter: `-key`, `-keyout`.
             program != "openssl" || text[..value.start].ends_with([' ', '"', '\''])
         }),
-        Place::Attached(flag) => value_of(flag, false),
-        Place::Login(flag, separator) => {
+        PasswordSlot::Attached(flag) => value_of(flag, false),
+        PasswordSlot::Login(flag, separator) => {
             let login = value_of(flag, true)?;
             let is_elsewhere =
                 ["env:", "file:", "fd:"].iter().any(|it| word(&login).starts_with(it));
             past(login, separator).filter(|_| !is_elsewhere)
         }
-        Place::Oracle => {
+        PasswordSlot::Oracle => {
             let login = arguments.iter().take(3).find(|span| word(span).find('/') > Some(0))?;
             let password = past(login.clone(), '/').filter(|_| !word(login).starts_with('@'))?;
             let length = word(&password).rfind('@').unwrap_or(password.len());
             Some(password.start..password.start + length)
         }
-        Place::After(after, count) => {
+        PasswordSlot::After(after, count) => {
             let found = arguments.iter().position(|span| word(span).eq_ignore_ascii_case(after));
             let first = if after.is_empty() { 0 } else { found? + 1 };
             // These two are also words of prose, so the rest must fit too.
@@ -132,7 +132,7 @@ fn at_place(
 fn beside_user(text: &str, end: usize) -> Option<Range<usize>> {
     let arguments = arguments(text, end);
     let flags = ["-p", "-P", "-w"].into_iter();
-    flags.filter_map(|flag| at_place(text, "", &arguments, Place::Flag(flag))).find(|span| {
+    flags.filter_map(|flag| at_place(text, "", &arguments, PasswordSlot::Flag(flag))).find(|span| {
         let value = &text[span.clone()];
         looks::is_like_password(value) && !looks::is_slug(value) && !value.contains(':')
     })

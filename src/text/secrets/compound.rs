@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::label::Kind;
-use super::value::{Link, Value};
+use super::label::LabelKind;
+use super::value::{Binding, Value};
 use super::{ahead, is_listed, leading, looks, skip};
 
 /// What follows the scheme in `Authorization: Basic …`.
@@ -13,8 +13,8 @@ pub(super) fn credentials(text: &str, start: usize) -> Option<Range<usize>> {
     is_listed("basic bearer token bot apikey key", scheme).then_some(())?;
     Value::read(text, skip(text, start + scheme.len(), " "))?.secret(
         text,
-        Kind::Credential,
-        Link::Equals,
+        LabelKind::Credential,
+        Binding::Equals,
     )
 }
 

@@ -9,7 +9,7 @@ use crate::text::languages::lists;
 
 /// What a label promises, which decides how much its value must look like a secret.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum LabelKind {
     /// Chosen by a person, so it may be any word.
     Password,
     /// Digits.
@@ -30,12 +30,12 @@ pub(super) enum Kind {
     SeedPhrase,
 }
 
-pub(super) struct Label {
+pub(super) struct SecretLabel {
     pub span: Range<usize>,
-    pub kind: Kind,
+    pub kind: LabelKind,
 }
 
-pub(super) fn english(text: &str, span: Range<usize>) -> Option<Label> {
+pub(super) fn english(text: &str, span: Range<usize>) -> Option<SecretLabel> {
     const LONGEST: usize = 80;
     let name = &text[span.clone()];
     let in_query = text[..span.start].ends_with(['?', '&']);
@@ -51,50 +51,54 @@ pub(super) fn english(text: &str, span: Range<usize>) -> Option<Label> {
     let qualifier = earlier.last().copied().or(word_before).unwrap_or("");
     let is_compound = !earlier.is_empty();
     let kind = match last.to_ascii_lowercase().as_str() {
-        word if word.ends_with("password") && name != "1Password" => Kind::Password,
+        word if word.ends_with("password") && name != "1Password" => LabelKind::Password,
         "passwd" | "passphrase" | "passcode" | "pwd" | "pw" | "psk" | "requirepass" | "sshpass" => {
-            Kind::Password
+            LabelKind::Password
         }
         "identified" => return sql(text, span),
-        "storepass" | "keypass" | "rootpw" | "bindpw" | "passwords" => Kind::Password,
+        "storepass" | "keypass" | "rootpw" | "bindpw" | "passwords" => LabelKind::Password,
         // Most passes are tickets, so this one needs a sign that it is short for "password".
         "pass" if lists::TICKET.has_in_any_case(qualifier) => return None,
-        "pass" if is_compound && !name.contains('-') => Kind::Password,
+        "pass" if is_compound && !name.contains('-') => LabelKind::Password,
         "pass" if lists::SYSTEM.has_in_any_case(qualifier) || names_user(text, span.start) => {
-            Kind::Password
+            LabelKind::Password
         }
-        "pass" if qualifier.is_empty() || is_listed("my the new", qualifier) => Kind::Secret,
-        "key" if is_listed("wifi wi-fi wpa wpa2 wep", qualifier) => Kind::Password,
+        "pass" if qualifier.is_empty() || is_listed("my the new", qualifier) => LabelKind::Secret,
+        "key" if is_listed("wifi wi-fi wpa wpa2 wep", qualifier) => LabelKind::Password,
         "code" if qualifier.eq_ignore_ascii_case("security") && names_card(text, span.start) => {
-            Kind::CardCode
+            LabelKind::CardCode
         }
-        "appid" | "ak" if in_query => Kind::Credential,
-        "code" | "ticket" | "jwt" | "sid" | "session" | "hmac" if in_query => Kind::Hint,
-        "code" if is_listed("backup recovery", qualifier) => Kind::Password,
-        "mnemonic" => Kind::SeedPhrase,
-        "phrase" if is_listed("seed recovery", qualifier) => Kind::SeedPhrase,
-        "pin" => Kind::Pin,
-        "cvv" | "cvc" | "cvn" => Kind::CardCode,
-        "authorization" => Kind::Authorization,
-        "cookie" | "cookies" => Kind::Cookie,
+        "appid" | "ak" if in_query => LabelKind::Credential,
+        "code" | "ticket" | "jwt" | "sid" | "session" | "hmac" if in_query => LabelKind::Hint,
+        "code" if is_listed("backup recovery", qualifier) => LabelKind::Password,
+        "mnemonic" => LabelKind::SeedPhrase,
+        "phrase" if is_listed("seed recovery", qualifier) => LabelKind::SeedPhrase,
+        "pin" => LabelKind::Pin,
+        "cvv" | "cvc" | "cvn" => LabelKind::CardCode,
+        "authorization" => LabelKind::Authorization,
+        "cookie" | "cookies" => LabelKind::Cookie,
         "key" | "token" if lists::ORDINARY_KEY.has_in_any_case(qualifier) => return None,
-        "key" if in_query || lists::CREDENTIAL_KEY.has_in_any_case(qualifier) => Kind::Credential,
-        "key" if name.ends_with("_KEY") => Kind::Secret,
+        "key" if in_query || lists::CREDENTIAL_KEY.has_in_any_case(qualifier) => {
+            LabelKind::Credential
+        }
+        "key" if name.ends_with("_KEY") => LabelKind::Secret,
         "apikey" | "appkey" | "accesskey" | "secretkey" | "appsecret" | "authtoken"
-        | "accesstoken" => Kind::Credential,
-        "token" | "secret" if is_compound || in_query => Kind::Credential,
-        "sig" | "signature" | "sign" if in_query || name.starts_with("X-") => Kind::Credential,
-        "token" => Kind::Token,
-        "secret" | "bearer" | "credential" | "credentials" | "creds" | "sessionid" => Kind::Secret,
-        "key" | "auth" | "sk" => Kind::Hint,
+        | "accesstoken" => LabelKind::Credential,
+        "token" | "secret" if is_compound || in_query => LabelKind::Credential,
+        "sig" | "signature" | "sign" if in_query || name.starts_with("X-") => LabelKind::Credential,
+        "token" => LabelKind::Token,
+        "secret" | "bearer" | "credential" | "credentials" | "creds" | "sessionid" => {
+            LabelKind::Secret
+        }
+        "key" | "auth" | "sk" => LabelKind::Hint,
         _ if !lists::SECRET_DESCRIPTION.has_in_any_case(last)
             && earlier.iter().any(|part| is_listed("password secret token apikey key", part)) =>
         {
-            Kind::Hint
+            LabelKind::Hint
         }
         _ => return None,
     };
-    Some(Label { span, kind })
+    Some(SecretLabel { span, kind })
 }
 
 fn names_user(text: &str, end: usize) -> bool {
@@ -108,11 +112,14 @@ fn names_card(text: &str, end: usize) -> bool {
 }
 
 /// SQL's `IDENTIFIED BY 'password'`, perhaps with `WITH plugin` in between.
-fn sql(text: &str, span: Range<usize>) -> Option<Label> {
+fn sql(text: &str, span: Range<usize>) -> Option<SecretLabel> {
     let after = ahead(text, span.end, 48).to_ascii_lowercase();
     let by = after.find(" by ").filter(|at| *at == 0 || after.starts_with(" with "))?;
     let is_sql = &text[span.clone()] == "IDENTIFIED" || after[by..].starts_with(" by '");
-    is_sql.then_some(Label { span: span.start..span.end + by + " by".len(), kind: Kind::Password })
+    is_sql.then_some(SecretLabel {
+        span: span.start..span.end + by + " by".len(),
+        kind: LabelKind::Password,
+    })
 }
 
 /// A quick way past the ordinary words: every label holds one of these pairs of letters.
@@ -143,18 +150,18 @@ fn parts(name: &str) -> Vec<&str> {
     parts
 }
 
-pub(super) fn chinese(text: &str) -> impl Iterator<Item = Label> {
+pub(super) fn chinese(text: &str) -> impl Iterator<Item = SecretLabel> {
     #[rustfmt::skip]
-    const LABELS: &[(&str, Kind)] = &[
-        ("密码", Kind::Password), ("密碼", Kind::Password), ("口令", Kind::Password),
-        ("授权码", Kind::Password), ("密钥", Kind::Credential), ("秘钥", Kind::Credential),
-        ("私钥", Kind::Credential), ("金鑰", Kind::Credential), ("令牌", Kind::Token),
-        ("凭据", Kind::Secret), ("安全码", Kind::CardCode), ("背面三位", Kind::CardCode),
-        ("助记词", Kind::SeedPhrase),
+    const LABELS: &[(&str, LabelKind)] = &[
+        ("密码", LabelKind::Password), ("密碼", LabelKind::Password), ("口令", LabelKind::Password),
+        ("授权码", LabelKind::Password), ("密钥", LabelKind::Credential), ("秘钥", LabelKind::Credential),
+        ("私钥", LabelKind::Credential), ("金鑰", LabelKind::Credential), ("令牌", LabelKind::Token),
+        ("凭据", LabelKind::Secret), ("安全码", LabelKind::CardCode), ("背面三位", LabelKind::CardCode),
+        ("助记词", LabelKind::SeedPhrase),
     ];
     let labels = if text.is_ascii() { &[] } else { LABELS };
     labels.iter().flat_map(move |&(word, kind)| {
         memmem::find_iter(text.as_bytes(), word)
-            .map(move |at| Label { span: at..at + word.len(), kind })
+            .map(move |at| SecretLabel { span: at..at + word.len(), kind })
     })
 }

@@ -29,9 +29,9 @@ use std::ops::Range;
 use aho_corasick::{AhoCorasick, MatchKind};
 
 pub(crate) use self::identity::holds_identity_number;
-use self::label::Label;
+use self::label::SecretLabel;
 pub(crate) use self::looks::is_distinctive;
-pub(crate) use self::question::Question;
+pub(crate) use self::question::SecretRequest;
 
 /// What stands in place of a secret.
 pub(crate) const MASK: &str = "[masked]";
@@ -117,9 +117,9 @@ fn find(text: &str) -> Spans {
 }
 
 /// In the order of the text.
-fn labels(text: &str) -> Vec<Label> {
+fn labels(text: &str) -> Vec<SecretLabel> {
     let english = names(text).filter_map(|name| label::english(text, name));
-    let mut labels: Vec<Label> = english.chain(label::chinese(text)).collect();
+    let mut labels: Vec<SecretLabel> = english.chain(label::chinese(text)).collect();
     labels.sort_by_key(|label| label.span.start);
     labels
 }

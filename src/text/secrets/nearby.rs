@@ -3,13 +3,16 @@
 use std::ops::Range;
 
 use super::assignment::{assignment, closing};
-use super::label::Label;
-use super::value::Link;
+use super::label::SecretLabel;
+use super::value::Binding;
 use super::{ahead, behind, looks, skip, words};
 
 /// However a sentence about a password is worded, a value in it that has letters, digits and a
 /// symbol is one, and so is what an arrow leads to or from.
-pub(super) fn unmistakable_nearby(text: &str, label: &Label) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn unmistakable_nearby(
+    text: &str,
+    label: &SecretLabel,
+) -> impl Iterator<Item = Range<usize>> {
     const ARROWS: [&str; 3] = ["→", "->", "=>"];
     let before = behind(text, label.span.start, 60).rsplit(". ").next().unwrap_or("");
     let after = ahead(text, label.span.end, 120).split(". ").next().unwrap_or("");
@@ -34,7 +37,7 @@ pub(super) fn unmistakable_nearby(text: &str, label: &Label) -> impl Iterator<It
 }
 
 /// The value of a record that the label names: `name: DB_PASSWORD` with `value: …`, in any syntax.
-pub(super) fn paired_value(text: &str, label: &Label) -> Option<(usize, Link)> {
+pub(super) fn paired_value(text: &str, label: &SecretLabel) -> Option<(usize, Binding)> {
     let before = behind(text, label.span.start, 60);
     let field = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "/._-".contains(c));
     let field = field.trim_end_matches(|c| " \"'\\:=>".contains(c)).to_ascii_lowercase();
@@ -49,10 +52,10 @@ pub(super) fn paired_value(text: &str, label: &Label) -> Option<(usize, Link)> {
         let end = field + "value".len();
         match assignment(text, end + closing(text, end)) {
             Some((start, link)) => {
-                Some((start, if link == Link::Colon { Link::Equals } else { link }))
+                Some((start, if link == Binding::Colon { Binding::Equals } else { link }))
             }
             None if text[end..].starts_with('>') || text[..field].ends_with("--") => {
-                Some((skip(text, end, "> "), Link::Equals))
+                Some((skip(text, end, "> "), Binding::Equals))
             }
             None => None,
         }
@@ -70,7 +73,7 @@ pub(super) fn paired_value(text: &str, label: &Label) -> Option<(usize, Link)> {
 }
 
 /// The second cell of `| password | … |`, unless that row is a header.
-pub(super) fn next_cell(text: &str, label: &Label, end: usize) -> Option<usize> {
+pub(super) fn next_cell(text: &str, label: &SecretLabel, end: usize) -> Option<usize> {
     let rest = ahead(text, end, 400);
     let is_first = behind(text, label.span.start, 60).matches('|').count() == 1;
     let below = text[end + rest.len()..].trim_start_matches(['\r', '\n']);

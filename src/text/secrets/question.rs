@@ -2,20 +2,20 @@
 
 use std::ops::Range;
 
-use super::label::{Kind, Label};
-use super::value::{Link, Value};
+use super::label::{LabelKind, SecretLabel};
+use super::value::{Binding, Value};
 use super::{Spans, ahead, behind, is_listed, labels, leading, looks, statement, words};
 use crate::text::languages::lists;
 
 /// What a message asked for. It holds none of the message's text.
 #[derive(Clone, Copy)]
-pub(crate) struct Question {
-    kind: Kind,
+pub(crate) struct SecretRequest {
+    kind: LabelKind,
     /// Whether it asked for the secret outright, so that even a plain word answers it.
     is_outright: bool,
 }
 
-impl Question {
+impl SecretRequest {
     /// The request for a secret in the last part of a message.
     pub fn ending(message: &str) -> Option<Self> {
         const REACH: usize = 600;
@@ -31,7 +31,7 @@ impl Question {
     }
 
     /// The question that a label is in, and where its sentence ends.
-    fn at(text: &str, label: &Label) -> Option<(Self, usize)> {
+    fn at(text: &str, label: &SecretLabel) -> Option<(Self, usize)> {
         let is_end = |c: char| "?？。!！".contains(c);
         let before = behind(text, label.span.start, 100);
         let before = before.rsplit(is_end).next()?.rsplit(". ").next()?;
@@ -47,8 +47,8 @@ impl Question {
         let is_alone = is_asked && before.split_whitespace().count() <= 3 && after.is_empty();
         let is_outright = (is_request || is_alone)
             && (next.is_empty() || lists::AFTER_LABEL.has_in_any_case(next));
-        let opens_door =
-            label.kind != Kind::CardCode && [before, after].into_iter().any(statement::names_lock);
+        let opens_door = label.kind != LabelKind::CardCode
+            && [before, after].into_iter().any(statement::names_lock);
         ((is_outright || is_asked) && !is_code && !opens_door)
             .then_some((Self { kind: label.kind, is_outright }, label.span.end + after.len()))
     }
@@ -61,10 +61,10 @@ impl Question {
             |word: &&Range<usize>| lists::LEAD_IN.has_in_any_case(&text[(*word).clone()]);
         let rest = &said[said.iter().take_while(is_lead_in).count()..];
         let is_secret = |word: &Range<usize>| match self.kind {
-            Kind::Password => looks::is_like_password(&text[word.clone()]),
-            Kind::Pin | Kind::CardCode if !self.is_outright || rest.len() > 3 => false,
+            LabelKind::Password => looks::is_like_password(&text[word.clone()]),
+            LabelKind::Pin | LabelKind::CardCode if !self.is_outright || rest.len() > 3 => false,
             kind => Value::read(text, word.start)
-                .and_then(|value| value.secret(text, kind, Link::Prose))
+                .and_then(|value| value.secret(text, kind, Binding::Prose))
                 .is_some(),
         };
         let mut found = Spans::new();
@@ -86,8 +86,10 @@ impl Question {
             clause.split(". ").next().unwrap_or(clause).split(" - ").next().unwrap_or(clause);
         let clause = clause.trim_end_matches(|c| " .!！\"'`*”」吧".contains(c));
         let is_answer = match self.kind {
-            Kind::Password => looks::may_be_password(clause) || looks::is_passphrase(clause),
-            Kind::SeedPhrase => clause.split(' ').count() >= 12 && looks::is_passphrase(clause),
+            LabelKind::Password => looks::may_be_password(clause) || looks::is_passphrase(clause),
+            LabelKind::SeedPhrase => {
+                clause.split(' ').count() >= 12 && looks::is_passphrase(clause)
+            }
             _ => false,
         };
         Vec::from_iter(is_answer.then_some(first..first + clause.len()))
@@ -95,8 +97,8 @@ impl Question {
 }
 
 /// Questions and their answers within one text, such as a saved chat.
-pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
-    let Some((question, end)) = Question::at(text, label) else { return };
+pub(super) fn find(text: &str, label: &SecretLabel, spans: &mut Spans) {
+    let Some((question, end)) = SecretRequest::at(text, label) else { return };
     let rest = ahead(text, end, 300);
     if let Some(answer) = rest.strip_prefix(['?', '？']).filter(|answer| answer.len() < 40) {
         spans.extend(question.answer_at(text, end + rest.len() - answer.len()));

@@ -4,22 +4,22 @@ use std::ops::Range;
 
 use super::assignment::{assignment, closing, on_next_line};
 use super::compound::{cookies, credentials, seed_phrase};
-use super::label::{Kind, Label};
+use super::label::{LabelKind, SecretLabel};
 use super::nearby::{next_cell, paired_value, unmistakable_nearby};
-use super::value::{Link, Value};
+use super::value::{Binding, Value};
 use super::{Spans, ahead, behind, is_listed, leading, skip};
 use crate::text::languages::lists;
 use crate::text::markdown;
 
-pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
-    if label.kind == Kind::Password {
+pub(super) fn find(text: &str, label: &SecretLabel, spans: &mut Spans) {
+    if label.kind == LabelKind::Password {
         spans.extend(unmistakable_nearby(text, label));
     }
-    let mut offer = |start: usize, link: Link| {
+    let mut offer = |start: usize, link: Binding| {
         let secret = match label.kind {
-            Kind::Cookie if link != Link::Prose => cookies(text, start),
-            Kind::Authorization => credentials(text, start),
-            Kind::SeedPhrase => seed_phrase(text, start),
+            LabelKind::Cookie if link != Binding::Prose => cookies(text, start),
+            LabelKind::Authorization => credentials(text, start),
+            LabelKind::SeedPhrase => seed_phrase(text, start),
             _ => None,
         }
         .or_else(|| Value::read(text, start)?.secret(text, label.kind, link))
@@ -30,15 +30,15 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
     if let Some((start, link)) = paired_value(text, label).or_else(|| assignment(text, start)) {
         offer(start, link);
     } else if let Some(start) = next_cell(text, label, start) {
-        offer(start, Link::Colon);
+        offer(start, Binding::Colon);
     } else if let Some(start) = chinese_link(text, start) {
-        offer(start, Link::Prose);
+        offer(start, Binding::Prose);
         // In 从 abc123 改成 def456, both are passwords.
         let old_end = start + leading(ahead(text, start, 64), |c| c.is_ascii_graphic()).len();
         if let Some(start) =
             chinese_link(text, old_end).filter(|_| text[label.span.end..start].contains('从'))
         {
-            offer(start, Link::Prose);
+            offer(start, Binding::Prose);
         }
     } else {
         let is_flag = text[label.span.clone()].starts_with('-');
@@ -49,18 +49,18 @@ pub(super) fn find(text: &str, label: &Label, spans: &mut Spans) {
         if (is_apart && !text[start..next].contains([',', '(']))
             || text[next..].starts_with(['"', '\''])
         {
-            offer(next, if is_flag || is_element { Link::Equals } else { Link::Beside });
+            offer(next, if is_flag || is_element { Binding::Equals } else { Binding::Beside });
         }
         let line = behind(text, label.span.start, 80);
         let line = markdown::after_list_marker(line.trim_start()).unwrap_or(line);
         if (line.starts_with('#') || line.starts_with("**"))
             && let Some(start) = on_next_line(text, start)
         {
-            offer(start, Link::Beside);
+            offer(start, Binding::Beside);
         }
         english_links(text, label, start, &mut offer);
         if let Some(start) = value_before(text, label) {
-            offer(start, Link::Beside);
+            offer(start, Binding::Beside);
         }
     }
 }
@@ -75,12 +75,17 @@ fn chinese_link(text: &str, start: usize) -> Option<usize> {
 }
 
 /// Offers what follows each "is", or each "to" after a verb of change, in the label's sentence.
-fn english_links(text: &str, label: &Label, mut at: usize, offer: &mut impl FnMut(usize, Link)) {
+fn english_links(
+    text: &str,
+    label: &SecretLabel,
+    mut at: usize,
+    offer: &mut impl FnMut(usize, Binding),
+) {
     const MAX_WORDS: usize = 10;
     let mut changed = behind(text, label.span.start, 40)
         .split(' ')
         .any(|word| lists::SECRET_CHANGE.has_in_any_case(word));
-    let (mut qualified, mut link) = (false, Link::Prose);
+    let (mut qualified, mut link) = (false, Binding::Prose);
     for _ in 0..MAX_WORDS {
         at = skip(text, at, " ");
         let token = leading(ahead(text, at, 64), |c| c != ' ');
@@ -96,12 +101,15 @@ fn english_links(text: &str, label: &Label, mut at: usize, offer: &mut impl FnMu
                 start = skip(text, start + next.len(), " ");
             }
             let start = on_next_line(text, start).filter(|_| token.ends_with(':')).unwrap_or(start);
-            offer(start, if word == "to" || word == "from" { link.min(Link::Aim) } else { link });
-            former_value(text, start).into_iter().for_each(|start| offer(start, Link::Beside));
+            offer(
+                start,
+                if word == "to" || word == "from" { link.min(Binding::Aim) } else { link },
+            );
+            former_value(text, start).into_iter().for_each(|start| offer(start, Binding::Beside));
             qualified = changed && word != "is";
         } else if lists::SECRET_CHANGE.has_in_any_case(word) {
             changed = true;
-        } else if lists::QUALIFIER.has_in_any_case(word) && link == Link::Prose {
+        } else if lists::QUALIFIER.has_in_any_case(word) && link == Binding::Prose {
             qualified = true;
         } else if token.is_empty()
             || is_listed("and but because so", word)
@@ -111,7 +119,7 @@ fn english_links(text: &str, label: &Label, mut at: usize, offer: &mut impl FnMu
         }
         if word.len() < token.len() && !token.ends_with(':') {
             // Past the clause, only "it's hunter2" or "the new one is hunter2" still counts.
-            (qualified, changed, link) = (false, false, Link::Beside);
+            (qualified, changed, link) = (false, false, Binding::Beside);
             at += if ahead(text, at, 5).eq_ignore_ascii_case(" the ") { 4 } else { 0 };
         }
     }
@@ -127,7 +135,7 @@ fn former_value(text: &str, start: usize) -> Option<usize> {
 }
 
 /// The value in "hunter2 is my wifi password" and "use hunter2 as the password".
-fn value_before(text: &str, label: &Label) -> Option<usize> {
+fn value_before(text: &str, label: &SecretLabel) -> Option<usize> {
     let after = ahead(text, label.span.end, 8);
     let names_another_thing = after.strip_prefix(' ').is_some_and(|rest| {
         let word = leading(rest, char::is_alphabetic);
@@ -140,12 +148,12 @@ fn value_before(text: &str, label: &Label) -> Option<usize> {
         .max()?;
     let value = before[..verb].rsplit(' ').next()?;
     let is_near = before[verb..].split_whitespace().count() <= 4;
-    (label.kind == Kind::Password && is_near && !names_another_thing)
+    (label.kind == LabelKind::Password && is_near && !names_another_thing)
         .then(|| label.span.start - before.len() + verb - value.len())
 }
 
 /// People save the digits that open a door or a locker on purpose, to be told them later.
-fn is_door_code(text: &str, label: &Label, secret: &Range<usize>) -> bool {
+fn is_door_code(text: &str, label: &SecretLabel, secret: &Range<usize>) -> bool {
     let between = text.get(label.span.end..secret.start).unwrap_or("");
     let before =
         behind(text, label.span.start, 24).rsplit([',', '.', '，', '。']).next().unwrap_or("");

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::label::{Kind, Label};
-use super::value::{Link, Value};
+use super::label::{LabelKind, SecretLabel};
+use super::value::{Binding, Value};
 use super::{Spans, ahead, behind, looks};
 
 const LONGEST_HEADER: usize = 400;
@@ -17,28 +17,28 @@ pub(super) struct Cell {
     pub is_certain: bool,
 }
 
-pub(super) fn find(text: &str, labels: &[Label], spans: &mut Spans) {
+pub(super) fn find(text: &str, labels: &[SecretLabel], spans: &mut Spans) {
     // "Password changed" heads dates, and "Password (old)" passwords.
-    let ends_heading = |label: &&Label| {
+    let ends_heading = |label: &&SecretLabel| {
         let after = ahead(text, label.span.end, 8);
         let after = after.strip_prefix(' ').unwrap_or(after);
         !after.starts_with(char::is_alphabetic)
     };
-    let labels: Vec<&Label> = labels.iter().filter(ends_heading).collect();
+    let labels: Vec<&SecretLabel> = labels.iter().filter(ends_heading).collect();
     let places: Spans = labels.iter().map(|label| label.span.clone()).collect();
     for Cell { label, span, is_certain } in cells_under(text, &places) {
         let (kind, cell) = (labels[label].kind, &text[span.clone()]);
         let is_secret = match kind {
-            Kind::Password if cell.contains(' ') => {
+            LabelKind::Password if cell.contains(' ') => {
                 let words = super::words(text, span.clone());
                 spans.extend(words.filter(|word| looks::is_like_password(&text[word.clone()])));
                 is_certain && looks::is_passphrase(cell)
             }
-            Kind::Password => {
+            LabelKind::Password => {
                 looks::is_like_password(cell) || is_certain && looks::may_be_password(cell)
             }
             _ => Value::read(text, span.start)
-                .and_then(|value| value.secret(text, kind, Link::Colon))
+                .and_then(|value| value.secret(text, kind, Binding::Colon))
                 .is_some_and(|secret| secret.end >= span.end),
         };
         spans.extend(is_secret.then_some(span));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::label::Kind;
+use super::label::LabelKind;
 use super::looks::{
     has_digit, has_letter, is_code, is_opaque, is_ordinary, is_placeholder, is_quantity, is_random,
     is_slug,
@@ -12,7 +12,7 @@ use crate::text::languages::lists;
 
 /// How firmly a value is tied to its label, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Link {
+pub(super) enum Binding {
     /// `password hunter2`
     Beside,
     /// "changed the password to hunter2", where a verb may follow just as well.
@@ -63,7 +63,7 @@ impl Value {
     }
 
     /// The range to mask, if this is a secret.
-    pub fn secret(self, text: &str, kind: Kind, link: Link) -> Option<Range<usize>> {
+    pub fn secret(self, text: &str, kind: LabelKind, link: Binding) -> Option<Range<usize>> {
         let value = &text[self.span.clone()];
         if is_placeholder(value) || (!self.quoted && is_code(value)) {
             return None;
@@ -73,47 +73,51 @@ impl Value {
         let is_unbroken =
             value.len() >= 16 && value.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let is_secret = match kind {
-            Kind::Password => return self.password(text, link).map(|span| whole(text, span)),
+            LabelKind::Password => return self.password(text, link).map(|span| whole(text, span)),
             _ if !self.quoted && looks::is_camel_case(value) => false,
-            Kind::Token if looks::is_designation(value) || is_slug(value) && !is_opaque(value) => {
+            LabelKind::Token
+                if looks::is_designation(value) || is_slug(value) && !is_opaque(value) =>
+            {
                 false
             }
-            Kind::Pin | Kind::CardCode => {
+            LabelKind::Pin | LabelKind::CardCode => {
                 (3..=8).contains(&value.len())
                     && value.bytes().all(|byte| byte.is_ascii_digit())
-                    && (link > Link::Beside || value.len() > 3 || kind == Kind::CardCode)
+                    && (link > Binding::Beside || value.len() > 3 || kind == LabelKind::CardCode)
             }
-            Kind::Credential if link >= Link::Colon && (self.quoted || link == Link::Equals) => {
+            LabelKind::Credential
+                if link >= Binding::Colon && (self.quoted || link == Binding::Equals) =>
+            {
                 is_word
                     && value.len() >= 6
                     && !is_ordinary(value)
                     && (has_letter(value) || value.len() >= 12)
             }
-            Kind::Credential | Kind::Secret | Kind::Token
-                if link >= Link::Colon && is_unbroken && !is_ordinary(value) =>
+            LabelKind::Credential | LabelKind::Secret | LabelKind::Token
+                if link >= Binding::Colon && is_unbroken && !is_ordinary(value) =>
             {
                 true
             }
-            Kind::Credential if link >= Link::Prose => {
+            LabelKind::Credential if link >= Binding::Prose => {
                 (is_mixed && value.len() >= 6 && !is_ordinary(value)) || is_opaque(value)
             }
-            Kind::Secret | Kind::Token if link >= Link::Colon => {
+            LabelKind::Secret | LabelKind::Token if link >= Binding::Colon => {
                 (is_mixed && value.len() >= 6 && !is_ordinary(value)) || is_opaque(value)
             }
-            Kind::Credential | Kind::Secret | Kind::Token => {
+            LabelKind::Credential | LabelKind::Secret | LabelKind::Token => {
                 (is_mixed && value.len() >= 12 && !is_slug(value)) || is_opaque(value)
             }
-            Kind::Hint | Kind::Authorization | Kind::Cookie => is_random(value),
-            Kind::SeedPhrase => false,
+            LabelKind::Hint | LabelKind::Authorization | LabelKind::Cookie => is_random(value),
+            LabelKind::SeedPhrase => false,
         };
         is_secret.then(|| whole(text, self.span))
     }
 
-    fn password(&self, text: &str, link: Link) -> Option<Range<usize>> {
+    fn password(&self, text: &str, link: Binding) -> Option<Range<usize>> {
         let value = &text[self.span.clone()];
         let after = ahead(text, self.span.end, REACH);
         if self.quoted {
-            let is_firm = link > Link::Beside || !value.contains(' ');
+            let is_firm = link > Binding::Beside || !value.contains(' ');
             let is_text =
                 value.chars().any(char::is_alphanumeric) && !value.starts_with([' ', ',']);
             return (is_firm && is_text && !lists::ABOUT_A_PASSWORD.has_in_any_case(value))
@@ -122,11 +126,12 @@ impl Value {
         if value.starts_with(|c: char| c >= '\u{500}' && c.is_alphabetic()) {
             let ends_clause =
                 after.is_empty() || after.starts_with(['，', '。', '；', '！', ',', '.']);
-            let is_secret = link >= Link::Prose && ends_clause && looks::is_chinese_password(value);
+            let is_secret =
+                link >= Binding::Prose && ends_clause && looks::is_chinese_password(value);
             return is_secret.then(|| self.span.clone());
         }
         // "admin / hunter2" is a name and its password.
-        if let Some(rest) = after.strip_prefix(" / ").filter(|_| link > Link::Beside) {
+        if let Some(rest) = after.strip_prefix(" / ").filter(|_| link > Binding::Beside) {
             return Some(self.span.start..self.span.end + " / ".len() + bare(rest, false).len());
         }
         let word = value.trim_end_matches(['!', '?']);
@@ -136,7 +141,7 @@ impl Value {
                     "characters chars times days bytes bits",
                     leading(after.trim_start(), char::is_alphabetic),
                 ));
-        if counts_something && link < Link::Equals {
+        if counts_something && link < Binding::Equals {
             return None;
         }
         if lists::ABOUT_A_PASSWORD.has_in_any_case(word)
@@ -144,15 +149,15 @@ impl Value {
             || is_code(word)
             || is_quantity(word)
         {
-            return (link >= Link::Aim).then(|| passphrase(text, self.span.start))?;
+            return (link >= Binding::Aim).then(|| passphrase(text, self.span.start))?;
         }
         let is_odd = has_digit(word) || word.contains(|c| "!@#$%^&*+_~".contains(c));
         let is_secret = match link {
-            Link::Equals => true,
-            Link::Beside if self.is_set_off(text) && self.is_lone_word(text, link) => true,
-            Link::Beside => has_digit(word) && word.len() >= 6 && !word.contains(['=', '(']),
+            Binding::Equals => true,
+            Binding::Beside if self.is_set_off(text) && self.is_lone_word(text, link) => true,
+            Binding::Beside => has_digit(word) && word.len() >= 6 && !word.contains(['=', '(']),
             _ if is_odd => word.len() >= 4,
-            _ if link >= Link::Prose && self.is_lone_word(text, link) => true,
+            _ if link >= Binding::Prose && self.is_lone_word(text, link) => true,
             _ => return passphrase(text, self.span.start),
         };
         is_secret.then(|| self.span.clone())
@@ -174,7 +179,7 @@ impl Value {
     }
 
     /// One word that is all that is said of the password, whatever its ending: "sterling", "butterfly".
-    fn is_lone_word(&self, text: &str, link: Link) -> bool {
+    fn is_lone_word(&self, text: &str, link: Binding) -> bool {
         let (word, after) = (&text[self.span.clone()], ahead(text, self.span.end, 24));
         let next = leading(after.trim_start(), |c| c.is_ascii_alphabetic());
         let ends_clause = match next {
@@ -189,7 +194,7 @@ impl Value {
             .split(' ')
             .any(|word| is_listed("my our his her wifi wi-fi", word));
         let is_participle = word.ends_with("ed") || word.ends_with("ble");
-        let is_firm = link > Link::Prose || is_owned || !is_participle;
+        let is_firm = link > Binding::Prose || is_owned || !is_participle;
         let is_word = word.bytes().all(|byte| byte.is_ascii_alphabetic());
         ends_clause && is_firm && is_word && looks::may_be_password(word)
     }

@@ -32,7 +32,7 @@ include!(concat!(env!("OUT_DIR"), "/languages.rs"));
 pub(crate) struct Languages(u64);
 
 /// A number for each language.
-pub(super) struct Tally([u16; COUNT]);
+pub(super) struct LanguageVotes([u16; COUNT]);
 
 impl Languages {
     pub(super) const ENGLISH: Self = Self(1);
@@ -117,7 +117,7 @@ impl BitOr for Languages {
     }
 }
 
-impl Tally {
+impl LanguageVotes {
     pub fn new() -> Self {
         Self([0; COUNT])
     }

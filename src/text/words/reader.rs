@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::languages::{Languages, Tally};
+use super::languages::{LanguageVotes, Languages};
 use super::spelling::{folded, plain};
 use super::{Script, Word, WordKind, for_each_given, runs};
 use crate::text::languages::lists;
@@ -30,7 +30,7 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn of(text: &str) -> Self {
-        let (mut score, mut function_words) = (Tally::new(), Tally::new());
+        let (mut score, mut function_words) = (LanguageVotes::new(), LanguageVotes::new());
         let (mut shown, mut english_signs) = (Languages::default(), 0);
         let is_plain = !has_other_letters(text);
         for (script, span) in runs(text) {

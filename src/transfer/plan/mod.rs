@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::decided::{Decided, Overruling};
-use super::{Content, Found, assistants};
+use super::{Content, SourceFile, assistants};
 use crate::Result;
 use crate::hash::short_hash;
 use crate::revise::history;
@@ -71,17 +71,17 @@ pub enum Outcome {
 ///
 /// An entry counts only while its item or note is there or was forgotten, so a stale one loses nothing.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Ledger {
+pub(super) struct EarlierImports {
     /// From a digest of the text to the item's ID or the note's path.
     pub brought: BTreeMap<String, String>,
 }
 
-impl State for Ledger {
+impl State for EarlierImports {
     const FILE: &str = "imports.json";
 }
 
 #[derive(Default)]
-pub(crate) struct Plan {
+pub(crate) struct ImportPlan {
     pub files: Vec<FileReport>,
     pub warnings: Vec<String>,
     /// Each with its digest.
@@ -92,7 +92,7 @@ pub(crate) struct Plan {
     pub(super) originals: Vec<String>,
     /// The IDs of the workspace's items, and those that were forgotten.
     pub(super) taken: HashSet<String>,
-    pub(super) ledger: Ledger,
+    pub(super) ledger: EarlierImports,
     /// By digest, the ID of each item that the workspace has.
     known: HashMap<String, Vec<String>>,
     /// The source's IDs for items that the workspace has under others.
@@ -113,16 +113,16 @@ pub(crate) struct Plan {
     pub(super) source_marks: HashSet<String>,
 }
 
-impl Plan {
+impl ImportPlan {
     pub(super) fn new(
         root: &Root,
-        found: Vec<Found>,
+        found: Vec<SourceFile>,
         decided: Decided,
         warnings: Vec<String>,
     ) -> Result<Self> {
-        let ledger = Ledger::load_or_start_over(root)?;
+        let ledger = EarlierImports::load_or_start_over(root)?;
         let mut plan = Self { warnings, ledger, ..Self::default() };
-        let leaving: HashSet<&str> = found.iter().filter_map(Found::original).collect();
+        let leaving: HashSet<&str> = found.iter().filter_map(SourceFile::original).collect();
         let mut memories = Shelf::load(root)?.items;
         memories.retain(|item| !leaving.contains(&*item.path));
         for item in &mut memories {
@@ -132,7 +132,7 @@ impl Plan {
         }
         plan.taken.extend(Forgotten::load(root)?.item_ids().map(String::from));
         memories.extend(entries::load(root, Date::MIN..=Date::MAX)?);
-        let offered = Vec::from_iter(found.iter().flat_map(Found::items));
+        let offered = Vec::from_iter(found.iter().flat_map(SourceFile::items));
         let ours = Overruling::new(root, memories, &decided, &offered)?;
         let offered = HashSet::<String>::from_iter(offered.iter().map(|item| item.id.clone()));
         let has_messages = found.iter().any(|it| it.path.contains("raw/"));
@@ -148,7 +148,7 @@ impl Plan {
             _ => 0,
         });
         let mut reports = BTreeMap::new();
-        for (number, Found { path, content }) in found {
+        for (number, SourceFile { path, content }) in found {
             let mut report = FileReport::imported(&path);
             report.reason = match content {
                 Content::Items { items, original } => {
@@ -249,7 +249,7 @@ impl Plan {
     }
 }
 
-impl Found {
+impl SourceFile {
     fn items(&self) -> &[Item] {
         if let Content::Items { items, .. } = &self.content { items } else { &[] }
     }

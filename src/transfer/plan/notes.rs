@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{FileReport, Plan, aside};
+use super::{FileReport, ImportPlan, aside};
 use crate::Result;
 use crate::hash::short_hash;
 use crate::store::daily_log::{self, entries};
@@ -30,7 +30,7 @@ fn said(text: &str) -> HashSet<String> {
     lines.map(markdown::one_line).filter(|line| !line.is_empty()).collect()
 }
 
-impl Plan {
+impl ImportPlan {
     /// Returns the reason, if there is nothing to do. Our own messages and entries join the day's
     /// file. The rest never overwrites or extends a note: if its path is taken, it goes aside.
     pub(super) fn add_note(
@@ -111,7 +111,7 @@ impl Plan {
     ) -> String {
         let mut lines = Vec::from_iter(text.split_inclusive('\n'));
         let mut forgotten = 0;
-        for raw::Stored { message, lines: span, .. } in raw::parse(text) {
+        for raw::StoredMessage { message, lines: span, .. } in raw::parse(text) {
             let is_forgotten = ours.has_forgotten_message(&message);
             let is_new = !is_forgotten && !stored.contains(&message.citation());
             forgotten +=

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::unsent::Unsent;
-use self::webhook::{Format, Webhook};
+use self::webhook::{NoticeFormat, Webhook};
 use super::merge::Merged;
 use super::schedule::Step;
 use crate::messages::Language;
@@ -37,7 +37,7 @@ pub(crate) struct NoticeSettings {
     /// A program and its arguments. No shell reads them, and the notice comes on standard input.
     command: Vec<String>,
     pub webhook: Option<String>,
-    format: Option<Format>,
+    format: Option<NoticeFormat>,
     /// What a Feishu bot checks signatures with.
     pub secret: Option<String>,
     /// Whether the agenda is sent each morning.
@@ -46,7 +46,7 @@ pub(crate) struct NoticeSettings {
 
 /// What it takes to send a notice.
 #[derive(Clone, Copy)]
-pub(crate) struct Sender<'a> {
+pub(crate) struct Notifier<'a> {
     pub root: &'a Root,
     pub environment: &'a Environment,
     pub settings: &'a NoticeSettings,
@@ -55,13 +55,13 @@ pub(crate) struct Sender<'a> {
     pub now: &'a ZonedDateTime,
 }
 
-pub(crate) fn send(sender: Sender, merged: &Merged) -> Vec<String> {
+pub(crate) fn send(sender: Notifier, merged: &Merged) -> Vec<String> {
     let Merged { notice: text, entries, topics, items, hooks, .. } = merged;
     let event = json!({ "event": "merge", "text": text, "items": items, "entries": entries, "topics": topics, "hooks": hooks });
     deliver(sender, &event, |unsent, day| unsent.weekly = day.map(|day| (day, event.clone())))
 }
 
-pub(crate) fn send_agenda(sender: Sender, text: &str) -> Vec<String> {
+pub(crate) fn send_agenda(sender: Notifier, text: &str) -> Vec<String> {
     deliver(sender, &agenda_event(text), |unsent, day| unsent.agenda = day)
 }
 
@@ -69,7 +69,7 @@ pub(crate) fn send_agenda(sender: Sender, text: &str) -> Vec<String> {
 ///
 /// The command is not run again, since one that fails may have delivered the notice all the same.
 pub(crate) fn send_again(
-    sender: Sender,
+    sender: Notifier,
     agenda: impl FnOnce() -> Result<Option<String>>,
 ) -> Result<Vec<(Step, Option<String>)>> {
     let (before, today) = (Unsent::load_or_start_over(sender.root)?, sender.now.date());
@@ -105,7 +105,11 @@ fn agenda_event(text: &str) -> Value {
 
 /// Sends to each place that the config names, and returns what went wrong. `note` gets the day if
 /// the webhook is still owed the notice.
-fn deliver(sender: Sender, event: &Value, note: impl Fn(&mut Unsent, Option<Date>)) -> Vec<String> {
+fn deliver(
+    sender: Notifier,
+    event: &Value,
+    note: impl Fn(&mut Unsent, Option<Date>),
+) -> Vec<String> {
     let (settings, text) = (sender.settings, event["text"].as_str().unwrap_or_default());
     let by_command = settings.command.split_first().and_then(|(program, arguments)| {
         let cause = run(sender, program, arguments, text).err()?;
@@ -131,7 +135,7 @@ fn deliver(sender: Sender, event: &Value, note: impl Fn(&mut Unsent, Option<Date
 }
 
 /// Why the webhook didn't take it, if there is one and it didn't.
-fn post(sender: Sender, event: &Value) -> Option<String> {
+fn post(sender: Notifier, event: &Value) -> Option<String> {
     let NoticeSettings { webhook, format, secret, .. } = sender.settings;
     let webhook = Webhook { url: webhook.as_deref()?, format: *format, secret: secret.as_deref() };
     let cause = webhook.post(event, sender.now.timestamp()).err()?;
@@ -142,7 +146,7 @@ fn post(sender: Sender, event: &Value) -> Option<String> {
     ))
 }
 
-fn run(sender: Sender, program: &str, arguments: &[String], notice: &str) -> std::io::Result<()> {
+fn run(sender: Notifier, program: &str, arguments: &[String], notice: &str) -> std::io::Result<()> {
     // A file rather than a pipe, which a program that never reads could leave us stuck on.
     let mut input = tempfile::tempfile()?;
     writeln!(input, "{notice}")?;

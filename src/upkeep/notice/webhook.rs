@@ -17,14 +17,14 @@ const TIME_LIMIT: Duration = Duration::from_secs(20);
 const ANSWER_BYTES: u64 = 64 << 10;
 
 vocabulary! {
-    pub(super) enum Format as "notice format" {
+    pub(super) enum NoticeFormat as "notice format" {
         Json = "json" | "plain",
         Feishu = "feishu" | "lark" | "飞书",
         Slack = "slack",
     }
 }
 
-impl Format {
+impl NoticeFormat {
     /// Feishu is known by its route, since companies run it under names of their own.
     fn of(url: &Uri) -> Self {
         match url.host() {
@@ -38,7 +38,7 @@ impl Format {
 pub(super) struct Webhook<'a> {
     /// It is the webhook's password, so no message repeats it.
     pub url: &'a str,
-    pub format: Option<Format>,
+    pub format: Option<NoticeFormat>,
     pub secret: Option<&'a str>,
 }
 
@@ -46,8 +46,10 @@ impl Webhook<'_> {
     pub fn post(&self, event: &Value, now: Timestamp) -> Result<(), String> {
         let url =
             net::parse_url("[notice] webhook", self.url).map_err(|error| error.to_string())?;
-        let format =
-            self.format.or(self.secret.map(|_| Format::Feishu)).unwrap_or(Format::of(&url));
+        let format = self
+            .format
+            .or(self.secret.map(|_| NoticeFormat::Feishu))
+            .unwrap_or(NoticeFormat::of(&url));
         let host = net::host(&url);
         let agent = net::agent(&url, Some(TIME_LIMIT)).map_err(|error| error.to_string())?;
         let sent = agent.post(&url).send_json(self.body(format, event, now));
@@ -67,15 +69,15 @@ impl Webhook<'_> {
         }
     }
 
-    fn body(&self, format: Format, event: &Value, now: Timestamp) -> Value {
+    fn body(&self, format: NoticeFormat, event: &Value, now: Timestamp) -> Value {
         let text = event["text"].as_str().unwrap_or_default();
         // Both chats read angle brackets as mentions and links.
         match format {
-            Format::Json => event.clone(),
-            Format::Slack => {
+            NoticeFormat::Json => event.clone(),
+            NoticeFormat::Slack => {
                 json!({ "text": text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;") })
             }
-            Format::Feishu => {
+            NoticeFormat::Feishu => {
                 let mut body =
                     json!({ "msg_type": "text", "content": { "text": text.replace('<', "＜") } });
                 if let Some(secret) = self.secret {
@@ -96,9 +98,9 @@ fn signature(timestamp: &str, secret: &str) -> String {
 }
 
 /// Feishu, DingTalk and WeCom refuse inside a 200. Other services give 1 or 200 for a success.
-fn refusal(format: Format, answer: &Value) -> Option<i64> {
+fn refusal(format: NoticeFormat, answer: &Value) -> Option<i64> {
     let code = answer["code"].as_i64().or(answer["errcode"].as_i64())?;
-    (code >= 400 || format == Format::Feishu && code != 0).then_some(code)
+    (code >= 400 || format == NoticeFormat::Feishu && code != 0).then_some(code)
 }
 
 fn explained(code: i64) -> &'static str {

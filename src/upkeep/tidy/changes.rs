@@ -18,7 +18,7 @@ use crate::text::vocabulary::vocabulary;
 const MOST_CHANGES: usize = 20;
 
 vocabulary! {
-    pub(super) enum Act as "act" {
+    pub(super) enum TidyAct as "act" {
         Merge = "merge",
         Replace = "replace",
         Retire = "retire",
@@ -46,9 +46,9 @@ pub(crate) fn apply(
         };
         let checked = || {
             let act =
-                change["act"].as_str().and_then(Act::named).ok_or(t!("it has no known act"))?;
+                change["act"].as_str().and_then(TidyAct::named).ok_or(t!("it has no known act"))?;
             let old = named("id")?;
-            let by = (act != Act::Retire).then(|| named("by")).transpose()?;
+            let by = (act != TidyAct::Retire).then(|| named("by")).transpose()?;
             if undone.contains(&old.id) {
                 return Err(t!("the owner has undone a change to that memory"));
             }
@@ -88,7 +88,7 @@ pub(crate) fn apply(
     Ok(gone)
 }
 
-fn check_successor(act: Act, old: &Item, by: &Item) -> Result<(), &'static str> {
+fn check_successor(act: TidyAct, old: &Item, by: &Item) -> Result<(), &'static str> {
     let is_rule = |memory: &Item| matches!(memory.kind, Kind::Preference | Kind::Persona);
     let is_outside = |memory: &Item| memory.text.contains(fence::OUTSIDE.trim_end());
     let (is_task, by_task) = (old.kind == Kind::Task, by.kind == Kind::Task);
@@ -97,12 +97,18 @@ fn check_successor(act: Act, old: &Item, by: &Item) -> Result<(), &'static str> 
         (by.is_guess() && !old.is_guess() && !is_task, t!("a guess can't overturn what is sure")),
         (is_outside(by) && !is_outside(old), t!("text from outside can't overturn a memory")),
         (is_rule(old) && !is_rule(by), t!("only a preference can overturn a preference")),
-        (by_task && !is_task || act == Act::Merge && is_task != by_task, t!("only one is a task")),
+        (
+            by_task && !is_task || act == TidyAct::Merge && is_task != by_task,
+            t!("only one is a task"),
+        ),
         (
             by.is_entry() && !old.is_entry() && !is_task,
             t!("a log's entry can't take an item's place"),
         ),
-        (act == Act::Replace && by.date < old.date, t!("an older memory can't overturn a newer")),
+        (
+            act == TidyAct::Replace && by.date < old.date,
+            t!("an older memory can't overturn a newer"),
+        ),
         (
             !place::same(by.project.as_deref(), old.project.as_deref()),
             t!("they belong to different projects"),

@@ -121,7 +121,7 @@ impl Question for Tidying<'_> {
         let current = self.memories.iter().filter(|memory| self.known.is_current(&memory.path));
         let memories = Vec::from_iter(current.map(sight::memory));
         let change = json!({
-            "act": { "type": "string", "enum": changes::Act::ALL },
+            "act": { "type": "string", "enum": changes::TidyAct::ALL },
             "id": { "type": "string" },
             "by": { "type": ["string", "null"] },
         });

@@ -61,7 +61,7 @@ impl Workspace {
         let unread = capture::unread(self.intake(), is_here, now).unwrap_or_default();
         let mut messages = unread.added_to(stored);
         messages.retain(is_due);
-        let memories = stopped::Memories::of(self.root(), &messages)?;
+        let memories = stopped::LaterMemories::of(self.root(), &messages)?;
         Ok(stopped::section(messages, &memories, own, now.time_zone(), self.config.language))
     }
 }

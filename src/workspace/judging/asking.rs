@@ -11,7 +11,7 @@ use crate::judge::backlog::Run;
 use crate::judge::batch::Batch;
 use crate::judge::exchange::Judgement;
 use crate::judge::host;
-use crate::judge::reply::Reading;
+use crate::judge::reply::ModelVerdict;
 use crate::judge::verdict::Verdict;
 use crate::judge::waiting::{Queue, Stage, Waiting};
 use crate::llm::calls::Calls;
@@ -103,7 +103,7 @@ impl Session<'_> {
         &mut self,
         model: &Model,
         batch: Batch,
-        answer: Result<Reading, Failure>,
+        answer: Result<ModelVerdict, Failure>,
     ) -> Result<bool> {
         let (name, answered) = (&model.name, answer.is_ok());
         let warnings = &mut self.outcome.warnings;

@@ -5,7 +5,7 @@ use jiff::ZonedDateTime;
 use super::{Session, Workspace};
 use crate::Result;
 use crate::llm::{Failure, Model, Question, Request, Urgency};
-use crate::pages::summary::{Sentence, Summarised, Summarising};
+use crate::pages::summary::{Summarised, Summarising, SummarySentence};
 use crate::store::state::State;
 
 /// The rest of the day's calls are left for conversations.
@@ -70,7 +70,7 @@ impl<'a> Session<'a> {
     fn take_sentences(
         &mut self,
         model: &Model,
-        answer: Result<Vec<Sentence>, Failure>,
+        answer: Result<Vec<SummarySentence>, Failure>,
     ) -> Result<bool> {
         match &answer {
             Ok(sentences) => {

@@ -10,7 +10,7 @@ use otolith::{Error, ErrorKind, Result};
 use serde::Serialize;
 
 use crate::app::App;
-use crate::hosts::setup::{self, Choices, Plan, Scheduler, Setup, Wish};
+use crate::hosts::setup::{self, Choices, Scheduler, Setup, SetupPlan, Wish};
 use crate::hosts::{self, Host};
 use crate::{npm, terminal};
 
@@ -72,7 +72,7 @@ impl ValueEnum for Target {
 #[derive(Serialize)]
 struct Report<'a> {
     applied: bool,
-    targets: &'a [Plan],
+    targets: &'a [SetupPlan],
     #[serde(skip_serializing_if = "Option::is_none")]
     found: Option<Holdings>,
 }
@@ -97,7 +97,7 @@ pub fn run(mut args: Args, app: &App) -> Result<()> {
     let mut plans = plans(&args, &setup, app)?;
     speak(&plans.iter().map(|plan| format!("{plan}\n")).collect::<String>())?;
 
-    let applied = !args.dry_run && plans.iter().any(Plan::has_changes);
+    let applied = !args.dry_run && plans.iter().any(SetupPlan::has_changes);
     if applied {
         terminal::confirm(t!("Make these changes?"), args.yes)?;
     }
@@ -126,13 +126,15 @@ pub fn run(mut args: Args, app: &App) -> Result<()> {
     if failures.is_empty() { Ok(()) } else { Err(Error::invalid(failures.join("\n"))) }
 }
 
-fn plans(args: &Args, setup: &Setup, app: &App) -> Result<Vec<Plan>> {
+fn plans(args: &Args, setup: &Setup, app: &App) -> Result<Vec<SetupPlan>> {
     let for_host = |host| setup::for_host(host, setup, &args.openclaw, args.lending);
     let Some(target) = args.target else {
         let found = Host::ALL.into_iter().filter(|host| setup::finds(*host, &app.environment));
         // One host's broken settings don't stop the others.
-        let mut plans: Vec<Plan> = found
-            .map(|host| for_host(host).unwrap_or_else(|error| Plan::for_host(host).failed(&error)))
+        let mut plans: Vec<SetupPlan> = found
+            .map(|host| {
+                for_host(host).unwrap_or_else(|error| SetupPlan::for_host(host).failed(&error))
+            })
             .collect();
         plans.push(match args.remove {
             true => setup::schedule::plan(setup, args.scheduler)

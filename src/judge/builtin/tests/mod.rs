@@ -7,10 +7,10 @@ use super::*;
 use crate::text::sentences;
 
 /// Messages that start with `A ` are the assistant's.
-fn turns<'a>(messages: &[&'a str]) -> Vec<Turn<'a>> {
+fn turns<'a>(messages: &[&'a str]) -> Vec<JudgedMessage<'a>> {
     let turn = |message: &&'a str| match message.strip_prefix("A ") {
-        Some(text) => Turn::new(Role::Assistant, text),
-        None => Turn::new(Role::Owner, message),
+        Some(text) => JudgedMessage::new(Role::Assistant, text),
+        None => JudgedMessage::new(Role::Owner, message),
     };
     messages.iter().map(turn).collect()
 }

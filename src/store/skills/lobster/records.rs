@@ -7,8 +7,8 @@ use jiff::civil::Date;
 
 use crate::store::item::{Item, Kind, Status, split_tags};
 use crate::store::root;
-use crate::store::skills::json::{self, Node, Shape};
-use crate::store::skills::record::{Namer, Part, Record};
+use crate::store::skills::json::{self, JsonShape, Node};
+use crate::store::skills::record::{Namer, RecordPart, SkillRecord};
 use crate::text::{dates, markdown, secrets};
 use crate::{Error, Result};
 
@@ -40,13 +40,13 @@ const WORD_BYTES: usize = 16;
 const DEEPEST: usize = 6;
 const KEY_CHARACTERS: usize = 100;
 
-pub(crate) fn records(path: &str, text: &str) -> Result<Vec<Record>> {
+pub(crate) fn records(path: &str, text: &str) -> Result<Vec<SkillRecord>> {
     let top = json::parse(text).map_err(|cause| {
         Error::damaged(t!("{path} is not valid JSON ({cause})", path, cause))
             .hint(t!("mend that line"))
     })?;
     let Some(top) = top else { return Ok(Vec::new()) };
-    let mut reader = Reader {
+    let mut reader = RecordReader {
         kind: super::kind_of(path),
         subject: root::file_stem(path),
         namer: Namer::new(path),
@@ -54,9 +54,9 @@ pub(crate) fn records(path: &str, text: &str) -> Result<Vec<Record>> {
     };
     // When a file was last saved is not when each thing in it was learned.
     let date = dates::in_path(path).or_else(|| date_in(&top, &["date", "日期"]));
-    let place = Place { keys: Vec::new(), date };
+    let place = KeyPath { keys: Vec::new(), date };
     let is_one_record = top.member(&["text", "content", "内容"]).is_some_and(is_plain);
-    if top.shape == Shape::Object && !is_one_record {
+    if top.shape == JsonShape::Object && !is_one_record {
         let is_memory = |member: &&Node| !(is_plain(member) && member.has_key(&ABOUT_FILE));
         top.children.iter().filter(is_memory).for_each(|member| reader.walk(member, &place));
     } else {
@@ -67,12 +67,12 @@ pub(crate) fn records(path: &str, text: &str) -> Result<Vec<Record>> {
 
 /// The keys above a value, and the date that it inherits.
 #[derive(Clone)]
-struct Place {
+struct KeyPath {
     keys: Vec<String>,
     date: Option<Date>,
 }
 
-impl Place {
+impl KeyPath {
     fn enter(&mut self, key: &str) {
         let key = markdown::shorten(&secrets::mask(&markdown::one_line(key)).text, KEY_CHARACTERS);
         self.date = dates::parse(&key).ok().or(self.date);
@@ -83,19 +83,19 @@ impl Place {
     }
 }
 
-struct Reader<'a> {
+struct RecordReader<'a> {
     kind: Kind,
     /// The file's name, which is the outermost key.
     subject: &'a str,
     namer: Namer<'a>,
-    records: Vec<Record>,
+    records: Vec<SkillRecord>,
 }
 
-impl Reader<'_> {
-    fn walk(&mut self, node: &Node, above: &Place) {
+impl RecordReader<'_> {
+    fn walk(&mut self, node: &Node, above: &KeyPath) {
         let mut place = above.clone();
         place.enter(&node.key);
-        if node.shape == Shape::Object {
+        if node.shape == JsonShape::Object {
             self.object(node, place);
         } else if node.scalar().is_some() || is_list_of_words(node) {
             let parts = self.parts(node, "", &place);
@@ -105,7 +105,7 @@ impl Reader<'_> {
         }
     }
 
-    fn object(&mut self, node: &Node, mut place: Place) {
+    fn object(&mut self, node: &Node, mut place: KeyPath) {
         let name =
             node.member(&NAMES).filter(|name| name.scalar().is_some_and(|name| !name.is_empty()));
         // `key` names the record, but its value may as well be a secret.
@@ -137,7 +137,7 @@ impl Reader<'_> {
         nested.into_iter().for_each(|child| self.walk(child, &place));
     }
 
-    fn parts(&self, node: &Node, label: &str, place: &Place) -> Vec<Part> {
+    fn parts(&self, node: &Node, label: &str, place: &KeyPath) -> Vec<RecordPart> {
         let label =
             markdown::shorten(&secrets::mask(&markdown::one_line(label)).text, KEY_CHARACTERS);
         let key =
@@ -151,7 +151,7 @@ impl Reader<'_> {
             } else {
                 format!("{label}: {}", masked(key, value))
             };
-            Part { lines, text, headings: headings.clone() }
+            RecordPart { lines, text, headings: headings.clone() }
         };
         let leaves: Vec<(usize, &str)> = leaves(node).collect();
         match (leaves.first(), leaves.last()) {
@@ -167,9 +167,9 @@ impl Reader<'_> {
     fn push(
         &mut self,
         mut item: Item,
-        parts: Vec<Part>,
+        parts: Vec<RecordPart>,
         nodes: &[&Node],
-        place: &Place,
+        place: &KeyPath,
         is_named: bool,
     ) {
         let Some(main) = parts.iter().max_by_key(|part| part.text.len()) else { return };
@@ -195,7 +195,7 @@ impl Reader<'_> {
         let key = format!("{}\n{}", place.keys.join("\n"), if is_named { "" } else { &main.text });
         self.namer.name(&mut item, &key);
         let spans = nodes.iter().map(|node| node.bytes.clone()).collect();
-        self.records.push(Record { item, parts, problems: Vec::new(), spans });
+        self.records.push(SkillRecord { item, parts, problems: Vec::new(), spans });
     }
 }
 
@@ -205,12 +205,12 @@ fn masked(key: &str, value: &str) -> String {
 
 /// A scalar, or a list of them.
 fn is_plain(node: &Node) -> bool {
-    node.shape != Shape::Object && node.children.iter().all(|child| child.scalar().is_some())
+    node.shape != JsonShape::Object && node.children.iter().all(|child| child.scalar().is_some())
 }
 
 fn is_list_of_words(node: &Node) -> bool {
     let is_word = |child: &Node| child.scalar().is_some_and(|text| text.len() <= WORD_BYTES);
-    node.shape == Shape::Array && node.children.iter().all(is_word)
+    node.shape == JsonShape::Array && node.children.iter().all(is_word)
 }
 
 /// The values of a plain node that say anything, each with its line.

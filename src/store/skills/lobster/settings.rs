@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::Error;
 use crate::store::root::Root;
-use crate::store::skills::json::{self, Node, Shape};
+use crate::store::skills::json::{self, JsonShape, Node};
 use crate::text::{markdown, secrets};
 
 const NAME_CHARACTERS: usize = 60;
@@ -65,7 +65,7 @@ fn grants(node: &Node, rights: &[&str]) -> bool {
 fn named_children(list: &Node) -> impl Iterator<Item = (String, &Node)> {
     list.children.iter().filter_map(|child| {
         let name = match list.shape {
-            Shape::Object
+            JsonShape::Object
                 if child.has_key(&[
                     "version",
                     "$schema",
@@ -76,7 +76,7 @@ fn named_children(list: &Node) -> impl Iterator<Item = (String, &Node)> {
             {
                 None
             }
-            Shape::Object => Some(child.key.as_str()),
+            JsonShape::Object => Some(child.key.as_str()),
             _ => child.member(&["name", "id", "role"]).unwrap_or(child).scalar(),
         };
         let name = markdown::one_line(name?);

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 const MOST_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Kind {
+pub enum HookEventKind {
     SessionStart,
     UserPromptSubmit,
     #[serde(alias = "post_llm_call", alias = "on_session_end")]
@@ -29,9 +29,9 @@ pub enum Kind {
 }
 
 #[derive(Debug, Deserialize)]
-pub struct Event {
+pub struct HookEvent {
     #[serde(rename = "hook_event_name")]
-    pub kind: Kind,
+    pub kind: HookEventKind,
     pub session_id: Option<String>,
     pub transcript_path: Option<PathBuf>,
     pub cwd: Option<PathBuf>,
@@ -53,7 +53,7 @@ pub struct Event {
     pub extra: serde_json::Value,
 }
 
-impl Event {
+impl HookEvent {
     /// Returns at the closing brace, so a host that leaves stdin open is still answered.
     pub fn read(mut input: impl BufRead) -> Result<Self> {
         // PowerShell puts a BOM in front of what it pipes.
@@ -83,7 +83,7 @@ impl Event {
         host.is_attended(Occasion {
             environment,
             transcript: self.transcript_path.as_deref(),
-            source: self.source.as_deref().filter(|_| self.kind == Kind::UserPromptSubmit),
+            source: self.source.as_deref().filter(|_| self.kind == HookEventKind::UserPromptSubmit),
             in_subagent: self.agent_id.as_ref().is_some_and(|id| !id.is_empty()),
         })
     }

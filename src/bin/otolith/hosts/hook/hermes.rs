@@ -7,7 +7,7 @@ use otolith::internal::{Audience, HermesTurn};
 use serde_json::json;
 
 use super::background::{self, Job};
-use super::event::{Event, Kind};
+use super::event::{HookEvent, HookEventKind};
 use super::{Host, reply_to, warn, within};
 use crate::app::App;
 use crate::terminal;
@@ -15,7 +15,7 @@ use crate::terminal;
 const HOST: Host = Host::Hermes;
 
 /// Prints nothing unless the owner is speaking. Our plugin runs its tools only after `owner`.
-pub fn answer(mut event: Event, patience: Duration, app: &App) -> Result<()> {
+pub fn answer(mut event: HookEvent, patience: Duration, app: &App) -> Result<()> {
     let extra = &event.extra;
     let sender = extra["sender_id"].as_str().map(String::from);
     let sender = sender.or_else(|| extra["sender_id"].as_number().map(ToString::to_string));
@@ -43,7 +43,10 @@ pub fn answer(mut event: Event, patience: Duration, app: &App) -> Result<()> {
     let worker = app.serving(event.cwd.clone());
     let blocks = within(patience, move || -> Result<Vec<String>> {
         let mut blocks = Vec::new();
-        for kind in starts.then_some(Kind::SessionStart).into_iter().chain([Kind::UserPromptSubmit])
+        for kind in starts
+            .then_some(HookEventKind::SessionStart)
+            .into_iter()
+            .chain([HookEventKind::UserPromptSubmit])
         {
             event.kind = kind;
             blocks.extend(reply_to(HOST, &event, &worker)?.told);

@@ -15,7 +15,7 @@ use otolith::{Error, Result, Workspace};
 use serde_json::json;
 
 use self::background::Job;
-use self::event::{Event, Kind};
+use self::event::{HookEvent, HookEventKind};
 use super::Host;
 use crate::app::App;
 use crate::terminal;
@@ -41,9 +41,10 @@ pub fn is_invoked(arguments: impl Iterator<Item = OsString>, is_command: fn(&str
 }
 
 pub fn answer(host: Host, app: &App) -> Result<()> {
-    let event = within(EVENT_PATIENCE, || Event::read(io::stdin().lock())).ok_or_else(|| {
-        Error::invalid("no event came on stdin").hint("a host sends it as JSON")
-    })??;
+    let event =
+        within(EVENT_PATIENCE, || HookEvent::read(io::stdin().lock())).ok_or_else(|| {
+            Error::invalid("no event came on stdin").hint("a host sends it as JSON")
+        })??;
     if !event.is_attended(host, &app.environment) {
         return Ok(());
     }
@@ -51,12 +52,14 @@ pub fn answer(host: Host, app: &App) -> Result<()> {
     let patience = Duration::from_secs(seconds.unwrap_or(WORK_SECONDS));
     let name = event.kind;
     match name {
-        Kind::Stop | Kind::PreCompact | Kind::SessionEnd => {
+        HookEventKind::Stop | HookEventKind::PreCompact | HookEventKind::SessionEnd => {
             background::start(host, Job::Capture(event.transcript_path.as_deref()), app)?;
         }
-        Kind::SessionStart => background::start(host, Job::Index, app).unwrap_or_else(warn),
-        Kind::HermesTurn => return hermes::answer(event, patience, app),
-        Kind::UserPromptSubmit | Kind::Turn | Kind::Other => {}
+        HookEventKind::SessionStart => {
+            background::start(host, Job::Index, app).unwrap_or_else(warn)
+        }
+        HookEventKind::HermesTurn => return hermes::answer(event, patience, app),
+        HookEventKind::UserPromptSubmit | HookEventKind::Turn | HookEventKind::Other => {}
     }
     let worker = app.serving(event.folder(&app.environment));
 
@@ -87,7 +90,7 @@ struct Reply {
     shown: Option<String>,
 }
 
-fn reply_to(host: Host, event: &Event, app: &App) -> Result<Reply> {
+fn reply_to(host: Host, event: &HookEvent, app: &App) -> Result<Reply> {
     let (workspace, clock) = app.open_with_clock()?;
     // The process is about to end, and freeing the index piece by piece would only delay the answer.
     let workspace = std::mem::ManuallyDrop::new(workspace);
@@ -101,8 +104,10 @@ fn reply_to(host: Host, event: &Event, app: &App) -> Result<Reply> {
     let told = text_for(host, event, &workspace, conversation, &now)?;
     let is_typed = event.prompt.as_deref().is_some_and(|prompt| host.is_typed(prompt));
     let shown = match event.kind {
-        Kind::SessionStart => workspace.announce_start(conversation, told.as_deref(), &now),
-        Kind::UserPromptSubmit if is_typed => {
+        HookEventKind::SessionStart => {
+            workspace.announce_start(conversation, told.as_deref(), &now)
+        }
+        HookEventKind::UserPromptSubmit if is_typed => {
             workspace.announce_prompt(conversation, told.as_deref(), &now)
         }
         _ => None,
@@ -113,7 +118,7 @@ fn reply_to(host: Host, event: &Event, app: &App) -> Result<Reply> {
 /// What the model should be told. After `Stop` that is never anything: it would continue the turn.
 fn text_for(
     host: Host,
-    event: &Event,
+    event: &HookEvent,
     workspace: &Workspace,
     conversation: Conversation,
     now: &ZonedDateTime,
@@ -121,13 +126,13 @@ fn text_for(
     let typed = event.prompt.as_deref().filter(|prompt| host.is_typed(prompt));
     let prompt = typed.unwrap_or_default();
     match event.kind {
-        Kind::SessionStart => {
+        HookEventKind::SessionStart => {
             let resumed = event.source.as_deref() == Some("resume");
             return workspace.start_conversation(conversation, resumed, now);
         }
-        Kind::UserPromptSubmit if typed.is_none() => {}
-        Kind::UserPromptSubmit => return workspace.recall(conversation, prompt, now),
-        Kind::Turn => {
+        HookEventKind::UserPromptSubmit if typed.is_none() => {}
+        HookEventKind::UserPromptSubmit => return workspace.recall(conversation, prompt, now),
+        HookEventKind::Turn => {
             let turn = Turn {
                 host: host.name(),
                 prompt,
@@ -139,12 +144,12 @@ fn text_for(
             let blocks = workspace.prepare_turn(turn, now)?;
             return Ok((!blocks.is_empty()).then(|| blocks.join("\n\n")));
         }
-        Kind::Stop => {
+        HookEventKind::Stop => {
             let reply = event.last_assistant_message.as_deref();
             workspace.note_reply(conversation, reply.unwrap_or_default());
         }
-        Kind::PreCompact => workspace.reset_conversation(conversation),
-        Kind::SessionEnd | Kind::HermesTurn | Kind::Other => {}
+        HookEventKind::PreCompact => workspace.reset_conversation(conversation),
+        HookEventKind::SessionEnd | HookEventKind::HermesTurn | HookEventKind::Other => {}
     }
     Ok(None)
 }

@@ -9,14 +9,14 @@ use serde_json::Value;
 use super::documents::{edit_json, object_at, parse_json};
 use super::hook_command::profile_in;
 use super::lending::{self, Offer, Wish};
-use super::{Plan, Program, Setup, hooks, path_text};
+use super::{Program, Setup, SetupPlan, hooks, path_text};
 use crate::hosts::{Host, home};
 
 const HOST: Host = Host::ClaudeCode;
 const SERVERS: &str = "mcpServers";
 
-pub fn plan(setup: &Setup, wish: Wish) -> Result<Plan> {
-    let mut plan = Plan::for_host(HOST);
+pub fn plan(setup: &Setup, wish: Wish) -> Result<SetupPlan> {
+    let mut plan = SetupPlan::for_host(HOST);
     let server = listed_server(&setup.environment)?;
     let [for_hooks, setup] = &setup.keeping_profiles(&mut plan, HOST, arguments(&server));
     let hooks_change = hooks::plan(&mut plan, HOST, for_hooks)?;
@@ -89,7 +89,7 @@ fn is_current(server: &Value, wanted: &Value) -> bool {
 }
 
 fn server_by_command(
-    plan: &mut Plan,
+    plan: &mut SetupPlan,
     claude: Program,
     setup: &Setup,
     server: &Value,
@@ -117,7 +117,7 @@ fn server_by_command(
 }
 
 /// For the desktop app and the editor extensions, which put no `claude` on `PATH`.
-fn server_in_file(plan: &mut Plan, setup: &Setup) -> Result<()> {
+fn server_in_file(plan: &mut SetupPlan, setup: &Setup) -> Result<()> {
     let (wanted, remove) = (setup.mcp_server(), setup.remove);
     let what = if remove { t!("Remove the MCP server from") } else { t!("Add the MCP server to") };
     plan.edit(what, servers_file(&setup.environment)?, move |text| {

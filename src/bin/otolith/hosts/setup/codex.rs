@@ -6,13 +6,13 @@ use serde_json::Value;
 use toml_edit::{Array, Item, TableLike};
 
 use super::documents::edit_toml_table;
-use super::{Plan, Setup, hooks};
+use super::{Setup, SetupPlan, hooks};
 use crate::hosts::{Host, folder};
 
 const HOST: Host = Host::Codex;
 
-pub fn plan(setup: &Setup, wish: super::Wish) -> Result<Plan> {
-    let mut plan = Plan::for_host(HOST);
+pub fn plan(setup: &Setup, wish: super::Wish) -> Result<SetupPlan> {
+    let mut plan = SetupPlan::for_host(HOST);
     if wish.lend_model {
         plan.note(t!(
             "Codex's model can't be lent to the judge, since Codex can't be run without tools."

@@ -11,7 +11,7 @@ use yaml_edit::{Mapping, Sequence, YamlFile, YamlNode};
 
 use super::hook_command::profile_in;
 use super::plugins::HERMES;
-use super::{Choices, Plan, Setup, Wish, workspace_config};
+use super::{Choices, Setup, SetupPlan, Wish, workspace_config};
 use crate::hosts::{Host, folder};
 
 const HOST: Host = Host::Hermes;
@@ -20,8 +20,8 @@ const NAME: &str = "otolith";
 /// What is added to a config that says nothing of plugins.
 const SECTION: &str = "plugins:\n  enabled:\n    - otolith\n";
 
-pub fn plan(setup: &Setup, choices: &Choices, wish: Wish) -> Result<Plan> {
-    let mut plan = Plan::for_host(HOST);
+pub fn plan(setup: &Setup, choices: &Choices, wish: Wish) -> Result<SetupPlan> {
+    let mut plan = SetupPlan::for_host(HOST);
     let file = folder(HOST, &setup.environment)?.join(CONFIG);
     // A config that can't be read is refused below, when it is to be changed.
     let config = parse(&read_text(&file)?.unwrap_or_default()).ok().and_then(|it| top(&it));

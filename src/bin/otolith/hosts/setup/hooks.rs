@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::documents::{Object, edit_json, object_at, parse_json};
 use super::hook_command::{HookCommand, windows_line};
-use super::{Plan, Setup, shell_word, workspace_config};
+use super::{Setup, SetupPlan, shell_word, workspace_config};
 use crate::hosts::{Host, folder};
 use crate::npm;
 
@@ -23,7 +23,7 @@ const EVENTS: [(&str, u32); 5] = [
 ];
 
 /// Says whether the hooks change. Capture is opted in where they lead, and out where they led.
-pub fn plan(plan: &mut Plan, host: Host, setup: &Setup) -> Result<bool> {
+pub fn plan(plan: &mut SetupPlan, host: Host, setup: &Setup) -> Result<bool> {
     let words = [vec![setup.binary.clone()], setup.arguments(&["hook", host.name()])].concat();
     let command = match cfg!(windows) {
         true => windows_line(&words, host),

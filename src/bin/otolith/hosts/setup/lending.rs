@@ -8,7 +8,7 @@ use serde_json::Value;
 use toml_edit::{Array, DocumentMut, Item, Table};
 
 use super::documents::edit_toml_table;
-use super::{Plan, Setup};
+use super::{Setup, SetupPlan};
 use crate::hosts::Host;
 
 /// In this machine's config, it stands for a host whose model the owner declined.
@@ -52,7 +52,7 @@ pub struct Wish {
 }
 
 pub fn plan(
-    plan: &mut Plan,
+    plan: &mut SetupPlan,
     host: Host,
     workspace: &Path,
     setup: &Setup,

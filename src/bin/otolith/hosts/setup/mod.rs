@@ -1,4 +1,4 @@
-//! Wiring otolith into a host. Each target works out a [`Plan`], which is shown before it is applied.
+//! Wiring otolith into a host. Each target works out a [`SetupPlan`], which is shown before it is applied.
 
 mod claude_code;
 mod codex;
@@ -24,7 +24,7 @@ use serde_json::json;
 pub use self::claude_code::{Wiring, wiring as claude_wiring};
 pub use self::lending::Wish;
 pub use self::openclaw::Choices;
-pub use self::plan::Plan;
+pub use self::plan::SetupPlan;
 use self::program::Program;
 pub use self::schedule::Scheduler;
 use super::Host;
@@ -91,7 +91,7 @@ impl Setup {
     /// its own, and one that is new gets the other's: an agent that was limited stays so.
     fn keeping_profiles(
         &self,
-        plan: &mut Plan,
+        plan: &mut SetupPlan,
         host: Host,
         server: Option<Vec<&str>>,
     ) -> [Self; 2] {
@@ -102,7 +102,7 @@ impl Setup {
     }
 
     /// With the profile that the agent has, unless the owner names another.
-    fn keeping_profile(&self, plan: &mut Plan, kept: Option<String>) -> Self {
+    fn keeping_profile(&self, plan: &mut SetupPlan, kept: Option<String>) -> Self {
         if let Some(kept) = kept.as_ref().filter(|kept| *kept != OWNER)
             && self.profile.is_none()
             && !self.remove
@@ -132,7 +132,7 @@ impl Setup {
     }
 }
 
-pub fn for_host(host: Host, setup: &Setup, choices: &Choices, wish: Wish) -> Result<Plan> {
+pub fn for_host(host: Host, setup: &Setup, choices: &Choices, wish: Wish) -> Result<SetupPlan> {
     match host {
         Host::OpenClaw => openclaw::plan(setup, choices, wish),
         Host::ClaudeCode => claude_code::plan(setup, wish),
@@ -165,8 +165,8 @@ pub fn is_wired(host: Host, environment: &Environment, workspace: &Path) -> Resu
     }
 }
 
-pub fn other_clients(setup: &Setup, no_host_found: bool) -> Plan {
-    let mut plan = Plan::new("mcp", t!("Other MCP clients"));
+pub fn other_clients(setup: &Setup, no_host_found: bool) -> SetupPlan {
+    let mut plan = SetupPlan::new("mcp", t!("Other MCP clients"));
     if no_host_found {
         let [others @ .., last] = Host::ALL.map(Host::title);
         plan.note(t!(

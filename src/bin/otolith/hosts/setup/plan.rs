@@ -13,7 +13,7 @@ use crate::terminal;
 type Action = Box<dyn FnOnce() -> Result<()>>;
 
 #[derive(Default, Serialize)]
-pub struct Plan {
+pub struct SetupPlan {
     target: &'static str,
     #[serde(skip)]
     title: &'static str,
@@ -37,7 +37,7 @@ struct Change {
     optional: bool,
 }
 
-impl Plan {
+impl SetupPlan {
     pub fn new(target: &'static str, title: &'static str) -> Self {
         Self { target, title, ..Self::default() }
     }
@@ -146,7 +146,7 @@ impl Plan {
     }
 }
 
-impl fmt::Display for Plan {
+impl fmt::Display for SetupPlan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.title)?;
         if self.error.is_some() {

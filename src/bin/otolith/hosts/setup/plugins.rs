@@ -9,7 +9,7 @@ use otolith::{Environment, Error, Result};
 use serde_json::{Value, json};
 
 use super::hook_command::{HookCommand, profile_in};
-use super::{Plan, Setup, hooks, workspace_config};
+use super::{Setup, SetupPlan, hooks, workspace_config};
 use crate::hosts::{Host, folder};
 
 macro_rules! embed {
@@ -61,8 +61,8 @@ pub const HERMES: Plugin = Plugin {
 
 impl Plugin {
     /// For a host whose own settings are left as they are: the plugin adds the MCP server itself.
-    pub fn plan(&self, setup: &Setup, wish: super::Wish) -> Result<Plan> {
-        let mut plan = Plan::for_host(self.host);
+    pub fn plan(&self, setup: &Setup, wish: super::Wish) -> Result<SetupPlan> {
+        let mut plan = SetupPlan::for_host(self.host);
         let server = self.owners_server(&setup.environment)?;
         if server.is_some() && !setup.remove {
             plan.note(t!(
@@ -77,7 +77,7 @@ impl Plugin {
     /// `profile` is that of an MCP entry of the owner's. An agent that was limited stays so.
     pub fn add_to(
         &self,
-        plan: &mut Plan,
+        plan: &mut SetupPlan,
         setup: &Setup,
         profile: Option<String>,
         wish: super::Wish,
@@ -121,7 +121,7 @@ impl Plugin {
         Ok(self.files.iter().all(|(name, _)| folder.join(name).is_file()))
     }
 
-    fn write(&self, plan: &mut Plan, folder: PathBuf, setup: &Setup) {
+    fn write(&self, plan: &mut SetupPlan, folder: PathBuf, setup: &Setup) {
         let settings = json!({ "program": setup.binary, "options": setup.arguments(&[]) });
         // The host may start at any moment, so the file that it loads is written last.
         let files = self.files.iter().rev().map(|(name, text)| (*name, text.to_string()));
@@ -145,7 +145,7 @@ impl Plugin {
         }
     }
 
-    fn remove(&self, plan: &mut Plan, folder: PathBuf) {
+    fn remove(&self, plan: &mut SetupPlan, folder: PathBuf) {
         let names = self.files.iter().map(|(name, _)| *name).chain([SETTINGS]);
         let files = Vec::from_iter(names.map(|name| folder.join(name)).filter(|it| it.exists()));
         if let Some(first) = files.first() {

@@ -6,7 +6,7 @@ use otolith::Result;
 use otolith::internal::CONFIG_FILE;
 use toml_edit::{Array, DocumentMut, Item, Value};
 
-use super::Plan;
+use super::SetupPlan;
 use super::documents::edit_toml_table;
 use crate::hosts::Host;
 
@@ -15,7 +15,7 @@ fn file(workspace: &Path) -> PathBuf {
 }
 
 /// Setting a host up is the owner's consent to `scan` reading its transcripts.
-pub fn opt(plan: &mut Plan, host: Host, workspace: &str, wanted: bool) -> Result<()> {
+pub fn opt(plan: &mut SetupPlan, host: Host, workspace: &str, wanted: bool) -> Result<()> {
     let (name, remove) = (host.name(), !wanted);
     let what = match remove {
         true => t!("Take {name:?} off [capture] hosts in", name),
@@ -53,7 +53,7 @@ pub fn opt(plan: &mut Plan, host: Host, workspace: &str, wanted: bool) -> Result
 }
 
 /// Adds senders to `owners`, which says who the owner is on chat channels.
-pub fn add_owners(plan: &mut Plan, workspace: &str, owners: &[String]) -> Result<()> {
+pub fn add_owners(plan: &mut SetupPlan, workspace: &str, owners: &[String]) -> Result<()> {
     let (what, owners) =
         (t!("Add {owners} to owners in", owners = owners.join(", ")), owners.to_vec());
     plan.edit(&what, file(workspace.as_ref()), move |text| {

@@ -6,14 +6,14 @@ use otolith::internal::OpenClaw;
 use otolith::{Error, Result};
 use serde_json::{Value, json};
 
-use super::{Plan, Program, Setup, workspaces};
+use super::{Program, Setup, SetupPlan, workspaces};
 use crate::hosts::setup::path_text;
 
 /// Adding a job whose key exists updates that job.
 const KEY_PREFIX: &str = "otolith:tick:";
 
 pub fn add(
-    plan: &mut Plan,
+    plan: &mut SetupPlan,
     host: &OpenClaw,
     program: &Program,
     setup: &Setup,
@@ -64,7 +64,7 @@ pub fn add(
     Ok(())
 }
 
-pub fn remove(plan: &mut Plan, program: &Program) {
+pub fn remove(plan: &mut SetupPlan, program: &Program) {
     let program = program.clone();
     plan.attempt(t!("Remove otolith's cron jobs, if there are any"), move || {
         remove_all_but(&program, &[])

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 pub use self::choices::Choices;
 use self::choices::Settled;
 use super::lending::{self, Offer, Wish};
-use super::{Plan, Program, Setup};
+use super::{Program, Setup, SetupPlan};
 use crate::hosts::{Host, no_home};
 
 const DM_SCOPE: &str = "session.dmScope";
@@ -38,13 +38,13 @@ pub fn is_wired(environment: &Environment) -> Result<bool> {
             .all(|key| *setting(&host, &format!("{ENTRY}.{key}")) == true))
 }
 
-pub fn plan(setup: &Setup, choices: &Choices, wish: Wish) -> Result<Plan> {
+pub fn plan(setup: &Setup, choices: &Choices, wish: Wish) -> Result<SetupPlan> {
     let host = find(&setup.environment)?;
     let program = setup.program("openclaw").ok_or_else(|| {
         Error::invalid(t!("the `openclaw` command is not on PATH, and setup works through it"))
             .hint(t!("install OpenClaw, or add its folder to PATH"))
     })?;
-    let mut plan = Plan::for_host(Host::OpenClaw);
+    let mut plan = SetupPlan::for_host(Host::OpenClaw);
     if setup.remove {
         plan_removal(&mut plan, &host, &program, setup)?;
         return Ok(plan);
@@ -67,7 +67,12 @@ pub fn plan(setup: &Setup, choices: &Choices, wish: Wish) -> Result<Plan> {
     Ok(plan)
 }
 
-fn plan_removal(plan: &mut Plan, host: &OpenClaw, program: &Program, setup: &Setup) -> Result<()> {
+fn plan_removal(
+    plan: &mut SetupPlan,
+    host: &OpenClaw,
+    program: &Program,
+    setup: &Setup,
+) -> Result<()> {
     cron::remove(plan, program);
     plugin::uninstall(plan, host, program);
     workspaces(host).try_for_each(|(_, workspace)| {
@@ -92,7 +97,7 @@ fn strings<'a>(host: &'a OpenClaw, path: &str) -> Vec<&'a str> {
 }
 
 fn configure(
-    plan: &mut Plan,
+    plan: &mut SetupPlan,
     host: &OpenClaw,
     program: &Program,
     setup: &Setup,
@@ -131,7 +136,7 @@ fn configure(
     });
 }
 
-fn explain(plan: &mut Plan, host: &OpenClaw, setup: &Setup, settled: &Settled) {
+fn explain(plan: &mut SetupPlan, host: &OpenClaw, setup: &Setup, settled: &Settled) {
     plan.note(match settled.guard {
         true => {
             t!("OpenClaw's own memory_search and memory_get show memory/ to anyone, so the plugin blocks\n\

@@ -7,7 +7,7 @@ use otolith::Result;
 use otolith::internal::{IoContext, OpenClaw, update_file};
 use serde_json::json;
 
-use super::{ENTRY, Plan, Program, setting, strings};
+use super::{ENTRY, Program, SetupPlan, setting, strings};
 use crate::hosts::setup::path_text;
 
 macro_rules! embed {
@@ -57,7 +57,7 @@ fn is_current(folder: &Path) -> bool {
         .all(|(name, text)| fs::read(folder.join(name)).is_ok_and(|it| it == text.as_bytes()))
 }
 
-pub fn install(plan: &mut Plan, host: &OpenClaw, program: &Program) -> Result<()> {
+pub fn install(plan: &mut SetupPlan, host: &OpenClaw, program: &Program) -> Result<()> {
     if let Some(theirs) = unpacked(host) {
         unlink(plan, host, program);
         remove_files(plan, host);
@@ -91,7 +91,7 @@ pub fn install(plan: &mut Plan, host: &OpenClaw, program: &Program) -> Result<()
 }
 
 /// The host refuses a config that names a missing plugin, so the files go last.
-pub fn uninstall(plan: &mut Plan, host: &OpenClaw, program: &Program) {
+pub fn uninstall(plan: &mut SetupPlan, host: &OpenClaw, program: &Program) {
     if unpacked(host).is_some() {
         unlink(plan, host, program);
     }
@@ -112,7 +112,7 @@ pub fn uninstall(plan: &mut Plan, host: &OpenClaw, program: &Program) {
 }
 
 /// With two copies, the host loads only the linked one, and can update or uninstall neither.
-fn unlink(plan: &mut Plan, host: &OpenClaw, program: &Program) {
+fn unlink(plan: &mut SetupPlan, host: &OpenClaw, program: &Program) {
     if is_linked(host) {
         let mut others = strings(host, LINKS);
         others.retain(|path| !path.ends_with(FOLDER));
@@ -125,7 +125,7 @@ fn unlink(plan: &mut Plan, host: &OpenClaw, program: &Program) {
     }
 }
 
-fn remove_files(plan: &mut Plan, host: &OpenClaw) {
+fn remove_files(plan: &mut SetupPlan, host: &OpenClaw) {
     let folder = folder(host);
     if folder.exists() {
         plan.change(t!("Remove {folder}", folder = folder.display()), move || {

@@ -2,10 +2,10 @@
 
 use otolith::Result;
 
-use super::{Job, MINUTES, Plan, Program};
+use super::{Job, MINUTES, Program, SetupPlan};
 use crate::hosts::setup::shell_word;
 
-pub(super) fn plan(plan: &mut Plan, crontab: Program, job: Job, remove: bool) -> Result<()> {
+pub(super) fn plan(plan: &mut SetupPlan, crontab: Program, job: Job, remove: bool) -> Result<()> {
     let mark = format!(" # {}", job.name);
     let line = (!remove).then(|| line(&job) + &mark);
     let table = read(&crontab)?;

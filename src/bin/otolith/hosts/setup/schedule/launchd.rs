@@ -3,12 +3,12 @@
 use otolith::internal::{remove_file, update_file};
 use otolith::{Environment, Result};
 
-use super::{Job, MINUTES, Plan, Program, xml_text};
+use super::{Job, MINUTES, Program, SetupPlan, xml_text};
 use crate::hosts::home;
 use crate::hosts::setup::path_text;
 
 pub(super) fn plan(
-    plan: &mut Plan,
+    plan: &mut SetupPlan,
     launchctl: Program,
     job: Job,
     environment: &Environment,

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use otolith::Result;
 use otolith::internal::remove_file;
 
-use super::{Plan, Setup};
+use super::{Setup, SetupPlan};
 use crate::hosts::setup::{path_text, shell_word};
 
 /// Upkeep must go on even if the file is gone.
@@ -40,7 +40,7 @@ impl Logins {
         Ok(vec!["/bin/sh".into(), "-c".into(), READ_THEN_RUN.into(), path_text(&self.file)?])
     }
 
-    pub fn plan(self, plan: &mut Plan, remove: bool) -> Result<()> {
+    pub fn plan(self, plan: &mut SetupPlan, remove: bool) -> Result<()> {
         let Self { file, variables } = self;
         if !remove && !variables.is_empty() {
             let line =

@@ -10,7 +10,7 @@ use otolith::{Error, Result};
 use sha2::{Digest, Sha256};
 
 use self::logins::Logins;
-use super::{Plan, Program, SERVER_VARIABLES, Setup};
+use super::{Program, SERVER_VARIABLES, Setup, SetupPlan};
 
 const MINUTES: u32 = 15;
 
@@ -97,7 +97,7 @@ impl Scheduler {
     /// Plans to add the job or, with `remove`, to take it out if it is there.
     fn plan(
         self,
-        plan: &mut Plan,
+        plan: &mut SetupPlan,
         program: Program,
         job: Job,
         setup: &Setup,
@@ -112,11 +112,11 @@ impl Scheduler {
     }
 }
 
-pub fn empty_plan() -> Plan {
-    Plan::new("schedule", "Schedule")
+pub fn empty_plan() -> SetupPlan {
+    SetupPlan::new("schedule", "Schedule")
 }
 
-pub fn plan(setup: &Setup, wanted: Option<Scheduler>) -> Result<Plan> {
+pub fn plan(setup: &Setup, wanted: Option<Scheduler>) -> Result<SetupPlan> {
     let (mut plan, mut job) = (empty_plan(), Job::new(setup));
     let logins = Logins::take(&mut job.variables, &job.name, setup);
     let mut present: Vec<(Scheduler, Program)> = Scheduler::ALL

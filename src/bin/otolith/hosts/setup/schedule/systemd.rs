@@ -3,11 +3,11 @@
 use otolith::internal::remove_file;
 use otolith::{Environment, Result};
 
-use super::{Job, MINUTES, Plan, Program};
+use super::{Job, MINUTES, Program, SetupPlan};
 use crate::hosts::home;
 
 pub(super) fn plan(
-    plan: &mut Plan,
+    plan: &mut SetupPlan,
     systemctl: Program,
     job: Job,
     environment: &Environment,

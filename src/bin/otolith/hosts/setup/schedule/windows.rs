@@ -5,10 +5,10 @@ use std::{env, fs};
 use otolith::internal::IoContext;
 use otolith::{Error, Result};
 
-use super::{Job, MINUTES, Plan, Program, xml_text};
+use super::{Job, MINUTES, Program, SetupPlan, xml_text};
 use crate::hosts::setup::path_text;
 
-pub(super) fn plan(plan: &mut Plan, schtasks: Program, job: Job, remove: bool) -> Result<()> {
+pub(super) fn plan(plan: &mut SetupPlan, schtasks: Program, job: Job, remove: bool) -> Result<()> {
     let name = job.name.clone();
     if remove {
         if schtasks.run(&["/Query", "/TN", &name]).is_ok() {
