@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use super::classifier::{self, CATEGORIES, OUTPUTS, WeightRow, STEP, Scores, mix};
+use super::classifier::{self, CATEGORIES, OUTPUTS, STEP, Scores, WeightRow, mix};
 use super::prose;
 
 /// In the order of `CATEGORIES`.

@@ -216,11 +216,7 @@ impl Selector<'_> {
         let is_survey = self.query.terms.is_empty() && !self.request.is_listing();
         let is_aside =
             stored.speaker.is_some() && position >= WHOLE_HITS && !self.request.is_listing();
-        let room = if is_aside {
-            super::rank::k("cut", ASIDE_BYTES as f32) as usize
-        } else {
-            snippet::SNIPPET_BYTES
-        };
+        let room = if is_aside { ASIDE_BYTES } else { snippet::SNIPPET_BYTES };
         Hit {
             path: file.path.clone(),
             start_line: stored.start_line as usize,

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 /// Raise it when the same file would give other passages or another item, so that caches rebuild.
-pub(crate) const READER_VERSION: u32 = 26;
+pub(crate) const READER_VERSION: u32 = 27;
 
 const SECOND: i64 = 1_000_000_000;
 

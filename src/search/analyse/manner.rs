@@ -19,7 +19,6 @@ pub(super) struct Manner {
     words: usize,
     pub refers_back: bool,
     pub sounds_lasting: bool,
-    pub tells_time: bool,
     pub tells_change: bool,
 }
 
@@ -28,7 +27,6 @@ impl Manner {
         self.first_person += u32::from(lists::FIRST_PERSON.has(word.text));
         self.second_person += u32::from(lists::SECOND_PERSON.has(word.text));
         self.tells_change |= lists::CHANGE.has_stem(word.text);
-        self.tells_time |= lists::TIME.has_stem(word.text);
         self.sounds_lasting |= lists::LASTING.has_stem(word.text);
         if !is_in_label && self.words < OPENING_WORDS {
             self.refers_back |= lists::REFERS_BACK.has(word.text);

@@ -128,7 +128,6 @@ impl Draft {
             ends_in_question: questions
                 .last()
                 .is_some_and(|last| text[last.end..].trim().is_empty()),
-            tells_time: manner.tells_time,
             tells_change: manner.tells_change,
             has_name: manner::has_name(text),
             is_preference: manner.sounds_lasting,

@@ -14,7 +14,6 @@ pub(crate) struct Traits {
     pub party: Option<Party>,
     pub is_labelled: bool,
     pub ends_in_question: bool,
-    pub tells_time: bool,
     pub has_name: bool,
     /// It says "now", "moved" or 改到.
     pub tells_change: bool,
@@ -37,7 +36,6 @@ impl Traits {
             self.party == Some(Party::Assistant),
             self.is_labelled,
             self.ends_in_question,
-            self.tells_time,
             self.has_name,
             self.tells_change,
             self.is_kept,
@@ -60,12 +58,11 @@ impl Traits {
             party: flag(0).then_some(Party::Owner).or(flag(1).then_some(Party::Assistant)),
             is_labelled: flag(2),
             ends_in_question: flag(3),
-            tells_time: flag(4),
-            has_name: flag(5),
-            tells_change: flag(6),
-            is_kept: flag(7),
-            is_preference: flag(8),
-            leans_back: flag(9),
+            has_name: flag(4),
+            tells_change: flag(5),
+            is_kept: flag(6),
+            is_preference: flag(7),
+            leans_back: flag(8),
         }
     }
 }
@@ -81,7 +78,6 @@ mod tests {
             novelty: 200,
             person: -90,
             party: Some(Party::Assistant),
-            tells_time: true,
             is_kept: true,
             leans_back: true,
             ..Traits::default()

@@ -19,7 +19,6 @@ pub(crate) struct Cues {
     pub asks: bool,
     /// It asks how something stands today or tomorrow.
     pub asks_of_today: bool,
-    pub asks_when: bool,
     pub tense: Tense,
     /// Who will have said the answer.
     pub party: Option<Party>,
@@ -41,7 +40,6 @@ impl Cues {
         Self {
             asks,
             asks_of_today: asks && phrases.has("present") && !phrases.has("past"),
-            asks_when: phrases.has("asks-when"),
             tense: tense.map_or(Tense::Plain, |(_, tense)| tense),
             party: party.map(|(_, party)| party),
             is_personal: phrases.has_any(&["shared-past", "addressee", "inquiry"]),

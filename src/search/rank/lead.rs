@@ -4,7 +4,7 @@ use super::Ranking;
 use super::matches::Sought;
 use super::score::Contender;
 use super::signal::Signal;
-use crate::search::query::{Party, Side, Tense};
+use crate::search::query::{Side, Tense};
 use crate::text::words::WordKind;
 
 /// How much size still counts in choosing the first hit.
@@ -19,8 +19,7 @@ pub(super) const STEP: f32 = 0.02;
 
 pub(super) fn settle(ranking: &Ranking, sought: &[Sought], candidates: &mut [Contender]) {
     let place = |at: usize| ranking.corpus.place(candidates[at].doc);
-    let merits: Vec<f32> =
-        candidates.iter().map(|each| merit(each, ranking.query.cues.party)).collect();
+    let merits: Vec<f32> = candidates.iter().map(merit).collect();
     let by_merit =
         |&a: &usize, &b: &usize| merits[a].total_cmp(&merits[b]).then(place(b).cmp(&place(a)));
     let Some(first) = (0..candidates.len()).max_by(by_merit) else { return };
@@ -41,12 +40,9 @@ pub(super) fn settle(ranking: &Ranking, sought: &[Sought], candidates: &mut [Con
     }
 }
 
-fn merit(candidate: &Contender, asked: Option<Party>) -> f32 {
+fn merit(candidate: &Contender) -> f32 {
     let mut signals = candidate.signals;
-    // A whole reply on one line has every word, and should lead only if it is asked for.
-    let is_unasked =
-        candidate.traits.party == Some(Party::Assistant) && asked != Some(Party::Assistant);
-    signals[Signal::Size] *= if is_unasked { super::k("asize", 1.0) } else { SIZE_SHARE };
+    signals[Signal::Size] *= SIZE_SHARE;
     signals.total()
 }
 

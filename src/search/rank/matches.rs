@@ -63,7 +63,7 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
         };
         let discount = if wanted.is_date && date_finds_notes { DATE_WORD_WEIGHT } else { 1.0 };
         let is_small = has_subject && !wanted.is_subject && !wanted.is_date;
-        let discount = if is_small { super::k("small", SMALL_WORD_WEIGHT) } else { discount };
+        let discount = if is_small { SMALL_WORD_WEIGHT } else { discount };
         let weight = discount * wanted.weight * rarity(holders, totals.passages);
         let add_to = |scores: &mut [f32]| {
             for &(doc, count) in &counts {

@@ -26,7 +26,6 @@ use std::io;
 
 pub(crate) use forms::shares_start;
 pub(crate) use meaning::QueryMeaning;
-pub(crate) use signal::k;
 
 use self::coverage::QuerySubject;
 use self::meaning::Likeness;

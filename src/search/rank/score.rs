@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::Ranking;
 use super::bm25::{best, scale};
 use super::coverage::Coverage;
-use super::k;
 use super::matches::Matches;
 use super::meaning::Likeness;
 use super::order::Order;
@@ -21,8 +20,6 @@ use crate::search::query::{Cues, Party};
 const DATE_ALONE: f32 = 0.6;
 /// An exchange that matches this well is worth as much as a note, which is in no exchange.
 const FAIR_EXCHANGE: f32 = 0.8;
-/// A date that is said to an assistant is more often a plan's date than the day of the chat.
-const DATE_IN_CHAT: f32 = 0.4;
 const USUAL_NOVELTY: f32 = 0.4;
 /// With a model at hand, words that cover less of the query than this give way to it, down to the second figure.
 const SURE_COVERAGE: f32 = 0.3;
@@ -120,10 +117,10 @@ impl Scorer<'_> {
             signals[Signal::Speaker] = speaker.into();
             signals[Signal::Link] = self.links.get(&doc).copied().unwrap_or(0.0);
             signals[Signal::Meaning] = self.meaning(doc, wording, left_to_words, covered);
-            set_manner(signals, traits, cues);
+            set_manner(signals, traits);
             match traits.party {
                 Some(party) => set_for_chat(signals, party, cues),
-                None if !traits.is_kept => signals[Signal::Kept] = -k("guess", 1.0),
+                None if !traits.is_kept => signals[Signal::Kept] = -1.0,
                 None => {}
             }
         }
@@ -159,10 +156,9 @@ impl Scorer<'_> {
 }
 
 /// The signals that need no word of the query.
-fn set_manner(signals: &mut Signals, traits: Traits, cues: Cues) {
+fn set_manner(signals: &mut Signals, traits: Traits) {
     let first_person = (f32::from(traits.person) / 127.0 + 1.0) / 2.0;
     signals[Signal::Statement] = 0.8 * first_person + 0.2 * f32::from(!traits.ends_in_question);
-    signals[Signal::When] = f32::from(cues.asks_when && traits.tells_time);
     signals[Signal::Names] = traits.has_name.into();
     signals[Signal::Novelty] = f32::from(traits.novelty) / 255.0;
     signals[Signal::Size] = -cost(traits.bytes.into());
@@ -173,7 +169,6 @@ fn set_manner(signals: &mut Signals, traits: Traits, cues: Cues) {
 fn set_for_chat(signals: &mut Signals, party: Party, cues: Cues) {
     signals[Signal::Reply] = 0.0;
     signals[Signal::Novelty] = USUAL_NOVELTY;
-    signals[Signal::Date] *= k("cdate", DATE_IN_CHAT);
     if party == Party::Assistant && cues.party == Some(party) {
         signals[Signal::Speaker] *= 2.0;
     }

@@ -16,7 +16,6 @@ pub(super) enum Signal {
     Order,
     Speaker,
     Reply,
-    When,
     Statement,
     Names,
     Novelty,
@@ -34,7 +33,7 @@ pub(super) enum Signal {
 }
 
 /// In the order of `Signal`. docs/benchmarks.md says how the weights were found.
-const SIGNALS: [(&str, f32); 19] = [
+const SIGNALS: [(&str, f32); 18] = [
     ("own", 2.4),
     ("window", 3.2),
     ("context", 0.9),
@@ -44,7 +43,6 @@ const SIGNALS: [(&str, f32); 19] = [
     ("order", 4.0),
     ("speaker", 1.5),
     ("reply", 1.9),
-    ("when", 1.4),
     ("statement", 1.5),
     ("names", 0.8),
     ("novelty", 2.4),
@@ -68,9 +66,7 @@ pub(super) struct Signals([f32; SIGNALS.len()]);
 impl Signals {
     /// Each signal's name and weighted value.
     pub fn shares(&self) -> impl Iterator<Item = (&'static str, f32)> {
-        static W: std::sync::LazyLock<[(&str, f32); 19]> =
-            std::sync::LazyLock::new(|| SIGNALS.map(|(n, w)| (n, k(n, w))));
-        W.iter().zip(self.0).map(|(&(name, weight), value)| (name, weight * value))
+        SIGNALS.iter().zip(self.0).map(|(&(name, weight), value)| (name, weight * value))
     }
 
     pub fn total(&self) -> f32 {
@@ -90,15 +86,4 @@ impl IndexMut<Signal> for Signals {
     fn index_mut(&mut self, signal: Signal) -> &mut f32 {
         &mut self.0[signal as usize]
     }
-}
-
-pub(crate) fn k(name: &str, default: f32) -> f32 {
-    static K: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        let text = std::env::var("TUNE").unwrap_or_default();
-        text.split(',')
-            .filter_map(|it| it.split_once('='))
-            .map(|(n, v)| (n.into(), v.parse().unwrap()))
-            .collect()
-    });
-    K.iter().find(|(n, _)| n == name).map_or(default, |(_, v)| *v)
 }

@@ -9,7 +9,7 @@ use super::bm25::best;
 use super::exchanges::Exchanges;
 use super::lead::STEP;
 use super::score::Contender;
-use super::signal::{Signal, k};
+use super::signal::Signal;
 use crate::search::analyse::PREFERENCE;
 use crate::search::index::Doc;
 use crate::search::query::Party;
@@ -51,8 +51,7 @@ pub(super) fn spread(ranking: &Ranking, exchanges: &Exchanges, candidates: &mut 
     let is_unwanted =
         |each: &Contender| !wants_reply && each.traits.party == Some(Party::Assistant);
     for (before, at) in best_first(ranking, candidates, is_unwanted).into_iter().enumerate() {
-        candidates[at].signals[Signal::Repeat] -=
-            k("pool", FURTHER_REPLY) * (before as f32).ln_1p();
+        candidates[at].signals[Signal::Repeat] -= FURTHER_REPLY * (before as f32).ln_1p();
     }
 }
 
@@ -66,7 +65,7 @@ pub(super) fn lift_kept(ranking: &Ranking, candidates: &mut [Contender]) {
         let signals = &mut candidates[at].signals;
         let room = (ceiling - STEP - signals.total()).max(0.0);
         signals[Signal::Kept] +=
-            room.min(k("pref", PREFERENCE_BONUS) / (1.0 + before as f32 * PREFERENCE_DECAY));
+            room.min(PREFERENCE_BONUS / (1.0 + before as f32 * PREFERENCE_DECAY));
     }
     if candidates.iter().all(|each| each.traits.party.is_none()) {
         return;
