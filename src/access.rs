@@ -74,7 +74,7 @@ impl Access {
     }
 
     pub fn require_write(&self) -> Result<()> {
-        if self.write { Ok(()) } else { Err(self.refusal("write")) }
+        if self.write { Ok(()) } else { Err(self.refusal(t!("write"))) }
     }
 
     /// Nobody changes a file that they couldn't read: the answer would give its contents away.

@@ -271,8 +271,9 @@ impl ForgetPlan {
         let is_changed = erased.text != *without_records.as_ref().unwrap_or(&file.text);
         if without_records.is_some() {
             self.foreign.push((path.into(), is_changed));
-            self.removals
-                .extend((!skills::is_foreign(path)).then(|| Removal::new(path, None, "(a copy)")));
+            self.removals.extend(
+                (!skills::is_foreign(path)).then(|| Removal::new(path, None, t!("(a copy)"))),
+            );
         } else if let Some(flaw) = file.flaw.filter(|_| is_changed) {
             self.remaining.push(flaw.to_string());
             return None;
@@ -337,9 +338,11 @@ pub(super) fn without(
     };
     // Broken JSON is still text, and a line can come out of it.
     match root::has_extension(path, "json").then(|| skills::json_without(text, &goes)) {
-        Some(Ok(Some(left))) => {
-            Remainder { text: left, pieces: vec![(0, "(a value)".into())], ..Remainder::default() }
-        }
+        Some(Ok(Some(left))) => Remainder {
+            text: left,
+            pieces: vec![(0, t!("(a value)").into())],
+            ..Remainder::default()
+        },
         Some(Ok(None)) => Remainder { text: text.into(), ..Remainder::default() },
         _ => erase(path, text, scope, reader),
     }

@@ -78,7 +78,7 @@ impl Workspace {
         cancelled: &dyn Fn() -> bool,
         now: &ZonedDateTime,
     ) -> Result<Erasure> {
-        self.access.require_owner("forget")?;
+        self.access.require_owner(t!("forget"))?;
         let mut erasure = Erasure::default();
         erasure.warnings.extend(self.capture_first(now));
         let lock = self.lock()?;
@@ -186,7 +186,7 @@ impl Workspace {
     }
 
     pub(super) fn plan_forget(&self, target: &Target) -> Result<ForgetPlan> {
-        self.access.require_owner("forget")?;
+        self.access.require_owner(t!("forget"))?;
         ForgetPlan::find(self.root(), target)
     }
 

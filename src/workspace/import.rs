@@ -59,7 +59,7 @@ struct Import<'a> {
 impl Workspace {
     /// A dry run, like an import that finds nothing new, writes nothing at all.
     pub fn import(&self, request: &ImportRequest, now: &ZonedDateTime) -> Result<Imported> {
-        self.access.require_owner("import")?;
+        self.access.require_owner(t!("import"))?;
         let ImportRequest { sources, account, dry_run } = request;
         sources.iter().try_for_each(|path| path.metadata().map(drop).cannot("import", path))?;
         let report = Imported { dry_run: *dry_run, ..Imported::default() };

@@ -57,7 +57,7 @@ impl Workspace {
     /// Installs a model for all of this user's workspaces: a name on Hugging Face, or a folder.
     #[doc(hidden)]
     pub fn install_model(&self, name_or_folder: &str, now: &ZonedDateTime) -> Result<String> {
-        self.access.require_owner("install a model")?;
+        self.access.require_owner(t!("install a model"))?;
         limits::check(t!("the model's name"), name_or_folder, limits::LABEL_BYTES)?;
         let origin = ModelOrigin::parse(name_or_folder, self.config.environment())?;
         ModelShelf::of(self.config.environment())?.install(&origin, &*self.progress)?;

@@ -18,10 +18,13 @@ use crate::{Error, ErrorKind, Result};
 
 /// What a drop did.
 #[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
 pub struct Dropped {
+    /// The memory that was dropped.
     pub id: String,
     /// The IDs of what it had replaced or closed, which holds again.
     pub revived: Vec<String>,
+    /// What went wrong without stopping the drop.
     pub warnings: Vec<String>,
 }
 
@@ -118,7 +121,6 @@ impl Workspace {
     }
 
     /// Takes away a memory that should not have been made. What was said stays, and `undo` brings it back.
-    #[doc(hidden)]
     pub fn drop_memory(&self, id: &str, now: &ZonedDateTime) -> Result<Dropped> {
         self.drop_locked(&self.lock()?, id, now)
     }
@@ -142,7 +144,6 @@ impl Workspace {
     }
 
     /// Takes back a memory's latest edit or drop. Each further call takes back the one before.
-    #[doc(hidden)]
     pub fn undo(&self, id: &str, now: &ZonedDateTime) -> Result<Saved> {
         self.access.require_owner(t!("undo changes"))?;
         let lock = self.lock()?;

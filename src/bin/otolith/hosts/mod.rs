@@ -33,5 +33,5 @@ fn home(environment: &Environment) -> Result<PathBuf> {
 }
 
 fn no_home() -> Error {
-    Error::invalid("HOME is not set").hint("set it to your home folder")
+    Error::invalid(t!("HOME is not set")).hint(t!("set it to your home folder"))
 }
