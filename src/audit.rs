@@ -31,6 +31,13 @@ pub struct AuditEntry {
 }
 
 impl AuditEntry {
+    /// Whether the operation may have changed a file. One that is not known to only read counts.
+    pub fn is_change(&self) -> bool {
+        const READS: &str = "agenda,context,doctor,export,get,history,list,preview forget,read,\
+            review,search,send agenda,status,summary,tags,verify,working";
+        !READS.split(',').any(|read| read == self.operation)
+    }
+
     /// The profile, and the token if there was one.
     pub fn who(&self) -> String {
         match &self.token {
@@ -89,6 +96,24 @@ pub(crate) fn entries(root: &Root) -> Result<Vec<AuditEntry>> {
         entries.extend(text.lines().filter_map(|line| serde_json::from_str(line).ok()));
     }
     Ok(entries)
+}
+
+/// The newest `most` that are `wanted`, newest first. Older logs are read only if need be.
+pub(crate) fn latest(
+    root: &Root,
+    most: usize,
+    wanted: impl Fn(&AuditEntry) -> bool,
+) -> Result<Vec<AuditEntry>> {
+    let mut found = Vec::new();
+    for age in 0..=OLD_LOGS {
+        if found.len() < most
+            && let Some(log) = files::read(&root.join(&log_path(age)))?
+        {
+            let entries = log.text.lines().rev().filter_map(|line| serde_json::from_str(line).ok());
+            found.extend(entries.filter(&wanted).take(most - found.len()));
+        }
+    }
+    Ok(found)
 }
 
 /// What stands in the log for a forgotten file, whose name was part of what it said.

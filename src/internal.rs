@@ -17,11 +17,10 @@ pub use crate::llm::{CALLS_PER_DAY, REPLY_BYTES};
 pub use crate::meaning::DEFAULT_MODEL;
 pub use crate::messages::{CATALOGUE, Language};
 pub use crate::search::marked;
-pub use crate::text::dates::in_path as date_in_path;
+pub use crate::store::item::looks_like_id;
 pub use crate::text::fence::{
     PREAMBLE as FENCE_PREAMBLE, defuse, overhead as fence_overhead, wrap as fence,
 };
-pub use crate::text::marks::split_citations;
 pub use crate::workspace::*;
 
 /// A date as people type it. `what` names the flag or field in the message.
@@ -36,6 +35,16 @@ pub fn parse_due(
 ) -> crate::Result<(Option<jiff::civil::Date>, Option<jiff::civil::Date>)> {
     crate::store::item::due::read_due(text.trim())
         .map_err(|cause| crate::Error::invalid(t!("the due date: {cause}", cause)))
+}
+
+/// As [`parse_due`] reads it. Empty if the item is not due.
+pub fn due_text(item: &crate::Item) -> String {
+    item.due.map(|due| crate::store::item::due::write_due(item.due_from, due)).unwrap_or_default()
+}
+
+/// What people call a project: its name without its ID.
+pub fn project_title(name: &str) -> &str {
+    crate::store::place::short_name(name)
 }
 
 /// Relative to the workspace.

@@ -103,6 +103,7 @@ impl<'a> Caller<'a> {
     /// Counts a question that a host takes away to its own model.
     pub fn hand_out(&mut self, model: &Model, purpose: Purpose) -> Result<()> {
         self.calls.count(self.today, purpose, 1);
+        self.calls.note_call(model, purpose, self.now());
         self.calls.health_mut(model).last_call = Some(self.now());
         self.calls.save(self.root)
     }
@@ -128,6 +129,7 @@ impl<'a> Caller<'a> {
             reply => question.read(reply).map_err(|cause| Failure::new(Fault::Unanswered, cause)),
         });
         let now = self.now();
+        self.calls.note_end(model, answer.as_ref().err());
         match &answer {
             Ok(_) => self.calls.health_mut(model).note_answer(),
             Err(failure) => self.calls.health_mut(model).note_failure(failure, now),
@@ -191,6 +193,9 @@ impl<'a> Caller<'a> {
         let reply = call();
         if reply.as_ref().is_err_and(|failure| failure.fault == Fault::Unsent) {
             self.calls.count(self.today, purpose, -1);
+            self.calls.latest.pop();
+        } else if let Err(failure) = &reply {
+            self.calls.note_end(model, Some(failure));
         }
         reply
     }

@@ -18,6 +18,8 @@ const LONGEST_PAUSE: SignedDuration = SignedDuration::from_hours(1);
 pub(super) const LONGEST_WAIT: SignedDuration = SignedDuration::from_hours(24);
 /// A question is given up after so many refusals or useless replies, so that it holds up no others.
 const MOST_UNANSWERED: u32 = 3;
+/// About a week's, under the default cap.
+const KEPT_CALLS: usize = 200;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -26,6 +28,19 @@ pub(crate) struct Calls {
     made: BTreeMap<Purpose, u32>,
     /// By each model's key.
     models: BTreeMap<String, Health>,
+    /// Oldest first.
+    pub latest: Vec<Call>,
+}
+
+/// One request to a model. It holds nothing of what was sent or answered.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Call {
+    pub time: Timestamp,
+    pub model: String,
+    pub purpose: Purpose,
+    pub answered: bool,
+    /// Why it failed. With no answer and no failure, the reply never came back.
+    pub failure: Option<String>,
 }
 
 impl State for Calls {
@@ -62,6 +77,21 @@ impl Calls {
         (self.made, self.day) = (self.made_on(day), Some(day));
         let count = self.made.entry(purpose).or_default();
         *count = count.saturating_add_signed(change);
+    }
+
+    pub(super) fn note_call(&mut self, model: &Model, purpose: Purpose, time: Timestamp) {
+        let model = model.name.clone();
+        self.latest.push(Call { time, model, purpose, answered: false, failure: None });
+        self.latest.drain(..self.latest.len().saturating_sub(KEPT_CALLS));
+    }
+
+    /// Notes how the model's last call ended, unless that is known already.
+    pub(super) fn note_end(&mut self, model: &Model, failure: Option<&Failure>) {
+        let last = self.latest.iter_mut().rfind(|call| call.model == model.name);
+        if let Some(call) = last.filter(|call| !call.answered && call.failure.is_none()) {
+            call.answered = failure.is_none();
+            call.failure = failure.map(|failure| failure.cause.clone());
+        }
     }
 
     pub(super) fn health(&self, model: &Model) -> Health {

@@ -45,6 +45,14 @@ impl<'a> ProjectFinder<'a> {
         known.map_or_else(|| Project::named(name), |sighting| self.settle(sighting))
     }
 
+    /// Where the project of this name has been worked on, on any machine.
+    pub fn folders_of(&self, name: &str) -> std::collections::BTreeSet<String> {
+        let project = self.project_named(name);
+        let sightings = self.sightings.borrow();
+        let own = sightings.iter().filter(|seen| project.owns(Some(&seen.project)));
+        own.map(|seen| seen.folder.clone()).collect()
+    }
+
     fn find(&self, folder: &Path, remote: Option<&str>) -> Option<Project> {
         let workspace = real(self.root.folder());
         // People keep their home folder in git too, and that makes no project of all that is in it.

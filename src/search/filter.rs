@@ -9,6 +9,7 @@ use super::index::{Corpus, Doc, FileEntry, ItemFacts, labels};
 use super::rank::Ranked;
 use super::{Retired, SearchRequest};
 use crate::store::item::Status;
+use crate::store::place::Place;
 
 pub(super) fn retired(item: Option<&ItemFacts>, today: Day) -> Option<Retired> {
     let item = item?;
@@ -25,7 +26,7 @@ pub(super) fn has_id(file: &FileEntry, id: &str) -> bool {
 }
 
 /// A file's passages as one run or, where it holds several records, as a run for each.
-fn by_item(
+pub(super) fn by_item(
     file: &FileEntry,
     docs: Range<Doc>,
 ) -> impl Iterator<Item = (Option<&ItemFacts>, Range<Doc>)> {
@@ -54,6 +55,9 @@ pub(super) fn eligible(
             Some(id) => item.is_some_and(|item| item.id.eq_ignore_ascii_case(id.trim())),
             None => {
                 (item.is_some() || !request.only_items)
+                    && request.layer.is_none_or(|layer| {
+                        item.is_none() && !docs.is_empty() && corpus.file(docs.start).layer == layer
+                    })
                     && (request.all || retired(item, today).is_none())
             }
         };
@@ -79,6 +83,21 @@ pub(super) fn eligible(
             .into_iter()
             .for_each(|doc| labelled[doc as usize] = eligible[doc as usize]);
         eligible = labelled;
+    }
+    match &request.only_of {
+        Place::Anywhere => {}
+        Place::Outside => {
+            let placed = corpus.docs_with(&labels::in_a_project())?;
+            placed.into_iter().for_each(|doc| eligible[doc as usize] = false);
+        }
+        Place::In(project) => {
+            let mut own = vec![false; eligible.len()];
+            for id in &project.ids {
+                let docs = corpus.docs_with(&labels::project(id))?;
+                docs.into_iter().for_each(|doc| own[doc as usize] = eligible[doc as usize]);
+            }
+            eligible = own;
+        }
     }
     Ok(eligible)
 }

@@ -5,6 +5,7 @@ mod day;
 mod filter;
 mod homes;
 pub(crate) mod index;
+pub(crate) mod listing;
 mod marked;
 mod named;
 mod near_copies;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use jiff::civil::Date;
 
+use crate::store::document::Layer;
 use crate::store::item::Kind;
 use crate::store::place::Place;
 use crate::{Error, Result, limits};
@@ -46,6 +47,10 @@ pub struct SearchRequest {
     pub everywhere: bool,
     /// The workspace sets it.
     pub(crate) place: Place,
+    /// Only what belongs there.
+    pub(crate) only_of: Place,
+    /// Only what is no item, and lies in this layer.
+    pub(crate) layer: Option<Layer>,
     /// By ID, the items' next dates. The workspace sets them for a question about what is open.
     pub(crate) due: HashMap<String, Date>,
     /// Use the model only if another process has it at hand.

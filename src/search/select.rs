@@ -203,7 +203,7 @@ impl Selector<'_> {
         shown.join(" > ")
     }
 
-    fn hit(
+    pub(super) fn hit(
         &self,
         ShownPassage { doc, stored, retired }: ShownPassage,
         ranked: &Ranked,

@@ -77,6 +77,11 @@ impl Place {
         if let Self::In(project) = self { Some(project) } else { None }
     }
 
+    /// Whether a list that keeps to this place has what is marked with `project`.
+    pub fn admits(&self, project: Option<&str>) -> bool {
+        *self == Self::Anywhere || self.owns(project)
+    }
+
     /// Whether what is marked with `project` is at home here.
     pub fn owns(&self, project: Option<&str>) -> bool {
         self.project().map_or(project.is_none(), |own| own.owns(project))

@@ -32,6 +32,11 @@ impl Stamp {
         file.metadata().ok().as_ref().map(Self::of)
     }
 
+    /// In nanoseconds since 1970.
+    pub fn modified(&self) -> i64 {
+        self.modified
+    }
+
     pub fn at(path: &Path) -> Option<Self> {
         fs::metadata(path).ok().as_ref().map(Self::of)
     }

@@ -57,7 +57,7 @@ pub(crate) fn is_topic_path(path: &str) -> bool {
     root::is_markdown(path) && root::file_name(path).to_lowercase().starts_with(PREFIX)
 }
 
-fn describe(path: &str, text: &str) -> Topic {
+pub(crate) fn describe(path: &str, text: &str) -> Topic {
     let text = secrets::mask(text).text;
     let front = front_matter::take(&mut text.lines().collect::<Vec<_>>());
     let name = front.name.unwrap_or_else(|| root::file_stem(path).to_string());

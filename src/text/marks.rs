@@ -11,7 +11,7 @@ pub(crate) const DIGEST: &str = "<!-- otolith:digest";
 const CITATION: &str = "<!-- otolith:from ";
 
 /// The text as a reader sees it, without marks, and the messages that it cites.
-pub fn split_citations(text: &str) -> (String, Vec<String>) {
+pub(crate) fn split_citations(text: &str) -> (String, Vec<String>) {
     let (mut plain, mut cites, mut rest) = (String::new(), Vec::new(), text);
     while let Some((before, from_comment)) = rest.find("<!--").map(|start| rest.split_at(start)) {
         let Some((comment, after)) = from_comment.split_once("-->") else { break };

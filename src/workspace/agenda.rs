@@ -41,7 +41,7 @@ impl Workspace {
     }
 
     /// A project has its own items, and the sure ones of no project that it may open.
-    fn shelf_here(&self) -> Result<Shelf> {
+    pub(super) fn shelf_here(&self) -> Result<Shelf> {
         let mut shelf = self.shelf()?;
         if let Some(project) = self.project() {
             let is_shared = |item: &Item| item.project.is_none() && !item.is_guess();

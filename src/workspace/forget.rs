@@ -1,5 +1,6 @@
 //! Forgetting.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use jiff::ZonedDateTime;
@@ -36,6 +37,11 @@ pub struct Erasure {
 }
 
 impl Erasure {
+    /// Differs between two previews that don't list the same.
+    pub fn digest(&self) -> String {
+        digest_of(&self.places)
+    }
+
     /// Takes in the erasure of those of its alike lines that were `chosen`.
     pub fn absorb(&mut self, more: Self, chosen: &[String]) {
         self.alike.retain(|alike| !chosen.contains(&alike.handle));
@@ -49,6 +55,12 @@ impl Erasure {
         self.places.extend(more.places);
         self.warnings.extend(more.warnings);
     }
+}
+
+/// Line numbers are left out, since a note may grow above the line that goes.
+fn digest_of(removals: &[Removal]) -> String {
+    let lines = removals.iter().map(|removal| format!("{}\n{}\n", removal.path, removal.text));
+    crate::hash::short_hash(&String::from_iter(lines))
 }
 
 #[doc(hidden)]
@@ -78,12 +90,38 @@ impl Workspace {
         cancelled: &dyn Fn() -> bool,
         now: &ZonedDateTime,
     ) -> Result<Erasure> {
-        self.access.require_owner("forget")?;
+        self.forget_unless_refused(target, &|_| cancelled(), now)
+    }
+
+    /// `None`, with nothing erased, unless what would go is still what a preview with this
+    /// [`Erasure::digest`] showed.
+    pub fn forget_as_shown(
+        &self,
+        target: &Target,
+        digest: &str,
+        now: &ZonedDateTime,
+    ) -> Result<Option<Erasure>> {
+        let differs = Cell::new(false);
+        let refuses = |plan: &ForgetPlan| {
+            differs.set(digest_of(&plan.removals) != digest);
+            differs.get()
+        };
+        let erased = self.forget_unless_refused(target, &refuses, now);
+        if differs.get() { Ok(None) } else { erased.map(Some) }
+    }
+
+    fn forget_unless_refused(
+        &self,
+        target: &Target,
+        refuses: &dyn Fn(&ForgetPlan) -> bool,
+        now: &ZonedDateTime,
+    ) -> Result<Erasure> {
+        self.access.require_owner(t!("forget"))?;
         let mut erasure = Erasure::default();
         erasure.warnings.extend(self.capture_first(now));
         let lock = self.lock()?;
         let plan = self.not_empty(self.plan_forget(target)?)?;
-        if cancelled() {
+        if refuses(&plan) {
             return Err(Error::conflict(t!("nothing was removed, as the call was cancelled")));
         }
         erasure.warnings.extend(self.erase(&lock, &plan, now)?);
@@ -186,7 +224,7 @@ impl Workspace {
     }
 
     pub(super) fn plan_forget(&self, target: &Target) -> Result<ForgetPlan> {
-        self.access.require_owner("forget")?;
+        self.access.require_owner(t!("forget"))?;
         ForgetPlan::find(self.root(), target)
     }
 

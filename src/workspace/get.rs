@@ -133,14 +133,15 @@ impl Workspace {
             let mut items = known.map_or_else(|| self.shelf(), Ok)?.items;
             items
                 .retain(|other| self.project().is_none_or(|project| project.may_open(&other.path)));
-            link(&mut excerpt, item, &items);
+            (excerpt.links, excerpt.backlinks) = links(&item, &items);
+            excerpt.id = Some(item.id);
         }
         self.audit(now, "get", [&excerpt.path]);
         Ok(excerpt)
     }
 
     /// Notes, and whatever else is searched. Settings, keys and state are none of an agent's business.
-    fn is_gettable(&self, path: &str) -> bool {
+    pub(super) fn is_gettable(&self, path: &str) -> bool {
         let hidden = path.split('/').any(|name| name.starts_with('.'))
             || root::is_under(path, root::BACKUPS)
             || skills::is_closed(path);
@@ -151,7 +152,8 @@ impl Workspace {
     }
 }
 
-fn link(excerpt: &mut Excerpt, item: Item, items: &[Item]) {
+/// Those of `items` that `item` points at, and those that point at it.
+pub(super) fn links(item: &Item, items: &[Item]) -> (Vec<Link>, Vec<Link>) {
     let points_at = |from: &Item, to: &Item| {
         from.links.iter().chain(&from.replaces).chain(&from.replaced_by).any(|id| *id == to.id)
     };
@@ -165,9 +167,7 @@ fn link(excerpt: &mut Excerpt, item: Item, items: &[Item]) {
             })
             .collect()
     };
-    excerpt.links = links(&|other| points_at(&item, other));
-    excerpt.backlinks = links(&|other| points_at(other, &item));
-    excerpt.id = Some(item.id);
+    (links(&|other| points_at(item, other)), links(&|other| points_at(other, item)))
 }
 
 /// The record of another skill's file that has this ID, or the only one that such a file can hold.

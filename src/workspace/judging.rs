@@ -12,7 +12,7 @@ use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use serde::Serialize;
 
-pub(super) use asking::JudgeStatus;
+pub use asking::JudgeStatus;
 
 use super::Workspace;
 use crate::chat_exports::is_service;

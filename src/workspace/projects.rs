@@ -116,7 +116,7 @@ impl Workspace {
         }
     }
 
-    fn finder(&self, records: bool) -> ProjectFinder<'_> {
+    pub(super) fn finder(&self, records: bool) -> ProjectFinder<'_> {
         ProjectFinder::new(self.root(), self.config.environment.home(), records)
     }
 
@@ -128,7 +128,7 @@ impl Workspace {
             .map_or(Place::Outside, |it| self.place_in(it)))
     }
 
-    fn place_in(&self, project: Project) -> Place {
+    pub(super) fn place_in(&self, project: Project) -> Place {
         Place::In(Project { sharing: self.config.settings.projects, ..project })
     }
 

@@ -118,7 +118,7 @@ impl Workspace {
     }
 
     /// What a conversation would get at its start and then for `prompt`, with nothing noted as given.
-    pub fn preview_conversation(
+    pub(super) fn preview_conversation(
         &self,
         host: &str,
         prompt: &str,

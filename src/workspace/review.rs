@@ -1,40 +1,62 @@
-//! The owner's review of what the judge and upkeep made: keep, mend or drop.
+//! What waits for the owner: the memories that the judge and upkeep made, and those that are due.
 
-use std::collections::HashSet;
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
 use jiff::civil::Date;
 use jiff::{ToSpan, ZonedDateTime};
 
-use super::Workspace;
-use crate::store::daily_log::{self, Category, entries};
-use crate::store::item::{Confidence, Item, ItemFields, Kind};
+use super::conversations::Said;
+use super::inspect::{self, Changed};
+use super::origins::NoteLine;
+use super::{Saved, Workspace};
+use crate::agenda::{self, Coming};
+use crate::store::daily_log::entries;
+use crate::store::decisions::Act;
+use crate::store::item::{Confidence, Item, ItemFields};
+use crate::store::lock::WriteLock;
+use crate::store::place::Place;
+use crate::store::shelf::Shelf;
 use crate::store::source::exact_hash;
-use crate::text::markdown;
+use crate::text::vocabulary::vocabulary;
 use crate::{Error, Result};
 
 /// Older log entries leave the queue by themselves. Items stay in it, since they stay in the context.
 const LOG_DAYS: i64 = 90;
+
+vocabulary! {
+    /// Why a memory is in review. The most pressing comes first.
+    pub enum Reason as "reason" {
+        /// It is a guess that contradicts a sure memory.
+        Conflict = "conflict",
+        Guess = "guess",
+        /// It is sure, but nobody asked for it.
+        Unseen = "unseen",
+    }
+}
 
 /// A memory that nobody asked for.
 #[derive(Debug, Clone)]
 pub struct Promotion {
     /// Names it for as long as its text is the same.
     pub key: String,
-    pub category: Category,
-    pub text: String,
-    pub date: Date,
-    pub path: String,
-    pub line: usize,
-    /// Set if it is an item.
-    pub id: Option<String>,
-    pub cites: Vec<String>,
-    pub guess: bool,
-    /// The ID of the sure memory that it contradicts.
-    pub conflicts_with: Option<String>,
-    pub reviewed: bool,
+    pub memory: Item,
+    pub reason: Reason,
+    /// The sure memory that it contradicts.
+    pub rival: Option<Item>,
+    pub said: Vec<Said>,
+    pub note_lines: Vec<NoteLine>,
 }
 
+/// A part of the queue.
 #[derive(Debug, Clone)]
+pub struct Queue {
+    /// How many wait for each reason, in the order of [`Reason::ALL`].
+    pub counts: Vec<(Reason, usize)>,
+    pub promotions: Vec<Promotion>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
 pub enum Ruling {
     /// It is sure from now on.
     Keep,
@@ -43,79 +65,194 @@ pub enum Ruling {
     Drop,
 }
 
+/// What is due, and how much waits for review.
+#[derive(Debug, Clone)]
+pub struct Awaiting {
+    /// Soonest first, each with its revision.
+    pub coming: Vec<(Coming, String)>,
+    /// For the owner alone.
+    pub to_review: usize,
+    /// The tasks whose date could mean two days.
+    pub warnings: Vec<String>,
+}
+
 #[doc(hidden)]
 impl Workspace {
-    /// Conflicts first, and then the newest.
-    pub fn promotions(&self, now: &ZonedDateTime) -> Result<Vec<Promotion>> {
+    /// The `wanted` part of the queue: conflicts, then guesses, then the rest, each newest first.
+    pub fn review_queue(
+        &self,
+        project: Option<&str>,
+        reason: Option<Reason>,
+        wanted: std::ops::Range<usize>,
+        now: &ZonedDateTime,
+    ) -> Result<Queue> {
         self.access.require_owner(t!("review memories"))?;
-        let (items, today) = (self.shelf()?.items, now.date());
-        let lifted = HashSet::<&str>::from_iter(items.iter().filter_map(Item::entry_id));
-        let mut logged = Vec::new();
-        for (day, path) in daily_log::paths(self.root()) {
-            if day >= today.saturating_sub(LOG_DAYS.days()) {
-                let text = self.root().read_text(&path).ok().flatten().unwrap_or_default();
-                logged.extend(entries::read(&path, &markdown::with_line_feeds(&text)));
+        let (shelf, logged) = (self.shelf()?, self.lately_logged(now.date())?);
+        let mut waiting = self.waiting(&shelf, &logged, &self.chosen_place(project), now.date());
+        let count =
+            |reason: &Reason| (*reason, waiting.iter().filter(|it| it.0 == *reason).count());
+        let counts = Reason::ALL.iter().map(count).collect();
+        waiting.retain(|(own, _)| reason.is_none_or(|reason| reason == *own));
+        waiting.reverse();
+        waiting.sort_by_key(|(reason, memory)| (*reason, Reverse(memory.date)));
+        let (reasons, memories): (Vec<Reason>, Vec<&Item>) =
+            waiting.into_iter().take(wanted.end).skip(wanted.start).unzip();
+        self.audit(now, "review", memories.iter().map(|memory| &memory.path));
+        let said = self.said(&memories, now)?;
+        let promotion = |((memory, reason), said): ((&Item, Reason), Vec<Said>)| {
+            let mut memory = memory.clone();
+            memory.mask();
+            Promotion {
+                key: key(&memory),
+                reason,
+                rival: self.rival(&shelf, &memory),
+                note_lines: if said.is_empty() { self.note_lines(&memory) } else { Vec::new() },
+                said,
+                memory,
             }
-        }
-        logged.retain(|(_, entry)| !lifted.contains(entry.id.as_str()));
-        logged.iter_mut().for_each(|(_, entry)| _ = entry.mask());
-        let memories = logged.iter().map(|(lines, entry)| (lines.start + 1, entry));
-        let memories = memories.chain(items.iter().map(|item| (1, item)));
-        let made = memories.filter(|(_, memory)| {
-            memory.holds(today) && (!memory.sources.is_empty() || memory.is_guess())
-        });
-        let mut found = Vec::from_iter(made.map(|(line, memory)| Promotion {
-            key: key(memory),
-            category: memory.category.unwrap_or(category_of(memory.kind)),
-            text: memory.text.clone(),
-            date: memory.date.unwrap_or(today),
-            path: memory.path.clone(),
-            line,
-            id: (!memory.is_entry()).then(|| memory.id.clone()),
-            cites: memory.cites.clone(),
-            guess: memory.is_guess(),
-            conflicts_with: memory.conflicts_with.clone(),
-            reviewed: memory.is_kept(),
-        }));
-        found.sort_by_key(|promotion| (promotion.conflicts_with.is_some(), promotion.date));
-        found.reverse();
-        self.audit(now, "review", [""; 0]);
-        Ok(found)
+        };
+        let promotions = memories.into_iter().zip(reasons).zip(said).map(promotion).collect();
+        Ok(Queue { counts, promotions })
     }
 
-    /// A `Conflict` if the memory has changed or gone since `promotions` gave its key.
-    pub fn review(&self, key: &str, ruling: &Ruling, now: &ZonedDateTime) -> Result<()> {
+    /// The agenda of the next `days`, and the length of the queue, from one reading of the items.
+    pub fn awaiting(
+        &self,
+        project: Option<&str>,
+        days: u16,
+        now: &ZonedDateTime,
+    ) -> Result<Awaiting> {
+        let (mut shelf, place, today) =
+            (self.shelf_here()?, self.chosen_place(project), now.date());
+        let to_review = match self.access.is_owner() {
+            true => self.waiting(&shelf, &self.lately_logged(today)?, &place, today).len(),
+            false => 0,
+        };
+        shelf.items.retain(|item| place.admits(item.project.as_deref()));
+        let dated = shelf.items.iter().filter(|item| item.due.is_some());
+        let stored = HashMap::<&str, &Item>::from_iter(dated.map(|item| (item.id.as_str(), item)));
+        let with_revision = |coming: Coming| {
+            let revision = stored.get(coming.item.id.as_str()).map(|item| inspect::revision(item));
+            (coming, revision.unwrap_or_default())
+        };
+        let coming = agenda::within(shelf.items.iter(), today, days.into());
+        self.audit(now, "agenda", coming.iter().map(|coming| &coming.item.path));
+        Ok(Awaiting {
+            coming: coming.into_iter().map(with_revision).collect(),
+            to_review,
+            warnings: agenda::unclear_dates(&shelf.items, today).collect(),
+        })
+    }
+
+    /// Carries out each ruling on the memory with that key, and says how each went.
+    ///
+    /// One that has changed or gone since it was shown gets a `Conflict`, and stops no other.
+    pub fn review(
+        &self,
+        rulings: &[(&str, Ruling)],
+        now: &ZonedDateTime,
+    ) -> Result<Vec<Result<Changed>>> {
         self.access.require_owner(t!("review memories"))?;
         let lock = self.lock()?;
-        let id = key.rsplit_once('.').map_or(key, |(id, _)| id);
-        if !self.memory(&self.shelf()?, id).is_ok_and(|memory| self::key(&memory) == key) {
-            return Err(Error::conflict(t!(
-                "that memory has changed since it was shown, so nothing was saved"
-            )));
+        let (mut shelf, mut outcomes) = (self.shelf()?, Vec::new());
+        for (key, ruling) in rulings {
+            let id = key.rsplit_once('.').map_or(*key, |(id, _)| id);
+            let Some(memory) = self.memory(&shelf, id).ok().filter(|it| self::key(it) == *key)
+            else {
+                outcomes.push(Err(Error::conflict(t!(
+                    "{id} has changed since it was shown, so nothing was done",
+                    id = crate::text::markdown::shorten(id, 40)
+                ))));
+                continue;
+            };
+            let before = inspect::revision(&memory);
+            outcomes.push(self.rule(&lock, &memory, ruling, now).map(|saved| (saved, before)));
+            // Only these change other memories than their own.
+            if *ruling == Ruling::Drop || memory.conflicts_with.is_some() {
+                shelf = self.shelf()?;
+            }
         }
-        let (operation, text) = match ruling {
-            Ruling::Drop => return self.drop_locked(&lock, id, now).map(drop),
-            Ruling::Keep => ("keep", None),
-            Ruling::Mend(text) => ("mend", Some(text.clone())),
+        let mut warnings = self.refresh_derived(&lock, now);
+        self.expect_vectors(now);
+        let shelf = self.shelf()?;
+        let mut changed = |(mut saved, before): (Saved, String)| {
+            saved.warnings.append(&mut warnings);
+            // If a later ruling replaced it, undoing that one is what brings it back.
+            let is_replaced =
+                self.memory(&shelf, &saved.id).is_ok_and(|it| it.replaced_by.is_some());
+            let revision = Some(self.revision_of(&shelf, &saved.id));
+            let revision = revision.filter(|after| *after != before && !is_replaced);
+            Changed { saved, revision }
         };
-        let change =
-            ItemFields { text, confidence: Some(Confidence::High), ..ItemFields::default() };
-        let saved = self.edit_quietly(&lock, id, &change, now)?;
+        Ok(outcomes.into_iter().map(|outcome| outcome.map(&mut changed)).collect())
+    }
+
+    fn rule(
+        &self,
+        lock: &WriteLock,
+        memory: &Item,
+        ruling: &Ruling,
+        now: &ZonedDateTime,
+    ) -> Result<Saved> {
+        let saved = |memory: &Item, warnings| Saved {
+            id: memory.id.clone(),
+            path: memory.path.clone(),
+            duplicate: false,
+            masked: false,
+            warnings,
+        };
+        let confidence = Some(Confidence::High);
+        let (operation, saved) = match ruling {
+            Ruling::Drop => {
+                self.revise(lock, now, |reviser| reviser.drop(memory, Act::Dropped))?;
+                ("drop", saved(memory, Vec::new()))
+            }
+            Ruling::Keep => {
+                let kept = self.revise(lock, now, |reviser| {
+                    reviser.change(memory, None, |memory| memory.confidence = confidence)
+                })?;
+                ("keep", saved(&kept.memory, kept.warnings))
+            }
+            Ruling::Mend(text) => {
+                let change = ItemFields { confidence, ..ItemFields::new(text) };
+                ("mend", self.edit_quietly(lock, &memory.id, &change, now)?)
+            }
+        };
         self.audit(now, operation, [&saved.path]);
-        Ok(())
+        Ok(saved)
+    }
+
+    fn lately_logged(&self, today: Date) -> Result<Vec<Item>> {
+        entries::load(self.root(), today.saturating_sub(LOG_DAYS.days())..=Date::MAX)
+    }
+
+    fn waiting<'a>(
+        &self,
+        shelf: &'a Shelf,
+        logged: &'a [Item],
+        place: &Place,
+        today: Date,
+    ) -> Vec<(Reason, &'a Item)> {
+        let lifted = HashSet::<&str>::from_iter(shelf.items.iter().filter_map(Item::entry_id));
+        let logged = logged.iter().filter(|entry| !lifted.contains(entry.id.as_str()));
+        let waits = |memory: &&Item| {
+            (!memory.sources.is_empty() || memory.is_guess())
+                && !memory.is_kept()
+                && memory.holds(today)
+                && place.admits(memory.project.as_deref())
+                && self.project().is_none_or(|project| {
+                    project.owns(memory.project.as_deref()) && project.may_open(&memory.path)
+                })
+        };
+        let reason = |memory: &Item| match () {
+            () if self.rival(shelf, memory).is_some() => Reason::Conflict,
+            () if memory.is_guess() => Reason::Guess,
+            () => Reason::Unseen,
+        };
+        logged.chain(&shelf.items).filter(waits).map(|memory| (reason(memory), memory)).collect()
     }
 }
 
 fn key(memory: &Item) -> String {
     format!("{}.{}", memory.id, exact_hash(&memory.text))
-}
-
-fn category_of(kind: Kind) -> Category {
-    match kind {
-        Kind::Preference | Kind::Persona => Category::Preference,
-        Kind::Task => Category::Pending,
-        Kind::Lesson => Category::Lesson,
-        Kind::Event => Category::Decision,
-        Kind::Knowledge | Kind::Relationship | Kind::Skill => Category::Fact,
-    }
 }

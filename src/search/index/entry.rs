@@ -79,6 +79,10 @@ impl FileEntry {
         self.item.as_ref().map_or(&[], |item| &item.tags)
     }
 
+    pub fn modified(&self) -> i64 {
+        self.stamp.modified()
+    }
+
     /// The item or record that the file's passage of this number is part of.
     pub fn item_at(&self, passage: u32) -> Option<&ItemFacts> {
         let before = &self.records[..self.records.partition_point(|(first, _)| *first <= passage)];

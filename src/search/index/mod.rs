@@ -4,7 +4,7 @@ mod cache;
 mod corpus;
 mod entry;
 mod inverter;
-pub(super) mod labels;
+pub(crate) mod labels;
 mod named;
 mod pack;
 mod plan;

@@ -214,8 +214,15 @@ pub(crate) fn alone(root: &Root, entry: &Item) -> String {
 
 impl Item {
     /// Whether it lies in a log rather than in a file of its own.
-    pub(crate) fn is_entry(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_entry(&self) -> bool {
         is_id(&self.id) && !root::is_under(&self.path, root::ITEMS)
+    }
+
+    /// For an entry: the section of the log that it stands in.
+    #[doc(hidden)]
+    pub fn section(&self) -> Option<Category> {
+        self.category
     }
 
     /// The item that an entry becomes when it is to last. The entry then only mirrors it.

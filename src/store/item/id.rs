@@ -25,7 +25,7 @@ pub(crate) fn id_in_name(name: &str) -> Option<String> {
     split_id(name).map(|(id, _)| id)
 }
 
-pub(crate) fn looks_like_id(text: &str) -> bool {
+pub fn looks_like_id(text: &str) -> bool {
     split_id(text.trim()).is_some_and(|(_, rest)| rest.is_empty())
 }
 

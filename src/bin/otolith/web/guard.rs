@@ -11,10 +11,12 @@ use axum::http::header::{HOST, ORIGIN};
 use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use otolith::internal::Language;
 use otolith::{Error, ErrorKind, Result};
 use sha2::{Digest, Sha256};
 
 use super::Site;
+use super::page::asked_language;
 
 const HEADERS: [(&str, &str); 6] = [
     (
@@ -37,10 +39,7 @@ pub struct Guard {
 
 impl Guard {
     pub fn new(port: u16) -> Result<Self> {
-        let mut random = [0; 16];
-        getrandom::fill(&mut random)
-            .map_err(|cause| Error::new(ErrorKind::Io, format!("can't make a token: {cause}")))?;
-        Ok(Self { token: hex::encode(random), port })
+        Ok(Self { token: random_name()?, port })
     }
 
     pub fn url(&self) -> String {
@@ -59,21 +58,31 @@ impl Guard {
             ["127.0.0.1", "localhost"].iter().any(|name| *host == format!("{name}:{}", self.port))
         };
         let Some(host) = header(HOST).filter(is_ours) else {
-            return Some("This page answers only at the address that `otolith ui` printed.");
+            return Some(t!("This page answers only at the address that `otolith ui` printed."));
         };
         if header(ORIGIN).is_some_and(|origin| origin != format!("http://{host}")) {
-            return Some("Other sites may not use this page.");
+            return Some(t!("Other sites may not use this page."));
         }
         let query = Query::<HashMap<String, String>>::try_from_uri(request.uri()).ok();
         // Comparing hashes, the time taken says nothing about the token.
         let matches = |token: &String| Sha256::digest(token) == Sha256::digest(&self.token);
         let has_token = query.is_some_and(|query| query.get("token").is_some_and(matches));
-        (!has_token).then_some("Open the whole address that `otolith ui` printed. It changes each time the page starts.")
+        (!has_token).then_some(t!("Open the whole address that `otolith ui` printed. It changes each time the page starts."))
     }
 }
 
+/// Thirty-two hex digits that nobody can guess.
+pub fn random_name() -> Result<String> {
+    let mut random = [0; 16];
+    getrandom::fill(&mut random).map_err(|cause| {
+        Error::new(ErrorKind::Io, t!("can't make the page's key: {cause}", cause))
+    })?;
+    Ok(hex::encode(random))
+}
+
 pub async fn check(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
-    let mut response = match site.guard.refusal(&request) {
+    let language = asked_language(request.uri(), request.headers()).unwrap_or(Language::spoken());
+    let mut response = match language.speak_during(|| site.guard.refusal(&request)) {
         Some(reason) => (StatusCode::FORBIDDEN, reason).into_response(),
         None => next.run(request).await,
     };

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+use otolith::internal::Tally;
 
 const WEEKS: i64 = 53;
 /// From one cell to the next, in the drawing's units.
@@ -20,7 +21,7 @@ pub struct HeatMap {
 
 pub struct Day {
     pub date: Date,
-    pub count: usize,
+    pub tally: Tally,
     /// From 0, for nothing, to `SHADES`.
     pub shade: usize,
     pub x: usize,
@@ -28,22 +29,19 @@ pub struct Day {
 }
 
 impl HeatMap {
-    pub fn new(counts: &BTreeMap<Date, usize>, today: Date) -> Self {
+    pub fn new(tallies: &BTreeMap<Date, Tally>, today: Date) -> Self {
         let first = today.saturating_sub(
             (7 * (WEEKS - 1) + i64::from(today.weekday().to_monday_zero_offset())).days(),
         );
         // By rank rather than size, so that one pasted book doesn't pale the rest of the year.
-        let mut sizes: Vec<usize> = counts
-            .range(first..=today)
-            .map(|(_, count)| *count)
-            .filter(|count| *count > 0)
-            .collect();
+        let size = |tally: &Tally| tally.items + tally.notes + usize::from(tally.has_conversation);
+        let mut sizes = Vec::from_iter(tallies.range(first..=today).map(|(_, tally)| size(tally)));
         sizes.sort_unstable();
         let day = |(number, date): (usize, Date)| {
-            let count = counts.get(&date).copied().unwrap_or(0);
-            let shade = (sizes.partition_point(|size| *size <= count) * SHADES)
+            let tally = tallies.get(&date).copied().unwrap_or_default();
+            let shade = (sizes.partition_point(|other| *other <= size(&tally)) * SHADES)
                 .div_ceil(sizes.len().max(1));
-            Day { date, count, shade, x: number / 7 * PITCH, y: TOP + number % 7 * PITCH }
+            Day { date, tally, shade, x: number / 7 * PITCH, y: TOP + number % 7 * PITCH }
         };
         let days: Vec<Day> =
             first.series(1.day()).take_while(|date| *date <= today).enumerate().map(day).collect();
@@ -70,7 +68,8 @@ mod tests {
             (date(2026, 3, 3), 4),
             (date(2026, 3, 4), 9000),
         ];
-        let map = HeatMap::new(&counts.into(), date(2026, 3, 4));
+        let tallies = counts.map(|(day, notes)| (day, Tally { notes, ..Tally::default() }));
+        let map = HeatMap::new(&tallies.into(), date(2026, 3, 4));
         let last: Vec<_> = map
             .days
             .iter()

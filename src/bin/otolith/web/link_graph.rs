@@ -27,13 +27,12 @@ pub struct Node {
 }
 
 impl LinkGraph {
-    pub fn new(Inspected { item, file, .. }: &Inspected) -> Option<Self> {
+    pub fn new(Inspected { item, links, backlinks, .. }: &Inspected) -> Option<Self> {
         let is_older = |link: &&Link| item.replaces.as_ref() == Some(&link.id);
         let is_newer = |link: &&Link| item.replaced_by.as_ref() == Some(&link.id);
-        let right: Vec<&Link> = file.links.iter().filter(|link| !is_older(link)).collect();
-        let others =
-            file.backlinks.iter().filter(|link| file.links.iter().all(|own| own.id != link.id));
-        let left: Vec<&Link> = file.links.iter().filter(is_older).chain(others).collect();
+        let right: Vec<&Link> = links.iter().filter(|link| !is_older(link)).collect();
+        let others = backlinks.iter().filter(|link| links.iter().all(|own| own.id != link.id));
+        let left: Vec<&Link> = links.iter().filter(is_older).chain(others).collect();
         let rows = left.len().max(right.len()).min(MOST_ROWS);
         let column = |links: &[&Link], points_here: bool| -> Vec<Node> {
             let top = (rows - links.len().min(rows)) * ROW / 2 + ROW / 2;

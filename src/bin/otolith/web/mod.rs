@@ -1,12 +1,18 @@
 //! The local web page. It is rendered here, and needs nothing from the network.
 
+mod answer;
 mod browser;
 mod card;
+mod choice;
 mod guard;
 mod heat_map;
+mod item_form;
 mod link_graph;
+mod markdown;
+mod notice;
 mod page;
 mod pages;
+mod words;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
@@ -20,23 +26,25 @@ use serde_json::json;
 
 use crate::app::App;
 use crate::live::Live;
+use answer::{action, view, view_that_writes};
 use guard::Guard;
-use page::{action, view};
+use notice::Outcomes;
 
 const DEFAULT_PORT: u16 = 7317;
-/// Room for the longest memory, percent-encoded.
-const FORM_BYTES: usize = 4 * otolith::internal::MEMORY_BYTES;
+/// Far more than a memory may have, so that too long a text is refused in its form and not lost.
+const FORM_BYTES: usize = 32 << 20;
 
 struct Site {
     live: Live,
     guard: Guard,
+    outcomes: Arc<Outcomes>,
 }
 
 /// Serves until the process is stopped.
 pub fn serve(app: &App, port: Option<u16>, open_browser: bool) -> Result<()> {
     let failed = |cause: std::io::Error| {
-        Error::new(ErrorKind::Io, format!("can't serve the page: {cause}"))
-            .hint("try another --port, or --port 0")
+        Error::new(ErrorKind::Io, t!("can't serve the page: {cause}", cause))
+            .hint(t!("try another --port, or --port 0"))
     };
     let live = Live::start(app)?;
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
@@ -46,11 +54,12 @@ pub fn serve(app: &App, port: Option<u16>, open_browser: bool) -> Result<()> {
     let guard = Guard::new(listener.local_addr().map_err(failed)?.port())?;
     let url = guard.url();
     app.answer(&json!({ "url": url }), |_| {
-        format!("{url}\nThe address is the key, so keep it to yourself. Ctrl-C stops the page.")
+        let advice = t!("The address is the key, so keep it to yourself. Ctrl-C stops the page.");
+        format!("{url}\n{advice}")
     })?;
     let _opener = open_browser.then(|| browser::open(&url));
 
-    let routes = routes(Arc::new(Site { live, guard }));
+    let routes = routes(Arc::new(Site { live, guard, outcomes: Arc::default() }));
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
     let served = runtime.block_on(async {
@@ -68,17 +77,27 @@ fn routes(site: Arc<Site>) -> Router {
     };
     Router::new()
         .route("/", view(pages::home::show))
-        .route("/health", view(pages::health::show))
         .route("/search", view(pages::search::show))
-        .route("/item", view(pages::item::show).merge(action(pages::item::change)))
-        .route("/forget", view(pages::forget::ask).merge(action(pages::forget::erase)))
         .route("/review", view(pages::review::show).merge(action(pages::review::rule)))
+        .route("/agenda", view(pages::agenda::show))
         .route("/agent", view(pages::agent::show))
+        .route("/add", view(pages::add::show).merge(action(pages::add::save)))
+        .route("/item", view(pages::item::show).merge(action(pages::item::change)))
+        .route("/move", action(pages::item::move_to_project))
+        .route("/undo", action(pages::item::undo))
+        .route("/forget", view_that_writes(pages::forget::ask).merge(action(pages::forget::erase)))
+        .route("/forgotten", view(pages::forget::show_result))
         .route("/timeline", view(pages::timeline::show))
+        .route("/day", view(pages::day::show))
+        .route("/conversations", view(pages::conversations::list))
+        .route("/conversation", view(pages::conversations::show))
         .route("/tags", view(pages::lists::tags))
-        .route("/topics", view(pages::lists::topics))
+        .route("/topics", view(pages::lists::topics).merge(action(pages::file::arrange_topic)))
+        .route("/projects", view(pages::lists::projects))
         .route("/reports", view(pages::lists::reports).merge(action(pages::lists::write_report)))
         .route("/file", view(pages::file::show))
+        .route("/health", view(pages::health::show))
+        .route("/calls", view(pages::calls::show))
         .route("/audit", view(pages::audit::show))
         .route("/backups", view(pages::backups::show).merge(action(pages::backups::act)))
         .route("/style.css", asset("text/css; charset=utf-8", include_str!("assets/style.css")))

@@ -1,100 +1,62 @@
-//! One request: its parameters, its language, and the ways to answer it.
+//! One request: its parameters, the links that lead on from it, and the ways to answer it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use askama::Template;
-use axum::Form;
-use axum::extract::{Query, State};
+use axum::extract::Query;
 use axum::http::header::ACCEPT_LANGUAGE;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use axum::routing::{MethodRouter, get, post};
+use jiff::civil::Date;
 use jiff::{Timestamp, ZonedDateTime};
-use otolith::internal::Language;
+use otolith::internal::{Language, ListFilter, parse_date};
 use otolith::{Error, ErrorKind, Result, Workspace};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use sha2::{Digest, Sha256};
 
-use super::Site;
+use super::notice::{Notice, Outcomes};
 
-type Parameters = BTreeMap<String, String>;
-type Handler = fn(&Page) -> Result<Response>;
+pub type Parameters = BTreeMap<String, String>;
 
+#[derive(Clone)]
 pub struct Page {
     pub workspace: Arc<Workspace>,
     pub now: ZonedDateTime,
     pub language: Language,
     pub token: String,
-    path: String,
-    query: Parameters,
-    form: Parameters,
+    /// New for each page, and sent with its forms.
+    pub once: String,
+    /// What came of the action that led here.
+    pub notice: Option<Notice>,
+    pub outcomes: Arc<Outcomes>,
+    pub path: String,
+    pub query: Parameters,
+    pub form: Parameters,
 }
 
 /// The links to the pages on either side of this one.
+#[derive(Default)]
 pub struct Pager {
     pub previous: Option<String>,
     pub next: Option<String>,
 }
 
-#[derive(Template)]
-#[template(path = "error.html")]
-struct Failure<'a> {
-    page: &'a Page,
-    message: String,
-}
-
-pub fn view(handler: Handler) -> MethodRouter<Arc<Site>> {
-    get(move |State(site), uri, headers, Query(query)| {
-        answer(handler, site, uri, headers, query, Parameters::new())
-    })
-}
-
-pub fn action(handler: Handler) -> MethodRouter<Arc<Site>> {
-    post(move |State(site), uri, headers, Query(query), Form(form)| {
-        answer(handler, site, uri, headers, query, form)
-    })
-}
-
-async fn answer(
-    handler: Handler,
-    site: Arc<Site>,
-    uri: Uri,
-    headers: HeaderMap,
-    query: Parameters,
-    form: Parameters,
-) -> Response {
-    let respond = move || -> Result<Response> {
-        let (workspace, now) = site.live.open()?;
-        let browser = headers
-            .get(ACCEPT_LANGUAGE)
-            .and_then(|value| Language::named(value.to_str().ok()?.split([',', ';']).next()?));
-        let chosen = query.get("lang").and_then(|name| Language::named(name));
-        let language = chosen
-            .or(browser.filter(|language| *language == Language::Chinese))
-            .unwrap_or(workspace.config().language());
-        let page = Page {
-            workspace,
-            now,
-            language,
-            token: site.guard.token.clone(),
-            path: uri.path().into(),
-            query,
-            form,
-        };
-        handler(&page)
-            .or_else(|error| refused(&error, &Failure { page: &page, message: error.to_string() }))
-    };
-    match tokio::task::spawn_blocking(respond).await {
-        Ok(Ok(response)) => response,
-        Ok(Err(error)) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
-        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
-    }
+/// The one in the address, or a browser's Chinese. Its English is too often only a default.
+pub fn asked_language(uri: &Uri, headers: &HeaderMap) -> Option<Language> {
+    let Query(query) = Query::<Parameters>::try_from_uri(uri).ok()?;
+    let browser = headers
+        .get(ACCEPT_LANGUAGE)
+        .and_then(|value| Language::named(value.to_str().ok()?.split([',', ';']).next()?));
+    let chosen = query.get("lang").and_then(|name| Language::named(name));
+    chosen.or(browser.filter(|language| *language == Language::Chinese))
 }
 
 pub fn render(template: &impl Template) -> Result<Response> {
     let html = template
         .render()
-        .map_err(|cause| Error::invalid(format!("can't show the page: {cause}")))?;
+        .map_err(|cause| Error::invalid(t!("can't show the page: {cause}", cause)))?;
     Ok(Html(html).into_response())
 }
 
@@ -110,6 +72,7 @@ pub fn refused(error: &Error, template: &impl Template) -> Result<Response> {
     Ok((status, render(template)?).into_response())
 }
 
+/// What was asked.
 impl Page {
     /// A field of the form or the address, or `""`.
     pub fn get(&self, name: &str) -> &str {
@@ -120,19 +83,59 @@ impl Page {
         Some(self.get(name).trim()).filter(|value| !value.is_empty())
     }
 
-    /// Whichever the reader reads.
-    pub fn t<'a>(&self, english: &'a str, chinese: &'a str) -> &'a str {
-        self.language.pick(english, chinese)
+    /// A field of the form, with the line ends that it had before a browser sent it.
+    pub fn typed(&self, name: &str) -> Option<String> {
+        self.form.get(name).map(|text| text.replace("\r\n", "\n"))
+    }
+
+    /// The fields of the form whose names start with `prefix`, each without it.
+    pub fn fields<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let fields = self.form.iter();
+        fields.filter_map(move |(name, value)| Some((name.strip_prefix(prefix)?, value.as_str())))
+    }
+
+    pub fn date(&self, name: &str) -> Result<Option<Date>> {
+        self.given(name).map(|day| parse_date(t!("the date to show"), day)).transpose()
+    }
+
+    /// The project that lists keep to. Like the language, it follows the reader from page to page.
+    pub fn project(&self) -> Option<&str> {
+        self.given("project")
+    }
+
+    pub fn filter(&self) -> Result<ListFilter<'_>> {
+        Ok(ListFilter {
+            sort: self.given("kind").map(str::parse).transpose()?,
+            tag: self.given("tag"),
+            project: self.project(),
+            condition: self.given("status").map(str::parse).transpose()?,
+            since: self.date("since")?,
+            until: self.date("until")?,
+        })
+    }
+
+    /// The same for two requests only if one form of one page was sent twice, unchanged.
+    pub fn submission(&self) -> Option<String> {
+        self.given("once")?;
+        let whole = format!("{} {:?} {:?}", self.path, self.query, self.form);
+        Some(hex::encode(Sha256::digest(whole)))
     }
 
     pub fn is_at(&self, path: &str) -> bool {
         self.path == path
     }
 
+    pub fn is_chinese(&self) -> bool {
+        self.language == Language::Chinese
+    }
+
     pub fn time(&self, time: &Timestamp) -> String {
         crate::clock::shown(*time, self.now.time_zone())
     }
+}
 
+/// Where to go from here.
+impl Page {
     pub fn to(&self, path: &str) -> String {
         self.link(path, &[])
     }
@@ -141,14 +144,27 @@ impl Page {
         self.link(path, &[(name, value)])
     }
 
+    pub fn to_memory(&self, id: &str) -> String {
+        self.to_with("/item", "id", id)
+    }
+
+    pub fn to_day(&self, day: &Date) -> String {
+        self.to_with("/day", "date", &day.to_string())
+    }
+
     /// A line of a file.
     pub fn to_line(&self, path: &str, line: &usize) -> String {
         format!("{}#L{line}", self.link("/file", &[("path", path), ("line", &line.to_string())]))
     }
 
+    /// The message on a line of a raw file, in its conversation.
+    pub fn to_message(&self, path: &str, line: &usize) -> String {
+        self.link("/conversation", &[("path", path), ("line", &line.to_string())]) + "#said"
+    }
+
     /// Every link is made here, to one of our own paths, so no text of a memory can be an address.
     pub fn link(&self, path: &str, parameters: &[(&str, &str)]) -> String {
-        let mut all = BTreeMap::from([("lang", self.get("lang"))]);
+        let mut all = BTreeMap::from(["lang", "project"].map(|name| (name, self.get(name))));
         all.extend(parameters.iter().copied());
         all.retain(|name, value| !value.is_empty() && *name != "token");
         let encode = |text| utf8_percent_encode(text, NON_ALPHANUMERIC);
@@ -161,22 +177,51 @@ impl Page {
 
     /// This page, with one parameter changed.
     pub fn but(&self, name: &str, value: &str) -> String {
-        let kept = self
-            .query
-            .iter()
-            .map(|(name, value)| (name.as_str(), value.as_str()))
-            .filter(|(name, _)| *name != "done");
-        self.link(&self.path, &kept.chain([(name, value)]).collect::<Vec<_>>())
+        let kept = pairs(&self.query).filter(|(name, _)| *name != "done");
+        self.link(&self.path, &Vec::from_iter(kept.chain([(name, value)])))
     }
 
-    /// After a change, so that reloading doesn't repeat it.
-    pub fn redirect(&self, path: &str, parameters: &[(&str, &str)]) -> Result<Response> {
-        Ok(Redirect::to(&self.link(path, parameters)).into_response())
+    pub fn here(&self) -> String {
+        self.but("done", "")
+    }
+
+    pub fn in_other_language(&self) -> String {
+        self.but("lang", if self.is_chinese() { "en" } else { "zh" })
+    }
+
+    /// After a change, so that reloading doesn't repeat it. `notice` is shown there.
+    pub fn conclude(
+        &self,
+        path: &str,
+        parameters: &[(&str, &str)],
+        notice: Notice,
+    ) -> Result<Response> {
+        self.outcomes.keep(self.once.clone(), notice);
+        redirect(&self.link(path, &[parameters, &[("done", &self.once)]].concat()))
+    }
+
+    /// As `conclude`, on the page that the form names in `back`, or else on that of the memory.
+    pub fn conclude_back(&self, id: &str, notice: Notice) -> Result<Response> {
+        let is_ours = |uri: &Uri| {
+            uri.path()
+                .strip_prefix('/')
+                .is_some_and(|it| it.bytes().all(|b| b.is_ascii_lowercase()))
+        };
+        let back = self.get("back").parse().ok().filter(is_ours);
+        match back.and_then(|uri: Uri| Some((Query::<Parameters>::try_from_uri(&uri).ok()?, uri))) {
+            Some((query, uri)) => self.conclude(uri.path(), &Vec::from_iter(pairs(&query)), notice),
+            None => self.conclude("/item", &[("id", id)], notice),
+        }
     }
 
     /// Counted from 0.
     pub fn number(&self) -> usize {
         self.get("page").parse::<u16>().map_or(0, |page| usize::from(page.saturating_sub(1)))
+    }
+
+    /// Which places of a list this page has.
+    pub fn window(&self, size: usize) -> Range<usize> {
+        self.number() * size..(self.number() + 1) * size
     }
 
     /// This page's share of `all`.
@@ -190,38 +235,12 @@ impl Page {
         let to = |number: usize| self.but("page", &(number + 1).to_string());
         Pager { previous: number.checked_sub(1).map(to), next: has_more.then(|| to(number + 1)) }
     }
+}
 
-    /// A kind, category, status or step, in the reader's language.
-    pub fn word(&self, name: impl ToString) -> String {
-        const CHINESE: [(&str, &str); 22] = [
-            ("preference", "偏好"),
-            ("knowledge", "知识"),
-            ("relationship", "人物"),
-            ("task", "任务"),
-            ("skill", "技能"),
-            ("event", "事件"),
-            ("lesson", "教训"),
-            ("persona", "人设"),
-            ("done", "完成"),
-            ("decision", "决策"),
-            ("finding", "发现"),
-            ("config", "配置"),
-            ("pending", "待办"),
-            ("fact", "事实"),
-            ("active", "有效"),
-            ("completed", "已完成"),
-            ("replaced", "已被取代"),
-            ("archived", "已归档"),
-            ("expired", "已过期"),
-            ("note", "笔记"),
-            ("owner", "你"),
-            ("assistant", "助手"),
-        ];
-        let name = name.to_string();
-        let chinese = CHINESE
-            .iter()
-            .find(|(english, _)| *english == name)
-            .filter(|_| self.language == Language::Chinese);
-        chinese.map_or(name, |(_, chinese)| (*chinese).into())
-    }
+pub fn redirect(address: &str) -> Result<Response> {
+    Ok(Redirect::to(address).into_response())
+}
+
+fn pairs(parameters: &Parameters) -> impl Iterator<Item = (&str, &str)> {
+    parameters.iter().map(|(name, value)| (name.as_str(), value.as_str()))
 }

@@ -2,48 +2,56 @@
 
 use askama::Template;
 use axum::response::Response;
-use otolith::internal::Turn;
-use otolith::{Error, Result, Workspace};
+use otolith::Result;
+use otolith::internal::{Host, NO_PROJECT, Upcoming};
 
+use crate::web::choice::{Choice, project_options};
 use crate::web::page::{Page, render};
-
-/// Its own name, so that a preview doesn't use up a real host's first context of the day.
-const HOST: &str = "page";
 
 #[derive(Template)]
 #[template(path = "agent.html")]
 struct Agent<'a> {
     page: &'a Page,
-    context: Option<String>,
-    recall: Option<String>,
+    choices: Vec<Choice>,
+    /// Each one's heading, its text, and what to say if that is empty.
+    blocks: [(&'static str, String, &'static str); 2],
+    is_light: bool,
 }
 
 pub fn show(page: &Page) -> Result<Response> {
-    let profile = page.given("profile").unwrap_or(page.workspace.profile());
-    if !page.workspace.viewable_profiles().contains(&profile) {
-        return Err(Error::invalid("there is no such profile").hint("pick one from the list"));
-    }
-    let borrowed = (profile != page.workspace.profile())
-        .then(|| Workspace::open_as(page.workspace.config().clone(), profile))
-        .transpose()?;
-    let workspace = borrowed.as_ref().unwrap_or(&page.workspace);
-    let (prompt, first) = (page.get("prompt"), page.given("later").is_none());
-    let blocks = match page.get("host") {
-        // The plugin gives anyone else nothing.
-        "openclaw" if !workspace.is_owner() => Vec::new(),
-        "openclaw" => {
-            let turn = Turn {
-                host: HOST,
-                prompt,
-                seen: "",
-                first,
-                memory_file_unseen: false,
-                standing: Some(""),
-            };
-            workspace.prepare_turn(turn, &page.now)?
-        }
-        _ => workspace.preview_conversation(HOST, prompt, first, &page.now)?,
+    let named = Host::ALL.into_iter().find(|host| host.name() == page.get("host"));
+    let upcoming = Upcoming {
+        host: named.unwrap_or(Host::ClaudeCode),
+        profile: page.given("profile").unwrap_or(page.workspace.profile()),
+        project: page.project().filter(|name| *name != NO_PROJECT),
+        prompt: page.get("prompt"),
+        as_first: page.given("first").is_some(),
     };
-    let block = |tag: &str| blocks.iter().find(|block| block.starts_with(tag)).cloned();
-    render(&Agent { page, context: block("<otolith-context>"), recall: block("<otolith-recall>") })
+    let preview = page.workspace.preview(upcoming, &page.now)?;
+    let block = |tag: &str| {
+        preview.blocks.iter().find(|block| block.starts_with(tag)).cloned().unwrap_or_default()
+    };
+    let profiles = page.workspace.viewable_profiles().into_iter().map(|name| (name, name));
+    let hosts = Host::ALL.map(|host| (host.name(), host.title()));
+    let mut choices = vec![
+        Choice::new("profile", t!("Profile"), upcoming.profile, profiles),
+        Choice::new("host", t!("Host"), upcoming.host.name(), hosts),
+    ];
+    let (projects, chosen) = (project_options(page)?, upcoming.project.unwrap_or_default());
+    if !projects.is_empty() {
+        choices.push(Choice::new("project", t!("Project"), chosen, projects).or(t!("No project")));
+    }
+    let blocks = [
+        (
+            t!("Recalled for this prompt"),
+            block("<otolith-recall>"),
+            t!("Nothing. No memory is relevant, or the context below has it already."),
+        ),
+        (
+            t!("Start-up context"),
+            block("<otolith-context>"),
+            t!("Nothing. This conversation starts with no context."),
+        ),
+    ];
+    render(&Agent { page, choices, blocks, is_light: preview.is_light })
 }

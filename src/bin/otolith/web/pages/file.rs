@@ -1,80 +1,70 @@
-//! A log, topic, report or day of conversation, line by line. Markdown is shaded and never run.
+//! A log, topic, report or any other note. The number of a line leads to what is known of it.
 
 use askama::Template;
 use axum::response::Response;
-use otolith::internal::{Said, split_citations};
-use otolith::{Result, Span};
+use otolith::internal::{AboutLine, Arrangement, TopicPage};
+use otolith::{Error, Result, Span};
 
+use crate::web::choice::Choice;
+use crate::web::markdown::{self, Document};
+use crate::web::notice::Notice;
 use crate::web::page::{Page, Pager, render};
+use crate::web::words;
 
 const PAGE_LINES: usize = 300;
-const LINE_CHARACTERS: usize = 20_000;
 
 #[derive(Template)]
 #[template(path = "file.html")]
 struct File<'a> {
     page: &'a Page,
     path: String,
-    lines: Vec<Line>,
+    topic: Option<TopicPage>,
+    document: Document,
+    about: Option<AboutLine>,
+    arrangements: Choice,
+    warnings: Vec<String>,
     pager: Pager,
 }
 
-struct Line {
-    number: usize,
-    class: &'static str,
-    text: String,
-    /// Set on the line that was asked for: the messages that it came from.
-    sources: Option<Vec<Said>>,
-}
-
 pub fn show(page: &Page) -> Result<Response> {
-    let wanted: usize = page.get("line").parse().unwrap_or(0);
-    let number = if page.given("page").is_some() {
-        page.number()
-    } else {
-        wanted.saturating_sub(1) / PAGE_LINES
-    };
-    let mut span = Span::default();
-    (span.from, span.lines) = (Some(number * PAGE_LINES + 1), Some(PAGE_LINES));
-    let excerpt = page.workspace.get(page.get("path"), span, &page.now)?;
-    let day = otolith::internal::date_in_path(&excerpt.path);
-    let mut lines = Vec::new();
-    for (line, number) in excerpt.text.lines().zip(excerpt.from..) {
-        let (text, cites) = split_citations(line);
-        let (class, text) = shade(&text, line.starts_with([' ', '\t']));
-        let said = || day.map_or(Ok(Vec::new()), |day| page.workspace.said(&cites, day, &page.now));
-        let sources = (number == wanted).then(said).transpose()?;
-        lines.extend((!text.is_empty()).then(|| Line {
-            number,
-            class,
-            text: text.chars().take(LINE_CHARACTERS).collect(),
-            sources,
-        }));
-    }
+    let (workspace, now) = (&page.workspace, &page.now);
+    let chosen = page.get("line").parse::<u32>().unwrap_or(0) as usize;
+    let number =
+        page.given("page").map_or(chosen.saturating_sub(1) / PAGE_LINES, |_| page.number());
+    let lines = number * PAGE_LINES + 1..(number + 1) * PAGE_LINES + 1;
+    let mut from_the_top = Span::default();
+    from_the_top.from = Some(1);
+    let excerpt = workspace.get(page.get("path"), from_the_top, now)?;
+    let about = lines.contains(&chosen).then(|| workspace.about_line(&excerpt.path, chosen, now));
+    let document = Document::new(page, &excerpt.path, &excerpt.text, lines, chosen);
+    let arrangements = [
+        ("alias", t!("Give it another name")),
+        ("rename", t!("Rename it")),
+        ("join", t!("Take in the topic of this name")),
+    ];
     render(&File {
         page,
-        pager: page.pager(number, excerpt.next_from.is_some()),
+        topic: workspace.topic(&excerpt.path),
+        about: about.transpose()?.flatten(),
+        arrangements: Choice::new("how", t!("What to do"), "", arrangements),
+        pager: page.pager(number, document.has_more),
+        document,
         path: excerpt.path,
-        lines,
+        warnings: excerpt.warnings,
     })
 }
 
-fn shade(line: &str, is_indented: bool) -> (&'static str, String) {
-    let bullet = if is_indented { "bullet inner" } else { "bullet" };
-    let marks = [
-        ("# ", "title"),
-        ("## ", "heading"),
-        ("### ", "heading"),
-        ("- ", bullet),
-        ("* ", bullet),
-        (">", "quote"),
-    ];
-    let marked = marks
-        .into_iter()
-        .find_map(|(mark, class)| Some((class, line.strip_prefix(mark)?.trim_start().into())));
-    marked.unwrap_or_else(|| match line {
-        "---" => ("", String::new()),
-        _ if line.starts_with("**") => ("label", line.replace("**", "")),
-        _ => ("", line.into()),
-    })
+pub fn arrange_topic(page: &Page) -> Result<Response> {
+    let name = page.get("text").to_string();
+    let arrangement = match page.get("how") {
+        "alias" => Arrangement::Alias(name),
+        "rename" => Arrangement::Rename(name),
+        "join" => Arrangement::Join(name),
+        _ => return Err(Error::invalid(t!("the form could not be read"))),
+    };
+    let file_name = page.get("path").rsplit('/').next().unwrap_or_default();
+    let noted = page.workspace.arrange_topic(file_name, arrangement, &page.now)?;
+    let mut notice = Notice::saved(noted.masked);
+    notice.warn(noted.warnings);
+    page.conclude("/file", &[("path", &noted.path)], notice)
 }

@@ -1,59 +1,55 @@
 use askama::Template;
 use axum::response::Response;
 use jiff::Timestamp;
-use otolith::internal::Overview;
-use otolith::{Kind, Result, SearchRequest};
+use otolith::Result;
+use otolith::internal::Sort;
 
+use super::agenda::USUAL_DAYS;
 use crate::web::card::Card;
+use crate::web::choice::Choice;
 use crate::web::heat_map::HeatMap;
 use crate::web::page::{Page, render};
+use crate::web::words;
 
 const NEWEST: usize = 8;
+const COMING: usize = 4;
 
 #[derive(Template)]
 #[template(path = "home.html")]
 struct Home<'a> {
     page: &'a Page,
-    overview: Overview,
+    choices: Vec<Choice>,
+    counts: Vec<(Sort, usize)>,
     most_of_a_kind: usize,
     heat_map: HeatMap,
     cards: Vec<Card>,
+    is_empty: bool,
+    coming: Vec<Card>,
     to_review: usize,
     last_capture: Option<Timestamp>,
     last_backup: Option<Timestamp>,
 }
 
 pub fn show(page: &Page) -> Result<Response> {
-    let (workspace, now) = (&page.workspace, &page.now);
-    let overview = workspace.overview(now)?;
-    let is_owner = workspace.is_owner();
-    let promotions = if is_owner { workspace.promotions(now)? } else { Vec::new() };
-    let mut items = workspace.list(&Default::default(), now)?.items;
-    // An event made from a log entry would show it twice.
-    items.retain(|item| {
-        item.status == otolith::Status::Active && (item.cites.is_empty() || !is_owner)
-    });
-    let mut cards: Vec<Card> =
-        items.iter().rev().take(NEWEST).map(|item| Card::of_item(page, item)).collect();
-    cards.extend(
-        promotions.iter().take(NEWEST).map(|promotion| Card::of_promotion(page, promotion)),
-    );
-    if cards.is_empty() {
-        let mut request = SearchRequest::default();
-        (request.until, request.limit) = (Some(now.date()), Some(NEWEST));
-        cards.extend(
-            workspace.search(&request, now)?.results.iter().map(|hit| Card::of_hit(page, hit, "")),
-        );
-    }
-    cards.sort_by_key(|card| std::cmp::Reverse(card.date));
-    cards.truncate(NEWEST);
+    let (workspace, project, now) = (&page.workspace, page.project(), &page.now);
+    let counts = workspace.count_by_sort(project, now)?;
+    let awaiting = workspace.awaiting(project, USUAL_DAYS, now)?;
+    // What has been overdue for longest makes room.
+    let overdue = awaiting.coming.iter().filter(|(coming, _)| coming.overdue).count();
+    let hidden = awaiting.coming.len().saturating_sub(COMING);
+    let coming = awaiting.coming.iter().skip(overdue.saturating_sub(COMING / 2).min(hidden));
+    let coming = coming.take(COMING).map(|(coming, _)| Card::of_item(page, &coming.item));
+    let of_items = counts.iter().filter(|(sort, _)| **sort != Sort::Note);
     render(&Home {
         page,
-        most_of_a_kind: overview.kinds.values().copied().max().unwrap_or(1),
-        overview,
-        heat_map: HeatMap::new(&workspace.passages_by_day()?, now.date()),
-        cards,
-        to_review: promotions.iter().filter(|promotion| !promotion.reviewed).count(),
+        choices: Vec::from_iter(Choice::of_projects(page)?),
+        most_of_a_kind: of_items.map(|(_, count)| *count).max().unwrap_or(1),
+        counts: counts.into_iter().collect(),
+        heat_map: HeatMap::new(&workspace.count_by_day(project, now)?, now.date()),
+        cards: Card::of_rows(page, workspace.newest(project, NEWEST, now)?),
+        is_empty: workspace.sorts()?.is_empty(),
+        coming: coming.collect(),
+        to_review: awaiting.to_review,
         // `doctor`, below them on the page, says why if either can't be had.
         last_capture: workspace
             .last_captures()
@@ -66,7 +62,17 @@ pub fn show(page: &Page) -> Result<Response> {
 }
 
 impl Home<'_> {
-    fn count(&self, kind: &Kind) -> usize {
-        self.overview.kinds.get(kind).copied().unwrap_or(0)
+    /// It names the workspace, since another terminal may have another by default.
+    fn command(&self, words: &str) -> String {
+        let folder = self.page.workspace.config().folder().to_string_lossy();
+        let quoted = match cfg!(windows) {
+            true => format!("\"{folder}\"").into(),
+            false => shlex::try_quote(&folder).unwrap_or_default(),
+        };
+        format!("otolith {words} --workspace {quoted}")
+    }
+
+    fn example(&self) -> String {
+        self.command(&format!("add \"{}\"", t!("The spare key is with Noor")))
     }
 }

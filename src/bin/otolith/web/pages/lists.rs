@@ -1,62 +1,115 @@
-//! Tags, topics and weekly reports: each a list of links.
+//! Tags, topics, projects and weekly reports: each a list of links.
 
 use askama::Template;
 use axum::response::Response;
 use otolith::Result;
-use otolith::internal::Titled;
+use otolith::internal::{ProjectRow, TopicPage, WeeklyReport, project_title};
 
-use crate::web::page::{Page, Pager, render};
+use crate::web::choice::Choice;
+use crate::web::markdown;
+use crate::web::page::{Page, Pager, redirect, render};
 
 const PAGE_SIZE: usize = 60;
+const DESCRIPTION_CHARACTERS: usize = 160;
 
 #[derive(Template)]
 #[template(path = "list.html")]
 struct List<'a> {
     page: &'a Page,
     title: &'a str,
-    /// What to say when there is nothing.
-    empty: &'a str,
-    /// Each one's address, name and description.
-    links: Vec<(String, String, String)>,
+    /// What the list is, and how it fills.
+    about: &'a str,
+    choices: Vec<Choice>,
+    tiles: Vec<Tile>,
     pager: Pager,
 }
 
+struct Tile {
+    href: String,
+    name: String,
+    /// As HTML.
+    description: String,
+    facts: Vec<String>,
+}
+
 pub fn tags(page: &Page) -> Result<Response> {
-    let (tags, pager) = page.paged(page.workspace.tags(false, &page.now)?.tags, PAGE_SIZE);
-    let links = tags.iter().map(|tag| {
-        (page.to_with("/timeline", "tag", &tag.tag), format!("#{}", tag.tag), tag.count.to_string())
-    });
-    let empty = page.t(
-        "No item has a tag yet. Open one to give it some.",
-        "还没有带标签的记忆。打开一条即可添加。",
+    let tile = |(tag, n): (String, usize)| Tile {
+        href: page.to_with("/timeline", "tag", &tag),
+        name: format!("#{tag}"),
+        description: String::new(),
+        facts: vec![t!("{n} memory" | "{n} memories", n)],
+    };
+    let about = t!("The tags of items, and each #tag in a daily log or another note.");
+    let list = List::new(
+        page,
+        t!("Tags"),
+        about,
+        page.workspace.count_by_tag(page.project(), &page.now)?,
+        tile,
     );
-    render(&List { page, title: page.t("Tags", "标签"), empty, links: links.collect(), pager })
+    render(&List { choices: Vec::from_iter(Choice::of_projects(page)?), ..list })
 }
 
 pub fn topics(page: &Page) -> Result<Response> {
-    let empty = page.t(
-        "No topics yet. Each Saturday the week is folded into them.",
-        "还没有主题。每周六会把一周的记录归入主题。",
+    let tile = |topic: TopicPage| {
+        let mut start: String = topic.description.chars().take(DESCRIPTION_CHARACTERS).collect();
+        start.extend((start.len() < topic.description.len()).then_some('…'));
+        Tile {
+            href: page.to_with("/file", "path", &topic.path),
+            name: topic.name,
+            description: markdown::inline(page, &start, ""),
+            facts: Vec::new(),
+        }
+    };
+    let about = t!(
+        "A page for each person or thing that keeps coming up. New ones are founded each Saturday. They hold nothing that belongs to a project."
     );
-    files(page, page.t("Topics", "主题"), empty, page.workspace.topics()?)
+    render(&List::new(page, t!("Topics"), about, page.workspace.topics()?, tile))
+}
+
+pub fn projects(page: &Page) -> Result<Response> {
+    let tile = |project: ProjectRow| Tile {
+        href: page.to_with("/", "project", &project.name),
+        name: project_title(&project.name).into(),
+        description: String::new(),
+        facts: [t!("{n} memory" | "{n} memories", n = project.memories)]
+            .into_iter()
+            .chain(project.last.map(|day| t!("Last active on {day}", day)))
+            .chain(project.folders)
+            .collect(),
+    };
+    let about = t!(
+        "What you say to a coding agent in a repository belongs to that project. Pick one to see only its memory."
+    );
+    render(&List::new(page, t!("Projects"), about, page.workspace.project_rows(&page.now)?, tile))
 }
 
 pub fn reports(page: &Page) -> Result<Response> {
-    let empty = page.t(
-        "No reports yet. One is written each Sunday evening.",
-        "还没有周报。每周日晚上会写一份。",
-    );
-    files(page, page.t("Weekly reports", "周报"), empty, page.workspace.reports()?)
+    let tile = |report: WeeklyReport| Tile {
+        href: page.to_with("/file", "path", &report.path),
+        name: report.name,
+        description: String::new(),
+        facts: Vec::from_iter(report.week.map(|(first, last)| format!("{first} – {last}"))),
+    };
+    let about = t!("A report on the week is written each Sunday evening.");
+    render(&List::new(page, t!("Weekly reports"), about, page.workspace.reports()?, tile))
 }
 
 pub fn write_report(page: &Page) -> Result<Response> {
-    page.redirect("/file", &[("path", &page.workspace.report(page.now.date(), &page.now)?.path)])
+    let report = page.workspace.report(page.now.date(), &page.now)?;
+    redirect(&page.to_with("/file", "path", &report.path))
 }
 
-fn files(page: &Page, title: &str, empty: &str, files: Vec<Titled>) -> Result<Response> {
-    let (files, pager) = page.paged(files, PAGE_SIZE);
-    let links = files
-        .into_iter()
-        .map(|file| (page.to_with("/file", "path", &file.path), file.name, file.description));
-    render(&List { page, title, empty, links: links.collect(), pager })
+impl<'a> List<'a> {
+    fn new<T>(
+        page: &'a Page,
+        title: &'a str,
+        about: &'a str,
+        all: Vec<T>,
+        tile: impl Fn(T) -> Tile,
+    ) -> Self {
+        let (shown, pager) = page.paged(all, PAGE_SIZE);
+        let tiles = shown.into_iter().map(tile).collect();
+        Self { page, title, about, choices: Vec::new(), tiles, pager }
+    }
 }

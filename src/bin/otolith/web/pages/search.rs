@@ -1,9 +1,10 @@
 use askama::Template;
 use axum::response::Response;
-use otolith::internal::parse_date;
-use otolith::{Kind, Result, SearchRequest, SearchResults};
+use otolith::Result;
+use otolith::internal::{Condition, ListFilter};
 
 use crate::web::card::Card;
+use crate::web::choice::Choice;
 use crate::web::page::{Page, Pager, refused, render};
 
 const PAGE_SIZE: usize = 20;
@@ -12,7 +13,13 @@ const PAGE_SIZE: usize = 20;
 #[template(path = "search.html")]
 struct Search<'a> {
     page: &'a Page,
+    choices: Vec<Choice>,
     asked: bool,
+    found: Found,
+}
+
+#[derive(Default)]
+struct Found {
     cards: Vec<Card>,
     warnings: Vec<String>,
     pager: Pager,
@@ -21,28 +28,26 @@ struct Search<'a> {
 pub fn show(page: &Page) -> Result<Response> {
     let asked =
         ["q", "kind", "tag", "since", "until"].iter().any(|name| page.given(name).is_some());
-    let found = if asked { search(page) } else { Ok(SearchResults::default()) };
-    let results = found.as_ref().map(|found| found.results.as_slice()).unwrap_or_default();
-    let (hits, pager) = page.paged(results, PAGE_SIZE);
-    let cards = hits.into_iter().map(|hit| Card::of_hit(page, hit, page.get("q"))).collect();
-    match &found {
-        Ok(found) => {
-            render(&Search { page, asked, cards, warnings: found.warnings.clone(), pager })
-        }
+    let choices = [Choice::of_sorts(page)?].into_iter().chain(Choice::of_projects(page)?).collect();
+    match if asked { search(page) } else { Ok(Found::default()) } {
+        Ok(found) => render(&Search { page, choices, asked, found }),
         Err(error) => {
-            refused(error, &Search { page, asked, cards, warnings: vec![error.to_string()], pager })
+            let found = Found { warnings: vec![error.to_string()], ..Found::default() };
+            refused(&error, &Search { page, choices, asked, found })
         }
     }
 }
 
-fn search(page: &Page) -> Result<SearchResults> {
-    let mut request = SearchRequest::new(page.get("q"));
-    request.limit = Some((page.number() + 1) * PAGE_SIZE + 1);
-    request.kind = page.given("kind").map(str::parse).transpose()?;
-    request.tags.extend(page.given("tag").map(String::from));
-    request.since = page.given("since").map(|day| parse_date("from", day)).transpose()?;
-    request.until = page.given("until").map(|day| parse_date("to", day)).transpose()?;
-    request.being_typed = true;
-    request.all = page.given("all").is_some();
-    page.workspace.search(&request, &page.now)
+fn search(page: &Page) -> Result<Found> {
+    let condition = page.given("all").is_none().then_some(Condition::Active);
+    let (filter, window) = (ListFilter { condition, ..page.filter()? }, page.window(PAGE_SIZE));
+    let Some(query) = page.given("q") else {
+        let (total, rows) = page.workspace.rows(filter, window.clone(), &page.now)?;
+        let pager = page.pager(page.number(), total > window.end);
+        return Ok(Found { cards: Card::of_rows(page, rows), warnings: Vec::new(), pager });
+    };
+    let found = page.workspace.find(page.get("q"), filter, window.end + 1, &page.now)?;
+    let (hits, pager) = page.paged(&found.results, PAGE_SIZE);
+    let cards = hits.into_iter().map(|hit| Card::of_hit(page, hit, query)).collect();
+    Ok(Found { cards, warnings: found.warnings, pager })
 }

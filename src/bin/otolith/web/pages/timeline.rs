@@ -1,9 +1,12 @@
 use askama::Template;
 use axum::response::Response;
-use otolith::{ItemFilter, Kind, Result, Status};
+use otolith::Result;
+use otolith::internal::Condition;
 
 use crate::web::card::Card;
+use crate::web::choice::Choice;
 use crate::web::page::{Page, Pager, render};
+use crate::web::words;
 
 const PAGE_SIZE: usize = 40;
 
@@ -11,27 +14,24 @@ const PAGE_SIZE: usize = 40;
 #[template(path = "timeline.html")]
 struct Timeline<'a> {
     page: &'a Page,
+    choices: Vec<Choice>,
     total: usize,
-    months: Vec<(String, Vec<Card>)>,
+    days: Vec<&'a [Card]>,
     pager: Pager,
 }
 
 pub fn show(page: &Page) -> Result<Response> {
-    let mut filter = ItemFilter::default();
-    filter.kind = page.given("kind").map(str::parse).transpose()?;
-    filter.status = page.given("status").map(str::parse).transpose()?;
-    filter.tags.extend(page.given("tag").map(String::from));
-    let items = page.workspace.list(&filter, &page.now)?.items;
-    let (shown, pager) = page.paged(items.iter().rev(), PAGE_SIZE);
-    let month = |item: &otolith::Item| match item.date {
-        Some(date) => date.strftime(page.t("%B %Y", "%Y 年 %-m 月")).to_string(),
-        None => page.t("Undated", "无日期").into(),
-    };
-    let months = shown.chunk_by(|a, b| month(a) == month(b));
-    let months = months
-        .map(|items| {
-            (month(items[0]), items.iter().map(|item| Card::of_item(page, item)).collect())
-        })
-        .collect();
-    render(&Timeline { page, total: items.len(), months, pager })
+    let window = page.window(PAGE_SIZE);
+    let (total, rows) = page.workspace.rows(page.filter()?, window.clone(), &page.now)?;
+    let cards = Card::of_rows(page, rows);
+    let conditions = Condition::ALL.iter().map(|it| (it.name(), words::condition(it)));
+    let status = Choice::new("status", t!("Status"), page.get("status"), conditions).or(t!("Any"));
+    let choices = [Choice::of_sorts(page)?, status].into_iter().chain(Choice::of_projects(page)?);
+    render(&Timeline {
+        page,
+        choices: choices.collect(),
+        total,
+        days: cards.chunk_by(|a, b| a.date == b.date).collect(),
+        pager: page.pager(page.number(), total > window.end),
+    })
 }
