@@ -49,7 +49,6 @@ pub use crate::llm::calls::Call;
 pub use crate::pages::arrange::Arrangement;
 pub use crate::projects::ProjectSummary;
 pub use crate::search::listing::{Condition, Row, Tally};
-pub use crate::store::decisions::Act;
 pub use crate::store::place::Project;
 pub use crate::store::raw::Role;
 pub use crate::store::skills::ProposedProfile;

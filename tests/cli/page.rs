@@ -1,4 +1,8 @@
-//! The web page's guards, over plain HTTP. `tests/web/` drives it in a browser.
+//! The web page, over plain HTTP: here its guards. `tests/web/` drives it in a browser.
+
+mod changes;
+mod lists;
+mod markdown;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -7,7 +11,7 @@ use std::process::{Child, Stdio};
 use crate::support::Home;
 use crate::transcripts::user;
 
-const PATHS: [&str; 13] = [
+const PATHS: [&str; 22] = [
     "/?",
     "/health?",
     "/search?q=gate&",
@@ -16,6 +20,15 @@ const PATHS: [&str; 13] = [
     "/review?",
     "/agent?prompt=gate&",
     "/timeline?",
+    "/timeline?kind=conversation&",
+    "/search?since=2026-03-04&until=2026-03-04&",
+    "/day?date=2026-03-04&",
+    "/agenda?",
+    "/add?",
+    "/conversations?",
+    "/projects?",
+    "/calls?",
+    "/audit?show=all&",
     "/tags?",
     "/topics?",
     "/reports?",
@@ -70,6 +83,30 @@ impl Site {
         )
     }
 
+    /// The page that a form leads to, which must not have been refused.
+    #[track_caller]
+    fn submit(&self, path: &str, body: &str) -> String {
+        let (status, response) = self.post(path, &self.origin(), body);
+        assert_eq!(status, 303, "{response}");
+        self.follow(response.lines().find_map(|line| line.strip_prefix("location: ")).unwrap())
+    }
+
+    /// The page at an address that another page gave.
+    #[track_caller]
+    fn follow(&self, address: &str) -> String {
+        let address = address.replace("&#38;", "&").replace("&amp;", "&");
+        let address = address.split('#').next().unwrap();
+        let (status, page) =
+            self.send(&format!("GET {address}"), &format!("Host: {}", self.host), "");
+        assert_eq!(status, 200, "{page}");
+        page
+    }
+
+    #[track_caller]
+    fn page(&self, path: &str) -> String {
+        self.follow(&format!("{path}token={}", self.token))
+    }
+
     pub fn origin(&self) -> String {
         format!("http://{}", self.host)
     }
@@ -80,6 +117,29 @@ impl Drop for Site {
         self.server.kill().unwrap();
         self.server.wait().unwrap();
     }
+}
+
+/// Each stretch of `page` that stands between `start` and `end`.
+fn between<'a>(page: &'a str, start: &str, end: &str) -> Vec<&'a str> {
+    page.split(start).skip(1).map(|rest| rest.split_once(end).unwrap().0).collect()
+}
+
+fn without_tags(html: &str) -> String {
+    let texts = html.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text));
+    Vec::from_iter(String::from_iter(texts).split_whitespace()).join(" ")
+}
+
+/// The text of each memory in a list.
+fn cards(page: &str) -> Vec<String> {
+    let links = between(page, "<a class=\"text\"", "</a>").into_iter();
+    links.map(|link| without_tags(&format!("<{link}"))).collect()
+}
+
+/// The address of the first link that has these words.
+#[track_caller]
+fn link<'a>(page: &'a str, words: &str) -> &'a str {
+    let links = between(page, "<a ", "</a>");
+    between(links.iter().find(|link| link.contains(words)).unwrap(), "href=\"", "\"")[0]
 }
 
 fn version(page: &str) -> &str {
@@ -161,9 +221,13 @@ fn markup_in_a_memory_is_escaped_on_every_page() {
     home.converse("<img", &[user("1", &format!("I always prefer the {text}"))]);
     home.scan();
     let site = Site::start(&home, &[]);
-    for path in
-        PATHS.into_iter().chain(["/search?q=%22%3E%3Cscript%3Ex&", "/item?id=%3Cscript%3Ex&"])
-    {
+    for path in PATHS.into_iter().chain([
+        "/search?q=%22%3E%3Cscript%3Ex&",
+        "/item?id=%3Cscript%3Ex&",
+        "/timeline?project=%22%3E%3Cscript%3Ex&",
+        "/conversation?path=vault/raw/2026-03-04.md&line=5&",
+        "/file?path=vault/raw/2026-03-04.md&line=5&",
+    ]) {
         let page = site.get(path).1.replace("<img src=\"/icon.svg", "");
         assert!(
             ["<script>x", "<img", "href=\"javascript"].iter().all(|markup| !page.contains(markup)),
@@ -213,10 +277,24 @@ fn making_an_item_private_names_a_copy_that_stays() {
 #[test]
 fn a_guests_page_shows_and_changes_nothing_of_the_owners() {
     let home = with_a_gate();
+    home.converse("talk", &[user("1", "Remind me to paint the green gate tomorrow #greenhouse")]);
+    home.scan();
+    home.write("memory/topics/greenhouse.md", "- Oiled weekly");
+    let project = home.path().join("greenery");
+    std::fs::create_dir(&project).unwrap();
+    home.add(&["The gate sticks", "--project", project.to_str().unwrap()]);
     let site = Site::start(&home, &["--profile", "guest"]);
-    for path in PATHS.into_iter().chain(["/agent?profile=owner&", "/file?path=../openclaw.json&"]) {
+    for path in PATHS.into_iter().chain([
+        "/agent?profile=owner&",
+        "/file?path=../openclaw.json&",
+        "/conversation?path=vault/raw/2026-03-04.md&line=5&",
+    ]) {
         let page = site.get(path).1;
         assert!(!page.contains("green") && !page.contains("Oiled"), "{path}");
+    }
+    for path in ["/add?", "/undo?", "/review?", "/move?id=K-20260304-001&"] {
+        let form = "text=mine&undo.K-20260304-001=gone&ruling=keep";
+        assert_eq!(site.post(path, &site.origin(), form).0, 403, "{path}");
     }
     assert_eq!(site.post("/forget?text=gate&", &site.origin(), "").0, 403);
     assert_eq!(site.post("/backups?", &site.origin(), "").0, 403);

@@ -4,7 +4,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
@@ -17,6 +17,14 @@ export function launchBrowser() {
     args: ["--disable-gpu", "--disable-quic", "--disable-sync"],
   });
 }
+
+/** Does something that loads another page, and waits until that page's script has run. */
+export async function loading(page, action) {
+  await Promise.all([page.waitForEvent("load"), action()]);
+}
+export const click = (page, role, name) =>
+  loading(page, () => page.getByRole(role, { name }).first().click());
+export const press = (page, key) => loading(page, () => page.keyboard.press(key));
 
 /** A running server replaces the files of its cache. */
 function readUnlessGone(path) {
@@ -36,13 +44,52 @@ export class Home {
     this.test = test;
     mkdirSync(this.workspace, { recursive: true });
     test.after(async () => {
-      if (this.server?.kill()) await once(this.server, "exit");
+      await this.stop();
       rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
     });
   }
 
   run(...words) {
     return JSON.parse(execFileSync(binary, ["--json", ...words], { env: this.env }));
+  }
+
+  write(path, text) {
+    mkdirSync(dirname(join(this.workspace, path)), { recursive: true });
+    writeFileSync(join(this.workspace, path), text);
+  }
+
+  items() {
+    return this.run("list").items;
+  }
+
+  /** Captures an exchange with Claude Code in a project, in which it runs `command`. */
+  work(project, { asked, command, reply }) {
+    const cwd = join(this.folder, project);
+    const turns = [
+      ["user", asked],
+      ["assistant", [{ type: "tool_use", id: "call", name: "Bash", input: { command } }]],
+      ["user", [{ type: "tool_result", tool_use_id: "call", content: "ok" }]],
+      ["assistant", [{ type: "text", text: reply }]],
+    ];
+    const record = ([type, content], number) => ({
+      type,
+      uuid: `${project}-${number}`,
+      sessionId: project,
+      timestamp: this.env.OTOLITH_NOW,
+      cwd,
+      message: { role: type, content },
+    });
+    const transcript = join(this.folder, `${project}.jsonl`);
+    mkdirSync(cwd, { recursive: true });
+    writeFileSync(
+      transcript,
+      turns.map((turn, at) => `${JSON.stringify(record(turn, at))}\n`).join(""),
+    );
+    return this.run("scan", "--transcript", transcript);
+  }
+
+  async stop() {
+    if (this.server?.kill()) await once(this.server, "exit");
   }
 
   /** Captures a conversation of `[role, text]` turns. */

@@ -114,7 +114,7 @@ pub fn operation(name: &str) -> &str {
         "scan" => t!("Captured conversations"),
         "distill" | "merge" | "clean" | "cleanup" | "fix" | "prune" | "upgrade" => t!("Upkeep"),
         "report" => t!("Wrote a report"),
-        "backup" => t!("Backed up"),
+        "backup" => t!("Made a backup"),
         "verify" => t!("Verified a backup"),
         "restore" => t!("Restored a backup"),
         "import" => t!("Imported"),

@@ -94,6 +94,10 @@ impl Review<'_> {
         Card::of_item(self.page, memory)
     }
 
+    fn is_at_tab(&self, reason: &str) -> bool {
+        self.page.get("why") == reason
+    }
+
     fn to_tab(&self, reason: &str) -> String {
         self.page.to_with("/review", "why", reason)
     }
