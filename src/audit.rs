@@ -33,8 +33,8 @@ pub struct AuditEntry {
 impl AuditEntry {
     /// Whether the operation may have changed a file. One that is not known to only read counts.
     pub fn is_change(&self) -> bool {
-        const READS: &str = "agenda,context,doctor,export,get,history,list,preview forget,read,\
-            review,search,send agenda,status,summary,tags,verify,working";
+        const READS: &str = "agenda,context,doctor,export,get,history,judge batch,list,\
+            preview forget,read,review,search,send agenda,status,summary,tags,verify,working";
         !READS.split(',').any(|read| read == self.operation)
     }
 

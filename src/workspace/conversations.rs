@@ -10,10 +10,10 @@ use jiff::{Timestamp, ToSpan, ZonedDateTime};
 use super::Workspace;
 use super::listing::ListFilter;
 use crate::search::index::labels;
+use crate::store::files;
 use crate::store::item::Item;
 use crate::store::raw::{self, DayFile, Role};
 use crate::store::source::Origin;
-use crate::store::{files, root};
 use crate::text::{markdown, secrets};
 use crate::{Error, Result};
 
@@ -108,6 +108,14 @@ impl Workspace {
         let conversation = there.message.conversation.clone();
         messages.retain(|(_, stored)| stored.message.conversation == conversation);
         messages.sort_by_key(|(_, stored)| stored.message.time);
+        // The list of what the agent did is stored after its reply, but led up to it.
+        for at in 1..messages.len() {
+            let [before, own] = [at - 1, at].map(|at| &messages[at].1.message);
+            let is_reply = before.role == Role::Assistant && before.is_final != Some(false);
+            if own.role == Role::Actions && is_reply {
+                messages.swap(at - 1, at);
+            }
+        }
         let (made, days) = self.read_index(|_, corpus| {
             let mut made = Vec::new();
             for (_, stored) in &messages {
@@ -188,11 +196,7 @@ impl Workspace {
                 })
         };
         let mut parts = raw::parts(self.root())?;
-        parts.retain(|part| {
-            wants_day(part.day)
-                && self.access.may_read(&part.path, &[])
-                && root::is_markdown(&part.path)
-        });
+        parts.retain(|part| wants_day(part.day) && self.access.may_read(&part.path, &[]));
         let mut messages = Vec::new();
         for part in parts {
             let file = files::read(&self.root().join(&part.path))?;

@@ -23,6 +23,8 @@ use crate::{Error, Result};
 
 /// Older log entries leave the queue by themselves. Items stay in it, since they stay in the context.
 const LOG_DAYS: i64 = 90;
+/// Reading the dates in every old open task would take longer than all the rest.
+const UNCLEAR_DAYS: i64 = 31;
 
 vocabulary! {
     /// Why a memory is in review. The most pressing comes first.
@@ -72,7 +74,7 @@ pub struct Awaiting {
     pub coming: Vec<(Coming, String)>,
     /// For the owner alone.
     pub to_review: usize,
-    /// The tasks whose date could mean two days.
+    /// The recent tasks whose date could mean two days.
     pub warnings: Vec<String>,
 }
 
@@ -137,10 +139,12 @@ impl Workspace {
         };
         let coming = agenda::within(shelf.items.iter(), today, days.into());
         self.audit(now, "agenda", coming.iter().map(|coming| &coming.item.path));
+        let lately = Some(today.saturating_sub(UNCLEAR_DAYS.days()));
+        let recent = &shelf.items[shelf.items.partition_point(|item| item.date < lately)..];
         Ok(Awaiting {
             coming: coming.into_iter().map(with_revision).collect(),
             to_review,
-            warnings: agenda::unclear_dates(&shelf.items, today).collect(),
+            warnings: agenda::unclear_dates(recent, today).collect(),
         })
     }
 

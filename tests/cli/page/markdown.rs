@@ -1,6 +1,6 @@
 //! Notes are rendered, and nothing in them is lost or comes alive.
 
-use super::{Site, between, without_tags};
+use super::{Site, between, cards, without_tags};
 use crate::support::Home;
 
 fn rendered(site: &Site, query: &str) -> String {
@@ -41,6 +41,7 @@ fn what_only_looks_like_markup_is_shown_as_typed() {
         "2**8 is less than 3**8",
         "see src/**/*.rs and __init__.py",
         "[TODO]: call",
+        r"\\nas\photos\*.jpg",
         "~3 days~ or a*b*c",
         "![b](http://far.example/b.png)",
     ];
@@ -69,4 +70,10 @@ fn a_later_page_of_a_long_block_of_code_is_still_code() {
     let html = rendered(&site, "line=350&");
     assert!(html.contains("<pre><code>  *301*\n") && !html.contains("*300*"), "{html}");
     assert!(html.contains("id=\"L350\"") && html.contains("after</li>"), "{html}");
+}
+
+#[test]
+fn code_that_a_search_finds_is_exact_too() {
+    let (_home, site) = with_note("```sh\n# purge the *old* thumbnails\nrm -r cache\n```\n");
+    assert_eq!(cards(&site.page("/search?q=purge&")), ["# purge the *old* thumbnails rm -r cache"]);
 }

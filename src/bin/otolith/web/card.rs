@@ -60,7 +60,7 @@ impl Card {
                 .or(hit.speaker.clone())
                 .unwrap_or_else(|| "note".into()),
             title: hit.heading.clone(),
-            html: markdown::inline(page, &hit.snippet, query),
+            html: markdown::passage(page, &hit.snippet, query),
             date: hit.date,
             due: None,
             place: hit.id.clone().unwrap_or_else(|| format!("{}:{}", hit.path, hit.start_line)),

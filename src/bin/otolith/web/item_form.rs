@@ -81,7 +81,7 @@ impl ItemForm {
     pub fn kinds(&self) -> Choice {
         let options = Kind::ALL.iter().map(|kind| (kind.name(), words::sort(kind.name())));
         let choice = Choice::new("kind", t!("Kind"), &self.kind, options);
-        if self.kind.is_empty() { choice.or(t!("Automatic")) } else { choice }
+        if self.kind.is_empty() { choice.or(t!("By default")) } else { choice }
     }
 
     pub fn intervals(&self) -> Choice {

@@ -113,6 +113,11 @@ pub fn operation(name: &str) -> &str {
         "topic" => t!("Changed a topic"),
         "scan" => t!("Captured conversations"),
         "distill" | "merge" | "clean" | "cleanup" | "fix" | "prune" | "upgrade" => t!("Upkeep"),
+        "judge" => t!("Judged conversations"),
+        "judge batch" => t!("Sent to a model"),
+        "tidy" => purpose(&Purpose::Tidy),
+        "procedure" => purpose(&Purpose::Procedure),
+        "summarise" => purpose(&Purpose::Summary),
         "report" => t!("Wrote a report"),
         "backup" => t!("Made a backup"),
         "verify" => t!("Verified a backup"),
@@ -125,6 +130,17 @@ pub fn operation(name: &str) -> &str {
         "list" | "tags" | "agenda" | "review" => t!("Listed"),
         "status" | "summary" | "doctor" => t!("Checked"),
         _ => name,
+    }
+}
+
+/// A key of a topic's front matter. `None` for those that only otolith needs.
+pub fn topic_key(key: &str) -> Option<&str> {
+    match key {
+        "name" | "kept-by" | "type" | "memories" | "except" => None,
+        "aliases" => Some(t!("Also called")),
+        "created" => Some(t!("Started on")),
+        "description" => Some(t!("About")),
+        _ => Some(key),
     }
 }
 
@@ -146,7 +162,8 @@ pub fn due(item: &Item, today: Date) -> Option<String> {
         1 => t!("tomorrow").into(),
         days => t!("in {days} days", days),
     };
-    Some(t!("Due {day}, {distance}", day = next, distance))
+    let due = t!("Due {day}, {distance}", day = next, distance);
+    Some(item.every.map_or(due.clone(), |it| format!("{due} · {}", every(&it))))
 }
 
 pub fn tally(tally: &Tally) -> String {

@@ -1,6 +1,7 @@
 // Every page works without this. It adds results as you type, drafts that outlast a page, and keys.
 
 const TYPING_PAUSE_MS = 120;
+const RETRY_AFTER_MS = 10_000;
 const DRAFT = "draft ";
 const SENT = "sent";
 
@@ -162,6 +163,11 @@ let sending = "no";
 async function send(event, form) {
   if (sending === "checking" && form.dataset.checked) {
     sending = "yes";
+    delete form.dataset.checked;
+    // The reader may stop the page from loading. The server acts only once in any case.
+    setTimeout(() => {
+      [sending, form.ariaBusy] = ["no", null];
+    }, RETRY_AFTER_MS);
     return;
   }
   event.preventDefault();
@@ -303,6 +309,9 @@ document.addEventListener("input", (event) => {
   if ("all" in field.dataset && field.form) {
     for (const box of all(".entry > input")) Object.assign(box, { checked: field.checked });
   }
+});
+document.addEventListener("reset", (event) => {
+  sessionStorage.removeItem(DRAFT + /** @type {HTMLElement} */ (event.target).dataset.draft);
 });
 document.addEventListener("click", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);

@@ -54,6 +54,19 @@ pub fn inline(page: &Page, text: &str, query: &str) -> String {
     written(inert.events)
 }
 
+/// As [`inline`], for a passage from the index, which has lost the fence or list marker around it.
+pub fn passage(page: &Page, text: &str, query: &str) -> String {
+    // No passage holds a heading, and only code keeps its indentation.
+    let is_code = |line: &str| line.starts_with(['\t', ' ']) || line.starts_with("# ");
+    if text.lines().any(is_code) && !text.contains("```") {
+        return inline(page, &format!("```\n{text}\n```"), query);
+    }
+    let boxes = [("[ ] ", "☐"), ("[x] ", "☑")];
+    let boxed =
+        boxes.iter().find_map(|(typed, it)| Some(format!("{it} {}", text.strip_prefix(typed)?)));
+    inline(page, boxed.as_deref().unwrap_or(text), query)
+}
+
 fn is_block(tag: TagEnd) -> bool {
     use TagEnd::*;
     matches!(

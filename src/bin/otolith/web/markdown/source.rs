@@ -8,6 +8,8 @@ use pulldown_cmark::{Event, Options, Parser, TextMergeWithOffset};
 
 /// For the colon of `[TODO]: call Ines`, which would define a link and vanish.
 const COLON: char = '\u{1}';
+/// For a backslash that is more likely part of a path or a pattern than an escape.
+const BACKSLASH: char = '\u{2}';
 /// Beside these, `**` makes nothing bold in a script without spaces, as in `**注意：**先备份`.
 const CHINESE_MARKS: &str = "：，。！？；、（）“”「」『』《》【】";
 /// Their stand-ins start here, among the characters that Unicode keeps for a program's own use.
@@ -20,11 +22,17 @@ pub struct Source {
 
 impl Source {
     pub fn new(text: &str) -> Self {
-        let plain = text.replace("\r\n", "\n").replace(['\0', COLON], " ");
+        let plain = text.replace("\r\n", "\n").replace(['\0', COLON, BACKSLASH], " ");
         let stand_in = |(at, c): (usize, char)| {
             let (before, after) = (&plain[..at], &plain[at + c.len_utf8()..]);
             if c == ':' && before.ends_with(']') {
                 return COLON;
+            }
+            if c == '\\' {
+                let opens_word = !before.ends_with(|c: char| !c.is_whitespace() && c != '<');
+                let is_escape = after.starts_with('|')
+                    || opens_word && after.starts_with(['*', '_', '[', '<', '`', '#', '!']);
+                return if is_escape { c } else { BACKSLASH };
             }
             let is_by_stars = before.ends_with("**") || after.starts_with("**");
             let place = is_by_stars.then(|| CHINESE_MARKS.chars().position(|it| it == c)).flatten();
@@ -62,6 +70,7 @@ pub fn restored(text: &str) -> String {
     let own = |c: char| match (c as u32).checked_sub(FIRST_STAND_IN) {
         Some(place) => CHINESE_MARKS.chars().nth(place as usize).unwrap_or(c),
         None if c == COLON => ':',
+        None if c == BACKSLASH => '\\',
         None => c,
     };
     text.chars().map(own).collect()

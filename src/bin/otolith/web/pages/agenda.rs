@@ -5,7 +5,6 @@ use otolith::{Coming, Kind, Result};
 use crate::web::card::Card;
 use crate::web::choice::Choice;
 use crate::web::page::{Page, Pager, render};
-use crate::web::words;
 
 const PAGE_SIZE: usize = 50;
 /// As far as a conversation is told.
@@ -23,7 +22,6 @@ struct Agenda<'a> {
 
 struct Line {
     card: Card,
-    every: Option<&'static str>,
     /// For a task: its revision, with which it is completed.
     revision: Option<String>,
 }
@@ -39,7 +37,6 @@ pub fn show(page: &Page) -> Result<Response> {
     };
     let line = |(Coming { item, .. }, revision): &(Coming, String)| Line {
         card: Card { date: None, ..Card::of_item(page, item) },
-        every: item.every.as_ref().map(words::every),
         revision: (item.kind == Kind::Task && page.workspace.may_write()).then(|| revision.clone()),
     };
     let groups = shown.chunk_by(|a, b| heading(a) == heading(b));

@@ -36,7 +36,14 @@ pub fn show(page: &Page) -> Result<Response> {
     from_the_top.from = Some(1);
     let excerpt = workspace.get(page.get("path"), from_the_top, now)?;
     let about = lines.contains(&chosen).then(|| workspace.about_line(&excerpt.path, chosen, now));
-    let document = Document::new(page, &excerpt.path, &excerpt.text, lines, chosen);
+    let mut document = Document::new(page, &excerpt.path, &excerpt.text, lines, chosen);
+    let topic = workspace.topic(&excerpt.path);
+    if topic.as_ref().is_some_and(|topic| topic.is_kept) {
+        let worded = |(key, value): &(String, String)| {
+            Some((words::topic_key(key)?.into(), value.trim_matches(['[', ']']).into()))
+        };
+        document.front = document.front.iter().filter_map(worded).collect();
+    }
     let arrangements = [
         ("alias", t!("Give it another name")),
         ("rename", t!("Rename it")),
@@ -44,7 +51,7 @@ pub fn show(page: &Page) -> Result<Response> {
     ];
     render(&File {
         page,
-        topic: workspace.topic(&excerpt.path),
+        topic,
         about: about.transpose()?.flatten(),
         arrangements: Choice::new("how", t!("What to do"), "", arrangements),
         pager: page.pager(number, document.has_more),

@@ -13,6 +13,8 @@ use crate::web::words;
 
 const NEWEST: usize = 8;
 const COMING: usize = 4;
+/// `doctor` reads every file. With more memories than this, it runs only when it is asked for.
+const MOST_CHECKED_UNASKED: usize = 2000;
 
 #[derive(Template)]
 #[template(path = "home.html")]
@@ -26,6 +28,7 @@ struct Home<'a> {
     is_empty: bool,
     coming: Vec<Card>,
     to_review: usize,
+    checks_health: bool,
     last_capture: Option<Timestamp>,
     last_backup: Option<Timestamp>,
 }
@@ -44,6 +47,7 @@ pub fn show(page: &Page) -> Result<Response> {
         page,
         choices: Vec::from_iter(Choice::of_projects(page)?),
         most_of_a_kind: of_items.map(|(_, count)| *count).max().unwrap_or(1),
+        checks_health: project.is_none() && counts.values().sum::<usize>() <= MOST_CHECKED_UNASKED,
         counts: counts.into_iter().collect(),
         heat_map: HeatMap::new(&workspace.count_by_day(project, now)?, now.date()),
         cards: Card::of_rows(page, workspace.newest(project, NEWEST, now)?),
