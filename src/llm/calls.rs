@@ -29,12 +29,12 @@ pub(crate) struct Calls {
     /// By each model's key.
     models: BTreeMap<String, Health>,
     /// Oldest first.
-    pub latest: Vec<Call>,
+    pub latest: Vec<ModelCall>,
 }
 
 /// One request to a model. It holds nothing of what was sent or answered.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Call {
+pub struct ModelCall {
     pub time: Timestamp,
     pub model: String,
     pub purpose: Purpose,
@@ -81,7 +81,7 @@ impl Calls {
 
     pub(super) fn note_call(&mut self, model: &Model, purpose: Purpose, time: Timestamp) {
         let model = model.name.clone();
-        self.latest.push(Call { time, model, purpose, answered: false, failure: None });
+        self.latest.push(ModelCall { time, model, purpose, answered: false, failure: None });
         self.latest.drain(..self.latest.len().saturating_sub(KEPT_CALLS));
     }
 

@@ -38,7 +38,7 @@ vocabulary! {
 
 /// An item, or a passage of a note or a conversation.
 #[derive(Debug, Clone)]
-pub struct Row {
+pub struct ListRow {
     pub hit: Hit,
     /// An item's.
     pub tags: Vec<String>,
@@ -50,14 +50,14 @@ pub struct Row {
 
 /// What one day holds.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Tally {
+pub struct DayTally {
     pub items: usize,
     /// Passages of notes.
     pub notes: usize,
     pub has_conversation: bool,
 }
 
-pub(crate) struct Listing<'a> {
+pub(crate) struct MemoryList<'a> {
     root: &'a Root,
     corpus: &'a Corpus<'a>,
     request: &'a SearchRequest,
@@ -66,7 +66,7 @@ pub(crate) struct Listing<'a> {
     eligible: Vec<bool>,
 }
 
-impl<'a> Listing<'a> {
+impl<'a> MemoryList<'a> {
     pub fn new(
         root: &'a Root,
         corpus: &'a Corpus<'a>,
@@ -95,7 +95,7 @@ impl<'a> Listing<'a> {
     }
 
     /// How many rows there are, and those in `wanted`. The newest come first, and the undated last.
-    pub fn rows(&self, wanted: Range<usize>) -> io::Result<(usize, Vec<Row>)> {
+    pub fn rows(&self, wanted: Range<usize>) -> io::Result<(usize, Vec<ListRow>)> {
         let corpus = self.corpus;
         // Memories carry only a day, so the time of their files orders those of one day.
         let newness =
@@ -123,8 +123,8 @@ impl<'a> Listing<'a> {
         counts
     }
 
-    pub fn count_by_day(&self) -> BTreeMap<Date, Tally> {
-        let mut days = BTreeMap::<Day, Tally>::new();
+    pub fn count_by_day(&self) -> BTreeMap<Date, DayTally> {
+        let mut days = BTreeMap::<Day, DayTally>::new();
         for doc in self.openings(self.all()) {
             let Some(day) = self.corpus.day(doc) else { continue };
             let tally = days.entry(day).or_default();
@@ -170,7 +170,7 @@ impl<'a> Listing<'a> {
     }
 
     /// The notes: the files that pass whole and are of one day, and the passages of any others.
-    pub fn notes(&self, whole_files: bool, most: usize) -> io::Result<(Vec<String>, Vec<Row>)> {
+    pub fn notes(&self, whole_files: bool, most: usize) -> io::Result<(Vec<String>, Vec<ListRow>)> {
         let (mut paths, mut loose) = (BTreeSet::new(), Vec::new());
         for doc in self.openings(self.all()) {
             let file = self.corpus.file(doc);
@@ -209,7 +209,7 @@ impl<'a> Listing<'a> {
         docs
     }
 
-    fn read(&self, docs: impl Iterator<Item = Doc>) -> io::Result<Vec<Row>> {
+    fn read(&self, docs: impl Iterator<Item = Doc>) -> io::Result<Vec<ListRow>> {
         let selector = Selector {
             corpus: self.corpus,
             request: self.request,
@@ -232,7 +232,7 @@ impl<'a> Listing<'a> {
                     _ => is_outdated = true,
                 }
             }
-            Ok(Row {
+            Ok(ListRow {
                 hit: selector.hit(passage, &Ranked { doc, score: 1.0, signals: Vec::new() }, 0),
                 tags: item.map(|item| item.tags.clone()).unwrap_or_default(),
                 condition: match item {

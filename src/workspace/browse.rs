@@ -6,7 +6,7 @@ use jiff::{ToSpan, ZonedDateTime};
 use super::Workspace;
 use super::judging::JudgeStatus;
 use crate::audit::{self, AuditEntry};
-use crate::llm::calls::{Call, Calls};
+use crate::llm::calls::{Calls, ModelCall};
 use crate::store::state::State;
 use crate::store::topics::page::Page;
 use crate::store::{root, topics};
@@ -88,7 +88,10 @@ impl Workspace {
     }
 
     /// How the models stand today, if any judges, and the latest calls, newest first.
-    pub fn model_calls(&self, now: &ZonedDateTime) -> Result<(Option<JudgeStatus>, Vec<Call>)> {
+    pub fn model_calls(
+        &self,
+        now: &ZonedDateTime,
+    ) -> Result<(Option<JudgeStatus>, Vec<ModelCall>)> {
         self.access.require_owner(t!("read the audit log"))?;
         let calls = Calls::load(self.root())?.latest;
         Ok((self.judge_status(now)?, calls.into_iter().rev().collect()))

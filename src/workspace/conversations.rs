@@ -37,7 +37,7 @@ pub struct Said {
 
 /// One day of one conversation.
 #[derive(Debug, Clone)]
-pub struct Talk {
+pub struct ConversationDay {
     pub host: String,
     pub project: Option<String>,
     pub branch: Option<String>,
@@ -53,10 +53,10 @@ pub struct Talk {
     pub has_actions: bool,
 }
 
-/// A [`Talk`] in full.
+/// A [`ConversationDay`] in full.
 #[derive(Debug, Clone)]
-pub struct Transcript {
-    pub talk: Talk,
+pub struct FullConversation {
+    pub talk: ConversationDay,
     /// Each with the ID and the text of every memory that was made from it.
     pub messages: Vec<(Said, Vec<(String, String)>)>,
     /// Which of them was asked for.
@@ -77,7 +77,7 @@ impl Workspace {
         filter: ListFilter,
         wanted: Range<usize>,
         now: &ZonedDateTime,
-    ) -> Result<(Vec<Talk>, bool)> {
+    ) -> Result<(Vec<ConversationDay>, bool)> {
         let days = self.listing(filter, now, |listing| {
             Ok(BTreeSet::from_iter(listing.raw_files().into_iter().map(|(day, _)| day)))
         })?;
@@ -89,14 +89,20 @@ impl Workspace {
             let key = (part.day, stored.message.conversation.clone());
             talks.entry(key).or_default().push((part, stored));
         }
-        let mut talks = Vec::from_iter(talks.values().map(|messages| Talk::of(messages)));
+        let mut talks =
+            Vec::from_iter(talks.values().map(|messages| ConversationDay::of(messages)));
         talks.sort_by_key(|talk| std::cmp::Reverse((talk.day, talk.time)));
         self.audit(now, "list", talks.iter().map(|talk| &talk.path));
         Ok((talks, days.len() > wanted.end))
     }
 
     /// That day of the conversation that has a message on this line of a raw file.
-    pub fn transcript(&self, path: &str, line: usize, now: &ZonedDateTime) -> Result<Transcript> {
+    pub fn transcript(
+        &self,
+        path: &str,
+        line: usize,
+        now: &ZonedDateTime,
+    ) -> Result<FullConversation> {
         let day = DayFile::at(path.into()).map(|part| part.day);
         let mut messages = self.messages(|other| Some(other) == day, |_| true)?;
         let is_there = |(part, stored): &Placed| {
@@ -151,8 +157,8 @@ impl Workspace {
             Ok((made, days))
         })?;
         self.audit(now, "get", messages.iter().map(|(part, _)| &part.path));
-        Ok(Transcript {
-            talk: Talk::of(&messages),
+        Ok(FullConversation {
+            talk: ConversationDay::of(&messages),
             chosen: messages.iter().position(is_there).unwrap_or(0),
             messages: messages.iter().map(Said::of).zip(made).collect(),
             days,
@@ -223,7 +229,7 @@ impl Said {
     }
 }
 
-impl Talk {
+impl ConversationDay {
     /// There must be at least one message.
     fn of(messages: &[Placed]) -> Self {
         let (part, first) = &messages[0];

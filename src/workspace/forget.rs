@@ -116,7 +116,7 @@ impl Workspace {
         refuses: &dyn Fn(&ForgetPlan) -> bool,
         now: &ZonedDateTime,
     ) -> Result<Erasure> {
-        self.access.require_owner(t!("forget"))?;
+        self.access.require_owner("forget")?;
         let mut erasure = Erasure::default();
         erasure.warnings.extend(self.capture_first(now));
         let lock = self.lock()?;
@@ -224,7 +224,7 @@ impl Workspace {
     }
 
     pub(super) fn plan_forget(&self, target: &Target) -> Result<ForgetPlan> {
-        self.access.require_owner(t!("forget"))?;
+        self.access.require_owner("forget")?;
         ForgetPlan::find(self.root(), target)
     }
 

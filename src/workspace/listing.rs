@@ -10,7 +10,7 @@ use jiff::civil::Date;
 
 use super::Workspace;
 use crate::search::index::labels;
-use crate::search::listing::{Condition, Listing, Row, Tally};
+use crate::search::listing::{Condition, DayTally, ListRow, MemoryList};
 use crate::search::{SearchRequest, SearchResults};
 use crate::store::document::Layer;
 use crate::store::item::Kind;
@@ -22,13 +22,13 @@ pub const NO_PROJECT: &str = "-";
 
 /// What a row of a list is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sort {
+pub enum RowSort {
     Item(Kind),
     Note,
     Conversation,
 }
 
-impl Sort {
+impl RowSort {
     pub fn name(self) -> &'static str {
         match self {
             Self::Item(kind) => kind.name(),
@@ -38,7 +38,7 @@ impl Sort {
     }
 }
 
-impl FromStr for Sort {
+impl FromStr for RowSort {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
@@ -50,7 +50,7 @@ impl FromStr for Sort {
 /// Which rows a list has. The default is every item and note.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ListFilter<'a> {
-    pub sort: Option<Sort>,
+    pub sort: Option<RowSort>,
     pub tag: Option<&'a str>,
     /// A project's name, or [`NO_PROJECT`].
     pub project: Option<&'a str>,
@@ -62,13 +62,13 @@ pub struct ListFilter<'a> {
 /// One day, as it was written.
 #[derive(Debug, Clone)]
 pub struct DayRecord {
-    pub tally: Tally,
+    pub tally: DayTally,
     /// Oldest first.
-    pub items: Vec<Row>,
+    pub items: Vec<ListRow>,
     /// The notes that are all of this day, such as its log.
     pub files: Vec<String>,
     /// The day's passages of any other notes.
-    pub lines: Vec<Row>,
+    pub lines: Vec<ListRow>,
     /// The nearest days that hold anything.
     pub before: Option<Date>,
     pub after: Option<Date>,
@@ -103,7 +103,7 @@ impl Workspace {
         filter: ListFilter,
         wanted: Range<usize>,
         now: &ZonedDateTime,
-    ) -> Result<(usize, Vec<Row>)> {
+    ) -> Result<(usize, Vec<ListRow>)> {
         let (total, rows) = self.listing(filter, now, |listing| listing.rows(wanted.clone()))?;
         self.audit(now, "list", rows.iter().map(|row| &row.hit.path));
         Ok((total, rows))
@@ -115,11 +115,11 @@ impl Workspace {
         project: Option<&str>,
         count: usize,
         now: &ZonedDateTime,
-    ) -> Result<Vec<Row>> {
+    ) -> Result<Vec<ListRow>> {
         let filter =
             ListFilter { project, condition: Some(Condition::Active), ..ListFilter::default() };
         let mut found = Vec::new();
-        for sort in [None, Some(Sort::Conversation)] {
+        for sort in [None, Some(RowSort::Conversation)] {
             let filter = ListFilter { sort, ..filter };
             // A note on a day to come is dated by that day, and would stay on top until then.
             let past = ListFilter { until: Some(now.date()), ..filter };
@@ -162,15 +162,15 @@ impl Workspace {
     }
 
     /// The sorts of which this profile may read anything.
-    pub fn sorts(&self) -> Result<BTreeSet<Sort>> {
+    pub fn sorts(&self) -> Result<BTreeSet<RowSort>> {
         self.read_index(|_, corpus| {
             let mut sorts = BTreeSet::new();
             for (_, file, _) in corpus.files().filter(|(_, file, _)| file.passages > 0) {
-                sorts.extend(file.records.iter().map(|(_, record)| Sort::Item(record.kind)));
+                sorts.extend(file.records.iter().map(|(_, record)| RowSort::Item(record.kind)));
                 sorts.extend(match (&file.item, file.layer) {
-                    (Some(item), _) => Some(Sort::Item(item.kind)),
-                    (None, Layer::Note) if file.records.is_empty() => Some(Sort::Note),
-                    (None, Layer::Raw) => Some(Sort::Conversation),
+                    (Some(item), _) => Some(RowSort::Item(item.kind)),
+                    (None, Layer::Note) if file.records.is_empty() => Some(RowSort::Note),
+                    (None, Layer::Raw) => Some(RowSort::Conversation),
                     (None, _) => None,
                 });
             }
@@ -183,21 +183,21 @@ impl Workspace {
         &self,
         project: Option<&str>,
         now: &ZonedDateTime,
-    ) -> Result<BTreeMap<Sort, usize>> {
+    ) -> Result<BTreeMap<RowSort, usize>> {
         let filter =
             ListFilter { project, condition: Some(Condition::Active), ..ListFilter::default() };
         let kinds = self.listing(filter, now, |listing| Ok(listing.count_by_kind()))?;
-        let notes = ListFilter { sort: Some(Sort::Note), ..filter };
+        let notes = ListFilter { sort: Some(RowSort::Note), ..filter };
         let notes = self.listing(notes, now, |listing| Ok(listing.count()))?;
-        let kinds = kinds.into_iter().map(|(kind, count)| (Sort::Item(kind), count));
-        Ok(kinds.chain((notes > 0).then_some((Sort::Note, notes))).collect())
+        let kinds = kinds.into_iter().map(|(kind, count)| (RowSort::Item(kind), count));
+        Ok(kinds.chain((notes > 0).then_some((RowSort::Note, notes))).collect())
     }
 
     pub fn count_by_day(
         &self,
         project: Option<&str>,
         now: &ZonedDateTime,
-    ) -> Result<BTreeMap<Date, Tally>> {
+    ) -> Result<BTreeMap<Date, DayTally>> {
         let filter = ListFilter { project, ..ListFilter::default() };
         self.listing(filter, now, |listing| Ok(listing.count_by_day()))
     }
@@ -283,7 +283,7 @@ impl Workspace {
         &self,
         filter: ListFilter,
         now: &ZonedDateTime,
-        work: impl Fn(&Listing) -> io::Result<T>,
+        work: impl Fn(&MemoryList) -> io::Result<T>,
     ) -> Result<T> {
         self.listing_for(&self.request_for(filter), filter.condition, now, work)
     }
@@ -293,19 +293,19 @@ impl Workspace {
         request: &SearchRequest,
         condition: Option<Condition>,
         now: &ZonedDateTime,
-        work: impl Fn(&Listing) -> io::Result<T>,
+        work: impl Fn(&MemoryList) -> io::Result<T>,
     ) -> Result<T> {
         self.read_index(|_, corpus| {
-            work(&Listing::new(self.root(), corpus, request, condition, now.date())?)
+            work(&MemoryList::new(self.root(), corpus, request, condition, now.date())?)
         })
     }
 
     fn request_for(&self, filter: ListFilter) -> SearchRequest {
         let (kind, layer) = match filter.sort {
             None => (None, None),
-            Some(Sort::Item(kind)) => (Some(kind), None),
-            Some(Sort::Note) => (None, Some(Layer::Note)),
-            Some(Sort::Conversation) => (None, Some(Layer::Raw)),
+            Some(RowSort::Item(kind)) => (Some(kind), None),
+            Some(RowSort::Note) => (None, Some(Layer::Note)),
+            Some(RowSort::Conversation) => (None, Some(Layer::Raw)),
         };
         SearchRequest {
             kind,

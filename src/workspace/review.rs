@@ -28,7 +28,7 @@ const UNCLEAR_DAYS: i64 = 31;
 
 vocabulary! {
     /// Why a memory is in review. The most pressing comes first.
-    pub enum Reason as "reason" {
+    pub enum ReviewReason as "reason" {
         /// It is a guess that contradicts a sure memory.
         Conflict = "conflict",
         Guess = "guess",
@@ -43,7 +43,7 @@ pub struct Promotion {
     /// Names it for as long as its text is the same.
     pub key: String,
     pub memory: Item,
-    pub reason: Reason,
+    pub reason: ReviewReason,
     /// The sure memory that it contradicts.
     pub rival: Option<Item>,
     pub said: Vec<Said>,
@@ -52,9 +52,9 @@ pub struct Promotion {
 
 /// A part of the queue.
 #[derive(Debug, Clone)]
-pub struct Queue {
-    /// How many wait for each reason, in the order of [`Reason::ALL`].
-    pub counts: Vec<(Reason, usize)>,
+pub struct ReviewQueue {
+    /// How many wait for each reason, in the order of [`ReviewReason::ALL`].
+    pub counts: Vec<(ReviewReason, usize)>,
     pub promotions: Vec<Promotion>,
 }
 
@@ -84,24 +84,24 @@ impl Workspace {
     pub fn review_queue(
         &self,
         project: Option<&str>,
-        reason: Option<Reason>,
+        reason: Option<ReviewReason>,
         wanted: std::ops::Range<usize>,
         now: &ZonedDateTime,
-    ) -> Result<Queue> {
+    ) -> Result<ReviewQueue> {
         self.access.require_owner(t!("review memories"))?;
         let (shelf, logged) = (self.shelf()?, self.lately_logged(now.date())?);
         let mut waiting = self.waiting(&shelf, &logged, &self.chosen_place(project), now.date());
         let count =
-            |reason: &Reason| (*reason, waiting.iter().filter(|it| it.0 == *reason).count());
-        let counts = Reason::ALL.iter().map(count).collect();
+            |reason: &ReviewReason| (*reason, waiting.iter().filter(|it| it.0 == *reason).count());
+        let counts = ReviewReason::ALL.iter().map(count).collect();
         waiting.retain(|(own, _)| reason.is_none_or(|reason| reason == *own));
         waiting.reverse();
         waiting.sort_by_key(|(reason, memory)| (*reason, Reverse(memory.date)));
-        let (reasons, memories): (Vec<Reason>, Vec<&Item>) =
+        let (reasons, memories): (Vec<ReviewReason>, Vec<&Item>) =
             waiting.into_iter().take(wanted.end).skip(wanted.start).unzip();
         self.audit(now, "review", memories.iter().map(|memory| &memory.path));
         let said = self.said(&memories, now)?;
-        let promotion = |((memory, reason), said): ((&Item, Reason), Vec<Said>)| {
+        let promotion = |((memory, reason), said): ((&Item, ReviewReason), Vec<Said>)| {
             let mut memory = memory.clone();
             memory.mask();
             Promotion {
@@ -114,7 +114,7 @@ impl Workspace {
             }
         };
         let promotions = memories.into_iter().zip(reasons).zip(said).map(promotion).collect();
-        Ok(Queue { counts, promotions })
+        Ok(ReviewQueue { counts, promotions })
     }
 
     /// The agenda of the next `days`, and the length of the queue, from one reading of the items.
@@ -236,7 +236,7 @@ impl Workspace {
         logged: &'a [Item],
         place: &Place,
         today: Date,
-    ) -> Vec<(Reason, &'a Item)> {
+    ) -> Vec<(ReviewReason, &'a Item)> {
         let lifted = HashSet::<&str>::from_iter(shelf.items.iter().filter_map(Item::entry_id));
         let logged = logged.iter().filter(|entry| !lifted.contains(entry.id.as_str()));
         let waits = |memory: &&Item| {
@@ -249,9 +249,9 @@ impl Workspace {
                 })
         };
         let reason = |memory: &Item| match () {
-            () if self.rival(shelf, memory).is_some() => Reason::Conflict,
-            () if memory.is_guess() => Reason::Guess,
-            () => Reason::Unseen,
+            () if self.rival(shelf, memory).is_some() => ReviewReason::Conflict,
+            () if memory.is_guess() => ReviewReason::Guess,
+            () => ReviewReason::Unseen,
         };
         logged.chain(&shelf.items).filter(waits).map(|memory| (reason(memory), memory)).collect()
     }

@@ -18,7 +18,7 @@ use super::page::{Page, Parameters, asked_language, refused};
 
 type Handler = fn(&Page) -> Result<Response>;
 
-struct Request {
+struct PageRequest {
     site: Arc<Site>,
     uri: Uri,
     headers: HeaderMap,
@@ -59,7 +59,7 @@ pub fn action(handler: Handler) -> MethodRouter<Arc<Site>> {
               Query(query),
               form: Result<Form<Parameters>, FormRejection>| {
             let form = form.map(|Form(form)| form).map_err(|rejection| rejection.status());
-            Request { site, uri, headers, query, form }
+            PageRequest { site, uri, headers, query, form }
                 .answer(move |page| page.outcomes.only_once(page.submission(), || handler(page)))
         },
     )
@@ -69,11 +69,11 @@ fn get_with(
     handler: impl Fn(&Page) -> Result<Response> + Copy + Send + Sync + 'static,
 ) -> MethodRouter<Arc<Site>> {
     get(move |State(site), uri, headers, Query(query)| {
-        Request { site, uri, headers, query, form: Ok(Parameters::new()) }.answer(handler)
+        PageRequest { site, uri, headers, query, form: Ok(Parameters::new()) }.answer(handler)
     })
 }
 
-impl Request {
+impl PageRequest {
     async fn answer(
         self,
         handler: impl Fn(&Page) -> Result<Response> + Send + 'static,

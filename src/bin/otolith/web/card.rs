@@ -1,7 +1,7 @@
 //! A memory as lists show it, be it an item, a line of a note or a search's hit.
 
 use jiff::civil::Date;
-use otolith::internal::{Condition, Row, project_title};
+use otolith::internal::{Condition, ListRow, project_title};
 use otolith::{Hit, Item};
 
 use super::page::Page;
@@ -72,8 +72,8 @@ impl Card {
         }
     }
 
-    pub fn of_rows(page: &Page, rows: Vec<Row>) -> Vec<Self> {
-        let card = |Row { mut hit, tags, condition, .. }| {
+    pub fn of_rows(page: &Page, rows: Vec<ListRow>) -> Vec<Self> {
+        let card = |ListRow { mut hit, tags, condition, .. }| {
             hit.snippet = shortened(&hit.snippet);
             Self { tags, condition, ..Self::of_hit(page, &hit, "") }
         };

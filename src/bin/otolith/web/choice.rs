@@ -43,7 +43,7 @@ impl Choice {
     /// The kinds of item that there are, with notes and conversations.
     pub fn of_sorts(page: &Page) -> Result<Self> {
         let mut sorts = page.workspace.sorts()?;
-        sorts.extend(page.get("kind").parse::<otolith::internal::Sort>());
+        sorts.extend(page.get("kind").parse::<otolith::internal::RowSort>());
         let options = sorts.into_iter().map(|sort| (sort.name(), words::sort(sort.name())));
         Ok(Self::new("kind", t!("Kind"), page.get("kind"), options).or(t!("Any")))
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
-use otolith::internal::Tally;
+use otolith::internal::DayTally;
 
 const WEEKS: i64 = 53;
 /// From one cell to the next, in the drawing's units.
@@ -21,7 +21,7 @@ pub struct HeatMap {
 
 pub struct Day {
     pub date: Date,
-    pub tally: Tally,
+    pub tally: DayTally,
     /// From 0, for nothing, to `SHADES`.
     pub shade: usize,
     pub x: usize,
@@ -29,12 +29,13 @@ pub struct Day {
 }
 
 impl HeatMap {
-    pub fn new(tallies: &BTreeMap<Date, Tally>, today: Date) -> Self {
+    pub fn new(tallies: &BTreeMap<Date, DayTally>, today: Date) -> Self {
         let first = today.saturating_sub(
             (7 * (WEEKS - 1) + i64::from(today.weekday().to_monday_zero_offset())).days(),
         );
         // By rank rather than size, so that one pasted book doesn't pale the rest of the year.
-        let size = |tally: &Tally| tally.items + tally.notes + usize::from(tally.has_conversation);
+        let size =
+            |tally: &DayTally| tally.items + tally.notes + usize::from(tally.has_conversation);
         let mut sizes = Vec::from_iter(tallies.range(first..=today).map(|(_, tally)| size(tally)));
         sizes.sort_unstable();
         let day = |(number, date): (usize, Date)| {
@@ -68,7 +69,7 @@ mod tests {
             (date(2026, 3, 3), 4),
             (date(2026, 3, 4), 9000),
         ];
-        let tallies = counts.map(|(day, notes)| (day, Tally { notes, ..Tally::default() }));
+        let tallies = counts.map(|(day, notes)| (day, DayTally { notes, ..DayTally::default() }));
         let map = HeatMap::new(&tallies.into(), date(2026, 3, 4));
         let last: Vec<_> = map
             .days

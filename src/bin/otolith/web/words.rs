@@ -1,7 +1,7 @@
 //! The library's names and values, as the reader says them.
 
 use jiff::civil::Date;
-use otolith::internal::{Act, Condition, Host, Language, Purpose, Role, Tally, due_text};
+use otolith::internal::{Act, Condition, DayTally, Host, Language, Purpose, Role, due_text};
 use otolith::{Every, Item};
 
 /// A kind of item, a section of a log, or another sort of row.
@@ -166,7 +166,7 @@ pub fn due(item: &Item, today: Date) -> Option<String> {
     Some(item.every.map_or(due.clone(), |it| format!("{due} · {}", every(&it))))
 }
 
-pub fn tally(tally: &Tally) -> String {
+pub fn tally(tally: &DayTally) -> String {
     let parts = [
         (tally.items > 0).then(|| t!("{n} item" | "{n} items", n = tally.items)),
         (tally.notes > 0).then(|| t!("{n} line of notes" | "{n} lines of notes", n = tally.notes)),

@@ -5,12 +5,12 @@ use std::ops::Range;
 use otolith::internal::{looks_like_id, marked};
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, HeadingLevel, LinkType, Tag, TagEnd};
 
-use super::source::{Source, restored};
+use super::source::{PreparedText, restored};
 use crate::web::page::Page;
 
 pub struct Inert<'a> {
     page: &'a Page,
-    source: &'a Source,
+    source: &'a PreparedText,
     pub events: Vec<Event<'a>>,
     /// What matches it is marked.
     pub query: &'a str,
@@ -30,7 +30,7 @@ pub fn markup<'a>(html: impl Into<String>) -> Event<'a> {
 }
 
 impl<'a> Inert<'a> {
-    pub fn new(page: &'a Page, source: &'a Source) -> Self {
+    pub fn new(page: &'a Page, source: &'a PreparedText) -> Self {
         Self {
             page,
             source,

@@ -8,15 +8,15 @@ mod source;
 
 use pulldown_cmark::{Event, Tag, TagEnd, html};
 
-pub use numbered::Document;
+pub use numbered::RenderedFile;
 
 use super::page::Page;
 use inert::{Inert, markup};
-use source::Source;
+use source::PreparedText;
 
 /// A whole text, such as a memory's or a message's.
 pub fn blocks(page: &Page, text: &str) -> String {
-    let source = Source::new(text);
+    let source = PreparedText::new(text);
     let mut inert = Inert::new(page, &source);
     for (event, range) in source.events(true) {
         inert.push(event, range);
@@ -26,7 +26,7 @@ pub fn blocks(page: &Page, text: &str) -> String {
 
 /// For the inside of a link or a heading, with what matches `query` marked. Blocks become lines.
 pub fn inline(page: &Page, text: &str, query: &str) -> String {
-    let source = Source::new(text);
+    let source = PreparedText::new(text);
     let mut inert = Inert::new(page, &source);
     (inert.query, inert.links_memories) = (query, false);
     let mut has_marker = false;

@@ -5,14 +5,14 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 use super::inert::{Inert, markup};
-use super::source::Source;
+use super::source::PreparedText;
 use super::{is_block, written};
 use crate::web::page::Page;
 
 /// Where the HTML is split. No source has it.
 const SPLIT: &str = "\0";
 
-pub struct Document {
+pub struct RenderedFile {
     /// Each line of the front matter, as its key and its value.
     pub front: Vec<(String, String)>,
     /// The HTML up to the end of the chosen line's block, and after it.
@@ -21,13 +21,13 @@ pub struct Document {
     pub has_more: bool,
 }
 
-impl Document {
+impl RenderedFile {
     /// All of `text` is parsed, since `lines` may start inside a list or a block of code.
     pub fn new(page: &Page, path: &str, text: &str, lines: Range<usize>, chosen: usize) -> Self {
         let is_markdown = [".md", ".markdown"].iter().any(|end| path.to_lowercase().ends_with(end));
         let (front, text) =
             if is_markdown { front_matter(text) } else { (Vec::new(), text.into()) };
-        let source = Source::new(&text);
+        let source = PreparedText::new(&text);
         let window = source.start_of(lines.start)..source.start_of(lines.end);
         let mut events = match is_markdown {
             true => Vec::from_iter(source.events(true)),

@@ -15,12 +15,12 @@ const CHINESE_MARKS: &str = "：，。！？；、（）“”「」『』《》
 /// Their stand-ins start here, among the characters that Unicode keeps for a program's own use.
 const FIRST_STAND_IN: u32 = 0xFDD0;
 
-pub struct Source {
+pub struct PreparedText {
     pub text: String,
     line_starts: Vec<usize>,
 }
 
-impl Source {
+impl PreparedText {
     pub fn new(text: &str) -> Self {
         let plain = text.replace("\r\n", "\n").replace(['\0', COLON, BACKSLASH], " ");
         let stand_in = |(at, c): (usize, char)| {

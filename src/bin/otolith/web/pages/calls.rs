@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 use otolith::Result;
-use otolith::internal::{Call, JudgeStatus};
+use otolith::internal::{JudgeStatus, ModelCall};
 
 use crate::web::page::{Page, Pager, render};
 use crate::web::words;
@@ -13,7 +13,7 @@ use crate::web::words;
 struct Calls<'a> {
     page: &'a Page,
     status: Option<JudgeStatus>,
-    calls: Vec<Call>,
+    calls: Vec<ModelCall>,
     pager: Pager,
 }
 

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 use jiff::civil::Date;
-use otolith::internal::{Role, Said, Talk, project_title};
+use otolith::internal::{ConversationDay, Role, Said, project_title};
 use otolith::{ErrorKind, Result};
 
 use crate::web::choice::Choice;
@@ -18,7 +18,7 @@ const MESSAGES_IN_A_PAGE: usize = 200;
 struct List<'a> {
     page: &'a Page,
     choices: Vec<Choice>,
-    days: Vec<&'a [Talk]>,
+    days: Vec<&'a [ConversationDay]>,
     pager: Pager,
 }
 
@@ -26,14 +26,14 @@ struct List<'a> {
 #[template(path = "conversation.html")]
 struct Conversation<'a> {
     page: &'a Page,
-    talk: Talk,
-    messages: Vec<Message>,
+    talk: ConversationDay,
+    messages: Vec<ShownMessage>,
     /// The days before and after on which it went on, each with its address.
     other_days: Vec<(Date, String)>,
     pager: Pager,
 }
 
-struct Message {
+struct ShownMessage {
     said: Said,
     is_chosen: bool,
     /// For a list of what the agent did: each step's deed, in English, and its HTML.
@@ -70,7 +70,7 @@ pub fn show(page: &Page) -> Result<Response> {
         let (deed, rest) = line.split_once(' ').unwrap_or(("", line));
         (deed.to_string(), markdown::inline(page, rest, ""))
     };
-    let message = |(at, (said, memories)): (usize, (Said, _))| Message {
+    let message = |(at, (said, memories)): (usize, (Said, _))| ShownMessage {
         steps: said.text.lines().filter(|_| said.role == Role::Actions).map(step).collect(),
         is_chosen: at == chosen && at > 0,
         said,

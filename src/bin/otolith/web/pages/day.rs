@@ -3,12 +3,12 @@
 use askama::Template;
 use axum::response::Response;
 use jiff::civil::Date;
-use otolith::internal::{ListFilter, Talk, Tally, project_title};
+use otolith::internal::{ConversationDay, DayTally, ListFilter, project_title};
 use otolith::{Result, Span};
 
 use crate::web::card::Card;
 use crate::web::choice::Choice;
-use crate::web::markdown::Document;
+use crate::web::markdown::RenderedFile;
 use crate::web::page::{Page, render};
 use crate::web::words;
 
@@ -21,12 +21,12 @@ const MOST_LINES: usize = 500;
 struct Day<'a> {
     page: &'a Page,
     date: Date,
-    tally: Tally,
+    tally: DayTally,
     choices: Vec<Choice>,
-    files: Vec<(String, Option<Document>)>,
+    files: Vec<(String, Option<RenderedFile>)>,
     /// Each list's heading and cards.
     lists: [(&'static str, Vec<Card>); 2],
-    talks: Vec<Talk>,
+    talks: Vec<ConversationDay>,
     before: Option<Date>,
     after: Option<Date>,
 }
@@ -38,7 +38,7 @@ pub fn show(page: &Page) -> Result<Response> {
     let file = |(at, path): (usize, String)| {
         let excerpt = (at < MOST_FILES).then(|| workspace.get(&path, Span::default(), now).ok());
         let document =
-            |it: otolith::Excerpt| Document::new(page, &path, &it.text, 1..MOST_LINES, 0);
+            |it: otolith::Excerpt| RenderedFile::new(page, &path, &it.text, 1..MOST_LINES, 0);
         (path.clone(), excerpt.flatten().map(document))
     };
     let that_day =

@@ -6,7 +6,7 @@ use otolith::internal::{AboutLine, Arrangement, TopicPage};
 use otolith::{Error, Result, Span};
 
 use crate::web::choice::Choice;
-use crate::web::markdown::{self, Document};
+use crate::web::markdown::{self, RenderedFile};
 use crate::web::notice::Notice;
 use crate::web::page::{Page, Pager, render};
 use crate::web::words;
@@ -19,7 +19,7 @@ struct File<'a> {
     page: &'a Page,
     path: String,
     topic: Option<TopicPage>,
-    document: Document,
+    document: RenderedFile,
     about: Option<AboutLine>,
     arrangements: Choice,
     warnings: Vec<String>,
@@ -36,7 +36,7 @@ pub fn show(page: &Page) -> Result<Response> {
     from_the_top.from = Some(1);
     let excerpt = workspace.get(page.get("path"), from_the_top, now)?;
     let about = lines.contains(&chosen).then(|| workspace.about_line(&excerpt.path, chosen, now));
-    let mut document = Document::new(page, &excerpt.path, &excerpt.text, lines, chosen);
+    let mut document = RenderedFile::new(page, &excerpt.path, &excerpt.text, lines, chosen);
     let topic = workspace.topic(&excerpt.path);
     if topic.as_ref().is_some_and(|topic| topic.is_kept) {
         let worded = |(key, value): &(String, String)| {

@@ -2,7 +2,7 @@ use askama::Template;
 use axum::response::Response;
 use jiff::Timestamp;
 use otolith::Result;
-use otolith::internal::Sort;
+use otolith::internal::RowSort;
 
 use super::agenda::USUAL_DAYS;
 use crate::web::card::Card;
@@ -21,7 +21,7 @@ const MOST_CHECKED_UNASKED: usize = 2000;
 struct Home<'a> {
     page: &'a Page,
     choices: Vec<Choice>,
-    counts: Vec<(Sort, usize)>,
+    counts: Vec<(RowSort, usize)>,
     most_of_a_kind: usize,
     heat_map: HeatMap,
     cards: Vec<Card>,
@@ -42,7 +42,7 @@ pub fn show(page: &Page) -> Result<Response> {
     let hidden = awaiting.coming.len().saturating_sub(COMING);
     let coming = awaiting.coming.iter().skip(overdue.saturating_sub(COMING / 2).min(hidden));
     let coming = coming.take(COMING).map(|(coming, _)| Card::of_item(page, &coming.item));
-    let of_items = counts.iter().filter(|(sort, _)| **sort != Sort::Note);
+    let of_items = counts.iter().filter(|(sort, _)| **sort != RowSort::Note);
     render(&Home {
         page,
         choices: Vec::from_iter(Choice::of_projects(page)?),

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::response::Response;
-use otolith::internal::{Promotion, Reason, Ruling};
+use otolith::internal::{Promotion, ReviewReason, Ruling};
 use otolith::{Error, Item, Result};
 
 use crate::web::card::Card;
@@ -29,7 +29,7 @@ pub fn show(page: &Page) -> Result<Response> {
     let reason = page.given("why").map(str::parse).transpose()?;
     let window = page.window(PAGE_SIZE);
     let queue = page.workspace.review_queue(page.project(), reason, window.clone(), &page.now)?;
-    let count = |wanted: Option<Reason>| -> usize {
+    let count = |wanted: Option<ReviewReason>| -> usize {
         let counts = queue.counts.iter().filter(|(own, _)| wanted.is_none_or(|it| it == *own));
         counts.map(|(_, count)| count).sum()
     };
@@ -39,14 +39,14 @@ pub fn show(page: &Page) -> Result<Response> {
     }
     let tabs = [
         (None, t!("Everything")),
-        (Some(Reason::Conflict), t!("Conflicts")),
-        (Some(Reason::Guess), t!("Guesses")),
-        (Some(Reason::Unseen), t!("Already sure")),
+        (Some(ReviewReason::Conflict), t!("Conflicts")),
+        (Some(ReviewReason::Guess), t!("Guesses")),
+        (Some(ReviewReason::Unseen), t!("Already sure")),
     ];
     render(&Review {
         page,
         waiting: count(None),
-        tabs: tabs.map(|(it, name)| (it.map_or("", Reason::name), name, count(it))).into(),
+        tabs: tabs.map(|(it, name)| (it.map_or("", ReviewReason::name), name, count(it))).into(),
         choices: Vec::from_iter(Choice::of_projects(page)?),
         pager: page.pager(page.number(), count(reason) > window.end),
         promotions: queue.promotions,
@@ -105,18 +105,18 @@ impl Review<'_> {
 
 fn why(promotion: &Promotion) -> &'static str {
     match (promotion.reason, promotion.memory.cites.is_empty()) {
-        (Reason::Conflict, _) => {
+        (ReviewReason::Conflict, _) => {
             t!("This guess contradicts the sure memory below. Keeping it replaces that one.")
         }
-        (Reason::Guess, false) => t!(
+        (ReviewReason::Guess, false) => t!(
             "The judge guessed that this matters. Search finds it, but your agent is not told it as a fact until you keep it."
         ),
-        (Reason::Guess, true) => t!(
+        (ReviewReason::Guess, true) => t!(
             "This is only a guess. Search finds it, but your agent is not told it as a fact until you keep it."
         ),
-        (Reason::Unseen, false) => {
+        (ReviewReason::Unseen, false) => {
             t!("The judge took this from a conversation. It counts already.")
         }
-        (Reason::Unseen, true) => t!("Upkeep took this from a note. It counts already."),
+        (ReviewReason::Unseen, true) => t!("Upkeep took this from a note. It counts already."),
     }
 }
