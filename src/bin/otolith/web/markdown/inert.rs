@@ -8,6 +8,9 @@ use pulldown_cmark::{Alignment, CodeBlockKind, Event, HeadingLevel, LinkType, Ta
 use super::source::{PreparedText, restored};
 use crate::web::page::Page;
 
+/// Room for any ID and the brackets after it.
+const ID_BYTES: usize = 48;
+
 pub struct Inert<'a> {
     page: &'a Page,
     source: &'a PreparedText,
@@ -177,13 +180,14 @@ impl<'a> Inert<'a> {
     fn text_with_ids(&mut self, mut text: &str) {
         while let Some((before, opened)) = text.split_once("[[").filter(|_| self.links_memories) {
             self.text(before);
-            match opened.split_once("]]").filter(|(id, _)| looks_like_id(id)) {
-                Some((id, after)) => {
+            let near = &opened[..opened.floor_char_boundary(ID_BYTES)];
+            match near.split_once("]]").filter(|(id, _)| looks_like_id(id)) {
+                Some((id, _)) => {
                     let href = self.page.to_memory(id).replace('&', "&amp;");
                     self.events.push(markup(format!("<a class=\"place\" href=\"{href}\">")));
                     self.text(id);
                     self.events.push(markup("</a>"));
-                    text = after;
+                    text = &opened[id.len() + "]]".len()..];
                 }
                 None => {
                     self.text("[[");
