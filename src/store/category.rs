@@ -31,7 +31,7 @@ vocabulary! {
 }
 
 impl Category {
-    /// The Chinese ones are xiazun's, so that its logs and ours read alike.
+    /// The category's heading in a log. The Chinese headings match xiazun's logs.
     #[doc(hidden)]
     pub fn heading(self, language: Language) -> &'static str {
         let (english, chinese) = match self {
@@ -53,7 +53,8 @@ impl Category {
         let name =
             words::simplified(name.trim_matches(|c: char| !c.is_alphabetic())).to_lowercase();
         let list = name.trim_end_matches(" list").trim_end_matches("清单").trim_end_matches("列表");
-        // As in "Noor's to-dos" or 明天的待办. Other categories' names end too many headings that are about something else.
+        // As in "Noor's to-dos" or 明天的待办. Only to-dos match by suffix: the other categories' names
+        // end too many unrelated headings.
         let is_to_do = ["todo", "to do", "to-do", "待办", "待办事项"].iter().any(|word| {
             list.trim_end_matches('s').strip_suffix(word).is_some_and(|whose| {
                 whose.is_empty()

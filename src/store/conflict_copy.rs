@@ -1,7 +1,7 @@
 //! The names under which sync tools keep the losing version of a file that two machines changed.
 
 const SYNCTHING: &str = ".sync-conflict-";
-/// Dropbox and Nextcloud put these in brackets, with a name and a date.
+/// Dropbox and Nextcloud put one of these phrases in brackets, with a name and a date.
 const IN_BRACKETS: [&str; 3] = ["conflicted copy", "冲突副本", "衝突複本"];
 
 /// The path of the file that `path` is a conflict copy of.
@@ -18,7 +18,7 @@ pub(crate) fn original(path: &str) -> Option<String> {
 }
 
 pub(crate) fn is_one(path: &str) -> bool {
-    // It is asked of every file in every sweep, and this much is quick to tell.
+    // Every sweep asks this of every file, so the cheap test comes first.
     (path.contains(SYNCTHING) || path.contains(')')) && original(path).is_some()
 }
 

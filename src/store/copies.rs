@@ -1,6 +1,6 @@
-//! The lines in which otolith retells a memory: in a conversation's note, a topic, a report or the
-//! improvement log. Each names its original, so it can follow that. One that someone has reworded
-//! is theirs from then on.
+//! Copies: the lines in which otolith retells a memory in a conversation's note, a topic, a report
+//! or the improvement log. Each names its original, and changes when the original does. A copy that
+//! someone has reworded is left alone.
 
 use super::item::Item;
 use super::lock::WriteLock;
@@ -13,7 +13,7 @@ use crate::text::markdown;
 
 pub(crate) const SORT: &str = "copy";
 
-/// What a copy says, and of what.
+/// A copy's text and its original.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Retold {
     /// A memory, or a passage of someone's note.
@@ -46,7 +46,7 @@ fn original(copy: &Marked) -> Option<Source> {
     copy.value("of").filter(|_| copy.is_as_written()).map(Source::from)
 }
 
-/// `text` with each copy given the words that `new` has for its original: `Some(None)` takes it out.
+/// Rewrites each copy in `text` as `new` says for its original. `Some(None)` removes the copy.
 pub(crate) fn followed(text: &str, new: impl Fn(&Source) -> Option<Option<String>>) -> String {
     marked::rewrite(text, SORT, |copy| {
         let Some((text, of)) = original(copy).and_then(|of| Some((new(&of)?, of))) else {

@@ -15,14 +15,14 @@ use crate::Result;
 use crate::messages::Language;
 use crate::text::markdown;
 
-/// The nearest heading decides, but "Config" under "Pending" only says what is pending.
+/// The category of the nearest heading that names one. "Config" under "Pending" is still pending.
 pub(crate) fn category_under(headings: &[String]) -> Option<Category> {
     let named = || headings.iter().rev().filter_map(|heading| Category::from_heading(heading));
     let is_to_do = named().any(|category| category == Category::Pending);
     named().find(|category| !is_to_do || *category != Category::Config)
 }
 
-/// An entry less a label such as `TODO:`, which its item's kind says. "Decision: Postgres" needs its own.
+/// Strips a label such as `TODO:`, which the item's kind already says. "Decision:" is kept.
 pub(crate) fn without_label(entry: &str) -> &str {
     let is_said_by_kind = |label: &str| {
         !label.eq_ignore_ascii_case("open")
@@ -36,12 +36,12 @@ pub(crate) fn without_label(entry: &str) -> &str {
     labelled.map_or(entry, |(_, value)| value)
 }
 
-/// An entry's words as its item has them.
+/// An entry's text without its label and closing tags.
 pub(crate) fn bare(entry: &str) -> &str {
     without_label(markdown::without_closing_tags(entry))
 }
 
-/// The folders of `memory/` whose dated files are something else: ours, the host's and the older skills'.
+/// The folders of `memory/` whose dated files are not daily logs.
 const NOT_LOGS: [&str; 11] = [
     "items",
     "short-term",

@@ -1,8 +1,8 @@
 //! What became of each memory, in append-only files that travel with the workspace.
 //!
-//! Each machine appends to files of its own, one a month, so a sync never has two versions of one.
-//! `vault/history/` has each record whole. `memory/.decisions/`, which git carries, has it without
-//! earlier texts and without the hashes of what was said: a door code's would be guessed at once.
+//! Each machine appends to its own file for the month, so a sync never meets two versions of a
+//! file. `vault/history/` has each record whole. `memory/.decisions/`, which git carries, omits
+//! earlier texts and the hashes of what was said, since a hashed door code is easily guessed.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -20,17 +20,17 @@ use crate::{Error, Result};
 vocabulary! {
     /// What happened to a memory.
     pub enum Act as "act" {
-        /// It was made from its sources.
+        /// The memory was made from its sources.
         Made = "made",
-        /// Its sources said it again.
+        /// The sources repeated the memory.
         Repeated = "repeated",
-        /// Its sources reported it done.
+        /// The sources reported the task done.
         Closed = "closed",
         /// Upkeep passed over the sources, and made no memory.
         Passed = "passed",
         Edited = "edited",
         Dropped = "dropped",
-        /// It was a stand-in's guess, and a model has judged its sources since.
+        /// The memory was a stand-in judge's guess, and a model has since judged its sources.
         Withdrawn = "withdrawn",
         /// The change before this one was taken back.
         Undone = "undone",
@@ -39,13 +39,13 @@ vocabulary! {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
-    /// Tells it from every other, and is the same in both of its files.
+    /// Identifies the record, and is the same in its whole form and its form for git.
     pub key: String,
     pub act: Act,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub id: String,
     pub time: Timestamp,
-    /// The day of its sources, or else of the change. It says which month's file has the record.
+    /// The day of the sources, or else of the change. Decides which month's file has the record.
     pub day: Date,
     /// A profile's name, `judge`, `model` or `upkeep`.
     pub by: String,
@@ -54,13 +54,13 @@ pub(crate) struct Record {
     /// The memory as it was and, after a drop, whatever else the drop changed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub before: Vec<EarlierText>,
-    /// Whether it is kept out of `memory/.decisions/`.
+    /// Whether the record is kept out of `memory/.decisions/`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub private: bool,
     /// The machine that minted the item's ID, which another may have minted too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on: Option<String>,
-    /// Whether the change made it private, or public again.
+    /// `true` if the change made the memory private, `false` if it made it public again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hides: Option<bool>,
 }
@@ -103,7 +103,7 @@ impl<'a> Author<'a> {
 }
 
 impl Record {
-    /// The form that git may see. A file's lines are in git themselves, so their keys stay.
+    /// The form that git may see, if any. Keys of a file's passages stay, as git has the file too.
     fn open_form(&self) -> Option<Self> {
         let mut from = self.from.clone();
         from.iter_mut()
@@ -194,7 +194,7 @@ pub(crate) fn scrub(
     Ok(changed)
 }
 
-/// The whole forms come first, so that they are the ones kept.
+/// The records' files. `vault/history/` comes first, so that `load` keeps the whole forms.
 fn paths(root: &Root) -> Result<Vec<String>> {
     let mut paths = [root.files_in(root::HISTORY)?, root.files_in(root::DECISIONS)?].concat();
     paths.retain(|path| month_of(path).is_some());

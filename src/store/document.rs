@@ -13,10 +13,10 @@ use crate::text::passages::{self, Block};
 use crate::text::turns::{self, Party};
 use crate::text::{dates, front_matter, host_notes, markdown, marks, secrets};
 
-/// So much of a request heads the list of what was done about it.
+/// How much of the owner's request is used as the heading of its list of actions.
 const REQUEST_CHARACTERS: usize = 120;
 
-/// Where a fact stands. Of copies of one fact, that in the earliest layer is the one to show.
+/// The layer that a passage is in. Of several copies of a fact, the earliest layer's is shown.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
 )]
@@ -34,10 +34,10 @@ pub(crate) struct Document {
     pub layer: Layer,
     /// Set when the file is an item.
     pub item: Option<Item>,
-    /// When the file holds several of another skill's records: each, with the number of its first passage.
+    /// The records of another skill that the file holds, each with the index of its first passage.
     pub records: Vec<(usize, Item)>,
     pub passages: Vec<Passage>,
-    /// What was unclear, each naming the file.
+    /// What could not be understood. Each warning names the file.
     pub warnings: Vec<String>,
 }
 
@@ -52,7 +52,7 @@ pub(crate) struct Passage {
     pub headings: Vec<String>,
     /// Who said it, in the raw layer or a saved chat.
     pub role: Option<raw::Role>,
-    /// There, a number that a request and its reply share within the file.
+    /// In the raw layer or a saved chat: a number that a request and its reply share in the file.
     pub exchange: Option<usize>,
     /// Whether it is part of a raw message that outside text may have shaped.
     pub tainted: bool,
@@ -64,7 +64,7 @@ pub(crate) struct Passage {
     pub tags: Vec<String>,
     pub links: Links,
     pub is_code: bool,
-    /// Set if it is a thing to do in a note or a log.
+    /// Set if the passage is a to-do in a note or a log.
     pub to_do: Option<ToDo>,
 }
 
@@ -87,23 +87,23 @@ pub(crate) struct Links {
     pub guess: bool,
     pub conflicts_with: Option<String>,
     pub project: Option<String>,
-    /// What it retells, if it is a copy that otolith wrote.
+    /// The original, if the passage is a copy that otolith wrote.
     pub copy_of: Option<Source>,
     /// The raw message that it is part of.
     pub message: Option<String>,
     /// For a reply: the owner's message that it answers.
     pub answers: Option<String>,
-    /// Set if it is in otolith's block of a page. Only search reads those.
+    /// Set if the passage is in otolith's block of a topic page. Only search reads those blocks.
     pub listed: Option<Listed>,
-    /// The names of the page that it opens, or of the people that its memory names.
+    /// The names of the page that the passage opens, or of the people that its memory names.
     pub names: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Listed {
-    /// One memory.
+    /// A line that lists one memory.
     Line,
-    /// A model's sentence about some.
+    /// A sentence that a model wrote about several memories.
     Summary,
 }
 

@@ -1,7 +1,7 @@
-//! Checksums of what `forget` took out of notes and messages, which have no ID to put on record.
+//! Checksums of what `forget` erased from notes and messages, which has no ID to record.
 //!
-//! A merge with another machine's version can bring such a line back, and this is how it is known.
-//! The checksums lie in `vault/`, out of git, and are too short to confirm a guess at the words.
+//! They recognise an erased line that a merge with another machine's version brings back. They are
+//! kept in `vault/`, out of git, and are too short to confirm a guess at the words.
 
 use std::collections::HashSet;
 
@@ -23,7 +23,7 @@ fn checksum(place: &str, text: &str) -> String {
 }
 
 impl Erasures {
-    /// Those of one machine, or with `""` of all.
+    /// Loads one machine's checksums, or every machine's if `machine` is empty.
     pub fn load(root: &Root, machine: &str) -> Result<Self> {
         let (mut all, prefix) = (Self::default(), prefix() + machine);
         for path in root.files_in(root::HISTORY)?.iter().filter(|path| path.starts_with(&prefix)) {
@@ -33,7 +33,7 @@ impl Erasures {
         Ok(all)
     }
 
-    /// Notes the lines that a note loses, but for headings and those that have a mark of ours.
+    /// Notes the lines that a note loses, except headings and lines that otolith marked.
     pub fn note_lines(&mut self, path: &str, before: &str, after: &str) {
         let kept = HashSet::<&str>::from_iter(after.lines());
         let is_plain = |line: &&str| {
@@ -57,7 +57,7 @@ impl Erasures {
         self.has_line(&origin.to_string(), part)
     }
 
-    /// Appends the new ones to this machine's list.
+    /// Appends the new checksums to this machine's list.
     pub fn record(&self, root: &Root, _: &WriteLock) -> Result<()> {
         let known = Self::load(root, root.machine())?;
         let mut new = Vec::from_iter(self.0.difference(&known.0).map(|sum| format!("{sum}\n")));

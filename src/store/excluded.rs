@@ -1,4 +1,4 @@
-//! What search leaves out on the owner's word, and what package managers put among the notes.
+//! What search leaves out: the paths that the owner excludes, and installed packages.
 //!
 //! Backups, exports and `forget` still reach these files.
 
@@ -21,7 +21,7 @@ const INSTALLED: [&str; 9] = [
     "venv",
     "virtualenv",
 ];
-/// A Python environment and a build folder have one of these, whatever they are named.
+/// Files that mark a Python environment or a build folder, whatever the folder is named.
 const MARKERS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
 
 /// Reads the config's `exclude`, which is written as a `.gitignore` in the workspace would be.
@@ -43,7 +43,7 @@ pub(crate) struct Exclusions<'a> {
     root: &'a Root,
     /// The config's `folders`. Only below them do `.gitignore` files and the built-in names count.
     named: Vec<String>,
-    /// Each `.gitignore` from a named folder down to the one in hand, after its folder.
+    /// Each folder with a `.gitignore`, and its rules, from a named folder down to the current one.
     ignored: Vec<(String, Gitignore)>,
 }
 

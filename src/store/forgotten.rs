@@ -1,6 +1,6 @@
 //! What was forgotten, by ID alone, so that no scan or judge brings it back on any machine.
 //!
-//! Nothing here comes from the forgotten text, so it lies where git carries it.
+//! Nothing in the lists comes from the forgotten text, so git may carry them.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
@@ -31,7 +31,7 @@ pub(crate) enum Mark {
     Item(String),
     /// The machine that minted that ID. Another machine's item with the same ID is not meant.
     Minted { id: String, on: String },
-    /// Words that have no ID, under a random number. It tells every machine to purge its index.
+    /// Forgotten words that have no ID, as a random number. Tells every machine to purge its index.
     Words(u32),
 }
 
@@ -48,7 +48,7 @@ pub(crate) struct Forgotten {
     unique_ids: HashSet<String>,
 }
 
-/// Whether this is one machine's list.
+/// Whether `path` is a machine's list of what was forgotten.
 pub(crate) fn is_list(path: &str) -> bool {
     let name = root::file_name(path);
     let is_placed = path == format!("{}/{name}", root::DECISIONS);
@@ -140,13 +140,14 @@ impl Forgotten {
     }
 }
 
-/// How much of each list this machine has carried out. A mark past that is from a `forget` that
-/// was cut short, or was made on another machine.
+/// How much of each list this machine has carried out. Any later mark is from a `forget` that was
+/// cut short or ran on another machine.
 ///
-/// It is not state: if it were lost, what the owner restored from a backup would be erased again.
+/// This is not kept with the disposable state: losing it would erase again what the owner had
+/// restored from a backup.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Erased {
-    /// By path: the list's bytes and marks.
+    /// For each list's path: how many bytes and marks have been carried out.
     lists: BTreeMap<String, (u64, usize)>,
 }
 
@@ -164,7 +165,7 @@ impl Erased {
         text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
     }
 
-    /// A few `stat`s, cheap enough for every command.
+    /// Whether any list has marks to carry out. Cheap enough for every command.
     pub fn is_behind(root: &Root) -> bool {
         lists(root).is_ok_and(|lists| !lists.is_empty()) && Self::is_behind_on(root, root.machine())
     }
@@ -201,7 +202,8 @@ fn size(root: &Root, path: &str) -> u64 {
     fs::metadata(root.join(path)).map_or(0, |metadata| metadata.len())
 }
 
-/// Whether this says what one machine has erased. A restore leaves it, so what it brings back stays.
+/// Whether `path` holds a machine's [`Erased`]. A restore leaves it alone, so that restored text
+/// isn't erased again.
 pub(crate) fn is_progress(path: &str) -> bool {
     path.strip_prefix(root::HISTORY).is_some_and(|name| name.starts_with("/erased."))
 }

@@ -37,7 +37,7 @@ fn is_in_repository(folder: &Path) -> bool {
     real.ancestors().any(|folder| folder.join(".git").exists())
 }
 
-/// A pattern that the owner has a rule of merging for is left to that. A failure must not stop a write.
+/// Adds `merge=union` for each pattern that has no merge rule yet. Errors must not stop a write.
 fn merge_by_union(folder: &Path, patterns: &[&str]) {
     let path = folder.join(".gitattributes");
     if !is_in_repository(folder) || path.is_symlink() {

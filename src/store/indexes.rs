@@ -45,7 +45,7 @@ pub(crate) fn paths() -> [String; 2] {
     ["tags.md", "timeline.md"].map(|name| format!("{}/{name}", root::INDEXES))
 }
 
-/// Rewrites both from masked `items`. They lie in `memory/`, so private items stay out.
+/// Rewrites both indexes from masked `items`. They lie in `memory/`, so private items stay out.
 pub(crate) fn write(root: &Root, _: &WriteLock, items: &[Item]) -> Result<()> {
     let items: Vec<&Item> =
         items.iter().filter(|item| is_listed(item) && !item.is_private()).collect();

@@ -43,14 +43,15 @@ impl Attributes {
         Self { modified: metadata.modified().ok().and_then(|time| time.try_into().ok()), mode }
     }
 
-    /// Some disks keep neither, and the bytes matter more.
+    /// Sets the file's time and mode. Errors are ignored, as some disks keep neither.
     fn give_to(self, file: &File) {
         if let Some(modified) = self.modified.and_then(|time| time.try_into().ok()) {
             let _ = file.set_modified(modified);
         }
         #[cfg(unix)]
         if let Some(mode) = self.mode {
-            // An archive may be anyone's, so it can't let everyone write, or lock the owner out.
+            // An archive is untrusted: its modes must not let everyone write, or lock the owner
+            // out.
             let safe = mode & 0o775 | 0o400;
             let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(safe));
         }
@@ -67,7 +68,7 @@ impl State for Journal {
     const FILE: &str = "restore.json";
 }
 
-/// A step's three names on disk.
+/// The three paths of one change: its target, the staged new file and the old file set aside.
 struct Slot<'a> {
     step: &'a FileChange,
     target: PathBuf,
@@ -76,7 +77,8 @@ struct Slot<'a> {
 }
 
 impl Slot<'_> {
-    /// Hooks and ticks note things there without the lock, and none of it is worth a second copy.
+    /// Whether the file is state, which hooks and ticks write unlocked and is not worth a second
+    /// copy.
     fn is_state(&self) -> bool {
         root::is_under(&self.step.path, root::STATE)
     }
@@ -88,7 +90,7 @@ pub(crate) struct StagingFolder<'a> {
     slots: Vec<Slot<'a>>,
 }
 
-/// One `stat`, cheap enough for every command.
+/// Whether a journal is waiting to be settled. One `stat`, cheap enough for every command.
 pub(crate) fn is_pending(root: &Root) -> bool {
     root.join(PATH).exists()
 }
@@ -184,7 +186,8 @@ impl<'a> StagingFolder<'a> {
         files::sync(&file).cannot("write", target)
     }
 
-    /// All the old names are freed first, for disks on which `A.md` and `a.md` are one.
+    /// Swaps the files. All old names are freed first, for disks where `A.md` and `a.md` are one
+    /// file.
     fn swap(&self) -> Result<()> {
         for slot in self.slots.iter().filter(|slot| slot.step.old.is_some()) {
             files::unless_missing(rename(&slot.target, &slot.aside))
@@ -245,7 +248,7 @@ fn rename(from: &Path, to: &Path) -> std::io::Result<()> {
 
 fn exists(path: &Path) -> Result<bool> {
     match path.try_exists() {
-        // A path that can't be made is why the restore failed, and must not stop its undoing.
+        // An impossible path may be why the restore failed, and must not stop the undo.
         Err(error)
             if matches!(
                 error.kind(),
@@ -260,7 +263,7 @@ fn exists(path: &Path) -> Result<bool> {
     }
 }
 
-/// Another program may have written to a file meanwhile, and those words are in no backup.
+/// Removes `file`, or keeps it under a new name if another program wrote to it: no backup has that.
 fn drop_unless_edited(
     file: &Path,
     expected: &Option<String>,

@@ -7,7 +7,7 @@ use super::root::{self, Root};
 use super::{files, journal};
 use crate::Result;
 
-/// Proof that this thread is the workspace's only writer. The system frees it if the process dies.
+/// Proof that this thread is the workspace's only writer. Freed by the system if the process dies.
 ///
 /// It is not re-entrant: a function that writes takes `&WriteLock` and never locks by itself.
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub(crate) struct WriteLock {
 }
 
 impl WriteLock {
-    /// Waits for the writers before it, and settles a restore that one of them died in.
+    /// Waits for earlier writers, and settles any restore that was cut short.
     pub fn acquire(root: &Root) -> Result<Self> {
         let file = files::lock(&path(root, "lock")?)?;
         if journal::is_pending(root) {

@@ -9,10 +9,10 @@ use super::files;
 pub(crate) const PREFIX: &str = "memory/.decisions/machine.";
 pub(super) const FIRST: &str = "first";
 pub(super) const LATER: &str = "later";
-/// The name of a machine that has nowhere to keep one.
+/// The name of a machine that has nowhere to store its own.
 const NAMELESS: &str = "00000000";
 
-/// It is read, or made, when first asked for.
+/// This machine's name and rank, each read or made on first use.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Machine {
     data: Option<PathBuf>,
@@ -25,7 +25,7 @@ impl Machine {
         Self { data, ..Self::default() }
     }
 
-    /// It is asked once, so that no job finds its state moved when it is halfway.
+    /// Whether another machine came first. Asked only once, so that no job's state moves midway.
     pub fn is_later(&self, ask: impl FnOnce() -> bool) -> bool {
         *self.is_later.get_or_init(ask)
     }
@@ -54,7 +54,8 @@ fn read_or_make(data: &Path) -> Option<String> {
 pub(crate) struct Roll<'a> {
     own: &'a Machine,
     pub names: Vec<String>,
-    /// The one that keeps the plain names and IDs. Two that each began alone agree on it once they meet.
+    /// The machine that keeps the plain file names and IDs. Two that began alone agree on it once
+    /// they sync.
     pub first: Option<String>,
 }
 

@@ -1,8 +1,8 @@
 //! This machine's settings for one workspace, kept where neither git nor a sync tool sees them.
 //!
-//! The file has a random name. The workspace remembers the name, so the settings follow it when it
-//! is moved or restored elsewhere. The workspace's path is noted beside the file, so they are also
-//! found once the state is deleted.
+//! The file has a random name, which the workspace remembers, so the settings follow a workspace
+//! that is moved or restored elsewhere. The workspace's path is noted beside the file, so the
+//! settings are also found after the state is deleted.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ fn folder(environment: &Environment) -> Option<PathBuf> {
     Some(environment.data_folder()?.join("workspaces"))
 }
 
-/// The file, if this workspace has one.
+/// The settings file, if this workspace has one.
 pub(crate) fn find(root: &Root, environment: &Environment) -> Option<PathBuf> {
     let folder = folder(environment)?;
     let by_name = remembered_name(root).map(|name| folder.join(name).with_extension("toml"));
@@ -65,7 +65,7 @@ pub(crate) fn beside(
     extension: &str,
 ) -> Result<(fs::File, PathBuf)> {
     let (lock, file) = locked(root, environment)?;
-    // The other file is found by way of this one.
+    // The other file is found by way of the settings file, so that must exist.
     if !file.exists() {
         files::create(&file, b"")?;
     }

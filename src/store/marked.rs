@@ -20,7 +20,7 @@ pub(crate) struct Marked<'a> {
     pub text: String,
     /// What someone typed after the mark.
     pub added: &'a str,
-    /// What the mark holds.
+    /// The mark's `key=value` pairs.
     pub pairs: &'a str,
 }
 
@@ -58,7 +58,7 @@ pub(crate) fn mark(sort: &str, pairs: &[(&str, Option<String>)]) -> String {
     format!("<!-- otolith:{sort}{} -->", String::from_iter(pairs))
 }
 
-/// Letters of any script stay as they are, so that people can read them and `forget` can find them.
+/// Percent-encodes a value. Letters of any script stay, so that people and `forget` can read them.
 fn encoded(value: &str) -> String {
     let encode = |c: char| match c.is_alphanumeric() {
         true => c.to_string(),
@@ -67,7 +67,7 @@ fn encoded(value: &str) -> String {
     value.chars().map(encode).collect()
 }
 
-/// Backslashes don't count, since writing a list item adds some.
+/// Hashes a text without its backslashes, since writing a list item adds some.
 pub(crate) fn text_hash(text: &str) -> String {
     exact_hash(&text.replace('\\', ""))
 }

@@ -67,8 +67,8 @@ pub(crate) fn rebuilt(
     Ok(block::replace(text, &block, &is_edited))
 }
 
-/// Whether a line that looks like a hook, in a block without a seal, is someone else's. One that
-/// differs from its source's hook is, unless the source changed after `MEMORY.md` did.
+/// Whether someone else wrote or edited a hook-like line in a block with no seal. A line that
+/// differs from its source's hook counts as edited, unless the source changed after `MEMORY.md`.
 fn is_edited(root: &Root, line: &str, items: &[Item], hooked: &[Item], topics: &[Topic]) -> bool {
     let changed = |path: &str| root.join(path).metadata().and_then(|file| file.modified()).ok();
     let differs = |hook: String, source: &str| {
@@ -138,7 +138,7 @@ pub(crate) fn block_lines(text: &str) -> Vec<&str> {
     ours.map(|number| lines[number].trim_end_matches(['\r', '\n'])).collect()
 }
 
-/// All that others wrote.
+/// The text without otolith's block.
 pub(crate) fn without_block(text: &str) -> String {
     with_block(text, "")
 }
@@ -158,7 +158,7 @@ struct HookSection {
     hooks: Vec<String>,
 }
 
-/// What the owner's own text already says, or links to, gets no second line.
+/// Groups the hooks by section, leaving out what the owner's own text already says or links to.
 fn sections(
     items: &[Item],
     topics: &[Topic],
@@ -186,7 +186,8 @@ fn sections(
     sections
 }
 
-/// Sections take turns at the room that the owner's text leaves, so that none crowds out the rest.
+/// Fits the hooks into the room that the owner's text leaves. Sections take turns, so that none
+/// crowds out the rest.
 fn fitted(sections: Vec<HookSection>, theirs: &str, language: Language) -> String {
     let more = more_note(language);
     // JavaScript, and so the host, counts UTF-16 units. One more for each line end, which may be CRLF.

@@ -24,7 +24,7 @@ pub(crate) struct Sharing {
 pub struct Project {
     /// What its new memories and messages are marked with.
     pub(crate) name: String,
-    /// It has several if it was met twice before anything showed that the two were one.
+    /// Several IDs, if the project was registered twice before the two were known to be one.
     pub(crate) ids: BTreeSet<String>,
     pub(crate) sharing: Sharing,
 }
@@ -43,13 +43,13 @@ impl Project {
         project.is_some_and(|name| self.ids.contains(id(name)))
     }
 
-    /// Whether a file may be found or read from here.
+    /// Whether a file may be found or read from within this project.
     pub(crate) fn may_open(&self, path: &str) -> bool {
         (self.sharing.private_items || !root::is_private(path))
             && (self.sharing.core_files || !is_core(path))
     }
 
-    /// The same for a raw message.
+    /// Whether a raw message may be found or read from within this project.
     pub(crate) fn may_hear(&self, is_in_a_project: bool, is_private: bool) -> bool {
         (self.sharing.private_items || !is_private)
             && (self.sharing.personal_chat || is_in_a_project)
@@ -77,7 +77,7 @@ impl Place {
         if let Self::In(project) = self { Some(project) } else { None }
     }
 
-    /// Whether what is marked with `project` is at home here.
+    /// Whether a memory or message that is marked with `project` belongs to this place.
     pub fn owns(&self, project: Option<&str>) -> bool {
         self.project().map_or(project.is_none(), |own| own.owns(project))
     }
@@ -88,12 +88,12 @@ pub(crate) fn same(a: Option<&str>, b: Option<&str>) -> bool {
     a.map(id) == b.map(id)
 }
 
-/// A name that has no ID, such as one typed by hand, is its own.
+/// The ID in a project's name. A name without one, such as a hand-typed one, is its own ID.
 pub(crate) fn id(name: &str) -> &str {
     split(name).map_or(name, |(_, id)| id)
 }
 
-/// What people call it: the repository's or the folder's own name.
+/// What people call a project: the repository's or the folder's own name.
 pub(crate) fn short_name(name: &str) -> &str {
     root::file_name(split(name).map_or(name, |(words, _)| words))
 }
@@ -103,7 +103,7 @@ fn split(name: &str) -> Option<(&str, &str)> {
     name.rsplit_once('-').filter(|(_, id)| is_id(id))
 }
 
-/// A raw file's text with blank lines in place of all that a project may not hear, so that the rest keep their numbers.
+/// A raw file's text with the lines that `project` may not see blanked, so that line numbers hold.
 pub(crate) fn as_heard_in(project: &Project, text: &str) -> String {
     let mut is_heard = vec![project.may_hear(false, false); text.lines().count()];
     for stored in raw::parse(text) {

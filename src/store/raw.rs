@@ -77,7 +77,7 @@ impl Message {
         citation(&self.conversation, &self.id)
     }
 
-    /// Ends with a blank line.
+    /// The message as it is stored, ending with a blank line.
     pub fn render(&self, zone: &TimeZone, language: Language) -> String {
         let (host, conversation, id) =
             (encode(&self.host), encode(&self.conversation), encode(&self.id));
@@ -120,7 +120,7 @@ impl StoredMessage {
     }
 }
 
-/// Ours, or an older skill's.
+/// Whether `path` is in the raw layer, otolith's or an older skill's.
 pub(crate) fn is_raw_path(path: &str) -> bool {
     root::is_under(path, root::RAW) || root::is_under(path, "memory/raw")
 }
@@ -148,12 +148,12 @@ pub(crate) fn parse(text: &str) -> Vec<StoredMessage> {
     parse_where(text, |_| true)
 }
 
-/// Those whose markers are `wanted`, which sees them without their text.
+/// The messages that are `wanted`, which is called before their text is filled in.
 pub(crate) fn parse_where(text: &str, wanted: impl Fn(&Message) -> bool) -> Vec<StoredMessage> {
     parse_if(text, wanted, |_| true)
 }
 
-/// Those that have a line which is `wanted`.
+/// The messages that have a line which is `wanted`.
 pub(crate) fn parse_saying(text: &str, wanted: impl Fn(&str) -> bool) -> Vec<StoredMessage> {
     parse_if(text, |_| true, |lines| lines.iter().any(|line| wanted(&line[1..])))
 }
@@ -214,7 +214,7 @@ fn parse_marker(line: &str) -> Option<Message> {
     Marker::read(line)?.message()
 }
 
-/// IDs come from the host's files, and must not be able to end the comment or a citation.
+/// Percent-encodes a value, since a host's IDs must not be able to end a comment or a citation.
 fn encode(value: &str) -> String {
     const RESERVED: &percent_encoding::AsciiSet =
         &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b':');

@@ -1,11 +1,12 @@
-//! The machines that write to the workspace. Each says so in a file of its own, which travels.
+//! The machines that write to the workspace. Each registers in a file of its own, which is synced.
 
 use super::machine::{FIRST, LATER, PREFIX};
 use super::root::Root;
 use super::{files, git};
 use crate::Result;
 
-/// Comes before a write that another machine may make too. Returns this machine's name if it is a later one.
+/// Registers this machine, before a write that another machine may make too. Returns this machine's
+/// name unless it is the first.
 pub(crate) fn sign(root: &Root) -> Result<Option<&str>> {
     let (roll, name) = (root.roll(), root.machine());
     let is_later = roll.is_later();

@@ -72,7 +72,7 @@ pub(crate) struct Root {
     folder: PathBuf,
     /// `MEMORY_DIR` may give `memory/` another name.
     memory: PathBuf,
-    /// That of the headings and labels which otolith writes.
+    /// The language of the headings and labels that otolith writes.
     language: Language,
     /// More folders to search, as the config names them.
     folders: Vec<String>,
@@ -94,7 +94,7 @@ impl Root {
         }
     }
 
-    /// With what the settings say of the files. `data` is the user's own data folder.
+    /// Applies the settings that concern files. `data` is the user's own data folder.
     pub fn configured(
         self,
         language: Language,
@@ -134,7 +134,8 @@ impl Root {
         &self.folder
     }
 
-    /// A later machine has a state and a cache of its own, since a sync tool may carry those too.
+    /// The path on disk. A later machine has its own state and cache, as a sync tool may carry
+    /// them.
     pub fn join(&self, relative: &str) -> PathBuf {
         let is_per_machine = is_under(relative, STATE) || is_under(relative, CACHE);
         if is_per_machine && self.machine.is_later(|| self.roll().is_later()) {
@@ -156,7 +157,7 @@ impl Root {
         all.filter(|(_, folder)| *folder != self.join(CACHE)).collect()
     }
 
-    /// Where the locks are. Every process on this disk shares them, whatever machine it takes itself for.
+    /// The folder of the locks, which every process on this disk shares, whatever its machine name.
     pub fn lock_folder(&self) -> Result<PathBuf> {
         let (own, folder) = (self.make_folder(STATE)?, self.on_disk(STATE));
         if folder != own {
@@ -207,7 +208,8 @@ impl Root {
         }
     }
 
-    /// Closes what a clone, a copy or another program left open. Even a file's name can tell a secret.
+    /// Makes the folders owner-only again after a clone or a copy, as even a file's name can be
+    /// secret.
     ///
     /// A failure here must not stop an unrelated write; a write to that folder reports it.
     pub fn guard_all(&self) {
@@ -219,7 +221,7 @@ impl Root {
 
     /// Where to write a file, with its folder made.
     pub fn prepare(&self, relative: &str) -> Result<PathBuf> {
-        // Behind such a link, a memory would be neither found, backed up nor forgotten.
+        // A memory behind a link out of the workspace would not be found, backed up or forgotten.
         if relative == MEMORY_FILE || is_under(relative, MEMORY) || is_under(relative, VAULT) {
             let folders = relative.match_indices('/').map(|(end, _)| &relative[..end]);
             folders.chain([relative]).try_for_each(|part| self.refuse_link_out(part))?;
@@ -265,7 +267,7 @@ impl Root {
         errors.into_iter().next().map_or(Ok(found), Err)
     }
 
-    /// As [`Self::files_under`], with the hidden ones but for git's, and past the folders that can't be read.
+    /// As [`Self::files_under`], but includes hidden files except `.git`, and goes on after errors.
     pub fn all_files_under(&self, relative: &str) -> (Vec<String>, Vec<Error>) {
         self.walk(relative, |name| name != ".git")
     }

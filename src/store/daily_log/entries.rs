@@ -40,7 +40,7 @@ pub(crate) fn line(entry: &Item) -> String {
     line_in(entry, None)
 }
 
-/// The same, naming its section. Git may put two machines' lines under one machine's heading.
+/// As [`line`], but records the section too: a git merge may put the line under another heading.
 pub(crate) fn line_in(entry: &Item, section: Option<String>) -> String {
     let sources = Vec::from_iter(entry.sources.iter().map(Source::to_string)).join(",");
     let pairs = [
@@ -67,7 +67,7 @@ pub(super) fn section(category: Option<Category>) -> String {
     category.map_or("notes".into(), |category| category.to_string())
 }
 
-/// A log with a heading put back above each entry that names another section than it is in.
+/// Puts the recorded heading back above each entry that a merge left in another section.
 pub(crate) fn under_their_headings(text: &str, language: Language) -> String {
     let mut text = text.to_string();
     for _ in 0..marked::find(&text, SORT).len() {
@@ -191,7 +191,7 @@ pub(crate) fn without(text: &str, goes: impl Fn(&str) -> bool) -> String {
     })
 }
 
-/// A log's text, less what belongs elsewhere than `place`. Other people's lines are of no project.
+/// A log's text with only what belongs to `place`. Lines that others wrote belong to no project.
 pub(crate) fn only_of(place: &Place, path: &str, text: &str) -> String {
     let (own, others): (Vec<Item>, Vec<Item>) = read(path, text)
         .into_iter()
@@ -213,12 +213,12 @@ pub(crate) fn alone(root: &Root, entry: &Item) -> String {
 }
 
 impl Item {
-    /// Whether it lies in a log rather than in a file of its own.
+    /// Whether this memory is an entry in a log, rather than an item with a file of its own.
     pub(crate) fn is_entry(&self) -> bool {
         is_id(&self.id) && !root::is_under(&self.path, root::ITEMS)
     }
 
-    /// The item that an entry becomes when it is to last. The entry then only mirrors it.
+    /// The lasting item to make from this entry. The entry then only mirrors the item.
     pub(crate) fn lifted(&self, kind: Kind) -> Item {
         let text = super::bare(&self.text);
         let mut item = Item {
@@ -234,7 +234,7 @@ impl Item {
         item
     }
 
-    /// The ID of the entry that it was lifted from.
+    /// The ID of the entry that this item was lifted from.
     pub(crate) fn entry_id(&self) -> Option<&str> {
         self.sources.iter().find_map(Source::id)
     }

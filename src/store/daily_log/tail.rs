@@ -13,7 +13,7 @@ use crate::text::markdown;
 
 /// Far more than a busy day's log, so that a real one is read whole.
 const TAIL_BYTES: u64 = 256 << 10;
-/// Stands for the part that was not read.
+/// Stands in for the start of a long file, which is not read.
 const CUT: &str = "…\n";
 
 /// The last whole lines of a file, or `""` if it is missing.

@@ -42,7 +42,7 @@ pub(crate) fn ignore_only(folder: &Path, rules: &[&str]) -> Result<()> {
     }
 }
 
-/// The owner's lines stay bytes, since git takes them in any encoding.
+/// Writes `rules` after the owner's lines, which stay bytes since git accepts any encoding.
 fn write(folder: &Path, theirs: Option<Vec<u8>>, rules: &[&str]) -> Result<()> {
     let ours = rules.join("\n");
     let bytes = match theirs {

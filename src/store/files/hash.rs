@@ -10,7 +10,7 @@ use super::read::unless_missing;
 use crate::Result;
 use crate::error::IoContext;
 
-/// Hashes and counts what is read through it.
+/// A reader that hashes and counts the bytes read through it.
 pub(crate) struct Hasher<R> {
     input: R,
     state: Sha256,

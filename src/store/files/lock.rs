@@ -13,7 +13,7 @@ pub(crate) fn lock(path: &Path) -> Result<File> {
     Ok(file)
 }
 
-/// The same, but `None` rather than wait.
+/// As [`lock`], but returns `None` rather than wait.
 pub(crate) fn try_lock(path: &Path) -> Result<Option<File>> {
     let file = open(path)?;
     match file.try_lock() {

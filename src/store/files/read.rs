@@ -14,7 +14,7 @@ use crate::{Error, Result, limits};
 #[derive(Debug)]
 pub(crate) struct Decoded {
     pub text: String,
-    /// Set when some bytes were not text and stand as U+FFFD. The rest is still worth searching.
+    /// Set if invalid bytes were replaced with U+FFFD. The rest is still worth searching.
     pub flaw: Option<Error>,
 }
 
@@ -69,7 +69,7 @@ pub(super) fn open(path: &Path) -> Result<Option<File>> {
     unless_missing(patiently(|| File::open(path))).cannot("read", path)
 }
 
-/// From where the file was last read to its end.
+/// Reads from the file's current position to its end.
 pub(super) fn read_bytes(mut file: &File, path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).cannot("read", path)?;

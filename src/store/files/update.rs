@@ -20,13 +20,13 @@ use crate::{Error, ErrorKind, Result};
 
 const ATTEMPTS: usize = 20;
 const POLL: Duration = Duration::from_millis(2);
-/// How many polls a program may keep the file open before it is taken to be staying.
+/// How many polls to wait for another writer to close the file, before overwriting it in place.
 const PATIENCE: usize = 100;
-/// The same after the rename, when giving up on a writer that is merely slow would lose its line.
+/// How many polls to wait after the rename, when giving up on a slow writer would lose its line.
 const LATE_PATIENCE: usize = 2500;
 /// Time for an `open` that is under way to finish or, where writers can't be seen, for its write.
 const GRACE: Duration = Duration::from_millis(if cfg!(target_os = "linux") { 10 } else { 50 });
-/// How often Windows may refuse the rename before whoever has the file is taken to be staying.
+/// How many renames Windows may refuse before the file is overwritten in place.
 const REFUSALS: usize = 10;
 
 enum Swap {
@@ -74,7 +74,7 @@ pub(crate) fn update(
     .hint(t!("try again when it has finished")))
 }
 
-/// A file's text as a change sees it, and whether that took turning CRLF into `\n`.
+/// A file's text as `change` sees it, and whether CRLF was turned into `\n`.
 pub(crate) fn as_edited(text: String) -> (String, bool) {
     let crlf = text.contains("\r\n") && text.matches("\r\n").count() == text.matches('\n').count();
     (if crlf { text.replace("\r\n", "\n") } else { text }, crlf)
@@ -115,7 +115,7 @@ fn swap(
         return Ok(Swap::Stale);
     }
     if staying {
-        // `new` stays until this is done, as the whole copy should the power fail.
+        // `new` stays on disk until the overwrite ends, as a whole copy in case the power fails.
         return overwrite(path, before, after, &newline).map(|()| Swap::Done);
     }
     let carried = if gained.ends_with(&newline) { gained } else { &[] };
@@ -139,7 +139,8 @@ fn swap(
     installed.map(|()| Swap::Done)
 }
 
-/// Lines that were added after `known` are read through a hard link, on the disks that have them.
+/// Renames `new` over a file that can't be held open, as on Windows. Lines appended after `known`
+/// are carried over through a hard link, where the disk supports links.
 fn replace_closed(new: NamedTempFile, path: &Path, known: &[u8]) -> Result<Swap> {
     let link = |second_name: &Path| fs::hard_link(path, second_name);
     let old = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(parent(path), link);
@@ -154,10 +155,10 @@ fn replace_closed(new: NamedTempFile, path: &Path, known: &[u8]) -> Result<Swap>
     Ok(Swap::Done)
 }
 
-/// For a file that another program keeps open, and would go on writing to after a rename.
+/// Overwrites in place a file that another program keeps open, and would write to after a rename.
 ///
-/// Room is made by appending, and slack is filled with blank lines rather than cut off, because
-/// the other program owns the end of the file.
+/// Room is made by appending, and slack is filled with blank lines rather than cut off, because the
+/// other program owns the end of the file.
 fn overwrite(path: &Path, before: &[u8], after: &[u8], newline: &[u8]) -> Result<()> {
     let blank = |bytes: usize| newline.repeat(bytes / newline.len());
     let mut bytes = [after, &blank(before.len().saturating_sub(after.len()))].concat();

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The pauses double from a millisecond, and so last a second in all.
+/// How many times to retry. The pauses double from a millisecond, and so last a second in all.
 const PAUSES: u32 = 10;
 
 /// Whether Windows refused because a file is open elsewhere. It reports some of these as a lack of rights.

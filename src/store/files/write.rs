@@ -40,13 +40,13 @@ pub(crate) fn install_new(staged: NamedTempFile, path: &Path) -> Result<()> {
     }
 }
 
-/// Gives a temporary file the name of another in its folder, and syncs nothing.
+/// Renames a temporary file to `path`, in the same folder, and syncs nothing.
 pub(crate) fn persist(staged: NamedTempFile, path: &Path) -> io::Result<()> {
     let mut staged = Some(staged);
     patiently(|| name(&mut staged, path, NamedTempFile::persist))
 }
 
-/// One try, after which `staged` is empty unless it failed.
+/// Tries the rename once. On failure the file is put back in `staged`.
 pub(super) fn name(
     staged: &mut Option<NamedTempFile>,
     path: &Path,
@@ -107,7 +107,7 @@ pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
     }
 }
 
-/// Removes a file, if it is there, for good.
+/// Removes a file, if it exists, and syncs its folder.
 pub(crate) fn remove(path: &Path) -> Result<()> {
     match unless_missing(patiently(|| fs::remove_file(path))).cannot("remove", path)? {
         Some(()) => sync_parent(path),
@@ -128,7 +128,7 @@ pub(crate) fn make_folder(folder: &Path) -> Result<()> {
     missing.into_iter().try_for_each(sync_parent)
 }
 
-/// Whether other users have any right to it. On Windows, a profile's access lists close it.
+/// Whether other users have any access to `path`. False on Windows, where access lists decide.
 pub(crate) fn is_open(path: &Path) -> bool {
     closed_permissions(path).is_some()
 }
@@ -169,7 +169,7 @@ pub(super) fn staged(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
         let staged = temporary_in(parent(path))?;
         staged.as_file().write_all(bytes)?;
         if let Some(metadata) = existing {
-            // On a disk that refuses this, the file stays closed.
+            // If the disk refuses, the file stays readable by its owner only.
             let _ = staged.as_file().set_permissions(metadata.permissions());
         }
         sync(staged.as_file())?;
@@ -183,7 +183,7 @@ pub(super) fn install(staged: NamedTempFile, path: &Path) -> Result<()> {
     sync_parent(path)
 }
 
-/// A new name is not durable until its folder is synced. Windows has no such call, and journals it.
+/// Syncs the folder of `path`, which makes a new name durable. Windows journals names instead.
 pub(crate) fn sync_parent(path: &Path) -> Result<()> {
     if cfg!(unix) {
         let synced = File::open(parent(path)).and_then(|folder| folder.sync_all());

@@ -1,4 +1,5 @@
-//! What is slow to work out from an item's words, and asked of every item. The cache of items keeps it.
+//! Facts about an item's text that are slow to work out and often needed. The item cache keeps
+//! them.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -8,7 +9,7 @@ use crate::hash::stable_hash;
 use crate::text::sameness::{Gist, identity};
 use crate::text::{names, preference, secrets};
 
-/// It names the words that it is about, so an item that has been changed since is never judged by it.
+/// The derived facts. `words` hashes the text that they describe, so stale ones are never used.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Derived {
     words: u64,
@@ -21,7 +22,7 @@ pub(crate) struct Derived {
     terms: Box<[[u8; 4]]>,
 }
 
-/// It is no part of what an item says.
+/// An item's [`Derived`] facts, if any. Ignored when items are compared.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct DerivedMemo(Option<Derived>);
 
@@ -36,13 +37,13 @@ pub(crate) fn wording(text: &str) -> u64 {
     stable_hash(&identity(text))
 }
 
-/// A short hash of one of a gist's terms. Two terms that share one only bring each other a neighbour.
+/// A short hash of a gist's term. A collision only adds a candidate to compare with.
 pub(crate) fn term_key(term: &str) -> u32 {
     stable_hash(term) as u32
 }
 
 impl Item {
-    /// Works it all out, unless the item holds a secret, which must reach no cache.
+    /// Fills in the derived facts, unless the item holds a secret, which must reach no cache.
     pub(crate) fn derive(&mut self) {
         let mut masked = self.clone();
         if masked.mask() == 0 && masked == *self {
@@ -57,7 +58,7 @@ impl Item {
         }
     }
 
-    /// Says whether they were missing.
+    /// Derives the terms if they are missing, and returns whether it did.
     pub(crate) fn derive_terms(&mut self) -> bool {
         let Some(derived) = self.memo.0.as_mut().filter(|derived| derived.terms.is_empty()) else {
             return false;
@@ -66,7 +67,7 @@ impl Item {
         true
     }
 
-    /// If so, it holds no secret.
+    /// Whether the derived facts are current, which implies that the item holds no secret.
     pub(crate) fn is_derived(&self) -> bool {
         self.derived().is_some()
     }
@@ -80,7 +81,7 @@ impl Item {
         self.derived().map_or_else(work_out, |derived| derived.wordings)
     }
 
-    /// Such an item is private, whatever was asked.
+    /// An item that holds an identity number is private, whatever the caller asked.
     pub(crate) fn holds_identity_number(&self) -> bool {
         let all = || format!("{}: {}\n{}", self.title, self.text, self.notes);
         let work_out = || secrets::holds_identity_number(&all());
@@ -126,7 +127,7 @@ fn terms_of(text: &str) -> Vec<u32> {
     Gist::of(text).terms().iter().map(|term| term_key(term)).collect()
 }
 
-/// As one run of bytes, which is read many times faster than a list of numbers.
+/// Writes the terms as one run of bytes, which reads many times faster than a list of numbers.
 fn write_terms<S: Serializer>(terms: &[[u8; 4]], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(terms.as_flattened())
 }

@@ -1,4 +1,4 @@
-//! When an item is due, and how it comes round again.
+//! When an item is due, and how it repeats.
 
 pub(crate) mod reading;
 
@@ -8,7 +8,7 @@ use jiff::{Span, ToSpan};
 use super::{Item, Kind, Status};
 use crate::text::dates::{self, Every};
 
-/// A vague date is near for no longer than this before its last day.
+/// A vague date counts as starting at most this many days before its last day.
 const VAGUE_DAYS: i64 = 60;
 
 impl Every {
@@ -83,7 +83,7 @@ impl Item {
         (self.due, self.status) = (Some(next), Status::Active);
     }
 
-    /// Counting from here, the 31st is the 31st again after February.
+    /// The date that repeats count from, so that the 31st is the 31st again after February.
     fn series_start(&self) -> Option<Date> {
         let due = self.due?;
         let leads_to_it =
@@ -111,7 +111,7 @@ pub(crate) fn read_date(value: &str) -> Result<Option<Date>, String> {
     dates::parse(value).or_else(|error| dates::find_only(value).ok_or(error.to_string())).map(Some)
 }
 
-/// The first day if it is vague, and the last.
+/// Parses a Due field into its first day, if the date is vague, and its last.
 pub(crate) fn read_due(value: &str) -> Result<(Option<Date>, Option<Date>), String> {
     if let Ok(month) = format!("{}-01", value.trim()).parse::<Date>() {
         return Ok((Some(month), Some(month.last_of_month())));

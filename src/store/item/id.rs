@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::Kind;
 use crate::hash::stable_hash;
 
-/// The counter of an ID that was worked out from another skill's record is this long.
+/// The length of the counter in an ID derived from another skill's record.
 const DERIVED_DIGITS: usize = 9;
 
 /// The ID that a file name or a heading starts with, in capitals, and what follows it.

@@ -105,8 +105,8 @@ fn depth(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
-/// People type content with no indent too. But below indented content, what follows a gap is a
-/// note of theirs, and so is a label of their own below any.
+/// Whether line `number` continues the content, which people also type unindented. Below indented
+/// content, a line after a gap or with a label of its own starts the owner's notes instead.
 fn goes_on_unindented(lines: &[&str], content: &Range<usize>, number: usize) -> bool {
     let last = lines[content.end - 1];
     let is_label_line = content.len() == 1;

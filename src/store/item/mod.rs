@@ -62,13 +62,13 @@ vocabulary! {
     /// Where an item is in its life.
     #[non_exhaustive]
     pub enum Status as "status" {
-        /// It holds.
+        /// The item still holds.
         Active = "active" | "open" | "pending" | "in progress" | "进行中" | "有效" | "活跃" | "待办",
         /// A task that is done.
         Completed = "completed" | "complete" | "done" | "完成" | "已完成",
         /// A newer item took its place.
         Replaced = "replaced" | "superseded" | "已替换" | "已取代",
-        /// Put away.
+        /// Moved to the archive.
         Archived = "archived" | "归档" | "已归档",
     }
 }
@@ -91,12 +91,12 @@ impl Kind {
         self.facts().0
     }
 
-    /// The plural names are those that memU-lite's installer makes.
+    /// The kind's folder. The plural names are those that memU-lite's installer makes.
     pub(crate) fn folder(self) -> &'static str {
         self.facts().1
     }
 
-    /// The heading over a list of them.
+    /// The heading over a list of items of this kind.
     #[doc(hidden)]
     pub fn heading(self, language: Language) -> &'static str {
         language.pick(self.facts().2, self.facts().3)
@@ -134,7 +134,7 @@ pub struct Item {
     pub notes: String,
     /// Its file, relative to the workspace.
     pub path: String,
-    /// Where it is in its life. Expiry is apart from this.
+    /// Where it is in its life. Expiry doesn't change the status.
     pub status: Status,
     /// The day that it was learned.
     pub date: Option<Date>,
@@ -154,12 +154,12 @@ pub struct Item {
     /// If the date is vague, as "in November" is: the first day on which it may be due.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub due_from: Option<Date>,
-    /// How often it comes round.
+    /// How often it repeats.
     pub every: Option<Every>,
-    /// For a task that repeats: its first date, once it has moved on from that.
+    /// For a task that repeats: its first due date, once `due` has moved on.
     #[serde(skip)]
     pub(crate) repeats_from: Option<Date>,
-    /// For a task: the last day, after its own, on which someone spoke of it.
+    /// For a task: the last day after `date` on which someone mentioned it.
     #[serde(skip)]
     pub(crate) mentioned: Option<Date>,
     /// The ID of the item whose place it took.
@@ -185,7 +185,7 @@ pub struct Item {
     /// For a log's entry: its section.
     #[serde(skip)]
     pub(crate) category: Option<Category>,
-    /// For an archived item: what it goes back to, if that is not active.
+    /// For an archived item: the status to restore, unless that is active.
     #[serde(skip)]
     pub(crate) archived_as: Option<Status>,
     /// Whether its file's heading was cut from a text that has since been changed with an editor.
@@ -274,7 +274,8 @@ impl Item {
         self.cites = self.sources.iter().filter_map(Source::message).map(String::from).collect();
     }
 
-    /// A guess is found, but not told.
+    /// Whether the item is a guess, which search finds but the start-up context doesn't state as
+    /// fact.
     pub fn is_guess(&self) -> bool {
         self.confidence == Some(Confidence::Low)
     }
@@ -333,7 +334,7 @@ impl Item {
         (self.distilled_from().is_some() && self.has_own_title()).then_some(&self.title)
     }
 
-    /// What a list calls it. Many items may have one subject for their title.
+    /// The item's name in a list. A title that is only a subject may be shared, so text is added.
     #[doc(hidden)]
     pub fn caption(&self) -> String {
         self.subject().map_or_else(|| self.title.clone(), |_| Self::title_for(&self.summary()))
@@ -354,7 +355,7 @@ impl Item {
         root::is_private(&self.path)
     }
 
-    /// Whether a second item was typed below it, which would be lost with its file.
+    /// Whether a second item was typed into this item's file, and would be lost with the file.
     pub(crate) fn shares_its_file(&self) -> bool {
         self.notes.lines().any(|line| layout::id_in_heading(line).is_some())
     }

@@ -19,12 +19,12 @@ pub(crate) struct ItemFile {
     pub problems: Vec<String>,
     /// The lines that `item.text` came from.
     pub content: Range<usize>,
-    /// Those of `item.notes`.
+    /// The lines that `item.notes` came from.
     pub notes: Vec<usize>,
     pub heading: Option<usize>,
     pub(super) stamp: Option<usize>,
     pub(super) layout: Layout,
-    /// Whether the item's dates have followed its text, and their lines are yet to.
+    /// Whether the item's dates changed with its text, while the file still has the old ones.
     pub(super) has_stale_dates: bool,
 }
 
@@ -146,7 +146,7 @@ fn find_heading(path: &str, lines: &[&str]) -> (Option<usize>, String, Option<St
     (first.map(|(number, _)| number), id, first.and_then(|(_, text)| title(text)))
 }
 
-/// With no Content field, it is every line below the heading that is no field.
+/// The content of a file with no Content field: every line below the heading that is in no field.
 fn loose_content(
     lines: &[&str],
     fields: &BTreeMap<Field, Range<usize>>,
@@ -179,7 +179,7 @@ fn noting<T>(problems: &mut Vec<String>, read: Option<Result<T, String>>) -> Opt
     read?.map_err(|problem| problems.push(problem)).ok()
 }
 
-/// People add remarks, as in `task (urgent)` or `✅ done`.
+/// Parses a value or else its first word, since people add remarks: `task (urgent)`, `✅ done`.
 fn first_word<T: std::str::FromStr<Err = crate::Error>>(value: &str) -> Result<T, String> {
     let word =
         value.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or(value);

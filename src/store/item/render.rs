@@ -112,7 +112,7 @@ fn field_text(item: &Item, field: Field, language: Language) -> Option<String> {
         Field::Mentioned => item.mentioned?.to_string(),
         Field::Expires => item.expires?.to_string(),
         Field::Links => links(&item.links),
-        // Before notes it is written anyway, so that they are not read as more of the content.
+        // An active status is still written before notes, so that they aren't read as content.
         Field::Status
             if item.status == Status::Active
                 && item.kind != Kind::Task

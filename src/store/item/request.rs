@@ -31,7 +31,7 @@ pub struct ItemFields {
     pub due: Option<Option<Date>>,
     /// With `due`, for a vague date: the first day on which it may be due.
     pub due_from: Option<Date>,
-    /// How often it comes round; `Some(None)` for only once.
+    /// How often it repeats; `Some(None)` for only once.
     pub every: Option<Option<Every>>,
     /// The ID of an item whose place it takes.
     pub replaces: Option<String>,
@@ -42,7 +42,7 @@ pub struct ItemFields {
 }
 
 impl ItemFields {
-    /// Only the text set.
+    /// Fields with only the text set.
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: Some(text.into()), ..Self::default() }
     }
@@ -130,7 +130,7 @@ impl ItemFields {
         }
     }
 
-    /// Whether a log's line has room for all that it sets.
+    /// Whether a log's entry can hold every field that is set.
     pub(crate) fn fits_an_entry(&self) -> bool {
         let rest = Self {
             text: None,

@@ -7,7 +7,7 @@ use super::{layout, stamp};
 use crate::store::marked::{self, text_hash};
 use crate::text::{conflicts, markdown};
 
-/// Finding one side's text tries every run of lines, so longer ones are kept whole.
+/// Longer texts are kept whole, since finding one side's text tries every run of lines.
 const MOST_LINES: usize = 100;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,7 +74,8 @@ pub(crate) fn sides(text: &str) -> Option<[String; 2]> {
     }))
 }
 
-/// The lines less the run that came from the other side, or all of them if that can't be told.
+/// Removes the run of lines that the other side added, so that the rest match `hash`. Keeps every
+/// line if no run does.
 fn with_hash<'a>(lines: &[&'a str], hash: Option<&str>) -> Vec<&'a str> {
     let lines = &lines[..lines.iter().rposition(|line| !line.is_empty()).map_or(0, |at| at + 1)];
     let most = if lines.len() > MOST_LINES { 0 } else { lines.len() };

@@ -26,7 +26,7 @@ pub(crate) struct Trail {
     pub minted_on: Option<String>,
     /// When its text was last changed.
     pub edited: Option<Timestamp>,
-    /// When its status was.
+    /// When its status was last changed.
     pub settled: Option<Timestamp>,
     /// Words in another language that a model gave to find it by, parted by commas.
     pub keywords: Option<String>,
@@ -55,7 +55,7 @@ impl Trail {
 }
 
 impl Item {
-    /// The words that find it from another language. They were for the text as it was first written.
+    /// The keywords that find the item from another language. A correction makes them stale.
     pub(crate) fn keywords(&self) -> Option<String> {
         let keywords = self.trail.keywords.as_ref().filter(|_| !self.corrected)?;
         Some(keywords.replace(',', ", ").replace('_', " "))
@@ -87,7 +87,7 @@ pub(super) fn apply(stamp: &str, item: &mut Item) {
     }
 }
 
-/// Has the dates follow a text that was changed with an editor, and says whether they moved.
+/// Updates the dates if an editor changed the text, and returns whether they moved.
 pub(super) fn redate(stamp: &str, item: &mut Item) -> bool {
     let dated = marked::value(stamp, "dated").unwrap_or_default();
     let [said, due, hash] = Vec::from_iter(dated.split('/'))[..] else { return false };

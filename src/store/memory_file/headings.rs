@@ -8,14 +8,14 @@ const MILESTONES: &str = "milestone|achievement|里程碑|大事记";
 const DECISIONS: &str = "decision|决策|决定";
 const EVENTS: &str = "event|timeline|事件";
 pub(super) const TOPICS: &str = "topics|主题|专题";
-/// A longer heading is about one thing, and is no section.
+/// A heading longer than this names one subject, not a section.
 const MOST_WORDS: usize = 4;
 const MOST_BYTES: usize = 36;
 
 pub(super) struct Headings<'a>(Vec<(&'a str, String)>);
 
 impl<'a> Headings<'a> {
-    /// Those of `text` below its title, and outside code.
+    /// The section headings of `text`, below its title and outside code.
     pub fn of(text: &'a str) -> Self {
         let mut is_code = false;
         let prose = text.lines().filter(|line| {
@@ -35,7 +35,7 @@ impl<'a> Headings<'a> {
         )
     }
 
-    /// The first that has one of the words.
+    /// The first heading that has one of the `|`-separated words.
     pub fn with(&self, words: &str) -> Option<&'a str> {
         let has = |heading: &str, word: &str| {
             let starts_word = |(at, _)| !heading[..at].ends_with(|c: char| c.is_ascii_alphabetic());

@@ -41,7 +41,7 @@ impl DayFile {
         Self::new(self.day, self.machine.as_deref(), self.number.saturating_add(1))
     }
 
-    /// `machine` is `None` for the first.
+    /// Whether the file is `machine`'s. `None` stands for the first machine.
     pub fn is_of(&self, machine: Option<&str>) -> bool {
         self.machine.as_deref() == machine
     }
@@ -63,9 +63,10 @@ pub(crate) fn parts(root: &Root) -> Result<Vec<DayFile>> {
     Ok(parts)
 }
 
-/// Appends rendered messages to `part`, moving it on when it is full, and returns the files written.
+/// Appends rendered messages to `part`, moving to the next file when it is full. Returns the files
+/// written.
 ///
-/// After `Ok` they are synced. A crash can leave the start of one, which [`trim_scrap`] and
+/// After `Ok` they are synced. A crash can leave half a message, which [`trim_scrap`] and
 /// [`complete`] mend.
 pub(crate) fn append(
     root: &Root,
@@ -109,7 +110,7 @@ fn is_half_marker(line: &[u8]) -> bool {
         && (marker.starts_with(line) || line.starts_with(marker) && !line.ends_with(b"-->"))
 }
 
-/// Drops that half character or marker, which would spoil whatever is appended after it.
+/// Drops a trailing half character or marker, which would spoil whatever is appended after it.
 pub(crate) fn trim_scrap(root: &Root, _: &WriteLock, path: &str) -> Result<()> {
     let path = root.join(path);
     let bytes = fs::read(&path).cannot("read", &path)?;
@@ -122,8 +123,8 @@ pub(crate) fn trim_scrap(root: &Root, _: &WriteLock, path: &str) -> Result<()> {
     files::replace(&path, &bytes[..start + kept])
 }
 
-/// Puts `whole` in place of a start of `message` that was cut short, and says whether there was one.
-/// Text that differs in any other way is the owner's edit, and stays.
+/// Replaces a `message` that was cut short with `whole`, and returns whether it did. Text that
+/// differs in any other way is the owner's edit, and stays.
 pub(crate) fn complete(
     root: &Root,
     _: &WriteLock,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{MARKER, Message, Role};
 
-/// Each value as it is written. They are decoded only when asked for.
+/// A marker's values as written, in the order of `KEYS`. They are decoded only when asked for.
 #[derive(Default)]
 pub(crate) struct Marker<'a>([Option<&'a str>; KEYS.len()]);
 
@@ -56,7 +56,7 @@ impl<'a> Marker<'a> {
         self.0[slot(key)?]
     }
 
-    /// It has no text yet.
+    /// The message that the marker opens, with an empty text.
     pub(super) fn message(&self) -> Option<Message> {
         let value = |key| self.value(key).map(String::from);
         Some(Message {

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use crate::text::{markdown, shell};
 
 const MOST_BYTES: usize = 2000;
-/// A longer step loses its end.
+/// A longer step is cut to this length.
 const STEP_BYTES: usize = 240;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,9 +74,9 @@ pub(crate) fn render(steps: &[WorkStep]) -> String {
     shown.chain((missing > 0).then(|| format!("- … +{missing}\n"))).collect()
 }
 
-/// The steps that are kept or left out together, those most worth keeping first. An error goes
-/// with the command that met it and the next that did something. The four deeds share the room
-/// equally, the latest of each first, and repeats and commands that only look get what is left.
+/// Groups of steps that are kept or dropped together, the most valuable first. An error is grouped
+/// with the command that caused it and the next that isn't read-only. The four deeds share the room
+/// equally, latest first; repeats and read-only commands get what is left.
 fn by_worth(steps: &[WorkStep], lines: &[String]) -> Vec<Vec<usize>> {
     let looks = Vec::from_iter(steps.iter().map(WorkStep::only_looks));
     let (mut seen, mut spent, mut groups) = (HashSet::new(), [0; 4], Vec::new());

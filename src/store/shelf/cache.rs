@@ -1,7 +1,8 @@
-//! Every item as it was last read, in one file, so that a command reads only the items that changed.
+//! Every item as it was last read, in one file, so that a command reads only the items that
+//! changed.
 //!
-//! An item is taken from here only while its file has the same stamp. One that holds a secret or an
-//! unclear value is never kept. A file that is missing or fails its checksum costs only time.
+//! A cached item is used only while its file has the same stamp. An item with a secret or an
+//! unclear value is never cached. A cache that is missing or fails its checksum costs only time.
 
 use std::fs::{self, File};
 use std::io;
@@ -22,7 +23,7 @@ use crate::store::source::Source;
 use crate::store::stamp::READER_VERSION;
 use crate::store::stamp::Stamp;
 
-/// Raise the number whenever the same file would give another item, or other answers about it.
+/// Raise the number whenever the same file would give another item, or other derived facts.
 const FORMAT: &str = concat!("otolith items 2, ", env!("CARGO_PKG_VERSION"));
 
 const FOLDER: &str = ".otolith/cache/items";
@@ -31,7 +32,7 @@ const STAGED: &str = ".otolith/cache/items/staged";
 
 pub(super) struct ItemCache<'a> {
     root: &'a Root,
-    /// Of the file that was read.
+    /// The stamp of the cache file when it was opened.
     origin: Option<Stamp>,
 }
 
@@ -51,7 +52,7 @@ impl<'a> ItemCache<'a> {
         self.origin.is_some()
     }
 
-    /// The items whose files are as they were, in the order that they were saved in, and whether it has no others.
+    /// The cached items whose files are unchanged, in saved order, and whether that is all of them.
     pub fn unchanged(&self, stamps: &Stamps) -> (Vec<Item>, bool) {
         let mut items = Vec::with_capacity(stamps.len());
         let bytes = fs::read(self.root.join(FILE)).unwrap_or_default();
@@ -70,8 +71,8 @@ impl<'a> ItemCache<'a> {
         (items, is_exact)
     }
 
-    /// Take it before any item's file is read. `None` if another process has changed the cache or
-    /// is doing so: what was read from it may have been forgotten since.
+    /// Call before reading any item's file. `None` if another process has changed the cache or is
+    /// changing it, since what was read from the cache may have been forgotten meanwhile.
     pub fn try_lock(&self) -> Option<ItemCacheLock<'a>> {
         let file = files::try_lock(&self.root.make_folder(FOLDER).ok()?.join("lock")).ok()??;
         (Stamp::at(&self.root.join(FILE)) == self.origin)
@@ -96,7 +97,7 @@ impl<'a> ItemCacheLock<'a> {
         self.clock.is_some_and(|clock| stamp.is_settled(&clock))
     }
 
-    /// Keeps those of `items` that have been derived. It is not synced, as the checksum shows a crash.
+    /// Caches the `items` that have derived facts. Not synced, as the checksum reveals a crash.
     pub fn save(&self, items: &[Item], stamps: &Stamps) -> Result<()> {
         let (path, staged) = (self.root.join(FILE), self.root.join(STAGED));
         let write = || {
@@ -119,7 +120,7 @@ impl<'a> ItemCacheLock<'a> {
         files::remove(&self.root.join(STAGED))
     }
 
-    /// It needs no free space.
+    /// Deletes the cache, which works on a full disk too.
     pub fn clear(&self) -> Result<()> {
         self.tidy().and(files::remove(&self.root.join(FILE)))
     }
@@ -145,7 +146,8 @@ struct Read {
     item: Item,
 }
 
-/// Every field, where an item's own JSON has only the public ones. The compiler refuses a list that lacks one.
+/// Serialises every field of an [`Item`], where its JSON has only the public ones. The compiler
+/// refuses a list that lacks a field.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Item")]
 struct Whole {

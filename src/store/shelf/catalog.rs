@@ -24,16 +24,16 @@ use crate::store::{files, roll};
 use crate::text::sameness::identity;
 
 const FILE: &str = ".otolith/cache/items-2.tsv";
-/// Raise it whenever the same items would be listed differently.
+/// Raise this number whenever the same items would be listed differently.
 const VERSION: u32 = 3;
 
 /// Lines of `identity ID path`, with tabs between, and after each batch a line that seals it.
 pub(crate) struct Catalog<'a> {
     root: &'a Root,
     lines: String,
-    /// How much of `lines` the cache file has.
+    /// How many bytes of `lines` are already in the cache file.
     stored: usize,
-    /// The IDs that were dropped in one month, once they have been asked for.
+    /// A month and the IDs that were dropped in it, loaded on first use.
     dropped: RefCell<Option<(String, Vec<String>)>>,
 }
 
@@ -103,7 +103,7 @@ impl<'a> Catalog<'a> {
         self.read(&format!("\t{id}\t")).filter(|item| item.id == id).collect()
     }
 
-    /// Failing to store it costs only time, so errors are dropped.
+    /// Saves the catalog. A failure costs only time, so errors are dropped.
     pub fn store(mut self) {
         if self.stored == 0 && self.lines.lines().nth(WORTH_CACHING).is_none() {
             return;
@@ -140,7 +140,8 @@ fn key(wording: u64) -> String {
     format!("{wording:016x}")
 }
 
-/// Covers the length before it, so that a file cut short doesn't pass, and the hasher itself.
+/// The line that validates the catalog: a hash of the version, the folders' times and the `length`
+/// before it, so that a file cut short doesn't pass.
 fn seal(root: &Root, length: usize) -> String {
     let mut times = Vec::new();
     for folder in super::listing::folders() {

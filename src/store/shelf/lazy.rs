@@ -1,4 +1,4 @@
-//! The items for several steps that change none, and that may not need them at all.
+//! The items, loaded on first use, for several read-only steps that may not need them.
 
 use std::cell::OnceCell;
 

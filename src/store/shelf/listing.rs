@@ -12,12 +12,12 @@ use crate::store::root::{self, Root};
 use crate::store::stamp::Stamp;
 use crate::store::{files, skills};
 
-/// Every file in these is an item, even one whose name has no ID.
+/// Every file in these folders is an item, even if its name has no ID.
 const ITEM_FOLDERS: [&str; 2] = [root::ITEMS, root::PRIVATE_ITEMS];
-/// People archive other things too, so here the name must have an ID. The last is memU-lite's.
+/// A file in these folders is an item only if its name has an ID. The last folder is memU-lite's.
 const ARCHIVE_FOLDERS: [&str; 3] = [root::ARCHIVE, root::PRIVATE_ARCHIVE, "memory/archive"];
 
-/// By path.
+/// The stamps of the items' files, by path.
 pub(crate) type Stamps = FxHashMap<String, Stamp>;
 
 pub(super) fn folders() -> impl Iterator<Item = &'static str> {
@@ -39,7 +39,7 @@ pub(crate) fn paths(root: &Root) -> Result<Vec<String>> {
     Ok(paths)
 }
 
-/// Those of the [`paths`]. `seen` has the stamps that the caller has just taken for another purpose.
+/// The stamps of the [`paths`]. `seen` gives any stamp that the caller has just taken.
 pub(crate) fn stamps(root: &Root, seen: &dyn Fn(&str) -> Option<Stamp>) -> Result<Stamps> {
     let (mut found, mut folders) = (Vec::new(), Vec::from_iter(folders().map(String::from)));
     while let Some(folder) = folders.pop() {

@@ -31,7 +31,7 @@ pub(crate) struct Shelf {
     pub items: Vec<Item>,
     /// The files that could not be read or have an unclear value, each with its path and the cause.
     pub problems: Vec<(String, String)>,
-    /// Each file in the items' folders, from before it was read.
+    /// The stamp of each file in the items' folders, taken before the file was read.
     pub stamps: Stamps,
 }
 
@@ -40,7 +40,7 @@ impl Shelf {
         Self::load_given(root, stamps(root, &|_| None)?, false)
     }
 
-    /// For a caller that has the [`stamps`]. `with_terms` is for one that will ask for every item's terms.
+    /// As `load`, for a caller that has the [`stamps`]. `with_terms` also caches each item's terms.
     pub fn load_given(root: &Root, stamps: Stamps, with_terms: bool) -> Result<Self> {
         let (mut shelf, foreign) = (Self::of_files(root, stamps, with_terms), Self::foreign(root)?);
         shelf.items.retain(|item| !item.is_planted_example());
@@ -66,7 +66,7 @@ impl Shelf {
         ItemCache::lock(root)?.map_or(Ok(()), |lock| lock.clear())
     }
 
-    /// What the items' own files hold. Only those that changed are read.
+    /// The items in otolith's own files. Only the files that changed are read.
     fn of_files(root: &Root, stamps: Stamps, with_terms: bool) -> Self {
         let cache = ItemCache::of(root);
         let (items, is_exact) = cache.unchanged(&stamps);
@@ -90,7 +90,7 @@ impl Shelf {
             for item in shelf.items.iter_mut().filter(|_| with_terms) {
                 has_news |= item.derive_terms();
             }
-            // Failing to store it costs only time.
+            // Failing to save the cache costs only time.
             let _ = has_news.then(|| lock.save(&shelf.items, &stamps));
         }
         Self { stamps, ..shelf }
@@ -118,7 +118,7 @@ impl Shelf {
         is_derived
     }
 
-    /// The cache is in this order, so nearly all are in place.
+    /// Sorts only the unsorted tail: the cache is in this order, so nearly all items are in place.
     fn sort(&mut self) {
         fn place(item: &Item) -> (Option<Date>, &str, &str) {
             (item.date, &item.id, &item.path)

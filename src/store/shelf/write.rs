@@ -92,7 +92,8 @@ pub(crate) fn change(
     })?;
     let (old, mut new) = versions.ok_or_else(|| Error::not_found(t!("{path} is gone", path)))?;
     new.path = moved_path(&old, &new, private.unwrap_or(old.is_private()));
-    // Git can't merge two new names for one file, so there the new name is the one that any edit would give.
+    // Git can't merge two new names for one file, so under git every edit renames it to the bare
+    // ID.
     if new.title != old.title || old.has_stale_heading {
         let is_renamed = root::file_name(&new.path) != root::file_name(path);
         if is_renamed && git::carries_memory(root) && !new.is_private() {
@@ -105,7 +106,7 @@ pub(crate) fn change(
     Ok(new)
 }
 
-/// Whether a file has just the lines that otolith writes. Their order is lost in a change.
+/// Whether a file has only the lines that otolith writes, in any order, as a change reorders them.
 pub(crate) fn is_ours(root: &Root, path: &str) -> bool {
     fn sorted(text: &str) -> Vec<&str> {
         let is_said = |line: &&str| !line.is_empty() && !stamp::is_stamp(line);
@@ -140,7 +141,7 @@ pub(crate) fn as_new(root: &Root, item: &Item) -> EarlierText {
     }
 }
 
-/// The item in a file of ours, which can be changed. A foreign record moves into one, under its ID.
+/// Moves another skill's record into an item's file under the same ID, so that it can be changed.
 ///
 /// The new file comes first, so a crash leaves the record twice rather than not at all.
 pub(crate) fn adopt(root: &Root, lock: &WriteLock, item: &Item) -> Result<Item> {

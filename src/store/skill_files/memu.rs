@@ -27,7 +27,7 @@ pub(crate) fn create_starters(root: &Root, lock: &WriteLock, today: Date) -> Res
         [(OVERVIEW, String::new()), (TEMPLATE, item::render::render(&example, language))]
     {
         if root.join(path).symlink_metadata().is_err() {
-            // The stamp is of one item's fields, and would be wrong in a copy.
+            // The stamp describes one item's fields, and would be wrong in a copy of the template.
             let lines = text.split_inclusive('\n').filter(|line| !line.starts_with("<!--"));
             files::create(&root.prepare(path)?, String::from_iter(lines).as_bytes())?;
             made.push(path.into());
@@ -40,7 +40,7 @@ pub(crate) fn create_starters(root: &Root, lock: &WriteLock, today: Date) -> Res
 }
 
 fn is_present(root: &Root) -> bool {
-    // It is no overview if it is linked with the root's MEMORY.md, whose block is another.
+    // A link to or from the root's `MEMORY.md` is no overview: that file has a different block.
     std::fs::symlink_metadata(root.join(OVERVIEW)).is_ok_and(|metadata| metadata.is_file())
         && root.resolve(crate::store::root::MEMORY_FILE).as_deref() != Some(OVERVIEW)
 }

@@ -59,7 +59,7 @@ pub(crate) fn after_capture(
     warnings(steps)
 }
 
-/// Returns warnings.
+/// Notes the time of the merge and refreshes memU-lite's table. Returns warnings.
 pub(crate) fn after_merge(root: &Root, lock: &WriteLock, now: &ZonedDateTime) -> Vec<String> {
     let noted = change(root, LAST_WRITE, |state| {
         drop(state.insert("lastMemoryMerge".into(), with_offset(now)))

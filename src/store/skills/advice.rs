@@ -13,7 +13,7 @@ use crate::store::files;
 use crate::store::root::Root;
 use crate::text::{markdown, secrets};
 
-/// Words by which a job is known, whose it is, and what does its work now.
+/// For each job: the words that identify it, its skill, and the command that replaces it.
 const JOBS: [(&[&str], &str, &str); 5] = [
     (&["memory-scan.py", "Memory自动检查"], "xiazun-memory-auto", "scan"),
     (&["lastMemoryMerge", "每周六记忆合并"], "xiazun-memory-auto", "merge"),
@@ -31,7 +31,7 @@ const HOOKS: [(&str, &str); 3] = [
     ("auto-save-memory", "scan"),
 ];
 
-/// One sentence for each. None is damage, and otolith removes none of them itself.
+/// One sentence of advice for each such hook or job. otolith removes none of them itself.
 pub(crate) fn advice(
     root: &Root,
     environment: &Environment,

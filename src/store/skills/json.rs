@@ -10,11 +10,11 @@ use crate::{Error, Result};
 /// A member, an element or the whole document.
 #[derive(Debug)]
 pub(super) struct Node {
-    /// Empty for an element.
+    /// The member's key. Empty for an array's element.
     pub key: String,
-    /// With its key.
+    /// The node's bytes, including its key.
     pub bytes: Range<usize>,
-    /// Of the value, counted from 0.
+    /// The line on which the value starts, counted from 0.
     pub line: usize,
     pub shape: JsonShape,
     pub children: Vec<Node>,
@@ -116,7 +116,7 @@ pub(super) fn pruned(text: &str, goes: &dyn Fn(&Node) -> bool) -> Result<Option<
     Ok((!cuts.is_empty()).then(|| kept + &text[from..]))
 }
 
-/// True if the whole node goes, which its parent then sees to.
+/// Collects the byte ranges to cut. Returns true if the whole node goes, for its parent to cut.
 fn plan_cuts(node: &Node, goes: &dyn Fn(&Node) -> bool, cuts: &mut Vec<Range<usize>>) -> bool {
     if goes(node) {
         return true;
@@ -124,7 +124,7 @@ fn plan_cuts(node: &Node, goes: &dyn Fn(&Node) -> bool, cuts: &mut Vec<Range<usi
     let children = &node.children;
     let gone: Vec<bool> = children.iter().map(|child| plan_cuts(child, goes, cuts)).collect();
     let Some(last_kept) = gone.iter().rposition(|gone| !gone) else { return !children.is_empty() };
-    // A child takes the comma after it along, but those at the end take the one before.
+    // A child is cut with the comma after it, but the last children with the comma before.
     let before = (0..last_kept).filter(|at| gone[*at]);
     cuts.extend(before.map(|at| children[at].bytes.start..children[at + 1].bytes.start));
     let after = children[last_kept].bytes.end..children[children.len() - 1].bytes.end;

@@ -6,7 +6,7 @@ use crate::store::item::looks_like_id;
 
 pub(crate) const OVERVIEW: &str = "memory/MEMORY.md";
 
-/// What its installer makes up about the user: each title, and the overview's line after it.
+/// The examples that memU-lite's installer plants: each title, and the overview's text after it.
 const PLANTED: [(&str, &str); 2] =
     [("开发偏好", "Python/JavaScript，简洁代码风格"), ("用户信息", "开发者")];
 /// A longer line says more than a pointer to an item does.

@@ -48,7 +48,7 @@ pub(crate) fn record_folders(root: &Root) -> impl Iterator<Item = String> {
     inside.map(String::from).chain(lobster::roots(root))
 }
 
-/// A link could give a private folder, or one outside the workspace, an open name.
+/// Whether `folder` is no link, which could give a private or outside folder a public name.
 fn is_real_folder(root: &Root, folder: &str) -> bool {
     root.join(folder).is_dir() && root.resolve(folder).as_deref() == Some(folder)
 }
@@ -58,7 +58,7 @@ pub(crate) fn is_foreign(path: &str) -> bool {
     open_memory::kind_of(path).is_some() || lobster::holds_records(path)
 }
 
-/// The tags by which a profile may read this item. A file of many records is never opened by one.
+/// The tags by which a profile may read this item. No tag opens a file of many records.
 pub(crate) fn opening_tags(item: &Item) -> &[String] {
     let holds_many =
         is_foreign(&item.path) && !open_memory::holds_one(&item.path) || item.shares_its_file();
@@ -72,7 +72,7 @@ pub(crate) fn records(path: &str, text: &str) -> Result<Vec<SkillRecord>> {
         Some(kind) => open_memory::records(path, kind, text),
         None => lobster::records(path, text)?,
     };
-    // The tag opens nothing in a file of many records, and must not once a record has left it.
+    // `public` opens nothing in a file of many records, and must not once a record moves out.
     if !open_memory::holds_one(path) {
         for record in &mut records {
             record.item.tags.retain(|tag| !same_tag(tag, "public"));

@@ -7,15 +7,15 @@ use crate::store::item::{Item, Kind};
 use crate::text::dates::matter::{self, Matter, Sort};
 use crate::text::{dates, sentences};
 
-/// Sets when an item is due or ends from its text, which was said on `said`. With `may_sort`, nobody
-/// has chosen its kind, and the sort of date decides that too.
+/// Sets an item's due date or expiry from its text, which was said on `said`. `may_sort` means that
+/// nobody chose the item's kind, so the sort of date decides that too.
 pub(crate) fn from_text(item: &mut Item, said: Date, may_sort: bool) {
     let Some(Matter { sort, first, last, is_range, every, .. }) =
         Matter::of(&item.text, said, item.kind == Kind::Task)
     else {
         return;
     };
-    // The other sentences of a longer text may go on holding.
+    // One date must not end a longer text, whose other sentences may still hold.
     let is_whole = sentences::ranges(&item.text).len() == 1;
     let is_statement = is_statement(item);
     if sort == Sort::State {
@@ -52,12 +52,12 @@ pub(crate) fn from_text(item: &mut Item, said: Date, may_sort: bool) {
     }
 }
 
-/// In a rule or a lesson, "today" and "Friday" are any such day.
+/// Whether the item's dates are real ones. In a rule or a lesson, "Friday" is any Friday.
 pub(crate) fn is_statement(item: &Item) -> bool {
     matches!(item.kind, Kind::Task | Kind::Knowledge | Kind::Event | Kind::Relationship)
 }
 
-/// The day from which its text reads as its due date. `None` if that date was set by hand.
+/// The day from which the text gives the item's due date. `None` if the date was set by hand.
 pub(crate) fn day_said(item: &Item) -> Option<Date> {
     let (due, words) = (item.due?, without_note(&item.text, item.due));
     let edited = item.trail.edited.map(|time| TimeZone::UTC.to_datetime(time).date());
@@ -65,15 +65,15 @@ pub(crate) fn day_said(item: &Item) -> Option<Date> {
     days.find(|day| gives(&words, *day, item).is_some_and(|dates| dates.contains(&due)))
 }
 
-/// The due dates that `words` allow. One that repeats may have moved on from the first.
+/// The due dates that `words` allow. A repeating item may have moved on from its first date.
 fn gives(words: &str, said: Date, item: &Item) -> Option<Vec<Date>> {
     let Matter { first, last, every, .. } = Matter::of(words, said, item.kind == Kind::Task)?;
     let reached = |start| every.map_or(Some(start), |every| every.on_or_after(start, item.due?));
     Some([first, last].into_iter().filter_map(reached).filter(|_| every == item.every).collect())
 }
 
-/// After an editor changed the text that was `said` on that day, and left its Due line. Returns
-/// whether the dates changed.
+/// Updates the dates after an editor changed the text, first `said` on that day, but not the Due
+/// line. Returns whether the dates changed.
 pub(in crate::store::item) fn follow_text(item: &mut Item, said: Date) -> bool {
     let words = without_note(&item.text, item.due);
     let is_unmoved = match gives(&words, said, item) {
@@ -94,12 +94,12 @@ pub(crate) fn clear(item: &mut Item) {
     (item.due, item.due_from, item.every, item.repeats_from) = (None, None, None, None);
 }
 
-/// A text too long to be read for dates may name one.
+/// Whether the text may name a date. A text too long to be read for dates is assumed to.
 pub(crate) fn names_a_date(text: &str, said: Date) -> bool {
     text.len() > matter::LONGEST_BYTES || matter::without_dates(text, said).trim() != text.trim()
 }
 
-/// The text around the note that was put after a word such as "Friday" to say that it means `day`.
+/// The text before and after the note of `day` that was added to a word such as "Friday".
 pub(crate) fn around_note(text: &str, day: Option<Date>) -> Option<(&str, &str)> {
     let day = day?;
     let (before, after) = [format!(" ({day})"), format!("（{day}）")]

@@ -14,7 +14,7 @@ pub(crate) const FOLDER: &str = "memory-system";
 /// Unpacked straight into a workspace on Windows or macOS, its `MEMORY/` is `memory/`.
 pub(crate) const IN_MEMORY: [&str; 2] = ["memory/long-term", root::SHORT_TERM];
 
-/// It lies in the workspace, or beside the installed skill.
+/// Lobster's folders, which lie in the workspace or beside the installed skill.
 pub(crate) fn roots(root: &Root) -> Vec<String> {
     let skills = std::fs::read_dir(root.join("skills")).into_iter().flatten().flatten();
     let beside =
@@ -38,7 +38,8 @@ fn is_in(path: &str, modules: &[&str]) -> bool {
     module(path).is_some_and(|found| modules.iter().any(|name| name.eq_ignore_ascii_case(found)))
 }
 
-/// Settings, which may hold keys, and machinery. They are neither searched nor shown.
+/// Whether `path` is one of Lobster's settings, which may hold keys, or its machinery. Neither is
+/// searched or shown.
 pub(crate) fn is_closed(path: &str) -> bool {
     let name = || root::file_name(path).to_ascii_lowercase();
     is_in(path, &["CONFIG", "SKILLS", "SNAPSHOTS", "scripts"])
@@ -50,7 +51,7 @@ fn is_lobsters(path: &str) -> bool {
     module(path).is_some() || IN_MEMORY.iter().any(|folder| root::is_under(path, folder))
 }
 
-/// Identity, personality and rules. They are read like the core files, and never imported.
+/// Whether `path` holds identity, personality or rules: read like the core files, never imported.
 pub(crate) fn is_core(path: &str) -> bool {
     is_in(path, &["CORE"])
 }

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 
 const SOURCE: &str = "Lobster Memory System";
 const NAMES: [&str; 7] = ["name", "title", "topic", "key", "姓名", "名称", "标题"];
-/// These say nothing of their value, so it goes without a label.
+/// Keys that say nothing about their value, which is therefore shown without a label.
 const TEXTS: [&str; 9] =
     ["text", "content", "value", "summary", "description", "note", "fact", "内容", "描述"];
 const DATES: [&str; 10] = [
@@ -31,12 +31,12 @@ const DATES: [&str; 10] = [
 ];
 const EXPIRIES: [&str; 6] = ["expires", "expiresat", "expiry", "validuntil", "过期", "过期日期"];
 const TAGS: [&str; 2] = ["tags", "标签"];
-/// At the top, these describe the file.
+/// Keys that, in the top object, describe the file rather than a memory.
 const ABOUT_FILE: [&str; 8] =
     ["version", "$schema", "date", "created", "createdat", "updated", "updatedat", "lastupdated"];
-/// A list of values no longer than this is one fact, as in `["en", "zh"]`.
+/// A list whose values are all this short is one fact, as in `["en", "zh"]`.
 const WORD_BYTES: usize = 16;
-/// Keys further out than this add nothing to what a value is about.
+/// How many enclosing keys to keep. Those further out add nothing to what a value is about.
 const DEEPEST: usize = 6;
 const KEY_CHARACTERS: usize = 100;
 
@@ -113,7 +113,7 @@ impl RecordReader<'_> {
         place.date = date_in(node, &DATES).or(place.date);
         let (mut plain, nested): (Vec<&Node>, Vec<&Node>) =
             node.children.iter().partition(|child| is_plain(child));
-        // The records inside are named by it, so it stays when the others around it go.
+        // The name also names the nested records, so it must stay when its siblings are erased.
         plain.retain(|member| {
             nested.is_empty() || name.is_none_or(|name| name.bytes != member.bytes)
         });
@@ -180,7 +180,8 @@ impl RecordReader<'_> {
         let keys: Vec<&str> =
             place.keys.iter().skip_while(is_container).map(String::as_str).collect();
         item.title = if keys.is_empty() { Item::title_for(&main.text) } else { keys.join(" > ") };
-        // The title is said once: a name leaves the text, and a text that it was cut from comes first.
+        // Don't repeat the title: drop the name's line, or put first the line that the title is
+        // from.
         let is_name = |line: &&str| {
             line.split_once(": ")
                 .is_some_and(|(label, name)| NAMES.contains(&label) && keys.last() == Some(&name))

@@ -9,7 +9,7 @@ use crate::text::{markdown, secrets};
 
 const NAME_CHARACTERS: usize = 60;
 
-/// One of Lobster's roles, as the config would have it. Nothing applies it but the owner.
+/// One of Lobster's roles as a profile for the config. Only the owner applies it.
 #[derive(Debug, Clone, Serialize)]
 pub struct ProposedProfile {
     pub name: String,
@@ -19,7 +19,7 @@ pub struct ProposedProfile {
     pub toml: String,
 }
 
-/// The names of the skills in its registry.
+/// The names of the skills in Lobster's registry.
 pub(crate) fn registry(root: &Root, warnings: &mut Vec<String>) -> Vec<String> {
     let tops = read(root, "SKILLS/registry.json", warnings);
     let lists =
@@ -27,7 +27,7 @@ pub(crate) fn registry(root: &Root, warnings: &mut Vec<String>) -> Vec<String> {
     lists.flat_map(named_children).map(|(name, _)| name).collect()
 }
 
-/// A profile for each of its roles.
+/// A profile for each of Lobster's roles.
 pub(crate) fn proposed_profiles(root: &Root, warnings: &mut Vec<String>) -> Vec<ProposedProfile> {
     let tops = read(root, "CONFIG/permissions.json", warnings);
     let lists = tops
@@ -49,7 +49,8 @@ fn propose(root: &Root, name: String, role: &Node) -> ProposedProfile {
     ProposedProfile { name, read, write, toml }
 }
 
-/// As in `["read"]`, `{"read": true}` or `{"allow": ["read"]}`.
+/// Whether a role grants one of `rights`, as in `["read"]`, `{"read": true}` or `{"allow":
+/// ["read"]}`.
 fn grants(node: &Node, rights: &[&str]) -> bool {
     let names_right =
         |value: &str| rights.contains(&&*value.to_lowercase().replace(['-', '_'], ""));
