@@ -1,4 +1,5 @@
-//! Which passages a request lets through. This comes before ranking, so a filter never empties the top.
+//! Which passages a request allows. Filtering comes before ranking, so it never empties the top
+//! hits.
 
 use std::cmp::Reverse;
 use std::io;
@@ -39,7 +40,7 @@ fn by_item(
     records.chain(file.records.is_empty().then_some((file.item.as_deref(), docs)))
 }
 
-/// By `Doc`.
+/// Whether each passage passes the request's filters, indexed by `Doc`.
 pub(super) fn eligible(
     corpus: &Corpus,
     request: &SearchRequest,
@@ -83,7 +84,8 @@ pub(super) fn eligible(
     Ok(eligible)
 }
 
-/// Within a day, later lines and higher IDs are newer; but an item is shown by its opening.
+/// Lists passages newest first: by day, then by later line or higher ID. An item gives only its
+/// first.
 pub(super) fn newest_first(corpus: &Corpus, eligible: &[bool]) -> Vec<Ranked> {
     let opening_only = |(item, docs): (Option<&ItemFacts>, Range<Doc>)| {
         docs.filter(|&doc| eligible[doc as usize]).take(if item.is_some() { 1 } else { usize::MAX })

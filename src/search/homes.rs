@@ -18,14 +18,14 @@ use crate::store::source::{self, Origin, Source};
 use crate::text::sameness::{Gist, resembles};
 use crate::text::{sentences, words};
 
-/// What a link, or the very same words, make of a text.
+/// What to show for a text, given the memories that link to it or have the very same words.
 enum Showing {
     Itself,
-    /// Its memory says it as well or better.
+    /// The text's memory says it as well or better.
     Covered(ShownPassage),
-    /// It no longer holds. The memory is shown in its place, if that may be shown.
+    /// The text no longer holds. Its memory is shown instead, if that may be shown.
     Outdated(ShownPassage),
-    /// It no longer holds, and its memory is gone.
+    /// The text no longer holds, and its memory is gone.
     Retracted,
 }
 
@@ -52,7 +52,8 @@ impl Selector<'_> {
             (links, _) if links.message.is_some() => return self.forms_of_message(passage),
             (links, _) => match (&links.copy_of, &links.id) {
                 (Some(original), _) => match self.original(original)? {
-                    // A page's line stands for its memory only where that can't be read.
+                    // A page's line always gives way to its memory, another copy only to an
+                    // eligible one.
                     Some(original)
                         if self.eligible[original as usize] || links.listed.is_some() =>
                     {
@@ -82,7 +83,7 @@ impl Selector<'_> {
         Ok(Vec::from_iter(Some(passage).filter(|passage| self.may_show(passage))))
     }
 
-    /// A message says several things, so each sentence goes its own way.
+    /// What to show for a message. It says several things, so each sentence is followed separately.
     fn forms_of_message(&self, mut passage: ShownPassage) -> io::Result<Vec<ShownPassage>> {
         let (text, links) = (passage.stored.text.clone(), &passage.stored.links);
         let origin = Origin::Message(links.message.clone().unwrap_or_default());
@@ -165,7 +166,7 @@ impl Selector<'_> {
         });
         let asked = self.matched(text);
         for home in homes {
-            // An entry mirrors its item, so words of its own are someone's edit of it.
+            // An entry only mirrors its item, so an entry that someone edited is not outdated.
             let is_corrected = is_linked
                 && home.stored.links.corrected
                 && !(is_entry && passage.stored.links.corrected);
@@ -191,7 +192,7 @@ impl Selector<'_> {
         Ok(Showing::Itself)
     }
 
-    /// The memories that cite a source. An entry that became an item is left to that item.
+    /// The memories that cite a source. An entry that became an item gives way to that item.
     pub(super) fn made_from(&self, source: &Source) -> io::Result<Vec<ShownPassage>> {
         let mut memories = Vec::new();
         for doc in self.corpus.docs_with(&labels::cites(&source.origin))? {
@@ -283,7 +284,7 @@ impl Selector<'_> {
         Ok(None)
     }
 
-    /// What is written again after its item was replaced holds again.
+    /// Whether `copy` was written after `item` was replaced, in which case it holds again.
     fn is_said_anew(&self, copy: Doc, item: Doc) -> bool {
         let successor = self.corpus.item(item).and_then(|item| item.replaced_by.as_ref());
         let successor =

@@ -15,7 +15,7 @@ use super::raw::Message;
 use crate::text::sameness::Gist;
 use crate::text::{markdown, sentences};
 
-/// A path must not end the link, or the comment that it stands in.
+/// The characters to encode, so that a path can't end its link or the comment around it.
 const RESERVED: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'#').add(b',').add(b'<').add(b'>');
 
 /// A memory that is said again and again keeps only its first links.
@@ -59,8 +59,8 @@ impl Source {
         Self { origin: Origin::Message(message.citation()), parts }
     }
 
-    /// For a memory in a model's own words: the fewest sentences that have the words which the
-    /// message shares with it. This is worked out once, when the memory is made.
+    /// The link for a memory in a model's own words: the fewest sentences that cover the words it
+    /// shares with the message. Worked out once, when the memory is made.
     pub fn behind(message: &Message, memory: &str) -> Self {
         let said = Vec::from_iter(
             sentences::ranges(&message.text)

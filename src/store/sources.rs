@@ -30,7 +30,7 @@ pub(crate) fn roots_given(root: &Root, links: &[String]) -> Vec<String> {
     roots
 }
 
-/// Where links lead, if that is inside the workspace. It is read under its own path.
+/// The targets of those `links` that stay inside the workspace. Each is read under its own path.
 pub(crate) fn targets(root: &Root, links: &[String]) -> Vec<String> {
     let targets = links.iter().filter_map(|link| root.resolve(link));
     targets
@@ -47,7 +47,7 @@ pub(crate) fn links(root: &Root) -> Vec<String> {
                 continue;
             };
             let path = format!("{folder}/{}", entry.file_name().display());
-            // These two are long, and hold only what otolith puts there.
+            // These two folders are large, and hold only what otolith puts there.
             if enters(&path) && ![root::ITEMS, root::SHORT_TERM].contains(&path.as_str()) {
                 if kind.is_symlink() { &mut links } else { &mut folders }.push(path);
             }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-/// Raise it when the same file would give other passages or another item, so that caches rebuild.
+/// Raise this when the same file would give other passages or another item, so that caches rebuild.
 pub(crate) const READER_VERSION: u32 = 27;
 
 const SECOND: i64 = 1_000_000_000;
@@ -14,18 +14,18 @@ const SECOND: i64 = 1_000_000_000;
 pub(crate) struct Stamp {
     pub bytes: u64,
     modified: i64,
-    /// Programs can put a modification time back, but not this one.
+    /// The inode's change time, which programs can't set back as they can `modified`.
     changed: i64,
     inode: u64,
     device: u64,
 }
 
 impl Stamp {
-    /// For a file that the system would say nothing about. It is never settled.
+    /// The stamp of a file whose metadata can't be read. It is never settled.
     pub const UNKNOWN: Self =
         Self { bytes: 0, modified: 0, changed: i64::MAX, inode: 0, device: 0 };
 
-    /// Touches an empty file for the file system's own time, which is the one that stamps must be compared with.
+    /// Touches an empty file to read the file system's own clock, which stamps are compared with.
     pub fn clock(file: &File) -> Option<Self> {
         // Changing the length needs no free space, and unlike writing nothing it always counts as a change.
         file.set_len(1).and_then(|()| file.set_len(0)).ok()?;
@@ -62,10 +62,10 @@ impl Stamp {
         Self { bytes: metadata.len(), modified, changed: modified, inode, device: 0 }
     }
 
-    /// Whether any later edit must change this stamp. `clock` is a file touched before this one was read.
+    /// Whether any later edit must change this stamp. `clock` was taken before the file was read.
     ///
-    /// File times tick coarsely, so an edit in the tick of the one before leaves no trace (git's
-    /// "racily clean" entries). Another disk may tick as slowly as FAT does.
+    /// File times tick coarsely, so a second edit within one tick leaves no trace (git's "racily
+    /// clean" entries). Another disk may tick as slowly as FAT does.
     pub fn is_settled(&self, clock: &Self) -> bool {
         let tick =
             if self.device == clock.device && self.changed % SECOND != 0 { 0 } else { 2 * SECOND };

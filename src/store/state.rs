@@ -17,7 +17,8 @@ pub(crate) trait State: Serialize + DeserializeOwned + Default {
         format!("{}/{}", root::STATE, Self::FILE)
     }
 
-    /// The default if there is no file. One that doesn't parse is `Damaged`; a newer one is a `Conflict`.
+    /// Loads the file, or the default if there is none. Bad JSON is `Damaged`, a newer version
+    /// `Conflict`.
     fn load(root: &Root) -> Result<Self> {
         let Some(text) = files::read_text(&root.join(&Self::path()))? else {
             return Ok(Self::default());

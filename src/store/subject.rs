@@ -55,7 +55,7 @@ fn is_general(name: &str) -> bool {
     })
 }
 
-/// Stems and pairs of characters, less those that any heading might have.
+/// A text's stems and pairs of characters, except those that any heading might have.
 fn telling_words(text: &str) -> BTreeSet<String> {
     let text = words::simplified(text).to_string();
     let text = lists::ANY_HEADING.unspaced().fold(text, |text, word| text.replace(word, " "));
@@ -94,12 +94,12 @@ fn lone_letters(text: &str) -> String {
     String::from_iter(words.filter(|word| word.chars().count() == 1)).to_lowercase()
 }
 
-/// As "Blog migration" and "Hugo blog" are: a heading is seldom typed the same way on two days.
+/// Whether two subjects overlap, like "Blog migration" and "Hugo blog": headings vary by the day.
 pub(crate) fn overlap(a: &str, b: &str) -> bool {
     is_same(a, b) || !telling_words(a).is_disjoint(&telling_words(b)) && !are_siblings(a, b)
 }
 
-/// "Prod database" and "Test database" start or end alike, and each has a word of its own.
+/// Whether two subjects start or end alike but differ, like "Prod database" and "Test database".
 pub(crate) fn are_siblings(a: &str, b: &str) -> bool {
     let (mine, theirs) = (words_in_order(a), words_in_order(b));
     let (own, other) = (telling_words(a), telling_words(b));

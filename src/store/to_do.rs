@@ -50,7 +50,7 @@ impl ToDo {
     }
 }
 
-/// What is to be done, however it is marked.
+/// A to-do's text, without its time, checkbox or label.
 pub(crate) fn words(text: &str) -> &str {
     daily_log::bare(tick(without_time(text), Some(Category::Pending)).1)
 }

@@ -1,4 +1,4 @@
-//! What every conversation is told unasked. The start-up context, `MEMORY.md` and the page all ask here.
+//! Which memories a conversation is told unasked, in the start-up context or in `MEMORY.md`.
 //!
 //! Being found is cheap, but a wrong line that is told is paid for in every turn, and obeyed.
 
@@ -11,21 +11,21 @@ use super::place::{self, Place};
 /// The tag of an item that is told in every project.
 pub(crate) const EVERYWHERE: &str = "everywhere";
 
-/// Older events are left to search, and to their topics.
+/// How many days an event is told for. Older ones are left to search and to their topics.
 const EVENT_DAYS: i32 = 30;
 
-/// Of the tasks that upkeep took from other people's notes, only the newest so many are told.
+/// How many of the tasks that upkeep took from other people's notes are told, newest first.
 const TASKS_FROM_NOTES: usize = 10;
 
-/// A date is told so many days ahead, and a task with none for so long after it was last mentioned.
+/// How many days ahead a due date is told, and how long an undated task is after its last mention.
 pub(crate) const NEAR_DAYS: i64 = 14;
 
-/// Of the tasks that have been overdue for longer than that, only the newest so many are told.
+/// How many of the tasks that are more than [`NEAR_DAYS`] overdue are told, newest first.
 const LONG_OVERDUE: usize = 5;
 
 /// How far back recent work goes.
 pub(crate) const RECENT_DAYS: i64 = 7;
-/// For each project.
+/// How many lines of recent work each project gets.
 const RECENT_LINES: usize = 5;
 
 /// The memories that are told, newest first.
@@ -33,9 +33,9 @@ const RECENT_LINES: usize = 5;
 pub(crate) struct Told<'a> {
     /// Those that are sure and still hold.
     pub sure: Vec<&'a Item>,
-    /// The last week's records of work that are guesses. They are told as that, never as a fact or rule.
+    /// Last week's guesses about work done. They are told as recent work, never as a fact or rule.
     pub recent_work: Vec<&'a Item>,
-    /// Those that newer ones leave no room for.
+    /// The recent work that didn't fit in `recent_work`.
     pub earlier_work: Vec<&'a Item>,
 }
 

@@ -33,7 +33,7 @@ pub(crate) struct Heading<'a> {
     pub topic_type: Option<&'a str>,
 }
 
-/// Every `topic-*.md`, masked. One that can't be read keeps its name, and so its hook.
+/// Every `topic-*.md`, masked. An unreadable topic keeps its name, and so its hook.
 pub(crate) fn all(root: &Root) -> Result<Vec<Topic>> {
     let paths = root.files_in(root::MEMORY)?.into_iter().filter(|path| is_topic_path(path));
     Ok(paths

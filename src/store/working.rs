@@ -14,7 +14,7 @@ pub(crate) fn read(root: &Root) -> Result<Vec<(String, String)>> {
     read_since(root, Date::MIN)
 }
 
-/// The same, less the values that were last set before `day`.
+/// As [`read`], without the values that were last set before `day`.
 pub(crate) fn read_since(root: &Root, day: Date) -> Result<Vec<(String, String)>> {
     let mut values = parse(&root.read_text(root::WORKING)?.unwrap_or_default())?;
     let updated = |entry: &Value| entry.get("updated")?.as_str()?.get(..10)?.parse::<Date>().ok();
@@ -43,7 +43,7 @@ pub(crate) fn set(
     .map(drop)
 }
 
-/// Says whether that changed anything. Entries that `change` leaves alone keep any other fields.
+/// Applies `change`, and returns whether the file changed. Untouched entries keep all their fields.
 pub(crate) fn change(
     root: &Root,
     _: &WriteLock,

@@ -1,4 +1,4 @@
-//! Writing nothing to a note that it says already.
+//! Keeping a note from being told what it already says.
 
 use std::collections::{HashMap, HashSet};
 
@@ -42,7 +42,8 @@ impl Written {
         !self.0.is_empty() && self.0.contains_key(&Self::key(text))
     }
 
-    /// False if it was there. The same words under Pending and then under Done are news.
+    /// Adds a text, and returns whether it is new. The same words under Pending, then Done, are
+    /// new.
     pub fn insert(&mut self, text: &str, category: Option<Category>) -> bool {
         let agrees =
             |known: &Option<Category>| known.is_none() || category.is_none() || *known == category;
@@ -55,7 +56,7 @@ impl Written {
         self.0.entry(Self::key(text)).or_default().push(category);
     }
 
-    /// Backslashes go, since `bullet` adds some.
+    /// A text's identity, without backslashes, since `bullet` adds some.
     fn key(text: &str) -> String {
         identity(&text.replace('\\', ""))
     }

@@ -40,7 +40,8 @@ impl Workspace {
         Ok(Agenda { items, warnings: warnings.collect() })
     }
 
-    /// A project has its own items, and the sure ones of no project that it may open.
+    /// The items of this place. A project has its own, and the sure ones of no project that it may
+    /// open.
     fn shelf_here(&self) -> Result<Shelf> {
         let mut shelf = self.shelf()?;
         if let Some(project) = self.project() {
@@ -85,7 +86,7 @@ impl Workspace {
         Ok(text(&coming))
     }
 
-    /// Returns the text, if there was any, and what went wrong.
+    /// Sends the agenda. Returns its text, if there was any, and the failures.
     pub(super) fn send_agenda(&self, now: &ZonedDateTime) -> Result<(Option<String>, Vec<String>)> {
         let text = self.agenda_to_send(now)?;
         let failures = text.as_ref().map(|text| notice::send_agenda(self.notice_sender(now), text));
@@ -98,7 +99,7 @@ impl Workspace {
         let open = items.iter().filter(|item| !item.is_private() && !item.holds_identity_number());
         let mut coming =
             agenda::within(open.filter(|item| !item.is_guess()), today, told::NEAR_DAYS);
-        // What has been overdue for longest makes room.
+        // Drop the items that have been overdue for longest.
         let overdue = coming.iter().filter(|coming| coming.overdue).count();
         coming.drain(..overdue.saturating_sub(MOST_OVERDUE_SENT));
         if coming.is_empty() {
@@ -110,7 +111,8 @@ impl Workspace {
         Ok(Some(text))
     }
 
-    /// Puts a new entry on the agenda at once, if it has a date. Else upkeep would in the evening.
+    /// Puts a new entry with a date on the agenda at once, rather than wait for the evening's
+    /// upkeep.
     pub(super) fn note_dated(
         &self,
         lock: &WriteLock,

@@ -23,17 +23,17 @@ use crate::store::state::State;
 use crate::store::{files, root};
 use crate::{Config, Error, Result};
 
-/// How to make a backup. What is left open comes from the config.
+/// How to make a backup. Options that are not set come from the config.
 #[derive(Default)]
 pub struct BackupOptions {
     pub format: Option<BackupFormat>,
-    /// Encrypt so that this opens it.
+    /// Encrypt so that this key opens the backup.
     pub key: Option<BackupKey>,
     /// Encrypt to these `age` public keys.
     pub recipients: Vec<String>,
 }
 
-/// A backup that is whole.
+/// A backup that passed verification.
 #[derive(Debug, Clone, Serialize)]
 pub struct BackupVerified {
     pub path: String,
@@ -58,7 +58,8 @@ impl Workspace {
         self.snapshot(&self.lock_in_any_format()?, None, options, now)
     }
 
-    /// A backup as the config has them made. `reason`, such as `before-import`, goes into its name.
+    /// Makes a backup with the config's options. `reason`, such as `before-import`, goes in its
+    /// name.
     pub(super) fn backup_locked(
         &self,
         lock: &WriteLock,
@@ -78,7 +79,7 @@ impl Workspace {
         !self.config.settings.backup.recipients.is_empty()
     }
 
-    /// Ours and the other skills', newest first. None is opened.
+    /// Lists otolith's backups and the other skills', newest first, without opening any.
     pub fn backups(&self, now: &ZonedDateTime) -> Result<Vec<Backup>> {
         self.access.require_owner(t!("use backups"))?;
         folder::list(self.backup_site(), now)
@@ -119,7 +120,7 @@ impl Workspace {
         Ok((file, needs_passphrase))
     }
 
-    /// An error names what is wrong with it.
+    /// Checks that a backup is whole. An error names what is wrong with it.
     pub fn verify_backup(
         &self,
         file: &Path,
@@ -157,8 +158,8 @@ impl Workspace {
         if !agree(&preview)? {
             return Ok(preview);
         }
-        // Both jobs let go of the write lock on their way, and at the end note how far they got.
-        // Noted after a restore, that would pass over the messages that it took away.
+        // Capture and judging release the write lock midway, and save their position at the end. A
+        // position saved after the restore would skip the messages that the restore removed.
         let _no_capture = JobLock::acquire(self.root(), "capture")?;
         let _no_judging = JobLock::acquire(self.root(), "judge")?;
         let lock = self.lock_in_any_format()?;
@@ -166,7 +167,7 @@ impl Workspace {
         let mut done =
             restore.apply(&lock, || self.snapshot(&lock, Some("before-restore"), &options, now))?;
         if !only.is_empty() && done.changed.iter().any(|path| root::is_under(path, root::RAW)) {
-            // The next scan then stores again what was said since the backup.
+            // Without cursors, the next scan stores again what was said since the backup.
             let forgotten = files::remove(&self.root().join(&Cursors::path()));
             done.warnings.extend(forgotten.err().map(|error| error.to_string()));
         }

@@ -10,9 +10,10 @@ use crate::store::forgotten::Erased;
 use crate::store::lock::WriteLock;
 
 impl Workspace {
-    /// Returns what went wrong. A read-only disk must not stop a search, so that is no error.
+    /// Finishes any upgrade, merge or `forget`. A failure is only a warning, so that a read-only
+    /// disk doesn't stop a search.
     ///
-    /// It is done whatever the profile, since it only carries out what the owner decided.
+    /// It runs under any profile, since it only carries out what the owner decided.
     #[doc(hidden)]
     pub fn catch_up(&self, now: &ZonedDateTime) -> Option<String> {
         let mut warnings = self.upgrade_if_due(now).unwrap_or_else(|error| {
@@ -21,7 +22,8 @@ impl Workspace {
         let work = || -> Result<()> {
             if Erased::is_behind(self.root()) || Arrivals::has_news(self.root()) {
                 let lock = WriteLock::acquire(self.root())?;
-                // First, so that an ID which was forgotten elsewhere names no other item here.
+                // Settle first, so that an ID which was forgotten elsewhere names no other item
+                // here.
                 self.settle(&lock, now)?;
                 self.finish_forgetting(&lock, now)?;
             }

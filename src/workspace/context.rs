@@ -26,7 +26,7 @@ impl Workspace {
         Loads::default().save(self.root())
     }
 
-    /// Its text is that of `standing`, if that can stay.
+    /// As [`Self::context`], but keeps the text of the `standing` context if that can stay.
     pub(super) fn context_after(
         &self,
         standing: Option<EarlierContext>,
@@ -66,7 +66,7 @@ impl Workspace {
         let language = self.config.language;
         let skipped =
             t!(in language, "the rest of memory/ and MEMORY.md (ask for the full context)");
-        // A note on what is left out of nothing would be paid for in every turn.
+        // An empty context gets no note on what was left out, which would cost bytes in every turn.
         let has_lines = gatherer.sections.iter().any(|section| !section.lines.is_empty());
         let skipped =
             (mode == Mode::Light && self.access.is_owner() && has_lines).then_some(skipped);
@@ -75,7 +75,8 @@ impl Workspace {
         let standing = standing.filter(|standing| standing.can_stay(&gatherer, &text));
         let text = standing.map_or(text, |standing| standing.text.into());
 
-        // Unlocked, so that a conversation never waits to start. A lost note costs one more full context.
+        // Saved without the lock, so that no conversation waits. A lost save costs one full
+        // context.
         if first_today && self.root().folder().is_dir() {
             let _ = loads.save(self.root());
         }
@@ -84,7 +85,8 @@ impl Workspace {
         Ok(Context { mode, text, omitted, warnings: [warnings, gatherer.warnings].concat() })
     }
 
-    /// Gathered before the rest, so that a tight budget can't cut a hit for being somewhere else too.
+    /// The query's hits, as a section. Gathered first, so that a hit isn't dropped as a repeat of a
+    /// line that the budget then cuts.
     fn hits(&self, query: &str, gatherer: &mut Gatherer, now: &ZonedDateTime) -> Result<Section> {
         let found = if query.trim().is_empty() {
             Vec::new()

@@ -67,7 +67,7 @@ impl Workspace {
         warnings
     }
 
-    /// The same without the indexes, for a caller that has written them.
+    /// As [`Self::refresh_derived`] without the indexes, for a caller that has written them.
     pub(super) fn refresh_block_and_catalog(
         &self,
         lock: &WriteLock,

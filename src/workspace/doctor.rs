@@ -11,7 +11,7 @@ use crate::store::state::State;
 use crate::store::{skills, sources};
 use crate::upkeep::schedule::{Runs, Step};
 
-/// Both happen at least daily, and one day may be missed.
+/// When a backup or a capture is overdue. Both happen at least daily, and may miss one day.
 const OVERDUE: SignedDuration = SignedDuration::from_hours(48);
 
 /// What `doctor` found.
@@ -28,7 +28,7 @@ pub struct Diagnosis {
 
 #[doc(hidden)]
 impl Workspace {
-    /// Changes nothing.
+    /// Examines the workspace, and changes nothing.
     pub fn doctor(&self, now: &ZonedDateTime) -> Result<Diagnosis> {
         self.access.require_owner(t!("examine the workspace"))?;
         let mut findings = doctor::examine(self.root(), now.date());

@@ -22,7 +22,7 @@ impl Workspace {
                 .hint(t!("remove it, or name another file")));
         }
         let path = &std::path::absolute(path).cannot("write", path)?;
-        // A temporary file is its owner's alone, and a failure leaves no half of an export.
+        // A temporary file is private to its owner, and a failure leaves no partial export.
         let mut file =
             tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path)).cannot("write", path)?;
         let exported = self.export(&mut BufWriter::new(&mut file), now)?;

@@ -22,21 +22,22 @@ pub struct Erasure {
     /// How many items, messages and lines went.
     pub removed: usize,
     pub places: Vec<Removal>,
-    /// What only looks like it, and stays unless it is chosen.
+    /// The lines that only resemble the forgotten text. They stay unless they are chosen.
     pub alike: Vec<Alike>,
     /// The backups that still hold the text.
     pub backups: Vec<String>,
-    /// Those that could not be looked into, such as encrypted ones.
+    /// The backups that could not be checked, such as encrypted ones.
     pub unchecked_backups: Vec<String>,
-    /// The hosts' transcripts that still hold it.
+    /// The hosts' transcripts that still hold the text.
     pub transcripts: Vec<String>,
-    /// The files of the workspace that still hold it or could not be checked, each with the reason.
+    /// The workspace's files that still hold the text or could not be checked, each with the
+    /// reason.
     pub remaining: Vec<String>,
     pub warnings: Vec<String>,
 }
 
 impl Erasure {
-    /// Takes in the erasure of those of its alike lines that were `chosen`.
+    /// Adds `more`, the result of erasing the `chosen` lines of `alike`.
     pub fn absorb(&mut self, more: Self, chosen: &[String]) {
         self.alike.retain(|alike| !chosen.contains(&alike.handle));
         self.remaining.retain(|left| {
@@ -71,7 +72,8 @@ impl Workspace {
         self.forget_unless(target, &|| false, now)
     }
 
-    /// Erases nothing if the caller has `cancelled` by the time that it is this writer's turn.
+    /// As [`Self::forget`], but erases nothing if the caller has `cancelled` while waiting for the
+    /// lock.
     pub fn forget_unless(
         &self,
         target: &Target,
@@ -115,8 +117,8 @@ impl Workspace {
         })
     }
 
-    /// What was said since the last scan can be marked as forgotten only once it is in the raw layer,
-    /// and is linked to a memory only once it has been judged.
+    /// Captures and judges what was said since the last scan. A message can be marked as forgotten
+    /// only once it is in the raw layer, and is linked to a memory only once it is judged.
     fn capture_first(&self, now: &ZonedDateTime) -> Option<String> {
         self.take_in_merges(now);
         let error = self
@@ -190,7 +192,7 @@ impl Workspace {
         ForgetPlan::find(self.root(), target)
     }
 
-    /// Returns its warnings.
+    /// Carries out the plan, and purges all that is derived from the erased text. Returns warnings.
     pub(super) fn erase(
         &self,
         lock: &WriteLock,
@@ -210,8 +212,8 @@ impl Workspace {
         warnings.extend(veiled.err().map(|error| error.to_string()));
         erased.and(purged)?;
         let (outstanding, erased) = Erased::outstanding(self.root(), lock)?;
-        // Marks that a sync brought meanwhile are left to the next command.
-        // So is a line of `MEMORY.md` that could not be taken out.
+        // Marks that a sync brought meanwhile stay outstanding for the next command, as does an
+        // item whose line in `MEMORY.md` could not be removed.
         let file = self.root().read_text(root::MEMORY_FILE).ok().flatten().unwrap_or_default();
         let mut hooked = memory_file::block_lines(&file).into_iter().filter_map(hooked_id);
         let is_left =

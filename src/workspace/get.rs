@@ -15,9 +15,9 @@ use crate::{Error, ErrorKind, Result, limits};
 #[derive(Debug, Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Span {
-    /// The first, counted from 1.
+    /// The first line, counted from 1.
     pub from: Option<usize>,
-    /// How many.
+    /// How many lines.
     pub lines: Option<usize>,
     /// Stop at the last whole line within this many bytes, or inside the first if it is longer.
     pub bytes: Option<usize>,
@@ -34,14 +34,14 @@ pub struct Excerpt {
     pub path: String,
     /// The lines, with their line ends.
     pub text: String,
-    /// The number of the first.
+    /// The number of the first line.
     pub from: usize,
-    /// How many there are.
+    /// How many lines there are.
     pub lines: usize,
-    /// Where to go on, if the file does.
+    /// The line to continue from, if the file goes on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_from: Option<usize>,
-    /// With `next_from`, where in that line to go on, if it was cut.
+    /// The byte offset to continue from in line `next_from`, if that line was cut.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
     /// The first and last line of each stretch that a web page, an outside tool or another person may have shaped.
@@ -139,7 +139,8 @@ impl Workspace {
         Ok(excerpt)
     }
 
-    /// Notes, and whatever else is searched. Settings, keys and state are none of an agent's business.
+    /// Whether `get` may read `path`: notes and whatever is searched, but no settings, keys or
+    /// state.
     fn is_gettable(&self, path: &str) -> bool {
         let hidden = path.split('/').any(|name| name.starts_with('.'))
             || root::is_under(path, root::BACKUPS)
@@ -178,7 +179,7 @@ fn named_record(path: &str, text: &str, id: &str) -> Option<SkillRecord> {
 }
 
 impl Span {
-    /// A record that shares its file is shown without the others, unless lines were asked for.
+    /// Narrows the span to one record of a shared file, unless lines were asked for.
     fn or_lines_of(self, record: &SkillRecord, text: &str) -> Self {
         let lines = record.lines(text);
         let from = self.from.or(Some(lines.start + 1));

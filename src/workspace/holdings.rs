@@ -16,7 +16,7 @@ use crate::transfer::{self, AutoMemory, ImportSource};
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Holdings {
-    /// How many the raw layer has, and how many of those are each host's.
+    /// How many conversations the raw layer has. `hosts` counts them by host.
     pub conversations: usize,
     pub hosts: BTreeMap<String, usize>,
     pub messages: usize,
@@ -29,14 +29,14 @@ pub struct Holdings {
 /// Claude Code's memories that the workspace lacks.
 #[derive(Debug, Clone, Serialize)]
 pub struct Importable {
-    /// What to name to `import`.
+    /// The path to pass to `import`.
     pub path: PathBuf,
     pub items: usize,
 }
 
 #[doc(hidden)]
 impl Workspace {
-    /// It writes nothing.
+    /// Counts what the workspace holds, and writes nothing.
     pub fn holdings(&self, now: &ZonedDateTime) -> Result<Holdings> {
         self.access.require_owner(t!("see what was captured"))?;
         let root = self.root();

@@ -17,7 +17,7 @@ use crate::{Error, Result};
 
 #[derive(Debug, Clone, Default)]
 pub struct ImportRequest {
-    /// With none, this workspace's foreign records. Several are the parts of one export of chats.
+    /// What to import. Empty means the workspace's foreign records; several are one export's parts.
     pub sources: Vec<PathBuf>,
     /// The owner's account in a team's export.
     pub account: Option<String>,
@@ -29,17 +29,17 @@ pub struct ImportRequest {
 #[serde(rename_all = "camelCase")]
 pub struct Imported {
     pub dry_run: bool,
-    /// How many files were.
+    /// How many files were imported.
     pub imported: usize,
     pub skipped: usize,
-    /// How many new ones.
+    /// How many items are new.
     pub items: usize,
-    /// How many of an export's conversations had new messages, and how many of those there were.
+    /// How many of an export's conversations had new messages. `messages` counts those messages.
     pub conversations: usize,
     pub messages: usize,
     /// Every file of the source.
     pub files: Vec<FileReport>,
-    /// Made before anything was written.
+    /// The backup that was made before anything was written.
     pub backup: Option<String>,
     /// The folder that has the workspace's imported files now.
     pub originals: Option<String>,

@@ -170,7 +170,7 @@ impl Workspace {
         self.shelf_with(false)
     }
 
-    /// `terms` is as in [`Shelf::load_given`].
+    /// As [`Self::shelf`]. `terms` is `with_terms` of [`Shelf::load_given`].
     pub(super) fn shelf_with(&self, terms: bool) -> Result<Shelf> {
         // A job that searches too looks at the files only once.
         let swept = self.index.is_in_a_moment().then(|| self.swept()).flatten();
@@ -187,7 +187,8 @@ impl Workspace {
         Ok(shelf)
     }
 
-    /// A failure is for the search to mend or report.
+    /// The up-to-date index, or `None` after a failure, which is left for the search to mend or
+    /// report.
     fn swept(&self) -> Option<Arc<Current>> {
         catch_unwind(AssertUnwindSafe(|| self.index.current(self.source()))).ok()?.ok()
     }
@@ -223,7 +224,8 @@ impl Workspace {
         Ok(records.filter(|record| identity(&record.text) == said).find(is_twin))
     }
 
-    /// The same words under another title, such as two settings that are both "yes", are two facts.
+    /// Whether `stored` is the fact that `draft` states. The same words under another title, such
+    /// as two settings that are both "yes", are two facts.
     fn is_twin(&self, stored: &Item, draft: &Item, today: Date) -> bool {
         let titles_agree = !stored.has_own_title()
             || !draft.has_own_title()
@@ -234,7 +236,7 @@ impl Workspace {
         let is_due_again = (stored.kind, draft.kind) == (Kind::Event, Kind::Task);
         let happened_again =
             (stored.kind, draft.kind) == (Kind::Event, Kind::Event) && stored.date != draft.date;
-        // The same errand for two days is two.
+        // The same errand on two days is two tasks.
         let dates_agree = stored.due.zip(draft.due).is_none_or(|(own, other)| own == other)
             || stored.every.is_some();
         titles_agree
@@ -247,7 +249,7 @@ impl Workspace {
     }
 }
 
-/// Saving a thing again with more said about it keeps the more.
+/// Adds to a stored item whatever more its repeat says: tags, links, dates and confidence.
 fn absorb(stored: &mut Item, draft: &Item) {
     stored.add_tags(draft.tags.iter().cloned());
     let new_links: Vec<String> =

@@ -29,12 +29,12 @@ use crate::store::skill_files;
 use crate::store::state::State;
 use crate::{ErrorKind, Result};
 
-/// What judging came to.
+/// The outcome of judging.
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Judged {
-    /// What was news.
+    /// The new memories.
     pub memories: Vec<Memory>,
     /// The IDs of the memories that were replaced or completed.
     pub settled: Vec<String>,
@@ -66,11 +66,11 @@ struct Session<'a> {
     models: Vec<Model>,
     backlog: Backlog,
     waiting: Waiting,
-    /// The two as they are on disk.
+    /// `backlog` and `waiting` as they are on disk.
     saved: (Backlog, Waiting),
     /// The first day that is judged without a backfill.
     horizon: Date,
-    /// Read when first needed, since most scans have nothing to judge.
+    /// The known memories, read when first needed, since most scans have nothing to judge.
     known: Option<Known>,
     outcome: Judged,
 }
@@ -160,7 +160,8 @@ impl<'a> Session<'a> {
         self.stand_in(|run| backfill || run.is_among(named))
     }
 
-    /// Puts each new message on the list for its model. The built-in judge takes those with none.
+    /// Puts each new message on its model's waiting list. The built-in judge takes those with no
+    /// model.
     fn take_in(&mut self, named: &BTreeSet<(Date, String)>, backfill: bool) -> Result<()> {
         let (root, progress) = (self.workspace.root(), &self.workspace.progress);
         let horizon = if backfill { Date::MIN } else { self.horizon };
@@ -172,7 +173,7 @@ impl<'a> Session<'a> {
             .partition(|file| file.day >= horizon || named_days.contains(&file.day));
         self.outcome.unjudged_days = older.len();
 
-        // The horizon reaches back over a long absence, but an import is not talk that was missed.
+        // The horizon reaches back over a long absence, but not for imported chats.
         let recent = if backfill { Date::MIN } else { Backlog::default().horizon(self.now.date()) };
         let first_day = |run: &Run| if is_service(&run.opening.host) { recent } else { horizon };
 
@@ -202,8 +203,8 @@ impl<'a> Session<'a> {
         self.models.iter().find(|model| model.serves(&run.opening.host))
     }
 
-    /// Says whether all was written. One file that can't be written to must not hold up the days
-    /// after it, so that is only a warning.
+    /// Writes the verdicts, and returns whether it could. Only an I/O error is fatal, so that one
+    /// bad file doesn't hold up the days after it.
     fn promote(&mut self, verdicts: Vec<(Run, Verdict)>, speaker: Speaker) -> Result<bool> {
         let Some(path) = verdicts.first().map(|(run, _)| run.path.clone()) else { return Ok(true) };
         match self.write(verdicts, speaker) {
@@ -215,8 +216,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The judge may be slow, so the write lock is taken only once it has spoken, and what
-    /// the owner changed meanwhile is read again.
+    /// Takes the write lock only after the judge, which may be slow, has answered. So it rereads
+    /// what the owner changed meanwhile.
     fn write(&mut self, mut verdicts: Vec<(Run, Verdict)>, speaker: Speaker) -> Result<()> {
         let (workspace, root) = (self.workspace, self.workspace.root());
         let lock = workspace.lock()?;
@@ -242,7 +243,7 @@ impl<'a> Session<'a> {
                 note::extend(root, &lock, &run.opening, &run.path, zone, &memories)?;
             }
             let has_model = self.models.iter().any(|model| model.serves(&run.opening.host));
-            // The bookmark passed a message when it was put on the list.
+            // The bookmark already passed these messages if they are on the waiting list.
             if !self.waiting.has(&run) {
                 self.backlog.note_judged(&run);
             }
@@ -255,7 +256,8 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// The list goes first: after a crash, a message may be put on it again, but is never lost.
+    /// Saves the waiting list before the backlog, so a crash may queue a message twice but loses
+    /// none.
     fn save(&mut self) -> Result<()> {
         if self.waiting != self.saved.1 {
             self.waiting.save(self.workspace.root())?;
@@ -298,7 +300,7 @@ impl<'a> Session<'a> {
     }
 }
 
-/// The items as they are now.
+/// The known memories in `slot`, read again if they are stale.
 fn known<'a>(
     slot: &'a mut Option<Known>,
     workspace: &Workspace,

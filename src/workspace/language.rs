@@ -7,7 +7,7 @@ use crate::store::raw::{self, Role};
 use crate::store::{daily_log, root};
 use crate::text::names::is_han;
 
-/// So many of the newest daily logs, and of the newest files of conversations, are read.
+/// How many of the newest daily logs, and of the newest raw files, are read.
 const NEWEST_FILES: usize = 10;
 
 #[doc(hidden)]

@@ -16,13 +16,13 @@ use crate::store::lock::JobLock;
 use crate::{Error, Result, limits};
 
 const JOB: &str = "vectors";
-/// So few vectors are made sooner than their owner could type a first search.
+/// Up to this many missing vectors are made at once, which is quicker than typing a first search.
 const FEW_PASSAGES: usize = 100;
 
 /// Starts something that calls [`Workspace::make_vectors_quietly`], and returns at once.
 pub type Background = Arc<dyn Fn() + Send + Sync>;
 
-/// What search by meaning uses, and how far it is.
+/// What search by meaning uses, and how many passages are ready.
 #[derive(Debug, Clone, Default, Serialize)]
 #[non_exhaustive]
 pub struct ModelStatus {
@@ -83,7 +83,7 @@ impl Workspace {
         Ok(removed)
     }
 
-    /// `try_out` also runs the model, or asks the server, once.
+    /// The state of search by meaning. `try_out` also runs the model, or asks the server, once.
     #[doc(hidden)]
     pub fn model_status(&self, try_out: bool) -> Result<ModelStatus> {
         self.access.require_owner(t!("look at the model"))?;
@@ -156,7 +156,8 @@ impl Workspace {
         Ok(Some(self.fill(&source, FillOrder::Forwards, now)?.unwrap_or_default()))
     }
 
-    /// The same for a background job: the newest notes first, and nothing if one is running already.
+    /// As [`Self::make_vectors`], for a background job: newest notes first, and only one job at a
+    /// time.
     #[doc(hidden)]
     pub fn make_vectors_quietly(&self, now: &ZonedDateTime) -> Result<()> {
         self.access.require_owner(t!("make vectors"))?;
@@ -165,7 +166,7 @@ impl Workspace {
             && let Some(job) = JobLock::try_acquire(self.root(), JOB)?
         {
             let still_wanted = self.fill(&source, FillOrder::Backwards, now)?.is_some();
-            // A writer that saw the lock held started nobody, so look once more without it.
+            // A writer that saw the lock held started no job, so check again after releasing it.
             drop(job);
             if !still_wanted || self.missing_vectors() == 0 {
                 break;
@@ -203,7 +204,8 @@ impl Workspace {
         }
     }
 
-    /// `None` if the search goes by words alone. Problems are added to `warnings`.
+    /// The passages' similarity to the query, or `None` to go by words alone. Problems go to
+    /// `warnings`.
     pub(super) fn similarities(
         &self,
         request: &SearchRequest,
@@ -288,7 +290,8 @@ impl Workspace {
         Ok(filler.coverage(&passages(&current.corpus(|_| true), source)))
     }
 
-    /// How many passages have a vector, or `None` if the model or the cache was taken away meanwhile.
+    /// Makes the missing vectors. Returns how many passages have one, or `None` if the model or the
+    /// cache was removed meanwhile.
     fn fill(
         &self,
         source: &ModelChoice,
@@ -302,7 +305,7 @@ impl Workspace {
         outcome.and_then(|ready| recorded.map(|()| ready))
     }
 
-    /// Goes round again for what was written while it worked.
+    /// Fills in rounds, to cover the passages that were written during the last round.
     fn fill_until_current(&self, source: &ModelChoice, order: FillOrder) -> Result<Option<usize>> {
         let mut filler = self.filler(source);
         if self.coverage(&filler, source)?.missing > 0 {
@@ -332,7 +335,7 @@ fn docs<'a>(corpus: &'a Corpus, source: &'a ModelChoice) -> impl Iterator<Item =
     corpus.files().filter(|(_, file, _)| source.may_read(&file.path)).flat_map(|(_, _, docs)| docs)
 }
 
-/// The oldest first, and undated ones, which are mostly the curated ones, last.
+/// The passages to embed, oldest first. Undated ones, which are mostly curated, come last.
 fn passages(corpus: &Corpus, source: &ModelChoice) -> Vec<Unembedded<Doc>> {
     let mut docs: Vec<Doc> = docs(corpus, source).collect();
     docs.sort_by_cached_key(|doc| corpus.day(*doc).map_or(i32::MAX, |day| day.0));

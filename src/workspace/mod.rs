@@ -93,7 +93,7 @@ pub struct Workspace {
     token: Option<String>,
     place: Place,
     progress: Arc<dyn Progress>,
-    /// This and the index are shared between the profiles of one server, so neither may depend on one.
+    /// The profiles of one server share `meaning` and `index`, so neither may depend on a profile.
     meaning: Arc<Meaning>,
     background: Option<Background>,
     index: Arc<Index>,
@@ -105,7 +105,7 @@ impl Workspace {
         Self::open_as(config, access::OWNER)
     }
 
-    /// Opens it under `owner`, `guest` or a profile from the config.
+    /// Opens the workspace under `owner`, `guest` or a profile from the config.
     pub fn open_as(config: Config, profile: &str) -> Result<Self> {
         let access = Access::for_profile(&config.settings.profiles, profile)?;
         Ok(Self {
@@ -126,7 +126,7 @@ impl Workspace {
         Self { progress, ..self }
     }
 
-    /// Its place and settings.
+    /// The workspace's location and settings.
     pub fn config(&self) -> &Config {
         &self.config
     }
@@ -150,7 +150,7 @@ impl Workspace {
         Ok(lock)
     }
 
-    /// A read-only disk must not stop a search, nor turn a finished write into an error.
+    /// Appends to the audit log. Errors are ignored, so a read-only disk fails no search or write.
     fn audit<P: AsRef<str>>(
         &self,
         now: &ZonedDateTime,

@@ -24,7 +24,7 @@ pub struct Noted {
     pub id: Option<String>,
     /// The file, relative to the workspace.
     pub path: String,
-    /// Whether it said so already.
+    /// Whether the file had this text already.
     pub duplicate: bool,
     /// Whether a secret in it was masked.
     pub masked: bool,

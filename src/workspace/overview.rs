@@ -21,14 +21,14 @@ pub struct Overview {
     pub workspace: String,
     pub profile: String,
     pub items: usize,
-    /// Those that hold today.
+    /// How many items of each kind hold today.
     pub kinds: BTreeMap<Kind, usize>,
     pub statuses: BTreeMap<Status, usize>,
     pub expired: usize,
     pub logs: usize,
     pub topics: usize,
     pub raw_files: usize,
-    /// For the owner alone.
+    /// Set only for the owner.
     #[serde(flatten)]
     pub runs: Option<LastRuns>,
     #[serde(flatten)]
@@ -36,15 +36,15 @@ pub struct Overview {
     pub warnings: Vec<String>,
 }
 
-/// How the machinery stands.
+/// The state of the index, the models, capture, backups and upkeep.
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct LastRuns {
     pub index: IndexState,
-    /// If search by meaning is switched on.
+    /// Set if search by meaning is switched on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub meaning: Option<ModelStatus>,
-    /// If a language model is the judge.
+    /// Set if a language model is the judge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub judge: Option<JudgeStatus>,
     pub captures: BTreeMap<Host, LastCapture>,
@@ -126,7 +126,8 @@ impl Workspace {
         })
     }
 
-    /// `status` is what people run when something is wrong, so a part that can't be had is a warning.
+    /// A part that can't be read is only a warning, since people run `status` when something is
+    /// wrong.
     fn last_runs(&self, warnings: &mut Vec<String>, now: &ZonedDateTime) -> Result<LastRuns> {
         let mut warn = |error: crate::Error| warnings.push(error.to_string());
         let index = self.index_state()?;

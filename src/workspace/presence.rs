@@ -11,7 +11,7 @@ use crate::store::raw;
 
 #[doc(hidden)]
 impl Workspace {
-    /// For the start of a conversation, which was given `told`.
+    /// The owner's line at the start of a conversation, whose model was given `told`.
     pub fn announce_start(
         &self,
         conversation: Conversation,
@@ -25,7 +25,8 @@ impl Workspace {
         presence::at_start(told?, project, self.config.language)
     }
 
-    /// For a prompt. Saving runs after a reply, so what it kept is shown with the prompt that follows.
+    /// The owner's line for a prompt. Saving runs after a reply, so it is reported at the next
+    /// prompt.
     pub fn announce_prompt(
         &self,
         conversation: Conversation,

@@ -27,7 +27,7 @@ pub enum Destination<'a> {
 
 #[doc(hidden)]
 impl Workspace {
-    /// The workspace as a conversation that is held in `folder` has it. `None` is in no project.
+    /// The workspace as a conversation held in `folder` sees it. `None` is outside any project.
     pub fn held_in(self, folder: Option<&Path>) -> Result<Self> {
         let place = folder.map_or(Ok(Place::Outside), |folder| self.place_of(folder))?;
         Ok(Self { place, ..self })
@@ -43,7 +43,7 @@ impl Workspace {
         self.place.project()
     }
 
-    /// For `status`.
+    /// Every project, for `status`.
     pub fn projects(&self) -> Result<Vec<ProjectSummary>> {
         self.access.require_owner(t!("list the projects"))?;
         projects::census(self.root(), &self.shelf()?.items)
@@ -69,7 +69,7 @@ impl Workspace {
         self.add_to(self.project().filter(|_| stays), &new, now)
     }
 
-    /// It is on record like any edit, so `undo` takes it back.
+    /// Moves a memory to another project or to none. It is recorded like any edit, so `undo` works.
     pub fn move_memory(&self, id: &str, to: Destination, now: &ZonedDateTime) -> Result<Saved> {
         self.access.require_owner(t!("move memories"))?;
         self.catch_up(now);
@@ -98,7 +98,7 @@ impl Workspace {
         Ok(Saved { id, path, duplicate: false, masked: false, warnings })
     }
 
-    /// The project of a new item. One that replaces another takes that one's, since it says the same anew.
+    /// The project of a new item. An item that replaces `old` takes `old`'s project.
     pub(super) fn project_for(
         &self,
         own: Option<&Project>,

@@ -26,7 +26,7 @@ const HOST_FILES: [(&str, usize); 4] =
 #[derive(Debug, Clone, Copy)]
 pub struct Conversation<'a> {
     pub host: &'a str,
-    /// Without one, nothing is remembered from one prompt to the next.
+    /// Without an ID, nothing is remembered from one prompt to the next.
     pub id: Option<&'a str>,
 }
 
@@ -45,7 +45,7 @@ pub struct Turn<'a> {
     pub standing: Option<&'a str>,
 }
 
-/// Every text from these is in a marked block, and `None` means that there is nothing to say.
+/// Each text that these methods return is in a marked block. `None` means there is nothing to say.
 #[doc(hidden)]
 impl Workspace {
     /// The start-up context. `resumed` is for a conversation that still holds what it was given.
@@ -161,7 +161,7 @@ impl Workspace {
         now: &ZonedDateTime,
     ) -> Result<Option<String>> {
         let is_first = ledger.is_unspoken();
-        // First, since the same words may be in the raw layer already.
+        // Noted before searching, since the prompt's own words may be in the raw layer already.
         ledger.note_prompt(prompt);
         let prompt = without_private(prompt);
         let budget = self.config.settings.recall.budget.min(MOST_BYTES);

@@ -16,7 +16,7 @@ use crate::search::{self, About, SearchRequest, SearchResults, SurveyQuestion};
 use crate::store::item::looks_like_id;
 use crate::{Error, Result, agenda};
 
-/// An agent reads the warnings at every search, so a folder of bad files gets a count.
+/// Further warnings are only counted, since an agent reads them at every search.
 const MOST_WARNINGS: usize = 10;
 
 /// The saved index, compared with the files.
@@ -89,7 +89,7 @@ impl Workspace {
         Ok(found)
     }
 
-    /// With the project and, for a question about what is open, the items' dates.
+    /// The request with this place and, for a question about what is open, the items' due dates.
     fn placed(&self, request: &SearchRequest, now: &ZonedDateTime) -> Result<SearchRequest> {
         let mut request = SearchRequest { place: self.place.clone(), ..request.clone() };
         if let Some(SurveyQuestion { about: About::Open(_), .. }) =
@@ -125,7 +125,7 @@ impl Workspace {
         })
     }
 
-    /// How the saved index stands. It changes nothing.
+    /// Compares the saved index with the files, and changes nothing.
     #[doc(hidden)]
     pub(super) fn index_state(&self) -> Result<IndexState> {
         self.access.require_owner(t!("look at the index"))?;
@@ -155,7 +155,8 @@ impl Workspace {
         IndexedFiles { root: self.root(), progress: &*self.progress }
     }
 
-    /// Damage that no stamp showed makes tantivy fail or panic. Then the index is rebuilt, once.
+    /// Runs `read` on the index. If tantivy fails or panics on unnoticed damage, rebuilds and
+    /// retries once.
     pub(super) fn read_index<T>(
         &self,
         read: impl Fn(&Current, &Corpus) -> io::Result<T>,
@@ -172,7 +173,7 @@ impl Workspace {
         }
     }
 
-    /// Only about what this profile may read: a file's name is a secret too.
+    /// The index's warnings about files that this profile may read: a file's name is a secret too.
     fn warnings(&self, current: &Current, corpus: &Corpus) -> Vec<String> {
         let unsaved = current.unsaved.iter().filter(|_| self.access.is_owner());
         let unsaved = unsaved

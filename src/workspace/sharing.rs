@@ -16,7 +16,8 @@ use crate::store::state::State;
 use crate::upkeep::report;
 
 impl Workspace {
-    /// Looks at every file, unlike [`Self::catch_up`]. Returns its warnings.
+    /// Tidies after any merge, and returns warnings. Unlike [`Self::catch_up`], it looks at every
+    /// file.
     pub(super) fn take_in_merges(&self, now: &ZonedDateTime) -> Vec<String> {
         if Arrivals::look(self.root()).is_none() {
             return Vec::new();
@@ -25,7 +26,8 @@ impl Workspace {
         settled.unwrap_or_else(|error| vec![t!("a merge is yet to be tidied: {error}", error)])
     }
 
-    /// It is done whatever the profile, since it only carries out what the owner decided.
+    /// Tidies what a merge brought. It runs under any profile, since it only does what the owner
+    /// decided.
     pub(super) fn settle(&self, lock: &WriteLock, now: &ZonedDateTime) -> Result<Vec<String>> {
         let root = self.root();
         // Taken first, so that what arrives meanwhile is still news afterwards.

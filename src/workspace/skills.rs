@@ -27,7 +27,7 @@ pub struct Verb {
     pub outcome: Option<String>,
     pub context: Option<String>,
     pub entity_type: Option<String>,
-    /// After how many days it expires, where 0 is never. A preference has a default in the config.
+    /// The days until the item expires, where 0 is never. A preference has a default in the config.
     pub days: Option<u16>,
 }
 
@@ -42,7 +42,7 @@ pub struct Summary {
     #[serde(flatten)]
     pub all: KindCounts,
     pub today: KindCounts,
-    /// Today's, by heading.
+    /// How many entries today's log has under each heading.
     pub log_entries: BTreeMap<String, usize>,
     pub warnings: Vec<String>,
 }
@@ -58,7 +58,7 @@ pub struct Startup {
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct OtherSkills {
-    /// From Lobster's registry.
+    /// The names in Lobster's registry.
     pub skills: Vec<String>,
     pub proposed_profiles: Vec<ProposedProfile>,
 }
@@ -91,7 +91,7 @@ impl Workspace {
         Ok(Saved { id: item.id, path: item.path, duplicate, masked, warnings })
     }
 
-    /// `others` have the same key, as when both otolith and the old script have saved it.
+    /// Gives `old` the new value, and retires `others` with the same key, such as the old script's.
     fn replace_value(
         &self,
         lock: &WriteLock,
@@ -112,7 +112,8 @@ impl Workspace {
             (item.text, item.date, item.expires) = (new.text.clone(), new.date, new.expires);
             item.add_tags(new.tags.iter().cloned());
         })?;
-        // A title that the old text started with has followed the new text, but here it is the key.
+        // `change` made the title follow the new text, but here the title is the key, so restore
+        // it.
         if item.title != old.title {
             item = change(&item, &|item| item.title.clone_from(&old.title))?;
         }
@@ -244,7 +245,7 @@ impl Workspace {
 }
 
 impl Verb {
-    /// Masked, and whether it held a secret.
+    /// The masked item, and whether it held a secret.
     fn draft(&self, kind: Kind, days: u16, now: &ZonedDateTime) -> Result<(Item, bool)> {
         limits::check(t!("the key or title"), &self.key, limits::LABEL_BYTES)?;
         limits::check(t!("the text"), &self.text, limits::MEMORY_BYTES)?;

@@ -15,7 +15,7 @@ use crate::text::dates;
 use crate::upkeep::notice;
 use crate::upkeep::schedule::{LastRun, Runs, Step};
 
-/// A scan's time is written down no more often than this, so that an idle tick writes nothing.
+/// How often at most a scan's time is recorded, so that an idle tick writes nothing.
 const SCAN_RECORD: SignedDuration = SignedDuration::from_mins(10);
 
 /// What a tick did.
@@ -23,7 +23,7 @@ const SCAN_RECORD: SignedDuration = SignedDuration::from_mins(10);
 pub struct Ticked {
     /// The steps that ran and got through.
     pub ran: Vec<Step>,
-    /// Those that didn't, with the cause. They are tried again at the next tick.
+    /// The steps that failed, with the cause. They are tried again at the next tick.
     pub failed: BTreeMap<Step, String>,
     pub messages: usize,
     pub memories: usize,
@@ -88,7 +88,8 @@ impl Workspace {
         Ok(ticked)
     }
 
-    /// Returns what failed again. A notice that gets through no longer shows as its step's error.
+    /// Resends unsent notices, and returns the new failures. One that gets through clears its
+    /// step's error.
     fn send_notices_again(&self, runs: &mut Runs, now: &ZonedDateTime) -> Result<Vec<String>> {
         let tried = notice::send_again(self.notice_sender(now), || self.agenda_to_send(now))?;
         for (step, failure) in &tried {
@@ -100,7 +101,7 @@ impl Workspace {
         Ok(tried.into_iter().filter_map(|(_, failure)| failure).collect())
     }
 
-    /// Returns its warnings.
+    /// Runs one step, and returns its warnings.
     fn run_step(
         &self,
         step: Step,

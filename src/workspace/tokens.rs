@@ -10,7 +10,7 @@ use crate::tokens::{self, NewToken, Token, Tokens};
 use crate::{Error, Result};
 
 impl Workspace {
-    /// For a server to check its callers against.
+    /// The tokens, for a server to check its callers against.
     #[doc(hidden)]
     pub fn tokens(&self) -> Tokens {
         Tokens::of(self.root(), self.config.environment())
@@ -38,7 +38,8 @@ impl Workspace {
         Ok(token)
     }
 
-    /// A token for a server that has none of its own profile. It gives no more than that profile has.
+    /// Makes a token for the server's profile if there is none. It gives no more than that profile
+    /// has.
     ///
     /// An owner who has made only narrower tokens is not handed a full one unasked.
     #[doc(hidden)]

@@ -12,7 +12,8 @@ use crate::store::{files, format, root};
 use crate::{Error, Result, config};
 
 impl Workspace {
-    /// For any command. A workspace that otolith never wrote to is left untouched.
+    /// Upgrades if there are files in format 1. A workspace that otolith never wrote to is left
+    /// alone.
     pub(super) fn upgrade_if_due(&self, now: &ZonedDateTime) -> Result<Vec<String>> {
         let root = self.root();
         if !Checked::is_due(root)? {
@@ -34,7 +35,8 @@ impl Workspace {
 
     /// Upgrades whatever is in format 1, after a backup. Returns what the owner should know.
     ///
-    /// A backup is named for its time, so with no `now` it only marks a workspace that needs no more.
+    /// A backup needs the time, so without `now` it can only mark a workspace that has nothing to
+    /// upgrade.
     pub(super) fn upgrade(
         &self,
         lock: &WriteLock,
@@ -57,7 +59,7 @@ impl Workspace {
             Catalog::discard(root)?;
             warnings = migration.carry_out(root, lock)?;
             self.audit(now, "upgrade", &paths);
-            // Format 1 erased what was on its list.
+            // Format 1 had already erased what it listed as forgotten.
             if !was_behind {
                 Erased::outstanding(root, lock)?.1.save(root, lock)?;
             }

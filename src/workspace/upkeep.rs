@@ -24,7 +24,7 @@ use crate::{Config, Result};
 pub enum Cleaning {
     Show,
     Archive,
-    /// Unasked, only the files that otolith wrote are moved.
+    /// Archives only the files that otolith wrote. For upkeep, which runs unasked.
     ArchiveOurs,
     Delete,
 }

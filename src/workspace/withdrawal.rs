@@ -15,7 +15,8 @@ use crate::store::{files, raw};
 use crate::text::discretion::Discretion;
 
 impl Workspace {
-    /// Returns its warnings. Repeating it is harmless, and finishes what a crash left.
+    /// Erases the messages, or makes them and their memories private, and returns warnings.
+    /// Repeating it is harmless, and finishes what a crash left.
     pub(super) fn take_back(
         &self,
         withdrawal: &Withdrawal,

@@ -8,7 +8,7 @@ use crate::text::words::{Word, WordKind};
 
 const LABEL_CHARACTERS: usize = 32;
 const LABEL_WORDS: usize = 3;
-/// A later pronoun mostly stands for something in the passage itself.
+/// How many words count as the opening. A later pronoun mostly refers to the passage itself.
 const OPENING_WORDS: usize = 3;
 
 #[derive(Default)]
@@ -34,7 +34,8 @@ impl Manner {
         }
     }
 
-    /// People state facts about themselves, and only react to those of others.
+    /// From -127 for "you" to 127 for "I". People state facts about themselves, and react to
+    /// others'.
     pub fn person(&self) -> i8 {
         let (first, second) = (self.first_person as f32, self.second_person as f32);
         (127.0 * (first - second) / (first + second + 1.0)) as i8
@@ -69,7 +70,7 @@ pub(super) fn questions(text: &str) -> Vec<Range<usize>> {
     sentences::ranges(text).into_iter().filter(|range| asks(&text[range.clone()])).collect()
 }
 
-/// A capital within a sentence, or a title in quotes: what "where", "who" and "which" ask for.
+/// Whether the text has a mid-sentence capital or a quoted title, as "who" and "where" ask for.
 pub(super) fn has_name(text: &str) -> bool {
     let is_capital = |four: &[u8]| matches!(four, [b'a'..=b'z', b' ', b'A'..=b'Z', b'a'..=b'z']);
     text.contains(['"', '“', '《']) || text.as_bytes().windows(4).any(is_capital)

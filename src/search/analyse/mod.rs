@@ -21,7 +21,7 @@ use crate::text::words::{self, Reader, Word, WordKind};
 pub(super) const IN_LABEL: char = ':';
 /// Marks a second copy of a term that stands in a question.
 pub(super) const IN_QUESTION: char = '?';
-/// Marks a second copy of a term that stands above the passage.
+/// Marks a second copy of a term that stands in a heading or the file's name.
 pub(super) const IN_HEADING: char = '^';
 /// The terms of the first passage of an exchange with an assistant, and of the first one after it.
 pub(super) const OPENS_EXCHANGE: &str = "\u{2}<";
@@ -30,12 +30,12 @@ pub(super) const AFTER_EXCHANGE: &str = "\u{2}>";
 pub(super) const IN_REPLY: &str = "\u{2}=";
 /// The term of a preference, or of words of the owner's that may state one.
 pub(super) const PREFERENCE: &str = "\u{2}*";
-/// Novelty is judged among at most so many passages, so that a long file is at no disadvantage.
+/// The most passages that novelty is judged among, so that a long file is at no disadvantage.
 const NOVELTY_GROUP: usize = 48;
 
 #[derive(Debug, Default)]
 pub(crate) struct Analysis {
-    /// Parted by spaces, and indexed as they are.
+    /// The terms, separated by spaces and indexed as they are.
     pub terms: String,
     pub length: u16,
     pub traits: u64,
@@ -49,7 +49,7 @@ struct Draft {
     vocabulary: Vec<u16>,
 }
 
-/// One for each of the document's passages.
+/// Analyses each of the document's passages.
 pub(crate) fn analyse(path: &str, document: &Document) -> Vec<Analysis> {
     // An item's file name only repeats its title, or an older one.
     let name = Some(root::file_stem(path))
@@ -57,7 +57,7 @@ pub(crate) fn analyse(path: &str, document: &Document) -> Vec<Analysis> {
     let name = name.map(|name| name.trim_start_matches("topic-"));
     let mut drafts = Vec::with_capacity(document.passages.len());
     for pieces in document.passages.chunk_by(|a, b| a.start_line == b.start_line) {
-        // Whoever follows a hit reads its whole line.
+        // Each piece costs its whole line, since whoever follows a hit reads the line.
         let bytes = pieces
             .iter()
             .map(|piece| piece.text.len())
@@ -137,7 +137,7 @@ impl Draft {
         draft
     }
 
-    /// What follows from where the passage stands.
+    /// Adds the terms and traits that follow from the passage's layer and neighbours.
     fn place(&mut self, layer: Layer, passage: &Passage, before: &[Passage]) {
         let Self { analysis, traits, .. } = self;
         let is_new = passage.exchange != before.last().and_then(|last| last.exchange);
@@ -146,7 +146,8 @@ impl Draft {
         let reply = (is_talk && traits.party == Some(Party::Assistant)).then_some(IN_REPLY);
 
         traits.is_kept = layer <= Layer::Note && traits.party.is_none() && !passage.links.guess;
-        // What was captured has been judged, and is an item if it is a preference. A saved chat has not.
+        // Only a saved chat goes by wording: captured talk was judged, and its preferences are
+        // items.
         traits.is_preference &= layer == Layer::Note && traits.party == Some(Party::Owner);
         traits.is_preference |= traits.is_kept && passage.kind == Some(Kind::Preference);
         let terms = [border, reply, traits.is_preference.then_some(PREFERENCE)];
@@ -197,7 +198,7 @@ impl Draft {
     }
 }
 
-/// Whether the passage before is what a pronoun would point to. The last line of a long reply is not.
+/// Whether a pronoun would refer to the previous passage, which a long reply's last line is not.
 fn follows_on(passage: &Passage, before: &[Passage]) -> bool {
     let [.., last] = before else { return false };
     let conversation = |it: &Passage| it.links.message.as_deref().map(raw::conversation_of);
@@ -211,7 +212,8 @@ fn follows_on(passage: &Passage, before: &[Passage]) -> bool {
         }
 }
 
-/// News has words of its own, while agreement and pleasantries repeat those around them.
+/// Scores each passage by the words that its group lacks: news has words of its own, while
+/// agreement and pleasantries repeat those around them.
 fn set_novelty(group: &mut [Draft]) {
     /// Keeps a line of one or two words from seeming wholly new.
     const ASSUMED_STALE_WORDS: f32 = 2.0;

@@ -2,14 +2,14 @@
 
 use crate::search::query::Party;
 
-/// It fits one number in the index.
+/// A passage's traits, which pack into one number in the index.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Traits {
-    /// What reading it costs.
+    /// The length of the passage's line, which is what reading it costs.
     pub bytes: u16,
     /// Out of 255: how little of its wording the passages around it share.
     pub novelty: u8,
-    /// From -127 to 127: whether it speaks of "you" or of "I".
+    /// From -127 if it speaks of "you" to 127 if it speaks of "I".
     pub person: i8,
     pub party: Option<Party>,
     pub is_labelled: bool,

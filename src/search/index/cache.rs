@@ -33,10 +33,10 @@ const STAGED: &str = "staged";
 /// A segment's file is dated back to 2000, so that a write in the very same tick still shows in its stamp.
 const SEGMENT_DATE: Duration = Duration::from_secs(946_684_800);
 
-/// Up to so much text, postings are mapped, which is faster. Past it they are read when needed, since
-/// a server would come to hold them all.
+/// Up to this much text, postings are memory-mapped, which is faster. Past it they are read when
+/// needed, since a server would otherwise come to hold them all in memory.
 const MAPPED_TEXT_BYTES: u64 = 40 << 20;
-/// Linux maps at once as much of a file as was written at once.
+/// A large index is written in small pieces, as Linux maps at once as much as was written at once.
 const SMALL_WRITE_BYTES: usize = 64 << 10;
 
 /// How much of an index a process keeps in memory.
@@ -128,14 +128,14 @@ impl Cache {
         Segment::open(id, bytes, file.map(|file| (file, size == Size::Large)), Some(stamp))
     }
 
-    /// Whether the mapped files are as they were. Reading one that was cut short would kill the process.
+    /// Whether the mapped files are unchanged. Reading a truncated mapping would kill the process.
     pub fn still_holds(&self, snapshot: &Snapshot) -> bool {
         let unchanged =
             |segment: &Arc<Segment>| segment.stamp == Stamp::at(&self.segment_path(segment.id));
         snapshot.segments.iter().filter(|segment| segment.stamp.is_some()).all(unchanged)
     }
 
-    /// `None` if another process has it and `wait` is false.
+    /// Takes the cache's lock. `None` if another process has it and `wait` is false.
     pub fn lock(&self, root: &Root, wait: bool) -> Result<Option<CacheLock<'_>>> {
         let path = root.make_folder(FOLDER)?.join(LOCK);
         let file = if wait { Some(files::lock(&path)?) } else { files::try_lock(&path)? };
@@ -165,7 +165,8 @@ impl CacheLock<'_> {
         write().cannot("write", &path)
     }
 
-    /// After an error the old table stands; after a crash, that or one that fails its checksum.
+    /// Saves new segments, then the table. An error leaves the old table; a crash may leave a
+    /// damaged one, which fails its checksum.
     pub fn save(&self, snapshot: &mut Snapshot) -> Result<()> {
         let size = Size::of(snapshot.files.iter().map(|file| &file.stamp));
         for segment in snapshot.segments.iter_mut().filter(|segment| segment.stamp.is_none()) {
@@ -213,7 +214,7 @@ impl CacheLock<'_> {
     }
 }
 
-/// From the file where there is one, since all that is read through the map stays in memory.
+/// Hashes the file rather than the mapped bytes if it can, since mapped pages stay in memory.
 fn hash_of(file: Option<&FileSlice>, bytes: &[u8]) -> io::Result<u64> {
     file.map_or_else(|| Ok(xxh3_64(bytes)), |file| Ok(xxh3_64(&file.read_bytes()?)))
 }

@@ -19,11 +19,11 @@ pub(crate) const FOLDERS: [(&str, Kind); 5] = [
     ("memory/agent/persona", Kind::Persona),
 ];
 const SOURCE: &str = "open-memory-system";
-/// What its script gives every preference whose owner named no number of days.
+/// The expiry that the skill's script gives a preference when the owner names none.
 const DEFAULT_EXPIRY_DAYS: i32 = 90;
 
 vocabulary! {
-    /// In the order that an item's text has them.
+    /// The labels, in the order that an item's text has them.
     pub(crate) enum Label as "label" {
         Value = "value" | "值",
         Lesson = "lesson" | "lessons" | "教训",
@@ -59,7 +59,7 @@ pub(crate) fn kind_of(path: &str) -> Option<Kind> {
     (root::is_markdown(path) && !super::is_boilerplate(path)).then_some(*kind)
 }
 
-/// Whether the whole file is the value of one key. The others collect a day's entries.
+/// Whether the whole file is the value of one key. Other files collect a day's entries.
 pub(crate) fn holds_one(path: &str) -> bool {
     kind_of(path).is_some_and(|kind| !matches!(kind, Kind::Event | Kind::Lesson))
 }
@@ -84,7 +84,7 @@ pub(super) fn records(path: &str, kind: Kind, text: &str) -> Vec<SkillRecord> {
 
 #[derive(Default)]
 struct LabelledEntry {
-    /// With its line.
+    /// The heading's line number and text.
     title: Option<(usize, String)>,
     blocks: BTreeMap<Label, (Range<usize>, String)>,
     bytes: Range<usize>,
@@ -152,7 +152,7 @@ impl LabelledEntry {
         self.blocks.get(&label).map(|(_, text)| text.trim()).filter(|text| !text.is_empty())
     }
 
-    /// Its script writes most texts twice. Each is said once here.
+    /// The entry's texts with their lines, without repeats: the skill's script writes most twice.
     fn said(&self, title: &str, kind: Kind) -> Vec<(Range<usize>, String)> {
         let mut said: Vec<(Range<usize>, String)> = Vec::new();
         let mut plain: Vec<&str> = Vec::new();
@@ -207,13 +207,13 @@ impl LabelledEntry {
     }
 }
 
-/// With no date to count from, a preference's expiry is taken for the default, which hides nothing.
+/// Whether the owner chose this expiry. An undated preference's is taken for the script's default.
 fn is_chosen(item: &Item, expires: Date) -> bool {
     item.kind != Kind::Preference
         || item.date.is_some_and(|date| (expires - date).get_days() != DEFAULT_EXPIRY_DAYS)
 }
 
-/// A short record is one hit, so that a reason never shows without its value.
+/// Splits a record for search. A short one stays whole, so a reason never shows without its value.
 fn parts(item: &Item, mut said: Vec<(Range<usize>, String)>) -> Vec<RecordPart> {
     let headings: Vec<String> = [&item.title].into_iter().chain(&item.tags).cloned().collect();
     said.sort_by_key(|(lines, _)| lines.start);

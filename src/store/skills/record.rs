@@ -10,7 +10,7 @@ use crate::text::markdown;
 
 #[derive(Debug, Clone)]
 pub(crate) struct SkillRecord {
-    /// What it would be as an item. Its path is the foreign file's.
+    /// The record as an item, with the path of the foreign file.
     pub item: Item,
     pub parts: Vec<RecordPart>,
     /// Values that could not be understood, each with its cause.
@@ -38,7 +38,7 @@ pub(crate) struct RecordPart {
     pub headings: Vec<String>,
 }
 
-/// Gives the records of one file IDs that outlast changes to the others.
+/// Gives the records of one file IDs that stay the same when other records change.
 pub(super) struct Namer<'a> {
     path: &'a str,
     seen: HashMap<String, u32>,

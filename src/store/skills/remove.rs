@@ -9,15 +9,15 @@ use crate::store::item::Item;
 use crate::store::lock::WriteLock;
 use crate::store::root::{self, Root};
 
-/// The path that a file's records are named by, if it is foreign or one that `import` kept.
+/// The path that a file's record IDs derive from, if the file is foreign or was kept by `import`.
 pub(crate) fn origin(path: &str) -> Option<&str> {
     let kept = path.strip_prefix(IMPORTED).and_then(|rest| rest.splitn(3, '/').nth(2));
     Some(kept.unwrap_or(path)).filter(|origin| is_foreign(origin))
 }
 
-/// The text without the records that go, or `None` if none does.
+/// The text without the records that `goes` picks, or `None` if it picks none.
 ///
-/// They go at once, because the ID of a repeated key depends on the records before it.
+/// They are removed together, because the ID of a repeated key depends on the records before it.
 pub(crate) fn without_records(
     origin: &str,
     text: &str,
@@ -42,7 +42,7 @@ pub(crate) fn without_records(
     json::pruned(text, &|node| spans.contains(&node.bytes))
 }
 
-/// Erases records from a foreign file, or one that `import` kept. One that can't be parsed has none.
+/// Erases records from a foreign file, or one that `import` kept. An unparsable file is left alone.
 pub(crate) fn erase_records(
     root: &Root,
     _: &WriteLock,
@@ -61,7 +61,7 @@ pub(crate) fn erase_records(
     if root.join(origin).exists() { Ok(()) } else { remove_from_abstract(root, origin) }
 }
 
-/// open-memory-system lists each folder's keys in a hidden file.
+/// Removes the file's key from the hidden list that open-memory-system keeps in each folder.
 fn remove_from_abstract(root: &Root, path: &str) -> Result<()> {
     let listed = format!("- {}", root::file_stem(path));
     let updated = files::update(&root.join(path).with_file_name(".abstract.md"), |text| {

@@ -31,7 +31,7 @@ pub(crate) const WITH: &str = "memories";
 pub(crate) const WITHOUT: &str = "except";
 /// The type of the page about the owner.
 pub(crate) const OWNER: &str = "owner";
-/// In English and in Chinese.
+/// The label of a guess, in English and in Chinese.
 pub(crate) const GUESS: [&str; 2] = ["(guess) ", "（推测）"];
 
 #[derive(Debug, Clone, Default)]
@@ -39,12 +39,12 @@ pub(crate) struct Page {
     pub path: String,
     pub text: String,
     pub name: String,
-    /// The other names that the owner gave it.
+    /// The aliases that the owner gave the page.
     pub aliases: Vec<String>,
-    /// Those that otolith learned.
+    /// The aliases that otolith learned.
     pub learned: Vec<String>,
     seal: Vec<String>,
-    /// The IDs of the memories that the owner put on it, and of those that they took off.
+    /// The IDs of the memories that the owner put on the page; `without` has those they took off.
     pub with: Vec<String>,
     pub without: Vec<String>,
     /// Whether otolith made the file, and so removes it once it says nothing.
@@ -104,7 +104,7 @@ impl Page {
         }
     }
 
-    /// Its name, then the owner's other names for it.
+    /// The page's name, then the owner's aliases for it.
     pub fn own_names(&self) -> impl Iterator<Item = &String> {
         [&self.name].into_iter().chain(&self.aliases)
     }
@@ -130,7 +130,7 @@ impl Page {
         !self.is_founded || self.is_off || is_arranged || has_text()
     }
 
-    /// Its text with these other names. The line is left as it is unless they differ.
+    /// The page's text with these aliases. The line is rewritten only if they differ.
     pub fn with_aliases(&self, aliases: &[String], learned: &[String]) -> String {
         let seal = Vec::from_iter(learned.iter().map(|name| hash(name)));
         if aliases == self.aliases && seal == self.seal {

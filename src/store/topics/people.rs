@@ -8,7 +8,8 @@ const NAME_WORDS: usize = 3;
 const NAME_BYTES: usize = 30;
 
 impl Item {
-    /// A relationship is about a person, so its title or its first name is theirs.
+    /// The names that the item mentions. A relationship's title or opening name is taken for a
+    /// person.
     pub(crate) fn mentions(&self) -> Vec<Mention> {
         let mut mentions = self.mentions_in_text();
         if self.kind != Kind::Relationship {
@@ -28,7 +29,8 @@ impl Item {
         mentions
     }
 
-    /// Tags it with the people that it names. A fact about one of them becomes a relationship.
+    /// Tags the item with the people that it names. A fact about one of them becomes a
+    /// relationship.
     pub(crate) fn file_under_people(&mut self) {
         let is_about = |person: &Mention| person.is_first || person.role.is_some();
         if self.kind == Kind::Knowledge && people(&self.text).iter().any(is_about) {
@@ -37,7 +39,7 @@ impl Item {
         self.add_tags(name_tags(&self.text));
     }
 
-    /// Takes off the tags of the people whom an earlier text named, and this one doesn't.
+    /// Removes the tags of the people whom the `earlier` text named and the current text doesn't.
     pub(crate) fn untag_people_of(&mut self, earlier: &str) {
         if self.tags.is_empty() || earlier == self.text {
             return;

@@ -12,7 +12,8 @@ use crate::{Result, capture};
 const JUST_NOW: SignedDuration = SignedDuration::from_hours(1);
 
 impl Workspace {
-    /// For the start of a conversation in a project. One that was resumed or compacted gets its own thread.
+    /// The section for a conversation that starts in a project. A resumed or compacted conversation
+    /// gets its own thread.
     pub(super) fn stopped_at_start(
         &self,
         own: Option<&str>,
@@ -24,7 +25,8 @@ impl Workspace {
         self.stopped(own, |_| true, now)
     }
 
-    /// For a prompt that asks for it. In the middle of a conversation, "continue" doesn't.
+    /// The section for a prompt that asks for it. In the middle of a conversation, "continue"
+    /// doesn't ask.
     pub(in crate::workspace) fn stopped_for(
         &self,
         prompt: &str,

@@ -18,7 +18,7 @@ use crate::llm::calls::Calls;
 use crate::llm::{Failure, Model, Purpose, Urgency};
 use crate::store::state::State;
 
-/// How the language models stand today.
+/// The language models' state and calls today.
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct JudgeStatus {
@@ -69,7 +69,7 @@ impl Session<'_> {
     pub(super) fn consult(&mut self, model: &Model, urgency: Urgency) -> Result<()> {
         let (workspace, root) = (self.workspace, self.workspace.root());
         let mut queue = Queue::new(&mut self.waiting, root, model, self.horizon)?;
-        // Once the model is being asked, the rest goes too.
+        // After the first call, the remaining batches go at the caller's urgency too.
         let mut least = if urgency == Urgency::High { urgency } else { Urgency::Low };
         while self.caller.is_ready(model, urgency)
             && let Some(mut batch) = self.next_batch(&mut queue)?
@@ -139,8 +139,8 @@ impl Session<'_> {
         Ok(answered)
     }
 
-    /// Has the built-in judge take what no judge has seen. The messages go on waiting for their
-    /// model. Those of a host's model are first given some time, unless they are `urgent`.
+    /// Has the built-in judge stand in on unjudged messages, which go on waiting for their model.
+    /// Messages for a host's model are first given some time, unless they are `urgent`.
     pub(super) fn stand_in(&mut self, urgent: impl Fn(&Run) -> bool) -> Result<()> {
         let (root, now) = (self.workspace.root(), self.now.timestamp());
         for file in self.waiting.files(root, Some(Stage::Unjudged))? {

@@ -36,8 +36,8 @@ pub struct ModelRequest {
 
 #[doc(hidden)]
 impl Workspace {
-    /// The oldest messages that wait for the host's model, within the day's cap. With `paced`,
-    /// a batch that isn't full is held back for a while after the last.
+    /// Hands out the oldest messages that wait for the host's model, within the day's cap. With
+    /// `paced`, a batch that isn't full is held back for a while after the previous batch.
     pub fn hand_out_batch(&self, paced: bool, now: &ZonedDateTime) -> Result<Handout> {
         self.access.require_owner(t!("judge conversations"))?;
         let Some(model) = self.host_model().filter(|_| self.root().join(root::STATE).exists())

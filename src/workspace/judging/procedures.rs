@@ -8,11 +8,12 @@ use crate::promote::{JUDGE, Promoter};
 use crate::store::decisions::Author;
 use crate::store::state::State;
 
-/// The rest wait for another day, so that a long history doesn't use up the calls.
+/// How many routines a model is asked about a day, so that a long history doesn't use up the calls.
 const ROUTINES_A_DAY: usize = 2;
 
 impl Session<'_> {
-    /// A host's model gets the question when it next asks.
+    /// Asks `model` to write routines up as procedures. A host's model is asked when it next calls
+    /// in.
     pub(super) fn learn_procedures(&mut self, model: &Model) -> Result<()> {
         if !self.caller.is_ready(model, Urgency::Normal) {
             return Ok(());
@@ -74,7 +75,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Read again, since the owner may have taken something back while the model thought.
+    /// Reads the routine again, since the owner may have taken something back while the model ran.
     fn still_unsettled(&mut self, model: &Model, name: &str) -> Result<Option<Routine>> {
         Ok(self.unsettled(model)?.into_iter().find(|routine| routine.name() == name))
     }

@@ -8,11 +8,11 @@ use crate::llm::{Failure, Model, Question, Request, Urgency};
 use crate::pages::summary::{Summarised, Summarising, SummarySentence};
 use crate::store::state::State;
 
-/// The rest of the day's calls are left for conversations.
+/// The most calls for summaries in one merge, so that the day's other calls go to conversations.
 const CALLS_PER_MERGE: usize = 4;
 
 impl Workspace {
-    /// Returns its warnings. A host's model gets the question when it next asks.
+    /// Asks for the summaries, and returns warnings. A host's model is asked when it next calls in.
     pub(in crate::workspace) fn summarise_pages(&self, now: &ZonedDateTime) -> Result<Vec<String>> {
         let mut session = Session::start(self, now)?;
         let summarised =
@@ -66,7 +66,7 @@ impl<'a> Session<'a> {
         self.take_sentences(model, answer).map(drop)
     }
 
-    /// Says whether there was an answer.
+    /// Stores a model's summaries, and returns whether it answered.
     fn take_sentences(
         &mut self,
         model: &Model,

@@ -17,7 +17,8 @@ use crate::store::{files, place, raw};
 use crate::{Result, capture};
 
 impl Workspace {
-    /// The raw layer changes last, so after a crash the same work is found again. Returns its warnings.
+    /// Assigns the projects, and returns warnings. The raw layer changes last, so that the same
+    /// work is found again after a crash.
     pub(in crate::workspace) fn identify_projects(
         &self,
         lock: &WriteLock,
