@@ -73,8 +73,8 @@ impl Cursors {
         !cursor.is_some_and(|cursor| cursor.holds_for(file) && cursor.at.is_current(&file.metadata))
     }
 
-    /// Oldest first, so that a batch touches few days. The database is always asked: with a
-    /// write-ahead log, file times don't tell what is committed.
+    /// The sessions with unread events, oldest first so that a batch touches few days. The database
+    /// is always queried: with a write-ahead log, file times don't tell what is committed.
     pub(super) fn due_sessions(
         &self,
         transcript: &Transcript,
@@ -138,7 +138,8 @@ impl Cursors {
         }))
     }
 
-    /// Covers what earlier scans read too, so a missing owner is mentioned until it is mended.
+    /// The skipped senders, from earlier scans too, so a missing owner is reported until it is
+    /// mended.
     pub(super) fn skipped(&self, transcripts: &[Transcript]) -> Option<Skipped> {
         let mut strangers = BTreeMap::new();
         for (thread, _) in transcripts.iter().flat_map(|transcript| self.threads(transcript)) {

@@ -11,8 +11,8 @@ use crate::hosts::Host;
 use crate::hosts::format::{self, Watch};
 use crate::hosts::tables::{Conversations, Session};
 
-/// A look without a scan takes in so many of the newest conversations that are unread, and so much
-/// of the files among them. After a host changes its format, those are the ones that have it.
+/// How many of the newest unread conversations, and how many bytes, a check without a scan reads.
+/// After a host changes its format, the newest are the ones that show it.
 const MOST_CONVERSATIONS: usize = 30;
 const MOST_BYTES: u64 = 64 << 20;
 
@@ -23,7 +23,7 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    /// Says whether `watch` met any. `place` is like `FILE: line`.
+    /// Notes whether `watch` met an unknown format, and returns that. `place` is like `FILE: line`.
     pub fn note(&mut self, host: Option<Host>, place: &str, watch: &Watch) -> bool {
         let Some(number) = watch.first_lost() else { return false };
         self.hosts.entry(host).or_insert((format!("{place} {number}"), 0)).1 += 1;

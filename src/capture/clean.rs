@@ -19,12 +19,14 @@ pub(super) struct Cleaner {
     asked_by_prompt: Option<SecretRequest>,
     /// The secret that the replies since then asked for, and that the next prompt may give.
     asked_by_reply: Option<SecretRequest>,
-    /// What the latest message gave. A PIN is masked there, though it is too short to look for later.
+    /// The secrets that the latest message gave. A PIN is masked there, but is too short to seek
+    /// later.
     answers: Vec<String>,
 }
 
 impl Cleaner {
-    /// Whether a later scan must read it again: it held new secrets, asked for one or answered.
+    /// Learns an event's secrets. Returns whether a later scan must reread the event, because it
+    /// held a new secret, asked for one or answered.
     pub fn learn_secrets(&mut self, event: &Event) -> bool {
         let text = match event {
             Event::Prompt(Prompt { text, .. }) | Event::Reply(text) => text,
@@ -66,7 +68,7 @@ impl Cleaner {
         let known = self.secrets.iter().chain(&self.answers);
         let repeated: Vec<String> = known.filter(|value| text.contains(*value)).cloned().collect();
         let masked = secrets::mask_known(&text, &repeated);
-        // After masking, which knows some secrets by how their lines start.
+        // Quote pastes only after masking, which knows some secrets by how their lines start.
         let text = event::with_pastes_quoted(&masked.text);
         let mut kept = text[..text.floor_char_boundary(limits::MESSAGE_BYTES)].to_string();
         let cut = kept.len() < text.len();
@@ -80,7 +82,7 @@ impl Cleaner {
     }
 }
 
-/// Keeps as many as there can be secrets.
+/// Appends a value, and drops the oldest once there are `MOST_SECRETS`.
 pub(super) fn push_bounded<T>(latest: &mut VecDeque<T>, value: T) {
     if latest.len() == MOST_SECRETS {
         latest.pop_front();

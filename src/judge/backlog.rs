@@ -22,7 +22,7 @@ use crate::{Result, store::files};
 
 /// History older than this, counted back from the last run, stays raw until `--backfill`.
 const RECENT_DAYS: i64 = 14;
-/// Judged messages that a judge is shown before the new ones, besides the last request.
+/// How many judged messages a judge is shown before the new ones, besides the last request.
 const CONTEXT: usize = 4;
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -66,9 +66,9 @@ pub(crate) struct Run {
     pub day: Date,
     /// The conversation's first message, which names its note.
     pub opening: Message,
-    /// Masked again, since the owner may have typed into the raw layer.
+    /// The messages, masked again, since the owner may have typed into the raw layer.
     pub messages: Vec<Message>,
-    /// Those before it are context.
+    /// The index of the first new message. Earlier ones are context.
     pub first_new: usize,
     /// The IDs of the messages that were part of a role-play.
     pub in_play: BTreeSet<String>,
@@ -90,7 +90,8 @@ impl Backlog {
             .into_iter()
             .filter_map(|path| Some((dates::in_path(&path)?, path)));
         let mut dated: Vec<(Date, String)> = dated.collect();
-        // Each machine judges what it captured. Another's is left to it, unless it never got to it.
+        // Each machine judges what it captured, and another's files only once they pass the
+        // horizon.
         let roll = root.roll();
         if roll.is_shared() {
             let own = roll.is_later().then(|| root.machine());
@@ -186,7 +187,7 @@ impl Backlog {
     }
 }
 
-/// Takes for private each message that was made so, or forgotten, since the runs were read.
+/// Marks as private each message that was made private, or forgotten, since the runs were read.
 pub(crate) fn reread<'a>(root: &Root, runs: impl Iterator<Item = &'a mut Run>) -> Result<()> {
     let forgotten = Forgotten::load(root)?;
     let (mut read, mut private) = (BTreeSet::new(), BTreeSet::new());
@@ -213,7 +214,7 @@ fn conversations(root: &Root, path: &str) -> Result<BTreeMap<String, Vec<Message
         if message.role != Role::Actions {
             conversations.entry(message.conversation.clone()).or_default().push(message);
         } else if is_work(&message) {
-            // What the agent did is never judged. It only lends its count of results to its request.
+            // Actions are never judged. They only give their count of results to the request.
             let earlier = conversations.get_mut(&message.conversation).into_iter().flatten();
             let request =
                 earlier.rev().find(|it| it.role == Role::Owner && it.time <= message.time);
@@ -223,7 +224,7 @@ fn conversations(root: &Root, path: &str) -> Result<BTreeMap<String, Vec<Message
     Ok(conversations)
 }
 
-/// Writing a note only keeps what was said, and outside a project so may setting a reminder.
+/// Whether the actions were real work. Writing a note is not, nor are commands outside a project.
 fn is_work(actions: &Message) -> bool {
     let mut steps = actions.text.lines().filter_map(WorkStep::parse);
     steps.any(|step| match step.deed {
@@ -302,7 +303,7 @@ impl Run {
             .collect()
     }
 
-    /// The part of it whose new messages are `count` of this one's, after `skip` of them.
+    /// The part of the run with `count` of its new messages, after skipping `skip`.
     pub fn part(&self, skip: usize, count: usize) -> Self {
         let (earlier, later) = self.messages.split_at(self.first_new + skip);
         let ids = later[..count].iter().map(|message| &message.id);

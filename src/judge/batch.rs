@@ -7,9 +7,9 @@ use crate::store::raw::Message;
 
 const MOST_MESSAGES: usize = 80;
 const LONGEST_MESSAGE: usize = 1200;
-/// What the JSON around a message costs.
+/// The tokens that the JSON around a message costs.
 const FRAME: usize = 10;
-/// What a conversation's date and its earlier messages cost.
+/// The tokens that a conversation's date and its earlier messages cost.
 const OPENING: usize = 20 + EARLIER_MESSAGES * (EARLIER_TOKENS + FRAME);
 pub(super) const EARLIER_MESSAGES: usize = 2;
 pub(super) const EARLIER_TOKENS: usize = 60;
@@ -55,7 +55,7 @@ pub(super) fn is_shown(run: &Run, at: usize) -> bool {
     !run.messages[at].private && !is_narration(run, at)
 }
 
-/// Where the host doesn't mark the final reply, it is the last before the owner speaks again.
+/// Whether a reply is not the final one. Unless the host marks it, the last of a series is final.
 fn is_narration(run: &Run, at: usize) -> bool {
     let is_reply = |at: usize| run.messages.get(at).is_some_and(|next| next.role != Role::Owner);
     is_reply(at) && run.messages[at].is_final.map_or_else(|| is_reply(at + 1), |is_final| !is_final)
@@ -88,7 +88,7 @@ pub(crate) fn batches(runs: &[Run], model: &Model) -> Vec<Batch> {
     batches
 }
 
-/// Each is a request and what follows it, up to the final reply.
+/// A run's exchanges: each is a request and what follows it, up to the final reply.
 fn exchanges(run: &Run) -> Vec<std::ops::Range<usize>> {
     let is_owners = |at: usize| run.messages[at].role == Role::Owner;
     let opens = |at: &usize| is_owners(*at) || !is_owners(at - 1) && !is_narration(run, at - 1);

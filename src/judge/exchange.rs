@@ -15,7 +15,7 @@ use crate::store::raw::Message;
 use crate::store::root::Root;
 
 const MOST_STORED: usize = 40;
-/// So many neighbours of each message are looked at, since some may not be shown.
+/// How many related memories are looked at for each message, since some may not be shown.
 const RELATED: usize = 20;
 
 /// The question of what in a batch is worth keeping.
@@ -48,7 +48,7 @@ impl Question for Judgement<'_> {
 }
 
 impl<'a> Judgement<'a> {
-    /// Each message's closest memory comes before any message's second, so that none is crowded out.
+    /// The stored memories to show. Every message's closest comes before any message's second.
     fn stored(&self, room: Room) -> Vec<&'a Item> {
         let known = self.known;
         let mut related: Vec<(usize, &Item)> = Vec::new();
@@ -84,7 +84,7 @@ impl<'a> Judgement<'a> {
     }
 }
 
-/// Every new message takes a number, shown or not, so that hiding one renumbers no other.
+/// A run as JSON. Every new message takes a number, shown or not, so hiding one renumbers no other.
 fn conversation(run: &Run, room: Room, numbers: &mut impl Iterator<Item = usize>) -> Value {
     let earlier = Vec::from_iter((0..run.first_new).filter(|at| is_shown(run, *at)));
     let earlier = earlier[earlier.len().saturating_sub(EARLIER_MESSAGES)..].iter();

@@ -13,12 +13,12 @@ use crate::store::raw::Message;
 use crate::store::root::Root;
 use crate::store::state::State;
 
-/// The owner pays for each call, so a host that asks after every turn gets one in this long.
+/// The least time between calls, since the owner pays for each and a host may ask after every turn.
 const PACE: SignedDuration = SignedDuration::from_mins(15);
 /// How long messages wait for a host before the built-in judge stands in.
 const PATIENCE: SignedDuration = SignedDuration::from_hours(1);
 
-/// It holds no text: the messages and memories are read again when the answer comes.
+/// The batch that is out with a host. It holds no text, which is read again when the answer comes.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Loan {
@@ -41,7 +41,8 @@ pub(crate) struct Lent {
 }
 
 impl Loan {
-    /// A full batch gains nothing by waiting, so it waits only for the answer to the last.
+    /// Whether to hold the next batch back. A full batch waits only for the answer to the previous
+    /// one.
     pub fn is_too_soon(&self, is_full: bool, now: Timestamp) -> bool {
         self.handed_out.is_some_and(|then| now.duration_since(then).abs() < PACE)
             && (self.out.is_some() || !is_full)

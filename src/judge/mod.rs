@@ -47,7 +47,7 @@ pub(crate) struct Proposal {
     pub cites: Vec<usize>,
     /// Whether it is the owner correcting the agent.
     pub correction: bool,
-    /// Whether only the built-in judge's reading speaks for it. A guess is found, but not told.
+    /// Whether it is only the built-in judge's guess, which is found but not told.
     pub guess: bool,
     /// Whether it is about how the owner likes to be answered, which holds in every project.
     pub everywhere: bool,

@@ -1,4 +1,4 @@
-//! Reading a model's reply to a batch. A memory that is of no use loses only itself.
+//! Reading a model's reply to a batch. An unusable memory is dropped, and the rest are kept.
 
 use std::collections::BTreeSet;
 
@@ -18,13 +18,13 @@ const MEMORY_CHARACTERS: usize = 300;
 const MOST_MEMORIES: usize = 80;
 const MOST_KEYWORDS: usize = 6;
 const KEYWORD_CHARACTERS: usize = 24;
-/// A memory may take its subject from so many messages before one that it cites.
+/// How many messages before a cited one a memory may take its subject from.
 const LOOK_BACK: usize = 2;
 
 /// What a model made of a batch.
 #[derive(Debug, Default)]
 pub(crate) struct ModelVerdict {
-    /// One for each run.
+    /// One verdict for each run.
     pub verdicts: Vec<Verdict>,
     /// Why each memory was left out, in words that never quote it.
     pub dropped: Vec<String>,
@@ -100,7 +100,8 @@ fn proposal(batch: &Batch, offered: &Value) -> Result<(usize, Proposal), &'stati
     ))
 }
 
-/// Nobody sees them in the memory's text, so they are few, short and made of letters.
+/// The usable keywords. Nobody sees them in the memory's text, so they are few, short and only
+/// letters.
 fn keywords(offered: &Value) -> Vec<String> {
     let given = offered.as_array().map_or(std::slice::from_ref(offered), Vec::as_slice);
     let phrases = given.iter().filter_map(Value::as_str).flat_map(|it| it.split([',', '，', '、']));
@@ -121,7 +122,7 @@ fn place_of(batch: &Batch, cite: &Value) -> Option<(usize, usize)> {
     places.nth(usize::try_from(number).ok()?.checked_sub(1)?)
 }
 
-/// Promotion would pass over these too, but without a reason.
+/// Checks that the cited messages may give this category. Promotion does too, but gives no reason.
 fn check_sources(category: Category, cited: &[&Message]) -> Result<(), &'static str> {
     match category {
         Category::Preference | Category::Fact
@@ -142,8 +143,8 @@ fn is_from_owner(message: &Message) -> bool {
     message.role == Role::Owner && !message.tainted
 }
 
-/// An invention shares few words with what it cites. A preference or fact must also owe more of
-/// its words to the owner than to the messages around.
+/// Rejects an invented memory, which shares few words with what it cites. A preference or fact must
+/// also owe more of its words to the owner than to the messages around.
 fn check_wording(
     text: &str,
     category: Category,
@@ -173,7 +174,7 @@ fn check_wording(
     Ok(())
 }
 
-/// Chinese counts by the character, since a rewording keeps those and breaks up their pairs.
+/// A text's words. Chinese counts by character, since rewording keeps characters and breaks pairs.
 fn words_of(text: &str) -> BTreeSet<String> {
     let mut words = BTreeSet::new();
     for sentence in sentences::ranges(text) {

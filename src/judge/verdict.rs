@@ -11,7 +11,7 @@ use crate::text::{dates, fence, markdown, preference, secrets};
 /// What a judge made of one run.
 #[derive(Debug, Default)]
 pub(crate) struct Verdict {
-    /// Each with the ID of the item that the judge says it replaces or finishes.
+    /// The proposals, each with the ID of the item that the judge says it replaces or finishes.
     pub proposals: Vec<(Proposal, Option<String>)>,
 }
 
@@ -27,7 +27,7 @@ impl Verdict {
             let trusted = cited.iter().any(|message| !message.tainted);
             let allowed = match proposal.category {
                 Category::Preference | Category::Fact => from_owner,
-                // These tell the agent what to do next, which a web page must not.
+                // These categories tell the agent what to do next, which a web page must not.
                 Category::Decision | Category::Lesson | Category::Pending => trusted,
                 Category::Done | Category::Finding | Category::Config => !cited.is_empty(),
             };
@@ -37,7 +37,7 @@ impl Verdict {
             let is_preference = proposal.category == Category::Preference;
             let everywhere =
                 proposal.everywhere || is_preference && preference::is_about_answers(&text);
-            // A model knows more wordings than we do, and its word must outlast the call.
+            // A tag keeps the model's "everywhere" when our own word lists wouldn't recognise it.
             let needs_tag = everywhere
                 && is_preference
                 && run.opening.project.is_some()

@@ -18,7 +18,7 @@ use crate::store::state::State;
 pub(crate) struct Waiting {
     /// The hosts that had lent a model when the list was last checked. `None` stands for all hosts.
     lenders: Vec<Option<String>>,
-    /// By raw file and then by citation.
+    /// Each message's stage, by raw file and then by citation.
     files: BTreeMap<String, BTreeMap<String, Stage>>,
     /// The unjudged messages that were part of a role-play, which may have begun on an earlier day.
     in_play: BTreeSet<String>,
@@ -70,7 +70,8 @@ impl Waiting {
         self.files.retain(|_, stages| !stages.is_empty());
     }
 
-    /// When a model is taken away, the stand-in's guesses at its messages are the last word.
+    /// Stops waiting for models that were removed, so the stand-in's guesses at their messages
+    /// stand.
     pub fn keep_to(&mut self, models: &[Model], root: &Root) -> Result<()> {
         let lenders = Vec::from_iter(models.iter().map(|model| model.lent_by.clone()));
         if lenders != self.lenders {
@@ -99,7 +100,7 @@ impl Waiting {
         Ok(files)
     }
 
-    /// A file's waiting messages that are `wanted`. Those that were forgotten leave the list.
+    /// The runs of a file's waiting messages that are `wanted`. Forgotten messages leave the list.
     pub fn runs(
         &mut self,
         root: &Root,

@@ -4,8 +4,8 @@ use crate::store::item::Item;
 
 pub(super) enum Bearing {
     New,
-    /// This says it already. It has no ID if it is a line that someone else wrote.
+    /// This memory says the same already. It has no ID if it is a line that someone else wrote.
     Repeats(Box<Item>),
-    /// This no longer holds, if the candidate is right.
+    /// This memory no longer holds, if the candidate is right.
     Changes(Box<Item>),
 }

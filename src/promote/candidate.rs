@@ -23,9 +23,9 @@ pub(crate) struct Candidate {
     /// Words in another language to find it by.
     pub keywords: Vec<String>,
     pub project: Option<String>,
-    /// A guess is found but not told, and takes the place of nothing that is sure.
+    /// Whether it is only a guess, which is found but not told, and replaces nothing that is sure.
     pub guess: bool,
-    /// Only the owner's own words may overturn a preference.
+    /// Whether it is in the owner's own words, which alone may overturn a preference.
     pub from_owner: bool,
     /// It becomes a private item, whatever its category, and is copied nowhere.
     pub private: bool,
@@ -38,7 +38,7 @@ pub(crate) struct Candidate {
 }
 
 impl Candidate {
-    /// A sure one with no source, and no claim to be the owner's words.
+    /// A sure candidate with no source, not marked as the owner's words.
     pub fn new(category: Category, text: String, date: Date) -> Self {
         Self {
             category,
@@ -65,7 +65,7 @@ impl Candidate {
         subject.unwrap_or_default() + &self.text
     }
 
-    /// A copy of a log's entry or passage, which is its first source.
+    /// The candidate as a copy of its first source, which is a log's entry or passage.
     pub fn retold(&self) -> Option<Retold> {
         let mut of = self.sources.first()?.clone();
         of.parts.truncate(1);
@@ -135,7 +135,7 @@ impl Memory {
         }
     }
 
-    /// `None` if it is private.
+    /// The memory as a copy for another file. `None` if it is private.
     pub(super) fn retold(&self) -> Option<Retold> {
         let id = self.id.as_ref().filter(|_| !crate::store::root::is_private(&self.path))?;
         Some(Retold { of: Source::memory(id), text: self.text.clone() })

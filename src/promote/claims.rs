@@ -13,12 +13,12 @@ use crate::store::decisions::{self, Act, Record};
 use crate::store::root::Root;
 use crate::store::source::{Origin, Source};
 
-/// A message is claimed whole, since git doesn't carry its sentences' hashes. A file is claimed by passage.
+/// What is claimed: a passage of a file, or a whole message, since git lacks its sentences' hashes.
 type Claimed = (Origin, Option<String>);
 
 fn places(source: &Source) -> Vec<Claimed> {
     match source.path() {
-        // The rest are its details, which may gain a line.
+        // Only the first passage is claimed. The rest are its details, which may gain a line.
         Some(_) => Vec::from_iter(
             source.parts.first().map(|key| (source.origin.clone(), Some(key.clone()))),
         ),
@@ -28,15 +28,15 @@ fn places(source: &Source) -> Vec<Claimed> {
 
 #[derive(Default)]
 pub(super) struct Claims {
-    /// `None` once all have been read.
+    /// The months whose records have been read. `None` once all have.
     months: Option<BTreeSet<String>>,
-    /// The IDs of the memories that came from each place.
+    /// The IDs of the memories that came from each claimed source.
     made: HashMap<Claimed, Vec<String>>,
-    /// The places that reported a task done.
+    /// The sources that reported a task done.
     closed: HashSet<Claimed>,
     /// The memories that a model may judge afresh, or that made way for its verdict.
     released: HashSet<String>,
-    /// Those that a person or their agent has changed.
+    /// The memories that someone other than the judge has edited or dropped.
     revised: HashSet<String>,
 }
 

@@ -14,19 +14,19 @@ fn is_logged(memory: &Item) -> bool {
     daily_log::is_log_path(&memory.path)
 }
 
-/// Each project has its own staging server, and its own release to finish.
+/// Whether both are in one project, since each has its own staging server and its own release.
 fn shares_place(memory: &Item, candidate: &Candidate) -> bool {
     place::same(memory.project.as_deref(), candidate.project.as_deref())
 }
 
-/// Said again after some weeks, a thing has probably happened again.
+/// Whether the memory is recent enough to be repeated. Weeks later, the thing has happened again.
 fn is_recent(memory: &Item, candidate: &Candidate) -> bool {
     memory
         .date
         .is_some_and(|date| (0..=LOG_DAYS).contains(&(candidate.date - date).get_days().into()))
 }
 
-/// Going back to an old preference is news, but the words that an old memory came from are not.
+/// Whether both came from the same words. If not, going back to an old preference is news.
 pub(super) fn is_from_same_words(memory: &Item, candidate: &Candidate) -> bool {
     memory.sources.iter().any(|own| {
         candidate
@@ -36,10 +36,11 @@ pub(super) fn is_from_same_words(memory: &Item, candidate: &Candidate) -> bool {
     })
 }
 
-/// `with_logs` is for a candidate that would go to a log, which must not say it twice.
+/// What the candidate means for the known memories. `with_logs` compares with the logs too, for a
+/// candidate that would go to one.
 pub(super) fn bearing(known: &Known, candidate: &Candidate, with_logs: bool) -> Bearing {
     match dated::bearing(known, candidate) {
-        // The item that is lifted from the entry takes the old one's place.
+        // The entry is new here. The item that is later lifted from it replaces the old item.
         Some(Bearing::Changes(_)) if with_logs => return Bearing::New,
         Some(bearing) => return bearing,
         None => {}
@@ -89,7 +90,7 @@ pub(super) fn bearing(known: &Known, candidate: &Candidate, with_logs: bool) -> 
         may_replace(candidate, memory)
             && if is_moved(memory) { !with_logs } else { memory.kind != Kind::Task }
     });
-    // Of several that it might overturn, only a log's settings are sure to be versions of one.
+    // If it might overturn several, pick one only if all are logged, as versions of one setting.
     let only = outdated
         .first()
         .filter(|_| outdated.len() == 1 || outdated.iter().all(|memory| is_logged(memory)));
@@ -100,7 +101,7 @@ pub(super) fn bearing(known: &Known, candidate: &Candidate, with_logs: bool) -> 
     }
 }
 
-/// The owner's "the rent is now 1050" is sure if a sure memory has the rent: they say that it changed.
+/// Makes the owner's guess sure if it announces a change to a sure memory: "the rent is now 1050".
 pub(super) fn as_sure_update(known: &Known, candidate: &Candidate) -> Option<Candidate> {
     let says_so = || {
         let phrases = Phrases::of(&candidate.text);

@@ -35,7 +35,7 @@ impl Candidate {
     }
 }
 
-/// Gives a new item its dates. Those in a record of work are part of the record.
+/// Gives a new item its dates. A date in a record of work is only part of the record.
 pub(super) fn date(item: &mut Item, candidate: &Candidate) {
     let is_dated = match candidate.category {
         Category::Pending | Category::Fact | Category::Preference => true,
@@ -67,7 +67,7 @@ impl Promoter<'_> {
         self.flush()
     }
 
-    /// An undated task goes on being told while its owner speaks of it.
+    /// Notes which undated tasks the owner mentioned, since a mention keeps a task being told.
     pub fn note_mentions(&mut self, messages: &[Message], day: Date) -> Result<()> {
         let said =
             messages.iter().filter(|message| message.role == Role::Owner && !message.private);
@@ -121,8 +121,8 @@ fn subject_of(item: &Item) -> std::collections::BTreeSet<u32> {
     matter::subject(&item.summary(), item.date.or(item.due).unwrap_or_default())
 }
 
-/// A repeat if the date is the same, and a change if it is said to have moved. Two visits to the
-/// dentist are two, but a thing has only one deadline.
+/// A dated candidate's bearing: a repeat if the date is the same, and a change if it is said to
+/// have moved. Two dentist's visits are separate, but a thing has only one deadline.
 pub(super) fn bearing(known: &Known, candidate: &Candidate) -> Option<Bearing> {
     let is_claim = candidate.category == Category::Fact || candidate.looks_ahead();
     let new = candidate.matter().filter(|matter| is_claim && matter.sort != Sort::State)?;
@@ -152,7 +152,7 @@ pub(super) fn bearing(known: &Known, candidate: &Candidate) -> Option<Bearing> {
                 && subject == subject_of(item)
         });
     }
-    // One week's change says nothing of the others.
+    // A change to one occurrence doesn't replace a repeating item.
     same.retain(|item| item.every.is_none() || new.every.is_some());
     match same[..] {
         [only] => Some(Bearing::Changes(Box::new(only.clone()))),
@@ -160,7 +160,7 @@ pub(super) fn bearing(known: &Known, candidate: &Candidate) -> Option<Bearing> {
     }
 }
 
-/// What has moved is still the sort of thing that it was.
+/// A rescheduled task or event keeps its kind.
 pub(super) fn inherit(new: &mut Item, old: &Item) {
     if new.due.is_some() && old.due.is_some() && matches!(old.kind, Kind::Task | Kind::Event) {
         new.kind = old.kind;
@@ -188,7 +188,7 @@ pub(super) fn called_off(known: &Known, done: &Candidate) -> Option<Item> {
     same.first().filter(|item| same.len() == 1 && may_end(item)).map(|item| (*item).clone())
 }
 
-/// A report of a task that repeats is about the turn that is nearest, so hearing it twice skips none.
+/// Whether `done` is near enough to a repeating task's next date, so a second report skips no turn.
 pub(super) fn is_its_turn(task: &Item, done: &Candidate) -> bool {
     let days = match task.every {
         Some(Every::Week) => 3,
@@ -198,7 +198,7 @@ pub(super) fn is_its_turn(task: &Item, done: &Candidate) -> bool {
     task.every.is_none() || task.is_near(done.date, days) || is_called_off(done)
 }
 
-/// A task that repeats moves on, unless it is called off.
+/// Completes a task. One that repeats moves on to its next date, unless it is called off.
 pub(super) fn close(task: &mut Item, done: &Candidate, by: Option<&str>) {
     match is_called_off(done) {
         true => task.status = Status::Completed,

@@ -15,7 +15,7 @@ use crate::text::markdown;
 
 pub(crate) const PATH: &str = "memory/improvement_log.md";
 
-/// Appends those that it doesn't have yet.
+/// Appends the lessons that the log doesn't have yet.
 pub(super) fn append(root: &Root, lock: &WriteLock, lessons: &[(Date, Retold)]) -> Result<()> {
     if lessons.is_empty() {
         return Ok(());

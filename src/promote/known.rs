@@ -19,20 +19,20 @@ use crate::text::by_term::ByTerm;
 use crate::text::markdown;
 use crate::text::sameness::Gist;
 
-/// Of the texts that share a word with a candidate, only the latest so many are compared for that
-/// word. A rare word reaches all of its texts, and judging stays linear.
+/// For each word of a candidate, how many of the latest texts with that word are compared. A rare
+/// word reaches all of its texts, and judging stays linear.
 const NEIGHBOURS_PER_TERM: usize = 64;
 
-/// Items, the entries of the logs that have been read and, with no ID, what people wrote in those
-/// logs, `MEMORY.md` and `USER.md`. Those last can be repeated, but never replaced.
+/// Items, the entries of the logs that have been read, and what people wrote in those logs,
+/// `MEMORY.md` and `USER.md`. People's lines have no ID, and can be repeated but never replaced.
 pub(crate) struct Known {
     root: Root,
-    /// Each file in the items' folders, as it was read.
+    /// The stamp of each file in the items' folders, as it was read.
     item_stamps: Stamps,
     /// The other files that were read, or looked for.
     other_stamps: HashMap<String, Option<Stamp>>,
     memories: Vec<Item>,
-    /// By memory. Few are ever compared with a candidate.
+    /// Each memory's gist, made on first use, since few are ever compared with a candidate.
     gists: Vec<OnceCell<Box<Gist>>>,
     by_id: FxHashMap<String, usize>,
     by_term: ByTerm,
@@ -59,7 +59,7 @@ impl Known {
             opening_tags,
         };
         known.by_id.reserve(known.memories.len());
-        // The items stay where they are, as there may be tens of thousands.
+        // The items are indexed in place, as there may be tens of thousands.
         for at in 0..known.memories.len() {
             let (item, next) = (&known.memories[at], known.gists.len());
             known.lifted.extend(item.entry_id().map(String::from));
@@ -74,7 +74,7 @@ impl Known {
         }
         known.memories.truncate(known.gists.len());
         for path in [root::MEMORY_FILE, "USER.md"] {
-            // Unreadable, it can only let a repeat in.
+            // An unreadable file can at worst let a repeat in.
             let text = root.read_text(path).ok().flatten().unwrap_or_default();
             for passage in document::read(path, &text).passages {
                 known.put(Item { text: passage.text, ..Item::blank(crate::Kind::Knowledge) });
@@ -83,7 +83,8 @@ impl Known {
         known
     }
 
-    /// Takes in the logs of `day` and of the weeks before it. One that can't be read can only let a repeat in.
+    /// Takes in the logs of `day` and the weeks before. An unreadable log at worst lets a repeat
+    /// in.
     pub fn read_logs(&mut self, day: Date) {
         let first = day.saturating_sub(LOG_DAYS.days());
         for date in first.series(1.day()).take_while(|date| *date <= day) {
@@ -139,7 +140,7 @@ impl Known {
             .map(|(_, number)| &self.memories[*number])
     }
 
-    /// Adds a memory, or takes in its new standing.
+    /// Adds a memory, or updates the one with its ID.
     pub(super) fn put(&mut self, memory: Item) {
         self.lifted.extend(memory.entry_id().map(String::from));
         if !memory.id.is_empty() {
@@ -153,7 +154,7 @@ impl Known {
         self.enter(self.memories.len() - 1);
     }
 
-    /// Files the memory that comes after the last one filed.
+    /// Indexes memory `number`, which must be the next one not yet indexed.
     fn enter(&mut self, number: usize) {
         let (memory, gist) = (&self.memories[number], OnceCell::<Box<Gist>>::new());
         match memory.derived_terms() {
@@ -167,7 +168,7 @@ impl Known {
         self.gists.push(gist);
     }
 
-    /// Our own write to a file leaves what is known of it true.
+    /// Updates a file's stamp after our own write, which doesn't make what is known stale.
     pub(super) fn note_written(&mut self, path: &str) {
         match (shelf::is_item_path(path), self.stamp(path)) {
             (true, Some(stamp)) => _ = self.item_stamps.insert(path.into(), stamp),

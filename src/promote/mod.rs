@@ -55,7 +55,7 @@ pub(crate) struct Promoter<'a> {
     unwritten: Vec<String>,
     records: Vec<Record>,
     lessons: Vec<(Date, Retold)>,
-    /// The IDs of the memories that it replaced or completed.
+    /// The IDs of the memories that were replaced or completed.
     settled: Vec<String>,
 }
 
@@ -110,18 +110,18 @@ impl<'a> Promoter<'a> {
         Ok(memories)
     }
 
-    /// For upkeep, whose notes may be of any age. Says whether it has taken from notes before.
+    /// Reads every claim, as upkeep's notes may be of any age. Returns whether any note is claimed.
     pub fn read_all_claims(&mut self) -> Result<bool> {
         self.claims.read_all(self.reviser.root)?;
         Ok(self.claims.has_notes())
     }
 
-    /// Whether a memory was made of this already, whatever became of it.
+    /// Whether a memory was ever made from the candidate's first source, whatever became of it.
     pub fn is_claimed(&self, candidate: &Candidate) -> bool {
         self.claims.cover(&candidate.sources[..candidate.sources.len().min(1)])
     }
 
-    /// Notes that no memory is to be made of this.
+    /// Records that no memory is to be made from the candidate.
     pub fn pass_over(&mut self, candidate: &Candidate) {
         self.put_on_record(Act::Passed, "", candidate);
     }
@@ -157,7 +157,8 @@ impl<'a> Promoter<'a> {
         Ok(!tasks.is_empty())
     }
 
-    /// Writes what is waiting. The records go last: without one, a candidate is found to be a repeat.
+    /// Writes what is waiting. Records go last: if a crash loses one, its candidate shows as a
+    /// repeat.
     pub fn flush(&mut self) -> Result<()> {
         let Reviser { root, lock, .. } = self.reviser;
         let unwritten = std::mem::take(&mut self.unwritten);
@@ -174,7 +175,7 @@ impl<'a> Promoter<'a> {
         Ok(())
     }
 
-    /// Returns the IDs of the memories that it replaced or completed.
+    /// Saves the catalog, and returns the IDs of the memories that were replaced or completed.
     pub fn finish(self) -> Vec<String> {
         self.catalog.store();
         self.settled
@@ -197,7 +198,7 @@ impl<'a> Promoter<'a> {
             _ => None,
         };
         match rival {
-            // It takes the place of something lasting, so it must last too.
+            // The candidate replaces an item, so it must become an item too.
             Some(old) if !old.is_entry() && (old.is_private() || overturns(candidate, &old)) => {
                 let item = if old.is_private() {
                     candidate.as_item(old.kind)
@@ -223,7 +224,8 @@ impl<'a> Promoter<'a> {
         Ok(Some(entry))
     }
 
-    /// The same on any machine, and after a crash. It comes from the messages' IDs, never from the text.
+    /// An entry's ID, from its messages' IDs and never its text. The same on any machine, or after
+    /// a crash.
     fn entry_id(&self, candidate: &Candidate) -> String {
         let origins =
             Vec::from_iter(candidate.sources.iter().map(|source| source.origin.to_string()))
@@ -247,8 +249,8 @@ impl<'a> Promoter<'a> {
             item.untag_people_of(&older.text);
         }
         item.file_under_people();
-        // Only the owner opens an item to others. They had seen the old wording, and a `#public`
-        // in a log may be a channel's name.
+        // Only the owner opens an item to others. They had seen only the old wording, and a
+        // `#public` in a log may be a channel's name.
         item.tags.retain(|tag| !self.known.opens_to_others(tag));
         let private = candidate.private || rival.as_ref().is_some_and(Item::is_private);
         let item = write::create(self.reviser.root, &mut self.catalog, item, private)?;
@@ -257,8 +259,8 @@ impl<'a> Promoter<'a> {
         Ok(item)
     }
 
-    /// Links a new memory to its rival. History may be judged after what followed it, and then it
-    /// is the new one that is out of date.
+    /// Links a new memory to its rival. Old talk may be judged after what followed it, and then the
+    /// new memory is the outdated one.
     fn place(&self, candidate: &Candidate, new: &mut Item, rival: Option<&Item>) {
         match rival {
             Some(newer) if newer.date > new.date && (candidate.guess || !newer.is_guess()) => {
@@ -287,7 +289,8 @@ impl<'a> Promoter<'a> {
         Ok(())
     }
 
-    /// Says whether the memory was ours to change. Another skill's record is read where it lies.
+    /// Changes a memory, and returns whether it could. Foreign records and shared files are left
+    /// alone.
     fn change(
         &mut self,
         memory: &Item,
@@ -311,8 +314,9 @@ impl<'a> Promoter<'a> {
         Ok(true)
     }
 
-    /// The memory gains a link, so that correcting or forgetting it reaches these words too. A guess
-    /// becomes sure when it is said as sure, or when the owner says it again on another day.
+    /// Links the memory to its repeat, so that correcting or forgetting it reaches those words too.
+    /// A guess becomes sure when it is said as sure, or when the owner says it again on another
+    /// day.
     fn note_repeat(&mut self, candidate: &Candidate, memory: &Item) -> Result<()> {
         let is_its_own = compare::is_from_same_words(memory, candidate);
         self.put_on_record(
@@ -330,7 +334,8 @@ impl<'a> Promoter<'a> {
             && memory.status == Status::Active
             && (!candidate.guess || is_said_again);
         let private = (candidate.private && !memory.is_private()).then_some(true);
-        // For a link alone, a file that someone else wrote or typed a secret into is not rewritten.
+        // A file that someone else wrote, or typed a secret into, isn't rewritten just to add a
+        // link.
         let is_ours = || memory.is_entry() || write::is_ours(self.reviser.root, &memory.path);
         if is_confirmed || private.is_some() || !memory.text.contains(secrets::MASK) && is_ours() {
             self.change(memory, private, is_confirmed, |memory| {

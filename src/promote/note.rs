@@ -1,4 +1,4 @@
-//! The note that each conversation leaves in `short-term/`: copies of what it came to.
+//! The note that each conversation leaves in `short-term/`: copies of the memories made from it.
 
 use jiff::SignedDuration;
 use jiff::tz::TimeZone;
@@ -30,7 +30,7 @@ pub(crate) fn extend(
     let began = zone.to_datetime(opening.time);
     let marker = raw::note_marker(&opening.conversation);
     let stem = format!("{}/{}", root::SHORT_TERM, began.strftime("%Y-%m-%d-%H%M"));
-    // Others may have begun in the same minute. Each of those gets a name that only it would try.
+    // Other conversations may have begun in the same minute. Each falls back on a name of its own.
     let own_name = format!("{stem}-{}.md", &crate::hash::short_hash(&opening.conversation)[..6]);
     let plain_name = format!("{stem}.md");
     let is_free = |text: Option<String>| text.is_none_or(|text| text.starts_with(&marker));

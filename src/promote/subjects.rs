@@ -23,7 +23,7 @@ fn relation(new: &Gist, old: &Gist) -> Relation {
     }
 }
 
-/// "Add disk alert" is one task under any heading, while "Send the invoice" leans on its own.
+/// The words that a task needs to stand alone: "Add disk alert" does, "Send the invoice" doesn't.
 const WORDS_TO_STAND_ALONE: usize = 3;
 
 /// As [`relation`], for the texts under their subjects. The gists are those of the bare texts.
@@ -76,7 +76,7 @@ fn may_have_drifted(heading: &str, earlier: &str, text: &str) -> bool {
         || word_count(text) >= WORDS_TO_STAND_ALONE && !subject::are_siblings(heading, earlier)
 }
 
-/// One of the two may have a label in front, such as `TODO:`, or its details behind.
+/// Whether two texts are one entry, though one may add a label such as `TODO:` or some details.
 pub(super) fn is_same_entry(a: &str, b: &str) -> bool {
     let is_part_of = |whole: &str, part: &str| {
         whole.split_once(": ").is_some_and(|(head, rest)| {
@@ -86,7 +86,7 @@ pub(super) fn is_same_entry(a: &str, b: &str) -> bool {
     identical(a, b) || is_part_of(a, b) || is_part_of(b, a)
 }
 
-/// Chinese has a pair for each character, and so about two for each word.
+/// Counts a text's words. Chinese has a pair for each character, and so about two pairs a word.
 fn word_count(text: &str) -> usize {
     let halves = |word: &String| if word.is_ascii() { 2 } else { 1 };
     Gist::of(text).words().iter().map(halves).sum::<usize>().div_ceil(2)

@@ -31,7 +31,8 @@ impl Promoter<'_> {
         Ok(())
     }
 
-    /// Each with the ID under which it was made, which is an entry's if it has become an item since.
+    /// The untouched memories from these messages, each with the ID that it was made under. That is
+    /// an entry's ID if the memory has since become an item.
     fn untouched_from(&mut self, messages: &[Message], day: Date) -> Result<Vec<(String, Item)>> {
         self.known.read_logs(day);
         self.claims.read_all(self.reviser.root)?;
@@ -47,7 +48,7 @@ impl Promoter<'_> {
             .collect())
     }
 
-    /// A memory that other messages said too stays.
+    /// Drops a memory, unless messages other than these said it too.
     fn withdraw(&mut self, memory: Item, messages: &[Message]) -> Result<()> {
         let is_theirs = |cite: &String| messages.iter().any(|message| message.citation() == *cite);
         let holds = self.known.get(&memory.id).is_some_and(|known| known.status == Status::Active);

@@ -16,7 +16,7 @@ pub fn marked(text: &str, query: &str, today: Date) -> Vec<(String, bool)> {
         let is_match = is_near || query.position(&word).is_some();
         matches.extend(is_match.then_some((word.kind, word.span)))
     });
-    // Beside whole words, single characters that happen to be in the query are only speckle.
+    // Beside matching pairs, single characters that happen to be in the query are only noise.
     if matches.iter().any(|(kind, _)| *kind == WordKind::Pair) {
         matches.retain(|(kind, _)| *kind != WordKind::Character);
     }

@@ -42,15 +42,16 @@ use crate::meaning::Similarities;
 use crate::store::root::Root;
 use crate::{Error, Result};
 
-/// How many passages are scored in full at first: this, and so many for each hit that is wanted.
+/// How many passages are scored in full at first: `DEPTH`, plus `DEPTH_PER_HIT` for each wanted
+/// hit.
 const DEPTH: usize = 100;
 const DEPTH_PER_HIT: usize = 4;
-/// When near copies are all that the candidates hold, distinct facts are looked for down to here.
+/// The greatest depth at which to look for distinct facts, when the candidates are all near copies.
 const DEEPEST_FOR_VARIETY: usize = 2000;
 /// About how many hits fit in the byte budget.
 const USUAL_HITS: usize = 25;
 
-/// An error means that the index is damaged.
+/// Answers a request from the index. An error means that the index is damaged.
 pub(crate) fn search(
     root: &Root,
     corpus: &Corpus,

@@ -1,7 +1,7 @@
 //! The pages and people that a query names.
 //!
 //! A question about a subject gets its page first. Any other query keeps its order, and its hits
-//! that are on that page are shown there. For a prompt, a known name is reason enough to speak.
+//! that are on that page are shown there. In a prompt, a known name is enough to recall something.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
@@ -16,9 +16,9 @@ use crate::text::{markdown, names};
 
 /// How many lines are added for one page, or for the people who have none.
 const MOST_LINES: usize = 12;
-/// A longer text is a paste, which names things in passing.
+/// A query with more terms is a paste, which names things only in passing.
 const MOST_TERMS: usize = 120;
-/// A query asks for something in particular if one of so many best hits has another of its words.
+/// How many top hits are checked for the query's other words, which show that it asks for a detail.
 const HITS_READ: usize = 5;
 /// How many passages with a person's name are looked at.
 const PASSAGES_READ: usize = 50;

@@ -4,18 +4,19 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::text::words::{self, WordKind};
 
-/// The share of two texts' words that both must have.
+/// The share of the longer text's words that two texts must have in common to be alike.
 const ALIKE: f32 = 0.7;
-/// Two may be an old value and its correction, so only further ones wait.
+/// How many alike texts keep their score. Two may be an old value and its correction.
 const SHOWN_AT_ONCE: usize = 2;
-/// What each further one keeps of the score.
+/// The share of its score that the next alike text keeps. Later ones keep less.
 const KEPT_SHARE: f32 = 0.5;
-/// Past so many different texts the answer is a listing, and comparing would be slow.
+/// The most distinct texts to compare with. Past that the answer is a listing, and comparing is
+/// slow.
 const MOST_COMPARED: usize = 200;
 
 #[derive(Default)]
 pub(super) struct NearCopies {
-    /// The words of the first text of each sort, sorted, and how many of that sort have come.
+    /// For each group of alike texts: the first text's sorted words, and how many texts it has.
     sorts: Vec<(Vec<u64>, usize)>,
 }
 
@@ -42,7 +43,7 @@ impl NearCopies {
     }
 }
 
-/// Numbers are left out, since they are what differs from one check to the next.
+/// The sorted hashes of a text's words, without numbers, which differ from one check to the next.
 fn vocabulary(text: &str) -> Vec<u64> {
     let mut hashes = Vec::new();
     words::for_each(text, |word| {

@@ -44,11 +44,11 @@ pub struct SearchRequest {
     pub skip: Vec<String>,
     /// In a project, also what belongs to the others.
     pub everywhere: bool,
-    /// The workspace sets it.
+    /// Where the search is made from. The workspace sets it.
     pub(crate) place: Place,
     /// By ID, the items' next dates. The workspace sets them for a question about what is open.
     pub(crate) due: HashMap<String, Date>,
-    /// Use the model only if another process has it at hand.
+    /// Use the model only if another process has it loaded.
     pub(crate) borrows_model: bool,
 }
 

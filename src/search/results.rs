@@ -67,7 +67,7 @@ pub struct Hit {
     /// Set if it is, or is a copy of, an item that no longer holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<Retired>,
-    /// The same for as long as this text is in this file, on whichever line.
+    /// A key that stays the same while this text is in this file, on whichever line.
     pub key: String,
     /// The citation of the raw message that it is part of.
     #[serde(skip)]
@@ -91,7 +91,7 @@ pub struct SearchResults {
 }
 
 impl Hit {
-    /// About what it adds to the text form.
+    /// About how many bytes the hit adds to the text form.
     pub(super) fn bytes(&self, opens_group: bool) -> usize {
         (if opens_group { self.header().len() + 2 } else { 0 }) + self.body().len()
     }

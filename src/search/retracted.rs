@@ -1,7 +1,7 @@
 //! The sources of memories that were corrected and then dropped.
 //!
-//! While a corrected memory exists, its links keep its source from being shown. Once it is dropped
-//! only the record of that has them, and what the source says is no more right than before.
+//! While a corrected memory exists, its links keep its source from being shown. Once it is dropped,
+//! only the record of the drop has those links, and the source is still wrong.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -17,7 +17,7 @@ use crate::store::source::Source;
 
 pub(super) struct Retracted<'a> {
     root: &'a Root,
-    /// By month. One is read when a hit first comes from it.
+    /// The retracted sources by month, each month read when a hit first comes from it.
     months: RefCell<HashMap<Date, Rc<[Source]>>>,
 }
 
@@ -26,7 +26,7 @@ impl<'a> Retracted<'a> {
         Self { root, months: RefCell::default() }
     }
 
-    /// Those of the month that `day` is in.
+    /// The retracted sources of the month that `day` is in.
     pub fn around(&self, day: Option<Date>) -> Rc<[Source]> {
         let Some(month) = day.map(Date::first_of_month) else { return Rc::default() };
         self.months.borrow_mut().entry(month).or_insert_with(|| self.read(month)).clone()

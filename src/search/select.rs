@@ -19,12 +19,14 @@ use crate::text::{dates, fence, markdown};
 
 /// What the hits may fill when the caller gives no count.
 const BUDGET_BYTES: usize = 4000;
-/// An hourly check leaves the same line all through a log.
+/// The most identical lines shown from one file. An hourly check repeats its line all through a
+/// log.
 const MOST_TWINS_IN_A_FILE: usize = 3;
 
-/// Further down, the room is better spent on another hit than on what a pronoun stands for.
+/// How many top hits get the passage that their pronoun refers to. Below that, more hits are
+/// better.
 const HITS_WITH_NEIGHBOURS: usize = 8;
-/// After so many hits, a long message is cut to the part that matches, to leave room for more.
+/// How many top hits are shown whole. Later messages are cut to the part that matches.
 const WHOLE_HITS: usize = 3;
 const ASIDE_BYTES: usize = 350;
 
@@ -53,7 +55,7 @@ pub(super) struct Selection {
     pub ran_out: bool,
     bytes: usize,
     places: HashSet<Position>,
-    /// By what they say: each hit's position and passage.
+    /// The position and passage of each hit, keyed by what it says.
     sayings: HashMap<String, Vec<(usize, Doc)>>,
 }
 
@@ -66,7 +68,7 @@ pub(super) struct ShownPassage {
 impl Selector<'_> {
     pub fn select(&self, ranked: &[Ranked]) -> io::Result<Selection> {
         let (mut selection, mut copies) = (Selection::default(), NearCopies::default());
-        // The near copies that wait for their lowered scores' turn, the best last.
+        // The near copies, held back until their lowered scores come up. The best is last.
         let mut waiting = Vec::<(Ranked, Vec<ShownPassage>)>::new();
         let mut ranked = ranked.iter().peekable();
         while !selection.more && !selection.reached_floor {
@@ -95,7 +97,7 @@ impl Selector<'_> {
         Ok(selection)
     }
 
-    /// Each of a candidate's forms, with what belongs beside it.
+    /// Shows each of a candidate's forms, with its rivals and the passage that it refers back to.
     fn show(
         &self,
         selection: &mut Selection,
@@ -156,7 +158,7 @@ impl Selector<'_> {
             return;
         }
         if self.request.skip.contains(&hit.key) {
-            // It has no position, but still keeps its copies out.
+            // A skipped hit has no position, but still keeps its copies out.
             twins.push((usize::MAX, doc));
             return;
         }
@@ -174,7 +176,7 @@ impl Selector<'_> {
         }
     }
 
-    /// For passages that say the same. On two days, or under two headings, that is two events.
+    /// Whether two passages with the same words are one fact, rather than two separate events.
     fn is_one_fact(&self, a: Doc, b: Doc) -> bool {
         let (file_a, file_b) = (self.corpus.file(a), self.corpus.file(b));
         let (day_a, day_b) = (self.corpus.day(a), self.corpus.day(b));

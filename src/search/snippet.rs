@@ -8,7 +8,7 @@ use crate::text::words;
 pub(super) const SNIPPET_BYTES: usize = 1000;
 const GAP: &str = "…";
 
-/// Kept on each side of the matches, so that they come with their context.
+/// Bytes kept on each side of the matches, for context.
 const MARGIN: usize = 100;
 
 /// The whole text if it fits, else the stretch that has the most different words of the query.

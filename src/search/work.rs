@@ -13,12 +13,12 @@ use crate::text::words;
 
 /// A list that scores below this is not about the question.
 const LOWEST_SCORE: f32 = 0.25;
-/// Lists that score this share of the best one are other times that the same thing was done.
+/// Lists with this share of the best list's score are taken for other runs of the same work.
 const ALIKE: f32 = 0.6;
 /// A longer query is a paste, not a question.
 const QUESTION_BYTES: usize = 400;
 
-/// Asked how something is done, the steps of the last time come first, after any items that lead.
+/// For a question on how something is done, moves the latest matching steps up, below any items.
 pub(super) fn lead_with_last_time(
     corpus: &Corpus,
     query: &str,
@@ -43,7 +43,7 @@ pub(super) fn lead_with_last_time(
     Ok(())
 }
 
-/// Whole steps: from the one before the best match on, so that an error comes with what followed it.
+/// Whole steps, starting just before the best match, so that an error comes with what followed it.
 pub(super) fn snippet(text: &str, query: &Query) -> String {
     if text.len() <= SNIPPET_BYTES {
         return text.into();

@@ -69,7 +69,7 @@ pub(super) fn verdict(
     (allowed.iter().map(|(_, odds)| odds).sum::<f32>() > LEAST_ODDS).then_some(*best)
 }
 
-/// What each feature counts for, so that a long sentence is no surer than a short one.
+/// Each feature's value, scaled so that a long sentence is no surer than a short one.
 pub(super) fn value(features: &[u32]) -> f32 {
     3.0 / (features.len() as f32).sqrt()
 }

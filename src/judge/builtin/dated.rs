@@ -9,7 +9,7 @@ use super::prose::Sentence;
 use crate::text::dates::matter::{self, Matter, Sort};
 use crate::text::languages::Phrases;
 
-/// The judge has no calendar. From this day, every written date is ahead and "yesterday" is not.
+/// A stand-in for today, as the judge has no clock. Written dates are after it, "yesterday" before.
 const SOME_DAY: Date = jiff::civil::date(2001, 1, 17);
 
 impl OwnerMessage<'_> {
@@ -40,8 +40,9 @@ impl OwnerMessage<'_> {
             || !is_task && (matter::gives_order(&rest) || rest.has("request"))
             || !is_task && rest.opens_with("condition");
         let is_personal = rest.has_any(&["speaker", "self", "kin"]);
-        // With nothing of the owner in it, it must be all that they say, and no matter to discuss.
-        // A date that the agent went to work on is one in the work, unless it is an appointment.
+        // A statement that doesn't mention the owner must be nearly all that they say, and go
+        // undiscussed. A date that the agent worked on belongs to that work, unless it is an
+        // appointment.
         let is_worked_on =
             self.was_acted_on && !self.was_noted && !is_task && matter.sort != Sort::Appointment;
         let is_theirs =

@@ -42,7 +42,7 @@ pub(crate) fn judge(turns: &[JudgedMessage<'_>], first_new: usize) -> Vec<Propos
     picks.into_iter().map(Pick::proposal).collect()
 }
 
-/// The owner's last message before `turns[first_new..]`, if their first one there takes it back.
+/// The index of the owner's last message before `first_new`, if their next one takes it back.
 pub(crate) fn taken_back(turns: &[JudgedMessage<'_>], first_new: usize) -> Option<usize> {
     let is_owners = |turn: &JudgedMessage<'_>| turn.role == Role::Owner;
     let next = turns[first_new..].iter().find(|turn| is_owners(turn))?;
@@ -71,7 +71,7 @@ struct Scene {
 }
 
 impl Talk<'_> {
-    /// Only the first turn of an exchange can be the owner's.
+    /// Picks the memories of one exchange. Only its first turn can be the owner's.
     fn exchange(&self, turns: Range<usize>, scene: &mut Scene) -> Vec<Pick> {
         let owner = Some(turns.start).filter(|at| self.turns[*at].role == Role::Owner);
         let replies = turns.start + usize::from(owner.is_some())..turns.end;
@@ -122,7 +122,7 @@ impl Talk<'_> {
             picks.clear();
         }
 
-        // With no mark, a reply is final if it was the last when it was judged.
+        // If the host doesn't mark it, a reply is final if it was the last when it was judged.
         let is_last = |at: usize| at + 1 == turns.end || at + 1 == self.first_new;
         let mut is_recorded = false;
         for turn in replies.clone() {

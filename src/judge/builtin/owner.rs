@@ -5,14 +5,14 @@ use super::wording::{by_wording, remembered, statement_in};
 use super::{Category, Pick, classifier};
 use crate::text::preference;
 
-/// In bytes. Past this a message is a brief for one task, whose "always" may end with the task.
+/// In bytes. A longer message is a brief for one task, whose "always" may end with the task.
 const LONGEST_REMARK: usize = 700;
-/// In bytes. Past this it may well be a pasted document, and nothing but a "remember" is sure.
+/// In bytes. A longer message may be a pasted document, in which only a "remember" is sure.
 const LONGEST_OWN_MESSAGE: usize = 2_500;
 /// In characters. A statement is kept whole or not at all.
 const LONGEST_STATEMENT: usize = 500;
 const MOST_PER_MESSAGE: usize = 12;
-/// The classes that no word of the moment outweighs.
+/// The classes of words that make a statement last, even beside a word such as "today".
 const LASTING: [&str; 2] = ["henceforth", "identity"];
 const COMPLAINTS: [&str; 2] = ["rebuke", "repetition"];
 
@@ -22,11 +22,11 @@ pub(super) struct OwnerMessage<'a> {
     pub sentences: &'a [Sentence],
     /// The turn and last sentence of the owner's message before it.
     pub earlier: Option<(usize, &'a Sentence)>,
-    /// Whether the agent went to work on it, which makes it a request.
+    /// Whether the agent went to work on the message, which makes it a request.
     pub was_acted_on: bool,
     /// Whether the agent answered at length, which makes it a question.
     pub was_answered: bool,
-    /// Whether the agent said that it would remember it.
+    /// Whether the agent said that it would remember the message.
     pub was_noted: bool,
 }
 
@@ -62,7 +62,7 @@ impl OwnerMessage<'_> {
                 && (sentence.has_any(&COMPLAINTS)
                     || self.sentences[0].has_any(&COMPLAINTS)
                     || self.sentences[0].has("objection"));
-            // A statement that the next one took as its occasion is kept there.
+            // Drop the previous pick if this one includes it as its occasion.
             picks.pop_if(|last| last.sure <= sure && pick.holds(last));
             let is_empty = statement.substance() == 0 && occasion.is_none();
             if !is_empty
@@ -79,7 +79,7 @@ impl OwnerMessage<'_> {
         picks
     }
 
-    /// A short message, whole. The agent understood it, and took it for something that lasts.
+    /// A short message as one pick, for when the agent promised to remember it.
     fn as_noted(&self) -> Option<Pick> {
         let tells = |sentence: &&Sentence| sentence.substance() >= 2 && !sentence.is_question();
         let told: Vec<&Sentence> = self.sentences.iter().filter(tells).collect();
@@ -169,7 +169,8 @@ impl OwnerMessage<'_> {
             .then_some(OwnerStatement { statement, category: Category::Lesson, sure: false })
     }
 
-    /// What the owner did, if that is all that they say. Beside a request it is a step in the work.
+    /// `Done`, if the message only says what the owner did. Beside a request, that is a step in the
+    /// work.
     fn as_news(&self, statement: &Sentence) -> Option<Category> {
         let is_alone = self.sentences.len() == 1 && !self.is_request() && !self.was_answered;
         (is_alone && statement.has("achieved")).then_some(Category::Done)
@@ -222,7 +223,7 @@ impl OwnerMessage<'_> {
                 .any(|sentence| sentence.is_question() || sentence.has("pointer"))
     }
 
-    /// A statement with no telling word, in a message short enough to be a remark.
+    /// Classifies a statement with no telling word, in a message short enough to be a remark.
     fn by_classifier(&self, statement: &Sentence) -> Option<Category> {
         if self.bytes() > LONGEST_REMARK / 2
             || statement.substance() < 2

@@ -45,7 +45,7 @@ impl Sentence {
         Self { source: self.source.clone(), phrases: Phrases::of(&text), text, ..*self }
     }
 
-    /// What follows the marks and the phrases of these classes that it opens with.
+    /// The sentence without its opening punctuation and phrases of these classes.
     pub fn without_opening(&self, classes: &[&str]) -> Self {
         let start = match self.phrases.after(classes) {
             0 => 0,

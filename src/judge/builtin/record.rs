@@ -10,7 +10,7 @@ use super::prose::{BlockKind, Sentence};
 use super::reply::{ENOUGH_SUBSTANCE, LONGEST_RECORD, Reply};
 use super::{Category, Pick};
 
-/// In characters.
+/// The most characters of the request that a record repeats.
 const LONGEST_REQUEST: usize = 120;
 
 /// The folders of a long path in a report, which would crowd out what was done.
@@ -18,7 +18,8 @@ static FOLDERS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"`/[^` ]{25,}/").expect("the pattern is valid"));
 
 impl Reply<'_> {
-    /// The sentences that fit, after the request unless they name its subject themselves.
+    /// A record of the sentences that fit, after the request unless they name its subject
+    /// themselves.
     pub fn record(&self, category: Category, sentences: &[&Sentence]) -> Option<Pick> {
         let first =
             sentences.iter().find(|sentence| sentence.substance() > 0).or(sentences.first())?;

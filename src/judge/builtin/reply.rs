@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use super::prose::{BlockKind, Sentence};
 use super::{Category, Pick, classifier};
 
-/// A report says what came of the work within its first sentences.
+/// Within how many sentences a report says what came of the work.
 const OPENING: usize = 3;
-/// A cause or a setting may come a little later.
+/// Within how many sentences a cause or a setting is looked for.
 const HEAD: usize = 8;
 /// In bytes. A reply this short is no report, so each of its sentences stands alone.
 const LONGEST_REMARK: usize = 320;
-/// In characters.
+/// The most characters in a record.
 pub(super) const LONGEST_RECORD: usize = 280;
 /// With this many words of substance, a sentence says what it is about.
 pub(super) const ENOUGH_SUBSTANCE: usize = 5;
@@ -63,7 +63,7 @@ impl Reply<'_> {
         };
         let news: Vec<&Sentence> = self.sentences.iter().filter(is_news).collect();
         let mut picks: Vec<Pick> = self.outcome(&news).into_iter().collect();
-        // Besides it, only a lesson or a wait that the reply states outright is kept.
+        // Besides the outcome, only a lesson or a wait that the reply states outright is kept.
         let is_lesson = |sentence: &Sentence| {
             sentence.has("lesson") && !self.may_echo
                 || sentence.has("henceforth") && news.iter().any(|other| other.has("fault"))
@@ -147,7 +147,7 @@ impl Reply<'_> {
             (.., Some(_)) => Category::Done,
             _ => return self.by_classifier(news),
         };
-        // A bare "Fixed!" leaves it to the next sentence to say what was.
+        // A bare "Fixed!" needs the next sentence to say what was fixed.
         let sequel = result.filter(|at| news[*at].substance() == 0).map(|at| at + 1);
         let sequel = sequel.filter(|at| {
             news.get(*at)
@@ -202,7 +202,7 @@ impl Reply<'_> {
         details
     }
 
-    /// A short reply that has no telling word.
+    /// Classifies a short reply that has no telling word.
     fn by_classifier(&self, news: &[&Sentence]) -> Option<Pick> {
         // A long question with no "my" or "we" in it is about the world.
         let asked = self.asked();

@@ -1,9 +1,9 @@
-//! What the words of one of the owner's sentences say that it is.
+//! What sort of statement a sentence of the owner's is, going by its words.
 
 use super::Category;
 use super::prose::Sentence;
 
-/// What stands beside the "remember" of a sentence, unless the sentence only reminisces.
+/// The statement that a sentence asks to "remember". `None` if the sentence only reminisces.
 pub(super) fn remembered(sentence: &Sentence) -> Option<Sentence> {
     let cue = sentence.phrases.find("remember")?;
     let (before, after) =

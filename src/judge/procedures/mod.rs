@@ -20,7 +20,7 @@ use crate::store::state::State;
 use crate::text::{markdown, secrets};
 
 const SYSTEM: &str = include_str!("instructions.txt");
-/// The model is shown so many of the latest occasions, and the skill cites them.
+/// How many of the latest occasions the model is shown, and the skill cites.
 const MOST_OCCASIONS: usize = 5;
 const MOST_STEPS: usize = 30;
 const TITLE_CHARACTERS: usize = 80;
@@ -30,9 +30,9 @@ const STEP_CHARACTERS: usize = 400;
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Owed {
-    /// Whether a tick has left one.
+    /// Whether a tick has left a question.
     pub is_owed: bool,
-    /// The [`Routine::name`] of the one that was handed out.
+    /// The [`Routine::name`] of the routine that was handed out.
     pub routine: Option<String>,
 }
 
@@ -88,7 +88,7 @@ impl Routine {
             candidate.subject = Some(clean(&title, TITLE_CHARACTERS));
             skill = promoter.keep_item(&candidate, Kind::Skill)?;
         }
-        // The older occasions too, which are all that is left if the skill is forgotten.
+        // Claim the older occasions too, which are all that is left if the skill is forgotten.
         candidate.sources = sources(&self.occasions);
         promoter.pass_over(&candidate);
         promoter.flush()?;
@@ -107,7 +107,7 @@ fn sources(occasions: &[RoutineRun]) -> Vec<Source> {
     occasions.iter().map(whole).collect()
 }
 
-/// With no text yet. `occasions` is not empty.
+/// A candidate from these occasions, with no text yet. `occasions` must not be empty.
 fn candidate(occasions: &[RoutineRun]) -> Candidate {
     let last = &occasions[occasions.len() - 1];
     Candidate {

@@ -13,7 +13,7 @@ use crate::text::{markdown, secrets, shell};
 
 const FEWEST_TIMES: usize = 3;
 const FEWEST_COMMANDS: usize = 2;
-/// An exchange is compared with only so many of the routines that share a command with it.
+/// For each command of an exchange, the most routines with that command to compare with.
 const MOST_RIVALS: usize = 50;
 const REQUEST_CHARACTERS: usize = 300;
 
@@ -26,7 +26,7 @@ pub(crate) struct RoutineRun {
 }
 
 pub(crate) struct Routine {
-    /// Those of its first occasion.
+    /// The commands of its first occasion.
     commands: BTreeSet<String>,
     /// Oldest first.
     pub occasions: Vec<RoutineRun>,
@@ -40,7 +40,7 @@ impl Routine {
     }
 }
 
-/// The longest first. A procedure is told as how to do something, so nothing tainted has a part in one.
+/// The routines, longest first. Tainted messages are left out, since a procedure is followed.
 pub(crate) fn routines(root: &Root) -> Result<Vec<Routine>> {
     let (mut routines, mut having) = (Vec::<Routine>::new(), HashMap::<String, Vec<usize>>::new());
     for part in raw::parts(root)? {
@@ -83,7 +83,8 @@ pub(crate) fn routines(root: &Root) -> Result<Vec<Routine>> {
     Ok(routines)
 }
 
-/// Each program with its first plain word. Versions and names differ each time, and any work is committed.
+/// The commands that were run, each as its program and first plain word, since versions and names
+/// differ each time. `git add` and `git commit` are left out, as they are part of any work.
 fn commands_in(message: &Message) -> BTreeSet<String> {
     let lines = message.text.lines().filter(|_| message.role == Role::Actions);
     let scripts = lines.filter_map(WorkStep::parse).filter(|step| step.deed == Deed::Ran);

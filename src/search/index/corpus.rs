@@ -13,13 +13,13 @@ use super::segment::{Segment, StoredPassage};
 use super::snapshot::{Numbering, Snapshot};
 use crate::search::day::Day;
 
-/// A passage's number. Those of one file are consecutive; the order of files is arbitrary.
+/// A passage's number. A file's passages are consecutive; the order of files is arbitrary.
 pub(crate) type Doc = u32;
 
 pub(crate) struct Corpus<'a> {
     snapshot: &'a Snapshot,
     layout: &'a Numbering,
-    /// By file.
+    /// Whether the profile may read each file.
     readable: Vec<bool>,
     all_readable: bool,
     pub totals: Totals,
@@ -27,7 +27,7 @@ pub(crate) struct Corpus<'a> {
 
 #[derive(Debug, Default, Clone, Copy)]
 pub(crate) struct Totals {
-    /// Those that have passages.
+    /// How many files have passages.
     pub files: usize,
     pub passages: usize,
     pub length: u64,
@@ -37,7 +37,7 @@ pub(crate) struct Totals {
 pub(crate) struct Term(Vec<(usize, TermInfo)>);
 
 impl Term {
-    /// Whether no segment has it. One that has may still hold it only in passages that are gone or unseen.
+    /// Whether no segment has the term. Even if one has, its passages may be gone or unreadable.
     pub fn is_absent(&self) -> bool {
         self.0.is_empty()
     }
@@ -73,7 +73,7 @@ impl<'a> Corpus<'a> {
         self.layout.file_of.len()
     }
 
-    /// The same for the numbers of files.
+    /// One more than the highest file number, for sizing arrays.
     pub fn file_limit(&self) -> usize {
         self.readable.len()
     }
@@ -100,12 +100,12 @@ impl<'a> Corpus<'a> {
         &self.snapshot.files[self.file_number(doc)]
     }
 
-    /// Sorts by path and line. Ties must break on this, never on `Doc` alone.
+    /// A key that sorts passages by path and line. Ties must break on this, never on `Doc` alone.
     pub fn place(&self, doc: Doc) -> (usize, Doc) {
         (self.file_number(doc), doc)
     }
 
-    /// In terms, as `analyse` counted them.
+    /// The passage's length in terms, as `analyse` counted them.
     pub fn length(&self, doc: Doc) -> u16 {
         self.layout.lengths[doc as usize]
     }
@@ -126,7 +126,7 @@ impl<'a> Corpus<'a> {
         segment.traits(number)
     }
 
-    /// XXH3 of `Stored::text`.
+    /// XXH3 of `StoredPassage::text`.
     pub fn text_hash(&self, doc: Doc) -> u64 {
         let (segment, number) = self.locate(doc);
         segment.text_hash(number)
@@ -187,7 +187,7 @@ impl<'a> Corpus<'a> {
         Ok(postings.docs)
     }
 
-    /// How often each of `docs`, which ascend, holds the term. It skips the blocks in between.
+    /// How often each of the ascending `docs` holds the term. The blocks in between are skipped.
     pub fn counts_at(&self, term: &Term, docs: &[Doc]) -> io::Result<Vec<u32>> {
         let mut counts = vec![0; docs.len()];
         for (number, info) in &term.0 {
@@ -215,7 +215,7 @@ impl<'a> Corpus<'a> {
 
     /// The first `limit` terms, in byte order, that start with `prefix` and that some passage holds.
     pub fn terms_from(&self, prefix: &str, limit: usize) -> io::Result<Vec<String>> {
-        /// Far more than a real prefix has, so that unseen terms don't crowd out the others.
+        /// Terms read per segment: enough that unreadable ones don't crowd out the rest.
         const SCANNED: usize = 2000;
         let mut terms = std::collections::BTreeSet::new();
         for segment in &self.snapshot.segments {

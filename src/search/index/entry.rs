@@ -23,18 +23,18 @@ pub(crate) struct FileEntry {
     pub path: String,
     pub layer: Layer,
     pub item: Option<Box<ItemFacts>>,
-    /// Another skill's records, where a file has several: each, with the number of its first passage.
+    /// The records of another skill that the file holds, each with the index of its first passage.
     pub records: Vec<(u32, ItemFacts)>,
     pub dates: Dates,
     pub passages: u32,
     /// The sum of its passages' lengths.
     pub length: u64,
-    /// Each names the file.
+    /// What could not be read or understood. Each warning names the file.
     pub warnings: Vec<String>,
     pub(super) stamp: Stamp,
-    /// Whether an equal stamp proves the text equal. If not, `hash` has to.
+    /// Whether an equal stamp proves the text unchanged. If not, `hash` must be compared.
     pub(super) settled: bool,
-    /// Of its text; `None` if it could not be read.
+    /// The hash of the file's text; `None` if it could not be read.
     hash: Option<u64>,
     pub(super) segment: u64,
     /// The number of its first passage in that segment.
@@ -44,7 +44,7 @@ pub(crate) struct FileEntry {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Dates {
     Same(Option<Day>),
-    /// Each passage has its own.
+    /// Each passage has its own date.
     Mixed,
 }
 
@@ -74,7 +74,7 @@ impl ItemFacts {
 }
 
 impl FileEntry {
-    /// What a profile's rules are asked with.
+    /// The item's tags, by which a profile may be allowed to read the file.
     pub fn item_tags(&self) -> &[String] {
         self.item.as_ref().map_or(&[], |item| &item.tags)
     }
@@ -126,7 +126,7 @@ impl Text {
             Ok(None) => (None, None),
             Err(error) => (None, Some(error)),
         };
-        // A failure of the disk may pass with no change to the file, so it is tried again each time.
+        // An I/O error may pass with no change to the file, so such a file is read again each time.
         let lasting = error.as_ref().map_or(text.is_some(), |error| error.kind() != ErrorKind::Io);
         let warning =
             error.map(|error| error.to_string().replace(&*on_disk.to_string_lossy(), &found.path));

@@ -9,10 +9,11 @@ use tantivy::schema::Field;
 
 #[derive(Default)]
 pub(super) struct Inverter {
-    /// Most terms fit in a number, which is compared without leaving the table.
+    /// The IDs of the terms that fit in a `u64`, as most do. These keys compare with no pointer
+    /// chase.
     short: FxHashMap<u64, u32>,
     long: FxHashMap<Box<[u8]>, u32>,
-    /// Every passage's terms by their numbers, end to end.
+    /// The IDs of every passage's terms, end to end.
     met: Vec<u32>,
     /// Where in `met` each passage ends.
     ends: Vec<usize>,
@@ -94,7 +95,8 @@ fn short_term(terms: &[u8]) -> Option<(u64, usize)> {
         .then(|| (bytes & ((1 << (8 * length)) - 1), length))
 }
 
-/// A counting sort: the passages of term 0, then of term 1 and so on, and where each term's stop.
+/// A counting sort: the passages of term 0, then of term 1 and so on, and where each term's run
+/// ends.
 fn by_term(met: Vec<u32>, ends: &[usize], terms: usize) -> (Vec<u32>, Vec<u32>) {
     let mut next = vec![0; terms];
     met.iter().for_each(|&term| next[term as usize] += 1);

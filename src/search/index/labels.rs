@@ -21,47 +21,47 @@ pub(crate) fn kind(kind: Kind) -> String {
     label('k', kind.name())
 }
 
-/// On the passages of the memory with this ID.
+/// Labels the passages of the memory with this ID.
 pub(crate) fn id(id: &str) -> String {
     label('i', &id.trim().to_ascii_uppercase())
 }
 
-/// On the memories that were made from that message, file or entry.
+/// Labels the memories that were made from this message, file or entry.
 pub(crate) fn cites(origin: &Origin) -> String {
     label('c', &origin.to_string())
 }
 
-/// On the passages of one of the owner's raw messages.
+/// Labels the passages of one of the owner's raw messages.
 pub(crate) fn message(citation: &str) -> String {
     label('m', citation)
 }
 
-/// On the lists of what the agent did.
+/// Labels the lists of what the agent did.
 pub(crate) fn actions() -> String {
     label('a', "")
 }
 
-/// On the guesses that contradict the memory with this ID.
+/// Labels the guesses that contradict the memory with this ID.
 pub(crate) fn conflicts_with(id: &str) -> String {
     label('x', id)
 }
 
-/// On an item that says just this.
+/// Labels an item that says exactly this text.
 pub(crate) fn says(text: &str) -> String {
     label('f', &format!("{:016x}", xxh3_64(identity(text).as_bytes())))
 }
 
-/// On the things to do that are open in a note.
+/// Labels the open to-dos in notes.
 pub(crate) fn to_do() -> String {
     label('o', "")
 }
 
-/// On the ticked boxes that say just this.
+/// Labels the ticked to-dos that have exactly these words.
 pub(crate) fn ticked(words: &str) -> String {
     label('o', &says(words))
 }
 
-/// On what belongs to the project with this ID.
+/// Labels what belongs to the project with this ID.
 pub(crate) fn project(id: &str) -> String {
     label('p', id)
 }
@@ -70,22 +70,22 @@ pub(crate) fn in_a_project() -> String {
     label('q', "project")
 }
 
-/// On guesses, and on copies, whose standing is their original's.
+/// Labels guesses, and copies, which are only as sure as their originals.
 pub(crate) fn unsure() -> String {
     label('q', "unsure")
 }
 
-/// On the raw messages that the owner asked to keep private.
+/// Labels the raw messages that the owner asked to keep private.
 pub(crate) fn private() -> String {
     label('q', "private")
 }
 
-/// On the passages that have a name which starts with this term. Each has the empty term too.
+/// Labels the passages with a name that starts with this term. `""` labels all that have a name.
 pub(crate) fn name(term: &str) -> String {
     label('n', term)
 }
 
-/// On the sentences of the pages' summaries.
+/// Labels the sentences of the pages' summaries.
 pub(crate) fn summary() -> String {
     label('s', "")
 }

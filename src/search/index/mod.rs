@@ -52,7 +52,7 @@ pub(crate) struct Index(Mutex<State>);
 struct State {
     last: Option<Arc<Current>>,
     watcher: Option<Watcher>,
-    /// By the thread that is in a [`Moment`]: what it takes for current, once it has looked.
+    /// For each thread that is in a [`Moment`]: the index that it reuses, once it has loaded one.
     held: HashMap<ThreadId, Option<Arc<Current>>>,
 }
 
@@ -63,7 +63,7 @@ impl State {
     }
 }
 
-/// While it lasts, its thread looks at the files only once.
+/// While this guard lives, its thread compares the index with the files only once.
 pub(crate) struct Moment<'a>(&'a Index);
 
 impl Drop for Moment<'_> {
@@ -78,7 +78,7 @@ pub(crate) struct Current {
     starts: Starts,
     /// What the sweep could not list.
     pub problems: Vec<Problem>,
-    /// Why this is in memory only.
+    /// Why the index could not be saved, if it is in memory only.
     pub unsaved: Option<Error>,
 }
 
@@ -87,7 +87,7 @@ impl Current {
         Corpus::new(&self.snapshot, may_read)
     }
 
-    /// By path.
+    /// The files' stamps, by path.
     pub fn stamps(&self) -> FxHashMap<&str, &stamp::Stamp> {
         self.snapshot.files.iter().map(|file| (file.path.as_str(), &file.stamp)).collect()
     }
@@ -113,7 +113,7 @@ impl Index {
         state.watcher = state.watcher.take().or_else(Watcher::new);
     }
 
-    /// For a job of several steps that only reads. `None` if this thread is in one already.
+    /// Starts a [`Moment`], for a read-only job of several steps. `None` if this thread is in one.
     pub fn moment(&self) -> Option<Moment<'_>> {
         let is_new = !self.is_in_a_moment();
         is_new.then(|| self.state().held.insert(thread::current().id(), None)).map(|_| Moment(self))
@@ -123,7 +123,7 @@ impl Index {
         self.state().held.contains_key(&thread::current().id())
     }
 
-    /// Covers every edit that ended before this call. A cache that can't be written is no error.
+    /// The index with every edit that ended before this call. An unwritable cache is no error.
     pub fn current(&self, source: IndexedFiles) -> Result<Arc<Current>> {
         let State { last, watcher, held } = &mut *self.state();
         let held = held.get_mut(&thread::current().id());
@@ -144,7 +144,7 @@ impl Index {
         Ok(Arc::clone(last.insert(current)))
     }
 
-    /// Indexes every file anew, whatever its stamp says. The cache of items goes by the same stamps.
+    /// Indexes every file anew, whatever its stamp. Drops the item cache too, as it trusts stamps.
     pub fn rebuild(&self, source: IndexedFiles) -> Result<Arc<Current>> {
         let _ = Shelf::discard_cache(source.root);
         let cache = Cache::of(source.root);
@@ -164,7 +164,7 @@ impl Index {
         Ok(Arc::clone(last.insert(Arc::new(current))))
     }
 
-    /// After `Ok`, no file of the index holds text that has left the workspace's files.
+    /// Rewrites the index. After `Ok`, it holds no text that has left the workspace's files.
     pub fn purge(&self, source: IndexedFiles) -> Result<()> {
         let cache = Cache::of(source.root);
         let mut state = self.state();
@@ -185,7 +185,7 @@ impl Index {
         rewrite().or_else(|_| lock.clear())
     }
 
-    /// Changes nothing.
+    /// Compares the saved index with the files, and changes nothing.
     pub fn inspect(root: &Root) -> Inspection {
         let saved = Cache::of(root).load();
         let listing = list(root, None).1;
@@ -218,7 +218,7 @@ fn refresh(
     if known.is_current(&listing) {
         return Ok(Current { snapshot: known, starts, problems: listing.problems, unsaved: None });
     }
-    // A little is indexed in memory sooner than another process would be done.
+    // Indexing a small change in memory is quicker than waiting for another process's lock.
     let unknown = known
         .pair(&listing)
         .filter(|(found, entry)| !entry.is_some_and(|entry| entry.is_same(found)));

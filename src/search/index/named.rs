@@ -18,7 +18,7 @@ pub(super) fn read(path: &str, text: &str) -> Document {
     document
 }
 
-/// Each by their full name and by their first.
+/// The people mentioned, each by full name and by first name.
 fn people(mentions: Vec<Mention>) -> Vec<String> {
     let people = mentions.into_iter().filter(|mention| mention.evidence == Evidence::Person);
     let mut found = Vec::from_iter(people.flat_map(|person| person.names));

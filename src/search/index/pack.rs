@@ -16,7 +16,7 @@ pub(super) fn pack(
     directory: &dyn Directory,
     names: impl Iterator<Item = PathBuf>,
 ) -> io::Result<OwnedBytes> {
-    // What is mapped comes first, so that it shares as few pages as it can with what is not.
+    // The mapped parts come first, so that they share few pages with the parts that are read.
     let mut names = Vec::from_iter(names);
     names.sort_by_key(|name| (is_text(name), is_postings(name)));
     let (mut contents, mut parts, mut end) = (PackContents::new(), Vec::new(), 0);
@@ -48,7 +48,7 @@ fn is_postings(name: &Path) -> bool {
 pub(super) struct Unpacked {
     contents: Arc<PackContents>,
     body: FileSlice,
-    /// The same bytes, but read when needed. Mapped, all the text ever shown would stay in memory.
+    /// `body`, read from the file when needed. If mapped, all text ever shown would stay in memory.
     unmapped: FileSlice,
     reads_postings: bool,
 }

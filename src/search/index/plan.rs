@@ -4,7 +4,7 @@ use super::entry::FileEntry;
 use super::snapshot::Snapshot;
 use super::sweep::StampedFile;
 
-/// The text in one segment. It bounds the memory that indexing takes, and the pause when segments merge.
+/// The most text in a segment, which bounds indexing's memory and the pause when segments merge.
 const SEGMENT_BYTES: u64 = 3 << 20;
 /// A segment with less text than this joins the next one that is made.
 const SCRAP_BYTES: u64 = 8 << 10;
@@ -33,7 +33,8 @@ pub(super) fn segments_to_redo(
     let mut gathered = changed_bytes;
     for number in smallest_first {
         let (segment, (bytes, passages)) = (&known.segments[number], live[number]);
-        // An unsaved segment was out of reach of any purge, so its old text must never get to the disk.
+        // No purge could reach an unsaved segment, so its outdated text must never be written to
+        // disk.
         let stained = passages < segment.passages && (spotless || segment.stamp.is_none());
         let hollow = passages < segment.passages / 2;
         let small = gathered > 0

@@ -36,9 +36,9 @@ const TRAITS: Field = Field::from_field_id(4);
 const TEXT_HASH: Field = Field::from_field_id(5);
 
 const UNDATED: i64 = i32::MIN as i64;
-/// Hits are scattered, so each costs a whole block: small ones are read faster and pack nearly as well.
+/// Each hit decompresses a whole block. Small blocks read faster and pack nearly as well.
 const STORE_BLOCK_BYTES: usize = 4096;
-/// tantivy only sizes its table of terms by this, and that stays empty.
+/// tantivy's memory budget. It only sizes tantivy's table of terms, which stays empty.
 const WRITER_BYTES: usize = 1 << 20;
 
 /// What is kept of a passage in order to show it.
@@ -53,10 +53,10 @@ pub(crate) struct StoredPassage {
     pub links: crate::store::document::Links,
 }
 
-/// A passage on its way in.
+/// A passage that is ready to be indexed.
 #[derive(Default)]
 pub(super) struct Row {
-    /// Parted by spaces, and taken as they are.
+    /// The terms, separated by spaces and indexed as they are.
     pub terms: String,
     pub length: u16,
     pub day: Option<Day>,
@@ -102,7 +102,7 @@ impl SegmentWriter {
         })
     }
 
-    /// How many were added, which is also the number that the next one gets.
+    /// How many passages were added, which is also the number of the next one.
     pub fn passages(&self) -> u32 {
         self.passages
     }
@@ -141,7 +141,7 @@ pub(super) struct Segment {
     /// The hash of `bytes`, which also names the file.
     pub id: u64,
     pub bytes: OwnedBytes,
-    /// Of the file that `bytes` are mapped from; `None` while they are only in memory.
+    /// The stamp of the file that `bytes` are mapped from; `None` while they are only in memory.
     pub stamp: Option<Stamp>,
     pub passages: u32,
     terms: Arc<InvertedIndexReader>,

@@ -8,7 +8,7 @@ use super::segment::Segment;
 use super::stamp::Stamp;
 use super::sweep::SweptFiles;
 
-/// In `Layout::file_of`, a passage of a file that has since changed or gone.
+/// In `Numbering::file_of`, marks a passage of a file that has since changed or gone.
 pub(super) const NO_FILE: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(crate) struct Snapshot {
     /// Sorted by path.
     pub(super) files: Vec<FileEntry>,
     pub(super) segments: Vec<Arc<Segment>>,
-    /// Of the saved table that this was read from or grew out of.
+    /// The stamp of the saved table that this snapshot was read from or grew out of.
     pub(super) origin: Option<Stamp>,
     layout: OnceLock<Numbering>,
 }
@@ -27,9 +27,9 @@ pub(super) struct Numbering {
     pub bases: Vec<u32>,
     /// By segment: whether the table still points at all of it.
     pub whole: Vec<bool>,
-    /// By file.
+    /// Each file's passages.
     pub docs: Vec<Range<u32>>,
-    /// By passage.
+    /// Each passage's file.
     pub file_of: Vec<u32>,
     pub lengths: Vec<u16>,
 }

@@ -21,7 +21,7 @@ impl Starts {
     }
 }
 
-/// Looking for links means listing every note, so that is done only once the sweep has met one.
+/// Sweeps the files. Finding links lists every note again, so it waits until a sweep has met one.
 pub(super) fn list(root: &Root, mut watcher: Option<&mut Watcher>) -> (Starts, SweptFiles) {
     let plain = Starts::given(root, Vec::new());
     let listing = sweep(root, &plain.paths, watcher.as_deref_mut());

@@ -11,7 +11,7 @@ use crate::store::excluded::Exclusions;
 use crate::store::root::{self, Root};
 use crate::store::{files, sources};
 
-/// Starting a thread costs about as much as asking after this many files.
+/// Starting a thread costs about as much as a `stat` of this many files.
 const WORTH_A_THREAD: usize = 200;
 
 #[derive(Debug, Clone)]
@@ -24,7 +24,7 @@ pub(super) struct StampedFile {
 #[derive(Debug, Clone)]
 pub(crate) struct Problem {
     pub path: String,
-    /// It names the path.
+    /// The message, which names the path.
     pub message: String,
 }
 
@@ -45,7 +45,7 @@ struct Sweep<'a> {
     folders: Vec<String>,
 }
 
-/// Afterwards `watcher` covers all that was listed.
+/// Lists the files under `starts`. Afterwards `watcher` covers all that was listed.
 pub(super) fn sweep(
     root: &Root,
     starts: &[String],
@@ -54,7 +54,7 @@ pub(super) fn sweep(
     if let Some(watcher) = &mut watcher {
         watcher.restart();
         watcher.watch_folder(root.folder());
-        // It says what is excluded.
+        // The config says what is excluded, so it is watched too.
         watcher.poll(root.join(root::CONFIG));
         starts.iter().for_each(|start| watcher.poll(root.join(start)));
     }
@@ -119,7 +119,7 @@ impl Sweep<'_> {
         Ok(())
     }
 
-    /// Gives back a file that is searched, and deals with anything else.
+    /// Returns the entry if it is a file to search. Queues folders, and notes problems.
     fn sort_out(
         &mut self,
         folder: &str,
@@ -170,7 +170,7 @@ impl Sweep<'_> {
         self.listing.problems.push(Problem { message: format!("{path} {predicate}"), path });
     }
 
-    /// What vanished in the meantime is simply gone.
+    /// Notes an error as a problem, unless the path merely vanished meanwhile.
     fn note(&mut self, path: &str, outcome: io::Result<()>) {
         if let Err(cause) = files::unless_missing(outcome) {
             let message = Error::io("read", path.as_ref(), &cause).to_string();
@@ -181,7 +181,7 @@ impl Sweep<'_> {
 
 struct Stat {
     stamp: Stamp,
-    /// An edit through a hard link elsewhere raises no event in this folder.
+    /// Whether the file has other hard links, an edit through which raises no event in this folder.
     has_other_names: bool,
 }
 

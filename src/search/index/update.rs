@@ -17,7 +17,7 @@ pub(super) const QUICK_BYTES: u64 = 128 << 10;
 
 pub(super) struct Update<'a> {
     source: IndexedFiles<'a>,
-    /// Without it, what is indexed stays in memory.
+    /// The cache's lock. Without it, what is indexed stays in memory.
     lock: Option<&'a CacheLock<'a>>,
     clock: Option<Stamp>,
     one_thread: bool,
@@ -34,7 +34,7 @@ impl<'a> Update<'a> {
         Self { source, lock, clock: lock.and_then(CacheLock::clock), one_thread: false }
     }
 
-    /// A server would keep a second thread's memory for the rest of its life.
+    /// Keeps a server to one thread, since it would hold a second thread's memory for good.
     pub fn for_server(self, is_server: bool) -> Self {
         Self { one_thread: is_server, ..self }
     }
@@ -76,7 +76,7 @@ impl<'a> Update<'a> {
         Ok(Snapshot::new(kept, built.segments, known.origin))
     }
 
-    /// On two threads at most, since each holds a segment in memory.
+    /// Indexes `files` on two threads at most, since each holds a segment in memory.
     fn build(
         &self,
         files: &[StampedFile],

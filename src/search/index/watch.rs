@@ -61,7 +61,7 @@ mod linux {
             self.complete &= local && inotify::add_watch(&self.queue, folder, CHANGES).is_ok();
         }
 
-        /// For a path that can change with no event in a watched folder. Call before it is read.
+        /// Watches by its stamp a path that can change with no event. Call before the path is read.
         pub fn poll(&mut self, path: PathBuf) {
             let stamp = Stamp::at(&path);
             self.polled.push((path, stamp));

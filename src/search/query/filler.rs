@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::text::languages::lists;
 
-/// No Chinese frame has more characters.
+/// The length in characters of the longest Chinese framing word.
 const LONGEST_FRAME: usize = 4;
 
 /// Where Chinese question words and particles stand.
@@ -30,7 +30,7 @@ pub(super) fn is_bound(characters: &str) -> bool {
     characters.chars().all(|c| lists::BOUND.has_char(c))
 }
 
-/// Where Chinese small talk of several characters stands, in order of its ends.
+/// The spans of Chinese small talk of several characters, sorted by their ends.
 pub(super) fn chinese_small_words(text: &str) -> Vec<Range<usize>> {
     if text.is_ascii() {
         return Vec::new();

@@ -5,7 +5,7 @@ use crate::text::languages::Phrases;
 /// The classes of the words that name no subject.
 const EMPTY: [&str; 7] = ["filler", "link", "common", "question", "framing", "inquiry", "preamble"];
 
-/// The prompt with spaces in place of that wording, unless it has no other words.
+/// The prompt with its framing words blanked, unless it has no other words.
 pub(super) fn without(prompt: &str) -> String {
     let (phrases, mut text) = (Phrases::of(prompt), prompt.to_string());
     if phrases.words_outside(&EMPTY).next().is_some() {

@@ -18,14 +18,15 @@ pub(super) struct Landmark {
     pub side: Side,
     /// The words for the event.
     pub span: Range<usize>,
-    /// "Since April" has April in it.
+    /// Whether the event's own days count, as "since April" includes April.
     includes: bool,
 }
 
 impl Landmark {
     /// If the event is just a date, moves its days to the side that is meant.
     pub fn shift(&self, query: &str, stretch: &mut Stretch) {
-        /// Less than a year, since a month with no year stands for that of every year.
+        /// How far the period reaches. Under a year, as a month with no year stands for every
+        /// year's.
         const REACH_DAYS: i32 = 150;
         let is_blank =
             |part: Option<&str>| part.is_some_and(|part| matches!(part.trim(), "" | "the"));
@@ -57,7 +58,7 @@ const ENGLISH: [(&str, Side); 5] = [
 /// Where a question goes on without a comma: "after the move where did I train".
 const QUESTION_WORDS: [&str; 7] =
     [" what ", " where ", " which ", " who ", " when ", " how ", " did "];
-/// Alone, 前 and 后 are mostly part of another word: 目前, 最后, 前端.
+/// After these characters, 前 and 后 are mostly part of another word: 目前, 最后.
 const JOINS_THE_NEXT: &str = "目提当先从最然今此随落背前往向";
 const STARTS_A_CLAUSE: &str = "，, 的我你他她";
 

@@ -23,16 +23,16 @@ const MOST_STRETCHES: usize = 6;
 
 #[derive(Debug)]
 pub(crate) struct Query {
-    /// Each once, in the order of their text.
+    /// The distinct terms, sorted by their text.
     pub terms: Vec<QueryTerm>,
     /// The days and months that it names.
     pub periods: Vec<Period>,
-    /// If it names a time by an event: the side of it that is asked for.
+    /// Before or after, if the query names a time by an event.
     pub side: Option<Side>,
     pub cues: Cues,
 }
 
-/// Both ends are included.
+/// A run of days, with both ends included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Period {
     pub first: Day,
@@ -68,7 +68,7 @@ impl Query {
         }
     }
 
-    /// For a prompt, which must be recalled for as its subject alone would be.
+    /// Parses a prompt without its framing words, so that it recalls what its subject alone would.
     pub fn parse_prompt(text: &str, today: Date) -> Self {
         Self { cues: Cues::of(text), ..Self::parse(&frames::without(text), today) }
     }

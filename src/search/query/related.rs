@@ -3,11 +3,11 @@
 use crate::text::languages::sections::{self, LanguageTables};
 use crate::text::words::{self, WordKind};
 
-/// What a match counts for, beside 1 for the word itself.
+/// What a related word's match counts for, where the word itself counts 1.
 const SAME_MEANING: f32 = 0.6;
 const ONE_OF_ITS_KIND: f32 = 0.35;
 
-/// Each of `from` finds each of `to`. They are stemmed only when used, which few are in one search.
+/// Each word of `from` finds each word of `to`. Words are stemmed lazily, as a search uses few.
 struct Rule {
     from: &'static str,
     to: &'static str,

@@ -19,7 +19,7 @@ const DOTTED_NUMBER_WEIGHT: f32 = 2.0;
 
 #[derive(Debug, Clone)]
 pub(crate) struct QueryTerm {
-    /// As `push_term` spells it.
+    /// The term as `push_term` spells it.
     pub text: String,
     pub kind: WordKind,
     /// The word as it was typed, if it may be of another language than English.
@@ -127,7 +127,7 @@ pub(super) fn of(text: &str, stretches: &[Stretch], landmark: Option<&Landmark>)
     )
 }
 
-/// Where the words of two to four characters are, in a query of a few that spaces part.
+/// The spans of the words of two to four characters, if the query is a few space-separated words.
 fn keywords(text: &str) -> Vec<Range<usize>> {
     if !(2..=MOST_KEYWORDS).contains(&text.split_whitespace().count()) {
         return Vec::new();
@@ -175,7 +175,7 @@ fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
     a.start < b.end && b.start < a.end
 }
 
-/// `sorted` is in order of their ends.
+/// Whether `span` overlaps any of the spans, which are `sorted` by their ends.
 fn overlaps_any(sorted: &[Range<usize>], span: &Range<usize>) -> bool {
     let next = sorted.get(sorted.partition_point(|each| each.end <= span.start));
     next.is_some_and(|next| overlap(next, span))

@@ -4,13 +4,13 @@ use super::matches::Sought;
 use crate::search::index::Corpus;
 use crate::text::words::WordKind;
 
-/// Rarity is judged as if the workspace had so many passages more, or in a small one nothing would be rare.
+/// Passages added to the count when judging rarity, or in a small workspace nothing would be rare.
 const ASSUMED_PASSAGES: f32 = 200.0;
-/// What a character counts for where it matches without its neighbour.
+/// The weight of a character that matches without its neighbour.
 const LONE_CHARACTER: f32 = 0.6;
-/// A passage of so many terms has a word by chance twice as often as a very short one.
+/// A passage of this many terms has a word by chance twice as often as a very short one.
 const USUAL_LENGTH: f32 = 50.0;
-/// A workspace of so many terms has about half of the words that any prompt might hold.
+/// A workspace of this many terms has about half of the words that any prompt might hold.
 const CROWDED_LENGTH: f32 = 50_000.0;
 
 /// A word of the query, or a character, which counts as half of one.
@@ -24,16 +24,16 @@ struct SubjectPart {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Coverage {
-    /// From 0 to 1, by rarity.
+    /// The share of the subject that the passage has, from 0 to 1, weighted by rarity.
     pub share: f32,
-    /// The same, less what a passage of its length would have by chance.
+    /// `share`, less what a passage of this length would have by chance.
     pub beyond_chance: f32,
     pub words: f32,
     /// At 1, one passage of the workspace would have these words by chance; above it, none.
     pub surprise: f32,
-    /// It has a rare word that the asker called their own.
+    /// The passage has a rare word that the asker called their own.
     pub has_own: bool,
-    /// It has every word and character, though maybe apart, as 吃甲状腺药 has 吃药.
+    /// The passage has every word and character, though maybe apart, as 吃甲状腺药 has 吃药.
     pub is_whole: bool,
 }
 
@@ -43,7 +43,7 @@ pub(super) struct QuerySubject<'a> {
     passages: f32,
     /// From 0 to 1: how little it means, in a workspace of this size, that some passage has a word.
     pub crowding: f32,
-    /// It is in a script that has no spaces.
+    /// The query is in a script that has no spaces.
     pub is_unspaced: bool,
     /// No character of the query is small talk, so it may be a look-up.
     pub is_all: bool,
@@ -99,7 +99,7 @@ impl<'a> QuerySubject<'a> {
         SubjectPart { term, pairs, words: if is_doubled { 1.0 } else { 0.5 }, rarity }
     }
 
-    /// `held` is by term of the query, and `length` is the passage's.
+    /// A passage's coverage, from its `length` and how far it has `held` each term of the query.
     pub fn coverage(&self, held: &[f32], length: u16) -> Coverage {
         // The more words a passage has, the less rare it is that one of them is the query's.
         let chance = self.crowding * (f32::from(length) / USUAL_LENGTH).ln_1p();
@@ -135,7 +135,7 @@ impl<'a> QuerySubject<'a> {
     }
 
     fn is_own(&self, term: usize) -> bool {
-        /// Held by one passage in fifty at most.
+        /// The rarity of a term that one passage in fifty has.
         const RARE: f32 = 3.9;
         let wanted = self.sought[term].wanted;
         wanted.is_own && wanted.is_subject && self.rarity(term) >= RARE

@@ -14,7 +14,7 @@ use crate::search::index::{Corpus, Doc};
 const ON_THE_SUBJECT: f32 = 0.6;
 
 pub(super) struct Exchanges {
-    /// Ascending.
+    /// Each exchange's passages, in ascending order.
     ranges: Vec<Range<Doc>>,
     lengths: Vec<f32>,
     saturation: Saturation,
@@ -65,8 +65,8 @@ impl Exchanges {
         }
     }
 
-    /// Brings the scores to at most 1. The best exchange is only as good as the best passage of
-    /// any exchange, or a chat that barely matches would rank with a note that does.
+    /// Scales the scores to at most 1. The best exchange is capped by the best passage of any
+    /// exchange, or a chat that barely matches would rank with a note that matches well.
     pub fn finish(&mut self, by_passage: &[f32], eligible: &[bool]) {
         if self.ranges.is_empty() {
             return;

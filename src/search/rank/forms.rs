@@ -1,4 +1,4 @@
-//! The terms of the index that stand for one of the query's: itself, its kin and its near spellings.
+//! The terms of the index that stand for a query's term: itself, related words and near spellings.
 
 use std::io;
 
@@ -8,25 +8,26 @@ use crate::text::words::{
     self, HASH_DIGITS, LANGUAGE_MARK, Languages, Reader, STEM_MARK, WordKind,
 };
 
-/// In shorter words, one letter more or less is mostly another word.
+/// The shortest word to match loosely. In shorter ones, a letter more or less is mostly another
+/// word.
 const NEAR_LETTERS: usize = 5;
 const LONGEST_RESPELLED: usize = 14;
 const MOST_LONGER_FORMS: usize = 6;
 const MOST_COMPLETIONS: usize = 20;
-/// "Photograph" for "photo": stemming leaves such pairs apart.
+/// The weight of a shared start, as "photograph" for "photo": stemming leaves such pairs apart.
 const SHARED_START: f32 = 0.4;
 const RESPELLED: f32 = 0.5;
-/// Another form of the word, in another language than English.
+/// The weight of another form of the word, in a language other than English.
 const SAME_STEM: f32 = 0.9;
-/// The same letters as a function word of another language. It is never enough for recall to speak.
+/// The weight of another language's function word with the same letters. Never enough for recall.
 const FUNCTION_WORD: f32 = 0.15;
-/// A shorter stem is shared by too many words to go by where the language is only a guess.
+/// The shortest stem to use when the language is a guess. Shorter ones fit too many words.
 const GUESSED_STEM_LETTERS: usize = 4;
 
 pub(super) struct Form {
     pub text: String,
     pub term: Term,
-    /// What a match counts for, beside 1 for the query's own term.
+    /// What a match counts for, where the query's own term counts 1.
     pub weight: f32,
 }
 
@@ -35,19 +36,19 @@ pub(super) struct FormFinder<'a> {
     corpus: &'a Corpus<'a>,
     query: &'a [QueryTerm],
     respellings_left: usize,
-    /// Those that the notes have stems in, once a term has needed them.
+    /// The languages that the notes have stems in, found on first use.
     languages: Option<Languages>,
 }
 
 impl<'a> FormFinder<'a> {
-    /// A long query has words enough without their kin.
+    /// A query with more terms than this has enough without related words or respellings.
     const WIDENED_TERMS: usize = 100;
 
     pub fn new(corpus: &'a Corpus<'a>, query: &'a [QueryTerm]) -> Self {
         Self { corpus, query, respellings_left: 2, languages: None }
     }
 
-    /// The term itself comes first.
+    /// The forms of a term, starting with the term itself.
     pub fn forms(&mut self, wanted: &QueryTerm) -> io::Result<Vec<Form>> {
         let text = wanted.text.as_str();
         let mut forms =
@@ -128,7 +129,8 @@ impl<'a> FormFinder<'a> {
         Ok(self.languages.unwrap_or_default())
     }
 
-    /// Words that share a stem with `written` in some language, in notes too terse to show theirs.
+    /// Words that share a stem with `written` in some language, in notes too terse to show a
+    /// language.
     fn in_terse_notes(&self, written: &str) -> io::Result<Vec<String>> {
         let mut found = Vec::new();
         if !written.is_ascii() || written.len() > LONGEST_RESPELLED {
@@ -157,7 +159,7 @@ impl<'a> FormFinder<'a> {
         let text = wanted.foreign.as_ref().map_or(wanted.text.clone(), |it| it.to_lowercase());
         let Some(start) = text.get(..HASH_DIGITS) else { return Ok(Vec::new()) };
         let mut hashes = self.corpus.terms_from(start, MOST_COMPLETIONS)?;
-        // Two numbers are wrong when they are nearly right.
+        // A hash must have a letter, since two numbers that start alike are still different.
         hashes.retain(|form| {
             let (short, long) = if form.len() < text.len() { (form, &text) } else { (&text, form) };
             long.starts_with(short) && words::is_hash(long) && long.contains(char::is_alphabetic)

@@ -10,15 +10,15 @@ use crate::search::query::{Cues, Party};
 
 /// In a prompt of more terms than this, "my" is likelier part of a pasted text.
 const SHORT_PROMPT_TERMS: usize = 60;
-/// Once one hit is relevant, others need only this part of its coverage.
+/// Once one hit is relevant, others need only this share of the best coverage.
 const BESIDE_THE_BEST: f32 = 0.45;
-/// Or to be a turn in the part of a conversation that matches best.
+/// Or, for a turn in a conversation, this share of the best window's score.
 const NEAR_THE_BEST: f32 = 0.65;
 /// How far from unrelated to identical a model must put a passage: for a question about the
 /// asker's own life, and for any other prompt.
 const ALIKE_IF_PERSONAL: f32 = 0.2;
 const ALIKE: f32 = 0.4;
-/// What was noted on so many days is a daily reading.
+/// A value that was noted on this many days is taken for a daily reading.
 const READING_DAYS: usize = 3;
 
 pub(super) fn keep_relevant(
@@ -49,7 +49,7 @@ pub(super) fn keep_relevant(
     });
 }
 
-/// Whether a passage's words alone are reason enough to speak. The more a prompt sounds like a
+/// Whether a passage's words alone are reason enough to recall it. The more a prompt sounds like a
 /// question about the asker's own life, the less of it has to match.
 fn opens(scorer: &Scorer, subject: &QuerySubject, coverage: Coverage) -> bool {
     let query = scorer.ranking.query;
@@ -70,7 +70,7 @@ fn opens(scorer: &Scorer, subject: &QuerySubject, coverage: Coverage) -> bool {
     } else if is_order {
         several && share >= 0.6
     } else {
-        // Some note of a large workspace has the one word of any remark.
+        // In a large workspace, some note will have the single word of any remark.
         let is_sought = asks || subject.is_all || surprise >= subject.crowding;
         one && share >= 0.7 && is_sought
             || is_whole && words >= 1.2 && surprise >= 1.0

@@ -9,7 +9,7 @@ use crate::text::words::WordKind;
 
 /// How much size still counts in choosing the first hit.
 const SIZE_SHARE: f32 = 0.3;
-/// A newer hit passes only one that has this much of the query, and only with as much itself.
+/// The share of the query that the first hit must cover before a newer hit may pass it.
 const ON_THE_SUBJECT: f32 = 0.5;
 /// In a longer passage, "now" or "moved" is likelier about something else than the match.
 const CORRECTION_BYTES: u16 = 140;
@@ -46,11 +46,12 @@ fn merit(candidate: &Contender) -> f32 {
     signals.total()
 }
 
-/// How far behind a newer hit may be. Age alone never costs a hit anything, or old facts would be lost.
+/// How far behind a newer hit may be and still pass. Age alone costs nothing, or old facts would
+/// sink.
 #[derive(Clone, Copy)]
 struct Leeway {
     score: f32,
-    /// The shares that it needs of the older hit's coverage, and of its `own`.
+    /// The shares of the older hit's coverage and `own` signal that the newer hit needs.
     coverage: f32,
     own: f32,
 }
@@ -72,7 +73,7 @@ impl Leeway {
     }
 }
 
-/// Whether `later` tells of a change, and names all that `earlier` does of what is asked about.
+/// Whether `later` tells of a change, and has every word of the subject that `earlier` has.
 fn corrects(sought: &[Sought], later: &Contender, earlier: &Contender) -> bool {
     let names_it = |(term, (now, before)): (&Sought, (&f32, &f32))| {
         let wanted = term.wanted;

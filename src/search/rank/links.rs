@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use super::bm25::{best, scale};
 use crate::search::index::{Corpus, Doc};
 
-/// Only the items that match best are followed, and only if they come this near to the best passage.
+/// How many matching items' links are followed, and the share of the best score that they need.
 const MOST_FOLLOWED: usize = 3;
 const STRONG_MATCH: f32 = 0.6;
-/// Beside 1 for the item that took a match's place.
+/// The pull of a link, where the item that replaced a match gets 1.
 const LINKED: f32 = 0.5;
 
-/// By the item's first passage: from 0 to 1.
+/// The pull on each linked item, from 0 to 1, keyed by its first passage.
 pub(super) fn follow(corpus: &Corpus, by_passage: &[f32]) -> BTreeMap<Doc, f32> {
     let items = corpus.files().filter_map(|(_, file, docs)| {
         let item = file.item.as_deref().filter(|_| !docs.is_empty())?;
@@ -30,7 +30,8 @@ pub(super) fn follow(corpus: &Corpus, by_passage: &[f32]) -> BTreeMap<Doc, f32> 
     for &&(from, _, score) in strong.iter().take(MOST_FOLLOWED) {
         for &(to, doc, own) in &items {
             let pull = if from.replaced_by.is_some() {
-                // The old wording may be the closer match, but a word that only it has should find nothing.
+                // Lift the replacement only if it matches too: a word that only the old item has
+                // finds nothing.
                 f32::from(own > 0.0 && has(from.replaced_by.as_slice(), &to.id)) * (score - own)
             } else {
                 // A link lifts an item towards the match, never past it.

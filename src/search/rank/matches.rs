@@ -28,11 +28,13 @@ pub(super) struct Matches<'a> {
     /// In the order of the query's terms.
     pub sought: Vec<Sought<'a>>,
     pub by_passage: Vec<f32>,
-    /// The part of that which an event's words earned. Empty unless the query names one.
+    /// The part of `by_passage` that an event's words earned. Empty unless the query names an
+    /// event.
     pub by_landmark: Vec<f32>,
     pub by_file: Vec<f32>,
     pub exchanges: Exchanges,
-    /// Below 1 if only lesser terms matched, whose best match is then not to be taken for a good one.
+    /// Below 1 if only discounted terms matched, so that their best match isn't taken for a good
+    /// one.
     pub trust: f32,
 }
 
@@ -138,7 +140,7 @@ struct FileScores<'a> {
     scores: Vec<f32>,
     /// By file: how often it has the term in hand. All zero between terms.
     counts: Vec<f32>,
-    /// The files that have it.
+    /// The files that have the term in hand.
     holders: Vec<usize>,
 }
 
@@ -157,7 +159,7 @@ impl<'a> FileScores<'a> {
     }
 
     fn add(&mut self, counts: &[(Doc, f32)], weight: f32) {
-        // With no branch: where one file's passages end can't be predicted.
+        // Branch-free, since where one file's passages end can't be predicted.
         let (mut found, mut last) = (0, usize::MAX);
         for &(doc, count) in counts {
             let file = self.corpus.file_number(doc);

@@ -11,7 +11,7 @@ pub(crate) struct QueryMeaning<'a> {
     pub floor: f32,
 }
 
-/// All zero without a model.
+/// Scales cosines to scores from 0 to 1. All are zero without a model.
 #[derive(Default)]
 pub(super) struct Likeness<'a> {
     cosines: &'a [f32],

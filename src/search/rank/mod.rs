@@ -36,7 +36,7 @@ use super::analyse::Traits;
 use super::index::{Corpus, Doc};
 use super::query::Query;
 
-/// That of a hit whose size outweighs all else.
+/// The score of a hit whose size outweighs all its other signals.
 const LOWEST_SCORE: f32 = 0.01;
 
 pub(crate) struct Ranking<'a> {
@@ -63,7 +63,7 @@ pub(crate) struct Ranked {
 }
 
 impl Ranked {
-    /// With only this share of its score left. What it loses counts as `repeat`.
+    /// The hit with only this share of its score. The loss is explained as `repeat`.
     pub fn lowered(&self, share: f32) -> Self {
         let (score, mut signals) = (self.score * share, self.signals.clone());
         let is_explained = !signals.is_empty();
@@ -128,7 +128,7 @@ pub(crate) fn rank(ranking: &Ranking) -> io::Result<Ranks> {
     Ok(Ranks { hits: in_order(ranking, &candidates), cut_short })
 }
 
-/// Scores are shares of the first hit's.
+/// Sorts the candidates, and gives each its score as a share of the first hit's.
 fn in_order(ranking: &Ranking, candidates: &[Contender]) -> Vec<Ranked> {
     let place = |candidate: &Contender| ranking.corpus.place(candidate.doc);
     let mut totals: Vec<(f32, &Contender)> =

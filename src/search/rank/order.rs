@@ -7,12 +7,12 @@ use crate::search::day::Day;
 use crate::search::index::Doc;
 use crate::search::query::Side;
 
-/// Some passage must score this share of the weight of the event's words, and another of the rest's.
-/// One of average length that has them all scores a half.
+/// The share of the event's words' weight that some passage must score, and likewise for the other
+/// words. A passage of average length that has all the words scores a half.
 const TOLD: f32 = 0.3;
-/// Passages that match the event this nearly as well as the best help to date it.
+/// Passages that match the event with this share of the best score help to date it.
 const AS_WELL: f32 = 0.8;
-/// For a passage that has only the event's words: it dates the answer, and is not one.
+/// The penalty for a passage with only the event's words, which dates the answer but isn't it.
 const EVENT_ALONE: f32 = -0.25;
 
 pub(super) struct Order<'a> {
@@ -23,8 +23,8 @@ pub(super) struct Order<'a> {
 }
 
 impl<'a> Order<'a> {
-    /// `None` unless the query names an event, the notes date it, and one of them answers the rest.
-    /// What takes several notes to answer is mostly told along with the event.
+    /// `None` unless the query names an event, the notes date it, and one note answers the rest. An
+    /// answer that takes several notes is mostly told along with the event.
     pub fn new(ranking: &Ranking, matches: &'a Matches<'a>) -> Option<Self> {
         let side = ranking.query.side?;
         let weight = |counts: fn(&Sought) -> bool| -> f32 {
@@ -45,13 +45,13 @@ impl<'a> Order<'a> {
         Some(Self { matches, side, event, per_rest: top_rest.recip() })
     }
 
-    /// On the side that was asked for, how well it matches the rest of the query, up to 1.
+    /// How well a passage on the side that was asked for matches the rest of the query, up to 1.
     pub fn of(&self, doc: Doc, day: Option<Day>) -> f32 {
         let is_on_the_side = day.is_some_and(|day| match self.side {
             Side::Before => day <= self.event,
             Side::After => day >= self.event,
         });
-        // Whenever it was written, one that speaks of the event may say what came before or after.
+        // A passage that speaks of the event may say what came before or after, whatever its date.
         let tells_of_it = self.matches.by_landmark[doc as usize] > 0.0;
         match rest(self.matches, doc as usize) {
             0.0 if tells_of_it => EVENT_ALONE,

@@ -16,15 +16,16 @@ use crate::search::day::Day;
 use crate::search::index::Doc;
 use crate::search::query::{Cues, Party};
 
-/// What a passage of the right date earns of that signal with no word in or near it.
+/// The date signal of a passage with the right date but no matching word in or near it.
 const DATE_ALONE: f32 = 0.6;
 /// An exchange that matches this well is worth as much as a note, which is in no exchange.
 const FAIR_EXCHANGE: f32 = 0.8;
 const USUAL_NOVELTY: f32 = 0.4;
-/// With a model at hand, words that cover less of the query than this give way to it, down to the second figure.
+/// With a model, words that cover less of the query than this are trusted less, down to
+/// `LEAST_TRUST`.
 const SURE_COVERAGE: f32 = 0.3;
 const LEAST_TRUST: f32 = 0.25;
-/// What the words give up goes to meaning, at this rate.
+/// The rate at which the weight that the words lose goes to meaning.
 const WORDS_PER_MEANING: f32 = 4.0;
 
 pub(super) struct Contender {
@@ -55,15 +56,15 @@ impl Scorer<'_> {
             || self.links.contains_key(doc)
     }
 
-    /// Whether all that it has of the query is the 火 of 火山.
+    /// Whether the passage matches only one character of a word, such as the 火 of 火山.
     fn is_by_chance(&self, wording: &Wording) -> bool {
         let mut held =
             self.matches.sought.iter().zip(&wording.held).filter(|(_, held)| **held > 0.0);
         held.next().is_some_and(|(term, _)| term.wanted.is_fragment) && held.next().is_none()
     }
 
-    /// Whether its neighbours' words are enough. In a list the next line is another matter, and
-    /// with an agent the next message often is.
+    /// Whether a passage is a hit by its neighbours' words alone. In a list the next line is about
+    /// something else, and with an agent the next message often is.
     fn is_answer(&self, Contender { doc, traits, wording, .. }: &Contender) -> bool {
         let query = self.ranking.query;
         // What the assistant said is shown with the request that it answered.
@@ -133,8 +134,8 @@ impl Scorer<'_> {
         (covered / SURE_COVERAGE).clamp(LEAST_TRUST, 1.0)
     }
 
-    /// Words can't speak for a passage that has none of them, as one in another language. If it is
-    /// about the nearest, meaning stands in for them, unless some other passage has them all.
+    /// The meaning signal. For a near passage with none of the query's words, such as one in
+    /// another language, it grows to stand in for them, unless some other passage has them all.
     fn meaning(&self, doc: Doc, wording: &Wording, left_to_words: f32, covered: f32) -> f32 {
         let likeness = self.likeness.of(doc);
         let is_wordless = wording.own == 0.0 && self.likeness.is_alike(doc);
@@ -143,7 +144,8 @@ impl Scorer<'_> {
         likeness * (1.0 + WORDS_PER_MEANING * stands_in.max(1.0 - left_to_words))
     }
 
-    /// A note that nobody speaks loses nothing to the conversation that it was made from.
+    /// The speaker signal. A note has no speaker, and mustn't lose to the talk that it was made
+    /// from.
     fn speaker(&self, Contender { traits, wording, .. }: &Contender) -> bool {
         match self.ranking.query.cues.party {
             _ if wording.is_by_speaker => true,
@@ -174,7 +176,7 @@ fn set_for_chat(signals: &mut Signals, party: Party, cues: Cues) {
     }
 }
 
-/// A long passage takes the room of several short ones, and matches more words by chance.
+/// The penalty for size: a long passage takes the room of several, and matches more by chance.
 fn cost(bytes: f32) -> f32 {
     (1.0 + bytes / 40.0).ln() / 4.0 + 1.2 * (bytes / 1000.0).min(1.0)
 }

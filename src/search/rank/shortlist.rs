@@ -7,17 +7,17 @@ use super::meaning::Likeness;
 use super::time::Timing;
 use crate::search::index::{Corpus, Dates, Doc};
 
-/// From two passages before to two after. The window is guessed from the neighbours' own scores.
+/// The weights of the neighbours' scores, from two passages before to two after.
 const AROUND: [f32; 5] = [0.3, 0.4, 1.0, 0.25, 0.2];
 const FILE: f32 = 0.4;
 const EXCHANGE: f32 = 1.0;
 const DATE: f32 = 0.6;
 const MEANING: f32 = 0.6;
-/// So many of the nearest by meaning are kept, however many others share a word with the query.
+/// How many of the nearest passages by meaning are kept, however many others match by words.
 const NEAREST: usize = 30;
 
-/// `ranking.depth` passages or all that match, and the nearest by meaning. In no order, and some twice.
-/// The assistant's lines have a list of their own, since there are many to each of the owner's.
+/// The best `ranking.depth` passages and the nearest by meaning, unordered and with repeats. The
+/// assistant's lines have a list of their own, since they far outnumber the owner's.
 pub(super) fn of(
     ranking: &Ranking,
     matches: &Matches,
@@ -87,7 +87,7 @@ pub(super) fn of(
     [top, replies, nearest].into_iter().flat_map(best_of).map(|(_, doc)| doc).collect()
 }
 
-/// The best few of many, in linear time. Passages are offered in the order of their places, so of equals the first stay.
+/// Keeps the best few of many, in linear time. Among equals, the passage offered first stays.
 struct Top<'a> {
     corpus: &'a Corpus<'a>,
     room: usize,

@@ -20,7 +20,7 @@ pub(super) enum Signal {
     Names,
     Novelty,
     Link,
-    /// Above 1 where the words give way to it.
+    /// Above 1 where meaning stands in for the words.
     Meaning,
     /// Negative, and without a bound.
     Size,
@@ -32,7 +32,7 @@ pub(super) enum Signal {
     Newer,
 }
 
-/// In the order of `Signal`. docs/benchmarks.md says how the weights were found.
+/// Each signal's name and weight, in the order of `Signal`. See docs/benchmarks.md for the weights.
 const SIGNALS: [(&str, f32); 18] = [
     ("own", 2.4),
     ("window", 3.2),

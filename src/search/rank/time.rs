@@ -14,7 +14,7 @@ const HALF_DAYS_AFTER: f32 = 7.0;
 /// People write about a day on the eve of it, and for some days after.
 const WRITTEN_BEFORE: i32 = 1;
 const WRITTEN_AFTER: i32 = 3;
-/// Passages that spell out a day are looked up for a period of up to about a week.
+/// The longest period, in days, for which passages that spell out a day are looked up.
 const MOST_DAYS_LOOKED_UP: i32 = 32;
 /// How fast a matching day's pull on its neighbours fades, and how far it reaches.
 const FADE_DAYS: f32 = 3.0;
@@ -25,7 +25,7 @@ const MOST_PULLING_FILES: usize = 24;
 pub(super) struct Timing<'a> {
     corpus: &'a Corpus<'a>,
     periods: &'a [Period],
-    /// The passages that spell out one of their days, in order.
+    /// The passages that spell out a day of those periods, in order.
     pub mentions: Vec<Doc>,
 }
 
@@ -80,7 +80,7 @@ impl<'a> Timing<'a> {
 /// The files that match best. An event is planned on one day, done on another and told of on a third,
 /// so they also lift the days around them.
 pub(super) struct Episodes {
-    /// By file, from 0 to 1.
+    /// Each file's strength, from 0 to 1.
     strengths: Vec<f32>,
     strongest: Vec<(Day, f32)>,
 }

@@ -17,14 +17,13 @@ use crate::search::query::Party;
 /// How much faster the assistant's lines lose value than those of one message.
 const FURTHER_REPLY: f32 = 1.3;
 const LIFTED_PREFERENCES: usize = 5;
-/// The bonus of the best preference, and how fast that of the next ones falls.
+/// The bonus of the best preference, and how fast it falls for the next ones.
 const PREFERENCE_BONUS: f32 = 5.0;
 const PREFERENCE_DECAY: f32 = 0.3;
-/// A note is lifted only if it has this much of the query, beside the passage that has most.
+/// A note is lifted only if it has this share of the best passage's coverage.
 const NOTE_COVERAGE: f32 = 0.75;
 
-/// The preferences that match best. One word in common may be all that they have, which would not
-/// get them on the shortlist.
+/// The preferences that match best. They may share only one word, and so miss the shortlist.
 pub(super) fn preferences(ranking: &Ranking, by_passage: &[f32]) -> io::Result<Vec<Doc>> {
     let mut docs = ranking.corpus.docs_with(PREFERENCE)?;
     let score = |doc: Doc| by_passage[doc as usize];
@@ -35,8 +34,8 @@ pub(super) fn preferences(ranking: &Ranking, by_passage: &[f32]) -> io::Result<V
     Ok(docs)
 }
 
-/// Each further line of one message counts for less, and so does each further line of the
-/// assistant's. Neither holds for its replies when the query asks what it said.
+/// Lowers each further line of one message, and each further line of the assistant's. The
+/// assistant's lines are spared when the query asks what it said.
 pub(super) fn spread(ranking: &Ranking, exchanges: &Exchanges, candidates: &mut [Contender]) {
     let wants_reply = ranking.query.cues.party == Some(Party::Assistant);
     let mut by_message = HashMap::new();

@@ -19,18 +19,18 @@ const CONTEXT: Kernel = [0.33, 0.41, 0.51, 0.64, 0.8, 1.0, 0.8, 0.64, 0.51, 0.41
 const ASKED_BEFORE: [f32; 2] = [1.0, 0.6];
 /// A word that is only asked about counts this much less.
 const ASKING_DISCOUNT: f32 = 0.4;
-/// So does one that stands only in a heading or an outer list item.
+/// A word that stands only in a heading or an outer list item counts this much less.
 const HEADING_DISCOUNT: f32 = 0.6;
-/// A term is a speaker's name if at least this share of the passages that have it have it in their label.
+/// A term is a speaker's name if at least this share of its passages have it in their label.
 const NAME_SHARE: f32 = 0.4;
 
-/// BM25 scores, but for the last three.
+/// How a candidate's words match the query. The first four fields are BM25 scores.
 #[derive(Default, Clone)]
 pub(super) struct Wording {
     pub own: f32,
     pub window: f32,
     pub context: f32,
-    /// Of the questions one and two passages back.
+    /// The scores of the questions one and two passages back.
     asked: [f32; 2],
     /// Its label has a speaker whom the query names.
     pub is_by_speaker: bool,
@@ -54,7 +54,7 @@ struct Rows<'a> {
     places: Vec<(usize, Range<usize>)>,
 }
 
-/// One for each of `docs`, which ascend; and whether the query names a speaker.
+/// The wording of each of the ascending `docs`, and whether the query names a speaker.
 pub(super) fn of(
     corpus: &Corpus,
     sought: &[Sought],

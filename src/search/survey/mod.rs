@@ -31,7 +31,7 @@ pub(super) fn answer(
         }
     };
     let docs = within_project(selector, question, docs)?;
-    // A prompt that has no subject has nothing to be recalled by.
+    // A prompt with no subject has no words to fall back on.
     let is_final = is_final || selector.request.only_relevant && !has_subject(question);
     if docs.is_empty() && !is_final {
         return Ok(None);
@@ -46,8 +46,8 @@ fn has_subject(question: &SurveyQuestion) -> bool {
     matches!(&question.about, About::Open(open) if !open.subject.is_empty())
 }
 
-/// A project's own come first. A prompt there is about the work, unless the owner asks about
-/// themselves, or about a day on which the project has nothing.
+/// Puts a project's own passages first. A prompt gets only those, unless the owner asks about
+/// themselves, a subject, or a day on which the project has nothing.
 fn within_project(
     selector: &Selector,
     question: &SurveyQuestion,

@@ -15,14 +15,14 @@ use crate::store::document::Layer;
 use crate::text::languages::Phrases;
 use crate::text::markdown;
 
-/// So many passages are read, shared out among the days.
+/// How many passages are read in all, shared out among the days.
 const MOST_READ: usize = 1200;
-/// Passages that spell out a day are looked up for a time of at most so many days.
+/// The longest period, in days, for which passages that spell out a day are looked up.
 const MOST_DAYS_LOOKED_UP: usize = 7;
 const LATELY_DAYS: i32 = 7;
-/// A shorter message is "yes" or "go on".
+/// In bytes. A shorter message is only "yes" or "go on".
 const SHORTEST_MESSAGE: u16 = 24;
-/// What the next line of a section or a day is worth, as in 1, 1/1.5, 1/2.
+/// How fast further lines of a section or a day lose worth: 0.5 gives 1, 1/1.5, 1/2.
 const SECTION_FADE: f32 = 0.5;
 const DAY_FADE: f32 = 0.3;
 /// What is left of a line's worth if it is routine, as an hourly check's is.
@@ -30,7 +30,7 @@ const ROUTINE: f32 = 0.1;
 /// A line that is worth less than this share of the best is left out.
 const LEAST_SHARE: f32 = 0.12;
 
-/// The days with notes that a question means. A time with no year is the last that has any.
+/// The days with notes that a question means. A time with no year is in the latest year with notes.
 pub(super) fn days_of(selector: &Selector, times: &[Vec<(Date, Date)>]) -> BTreeSet<Day> {
     let noted = noted_days(selector);
     let within = |&(first, last): &(Date, Date)| {
@@ -67,7 +67,7 @@ fn dated<'a>(
     docs.filter_map(move |doc| Some((corpus.day(doc).filter(|day| wanted(*day))?, doc)))
 }
 
-/// Best first.
+/// The passages that tell the main work of `days`, best first.
 pub(super) fn main_work(selector: &Selector, days: &BTreeSet<Day>) -> io::Result<Vec<Doc>> {
     let corpus = selector.corpus;
     let mut by_day = BTreeMap::<Day, Vec<Doc>>::new();
@@ -105,7 +105,7 @@ pub(super) fn main_work(selector: &Selector, days: &BTreeSet<Day>) -> io::Result
 struct SurveyLine {
     doc: Doc,
     worth: f32,
-    /// Its worth, after those of its section and day that go before it.
+    /// `worth`, faded by the lines of the same section and day that go before this one.
     turn: f32,
 }
 
@@ -149,7 +149,7 @@ fn weigh(
     Ok(lines)
 }
 
-/// What was written down comes before what was merely said, and news before repetition.
+/// A passage's worth from its traits alone: notes before talk, and news before repetition.
 fn unread_worth(corpus: &Corpus, doc: Doc) -> f32 {
     let traits = Traits::unpack(corpus.traits(doc));
     let layer = match (corpus.file(doc).layer, traits.party) {

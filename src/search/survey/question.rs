@@ -1,4 +1,4 @@
-//! Tells a question about a time, or about what is open, by what is left of it without those words.
+//! Recognises a question about a time or about open tasks, by its having no other subject.
 
 use jiff::civil::Date;
 
@@ -6,7 +6,7 @@ use crate::search::SearchRequest;
 use crate::text::dates::{self, Stretch};
 use crate::text::languages::Phrases;
 
-/// A longer text is about something, whatever else it says.
+/// A longer query has a subject, whatever else it says.
 const MOST_BYTES: usize = 200;
 /// The classes of the words that name no subject.
 const FRAME: [&str; 7] =
@@ -21,7 +21,7 @@ pub(crate) struct SurveyQuestion {
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum About {
-    /// What happened in each of these times. One with no year has its days in every year.
+    /// What happened in each of these times. A time with no year has a range for every year.
     Times(Vec<Vec<(Date, Date)>>),
     /// What happened lately.
     Lately,

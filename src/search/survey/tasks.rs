@@ -18,7 +18,7 @@ use crate::store::to_do;
 use crate::store::told::NEAR_DAYS;
 use crate::text::words::WordKind;
 
-/// Of the to-dos in notes, the newest so many are read.
+/// How many of the to-dos in notes are read, newest first.
 const MOST_READ: usize = 600;
 /// How far "what is due?" looks ahead.
 const SOON_DAYS: i32 = 31;
@@ -57,14 +57,14 @@ pub(super) fn open(selector: &Selector, open: &Open, today: Date) -> io::Result<
     about(selector, docs, &Query::parse(&open.subject, today))
 }
 
-/// A list with no date, such as `TODO.md`, is as new as today.
+/// Sorts newest first. A list with no date, such as `TODO.md`, counts as today's.
 fn newest_first(Selector { corpus, today, .. }: &Selector, docs: &mut [Doc]) {
     docs.sort_by_cached_key(|doc| {
         (Reverse(corpus.day(*doc).unwrap_or(*today)), corpus.place(*doc))
     });
 }
 
-/// Each once, less those that an item speaks for and those that were ticked off on a later day.
+/// The notes' open to-dos, once each, except those that have an item or were ticked off since.
 fn to_dos(selector: &Selector) -> io::Result<Vec<Doc>> {
     let Selector { corpus, eligible, .. } = *selector;
     let mut docs = corpus.docs_with(&labels::to_do())?;
@@ -102,7 +102,7 @@ fn to_dos(selector: &Selector) -> io::Result<Vec<Doc>> {
     Ok(open)
 }
 
-/// Those that have at least half of the subject's words, in their text or above it.
+/// Keeps the `docs` that have at least half of the subject's words, in their text or above it.
 fn about(
     Selector { corpus, .. }: &Selector,
     mut docs: Vec<Doc>,
