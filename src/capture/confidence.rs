@@ -12,21 +12,21 @@ use crate::text::discretion::{Discretion, Earlier, Echoes, Later, PrivacyRequest
 /// A chat channel is one endless conversation to its host. After this much silence it is over.
 const SILENCE: SignedDuration = SignedDuration::from_hours(6);
 
-/// What has to be remembered between scans. It holds no text.
+/// The owner's requests for privacy, as remembered between scans. It holds no text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct PrivacyState {
     /// How the replies of this exchange may be kept.
     replies: Discretion,
-    /// What was asked of the exchanges to come.
+    /// How the coming exchanges may be kept, and for how long that holds.
     coming: (Discretion, Later),
-    /// The IDs of this exchange's messages, which the next may take back.
+    /// The IDs of this exchange's messages, which the next exchange may take back.
     exchange: Vec<String>,
     /// The times of the first and the latest message since the last silence.
     sitting: Option<(Timestamp, Timestamp)>,
-    /// Where the owner's last message is.
+    /// The position of the owner's last message.
     pub opened_at: Option<u64>,
-    /// Where the records with hidden words are. Those are read again, to know their echoes.
+    /// The positions of the records with hidden words, which are read again to recognise echoes.
     pub hidden_at: VecDeque<(u64, Discretion)>,
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct Withdrawal {
     pub conversation: String,
     /// The messages lie within these times.
     pub during: (Timestamp, Timestamp),
-    /// `None` for all of them.
+    /// The messages' IDs. `None` means every message within those times.
     ids: Option<Vec<String>>,
 }
 
@@ -51,7 +51,7 @@ impl Withdrawal {
         }
     }
 
-    /// Of all that a conversation has within those times.
+    /// Withdraws all of a conversation's messages within those times.
     pub(super) fn within(conversation: &str, during: (Timestamp, Timestamp)) -> Self {
         Self {
             discretion: Discretion::Unrecorded,
@@ -61,13 +61,14 @@ impl Withdrawal {
         }
     }
 
-    /// Takes in another message of its conversation.
+    /// Adds another message of the same conversation.
     pub(super) fn add(&mut self, message: &Message) {
         self.during = (self.during.0.min(message.time), self.during.1.max(message.time));
         self.ids.iter_mut().for_each(|ids| ids.push(message.id.clone()));
     }
 
-    /// Marks a message private if this asks for that, and says whether it may be kept.
+    /// Returns whether a message may still be kept, and marks it private if the withdrawal covers
+    /// it.
     pub(super) fn spares(&self, message: &mut Message) -> bool {
         let is_covered = self.covers(message);
         message.private |= is_covered;
@@ -89,7 +90,7 @@ pub(super) struct Heard<'a> {
     pub conversation: &'a str,
     pub time: Timestamp,
     pub position: u64,
-    /// Someone else's words ask nothing.
+    /// Whether the text is someone else's, in which case no request in it counts.
     pub forwarded: bool,
     /// The text of the owner's message before it.
     pub previous: &'a str,
@@ -171,7 +172,7 @@ impl PrivacyState {
         })
     }
 
-    /// The rest of the exchange is private too.
+    /// Makes the rest of the exchange private.
     pub fn turn_private(&mut self) {
         self.replies = self.replies.max(Discretion::Private);
     }
@@ -189,8 +190,8 @@ impl PrivacyState {
     }
 }
 
-/// Takes in the hidden words of a message of the owner's that was kept with `discretion`, and says
-/// whether there were any, or whether it brought any into the open.
+/// Teaches `echoes` the hidden words of an owner's message that was kept with `discretion`. Returns
+/// whether the message hid any words, or brought any into the open.
 pub(super) fn learn(echoes: &mut Echoes, text: &str, discretion: Discretion) -> bool {
     let (open, hidden) = split_private(text).unwrap_or_else(|| (text.into(), String::new()));
     let is_open = discretion == Discretion::Open;

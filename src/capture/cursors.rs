@@ -19,11 +19,11 @@ use crate::store::state::State;
 #[serde(default)]
 pub(crate) struct Cursors {
     pub hosts: BTreeMap<Host, LastCapture>,
-    /// By path.
+    /// The cursors of files, by path.
     pub(super) files: BTreeMap<String, Cursor<Bookmark>>,
-    /// By path, then by session.
+    /// The cursors of OpenClaw's databases, by path and then by session.
     pub(super) databases: BTreeMap<String, BTreeMap<String, Cursor<EventPosition>>>,
-    /// The same, for the hosts that change their rows in place.
+    /// As `databases`, for the hosts that change their rows in place.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) tables: BTreeMap<String, BTreeMap<String, Cursor<SessionStamp>>>,
 }
@@ -86,13 +86,14 @@ pub(super) struct Cursor<At> {
     pub thread: Thread,
     /// The fingerprint of the owners that it was read with.
     pub owners: u32,
-    /// Only if all of it was read as a file that the owner named.
+    /// Where its messages are stored. Set only if all of it was read as a file that the owner
+    /// named.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub held: Option<Held>,
 }
 
 impl<At> Cursor<At> {
-    /// For a conversation that is never resumed, of which only who spoke is needed later.
+    /// Drops all of the thread but who spoke, for a conversation that is never resumed.
     pub fn keep_only_senders(&mut self) {
         let Thread { passed_over, met_owner, strangers, .. } = std::mem::take(&mut self.thread);
         let thread = &mut self.thread;
@@ -100,7 +101,7 @@ impl<At> Cursor<At> {
             (passed_over, met_owner, strangers);
     }
 
-    /// Whether what lies before it would come out the same if it were read now.
+    /// Whether what lies before the cursor would come out the same if it were read now.
     pub fn holds_for(&self, transcript: &Transcript) -> bool {
         (self.held.is_some() || !transcript.named)
             && (!self.thread.passed_over || self.owners == transcript.owners.fingerprint())

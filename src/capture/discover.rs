@@ -21,15 +21,15 @@ pub(super) struct Transcript {
     pub path: PathBuf,
     pub metadata: Metadata,
     pub is_database: bool,
-    /// Where its place tells, or the file as a whole. Otherwise its first records do.
+    /// The host, if the path or the file as a whole shows it. Otherwise the first records do.
     pub host: Option<Host>,
-    /// By the owner, who so vouches for its direct messages.
+    /// Whether the owner named the file, and so vouches for its direct messages.
     pub named: bool,
     pub owners: Rc<Owners>,
 }
 
 impl Transcript {
-    /// `None` for a file, and for OpenClaw's database.
+    /// The database's conversations. `None` for a file, and for OpenClaw's database.
     pub fn tables(&self) -> Result<Option<Conversations<'_>>> {
         let host = self.host.filter(|_| self.is_database);
         host.map_or(Ok(None), |host| Conversations::open(host, &self.path))
@@ -50,7 +50,8 @@ pub(super) struct Search {
 }
 
 impl Search {
-    /// Databases come first, since they say what was forgotten, and then the oldest files.
+    /// Finds the transcripts: databases first, as they say what was forgotten, then the oldest
+    /// files.
     pub fn run(intake: Intake, request: &CaptureRequest) -> Result<Self> {
         let (mut search, installs) = Self::start(intake);
         for (paths, named) in [(&request.transcripts, true), (&request.reported, false)] {
@@ -71,7 +72,8 @@ impl Search {
         Self::start(intake).0.owners.include(sender)
     }
 
-    /// Also the copies that are never captured from, such as deleted and migrated sessions.
+    /// As `run`, with the copies that are never captured from, such as deleted and migrated
+    /// sessions.
     pub fn every_copy(intake: Intake) -> Self {
         let (mut search, installs) = Self::start(intake);
         let is_copy = |name: &str| name.contains(".jsonl");
@@ -228,7 +230,8 @@ fn stray_in(folder: &Path, depth: usize) -> Option<PathBuf> {
     files.find(|file| has_id(&file.file_name().to_string_lossy())).map(|file| file.into_path())
 }
 
-/// `<id>.jsonl`, perhaps retired by `/new` or compressed, but no lock, backup or deleted session.
+/// Whether a name is `<id>.jsonl`, perhaps reset or compressed, and no lock, backup or deleted
+/// session.
 fn is_live(name: &str) -> bool {
     let Some((_, suffix)) = name.split_once(".jsonl") else { return false };
     let is_side_file =
@@ -236,7 +239,8 @@ fn is_live(name: &str) -> bool {
     !is_side_file && (matches!(suffix, "" | ".zst") || suffix.starts_with(".reset."))
 }
 
-/// A transcript shows its host within its first lines, unless the very first is still being written.
+/// Whether a known host's record is among the first lines, or the very first is still being
+/// written.
 fn has_records(path: &Path) -> std::io::Result<bool> {
     const FIRST_LINES: usize = 1000;
     let mut lines = Lines::open(path, 0)?;

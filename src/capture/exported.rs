@@ -21,7 +21,7 @@ use crate::{Progress, Result};
 /// What one file gave.
 #[derive(Debug, Default, Clone, Copy)]
 pub(crate) struct Tally {
-    /// Those with a new message.
+    /// How many conversations had a new message.
     pub conversations: usize,
     pub messages: usize,
     /// The messages that are stored already, or were forgotten.
@@ -39,13 +39,13 @@ pub(crate) struct Brought {
 
 /// What the workspace does for an import that is no dry run.
 pub(crate) trait Keeper {
-    /// Comes before the first new message.
+    /// Called before the first new message is stored.
     fn back_up(&mut self) -> Result<()>;
-    /// Is given what an earlier export stored and the owner withdrew later. Returns its warnings.
+    /// Takes back what an earlier export stored and the owner withdrew later. Returns warnings.
     fn take_back(&mut self, withdrawal: &Withdrawal) -> Result<Vec<String>>;
 }
 
-/// With no `keeper` it only counts.
+/// Stores an export's new messages. With no `keeper` it only counts them.
 pub(crate) fn bring(
     root: &Root,
     export: &mut Export,

@@ -16,7 +16,7 @@ pub(crate) struct Bookmark {
     /// The file's size and time before it was read.
     size: u64,
     modified: Option<Timestamp>,
-    /// Of the bytes at the start and before `offset`. `None` if the file can't be entered there.
+    /// A hash of the bytes at the start and before `offset`. `None` if reading can't resume there.
     check: Option<u32>,
 }
 

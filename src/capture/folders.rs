@@ -9,7 +9,7 @@ use super::lines::Lines;
 use super::{Host, Intake};
 use crate::store::state::State;
 
-/// Hosts name the folder at once, and a transcript that doesn't is not read to its end.
+/// How many records are searched for the folder, which hosts name near the start.
 const FIRST_RECORDS: usize = 200;
 
 /// For each of `conversations` that is found: its first folder, and that repository's remote if it is given.

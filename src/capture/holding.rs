@@ -17,7 +17,7 @@ use crate::hosts::tables::Conversations;
 use crate::store::state::State;
 use crate::text::plain::{Sieve, plain};
 
-/// A longer line is left to the reader that needs no more memory for it.
+/// The longest line that is screened. A longer one is left to the reader, which streams it.
 const LINE_BYTES: u64 = 8 << 20;
 
 /// Looks through the transcripts that can be found, and those that were ever named.
@@ -79,7 +79,7 @@ impl Wanted<'_> {
         Ok(false)
     }
 
-    /// False if no line's letters allow it, which is far quicker to tell than what its records say.
+    /// A quick screen by letters, without parsing: false if no line can hold what is wanted.
     fn may_be_in(&self, path: &Path) -> io::Result<bool> {
         let is_as_in_json =
             |id: &String| id.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.:".contains(&it));

@@ -53,7 +53,7 @@ use crate::store::root::Root;
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct CaptureSettings {
-    /// Read as well as OpenClaw, which always is.
+    /// The hosts to read besides OpenClaw, which is always read.
     pub hosts: Vec<Host>,
     /// Globs of the folders in which nothing is captured or told.
     pub exclude: Vec<String>,
@@ -87,9 +87,9 @@ pub struct CaptureRequest {
 pub struct Captured {
     /// How many messages were new.
     pub messages: usize,
-    /// The time of the latest of them.
+    /// The time of the latest new message.
     pub newest: Option<Timestamp>,
-    /// In how many of them a secret was masked.
+    /// How many of the new messages had a secret masked.
     pub masked: usize,
     /// The raw files that they went to.
     pub paths: BTreeSet<String>,
@@ -112,7 +112,7 @@ pub(crate) fn is_owner(intake: Intake, channel: &str, id: &str) -> bool {
     discover::Search::is_owner(intake, &sender)
 }
 
-/// A name for a list of texts that stays the same across releases and machines.
+/// A hash of a list of texts that stays the same across releases and machines.
 fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> u128 {
     use sha2::Digest;
     let mut hash = sha2::Sha256::new();

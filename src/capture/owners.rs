@@ -13,7 +13,8 @@ use crate::text::markdown;
 pub(super) struct Owners(pub Vec<String>);
 
 impl Owners {
-    /// Old transcripts don't name the channel, and there the ID alone decides.
+    /// Whether a sender is an owner. Old transcripts don't name the channel, so there the ID
+    /// decides.
     pub fn include(&self, sender: &Sender) -> bool {
         let Some(id) = &sender.id else { return false };
         let on_channel = |(channel, listed): (&str, &str)| {
@@ -32,7 +33,7 @@ impl Owners {
 }
 
 impl Sender {
-    /// As the owner would list it. Names are left out: a stranger chooses their own.
+    /// The sender as `owners` would list them. Names are left out: a stranger chooses their own.
     pub(super) fn listing(&self) -> String {
         let listing = match (&self.channel, &self.id) {
             (Some(channel), Some(id)) => format!("{channel}:{id}"),
@@ -47,9 +48,9 @@ impl Sender {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Skipped {
-    /// How many.
+    /// How many messages.
     pub messages: usize,
-    /// The most frequent first.
+    /// The most frequent senders first.
     pub senders: Vec<String>,
     /// What happened and what to do, in a sentence or two.
     pub mend: String,

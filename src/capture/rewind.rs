@@ -12,7 +12,8 @@ use crate::hosts::Host;
 use crate::hosts::event::Rewound;
 use crate::hosts::lines::Lines;
 
-/// Each file is followed again from its start, so that IDs come out as they did when it was stored.
+/// What the rewinds take back. Each file is followed from its start, so that IDs match those
+/// stored.
 pub(super) fn taken_back<'a>(
     host: Host,
     path: &Path,

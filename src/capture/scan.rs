@@ -88,7 +88,7 @@ struct Scan<'a> {
     changes: Changes,
     /// What each folder's `sessions.json` lists.
     chats: HashMap<PathBuf, HashMap<String, Chat>>,
-    /// Whether the error on its way up is the workspace's, rather than one transcript's.
+    /// Whether the error being returned is the workspace's, rather than one transcript's.
     fatal: bool,
     excluded: &'a Excluded,
     projects: &'a ProjectFinder<'a>,
@@ -155,7 +155,8 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// A transcript that was only found never stops the rest. Its cursor stays where it was.
+    /// Turns a transcript's error into a warning, unless the owner named the file. Its cursor
+    /// stays.
     fn tolerate(&mut self, transcript: &Transcript, outcome: Result<()>) -> Result<()> {
         match outcome {
             Err(error) if !self.fatal && !transcript.named => self.warn(&error),
@@ -272,7 +273,7 @@ impl<'a> Scan<'a> {
         Ok(found)
     }
 
-    /// The transcript ends within an exchange, or its host doesn't say that the exchange is over.
+    /// Offers the actions of an unfinished exchange, or of one whose end the host doesn't mark.
     fn take_work_so_far(&mut self, reading: &mut ConversationScan) -> Result<()> {
         let found = reading.follower.work_so_far();
         self.offer(reading, Vec::from_iter(found))
@@ -298,7 +299,7 @@ impl<'a> Scan<'a> {
         Ok(())
     }
 
-    /// `None` if a message was not understood, since no cursor may pass one.
+    /// The new cursor, or `None` if a message was not understood, since no cursor may pass one.
     fn finish<At>(&mut self, reading: ConversationScan, at: At, place: &str) -> Option<Cursor<At>> {
         if let Some((number, flaw, count)) = reading.flaws {
             let more = if count > 1 {
@@ -321,7 +322,8 @@ impl<'a> Scan<'a> {
         is_understood.then_some(Cursor { at, thread, owners, held })
     }
 
-    /// Only once the messages are synced: a cursor must never be ahead of the raw layer.
+    /// Saves the cursors. Call after the messages are synced: no cursor may be ahead of the raw
+    /// layer.
     fn save(&mut self, root: &Root) -> Result<()> {
         if !self.changed && self.writer.hosts.is_empty() {
             return Ok(());

@@ -8,10 +8,11 @@ use crate::store::raw::{self, DayFile, Message};
 use crate::store::root::Root;
 use crate::store::{files, forgotten};
 
-/// An import keeps one for each of millions of messages, so it is no longer than it needs to be.
+/// A message's identity. Short, since an import keeps one for each of millions of messages.
 pub(super) type Key = [u8; 12];
 
-/// A new conversation may repeat messages of any day, and parsing them all would take far longer.
+/// Which files may hold a message. A new conversation may repeat any day's, and parsing all is
+/// slow.
 pub(super) struct Whereabouts {
     parts: Vec<DayFile>,
     /// Each message's [`hint`] with the number of its file, sorted.
@@ -55,7 +56,7 @@ pub(super) fn key(message: &Message) -> Key {
     std::array::from_fn(|at| whole.to_le_bytes()[at])
 }
 
-/// Two messages that have one [`key`] have one of these.
+/// A quick hash that is equal for any two messages with the same [`key`].
 fn hint(host: &str, conversation: &str, id: &str) -> u64 {
     let goes_by_id = id.len() >= forgotten::UNIQUE_ID_LENGTH || host == Host::ClaudeCode.name();
     xxh3_64_with_seed(id.as_bytes(), if goes_by_id { 0 } else { xxh3_64(conversation.as_bytes()) })

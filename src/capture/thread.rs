@@ -42,40 +42,41 @@ pub(super) struct Rules<'a> {
     pub now: &'a ZonedDateTime,
 }
 
-/// What has to be remembered between scans. It holds no text.
+/// A conversation's state, as remembered between scans. It holds no text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Thread {
     pub host: Option<Host>,
     #[serde(skip_serializing_if = "Option::is_none")]
     conversation: Option<String>,
-    /// What is older than the time is a copy from that conversation.
+    /// The parent conversation and the time of the fork. Older messages are copies from the parent.
     #[serde(skip_serializing_if = "Option::is_none")]
     fork: Option<(String, Timestamp)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     project: Option<String>,
-    /// Whether `project` is settled, be it as none.
+    /// Whether `project` is settled, even if as none.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     placed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     first_folder: Option<String>,
-    /// Where the record is that names the branch.
+    /// The position of the record that names the branch.
     #[serde(skip_serializing_if = "Option::is_none")]
     branch_at: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     begun: Option<actions::Begun>,
-    /// For a message that has none.
+    /// The latest time seen, which a message with no time takes.
     time: Option<Timestamp>,
     turn: Addressee,
     pub memo: Memo,
     confidence: PrivacyState,
-    /// Where the last reply is, while the owner has yet to answer it.
+    /// The position of the last reply, while the owner has yet to answer it.
     #[serde(skip_serializing_if = "Option::is_none")]
     replied_at: Option<u64>,
-    /// Where the records that hold secrets are. Their values are read again, never stored.
+    /// The positions of the records that hold secrets. The values are read again, never stored.
     #[serde(skip_serializing_if = "VecDeque::is_empty")]
     pub secrets_at: VecDeque<u64>,
-    /// Messages with neither ID nor time are told apart by counting from the start.
+    /// Whether some message had neither ID nor time, and so was identified by counting from the
+    /// start.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub counted: bool,
     /// Whether a longer list of owners could find more here.
@@ -84,7 +85,7 @@ pub(super) struct Thread {
     /// Whether a sender was known to be the owner.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub met_owner: bool,
-    /// How many messages each sender who may be the owner lost.
+    /// How many messages were skipped from each sender who may be the owner.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub strangers: BTreeMap<String, usize>,
 }
@@ -106,7 +107,7 @@ enum Addressee {
     /// The owner, with text from outside in view.
     Tainted,
     Other,
-    /// Nobody, for good.
+    /// Nobody, for the rest of the conversation.
     Unattended,
 }
 
@@ -117,7 +118,7 @@ pub(super) struct KeptMessage {
     /// Whether the time is its own, and so the same at each reading.
     pub dated: bool,
     pub cut: bool,
-    /// Where its first record lies.
+    /// The position of its first record.
     pub position: u64,
 }
 
@@ -158,7 +159,7 @@ impl<'a> Follower<'a> {
         self.rules.chat.unattended || self.thread.turn == Addressee::Unattended
     }
 
-    /// Where the records are that an earlier scan read, and that [`Self::recall`] needs again.
+    /// The positions of the records from an earlier scan that [`Self::recall`] needs again.
     pub fn to_recall(&self) -> BTreeSet<u64> {
         let Thread { secrets_at, confidence, replied_at, .. } = &self.thread;
         let hidden = confidence.hidden_at.iter().map(|(position, _)| *position);
@@ -265,7 +266,8 @@ impl<'a> Follower<'a> {
         found
     }
 
-    /// An exchange that has something forgotten usually says it again, so none of it is kept.
+    /// Takes the exchange off the record, since a request to forget something usually says it
+    /// again.
     pub fn strike_exchange(&mut self) {
         if matches!(self.thread.turn, Addressee::Owner | Addressee::Tainted | Addressee::Nobody) {
             let conversation = self.conversation_at(self.thread.time).to_string();
@@ -421,7 +423,7 @@ impl<'a> Follower<'a> {
         false
     }
 
-    /// Made from the masked text, so that it gives no way to guess a password.
+    /// An ID for a message that has none, made from the masked text so that it reveals no password.
     fn make_id(&mut self, role: Role, time: Option<&Value>, text: &str) -> String {
         let stamp = time.map(Value::to_string).unwrap_or_default();
         let mut content = digest([&role.to_string(), &stamp, text]);
@@ -435,7 +437,7 @@ impl<'a> Follower<'a> {
     }
 }
 
-/// An ID goes on every message's marker, so one of any length is replaced by its digest.
+/// An ID goes on every message's marker, so a very long one is replaced by its digest.
 fn bounded(id: &str) -> String {
     if id.len() <= 200 { id.into() } else { format!("{:032x}", digest([id])) }
 }

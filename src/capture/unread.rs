@@ -18,10 +18,10 @@ use crate::store::forgotten::Forgotten;
 use crate::store::raw::Message;
 use crate::store::state::State;
 
-/// So many of the newest transcripts are opened, and of those that are wanted, so many are read.
+/// How many of the newest transcripts are opened, and how many of the wanted ones are read.
 const MOST_OPENED: usize = 30;
 const MOST_READ: usize = 2;
-/// More would keep the conversation waiting, and is left to a scan.
+/// The most unread bytes of one transcript. More would keep the conversation waiting.
 const MOST_BYTES: u64 = 8 << 20;
 
 #[derive(Default)]
@@ -93,7 +93,7 @@ pub(crate) fn unread(
 }
 
 impl Unread {
-    /// `stored` and what it lacks, as they would be after a scan.
+    /// `stored` with the unread messages added and the withdrawals applied, as after a scan.
     pub fn added_to(self, mut stored: Vec<Message>) -> Vec<Message> {
         let known: HashSet<String> = stored.iter().map(Message::citation).collect();
         stored.extend(self.messages.into_iter().filter(|it| !known.contains(&it.citation())));

@@ -9,9 +9,9 @@ use crate::hosts::event::{Action, Ending};
 use crate::store::raw::steps::{Deed, WorkStep};
 use crate::text::{failure, shell};
 
-/// Past this many calls, those in the middle of the exchange make way.
+/// Past this many calls, those in the middle of the exchange are dropped.
 const MOST_CALLS: usize = 600;
-/// So much of a command or a line is held until it is masked, which is before it is shortened.
+/// How much of a command or a line is held. It is masked first, and only then shortened.
 const HELD_BYTES: usize = 4 << 10;
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub(super) struct Work {
 struct Call {
     id: String,
     action: Action,
-    /// `None` while it may yet be refused.
+    /// How the call ended. `None` while it may yet be refused.
     ending: Option<Ending>,
     /// All that is kept of its output.
     results: Vec<WorkStep>,
@@ -59,7 +59,7 @@ impl Work {
         }
     }
 
-    /// Takes the calls that have no result for made, since the conversation has gone on.
+    /// Counts the calls with no result as made, since the conversation has gone on.
     pub fn settle(&mut self) {
         for call in self.calls.iter_mut().filter(|call| call.ending.is_none()) {
             call.ending = Some(Ending::Unknown);
@@ -67,7 +67,7 @@ impl Work {
         }
     }
 
-    /// Not yet masked.
+    /// The steps so far, not yet masked.
     pub fn steps(&self) -> Vec<WorkStep> {
         let mut steps: Vec<WorkStep> = Vec::new();
         for call in &self.calls {
@@ -98,7 +98,7 @@ impl Work {
     }
 }
 
-/// Its arguments may be the very words that the owner wants private or forgotten.
+/// Whether a script runs otolith, whose arguments may be words to keep private or to forget.
 fn runs_otolith(script: &str) -> bool {
     script.contains("otolith") && shell::commands(script).iter().any(|words| words[0] == "otolith")
 }
@@ -125,7 +125,7 @@ fn results(script: &str, ending: Ending, output: &str) -> Vec<WorkStep> {
     error.into_iter().chain(commits).collect()
 }
 
-/// What a program that only looks said in its own name. The rest of its output is what it looked at.
+/// A read-only program's own error message. The rest of its output is only what it read.
 fn complaint(script: &str, output: &str) -> Option<String> {
     let commands = shell::commands(script);
     let is_speaker = |name: &str| name == "fatal" || commands.iter().any(|words| words[0] == name);
@@ -133,7 +133,7 @@ fn complaint(script: &str, output: &str) -> Option<String> {
     output.lines().find(is_own).map(String::from)
 }
 
-/// Cut between words, since half of a secret would not be known for one.
+/// Cuts a text to [`HELD_BYTES`] between words, since half of a secret would not be recognised.
 fn held(text: &str) -> String {
     let start = &text[..text.floor_char_boundary(HELD_BYTES)];
     let is_word = |c: char| c.is_ascii_graphic();

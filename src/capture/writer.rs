@@ -32,13 +32,13 @@ pub(super) struct RawWriter<'a> {
     now: &'a ZonedDateTime,
     /// The raw files that have not been read yet. `None` until there is a message to look for.
     unread: Option<BTreeSet<DayFile>>,
-    /// Of the messages in those, once one has been looked for beyond its own day.
+    /// Where the unread files' messages are, built when one is first sought beyond its own day.
     elsewhere: Option<Whereabouts>,
     /// The file of each day that is appended to.
     last_parts: HashMap<Date, DayFile>,
     /// The day that each message is stored under, or is about to be.
     known: HashMap<Key, Date>,
-    /// How many results each list of actions among them has.
+    /// How many results each known list of actions has.
     results: HashMap<Key, u32>,
     /// Messages that a crash may have cut short.
     unterminated: HashMap<Key, String>,
@@ -69,8 +69,8 @@ impl<'a> RawWriter<'a> {
 
     /// Takes a message, new or not, and returns the day that it is stored under.
     ///
-    /// One that was `appended` to a known transcript can only be stored already if a scan crashed,
-    /// and then under its own date, so the rest of the history is left unread.
+    /// A message `appended` to a known transcript can be stored already only if a scan crashed, and
+    /// then under its own date, so the rest of the history is left unread.
     pub fn offer(&mut self, host: Host, found: KeptMessage, appended: bool) -> Result<Date> {
         self.read_stored(&found.message, !(appended && found.dated))?;
         self.take(Some(host), found)
@@ -116,8 +116,8 @@ impl<'a> RawWriter<'a> {
         Ok(day)
     }
 
-    /// Whether a message is a new reply that names a forgotten memory. One that was captured before
-    /// the `forget` told of saving it, and its exchange may hold other things.
+    /// Whether a message is a new reply that names a forgotten memory. A reply captured before the
+    /// `forget` only told of saving the memory, and its exchange may hold other things.
     pub fn tells_of_forgetting(&mut self, message: &Message) -> Result<bool> {
         let words = message.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
         let ids = Vec::from_iter(words.filter_map(id_in_name));

@@ -11,10 +11,10 @@ const USEFUL_BYTES: usize = 200;
 #[derive(Debug, Clone)]
 pub(crate) struct Section {
     pub heading: String,
-    /// Where the whole of it is.
+    /// The file or folder that has the whole section.
     pub place: String,
     pub lines: Vec<String>,
-    /// In a log the end matters most.
+    /// Whether to keep the end rather than the start, as in a log.
     pub keeps_end: bool,
     /// Its share of a tight budget, beside the others'.
     pub weight: usize,
@@ -53,7 +53,7 @@ pub(crate) fn fit(
     }
 }
 
-/// The sections that need least go first, and what they don't use passes to the rest.
+/// Shares out the room. The sections that need least go first, and pass on what they don't use.
 fn fill(sections: &[&Section], mut room: usize) -> (String, Vec<Omission>) {
     let mut order: Vec<usize> = (0..sections.len()).collect();
     order.sort_by_cached_key(|at| sections[*at].bytes() / sections[*at].weight);
@@ -78,7 +78,7 @@ fn fill(sections: &[&Section], mut room: usize) -> (String, Vec<Omission>) {
 }
 
 impl Section {
-    /// The room that all of it takes, with its heading's marks and the blank line after it.
+    /// The whole section's size, with its heading's marks and the blank line after it.
     fn bytes(&self) -> usize {
         self.heading.len() + 5 + self.lines.iter().map(|line| line.len() + 1).sum::<usize>()
     }
@@ -112,7 +112,7 @@ impl Section {
     }
 }
 
-/// The fullest wording that fits in `room`.
+/// The note on what was left out, in the fullest wording that fits in `room`.
 fn note(omitted: &[Omission], skipped: Option<&str>, room: usize, language: Language) -> String {
     if omitted.is_empty() && skipped.is_none() {
         return String::new();

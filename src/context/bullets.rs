@@ -14,7 +14,7 @@ pub(super) struct Bullet {
     pub category: Option<Category>,
     /// The hashed identity of its words after its heading's subject, as an item's summary has them.
     pub says: u64,
-    /// Whether the file says the same further down, and so has the last word there.
+    /// Whether the file says the same further down, where it is told instead.
     pub is_repeated: bool,
 }
 

@@ -36,7 +36,7 @@ pub(crate) struct Gatherer<'a> {
     place: &'a Place,
     /// The wordings of what is in the context already, or no longer holds.
     said: FxHashSet<u64>,
-    /// Those of the tasks that it gives as open. The same words under Done are news.
+    /// The wordings of the tasks that are told as open. The same words under Done are news.
     open: FxHashSet<u64>,
     /// The passages and entries that an item speaks for, since it is a task or has changed,
     /// and those whose item was dropped.
@@ -119,7 +119,7 @@ impl<'a> Gatherer<'a> {
         self.said.extend(retired.filter(|text| !holding.contains(text)));
         if full {
             self.add_topics(items, &in_prompt);
-            // Newest first, so that of two days that say the same the later one does.
+            // Newest first, so that a line that two days share is told under the later day.
             let start = self.sections.len();
             let logs = self.logs();
             logs.iter().rev().take(LATEST_LOGS).for_each(|(_, path)| self.add_file(path, true, 2));
@@ -141,7 +141,8 @@ impl<'a> Gatherer<'a> {
         self.add_recent_work(full);
     }
 
-    /// Before the other items, so that each is told here, with its date, and not again.
+    /// Call before adding the other items, so that each dated item is told only here, with its
+    /// date.
     fn add_agenda(&mut self, current: &[&Item]) {
         let (coming, language) = (agenda::told(current, self.today), self.root.language());
         self.said.extend(coming.iter().flat_map(|coming| coming.item.wordings()));
@@ -196,7 +197,8 @@ impl<'a> Gatherer<'a> {
         self.access.may_read(path, &[]) && told::is_file_told(self.place, path)
     }
 
-    /// What the memories of the logs that can be told came from, if they were dropped and not brought back.
+    /// The passages behind the memories of this month and the last that were dropped and not
+    /// restored.
     fn sources_of_dropped(&mut self, items: &[Item]) -> Vec<Source> {
         let days = [self.today.saturating_sub(1.month()), self.today];
         let records =
@@ -233,7 +235,7 @@ impl<'a> Gatherer<'a> {
         untold
     }
 
-    /// False if the context says this already.
+    /// Notes a text as said. False if the context says it already.
     pub fn is_new(&mut self, text: &str) -> bool {
         self.said.insert(wording(text))
     }
@@ -329,7 +331,7 @@ impl<'a> Gatherer<'a> {
         });
     }
 
-    /// A file's own words: no marks, no blank lines, no bullet that was said before, no heading over nothing.
+    /// Adds a file's own words, without marks, blank lines, repeated bullets or empty sections.
     pub fn add_file(&mut self, path: &str, keeps_end: bool, weight: usize) {
         let Some(text) =
             self.read(path).filter(|text| !(path == "IDENTITY.md" && is_blank_form(text)))
@@ -370,7 +372,7 @@ impl<'a> Gatherer<'a> {
         });
     }
 
-    /// Oldest first. Notes for days to come are not the latest.
+    /// The logs that may be told, oldest first, without those for days to come.
     fn logs(&self) -> Vec<(Date, String)> {
         let mut logs = daily_log::paths(self.root);
         logs.retain(|(day, path)| *day <= self.today && self.may_tell(path));
@@ -409,7 +411,7 @@ impl<'a> Gatherer<'a> {
         )
     }
 
-    /// One file that can't be read must not cost the agent the rest.
+    /// Turns an error into a warning, so that one unreadable file doesn't cost the agent the rest.
     fn or_warn<T: Default>(&mut self, result: Result<T>) -> T {
         result.map_err(|error| self.warnings.push(error.to_string())).unwrap_or_default()
     }

@@ -19,7 +19,7 @@ impl State for Loads {
 }
 
 impl Loads {
-    /// Notes a full load, and says whether it is their first today.
+    /// Notes a full load, and says whether it is the first today for this host and profile.
     pub fn record(&mut self, today: Date, host: &str, profile: &str) -> bool {
         if self.day.replace(today) != Some(today) {
             self.full.clear();

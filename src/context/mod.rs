@@ -32,7 +32,7 @@ vocabulary! {
 }
 
 impl Mode {
-    /// Both fit within the 10,000 characters that Claude Code and Codex take from a hook.
+    /// Both budgets fit within the 10,000 characters that Claude Code and Codex take from a hook.
     pub(crate) fn default_budget(self) -> usize {
         match self {
             Self::Full => 9000,
@@ -45,17 +45,18 @@ impl Mode {
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct ContextRequest {
-    /// Adds the best hits for this.
+    /// A query whose best hits are added.
     pub query: Option<String>,
     /// The most bytes that the text may have.
     pub budget: Option<usize>,
     /// By default the day's first is full, and later ones are light.
     pub mode: Option<Mode>,
-    /// Who is asking. Each host, under each profile, has its own first of the day.
+    /// Who is asking. Each host, under each profile, gets its own first full context of the day.
     pub host: Option<String>,
     /// Leaves out the core files and `MEMORY.md`, for a host that puts them in the prompt itself.
     pub without_host_files: bool,
-    /// With that, for a host that may leave `MEMORY.md` out: items are given though it lists them.
+    /// With `without_host_files`: the host may leave `MEMORY.md` out, so give the items that it
+    /// lists.
     #[doc(hidden)]
     pub memory_file_unseen: bool,
     /// The conversation that it is for, which has a thread of its own if it was resumed.

@@ -14,8 +14,8 @@ use crate::store::place::Place;
 use crate::store::root::Root;
 use crate::store::told;
 
-/// Those of `items` that concern the place, oldest first. A project is given no log, since logs
-/// hold the owner's home life too, so its own entries are added.
+/// The `items` that concern the place, oldest first. A project's own entries are added, since it is
+/// given no log: logs hold the owner's home life too.
 pub(crate) fn memories_for(
     place: &Place,
     root: &Root,

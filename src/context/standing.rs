@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Gatherer;
 
-/// A section that weighs less can wait, since recall finds what it says.
+/// A change to a section of lower weight can wait, since recall finds what it says.
 const URGENT_WEIGHT: usize = 2;
 
 /// A context that was given before.
@@ -35,7 +35,7 @@ impl EarlierContext<'_> {
     }
 }
 
-/// Each section is a heading with lines under it, and the closing note stands alone.
+/// A context's lines, without the sections' headings and the closing note.
 fn told_lines(text: &str) -> impl Iterator<Item = &str> {
     text.split("\n\n").flat_map(|section| section.lines().skip(1))
 }

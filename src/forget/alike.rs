@@ -1,4 +1,4 @@
-//! What stays, and looks like what goes. It is only ever listed.
+//! Texts that resemble what is forgotten, but stay. They are only listed.
 
 use serde::Serialize;
 
@@ -12,21 +12,21 @@ use crate::text::sentences;
 /// A longer list is of no help in choosing.
 const MOST: usize = 50;
 
-/// An item of many lines is compared by its first so many sentences.
+/// How many sentences of a long item are compared.
 const MOST_SENTENCES: usize = 20;
 
 /// A memory, a line or a sentence that was not erased.
 #[derive(Debug, Clone, Serialize)]
 pub struct Alike {
     pub path: String,
-    /// Where it is once the rest has been erased. `None` for an item.
+    /// Its line, once the rest has been erased. `None` for an item.
     pub line: Option<usize>,
-    /// Names it to a later `forget`.
+    /// The name by which a later `forget` can choose it.
     pub handle: String,
-    /// It is left out of JSON, which tends to be logged.
+    /// A preview. It is left out of JSON, which tends to be logged.
     #[serde(skip)]
     pub text: String,
-    /// Whether it has the very words.
+    /// Whether it has the exact words.
     #[serde(skip)]
     pub(super) is_exact: bool,
 }
@@ -106,14 +106,14 @@ impl AlikeFinder {
         self.sought.iter().any(|(words, _)| words.are_in(text))
     }
 
-    /// Those with the very words come first.
+    /// The alike texts, those with the exact words first.
     pub fn finish(mut self) -> Vec<Alike> {
         self.found.sort_by_key(|alike| !alike.is_exact);
         self.found.truncate(MOST.max(self.found.partition_point(|alike| alike.is_exact)));
         self.found
     }
 
-    /// Whether it has the very words, or `None` if it is not even alike.
+    /// Whether a text has the exact words, or `None` if it is not even alike.
     fn look(&self, text: &str) -> Option<bool> {
         let gist = self.screen.passes(text).then(|| Gist::of(text))?;
         let is_exact = self.holds(text);

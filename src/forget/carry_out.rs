@@ -16,7 +16,8 @@ use crate::store::shelf::write;
 use crate::store::{files, skills, sources};
 
 impl ForgetPlan {
-    /// The marks go first and the records last, so that after a crash the next command finds the rest.
+    /// Writes the marks first and scrubs the records last, so that the next command can finish
+    /// after a crash.
     pub fn carry_out(&self, root: &Root, lock: &WriteLock) -> Result<()> {
         let scope = &self.scope;
         Forgotten::load(root)?.record(root, lock, self.marks.iter().cloned())?;
@@ -110,7 +111,7 @@ impl ForgetScope {
             .any(|words| words.are_in(name))
     }
 
-    /// False if the record goes whole.
+    /// Takes what is forgotten out of a record. Returns false if the whole record goes.
     fn scrub(&self, record: &mut Record) -> bool {
         self.strip(&mut record.from);
         let holds_words = |text: &str| self.words.as_ref().is_some_and(|words| words.are_in(text));
@@ -118,7 +119,7 @@ impl ForgetScope {
             holds_words(&snapshot.text)
                 || history::read(snapshot).is_some_and(|memory| self.has(&memory.id))
         };
-        // The first is the memory itself, and the rest mean nothing without it.
+        // The first earlier text is the memory's own, and the rest mean nothing without it.
         if record.before.first().is_some_and(is_gone) {
             record.before.clear();
         }

@@ -19,7 +19,7 @@ use crate::text::plain::{Sieve, plain};
 /// How much of the workspace, and again of git's history, is read. Either may hold whole projects.
 const MOST_BYTES: u64 = 128 << 20;
 
-/// Backups and git's history are looked into in their own ways, and the rest are tools' own files.
+/// Tools' own folders, which are skipped. Git's history is checked separately.
 const PASSED_OVER: [&str; 4] = [".git", "node_modules", ".venv", "__pycache__"];
 const NO_TEXT: [&str; 14] = [
     "gz",
@@ -48,7 +48,7 @@ impl State for Exports {
     const FILE: &str = "exports.json";
 }
 
-/// Each place with the reason. `is_named` says which files the caller has dealt with.
+/// The places that still hold the texts, each with the reason. `is_named` files are skipped.
 pub(crate) fn holding(root: &Root, texts: &[&str], is_named: impl Fn(&str) -> bool) -> Vec<String> {
     let sought = Vec::from_iter(texts.iter().filter_map(|text| Words::new(text)));
     let sieve = Sieve::new(texts);
@@ -56,7 +56,7 @@ pub(crate) fn holding(root: &Root, texts: &[&str], is_named: impl Fn(&str) -> bo
         if !sieve.passes(text) {
             return false;
         }
-        // JSON, and so an export, spells a line end with a letter.
+        // JSON, and so an export, writes a line end as `\n`.
         let text = plain(&text.replace("\\n", " "));
         sought.iter().any(|words| words.are_in_plain(&text))
     };
@@ -92,7 +92,7 @@ pub(crate) fn holding(root: &Root, texts: &[&str], is_named: impl Fn(&str) -> bo
     found
 }
 
-/// Each with its size, the smallest first.
+/// The workspace's files that may be text, each with its size, the smallest first.
 fn files(root: &Root) -> BTreeSet<(u64, String)> {
     let mut found = BTreeSet::new();
     // `memory/` and `vault/` may be links to elsewhere.
@@ -130,7 +130,7 @@ fn readings(bytes: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
     encodings.into_iter().map(move |encoding| encoding.decode(bytes).0)
 }
 
-/// The history is read here, since other users can see a command line.
+/// Searches git's history here rather than with git, since other users can see a command line.
 fn in_git(root: &Root, holds: &dyn Fn(&str) -> bool) -> Option<String> {
     let mut git = Command::new("git");
     git.args([

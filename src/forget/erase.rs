@@ -30,7 +30,7 @@ struct Eraser<'a> {
     erased: Remainder,
 }
 
-/// `reader` has read the raw files before this one.
+/// Erases from one file's text. `reader` must have read the earlier raw files.
 pub(super) fn erase(
     path: &str,
     original: &str,
@@ -93,7 +93,7 @@ pub(super) fn erase(
 }
 
 impl Eraser<'_> {
-    /// A branch is often named after what the work is about.
+    /// Removes a message's branch if it has the words, as branches are often named after the work.
     fn branch(&mut self, stored: &raw::StoredMessage, scope: &ForgetScope) {
         if let Some((branch, words)) = stored.message.branch.as_ref().zip(scope.words.as_ref())
             && words.are_in(branch)
@@ -123,7 +123,7 @@ impl Eraser<'_> {
         self.erased.marks.extend(loss.marks);
     }
 
-    /// Entries and copies. An entry that stays loses its words as a memory, so it is blanked in `theirs`.
+    /// Erases entries and copies. An entry that stays is trimmed as a memory, so `theirs` skips it.
     fn marked_lines(&mut self, path: &str, text: &str, scope: &ForgetScope, theirs: &mut [&str]) {
         let is_report = root::is_under(path, root::REPORTS);
         let mut take = |marked: &marked::Marked| {
@@ -157,7 +157,7 @@ impl Eraser<'_> {
                 None => {}
             }
         }
-        // Those words are someone else's now, but the mark still has a hash of the old ones.
+        // A reworded copy is someone else's now, but its mark still has a hash of the old words.
         for number in reworded {
             let line = self.lines[number];
             let indent = &line[..line.len() - line.trim_start().len()];
@@ -200,7 +200,8 @@ impl Eraser<'_> {
         }
     }
 
-    /// A heading that goes leaves a blank one, or what stood under it would join the section above.
+    /// Leaves a blank heading for one that goes, or the lines under it would join the section
+    /// above.
     fn keep_sections_apart(&mut self) {
         let (mut has_section, mut lost) = (false, None);
         for (number, line) in self.lines.iter().enumerate() {

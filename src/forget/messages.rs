@@ -24,11 +24,12 @@ pub(super) struct Loss {
 /// Reads messages in their order, since a reply may say back what its question loses.
 pub(super) struct MessageReader<'a> {
     scope: &'a ForgetScope,
-    /// A sentence that is just what a forgotten memory said is that memory, linked or not.
+    /// The forgotten memories' wordings. A sentence that says exactly one of them goes, linked or
+    /// not.
     wordings: BTreeSet<String>,
-    /// Passes what may have the words, or one of those wordings.
+    /// A quick screen for texts that may have the words, or one of those wordings.
     sieve: Sieve,
-    /// Those that have a message which a link or a mark names.
+    /// The conversations that have a message which a link or a mark names.
     conversations: BTreeSet<String>,
     /// By conversation: the words that only the erased part of the owner's latest message had.
     giveaways: HashMap<String, BTreeSet<String>>,
@@ -124,7 +125,7 @@ impl<'a> MessageReader<'a> {
     }
 }
 
-/// The sentences, of the `count` that a message has here, that it lost elsewhere, one erasure after another.
+/// The indexes, among a message's `count` sentences, of those that other machines erased in turn.
 fn placed(erasures: Option<&Vec<(Vec<usize>, usize)>>, count: usize) -> Vec<usize> {
     let mut gone = Vec::new();
     for (at, of) in erasures.into_iter().flatten() {

@@ -36,14 +36,16 @@ pub(crate) struct ForgetPlan {
     pub(super) foreign: Vec<(String, bool)>,
     /// What is put on record before anything goes.
     pub(super) marks: Vec<Mark>,
-    /// Whether what the memories replaced or closed holds again, as it does when they should never have been made.
+    /// Whether to revive what the memories replaced or closed, as when they should never have been
+    /// made.
     pub(super) revives: bool,
 }
 
 impl ForgetPlan {
     pub fn find(root: &Root, target: &Target) -> Result<Self> {
         let plan = Self::with(root, |shelf, stored| {
-            // An ID that names two files is refused. One that names none may have been dropped.
+            // An ID that names two files is refused. An ID that names none may be a dropped
+            // memory's.
             if let Target::Item(id) = target
                 && let Err(error) = shelf.find(id)
                 && (error.kind() != ErrorKind::NotFound || !is_known(id, stored))
@@ -345,7 +347,8 @@ pub(super) fn without(
     }
 }
 
-/// More than a search covers: generated files, and the hidden ones in which skills and the host copy lines.
+/// Every file to erase from: what search covers, generated files, and the hidden files in which
+/// skills and the host copy lines.
 fn every_file(root: &Root, unread: &mut Vec<String>) -> Result<BTreeSet<String>> {
     let mut paths: BTreeSet<String> = sources::files_to_erase_from(root)?.into_iter().collect();
     for start in

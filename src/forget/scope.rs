@@ -14,15 +14,16 @@ use crate::{Error, Result, limits};
 
 #[derive(Debug, Default)]
 pub(super) struct ForgetScope {
-    /// The memories that go, in upper case.
+    /// The IDs of the memories that go, in upper case.
     pub ids: BTreeSet<String>,
     /// The hashes of the sentences, and the keys of the passages, that go from each message and file.
     pub parts: HashMap<Origin, BTreeSet<String>>,
-    /// Those, and the ones that lose only some words or go for another reason. No link may keep their hashes.
+    /// `parts`, and any others that lose words or go for another reason. No link may keep their
+    /// hashes.
     lost: HashMap<Origin, BTreeSet<String>>,
     /// The sentences that another machine erased, by message: their places, and how many there were.
     pub places: HashMap<String, Vec<(Vec<usize>, usize)>>,
-    /// What those memories say and have said.
+    /// The present and earlier texts of the memories that go.
     pub texts: Vec<String>,
     pub words: Option<Words>,
     pub conversations: BTreeSet<String>,
@@ -154,8 +155,8 @@ impl ForgetScope {
         self.parts.entry(source.origin.clone()).or_default().extend(source.parts.iter().cloned());
     }
 
-    /// A model words a memory its own way. One that came from a sentence that holds the given
-    /// words, and that is about them, goes too. Says whether there was any.
+    /// Adds a model's paraphrases: memories that came from a sentence with the given words, and
+    /// that resemble those words. Returns whether there were any.
     pub fn take_paraphrases(&mut self, stored: StoredMemories) -> bool {
         let Some(given) =
             self.texts.first().filter(|_| self.words.is_some()).map(|text| Gist::of(text))
@@ -174,14 +175,14 @@ impl ForgetScope {
         !paraphrases.is_empty()
     }
 
-    /// A memory, and those of ours that are the same text saved twice.
+    /// Adds a memory, and any twin that is the same text saved twice.
     fn take(&mut self, id: &str, stored: StoredMemories) {
         self.follow(id, stored, true);
         let Some(memory) = stored.memories.iter().find(|memory| memory.id.eq_ignore_ascii_case(id))
         else {
             return;
         };
-        // What happened, or was to be done, on two days is two things.
+        // An event or a task on two different days is two memories.
         let is_dated = |memory: &Item| matches!(memory.kind, Kind::Event | Kind::Task);
         let summary = memory.wordings()[1];
         let is_twin = |other: &&Item| {
@@ -193,7 +194,7 @@ impl ForgetScope {
         stored.memories.iter().filter(is_twin).for_each(|twin| self.follow(&twin.id, stored, true));
     }
 
-    /// A memory, the entry or item that mirrors it and, `with_sources`, what it came from.
+    /// Adds a memory, the entry or item that mirrors it and, `with_sources`, what it came from.
     fn follow(&mut self, id: &str, stored: StoredMemories, with_sources: bool) {
         if !self.ids.insert(id.to_uppercase()) {
             return;
@@ -238,7 +239,7 @@ impl ForgetScope {
             .for_each(|id| self.follow(id, stored, with_sources));
     }
 
-    /// A memory that was there already, and that those messages only said again, stays.
+    /// Adds the memories made from messages that go whole, but not those that they only repeated.
     fn take_made_from_whole_messages(&mut self, stored: StoredMemories) {
         if self.conversations.is_empty() && self.messages.is_empty() {
             return;

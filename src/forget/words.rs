@@ -1,4 +1,4 @@
-//! The exact words that the owner gave, known again in another letter case, wrapped or escaped.
+//! The exact words that the owner gave, recognised in another letter case, wrapped or escaped.
 
 use std::ops::Range;
 
@@ -37,7 +37,7 @@ impl Words {
         self.sieve.passes(text) && (self.are_in_plain(&plain(text)) || undated() || masked())
     }
 
-    /// `cat` is not in `education`, nor `212` in `2120`.
+    /// Matches whole words only: `cat` is not in `education`, nor `212` in `2120`.
     pub(super) fn are_in_plain(&self, text: &str) -> bool {
         let joins = |a: Option<char>, b: Option<char>| {
             a.zip(b).is_some_and(|(a, b)| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric())

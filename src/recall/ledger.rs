@@ -13,15 +13,15 @@ use crate::text::discretion::{
 };
 
 const VERSION: u32 = 1;
-/// Of each kind. A host compacts a conversation, which starts its ledger anew, well before this.
+/// The most marks kept of each kind. A host compacts, which resets the ledger, well before this.
 const MOST_MARKS: usize = 8000;
 const MOST_CONVERSATIONS: usize = 200;
-/// The end of a text that is noted: a paste can be far larger than anything worth recalling.
+/// How much of a text's end is noted: a paste can be far larger than anything worth recalling.
 const TEXT_BYTES: usize = 256 << 10;
 
-/// Hashes and IDs only, so it holds nothing that `forget` would have to erase.
+/// What a conversation has seen, as hashes and IDs only, so `forget` has nothing to erase here.
 ///
-/// Losing it costs a repeated line. So it is never synced, and no failure to keep it is an error.
+/// Losing it costs a repeated line. So it is never synced, and a failure to save it is no error.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Ledger {
     version: u32,
@@ -29,13 +29,13 @@ pub(crate) struct Ledger {
     given: Marks,
     /// The conversation's own messages, which capture soon puts in the index.
     said: Marks,
-    /// Whether this exchange is off the record, and how long the next ones are.
+    /// Whether this exchange is off the record, and for how long the next ones are.
     #[serde(default)]
     unrecorded: (bool, Later),
     /// How many of `said` came before this exchange.
     #[serde(default)]
     before_exchange: usize,
-    /// The host's ID for it.
+    /// The host's ID for the conversation.
     #[serde(skip)]
     pub conversation: Option<String>,
     /// The IDs of the memories whose saving the owner has been shown.
@@ -65,7 +65,7 @@ impl Ledger {
         let _ = fs::remove_file(root.join(&path(conversation)));
     }
 
-    /// Keeps the conversations that were active last.
+    /// Deletes the ledgers of all but the most recently active conversations.
     pub fn prune(root: &Root) {
         let mut paths = root.files_in(&folder()).unwrap_or_default();
         paths.sort_by_cached_key(|path| fs::metadata(root.join(path)).ok()?.modified().ok());
@@ -78,7 +78,7 @@ impl Ledger {
         self.given.add(text);
     }
 
-    /// Follows what a prompt asks to be off the record, since a short text is guessed from its hash.
+    /// Notes a prompt unless it is off the record, since a short text can be guessed from its hash.
     pub fn note_prompt(&mut self, prompt: &str) {
         let request = PrivacyRequest::in_text(&without_private(prompt));
         let asks = request.discretion == Discretion::Unrecorded;

@@ -30,10 +30,10 @@ impl Default for RecallSettings {
     }
 }
 
-/// The budget over this is how many hits are asked for: enough to fill it, with some to drop.
+/// The budget divided by this is how many hits are asked for: enough to fill it, with some to drop.
 pub(crate) const SMALL_HIT_BYTES: usize = 120;
 
-/// So many of a question's best hits go before those of the whole prompt, unless those have its best.
+/// How many of a question's hits go first, unless the whole prompt's top hits include its best.
 const LEADING_HITS: usize = 4;
 
 /// The hits for a prompt and for its questions, which the rest of its words would drown.

@@ -7,7 +7,7 @@ use crate::text::markdown;
 
 const QUOTED_CHARACTERS: usize = 50;
 
-/// `told` is a start-up context.
+/// The line for a conversation's start. `told` is the start-up context.
 pub(crate) fn at_start(told: &str, project: Option<&str>, language: Language) -> Option<String> {
     let count = told.lines().filter(|line| line.starts_with("- ")).count();
     let line = match project.map(place::short_name) {
@@ -21,7 +21,7 @@ pub(crate) fn at_start(told: &str, project: Option<&str>, language: Language) ->
     (count > 0).then_some(line)
 }
 
-/// `told` is a recall, and may be empty.
+/// The line for a prompt. `told` is the recall, and may be empty.
 pub(crate) fn at_prompt(told: &str, saved: &[Item], language: Language) -> Option<String> {
     let recalled = Vec::from_iter(told.lines().filter_map(hit_text).map(quoted));
     let wording = |memory: &Item| match memory.is_private() {
@@ -51,7 +51,7 @@ fn hit_text(line: &str) -> Option<&str> {
     Some(text)
 }
 
-/// It goes to a terminal, so it has no control characters.
+/// Quotes a text for a terminal, without control characters.
 fn quoted(text: &str) -> String {
     let text = markdown::one_line(text).replace(char::is_control, "");
     format!("“{}”", markdown::shorten(&text, QUOTED_CHARACTERS))

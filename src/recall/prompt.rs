@@ -9,7 +9,7 @@ use crate::text::sentences;
 const END_BYTES: usize = 2000;
 /// A name is one word, or at most three characters.
 const NAME_HALF_WORDS: usize = 3;
-/// Of a prompt's questions, the last so many are also searched for alone.
+/// How many of a prompt's last questions are also searched for alone.
 const MOST_QUESTIONS: usize = 2;
 /// The classes of the words that make a question.
 const ASKING: [&str; 3] = ["question", "inquiry", "interrogative"];
@@ -42,14 +42,15 @@ fn ends(prompt: &str) -> String {
     format!("{head}\n{tail}")
 }
 
-/// Without the marks that a greeting leaves behind.
+/// A text without the punctuation that removing a greeting leaves behind.
 fn trimmed(text: &str) -> String {
     let is_mark = |c: char| ",.!?，。！？".contains(c);
     let text = text.trim_start_matches(|c: char| c.is_whitespace() || is_mark(c)).trim_end();
     text.trim_end_matches(is_mark).strip_suffix("  ").map_or(text, str::trim_end).into()
 }
 
-/// If a sentence asks something: all of it, and then what follows the clauses that lead up to that.
+/// A question's wordings: the whole sentence, then from its last asking clause on. `None` if it
+/// isn't one.
 fn wordings(sentence: &str) -> Option<Vec<String>> {
     let phrases = Phrases::of(sentence);
     let asking = Vec::from_iter(ASKING.iter().flat_map(|class| phrases.spans(class)));

@@ -8,7 +8,7 @@ use crate::store::raw::{self, Role};
 use crate::text::failure;
 use crate::text::words::{self, WordKind};
 
-/// They are long, and share many words with any prompt by chance.
+/// The most lists recalled, since they are long and share many words with any prompt by chance.
 const MOST_LISTS: usize = 2;
 const ERROR_BYTES: usize = 400;
 
@@ -44,7 +44,7 @@ fn is_list(hit: &Hit) -> bool {
     hit.speaker.as_deref() == Some(Role::Actions.name())
 }
 
-/// Paths and numbers differ from one time to the next, so most of the words are enough.
+/// Whether a list met `error`. Most of the words are enough, since paths and numbers vary.
 fn has_met(hit: &Hit, error: &str) -> bool {
     let asked = terms(error);
     let errors =

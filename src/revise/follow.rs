@@ -22,8 +22,9 @@ fn is_reworded(entry: &Item, item: &Item) -> bool {
     entry.corrected && daily_log::bare(&entry.text) != item.text
 }
 
-/// What a copy in the file at `path` should say. A topic tells what holds, and the rest tell of the past.
-/// What belongs to a project stays out of the files that the personal agent learns from.
+/// What a copy in the file at `path` should say, or `None` to remove it. A topic drops a replaced
+/// memory, while other files tell of the past. A project's memories stay out of topics and the
+/// improvement log, which the personal agent learns from.
 fn wording(memory: &Item, path: &str) -> Option<String> {
     let is_outdated = memory.status == Status::Replaced && topics::is_topic_path(path);
     let is_personal = topics::is_topic_path(path) || root::file_stem(path) == "improvement_log";
@@ -79,7 +80,8 @@ impl Reviser<'_> {
         let conversations =
             HashSet::<String>::from_iter(cited.iter().map(|it| raw::conversation_of(it)));
         let first = memory.date.map(|date| date.saturating_sub(1.day()));
-        // The conversations whose latest exchange is one of them. A reply may come after midnight.
+        // `within` has the conversations now in a cited exchange, as a reply may come after
+        // midnight.
         let (mut within, mut hidden) = (HashSet::new(), HashSet::new());
         for part in raw::parts(self.root)?.into_iter().filter(|part| Some(part.day) >= first) {
             let text = self.root.read_text(&part.path)?.unwrap_or_default();

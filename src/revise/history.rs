@@ -17,9 +17,9 @@ use crate::store::shelf::{self, write};
 pub struct Version {
     /// The memory's ID, or that of one whose place it took.
     pub id: String,
-    /// How it came to stand so.
+    /// The change that led to this version.
     pub change: Act,
-    /// Who did that, if it is on record.
+    /// Who made the change, if it is on record.
     pub by: Option<String>,
     pub date: Option<Date>,
     pub time: Option<Timestamp>,
@@ -28,7 +28,7 @@ pub struct Version {
     pub status: Option<Status>,
     /// The raw messages that the first text came from.
     pub cites: Vec<String>,
-    /// Where that came from, in words.
+    /// Where the first text came from, in words.
     pub source: Option<String>,
     #[serde(skip)]
     pub(crate) memory: Option<Item>,

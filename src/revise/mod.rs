@@ -17,14 +17,14 @@ use crate::store::{files, git, skills};
 use crate::text::secrets;
 use crate::{Error, Result};
 
-/// An entry settles only those of so many days before it.
+/// How many days back an entry can replace or close another.
 pub(crate) const LOG_DAYS: i64 = 30;
 
 pub(crate) struct Reviser<'a> {
     pub root: &'a Root,
     pub lock: &'a WriteLock,
     pub author: Author<'a>,
-    /// Whether the author may change a file. Upkeep brings the others up to date.
+    /// Whether the author may change a file. Upkeep later updates the files that they may not.
     pub may_change: &'a dyn Fn(&str) -> bool,
 }
 
@@ -104,8 +104,8 @@ impl<'a> Reviser<'a> {
         retired.map(|retired| retired.memory)
     }
 
-    /// Takes a memory away with its copies. What was said stays, and is not promoted again. What
-    /// it replaced holds again, and what it closed is open again: those are returned.
+    /// Removes a memory and its copies. Its sources stay, and are not promoted again. Returns the
+    /// memories that it had replaced or closed, which now hold again.
     pub fn drop(&self, memory: &Item, act: Act) -> Result<Vec<Item>> {
         if memory.shares_its_file() {
             return Err(Error::conflict(t!("{path} holds a second item", path = memory.path))
@@ -123,7 +123,7 @@ impl<'a> Reviser<'a> {
 
         let revive = |other: &Item| {
             self.apply(other, None, |other| {
-                // If this one had been replaced in turn, its successor takes the older one's place.
+                // If the dropped memory was itself replaced, its successor replaces the older one.
                 other.replaced_by =
                     memory.replaced_by.clone().filter(|_| other.replaced_by.is_some());
                 other.closed_by = None;
@@ -144,8 +144,8 @@ impl<'a> Reviser<'a> {
         Ok(revived)
     }
 
-    /// A change that is on record already, or needs none. The copies go first, so that after a
-    /// crash a private item has left none behind.
+    /// Applies a change that is on record already, or needs no record. The copies change first, so
+    /// that after a crash a private item has left none behind.
     pub fn apply(
         &self,
         memory: &Item,
@@ -153,7 +153,7 @@ impl<'a> Reviser<'a> {
         change: impl Fn(&mut Item),
     ) -> Result<Revised> {
         let memory = &write::adopt(self.root, self.lock, memory)?;
-        // On a lone machine, a new status is the only line that changes.
+        // Only a merge needs the time of a change of status, so a lone machine leaves it out.
         let may_merge = git::carries_memory(self.root) || self.root.roll().is_shared();
         let change = |memory: &mut Item| {
             let (text, status, trail) = (memory.text.clone(), memory.status, memory.trail.clone());

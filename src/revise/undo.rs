@@ -99,7 +99,7 @@ impl Reviser<'_> {
         Ok(restored.memory)
     }
 
-    /// A record may have come from an import, so its path is checked.
+    /// Restores a dropped memory. The record may have come from an import, so its path is checked.
     fn bring_back(&self, memory: &Item, snapshot: &EarlierText) -> Result<Item> {
         let is_plain = files::plain_path(&snapshot.path).as_ref() == Some(&snapshot.path);
         match memory.date {

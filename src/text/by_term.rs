@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-/// One chain for each term, all in one list, so that filling it takes hardly any allocation.
+/// One linked list for each term, all in one `Vec`, so that filling it hardly allocates.
 #[derive(Default)]
 pub(crate) struct ByTerm {
     /// By term: how many memories have it, and the place of the last one's link.

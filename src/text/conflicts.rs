@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use super::markdown;
 
-/// A text as if both sides had been kept. No line moves: markers and the common ancestor turn
-/// blank, and the second side starts under the heading that the first did. It is borrowed if there are none.
+/// A text with both sides of each conflict kept, or borrowed if it has none. No line moves: markers
+/// and the common ancestor turn blank, and the second side starts under the same heading as the
+/// first.
 pub(crate) fn both_sides(text: &str) -> Cow<'_, str> {
     if !text.contains("<<<<<<<") {
         return text.into();

@@ -18,8 +18,8 @@ use crate::capture::thread::{KeptMessage, Rules};
 use crate::hosts::Host;
 use crate::hosts::tables::{Conversations, RowFate, Session};
 
-/// What is this much older than the last record that was read is not offered again, so a message
-/// that was deleted from the raw layer stays out. A chat's messages may arrive out of order.
+/// A record this much older than the last one read is not offered again, so a message that was
+/// deleted from the raw layer stays out. A chat's messages may arrive out of order.
 const SETTLED: SignedDuration = SignedDuration::from_hours(24);
 const LONG_JOB_SESSIONS: u64 = 50;
 
@@ -27,10 +27,10 @@ const LONG_JOB_SESSIONS: u64 = 50;
 #[derive(Default)]
 struct History {
     standings: Vec<RowFate>,
-    /// The latest time that the last reading met, and before which nothing is offered.
+    /// The latest time that the last reading met, and the time before which nothing is offered.
     earlier: Option<(Timestamp, Timestamp)>,
     latest: Option<Timestamp>,
-    /// The latest of the times that the last reading could have met.
+    /// The time of the latest record that is still there from the last reading.
     surviving: Option<Timestamp>,
     undone: Option<Withdrawal>,
 }
@@ -40,7 +40,7 @@ impl History {
         self.earlier.zip(time).is_some_and(|((_, settled), time)| time < settled)
     }
 
-    /// Those of `found` that are to be stored.
+    /// The messages of `found` that are to be stored.
     fn sift(&mut self, mut found: Vec<(Host, KeptMessage)>) -> Vec<(Host, KeptMessage)> {
         found.retain(|(_, KeptMessage { message, position, .. })| {
             let standing = self.standings[*position as usize];
@@ -54,8 +54,8 @@ impl History {
         found
     }
 
-    /// A host takes back a conversation's last turns by deleting them. Where it also rewrites whole
-    /// histories, one with nothing left of the old is not taken for that.
+    /// The last turns that the host took back by deleting them. If the host also rewrites whole
+    /// histories, a history with no old record left is taken for a rewrite instead.
     fn deleted(&self, session: &str, may_be_rewritten: bool) -> Option<Withdrawal> {
         let (last, _) = self.earlier.filter(|(last, _)| self.surviving < Some(*last))?;
         let after = self.surviving.or((!may_be_rewritten).then_some(Timestamp::UNIX_EPOCH))?;
@@ -149,7 +149,7 @@ impl Scan<'_> {
         let (position, known) = (history.standings.len() as u64, self.withdrawals.len());
         history.standings.push(standing);
         let found = self.follow(reading, Ok(record), position, position + 1)?;
-        // Those were carried out when the record was new, and the owner may have thought again since.
+        // An old record's withdrawals were carried out already, and the owner may have undone them.
         if history.is_settled(time) {
             self.withdrawals.truncate(known);
         }

@@ -58,7 +58,7 @@ impl Follower<'_> {
         Ok(())
     }
 
-    /// A detached checkout is on no branch.
+    /// Notes the record's branch. A detached checkout is on none.
     pub(super) fn note_branch(&mut self, record: &TranscriptRecord, position: u64) {
         let Some(name) = record.branch else { return };
         let branch = (!["", "HEAD"].contains(&name)).then(|| bounded(name));
@@ -105,7 +105,7 @@ impl Follower<'_> {
         self.thread.begun = Some(begun);
     }
 
-    /// `None` if nothing was done that may be kept.
+    /// The exchange's list of actions so far. `None` if nothing was done that may be kept.
     pub fn work_so_far(&self) -> Option<(Host, KeptMessage)> {
         let (host, begun) = (self.thread.host?, self.thread.begun.as_ref()?);
         let (mut discretion, _) = self.thread.confidence.answer("", &self.echoes);
@@ -142,7 +142,8 @@ impl Follower<'_> {
             .then_some((host, KeptMessage { message, masked, dated, cut: false, position }))
     }
 
-    /// From the conversation's folder, if it lies there. `None` in an excluded one.
+    /// A path, relative to the conversation's folder if it lies there. `None` in an excluded
+    /// folder.
     fn shown_path<'p>(&self, path: &'p str) -> Option<&'p str> {
         let home = self.thread.first_folder.as_deref();
         let within = home.and_then(|home| path.strip_prefix(home)?.strip_prefix(['/', '\\']));

@@ -46,7 +46,7 @@ impl LaterMemories {
         Ok(memories)
     }
 
-    /// Without the exchanges whose words no longer hold.
+    /// The messages, without the exchanges whose words no longer hold.
     pub(super) fn still_holding(&self, messages: Vec<Message>) -> impl Iterator<Item = Message> {
         let (mut open, mut exchanges, mut outdated) = (HashMap::new(), Vec::new(), HashSet::new());
         for (at, message) in messages.iter().enumerate() {
@@ -63,7 +63,7 @@ impl LaterMemories {
         placed.filter(move |(_, exchange)| !outdated.contains(exchange)).map(|(message, _)| message)
     }
 
-    /// A rule or a fact is told as its item, and not once more as a request.
+    /// A message without the sentences that became items, which are told already.
     pub(super) fn unsaid_by_items(&self, message: &Message) -> String {
         let mut text = message.text.clone();
         let Some(hashes) = self.in_items.get(&message.citation()) else { return text };

@@ -20,13 +20,13 @@ use crate::store::root::{self, Root};
 use crate::store::{files, place};
 use crate::text::{fence, markdown, secrets};
 
-/// An older conversation is left to search, so that a new project's first need not read all of history.
+/// How far back to look, so that a new project's first conversation needn't read all of history.
 const MOST_DAYS: i64 = 180;
-/// Once a conversation is found, so many more files are read for how it began.
+/// Once a conversation is found, how many more files are read for how it began.
 const EARLIER_FILES: usize = 2;
 const REQUEST_BYTES: usize = 200;
 const ENDING_BYTES: usize = 320;
-/// So many exchanges from the end are looked through for a next step.
+/// How many exchanges from the end are searched for a next step.
 const CLOSING_EXCHANGES: usize = 3;
 
 /// The latest stored messages that are `wanted`, oldest first: enough to hold a conversation's end.
@@ -61,7 +61,7 @@ fn has_subject(message: &Message) -> bool {
         || message.role == Role::Owner && wording::has_subject(&message.text)
 }
 
-/// On the conversation `own` if it has anything to tell, or else on the one that ended last.
+/// The section on the conversation `own` if it has anything to tell, or else on the last to end.
 pub(crate) fn section(
     messages: Vec<Message>,
     memories: &LaterMemories,
@@ -138,7 +138,7 @@ fn final_reply(exchange: &[Message]) -> Option<&Message> {
     reply.filter(|reply| reply.is_final != Some(false))
 }
 
-/// The last that was named, unless the agent has been at work since.
+/// The last next step that was named, unless the agent has been at work since.
 fn next_step<'a>(exchanges: &[&'a [Message]]) -> Option<(&'a Message, wording::NextStep)> {
     for exchange in exchanges.iter().rev().take(CLOSING_EXCHANGES) {
         let has_worked = exchange.iter().any(|message| message.role == Role::Actions);

@@ -3,9 +3,9 @@
 use crate::text::languages::Phrases;
 use crate::text::{markdown, sentences};
 
-/// A longer message is about something, whatever else it says.
+/// A longer message has a subject, whatever else it says.
 const SHORT_BYTES: usize = 200;
-/// A next step is looked for in so much of a message's end.
+/// How much of a message's end is searched for a next step.
 const CLOSING_BYTES: usize = 4 << 10;
 const MOST_STEPS: usize = 3;
 /// The classes of the words that name no subject.
@@ -27,13 +27,13 @@ impl Asks {
         phrases.has("recap").then_some(Self::Recap).or_else(|| is_onward().then_some(Self::Onward))
     }
 
-    /// Whether a prompt asks this, and names nothing else to search for.
+    /// Whether a prompt only asks about the work so far, and names nothing else to search for.
     pub fn is_all_of(prompt: &str) -> bool {
         Self::in_prompt(prompt).is_some() && !has_subject(prompt)
     }
 }
 
-/// "Thanks", "yes please" and "continue" have none.
+/// Whether a text has a subject. "Thanks", "yes please" and "continue" have none.
 pub(super) fn has_subject(text: &str) -> bool {
     text.len() > SHORT_BYTES || Phrases::of(text).words_outside(&EMPTY).next().is_some()
 }

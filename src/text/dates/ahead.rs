@@ -33,7 +33,7 @@ pub(crate) struct Ahead {
     pub mentions: Vec<DateMention>,
     pub every: Option<Every>,
     pub is_lunar: bool,
-    /// A date that could mean two days, or that is none.
+    /// A date that is ambiguous or impossible.
     pub unclear: Option<DateError>,
     /// The bytes of all that was read.
     spans: Vec<Range<usize>>,
@@ -78,7 +78,7 @@ impl Ahead {
         ahead
     }
 
-    /// `gap` is the text since the last mention. Says whether this one named any days.
+    /// Adds a date, and returns whether it named any days. `gap` is the text since the last date.
     fn take(
         &mut self,
         reading: ComingDate,

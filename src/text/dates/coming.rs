@@ -10,7 +10,7 @@ use super::period::{CalendarUnit, Setting, Unit, shift};
 use super::written::{self, DateFlaw, DateSetting, ORDINALS};
 use super::{DateError, Every, LunarDay, chinese, english, stretch};
 
-/// A day with no year that passed no longer ago than this is overdue, rather than next year's.
+/// A day with no year that passed within this many days is overdue, rather than next year's.
 const JUST_PASSED_DAYS: i64 = 14;
 const LUNAR: &[&str] = &["农历", "阴历", "旧历", "農曆", "陰曆", "lunar"];
 
@@ -20,11 +20,11 @@ pub(super) enum ComingDate {
     Days(Date, Date),
     Range(Date, Date),
     Lunar(Date),
-    /// The next one of its name.
+    /// The next day with this weekday's name.
     Weekday(Date),
     /// The last day of "for ten days".
     Lasting(Date),
-    /// With the next day, if the same words name it.
+    /// An interval, with its next day if the same words name that.
     Repeats(Every, Option<Date>),
     Unclear(DateError),
 }
@@ -40,7 +40,7 @@ pub(super) fn names_lunar_calendar(text: &str) -> bool {
     LUNAR.iter().any(|name| text.split(name).skip(1).any(|after| !is_festival(after)))
 }
 
-/// With `is_lunar`, a month and a day are those of the lunar calendar.
+/// Reads a coming date. With `is_lunar`, a month and a day are those of the lunar calendar.
 pub(super) fn read(at: &mut Scanner, setting: Setting, is_lunar: bool) -> Option<ComingDate> {
     let today = setting.today;
     let is_solar = ["阳历", "公历", "陽曆"]
@@ -122,7 +122,7 @@ fn ordinal(at: &mut Scanner) -> Option<i32> {
     })
 }
 
-/// As [`super::make_absolute`] notes a week.
+/// Reads a week in the form that [`super::make_absolute`] notes it.
 fn noted_week(at: &mut Scanner) -> Option<ComingDate> {
     let in_english = at.phrase("week of ");
     let monday = written::read(at, DateSetting::Prose)?.ok()?;
@@ -297,7 +297,7 @@ fn day_of_month(at: &mut Scanner, Setting { before, today, .. }: Setting) -> Opt
     days.find(|date| i32::from(date.day()) == number).map(day)
 }
 
-/// A bare weekday. Whoever meant today would have said so.
+/// A bare weekday, which is never today: whoever meant today would have said so.
 fn weekday(at: &mut Scanner, setting: Setting) -> Option<ComingDate> {
     let weekday = at.weekday().or_else(|| at.any(CHINESE_WEEK).then(|| chinese::weekday(at))?)?;
     let is_habit = at.sees(&[" mornings", " afternoons", " evenings", " nights"])

@@ -1,7 +1,7 @@
-//! A place in a text, and the small readers that date spellings are built from.
+//! A scanner over a text, with the small readers that date spellings are built from.
 //!
 //! Dates are read on every search, where compiling a regex would cost more than the search. Every
-//! reader leaves the cursor where it was when it fails.
+//! reader leaves the scanner where it was when it fails.
 
 use jiff::civil::Weekday;
 

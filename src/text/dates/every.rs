@@ -1,4 +1,4 @@
-//! The intervals at which a date comes round.
+//! The intervals at which a date repeats.
 
 use jiff::Span;
 use jiff::civil::Date;
@@ -7,7 +7,7 @@ use super::LunarDay;
 use crate::text::vocabulary::vocabulary;
 
 vocabulary! {
-    /// How often an item comes round.
+    /// How often an item repeats.
     #[non_exhaustive]
     pub enum Every as "interval" {
         /// On the same day of the same month.

@@ -7,9 +7,9 @@ pub(crate) enum Lead {
     On,
     By,
     Until,
-    /// It ends a length of time, which may as well be a rule's: "keep it for 30 days".
+    /// The date ends a length of time, which may just be a rule's: "keep it for 30 days".
     For,
-    /// It says where something starts or which one is meant, and so is no date to wait for.
+    /// The date says when something starts or which one is meant, so it is nothing to wait for.
     Since,
 }
 
