@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// So much of each end of a long output is read.
+/// How much of each end of a long output is read.
 const END_BYTES: usize = 32 << 10;
 
 fn pattern(source: &str) -> Regex {

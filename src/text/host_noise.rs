@@ -20,7 +20,7 @@ const MARKS: [&str; 14] = [
     "[System Message]",
 ];
 
-/// Clauses that open one.
+/// Clauses that open a prompt from the host.
 const OPENINGS: [&str; 14] = [
     "Read HEARTBEAT.md if it exists",
     "A new session was started via /new or /reset",
@@ -47,7 +47,7 @@ const SILENCES: [&str; 4] = ["NO_REPLY", "HEARTBEAT_OK", "ANNOUNCE_SKIP", "REPLY
 
 pub(crate) const UNTRUSTED: &str = "<<<EXTERNAL_UNTRUSTED_CONTENT";
 
-/// `signed` is whether the message names a sender. A person may well start by quoting a mark.
+/// Whether a text is the host's prompt. If `signed` by a sender, it may be a person quoting a mark.
 pub(crate) fn is_prompt(text: &str, signed: bool) -> bool {
     let first_line = text.lines().next().unwrap_or_default().trim_end();
     let has_opening =
@@ -63,7 +63,7 @@ pub(crate) fn is_prompt(text: &str, signed: bool) -> bool {
         || !signed && is_unsigned_prompt(text)
 }
 
-/// `/status` or `/model@bot name`. With more words, some are a message.
+/// Whether a text is `/status` or `/model@bot name`. With more words, it may be a message.
 fn is_command(text: &str) -> bool {
     let Some(rest) = text.strip_prefix('/').filter(|rest| rest.is_ascii()) else { return false };
     let name = rest.split([' ', '@']).next().unwrap_or_default();

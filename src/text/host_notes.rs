@@ -66,7 +66,7 @@ fn split_source(line: &str) -> Option<(&str, &str)> {
     Some((text.trim_end(), source))
 }
 
-/// A promoted line is several lines of a log squashed into one, dreaming scratch and all.
+/// A promoted line's own words. The host squashes several lines into one, dreaming scratch and all.
 fn without_promotion(line: &str) -> Cow<'_, str> {
     let Some((text, _)) = split_source(line) else { return line.into() };
     let text = markdown::after_list_marker(text.trim_start()).unwrap_or(text);
@@ -94,7 +94,7 @@ fn before_scratch(text: &str) -> &str {
     &text[..starts.filter_map(|start| text.find(start)).min().unwrap_or(text.len())]
 }
 
-/// A wrapper is a label and a fenced block. The speaker's name moves down to the words after it.
+/// Blanks each wrapper: a label and a fenced block. The speaker's name moves down to the words.
 fn blank_wrappers(lines: &mut [Cow<str>]) {
     const MOST_LINES: usize = 200;
     let mut speaker = None;
@@ -126,7 +126,7 @@ fn unquote(line: &mut Cow<str>) {
     }
 }
 
-/// The host's prompts, and the notes that it quotes at a start. Its agent's replies stay.
+/// Blanks the host's prompts, and the notes that it quotes at a start. The agent's replies stay.
 fn blank_host_turns(lines: &mut [Cow<str>]) {
     for turn in lines.chunk_by_mut(|_, next| split_speaker(next).0.is_none()) {
         if turn[0].strip_prefix("user: ").is_some_and(|text| host_noise::is_prompt(text, false)) {

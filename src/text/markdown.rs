@@ -14,7 +14,7 @@ pub(crate) fn with_line_feeds(text: &str) -> Cow<'_, str> {
     if text.contains('\n') { text.into() } else { text.replace('\r', "\n").into() }
 }
 
-/// Keeps text from opening a comment: comments are our markers and the host's, and hide what follows.
+/// Keeps text from opening a comment, which would hide what follows or pass for a marker.
 pub(crate) fn escape_comments(text: &str) -> Cow<'_, str> {
     if text.contains("<!--") { text.replace("<!--", "<\\!--").into() } else { text.into() }
 }
@@ -24,7 +24,7 @@ pub(crate) fn unescape_comments(text: &str) -> Cow<'_, str> {
     if text.contains("<\\!--") { text.replace("<\\!--", "<!--").into() } else { text.into() }
 }
 
-/// For a heading, a field or a table cell.
+/// A text on one line, for a heading, a field or a table cell.
 pub(crate) fn one_line(text: &str) -> String {
     let is_odd = |c: char| c != ' ' && (c.is_whitespace() || c.is_control() || c == '\u{feff}');
     if !text.contains(is_odd) && !text.contains("  ") {
@@ -54,7 +54,7 @@ pub(crate) fn link_target(path: &str) -> String {
         .replace('<', "%3C")
 }
 
-/// One list item, with no line end, that stays one whatever headings or fences the text holds.
+/// A text as a single list item, with no line end, whatever headings or fences it holds.
 pub(crate) fn bullet(text: &str) -> String {
     let text = tidy(text);
     let lines: Vec<String> = escape_comments(&text).lines().map(escape_block_start).collect();
@@ -126,7 +126,7 @@ pub(crate) fn hashtags(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A log entry's words, without the `#tags` that follow them. In "moved to #ops" it is a word.
+/// A log entry without its trailing `#tags`. In "moved to #ops" the tag is a word, and stays.
 pub(crate) fn without_closing_tags(mut text: &str) -> &str {
     const LEADS_ON: [&str; 13] = [
         " to", " of", " in", " on", " from", " into", " as", " is", " and", "到", "为", "在", "成",

@@ -37,7 +37,7 @@ pub fn split_citations(text: &str) -> (String, Vec<String>) {
     (markdown::unescape_comments(plain.trim()).into_owned(), cites)
 }
 
-/// The owner's own comments are notes like any other, and stay findable.
+/// Whether a comment is otolith's or the host's. The owner's own are notes, and stay findable.
 fn is_machine_comment(comment: &str) -> bool {
     let inside = comment.trim_start_matches("<!--").trim_start();
     ["otolith:", "openclaw", "trigger:", "importance:", "project:"]
@@ -97,7 +97,7 @@ fn dreaming_marker(line: &str) -> Option<(&str, &str)> {
     line.strip_prefix("<!-- openclaw:dreaming:")?.strip_suffix(" -->")?.split_once(':')
 }
 
-/// With a marker missing, scratch is still known by its shape, and real notes around it stay.
+/// Blanks dreaming scratch that has lost its markers, by its shape. Real notes around it stay.
 fn blank_stray_candidates(lines: &mut [&str]) {
     let is_score = |line: &str| {
         let label = markdown::field(line.trim()).map(|(label, _)| label);

@@ -14,13 +14,13 @@ const PIECE_BYTES: usize = 1000;
 /// A longer line is cut between sentences. Cutting sooner would push its true neighbours out of view.
 const LINE_BYTES: usize = 4000;
 const HEADING_CHARACTERS: usize = 100;
-/// Each block carries its headings. Once they have taken this much, and four times the text's own
-/// size, it gets only the nearest short one.
+/// The budget for the headings that blocks carry, plus four times the text's size. Once it is
+/// spent, a block gets only its nearest short heading.
 const HEADING_ROOM: usize = 1 << 20;
 const SHORT_HEADING_BYTES: usize = 32;
 /// Outer list items past this depth add nothing to what an inner one is about.
 const DEEPEST: usize = 4;
-/// A line that is only `**Lessons:**` heads the list or paragraphs below it, under any real heading.
+/// The heading level of a line that is only `**Lessons:**`, which is below any real heading.
 const LABEL_LEVEL: usize = 7;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -52,7 +52,7 @@ pub(crate) fn split(lines: &[&str]) -> Vec<Block> {
     splitter.blocks
 }
 
-/// A reply's bold list item only heads the items under it, which carry it, so it is no block.
+/// As [`split`], but drops a bold list item that only heads others, since they carry its words.
 pub(crate) fn split_message(lines: &[&str]) -> Vec<Block> {
     let mut blocks = split(lines).into_iter().peekable();
     let mut kept = Vec::new();
@@ -194,7 +194,7 @@ impl Splitter {
         self.open = !text.is_empty();
     }
 
-    /// A heading with nothing under it is a note in itself, and so is one too long to be a label.
+    /// Ends a section. A heading with nothing under it becomes a block of its own.
     fn close_section(&mut self, next_level: usize) {
         let bare = self.bare_heading.take().zip(self.headings.last().cloned());
         if let Some((number, (level, title))) = bare.filter(|(_, (level, _))| next_level <= *level)
@@ -233,7 +233,7 @@ fn is_decoration(line: &str) -> bool {
     line.chars().all(|c| "-=*_|:>`~ ".contains(c))
 }
 
-/// As the turns of a pasted chat do: `Ada: …`, `用户：…`.
+/// Whether a line opens with a label, as the turns of a pasted chat do: `Ada: …`, `用户：…`.
 fn opens_with_label(line: &str) -> bool {
     let label = line.char_indices().take(24).find(|(_, c)| matches!(c, ':' | '：'));
     label.is_some_and(|(at, colon)| {

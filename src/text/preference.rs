@@ -2,7 +2,7 @@
 
 use super::languages::Phrases;
 
-/// A preference that names these is about the owner's life, whatever else it says.
+/// A preference with a word of these classes is about the owner's life, whatever else it says.
 const PERSONAL: [&str; 3] = ["kin", "person", "ailment"];
 
 /// The words of a rule that name no subject.
@@ -21,7 +21,7 @@ const FRAME: [&str; 12] = [
     "speaker",
 ];
 
-/// Whether it is plainly about how the owner likes to be answered, and about nothing else.
+/// Whether a text is plainly about how the owner likes to be answered, and about nothing else.
 pub(crate) fn is_about_answers(text: &str) -> bool {
     let phrases = Phrases::of(text);
     // One word may say which manner. With more, as in "reply to webhooks with 202", it has a subject.
@@ -40,7 +40,7 @@ pub(crate) fn is_for_any_agent(text: &str) -> bool {
         && !phrases.has_any(&PERSONAL)
 }
 
-/// For an item that was saved with no kind.
+/// Whether a text is worded as a preference, for an item that was saved with no kind.
 pub(crate) fn is_worded_as_one(text: &str) -> bool {
     Phrases::of(text).has_any(&["rule", "preference", "henceforth"])
 }

@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::abbreviation;
 
-/// The segmenter looks ahead from each mark after a full stop, so longer runs would cost their square.
+/// Longer runs of marks are hidden from the segmenter, whose lookahead would take quadratic time.
 const LONGEST_RUN_OF_MARKS: usize = 16;
 
 /// The byte range of each sentence, with its closing marks and without the space around it.

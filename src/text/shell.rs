@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// Programs that only look, or move about.
+/// Programs that only read, or change the folder.
 #[rustfmt::skip]
 const LOOKING: [&str; 27] = [
     "cat", "cd", "diff", "echo", "fd", "file", "find", "grep", "head", "jq", "less", "ls", "nl", "printf",

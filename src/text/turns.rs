@@ -7,9 +7,9 @@ use super::{markdown, passages};
 
 /// A time or an emoji may stand before a speaker's label, and after it.
 const DECORATION_BYTES: usize = 32;
-/// `User: ana` is a field of a form. Something that was said is longer.
+/// The fewest bytes of something said. A shorter value, as in `User: ana`, is a form's field.
 const SAYING_BYTES: usize = 12;
-/// Each passage of a turn carries the headings above the chat, so these are few and short.
+/// How many headings above a chat are kept. Few and short, since each passage carries them.
 const OUTER_HEADINGS: usize = 2;
 const HEADING_CHARACTERS: usize = 60;
 /// Where turns are list items, a heading of this level starts other notes.
@@ -34,9 +34,9 @@ impl Party {
 #[derive(Debug, PartialEq)]
 pub(crate) struct SavedTurn {
     pub party: Party,
-    /// Counted from 0, with the line of its label.
+    /// The turn's lines, counted from 0, including its label's.
     pub lines: Range<usize>,
-    /// Whether that line has nothing but the label.
+    /// Whether the first line has nothing but the label.
     pub is_headed: bool,
     /// The note's own headings above the chat.
     pub headings: Vec<String>,

@@ -5,7 +5,7 @@ use calendrical_calculations::gregorian::fixed_from_gregorian;
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-/// The calendar is astronomy, which is only reliable for years near ours.
+/// The years supported. The calendar is computed from astronomy, which is reliable only near ours.
 const YEARS: std::ops::RangeInclusive<i16> = 1900..=2200;
 
 /// A month of 1 to 12 and a day of 1 to 30.

@@ -9,7 +9,7 @@ use super::lead::Lead;
 use super::{DateError, Every};
 use crate::text::languages::Phrases;
 
-/// A longer text is a document, and its dates are not its own.
+/// The longest text that is read. A longer one is a document, which only mentions its dates.
 pub(crate) const LONGEST_BYTES: usize = 900;
 /// The classes whose words don't say which matter it is.
 const GENERAL: [&str; 11] = [
@@ -28,16 +28,16 @@ const GENERAL: [&str; 11] = [
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sort {
-    /// It has to be done, and is overdue otherwise.
+    /// Something that has to be done by then, and is overdue otherwise.
     Deadline,
     /// A document or a subscription runs out.
     Lapse,
-    /// It happens, whatever anyone does, and is then over.
+    /// Something that happens whatever anyone does, and is then over.
     Appointment,
     Anniversary,
-    /// It holds until then.
+    /// Something that holds until then.
     State,
-    /// It has a date, and says no more.
+    /// Anything else with a date.
     Other,
 }
 
@@ -54,7 +54,8 @@ pub(crate) struct Matter {
 }
 
 impl Matter {
-    /// `said` is the day on which it was said. `is_task` is whether it is known to be something to do.
+    /// What a text puts on the calendar, if it was `said` on that day. `is_task` marks a known
+    /// to-do.
     pub fn of(text: &str, said: Date, is_task: bool) -> Option<Self> {
         let ahead = Ahead::of(Some(text).filter(|text| text.len() <= LONGEST_BYTES)?, said);
         if ahead.mentions.is_empty() {
@@ -95,7 +96,8 @@ impl Matter {
         let mut dates = ahead.mentions.iter().filter(counts).filter(is_ahead);
         let mention = match is_moved {
             true => dates.next_back()?,
-            // The earliest is the one that can be missed. "Today" is often only when it was said.
+            // Pick the earliest date, which can be missed. "Today" is often only when the text was
+            // said.
             false => dates.min_by_key(|it| {
                 (it.last <= said, it.lead != Lead::Until || is_task, it.first != it.last, it.last)
             })?,
@@ -149,7 +151,7 @@ pub(crate) fn gives_order(words: &Phrases) -> bool {
     words.opens_with("order") && !words.has_any(&["attendance", "heed", "moved"])
 }
 
-/// Whether its only dates are weekdays that may as well mean every such day.
+/// Whether a text's only dates are weekdays that may as well mean every such day.
 pub(crate) fn may_be_habit(text: &str, said: Date, is_task: bool) -> bool {
     let is_weekday = |mention: &DateMention| mention.may_be_habit && mention.last > said;
     let mentions = Ahead::of(text, said).mentions;
@@ -158,7 +160,7 @@ pub(crate) fn may_be_habit(text: &str, said: Date, is_task: bool) -> bool {
         && Matter::of(text, said, is_task).is_none()
 }
 
-/// A date in `text` that could mean two days, or that is none.
+/// A date in `text` that is ambiguous or impossible.
 pub(crate) fn unclear(text: &str, said: Date) -> Option<DateError> {
     Ahead::of(Some(text).filter(|text| text.len() <= LONGEST_BYTES)?, said).unclear
 }

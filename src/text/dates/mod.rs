@@ -31,7 +31,7 @@ pub(crate) use relative::{make_absolute, without_notes};
 pub(crate) use stretch::{Stretch, stretches};
 use written::{DateFlaw, DateSetting};
 
-/// Why a field or flag is no date. Each holds the value as it was typed.
+/// Why a field or flag is no date. Each variant holds the value as it was typed.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum DateError {
     /// Day and month could be either way round, as in `01/02/2026`.
@@ -109,7 +109,7 @@ pub(crate) fn find(text: &str) -> Option<Date> {
     written::all(text, DateSetting::Prose).next()
 }
 
-/// As [`find`], but not in "was 2026-05-01, now 2026-12-31".
+/// As [`find`], but `None` if the text has two different dates: "was 2026-05-01, now 2026-12-31".
 pub(crate) fn find_only(text: &str) -> Option<Date> {
     let mut dates = written::all(text, DateSetting::Prose);
     dates.next().filter(|first| dates.all(|other| other == *first))

@@ -23,7 +23,7 @@ const CHINESE_PARTS: &[(&str, Days)] = &[
     ("下旬", (21, 31)), ("初", (1, 10)), ("底", (21, 31)), ("末", (21, 31)), ("第一周", (1, 7)),
     ("第二周", (8, 14)), ("第三周", (15, 21)), ("最后一周", (24, 31)),
 ];
-/// Those of the northern hemisphere. A wrong guess only costs a hit its bonus.
+/// The seasons of the northern hemisphere. A wrong guess only costs a hit its bonus.
 #[rustfmt::skip]
 const ENGLISH_SEASONS: &[(&str, (i8, i8))] = &[
     ("spring", (3, 5)), ("summer", (6, 8)), ("autumn", (9, 11)), ("fall", (9, 11)), ("winter", (12, 2)),
@@ -35,7 +35,7 @@ const CHINESE_SEASONS: &[(&str, (i8, i8))] = &[
     ("冬天", (12, 2)), ("冬季", (12, 2)), ("暑假", (7, 8)), ("寒假", (1, 2)), ("上半年", (1, 6)), ("下半年", (7, 12)),
     ("第一季度", (1, 3)), ("第二季度", (4, 6)), ("第三季度", (7, 9)), ("第四季度", (10, 12)), ("年初", (1, 2)),
 ];
-/// One that moves has all the days on which it can fall.
+/// A movable holiday spans all the days on which it can fall.
 #[rustfmt::skip]
 const HOLIDAYS: &[(&str, (MonthDay, MonthDay))] = &[
     ("christmas", ((12, 24), (12, 26))), ("圣诞", ((12, 24), (12, 26))), ("halloween", ((10, 31), (10, 31))),
@@ -53,7 +53,7 @@ const PREPOSITIONS: &[&str] = &[
 /// At most a year of days. It runs into the next year if `last` comes before `first`.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct NamedDays {
-    /// That of `first`.
+    /// The year of `first`.
     pub year: Option<i16>,
     first: MonthDay,
     last: MonthDay,
@@ -85,7 +85,7 @@ impl NamedDays {
         (self.first, self.last) == ((1, 1), (12, 31))
     }
 
-    /// From the start of this one to the end of `end`, unless that is more than a year.
+    /// The days from the start of `self` to the end of `end`, unless that is more than a year.
     pub fn until(self, end: Self) -> Option<Self> {
         let implied = end.year.map(|year| year - i16::from(end.last < self.first));
         let agree = self.year.zip(implied).is_none_or(|(given, implied)| given == implied);

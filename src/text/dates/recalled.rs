@@ -6,7 +6,7 @@ use jiff::civil::{Date, Weekday};
 use super::cursor::{CHINESE_WEEK, Scanner};
 use super::stretch::{Stretch, starts_word, stretches};
 
-/// As [`stretches`], and a weekend has both of its days.
+/// As [`stretches`], but a bare weekday is the last such day, and a weekend has both of its days.
 pub(crate) fn recalled(text: &str, today: Date) -> Vec<Stretch> {
     let mut found = stretches(text, today);
     for (start, first) in text.char_indices().filter(|(at, c)| starts_word(&text[..*at], *c)) {
@@ -29,7 +29,7 @@ pub(crate) fn recalled(text: &str, today: Date) -> Vec<Stretch> {
     found
 }
 
-/// A day of the week, and how many follow it.
+/// Reads a weekday or a weekend: its first day, and how many days follow.
 fn read(at: &mut Scanner) -> Option<(Weekday, i64)> {
     if at.any(&["weekend", "周末", "週末"]) {
         return Some((Weekday::Saturday, 1));

@@ -6,8 +6,8 @@ use super::cursor::Scanner;
 use super::period::{CalendarUnit, Setting, Unit, in_week_of};
 use super::{chinese, english, written};
 
-/// Adds the date after each relative one, and keeps the writer's words: `tomorrow (2026-03-03)`,
-/// `next week (week of 2026-03-09)`, `下个月（2026-04）`. A second pass changes nothing.
+/// Adds the absolute date after each relative one, and keeps the writer's words: `tomorrow
+/// (2026-03-03)`, `next week (week of 2026-03-09)`, `下个月（2026-04）`. A second pass changes nothing.
 ///
 /// "Next Friday" is the Friday of next week. Recurring dates, code and unclear cases are left
 /// alone, since a wrong date is worse than none.

@@ -9,7 +9,7 @@ use super::named::{self, NamedDays};
 use super::period::{CalendarUnit, Setting, Unit, in_week_of, shift};
 use super::{chinese, english, written};
 
-/// A month or day without a year stands for that of any of these years.
+/// A month or day without a year is looked for in this many past years, this year and the next.
 const YEARS_BACK: i16 = 15;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -108,7 +108,7 @@ fn recent(at: &mut Scanner, today: Date) -> Option<NamedDays> {
     at.skip(" ");
     let unit = at.lookup(UNITS).filter(|_| !at.sees(&[" of"]))?;
     let first = shift(today, -count, unit)?;
-    // "这一天" is the day just spoken of, and `Named` holds less than a year.
+    // "这一天" is the day just spoken of, and `NamedDays` holds less than a year.
     ((count, unit) != (1, Unit::Day) && first > shift(today, -1, Unit::Year)?)
         .then(|| NamedDays::between(first, today))
 }

@@ -1,4 +1,4 @@
-//! Knowing hidden words again when the assistant brings them up in a later reply.
+//! Recognising hidden words when the assistant brings them up in a later reply.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,7 @@ use crate::text::words::{self, WordKind};
 
 /// How much of a hidden text is learnt.
 const TEXT_BYTES: usize = 4 << 10;
-/// So many Chinese characters in a row are seldom the same by chance.
+/// This many Chinese characters in a row are seldom the same by chance.
 const RUN: usize = 4;
 
 /// The telling pieces of what was hidden in one conversation. It is never stored.
@@ -23,7 +23,7 @@ impl Echoes {
         }
     }
 
-    /// What the owner goes on to say openly is no longer hidden. Says whether there was any.
+    /// Stops hiding what the owner has now said openly. Returns whether anything was released.
     pub fn release(&mut self, said: &str) -> bool {
         let known = self.0.len();
         if known > 0 {

@@ -12,14 +12,14 @@ pub(crate) use echo::Echoes;
 pub(crate) use request::{Earlier, Later, PrivacyRequest};
 pub(crate) use tags::{split_private, without_private};
 
-/// How a text may be kept. The stricter is the greater.
+/// How a text may be kept. Stricter variants compare greater.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Discretion {
     #[default]
     Open,
-    /// In the vault alone.
+    /// Kept only in the vault.
     Private,
-    /// Nowhere.
+    /// Not kept at all.
     Unrecorded,
 }

@@ -21,7 +21,7 @@ pub(crate) struct PrivacyRequest {
     pub discretion: Discretion,
     pub earlier: Earlier,
     pub later: Later,
-    /// Whether it ends a lasting request.
+    /// Whether the message ends an earlier, lasting request.
     pub resumes: bool,
     /// The clauses that are not part of the request, one to a line.
     pub matter: String,
@@ -186,8 +186,8 @@ fn both_ends(text: &str) -> String {
     format!("{head}\n{}", &text[text.ceil_char_boundary(text.len() - END_BYTES)..])
 }
 
-/// Each as written, and as the patterns spell it: in lower case and simplified Chinese, with no
-/// apostrophes and with a space for any other mark.
+/// Each clause as written, and as the patterns spell it: in lower case and simplified Chinese, with
+/// no apostrophes and with a space for any other mark.
 fn clauses(text: &str) -> Vec<(&str, String)> {
     let pieces = text.split(|c| ".,;:!?()[]\n—–…~。，、；：！？（）【】～".contains(c));
     let spelt = |piece: &str| {

@@ -105,7 +105,7 @@ impl PatternPart {
     }
 }
 
-/// What a token answers to besides its own word.
+/// The shapes, such as `<name>`, that a token matches besides its own word.
 fn shapes(token: &PhraseToken) -> &'static [u32] {
     const NAME: u32 = hash("<name>");
     match token.shape {

@@ -15,13 +15,13 @@ pub(crate) struct List {
 include!(concat!(env!("OUT_DIR"), "/lists.rs"));
 
 impl List {
-    /// Whether it has the word, spelled just so.
+    /// Whether the list has the word, spelled exactly so.
     #[inline]
     pub fn has(self, word: &str) -> bool {
         (self.has)(word)
     }
 
-    /// Whether it has any form of a word that `text::words` gave.
+    /// Whether the list has any form of a stem that `text::words` gave.
     #[inline]
     pub fn has_stem(self, stem: &str) -> bool {
         (self.has_stem)(stem)

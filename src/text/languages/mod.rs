@@ -40,7 +40,7 @@ pub(crate) use tokens::{PhraseToken, Shape, hash, quotations};
 /// A sentence's words, and the classes that they fall in. What it quotes is one word, of no class.
 pub(crate) struct Phrases {
     pub tokens: Vec<PhraseToken>,
-    /// By token, and one more for the end.
+    /// Whether a clause opens at each token, with one more entry for the end.
     opens_clause: Vec<bool>,
     is_unspaced: bool,
 }
@@ -97,13 +97,14 @@ impl Phrases {
         (0..self.tokens.len()).take_while(is_lead).count()
     }
 
-    /// The words that say what it is about: all but marks and the phrases of these classes.
+    /// The words that say what the sentence is about: all but marks and the phrases of these
+    /// classes.
     pub fn words_outside(&self, classes: &[&str]) -> impl Iterator<Item = &PhraseToken> + use<'_> {
         let outside = self.tokens.iter().zip(self.covered(classes)).filter(|(_, covered)| !covered);
         outside.map(|(token, _)| token).filter(|token| token.shape != Shape::Mark)
     }
 
-    /// How many those words are, in halves: two Chinese characters count as one word.
+    /// The count of [`Self::words_outside`] in halves: two Chinese characters make one word.
     pub fn half_words_outside(&self, classes: &[&str]) -> usize {
         let halves = |token: &PhraseToken| if token.shape == Shape::Character { 1 } else { 2 };
         self.words_outside(classes).map(halves).sum()

@@ -23,7 +23,7 @@ pub(crate) enum Shape {
     Number,
     /// One character of a script that has no spaces.
     Character,
-    /// What parts two clauses.
+    /// Punctuation between two clauses.
     Mark,
 }
 

@@ -12,7 +12,7 @@ use super::{BLOCK_END, BLOCK_START};
 use crate::text::{markdown, passages};
 
 const SEAL: &str = "<!-- otolith:lines";
-/// What a line adds to the seal.
+/// How many characters each line adds to the seal.
 pub(crate) const SEAL_CHARACTERS_PER_LINE: usize = 7;
 
 /// Besides hooks and rows, these are the only lines that a block without a seal was written with.
@@ -33,20 +33,20 @@ pub(crate) fn sealed(body: &str) -> String {
     format!("{BLOCK_START}\n{body}{SEAL}{hashes} -->\n{BLOCK_END}\n")
 }
 
-/// A formatter may change the list marker, which changes nothing that the line says.
+/// A line's hash without its list marker, which a formatter may change.
 fn hash(line: &str) -> String {
     let words = markdown::after_list_marker(line.trim()).unwrap_or(line.trim());
     format!("{:06x}", xxh3_64(words.as_bytes()) >> 40)
 }
 
 pub(crate) struct MarkedBlock {
-    /// Markers included.
+    /// The block's lines, markers included.
     pub lines: Range<usize>,
     /// The numbers of the lines that others added or changed, with the headings that they are under.
     pub theirs: HashSet<usize>,
 }
 
-/// Each whole block. A start with no end claims nothing, and neither does a marker quoted as code.
+/// Finds each whole block. A start with no end doesn't count, nor does a marker quoted as code.
 ///
 /// In a block without a seal our lines are known by their form, unless `is_edited` objects.
 pub(crate) fn find(lines: &[&str], is_edited: &dyn Fn(&str) -> bool) -> Vec<MarkedBlock> {

@@ -3,7 +3,7 @@
 use super::reading::NameReader;
 use super::tokens::NameShape;
 
-/// What the words before a place lead one to expect there.
+/// Whether the preceding words lead one to expect a name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Expectation {
     Anywhere,

@@ -9,11 +9,11 @@ use crate::text::languages::sections::{self, LanguageTables};
 #[derive(Debug, Default)]
 pub(super) struct PhraseSense {
     pub classes: Vec<&'static str>,
-    /// The first word of its line of roles.
+    /// The role's key, which is the first entry on its line of the language file.
     pub role: Option<&'static str>,
 }
 
-/// By each phrase's words, with spaces between. The start of a phrase is there too, in no class.
+/// The phrases, keyed by their words with spaces between. Each prefix is there too, in no class.
 static LEXICON: LanguageTables<FxHashMap<String, PhraseSense>> =
     LanguageTables::new(sections::NAMES, |lines| {
         let mut lexicon: FxHashMap<String, PhraseSense> = FxHashMap::default();

@@ -93,7 +93,7 @@ fn name_at(reading: &NameReader, at: usize, place: Expectation) -> Option<Range<
     Some(at..capitals(reading, at, place).or_else(|| chinese::name_end(reading, at, place))?)
 }
 
-/// Where a run of words with capitals ends.
+/// Where a name made of capitalised words ends.
 fn capitals(reading: &NameReader, at: usize, place: Expectation) -> Option<usize> {
     let title = reading.after(at, "title").filter(|_| reading.shape(at) == NameShape::Capital);
     let first = title.map_or(at, |end| end + usize::from(reading.word(end) == "."));
@@ -162,7 +162,7 @@ fn role_after_name(reading: &NameReader, at: usize) -> Option<(Option<Tie>, usiz
     (!goes_on).then_some((role, end))
 }
 
-/// The name, and that in the other script which may follow it in brackets.
+/// The name, and its form in the other script if that follows in brackets.
 fn with_translation(reading: &NameReader, name: Range<usize>) -> (Vec<String>, usize) {
     let other = name_at(reading, name.end + 1, Expectation::Announced).filter(|other| {
         ["(", "（"].contains(&reading.word(name.end))

@@ -32,7 +32,7 @@ pub(crate) struct Mention {
 /// How much the words around a name say of it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Evidence {
-    /// It is one word that opens a sentence, where any word has a capital.
+    /// A single word that opens a sentence, where any word has a capital.
     Opening,
     Name,
     Person,
@@ -45,7 +45,7 @@ pub(crate) struct Tie {
     pub key: &'static str,
     /// The word that was used.
     pub word: String,
-    /// Whether one has several, as one has colleagues.
+    /// Whether several people can have the role, as with colleagues.
     pub is_shared: bool,
 }
 
@@ -56,7 +56,7 @@ impl Tie {
         mentions::role_at(&reading, 0).filter(|(_, end)| *end == reading.tokens.len())?.0
     }
 
-    /// As the owner would say it.
+    /// The role as the owner would say it, such as "my sister".
     pub fn name(&self) -> String {
         format!("{}{}", if self.word.starts_with(is_han) { "我" } else { "my " }, self.word)
     }
@@ -86,8 +86,8 @@ pub(crate) fn key(name: &str) -> String {
     }
 }
 
-/// The terms to look a text's names up by: its words, and its pairs of characters.
-/// A key is filed under the first of its own.
+/// The terms to look a text's names up by: its words, and its pairs of characters. A key is filed
+/// under its first term.
 pub(crate) fn terms(searchable: &str) -> impl Iterator<Item = &str> {
     searchable.match_indices(' ').filter_map(|(at, _)| {
         let rest = &searchable[at + 1..];
@@ -130,7 +130,7 @@ fn fold(text: &str) -> String {
     folded
 }
 
-/// As "Dr" and "Mrs." are.
+/// Whether a word is a title, such as "Dr" or "Mrs.".
 pub(crate) fn is_title(word: &str) -> bool {
     lexicon::is(&word.trim_end_matches('.').to_lowercase(), "title")
 }

@@ -13,7 +13,7 @@ pub(super) struct NameReader<'a> {
 }
 
 impl<'a> NameReader<'a> {
-    /// No phrase of the lexicon has more tokens.
+    /// The most tokens in a phrase of the lexicon.
     const LONGEST: usize = 6;
 
     pub fn of(text: &'a str) -> Self {
@@ -69,7 +69,7 @@ impl<'a> NameReader<'a> {
         at == 0 || self.shape(at - 1) == NameShape::Mark
     }
 
-    /// Whether any word there would have a capital.
+    /// Whether a sentence opens at `at`, where any word would have a capital.
     pub fn opens_sentence(&self, at: usize) -> bool {
         at == 0
             || self.opens_clause(at)

@@ -7,8 +7,8 @@ use super::tokens::NameShape;
 
 const MOST_CHARACTERS: usize = 6;
 
-/// Each is only a candidate, which means something if other texts have it too. In English they
-/// follow "the", "my" or "our". In Chinese they open a clause, and every length is offered.
+/// The words that may name a text's subject, if other texts have them too. In English they follow
+/// "the", "my" or "our". In Chinese they open a clause, and every length is offered.
 pub(crate) fn things(text: &str) -> Vec<String> {
     let reading = &NameReader::of(text);
     let mut found = Vec::new();

@@ -12,7 +12,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::{is_han, plain};
 use crate::text::words;
 
-/// By character: what it folds to, once that has been worked out, if that is one character or nothing.
+/// A cache of what each character folds to, where that is one character or nothing.
 static FOLDED: [AtomicU32; 1 << 16] = [const { AtomicU32::new(UNKNOWN) }; 1 << 16];
 const UNKNOWN: u32 = 0;
 const NOTHING: u32 = 1;
@@ -37,13 +37,13 @@ impl Sieve {
         Self { sought: texts.into_iter().map(pieces).collect() }
     }
 
-    /// False only if `text` holds none of those that are sought.
+    /// False only if `text` holds none of the texts that are sought.
     pub fn passes(&self, text: &str) -> bool {
         let letters = if self.sought.is_empty() { return false } else { letters(text) };
         self.sought.iter().any(|pieces| pieces.iter().all(|piece| piece.find(&letters).is_some()))
     }
 
-    /// The same for the strings in a text of JSON, which may spell a character with its number.
+    /// As [`Self::passes`], for JSON, which may spell a character as a `\u` escape.
     pub fn passes_json(&self, json: &str) -> bool {
         if !json.contains("\\u") {
             return self.passes(json);
@@ -83,7 +83,7 @@ pub(crate) fn letters(text: &str) -> Vec<u8> {
     letters
 }
 
-/// With no branch, since where a word ends can't be predicted.
+/// Appends the letters and digits without branching, since where a word ends can't be predicted.
 fn push_ascii(bytes: &[u8], letters: &mut Vec<u8>) {
     const KEPT: [u8; 256] = {
         let (mut kept, mut byte) = ([0; 256], 0u8);

@@ -96,7 +96,7 @@ impl Claim {
     }
 }
 
-/// "Last week (2026-03-02)" says when a change was made, and is no part of it.
+/// Drops a closing "last week (2026-03-02)", which only says when a change was made.
 fn drop_recent_time(terms: &mut Vec<ClauseTerm>) {
     if let Some(at) = terms.iter().position(|term| term.is(LATELY))
         && (ends(terms, LATELY) || at + 2 == terms.len() && ends(terms, DAY))

@@ -28,7 +28,7 @@ fn parts(clause: &Clause) -> impl Iterator<Item = &[ClauseTerm]> {
     clause.terms.split(|term| term.is(AND))
 }
 
-/// What is to be done, without when. "I haven't booked it" asks for the same as "book it".
+/// What a task asks to be done, without its date. "I haven't booked it" asks the same as "book it".
 fn errand(terms: &[ClauseTerm]) -> Vec<ClauseTerm> {
     let terms = terms.iter().take_while(|term| !term.is(DEADLINE));
     terms
@@ -37,7 +37,7 @@ fn errand(terms: &[ClauseTerm]) -> Vec<ClauseTerm> {
         .collect()
 }
 
-/// A weekday or a whole date says when. A month may say which: "the March invoice".
+/// Whether a term is a weekday or a whole date. A month may only say which: "the March invoice".
 fn is_due_day(term: &ClauseTerm) -> bool {
     term.is(DAY)
         && (term.is(NUMERAL) || term.text.ends_with("day") || term.text.starts_with(['周', '星']))
@@ -61,7 +61,8 @@ fn reports(clause: &Clause, errand: &[ClauseTerm]) -> bool {
     let mut asked = Vec::from_iter(errand.iter().filter(is_weighty));
     asked.retain(|term| !(is_finished && term.is(MAKE)));
     let Some(verb) = asked.first() else { return false };
-    // What comes after "and" has the doer of what came before, who is known only if that starts with a verb.
+    // A part after "and" shares the first part's doer, who is known only if that starts with a
+    // verb.
     let is_own = |at: usize| at == 0 || starts(&clause.terms, PAST);
     parts(clause).enumerate().filter(|(at, _)| is_own(*at)).any(|(_, part)| {
         let last = part.iter().rposition(|term| asked.contains(&term)).map_or(0, |at| at + 1);
@@ -101,12 +102,13 @@ fn is_detail(rest: &[ClauseTerm]) -> bool {
     rest.iter().all(is_known) || starts(rest, DEADLINE | TO) && !any(rest, CHARACTER)
 }
 
-/// "For Dad" may finish "book the jab", though not "book my jab".
+/// Whether the rest only names someone. "For Dad" may finish "book the jab", but not "book my jab".
 fn names_whom(rest: &[ClauseTerm]) -> bool {
     matches!(rest, [word, whom] if word.text == "for" && whom.is(NAME))
 }
 
-/// "Replaced A with B" is not "replaced B with A", and 房东打电话了 is not 给房东打电话了.
+/// Whether both point the same way: "replaced A with B" is not "replaced B with A", and 房东打电话了 is
+/// not 给房东打电话了.
 fn keeps_direction(report: &[ClauseTerm], errand: &[ClauseTerm]) -> bool {
     errand.windows(2).filter(|two| two[0].is(TO | FROM | PREPOSITION | RECIPIENT)).all(|two| {
         report.windows(2).any(|other| other == two)

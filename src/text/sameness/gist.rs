@@ -8,14 +8,14 @@ use super::lexicon::{IS, NOT};
 use super::tokens::tokens;
 use crate::text::fence::OUTSIDE;
 
-/// A longer text restates only its twin, and settles nothing. This bounds the cost of a comparison.
+/// A longer text can only be identical to another, and settles nothing. This bounds the cost.
 const MOST_TOKENS: usize = 400;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Gist {
     pub(super) identity: String,
     pub(super) clauses: Vec<Clause>,
-    /// One for each clause.
+    /// One claim for each clause.
     pub(super) claims: Vec<Claim>,
     pub(super) values: Vec<String>,
     words: Vec<String>,

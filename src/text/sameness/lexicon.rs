@@ -42,9 +42,9 @@ macro_rules! classes {
 }
 
 classes! {
-    /// Says nothing.
+    /// A word that adds no meaning.
     FILLER,
-    /// Says nothing at the start of a clause: "Noted".
+    /// A word that adds no meaning at the start of a clause: "Noted".
     OPENER,
     /// At the start of a clause, it says that something has changed: "Actually".
     CORRECTION,
@@ -83,23 +83,23 @@ classes! {
     LATELY, AHEAD,
     /// A thing that has one value at a time.
     SETTING,
-    /// "My". The term that follows takes this class over.
+    /// "My". The next term inherits this class.
     OWN,
     /// Makes any thing the only one: "favourite".
     SOLE,
     /// Says how often: "every".
     HABIT,
-    /// A part that one person has at a time.
+    /// A role that one person has at a time.
     ROLE,
     // What values are made of.
     TITLE, DAY, CLOCK, NUMERAL, DURATION, SIZE, UNIT, LANGUAGE,
-    /// A place that holds beside a town, such as a country or a street.
+    /// A place that doesn't rule out a town, such as a country or a street.
     BROAD,
     /// A kind of employer, which stands for one as its name would: "the hospital".
     WORKPLACE,
     /// A name that people move to, though it is no place.
     PRODUCT,
-    /// A word that merely has a small one in it: 不错.
+    /// A word that only happens to contain a small word: 不错.
     WHOLE,
     // These come from how a word is written, and have no lists.
     NAME, CHARACTER,

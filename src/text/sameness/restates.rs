@@ -19,7 +19,7 @@ fn sentences(gist: &Gist) -> impl Iterator<Item = &[Claim]> {
     })
 }
 
-/// Only the start of a sentence stands alone, and only if what follows takes none of it back.
+/// Whether `new` matches the start of the sentence `old`, and the rest takes none of it back.
 fn sentence_restates(new: &[Claim], old: &[Claim]) -> bool {
     old.split_at_checked(new.len()).is_some_and(|(matched, rest)| {
         new.iter().zip(matched).all(|(new, old)| claim_restates(new, old))
@@ -41,7 +41,8 @@ fn claim_restates(new: &Claim, old: &Claim) -> bool {
         && (said(&new.terms).eq(said(&old.terms)) || new.mood.has(PENDING) && new.terms == undated)
 }
 
-/// Its terms, each with whether it is a past form. "Port 5433" says "port is 5433", and "is Monday" says "is on Monday".
+/// A claim's terms, each with whether it is a past form. "Port 5433" says "port is 5433", and "is
+/// Monday" says "is on Monday".
 fn said(terms: &[ClauseTerm]) -> impl Iterator<Item = (&ClauseTerm, bool)> {
     let is_silent = move |at: usize| {
         let next = &terms[at + 1..];

@@ -8,14 +8,14 @@ use super::gist::Gist;
 use crate::text::plain::letters;
 use crate::text::words;
 
-/// Enough for the words that recur. The rest are mostly numbers and names, met once.
+/// The most words that `met` keeps: enough for those that recur. The rest are mostly met once.
 const MOST_REMEMBERED: usize = 50_000;
 const WORD_BYTES: usize = 24;
 
 pub(crate) struct Screen {
     values: Vec<String>,
     words: FxHashSet<String>,
-    /// If so, Chinese can be passed over.
+    /// Whether all of `words` are ASCII, in which case Chinese can be skipped.
     is_ascii: bool,
     /// By word as it was written: whether it is one of `words`. Stemming it again costs far more.
     met: RefCell<FxHashMap<Box<str>, bool>>,
@@ -32,7 +32,7 @@ impl Screen {
         }
     }
 
-    /// False only where no part of `text` resembles any of them.
+    /// False only if no part of `text` resembles any of the screen's gists.
     pub fn passes(&self, text: &str) -> bool {
         let is_gap =
             |c: char| c.is_whitespace() || self.is_ascii && ('\u{4e00}'..='\u{9fff}').contains(&c);

@@ -1,4 +1,4 @@
-//! Whether a text gives the frame of another a new value, or denies it.
+//! Whether a text gives a new value to what another says, or denies it.
 
 use super::claim::Claim;
 use super::clause::{ClauseTerm, any, ends, starts};
@@ -86,7 +86,7 @@ fn revalues(new: &Claim, old: &Claim, is_personal: bool) -> bool {
     }
 }
 
-/// For "`subject` is `value`". Without a word such as "now", only what has one value at a time changes.
+/// Whether `subject` gets a new value. Without a word such as "now", only single-valued things do.
 fn is_new_value(
     claim: &Claim,
     subject: &[ClauseTerm],
@@ -134,7 +134,7 @@ fn is_new_value(
         }
 }
 
-/// For a claim with a verb of its own, where only a few kinds of object leave no room for another.
+/// Whether a verb's new object replaces its old one, as only a few kinds of object do.
 fn is_new_object(claim: &Claim, change: &Difference, is_personal: bool) -> bool {
     let Difference { before, new, old, after } = *change;
     let is_marked = claim.mood.has(NOW);
@@ -170,7 +170,7 @@ fn quantity(terms: &[ClauseTerm]) -> Option<Classes> {
     is_quantity.then_some(if found.has(DAY) { DAY } else { found })
 }
 
-/// A new amount may leave its unit out. It may not bring in another, nor turn a day into an amount.
+/// Whether two quantities measure one thing. The new may omit the unit, but not bring in another.
 fn are_comparable(new: &[ClauseTerm], old: &[ClauseTerm]) -> bool {
     // "May 12" is no other day than "12 May".
     let is_news = new.iter().any(|term| !term.is(AT) && !old.contains(term));

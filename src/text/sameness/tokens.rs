@@ -11,7 +11,7 @@ pub(super) enum GistShape {
     Symbol,
     /// Punctuation inside a sentence.
     Pause,
-    /// Punctuation that ends one.
+    /// Punctuation that ends a sentence.
     Stop,
 }
 

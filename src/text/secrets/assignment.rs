@@ -54,7 +54,8 @@ pub(super) fn assignment(text: &str, start: usize) -> Option<(usize, Binding)> {
     })
 }
 
-/// Where the next line starts, past a code fence or a bullet, if this one ends here and that one is one word.
+/// Where the next line's value starts, past a fence or bullet, if this line ends here and the next
+/// is one word.
 pub(super) fn on_next_line(text: &str, end: usize) -> Option<usize> {
     let window = &text[end..text.floor_char_boundary(end + 40)];
     let gap = leading(window, |c| c.is_ascii_whitespace() || c == '`');

@@ -18,7 +18,7 @@ enum PasswordSlot {
     Login(&'static str, char),
     /// `name/password@database`
     Oracle,
-    /// So many plain arguments after this word, or after the program's name if it is empty.
+    /// The nth plain argument after this word, or after the program's name if the word is empty.
     After(&'static str, usize),
 }
 
@@ -47,7 +47,7 @@ const PROGRAMS: &[(&str, &[PasswordSlot])] = {
     ]
 };
 
-/// Every word of a text is looked up here.
+/// `PROGRAMS` by name, since every word of a text is looked up.
 static PLACES: LazyLock<HashMap<&str, Vec<PasswordSlot>>> = LazyLock::new(|| {
     let mut by_name: HashMap<_, Vec<PasswordSlot>> = HashMap::new();
     for (names, places) in PROGRAMS {
@@ -113,7 +113,7 @@ fn at_place(
         PasswordSlot::After(after, count) => {
             let found = arguments.iter().position(|span| word(span).eq_ignore_ascii_case(after));
             let first = if after.is_empty() { 0 } else { found? + 1 };
-            // These two are also words of prose, so the rest must fit too.
+            // These two programs' names are also ordinary words, so the rest must fit too.
             let fits = match program {
                 "machine" => arguments.get(1).is_some_and(|span| word(span) == "login"),
                 "net" => first == 1 && looks::is_like_password(word(arguments.get(2)?)),

@@ -71,7 +71,7 @@ fn after_label(text: &str, start: usize) -> Option<Range<usize>> {
     (is_near && !is_other).then_some(found)
 }
 
-/// Capitals and digits, perhaps in groups, as in `E1234567` and `QQ 12 34 56 C`. A date is none.
+/// Reads a number of capitals and digits, such as `E1234567` or `QQ 12 34 56 C`, but not a date.
 fn number(text: &str, start: usize) -> Option<Range<usize>> {
     let window = &text[start..text.floor_char_boundary(start + 32)];
     let run = leading(window, |c| c.is_ascii_alphanumeric() || " -".contains(c));

@@ -57,7 +57,7 @@ pub(super) fn english(text: &str, span: Range<usize>) -> Option<SecretLabel> {
         }
         "identified" => return sql(text, span),
         "storepass" | "keypass" | "rootpw" | "bindpw" | "passwords" => LabelKind::Password,
-        // Most passes are tickets, so this one needs a sign that it is short for "password".
+        // Most passes are tickets, so "pass" needs a sign that it is short for "password".
         "pass" if lists::TICKET.has_in_any_case(qualifier) => return None,
         "pass" if is_compound && !name.contains('-') => LabelKind::Password,
         "pass" if lists::SYSTEM.has_in_any_case(qualifier) || names_user(text, span.start) => {
@@ -122,7 +122,7 @@ fn sql(text: &str, span: Range<usize>) -> Option<SecretLabel> {
     })
 }
 
-/// A quick way past the ordinary words: every label holds one of these pairs of letters.
+/// A quick test that rules out ordinary words: every label holds one of these pairs of letters.
 #[rustfmt::skip]
 fn may_be_label(name: &str) -> bool {
     name.as_bytes().windows(2).any(|pair| {

@@ -21,7 +21,7 @@ pub(super) fn is_ordinary(word: &str) -> bool {
     is_inflected || lists::ABOUT_A_PASSWORD.has_in_any_case(word)
 }
 
-/// Letters with digits or symbols among them, as no word, address, amount or code has.
+/// Whether a value mixes letters with digits or symbols, and is no address, amount or code.
 pub(super) fn is_like_password(value: &str) -> bool {
     let word = value.trim_end_matches(['!', '?']);
     let is_file = word.rsplit_once('.').is_some_and(|(_, end)| {

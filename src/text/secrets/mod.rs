@@ -79,7 +79,8 @@ pub(crate) fn mask_known<'a>(text: &'a str, known: &[String]) -> Masked<'a> {
     masked
 }
 
-/// A value is often known for a secret only by its key or title, as in `password`.
+/// Masks a value under its key or title, such as `password`, which may be all that shows it is
+/// secret.
 pub(crate) fn mask_under(key: &str, value: &str) -> (String, bool) {
     let label = format!("{key}: ");
     let labelled = format!("{label}{value}");
@@ -116,7 +117,7 @@ fn find(text: &str) -> Spans {
     merged(spans)
 }
 
-/// In the order of the text.
+/// A text's labels, in order.
 fn labels(text: &str) -> Vec<SecretLabel> {
     let english = names(text).filter_map(|name| label::english(text, name));
     let mut labels: Vec<SecretLabel> = english.chain(label::chinese(text)).collect();
@@ -224,7 +225,7 @@ fn behind(text: &str, end: usize, reach: usize) -> &str {
     window.rsplit(['\r', '\n']).next().unwrap_or(window)
 }
 
-/// The first place from `start` on that holds none of `set`.
+/// The first position from `start` on whose character is not in `set`.
 fn skip(text: &str, start: usize, set: &str) -> usize {
     start + leading(ahead(text, start, 64), |c| set.contains(c)).len()
 }

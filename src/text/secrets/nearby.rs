@@ -7,8 +7,8 @@ use super::label::SecretLabel;
 use super::value::Binding;
 use super::{ahead, behind, looks, skip, words};
 
-/// However a sentence about a password is worded, a value in it that has letters, digits and a
-/// symbol is one, and so is what an arrow leads to or from.
+/// The values near a password's label that are passwords in any wording: those with letters, digits
+/// and a symbol, and those that an arrow leads to or from.
 pub(super) fn unmistakable_nearby(
     text: &str,
     label: &SecretLabel,

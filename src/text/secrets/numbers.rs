@@ -27,7 +27,7 @@ pub(super) fn ends_at(text: &str, end: usize) -> bool {
     }
 }
 
-/// The first few runs of digits from `start` on that only a space or a dash parts.
+/// The first few runs of digits from `start` on, separated only by a space or a dash.
 pub(super) fn groups(text: &str, mut start: usize) -> Vec<Range<usize>> {
     let mut groups = Vec::new();
     while groups.len() < 5 {
@@ -90,7 +90,7 @@ fn card(text: &str, start: usize) -> Option<Range<usize>> {
     numbers.iter().find(is_valid).or_else(named).map(|(span, _)| span.clone())
 }
 
-/// One number in ten passes Luhn's check, so the first digits and the length must fit a network.
+/// Whether the prefix and length fit a card network. One number in ten passes Luhn's check alone.
 fn has_issuer(digits: &str) -> bool {
     matches!(
         (digits[..2].parse().unwrap_or(0), digits.len()),

@@ -7,7 +7,7 @@ use super::value::{Binding, Value};
 use super::{Spans, ahead, behind, is_listed, labels, leading, looks, statement, words};
 use crate::text::languages::lists;
 
-/// What a message asked for. It holds none of the message's text.
+/// A message's request for a secret. It holds none of the message's text.
 #[derive(Clone, Copy)]
 pub(crate) struct SecretRequest {
     kind: LabelKind,
@@ -74,7 +74,7 @@ impl SecretRequest {
         if !found.is_empty() || !self.is_outright {
             return found;
         }
-        // A plain answer is all that its clause says.
+        // A plain word answers only if it is all that its clause says.
         let is_filler =
             |c: char| !c.is_ascii() && lists::LEAD_IN.has_char(c) || " ,，:：\"'`*“「".contains(c);
         let first = match rest.first() {

@@ -102,7 +102,7 @@ fn body<'a>(text: &'a str, punctuation: &str) -> &'a str {
         .trim_end_matches('.')
 }
 
-/// Tells a token from a name such as `sk-learn-pipeline-for-text`.
+/// Whether a token's body looks generated, unlike a name such as `sk-learn-pipeline-for-text`.
 fn is_generated(body: &str, min: usize) -> bool {
     let count = |test: fn(&u8) -> bool| body.bytes().filter(test).count();
     let (digits, capitals) = (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase));

@@ -152,7 +152,7 @@ fn value_before(text: &str, label: &SecretLabel) -> Option<usize> {
         .then(|| label.span.start - before.len() + verb - value.len())
 }
 
-/// People save the digits that open a door or a locker on purpose, to be told them later.
+/// Whether the value is a door's or a locker's code, which people save on purpose to be told later.
 fn is_door_code(text: &str, label: &SecretLabel, secret: &Range<usize>) -> bool {
     let between = text.get(label.span.end..secret.start).unwrap_or("");
     let before =

@@ -45,7 +45,7 @@ pub(super) fn find(text: &str, labels: &[SecretLabel], spans: &mut Spans) {
     }
 }
 
-/// `labels` are in the order of the text. Each line is read as a header or as a row at most once.
+/// The cells under the `labels`, which are in order. Each line is read at most once.
 pub(super) fn cells_under(text: &str, labels: &[Range<usize>]) -> Vec<Cell> {
     let (mut found, mut done) = (Vec::new(), 0);
     for (first, label) in labels.iter().enumerate() {

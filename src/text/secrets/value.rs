@@ -35,7 +35,7 @@ const QUOTES: &[(&str, &str)] = &[
     ("【", "】"),
     ("**", "**"),
 ];
-/// Longer values are tokens, which are read to their end.
+/// How far a value is read at first. A longer one is a token, and is then read to its end.
 const REACH: usize = 200;
 
 pub(super) struct Value {
@@ -178,7 +178,8 @@ impl Value {
         }
     }
 
-    /// One word that is all that is said of the password, whatever its ending: "sterling", "butterfly".
+    /// Whether the value is one word that ends its clause, whatever its suffix: "sterling",
+    /// "butterfly".
     fn is_lone_word(&self, text: &str, link: Binding) -> bool {
         let (word, after) = (&text[self.span.clone()], ahead(text, self.span.end, 24));
         let next = leading(after.trim_start(), |c| c.is_ascii_alphabetic());
@@ -246,7 +247,7 @@ fn whole(text: &str, span: Range<usize>) -> Range<usize> {
     span.start..span.end + rest.len()
 }
 
-/// Plain words count when they fill the rest of their clause and read as no sentence would.
+/// A passphrase of plain words, if they fill the rest of their clause and don't read as a sentence.
 fn passphrase(text: &str, start: usize) -> Option<Range<usize>> {
     const MAX_WORDS: usize = 8;
     let clause =

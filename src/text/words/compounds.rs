@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Word, WordKind, for_each};
 
-/// A longer one is a hash or encoded data.
+/// A longer token is a hash or encoded data.
 const TOKEN_BYTES: usize = 40;
 
 /// Calls `visit` with the terms that `text` has beside its words, such as `user` for `getUserById`.

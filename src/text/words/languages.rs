@@ -16,7 +16,7 @@ use frostem::{Algorithm, Stemmer};
 use super::key::key;
 use super::spelling::folded;
 
-/// What is left of a word without its prefix and suffix has so many letters, or it is mostly another word.
+/// The fewest letters left without a prefix and suffix. A shorter root is mostly another word.
 const ROOT_LETTERS: usize = 3;
 
 struct Language {
@@ -31,7 +31,7 @@ include!(concat!(env!("OUT_DIR"), "/languages.rs"));
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Languages(u64);
 
-/// A number for each language.
+/// A count of votes for each language.
 pub(super) struct LanguageVotes([u16; COUNT]);
 
 impl Languages {
@@ -42,12 +42,13 @@ impl Languages {
         Self(ALL.iter().position(|language| language.code == code).map_or(0, |at| 1 << at))
     }
 
-    /// Those whose alphabet has every letter of a word in its plain spelling.
+    /// The languages whose alphabet has every letter of a word in its plain spelling.
     pub(super) fn able_to_write(word: &str) -> Self {
         Self(word.chars().fold(Self::OTHERS.0, |set, letter| set & having_letter(letter)))
     }
 
-    /// Those in which it is a function word, and whether it is an ordinary word of English too.
+    /// The languages in which this is a function word, and whether it is an ordinary English word
+    /// too.
     pub(super) fn with_function_word(word: &str) -> (Self, bool) {
         let set = FUNCTION_KEYS.binary_search(&key(word)).map_or(0, |at| FUNCTION_SETS[at]);
         (Self(set & !HOMONYM), set & HOMONYM != 0)

@@ -28,7 +28,7 @@ use super::languages::lists;
 use super::simplified::PLAIN_HAN;
 pub(crate) use super::simplified::simplified;
 
-/// A commit's hash is written at any length from this.
+/// The fewest digits that a commit's hash is written with.
 pub(crate) const HASH_DIGITS: usize = 7;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,7 +64,7 @@ pub(crate) fn for_each(text: &str, visit: impl FnMut(Word<'_>)) {
     for_each_given(text, |_| None, visit);
 }
 
-/// `is_common` may say whether a word, as it is written, is a stop word. Else the English list does.
+/// As [`for_each`], but `is_common` may overrule the English list of stop words.
 fn for_each_given(
     text: &str,
     is_common: impl Fn(&str) -> Option<bool>,

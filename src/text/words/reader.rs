@@ -15,12 +15,12 @@ use crate::text::languages::lists;
 pub(crate) const STEM_MARK: &str = "~";
 /// Opens the term that says that a passage has stems in a language, whose code follows.
 pub(crate) const LANGUAGE_MARK: &str = "=";
-/// A text that opens with so many signs of English, and none of another language, is read no further.
+/// A text that opens with this many signs of English, and none of another language, is English.
 const ENOUGH_SIGNS: usize = 2;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Reader {
-    /// The languages besides English that it may be in.
+    /// The languages besides English that the text may be in.
     possible: Languages,
     /// The likeliest of them, if it is beyond doubt. Only their function words are left out.
     sure: Languages,
@@ -73,12 +73,13 @@ impl Reader {
         }
     }
 
-    /// Whether it is surely not in English, whose lists of words then don't apply.
+    /// Whether the text is surely not in English, whose lists of words then don't apply.
     pub fn is_foreign(self) -> bool {
         !self.sure.is_empty()
     }
 
-    /// Whether it would be a function word, were the language beyond doubt: "danke", or the "der" of "der Hund".
+    /// Whether a word is a function word in a possible language: "danke", or the "der" of "der
+    /// Hund".
     pub fn may_be_function_word(self, written: &str) -> bool {
         let (having, is_homonym) = Languages::with_function_word(&plain(written));
         having.meets(self.possible) && !is_homonym
@@ -118,7 +119,7 @@ impl Reader {
         self.languages_of(&word).stems(&word, true)
     }
 
-    /// A word in an alphabet of its own shows its language, whatever stands around it.
+    /// The languages to stem a word in. A word in its own alphabet shows its language by itself.
     fn languages_of(self, word: &str) -> Languages {
         let writing = Languages::able_to_write(word);
         if is_latin(word) || writing.meets(self.possible) {
@@ -128,7 +129,7 @@ impl Reader {
         }
     }
 
-    /// `None` leaves it to the English list.
+    /// Whether a word is a function word. `None` leaves that to the English list.
     fn is_function_word(self, written: &str) -> Option<bool> {
         if self.sure.is_empty() && is_latin(written) {
             return None;

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 /// Longer runs are hashes or encoded data, whose start identifies them well enough.
 pub(super) const WORD_BYTES: usize = 64;
 
-/// In lower case and with its accents, as stemmers and lists of function words expect it.
+/// A word in lower case and with its accents, as stemmers and lists of function words expect it.
 pub(super) fn plain(word: &str) -> Cow<'_, str> {
     let word = &word[..word.floor_char_boundary(WORD_BYTES)];
     if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
