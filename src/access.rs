@@ -83,7 +83,8 @@ impl Access {
         if self.may_read(path, item_tags) { Ok(()) } else { Err(self.refusal(t!("write there"))) }
     }
 
-    /// For work that spans the whole workspace. `action` completes "may not …".
+    /// Refuses anyone but the owner, for work on the whole workspace. `action` completes "may not
+    /// …".
     pub fn require_owner(&self, action: &str) -> Result<()> {
         if self.is_owner() { Ok(()) } else { Err(self.refusal(action)) }
     }

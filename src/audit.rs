@@ -40,7 +40,7 @@ impl AuditEntry {
     }
 }
 
-/// An item's file name holds its title, which is text, so only the ID is kept of it.
+/// A path with an item's file name cut to its ID, since the name holds the title.
 fn without_title(path: &str) -> String {
     let name = root::file_name(path);
     match crate::store::item::id_in_name(name) {
@@ -49,7 +49,8 @@ fn without_title(path: &str) -> String {
     }
 }
 
-/// Not synced: a search shouldn't wait for the disk, and a lost line loses no memory.
+/// Appends an entry, without a sync: a search shouldn't wait for the disk, and no memory is at
+/// stake.
 pub(crate) fn record(
     root: &Root,
     time: Timestamp,

@@ -12,7 +12,7 @@ use crate::messages::Language;
 pub struct Environment(BTreeMap<OsString, OsString>);
 
 impl Environment {
-    /// That of the locale.
+    /// The locale's language.
     #[doc(hidden)]
     pub fn language(&self) -> Language {
         let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(|name| self.get(name));

@@ -9,19 +9,19 @@ pub(crate) fn short_hash(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..8])
 }
 
-/// The same from run to run, but not always from build to build: for caches only.
+/// A hash that is the same from run to run, but not always from build to build: for caches only.
 pub(crate) fn quick_hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
 }
 
-/// The same in every release.
+/// A hash that is the same in every release.
 pub(crate) fn stable_hash(text: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64(text.as_bytes())
 }
 
-/// Different at each call, for names that must not collide. It is no secret.
+/// A random number, for names that must not collide. Not fit for secrets.
 pub(crate) fn random() -> u64 {
     RandomState::new().hash_one(())
 }

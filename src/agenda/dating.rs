@@ -11,7 +11,7 @@ use crate::text::dates::matter::{self, Matter, Sort};
 use crate::text::languages::Phrases;
 use crate::text::{dates, sentences};
 
-/// For an item that is being added or edited, and that `fields` were applied to. What they set wins over the text.
+/// Sets the dates of an item that `fields` just added or edited. Explicit fields win over the text.
 pub(crate) fn as_asked(item: &mut Item, before: Option<&Item>, fields: &ItemFields, today: Date) {
     let may_sort = before.is_none() && fields.kind.is_none() && fields.replaces.is_none();
     if may_sort && item.kind == Kind::Knowledge && Phrases::of(&item.text).opens_with("reminder") {
@@ -68,7 +68,8 @@ pub(crate) fn as_asked(item: &mut Item, before: Option<&Item>, fields: &ItemFiel
     }
 }
 
-/// A date with no year is the next such day. But one that corrects a date gone by may have gone by too.
+/// The day to read the text's dates from: today, or the item's own day if that puts a corrected
+/// past date nearer to today.
 fn day_of_reading(item: &Item, before: Option<&Item>, today: Date) -> Date {
     let is_past = |before: &&Item| before.due.is_some_and(|due| due < today);
     let Some(said) = before.filter(is_past).and_then(|before| before.date) else { return today };
@@ -84,7 +85,7 @@ fn day_of_reading(item: &Item, before: Option<&Item>, today: Date) -> Date {
     }
 }
 
-/// "Tomorrow" gets its date, so that the text is still true next year.
+/// Adds the date after a word such as "tomorrow", so that the text is still true next year.
 fn pin(item: &mut Item, today: Date) {
     if matter::may_be_habit(&item.text, today, item.kind == Kind::Task) {
         return;
@@ -92,7 +93,8 @@ fn pin(item: &mut Item, today: Date) {
     reword(item, dates::make_absolute(&item.text, today));
 }
 
-/// When "Friday (2026-03-06)" becomes "Monday (2026-03-06)", the date was Friday's.
+/// Drops a noted date whose word was changed, as from "Friday (2026-03-06)" to "Monday
+/// (2026-03-06)".
 fn unpin(item: &mut Item, before: &Item, today: Date) {
     let [old, new] = [&before.text, &item.text].map(|text| around_note(text, before.due));
     let Some((old, new)) = old.zip(new) else { return };
@@ -109,7 +111,7 @@ fn reword(item: &mut Item, text: String) {
     }
 }
 
-/// Why an item has no due date, if that is because its date could mean two days or none.
+/// Why an item has no due date, if that is because its date is ambiguous or impossible.
 pub(crate) fn unclear(item: &Item) -> Option<String> {
     let cause = matter::unclear(&item.text, item.date?).filter(|_| item.due.is_none())?;
     Some(t!(

@@ -33,7 +33,7 @@ pub struct Agenda {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Coming {
-    /// Its `due` is its next date.
+    /// The item, with `due` set to its next date.
     #[serde(flatten)]
     pub item: Item,
     /// Whether that date has passed.
@@ -63,7 +63,7 @@ pub(crate) fn told(items: &[&Item], today: Date) -> Vec<Coming> {
     within(items.iter().copied(), today, NEAR_DAYS)
 }
 
-/// If a prompt asks what is coming: how many days ahead.
+/// How many days ahead a prompt asks about, if it asks what is coming.
 pub(crate) fn asked_for(prompt: &str, today: Date) -> Option<i64> {
     (prompt.len() <= QUESTION_BYTES && Phrases::of(prompt).has("agenda")).then_some(())?;
     let named = dates::Ahead::of(prompt, today).mentions.iter().map(|mention| mention.last).max();

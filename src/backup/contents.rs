@@ -24,7 +24,7 @@ pub(super) struct Manifest {
     pub created: Timestamp,
     /// The files and folders that were looked at: what isn't listed under them didn't exist.
     pub roots: Vec<String>,
-    /// By path.
+    /// Each file's hash, by path.
     pub sha256: BTreeMap<String, String>,
     #[serde(default)]
     pub attributes: BTreeMap<String, Attributes>,
@@ -55,7 +55,7 @@ impl Contents {
         Self::read(&Source::new(site, path, opener), |member| member.stream(|_| Ok(())))
     }
 
-    /// `hash` reads each file but the manifest, and may look at it on the way.
+    /// Reads and checks an archive. `hash` is given each file but the manifest, and may inspect it.
     pub(super) fn read(
         source: &Source,
         mut hash: impl FnMut(Member) -> Result<String>,

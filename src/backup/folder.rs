@@ -36,7 +36,7 @@ pub struct Backup {
     pub made_by: &'static str,
     #[serde(skip)]
     pub(crate) file: PathBuf,
-    /// Its place among those of the same second.
+    /// Its rank among the backups made in the same second.
     #[serde(skip)]
     turn: u32,
     #[serde(skip)]
@@ -46,7 +46,7 @@ pub struct Backup {
     /// Whether its name has a workspace's tag.
     #[serde(skip)]
     is_tagged: bool,
-    /// That tag, unless it is this workspace's.
+    /// The tag in its name, if that is another workspace's.
     #[serde(skip)]
     pub(super) other_workspace: Option<String>,
     /// Whether its name says that it holds no notes.
@@ -58,7 +58,7 @@ pub struct Backup {
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct BackupsHolding {
     pub holding: Vec<String>,
-    /// Encrypted or unreadable, so they may.
+    /// The backups that are encrypted or unreadable, and so may hold the text.
     pub unchecked: Vec<String>,
 }
 
@@ -101,14 +101,15 @@ impl Backup {
         self.is_ours() && self.other_workspace.is_none()
     }
 
-    /// Outside the workspace, one with no tag could be anyone's.
+    /// Whether this workspace's tick made it. Outside the workspace, an untagged backup may be
+    /// anyone's.
     pub(super) fn is_own_daily(&self, site: Site) -> bool {
         self.is_of_this_workspace()
             && self.reason.as_deref() == Some(DAILY)
             && (self.is_tagged || self.file.parent().is_some_and(|folder| is_inside(site, folder)))
     }
 
-    /// Reads all of it.
+    /// Reads the whole backup to tell what it is worth.
     pub(super) fn worth(&self, site: Site) -> Worth {
         let holds_notes = match self.check.as_ref().filter(|_| self.encrypted) {
             Some(check) => {
@@ -137,7 +138,7 @@ fn is_inside(site: Site, folder: &Path) -> bool {
     real.is_some_and(|(folder, workspace)| folder.starts_with(workspace))
 }
 
-/// Not what upkeep writes into an empty workspace too.
+/// Whether a path is a note, unlike the indexes and reports that even an empty workspace gets.
 fn is_note(path: &str) -> bool {
     let under = |folder| root::is_under(path, folder);
     root::is_markdown(path)
@@ -149,7 +150,7 @@ fn is_note(path: &str) -> bool {
 #[derive(PartialEq)]
 pub(super) enum Worth {
     Damaged,
-    /// But maybe of a workspace that was wrecked: it has no notes, or was made before a restore.
+    /// Intact, but maybe of a wrecked workspace: it has no notes, or was made before a restore.
     Whole,
     Memory,
 }
@@ -162,12 +163,13 @@ pub(super) struct BackupFolder {
 }
 
 impl BackupFolder {
-    /// How this workspace's unfinished archives start. Another's may be being written.
+    /// The prefix of this workspace's unfinished archives. Another workspace's may still be in use.
     pub fn temporary_prefix(&self) -> String {
         format!("{}{}", files::TEMPORARY_PREFIX, self.tag.as_deref().unwrap_or_default())
     }
 
-    /// What follows the time in a name. With no key, only its name can say that an archive is empty.
+    /// What follows the time in a name. Without a key, only the name can say that an archive is
+    /// empty.
     pub fn label(&self, reason: Option<&str>, sealed: Option<&Contents>) -> String {
         let tag = reason.and(self.tag.as_ref()).map(|tag| format!("of-{tag}"));
         let empty = sealed.filter(|contents| !holds_notes(contents)).map(|_| "empty");
@@ -181,7 +183,8 @@ pub(super) fn prepare(site: Site, lock: &WriteLock) -> Result<BackupFolder> {
     if folder == site.root.join(root::BACKUPS) {
         site.root.guard(root::BACKUPS)?;
     } else {
-        // A folder that the owner made may be shared, so it keeps its mode. The archives are closed.
+        // A folder that the owner made may be shared, so it keeps its mode. The archives are
+        // owner-only.
         files::make_folder(&folder)?;
         files::ignore(&folder, &root::BACKUP_RULES)?;
     }
@@ -209,7 +212,7 @@ pub(super) fn next_name(
     })
 }
 
-/// Ours and the other skills', newest first. It opens none of them.
+/// otolith's backups and the other skills', newest first. None is opened.
 pub(crate) fn list(site: Site, now: &ZonedDateTime) -> Result<Vec<Backup>> {
     let usual = site
         .skill_backups()
@@ -240,7 +243,7 @@ pub(crate) fn list(site: Site, now: &ZonedDateTime) -> Result<Vec<Backup>> {
     Ok(backups)
 }
 
-/// The newest of this workspace's that passes its checks, and the newer ones that don't.
+/// This workspace's newest backup that passes its checks, and the newer ones that don't.
 pub(crate) fn newest_good(
     site: Site,
     now: &ZonedDateTime,
@@ -255,7 +258,7 @@ pub(crate) fn newest_good(
     Ok((None, damaged))
 }
 
-/// A path, from the current folder or the workspace, or a listed name with or without its extension.
+/// Finds a backup by its path, from the current folder or the workspace, or by its listed name.
 pub(crate) fn find(site: Site, wanted: &Path, now: &ZonedDateTime) -> Result<PathBuf> {
     let given = site.environment.expand_home(wanted);
     if let Some(file) =
@@ -280,7 +283,7 @@ pub(crate) fn find(site: Site, wanted: &Path, now: &ZonedDateTime) -> Result<Pat
     }
 }
 
-/// Looks in the files' names and texts, in any spelling that `forget` knows.
+/// The backups whose files' names or texts hold a needle, in any spelling that `forget` knows.
 pub(crate) fn holding(site: Site, needles: &[&str], now: &ZonedDateTime) -> Result<BackupsHolding> {
     let sieve = Sieve::new(needles);
     let needles = needles.iter().map(|needle| plain(needle));

@@ -5,7 +5,7 @@ use std::io;
 
 use crate::limits;
 
-/// More than a file's headers and its lines in the manifest take, apart from its name.
+/// An upper bound on a file's headers and its lines in the manifest, apart from its name.
 const OVERHEAD: u64 = 2048;
 
 #[derive(Default)]
@@ -61,7 +61,7 @@ fn cost(path: &str, size: u64) -> u64 {
     size.saturating_add(OVERHEAD + 3 * path.len() as u64)
 }
 
-/// A passing error must not keep a file out of a backup.
+/// Tries a read twice, so that a passing error doesn't keep a file out of a backup.
 pub(super) fn twice<T, E>(read: impl Fn() -> Result<T, E>) -> Result<T, E> {
     read().or_else(|_| read())
 }

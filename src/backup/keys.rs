@@ -12,9 +12,9 @@ use crate::store::files;
 use crate::{Error, Result};
 
 pub(super) const MAGIC: &[u8] = b"age-encryption.org/";
-/// What the `age` command uses: 256 MiB of memory, whatever the speed of this machine.
+/// The `age` command's scrypt work factor: 256 MiB of memory, whatever this machine's speed.
 const WORK_FACTOR: u8 = 18;
-/// 1 GiB. An archive may ask for any amount.
+/// The highest work factor accepted, which takes 1 GiB. An archive may ask for any.
 const MOST_WORK_FACTOR: u8 = 20;
 
 /// What opens an encrypted backup.
@@ -36,10 +36,11 @@ pub(crate) struct Seal {
 }
 
 impl Seal {
-    /// The private keys are elsewhere, so a key that lives only in memory is added for the check after writing.
+    /// Encrypts to public keys, plus a throwaway key with which to check the archive after writing.
     #[expect(deprecated, reason = "`age-keygen` makes classic keys unless asked not to")]
     pub fn to_public_keys(keys: &[String]) -> Result<Self> {
-        // `age` doesn't mix the two sorts, as the classic key would undo the other's point.
+        // `age` doesn't mix post-quantum and classic keys, as a classic key would undo the
+        // protection.
         if keys.iter().all(|key| key.trim().starts_with("age1pq1")) {
             let passing = pq::Identity::generate();
             Self::with_passing_key(keys, passing.to_public(), passing)
@@ -56,7 +57,7 @@ impl Seal {
     ) -> Result<Self> {
         let mut recipients: Vec<Box<dyn Recipient + Send>> = vec![Box::new(public)];
         for (index, key) in keys.iter().enumerate() {
-            // Not quoted: the usual mistake is to give the secret key.
+            // The error doesn't quote the key: the usual mistake is to give the secret one.
             let recipient: R = key.trim().parse().map_err(|_| {
                 Error::invalid(t!("recipient {index} is not an age public key", index = index + 1))
                     .hint(t!("give the age1… line that `age-keygen` prints, all of one sort"))

@@ -7,10 +7,10 @@ use crate::store::lock::WriteLock;
 use crate::store::root::Root;
 use crate::{Error, Result};
 
-/// Random, since two machines may have a workspace at the same path. No backup holds it.
+/// The file of the tag's seed. Random, as two machines may use one path, and never backed up.
 pub(super) const SEED: &str = ".otolith/state/backup-seed";
 
-/// Eight letters for a backup's name. A copy of the workspace gets others, as its path differs.
+/// This workspace's tag: eight letters for a backup's name. A copy at another path gets another.
 pub(super) fn tag(root: &Root) -> Option<String> {
     let seed = fs::read(root.join(SEED)).ok()?;
     let place = fs::canonicalize(root.folder()).ok()?;

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::store::files;
 use crate::store::lock::WriteLock;
 
-/// So many stay whatever the date, since a clock can be wrong and a machine can be off for weeks.
+/// How many daily backups stay at any age, since a clock can be wrong or a machine off for weeks.
 const DAILY_KEPT: usize = 5;
 
 /// Removes the old backups that this workspace's ticks made, and no others.
@@ -37,8 +37,8 @@ struct Kept {
     only_whole: usize,
 }
 
-/// Of each maker's, the newest `keep` that have the memory in them stay, and as many newer ones that
-/// are only whole. Another skill's stay until one of ours is newer. `backups` is newest first.
+/// Removes old backups, given newest first. Each maker keeps its newest `keep` that hold memory,
+/// and as many newer ones that are only intact. Another skill's stay until otolith has a newer one.
 fn remove_old(
     site: Site,
     backups: Vec<Backup>,

@@ -11,7 +11,7 @@ use crate::{Error, Result};
 /// The other skills' folders that lie outside `memory/`.
 const SKILL_FOLDERS: [&str; 3] = ["memory-system", "openclaw-kk", ".learnings"];
 
-/// A restored `.git` could run commands, and both of these can be fetched again.
+/// Never backed up: a restored `.git` could run commands, and both can be fetched again.
 const SKIPPED_FOLDERS: [&str; 2] = [".git", "node_modules"];
 /// The host's databases, of which a copy made while they are open is worthless.
 const DATABASE_ENDINGS: [&str; 4] = [".sqlite", ".sqlite-wal", ".sqlite-shm", ".sqlite-journal"];
@@ -20,7 +20,7 @@ pub(super) struct BackupScope<'a> {
     root: &'a Root,
     /// Files and folders. None lies inside another.
     pub roots: Vec<String>,
-    /// In lower case, since the disk may not tell the difference.
+    /// The paths left out, in lower case, since the disk may ignore case.
     excluded: Vec<String>,
     limit: u64,
 }
@@ -146,7 +146,7 @@ impl<'a> BackupScope<'a> {
     }
 }
 
-/// Owners keep these two in synced folders.
+/// Whether `path` is `memory/` or `vault/`, which owners may link to synced folders.
 fn may_be_link(path: &str) -> bool {
     [root::MEMORY, root::VAULT].contains(&path)
 }

@@ -51,7 +51,7 @@ impl BackupMade {
     }
 }
 
-/// A large file that shrank or failed part way, and so spoilt the archive.
+/// The large file, if any, that shrank or failed part way, and so spoilt the archive.
 type Spoiler = Option<String>;
 
 pub(crate) struct Snapshot<'a> {
@@ -65,7 +65,8 @@ pub(crate) struct Snapshot<'a> {
 }
 
 impl Snapshot<'_> {
-    /// The archive gets its name only once it has passed its checks, so a crash leaves no half of one.
+    /// Makes the backup. It is named only once it has passed its checks, so a crash leaves no
+    /// partial one.
     pub fn take(&self, lock: &WriteLock) -> Result<BackupMade> {
         let destination = folder::prepare(self.site, lock)?;
         let folder = &destination.folder;

@@ -10,7 +10,7 @@ use crate::{Error, Result};
 
 const MOST_SHOWN: usize = 20;
 
-/// By ID.
+/// The accounts, by ID.
 #[derive(Default)]
 pub(super) struct Accounts(BTreeMap<String, Account>);
 
@@ -43,7 +43,7 @@ impl Accounts {
         Some(self.0.entry(id?).or_default())
     }
 
-    /// The ID of the account that is `wanted`. `None` if there is nobody else's to leave out.
+    /// The ID of the `wanted` account. `None` if there is no other account to leave out.
     pub fn choose(&self, wanted: Option<&str>) -> Result<Option<String>> {
         let problem = match wanted.map(str::trim) {
             None if self.0.len() <= 1 => return Ok(None),

@@ -106,7 +106,7 @@ fn prompt(id: &str, mut text: String, attachments: &[Value]) -> Event {
 
 /// One text that Claude wrote about the owner or one of their projects.
 pub(crate) struct Remembered {
-    /// The same in each export of the account.
+    /// Identifies the text, and is the same in each export of the account.
     pub key: String,
     /// The name of the project or the file, if it has one.
     pub subject: Option<String>,

@@ -15,7 +15,7 @@ pub(crate) struct ExportedChat {
     pub id: String,
     /// Whose it is, where the export says.
     pub account: Option<String>,
-    /// For the messages that have no time of their own.
+    /// When it began, which the messages with no time of their own take.
     pub started: Value,
     pub messages: Vec<ExportedMessage>,
 }
@@ -41,12 +41,12 @@ pub(super) fn fields(json: &str) -> Result<Fields<'_>, String> {
     serde_json::from_str(json).map_err(|_| t!("is not an object").into())
 }
 
-/// `Null` if it is missing.
+/// Parses one field. `Null` if it is missing.
 pub(super) fn field(fields: &Fields, key: &str) -> Result<Value, String> {
     fields.get(key).map_or(Ok(Value::Null), |json| parsed(json))
 }
 
-/// Within the limits of a transcript's record.
+/// Parses JSON within the limits of a transcript's record.
 pub(super) fn parsed(json: &RawValue) -> Result<Value, String> {
     lines::parse(json.get().as_bytes()).map_err(|flaw| t!("has a part that {flaw}", flaw))
 }
@@ -61,7 +61,7 @@ pub(super) fn live_branch(
     let mut children = vec![0_usize; parents.len()];
     parents.iter().flatten().for_each(|parent| children[*parent] += 1);
     let leaves = Vec::from_iter((0..parents.len()).filter(|at| children[*at] == 0));
-    // Taking leaves off until there are none clears a tree, and leaves a cycle standing.
+    // Removing leaves until there are none clears a tree, but not a cycle.
     let mut bare = leaves.clone();
     while let Some(leaf) = bare.pop() {
         if let Some(parent) = parents[leaf] {

@@ -12,16 +12,16 @@ use super::stream::{self, Element, damaged};
 use crate::error::IoContext;
 use crate::{Error, Progress, Result};
 
-/// OpenAI's privacy portal puts the export in a second zip, and someone may pack that once more.
+/// How deep zips may nest. OpenAI's privacy portal uses two, and someone may pack that once more.
 const NESTING: usize = 3;
-/// Conversations pack to about a tenth. One byte repeated packs to a thousandth.
+/// How many times its size a zip may unpack to. Chats give about 10, and one repeated byte 1,000.
 const GROWTH: u64 = 600;
 /// Any zip may unpack to this much.
 const HARMLESS_BYTES: u64 = 64 << 20;
 
 /// One JSON file.
 pub(super) struct Member {
-    /// From the export's top, through any zips.
+    /// Its path from the export's top, through any zips.
     pub name: String,
     pub holds: Holds,
     size: u64,
@@ -80,7 +80,8 @@ impl Files {
         }
     }
 
-    /// Beside conversations, a zip with any other name is something that the owner uploaded.
+    /// Sorts out the listed files. Beside conversations, an unnumbered zip is an upload, and is
+    /// skipped.
     fn take_all(&mut self, mut listed: Vec<UnreadFile>, depth: usize) -> Result<()> {
         listed.sort_by(|a, b| a.0.cmp(&b.0));
         let has_chats = listed.iter().any(|(name, ..)| names::has_chats(name));
@@ -149,7 +150,7 @@ impl Files {
         self.take_all(listed, depth + 1)
     }
 
-    /// A zip is read from its end, so one inside another is copied to a file with no name.
+    /// Copies a nested zip to a temporary file, since a zip is read from its end.
     fn unpacked(&mut self, name: &str, size: u64, place: &FileLocation) -> Result<File> {
         let failed = |cause: io::Error| Error::io("unpack", Path::new(name), &cause);
         let mut file = tempfile::tempfile().map_err(failed)?;
@@ -189,7 +190,7 @@ fn open<'a>(
         FileLocation::Disk(path) => Box::new(File::open(path).cannot("read", path)?),
         FileLocation::Zipped { zip, entry } => {
             let contents = zips[*zip].by_index(*entry).map_err(|cause| damaged(name, cause))?;
-            // The zip may understate the size. The byte more lets the checksum be reached.
+            // The zip may understate the size. One extra byte lets the reader reach the checksum.
             Box::new(contents.take(size.saturating_add(1)))
         }
     })

@@ -1,6 +1,6 @@
 //! The exports that ChatGPT and Claude hand out, read as they were downloaded.
 //!
-//! [`Export::check`] reads all of one before anything is stored, so a damaged export changes
+//! [`Export::check`] reads a whole export before anything is stored, so a damaged one changes
 //! nothing. Its conversations are then read again, one at a time.
 
 mod accounts;

@@ -13,7 +13,7 @@ use crate::store::root;
 
 /// An export lies at most this deep in the folder that it was unpacked to.
 const DEPTH: usize = 4;
-/// A conversation shows whose it is within this many bytes.
+/// A file shows which service it is from within this many bytes.
 const OPENING_BYTES: u64 = 256 << 10;
 
 static NUMBERED_ZIP: LazyLock<Regex> = LazyLock::new(|| {
@@ -31,7 +31,7 @@ pub(super) enum Holds {
 }
 
 impl Holds {
-    /// Exports and browsers add numbers to a name, and Claude gives each account or project a file.
+    /// What a file holds, by its name or its folder's. Exports and browsers add numbers to names.
     pub fn by_name(path: &str) -> Option<Self> {
         let path = path.to_lowercase();
         let mut names = path.rsplit('/');
@@ -50,7 +50,7 @@ impl Holds {
         }
     }
 
-    /// By the keys near its start, for a file that was renamed.
+    /// What a renamed file holds, by the keys near its start.
     pub fn by_content(file: &Path) -> Option<Self> {
         let mut start = Vec::new();
         let text = lines::as_utf8(fs::File::open(file).ok()?);
@@ -77,7 +77,7 @@ pub(super) fn is_numbered_zip(name: &str) -> bool {
     NUMBERED_ZIP.is_match(root::file_name(name))
 }
 
-/// Whether a file by that name is what an export is downloaded for.
+/// Whether a file with this name holds conversations or memories.
 pub(super) fn has_chats(name: &str) -> bool {
     let in_zip = || Holds::opening(&root::file_name(name).to_lowercase());
     let holds = if is_numbered_zip(name) { in_zip() } else { Holds::by_name(name) };
@@ -106,8 +106,8 @@ pub(super) fn files_in(folder: &Path) -> Vec<(String, PathBuf)> {
     shown.flatten().map(|entry| entry.into_path()).filter(|it| it.is_file()).map(named).collect()
 }
 
-/// Whether a file or folder is to be read as an export. A folder of notes stays one, whatever zip
-/// or JSON lies among them, while the Markdown beside an export's conversations was uploaded.
+/// Whether a file or folder is to be read as an export. A folder of notes is not, whatever zip or
+/// JSON lies among them. Markdown beside an export's conversations counts as an upload.
 pub(crate) fn is_export(path: &Path) -> bool {
     if path.is_file() {
         let name = path.file_name().unwrap_or_default().to_string_lossy();

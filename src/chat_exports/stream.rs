@@ -14,7 +14,7 @@ use super::{chatgpt, claude};
 use crate::hosts::lines;
 use crate::{Error, Progress, Result};
 
-/// An element is held whole, since a conversation's live branch is known only at its end.
+/// The limit on one element, which is held whole: the live branch is known only at its end.
 const ELEMENT_BYTES: u64 = 128 << 20;
 
 pub(super) fn damaged(name: &str, cause: impl fmt::Display) -> Error {
@@ -54,7 +54,7 @@ impl Element<'_> {
     }
 }
 
-/// A file that is one object is taken for an array of that.
+/// Hands over each element of a JSON array. A file that is one object counts as one element.
 pub(super) fn each_element(
     file: &str,
     bytes: impl Read,

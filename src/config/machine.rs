@@ -36,7 +36,7 @@ impl Config {
         })
     }
 
-    /// The address and its secret leave the workspace's config only once they are safe in this machine's.
+    /// Moves the webhook's address and secret to this machine's config, and only then deletes them.
     pub(super) fn move_webhook(&self) -> Result<()> {
         let notice = &self.settings.notice;
         let keys = [("webhook", &notice.webhook), ("secret", &notice.secret)];
@@ -61,14 +61,14 @@ impl Config {
     }
 }
 
-/// The value, and the owner's comments above it.
+/// Removes a key, and returns its value and the owner's comments above it.
 fn take(notice: &mut dyn TableLike, key: &str) -> Option<(Item, String)> {
     let above = notice.key(key)?.leaf_decor().prefix().and_then(|above| above.as_str());
     let comments = above.unwrap_or_default().to_string();
     Some((notice.remove(key)?, comments))
 }
 
-/// The workspace's config, with the machine's keys wherever it is silent.
+/// The workspace's config, with the machine's keys wherever the workspace sets none.
 pub(super) fn beneath(workspace: &str, machine: &str) -> Result<String, String> {
     let mut both = document(workspace)?;
     fill(both.as_table_mut(), document(machine)?.as_table());
@@ -93,7 +93,7 @@ fn fill(table: &mut dyn TableLike, defaults: &dyn TableLike) {
     }
 }
 
-/// The parser's own display quotes the line, which may hold a secret.
+/// Parses TOML. The error omits the parser's quotation of the line, which may hold a secret.
 fn document(text: &str) -> Result<DocumentMut, String> {
     text.parse().map_err(|error: toml_edit::TomlError| error.message().to_string())
 }

@@ -69,7 +69,7 @@ impl Finding {
         Self { fixable: true, remedy: Some(remedy), ..self }
     }
 
-    /// None of these loses a memory or touches a line that someone else wrote, but for an item's ID.
+    /// Applies the remedy. None loses a memory or touches someone else's line, except an item's ID.
     pub(crate) fn mend(&self, root: &Root, lock: &WriteLock, today: Date) -> Result<()> {
         match &self.remedy {
             None | Some(Remedy::Settle) => Ok(()),
@@ -96,7 +96,7 @@ impl Finding {
     }
 }
 
-/// The checks that need only the files. One that can't be made is itself a finding.
+/// Runs the checks that need only the files. A check that fails to run is itself a finding.
 pub(crate) fn examine(root: &Root, today: Date) -> Vec<Finding> {
     let mut findings = storage::examine(root);
     findings.extend(tracked::examine(root));

@@ -19,7 +19,7 @@ pub(super) fn examine(root: &Root, items: &[Item], today: Date) -> Result<Vec<Fi
             Ok(file) => file.map(|file| (file.text, file.flaw)).unwrap_or_default(),
             Err(error) => (String::new(), Some(error)),
         };
-        // The check of the items has named theirs.
+        // The check of the items has already reported the items' files.
         findings.extend(
             flaw.filter(|_| !shelf::is_item_path(&path))
                 .map(|flaw| Finding::damage("unreadable", flaw.to_string())),
@@ -40,7 +40,7 @@ pub(super) fn examine(root: &Root, items: &[Item], today: Date) -> Result<Vec<Fi
     Ok(findings)
 }
 
-/// Not mended: masking can't be undone, and the note may be the only place that has the secret.
+/// Reports a secret. It is not mended: masking can't be undone, and the note may be its only copy.
 fn secret_in(path: &str, text: &str) -> Option<Finding> {
     let masked = secrets::mask(text);
     let lines = text

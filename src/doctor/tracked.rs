@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use super::Finding;
 use crate::store::root::{self, Root};
 
-/// Not mended, since only the owner changes their repository.
+/// Reports tracked private files. They are not mended, as only the owner changes their repository.
 pub(super) fn examine(root: &Root) -> Vec<Finding> {
     if !root.folder().ancestors().any(|folder| folder.join(".git").exists()) {
         return Vec::new();

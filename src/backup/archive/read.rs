@@ -16,9 +16,9 @@ use crate::error::IoContext;
 use crate::store::files::{self, Hasher};
 use crate::{Result, limits};
 
-/// What a tar may spend between two files. The `tar` crate reads long names into memory whole.
+/// The most header bytes between two files of a tar. The `tar` crate reads long names whole.
 const HEADER_BYTES: u64 = 1 << 20;
-/// What any member counts for, so that empty ones can't go on for ever.
+/// What each member of a zip counts against the limit, so that empty ones can't go on for ever.
 const MEMBER_OVERHEAD: u64 = 512;
 
 /// An archive on disk.
@@ -154,7 +154,7 @@ impl Member<'_> {
     }
 }
 
-/// What an archive has used of its limits.
+/// How much of its limits an archive has used.
 struct Allowance<'a> {
     source: &'a Source<'a>,
     bytes: u64,
@@ -208,7 +208,7 @@ impl<'a> Allowance<'a> {
     }
 }
 
-/// Fails once more is asked of it than its owner has allowed.
+/// A reader that fails once it has read more than its allowance.
 struct Metered<'a, R> {
     input: R,
     allowance: &'a Cell<u64>,

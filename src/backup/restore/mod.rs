@@ -30,7 +30,7 @@ pub(crate) struct Restore<'a> {
     is_config: &'a dyn Fn(&str) -> bool,
     source: Source<'a>,
     contents: Contents,
-    /// Files and folders. None means everything.
+    /// The files and folders to restore. Empty means everything.
     only: Vec<String>,
     /// The archive's config and list of the forgotten, which are merged with the present ones.
     texts: BTreeMap<String, String>,

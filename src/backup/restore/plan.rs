@@ -28,7 +28,7 @@ pub struct RestorePlan {
     pub settings_left_out: Vec<String>,
     /// Whether it was carried out.
     pub restored: bool,
-    /// The backup of the state before it.
+    /// The backup that was made just before the restore.
     pub saved: Option<String>,
     pub warnings: Vec<String>,
 }
@@ -52,7 +52,7 @@ impl Restore<'_> {
         let shown = RestorePlan { path: self.site.shown(self.source.path), ..Default::default() };
         let mut plan = RestoreSteps { shown, steps: Vec::new(), merged: BTreeMap::new() };
         let present = scope.walk()?;
-        // What the backup before the restore can't hold could not be brought back.
+        // A file that can't be backed up first is not restored over, since that couldn't be undone.
         let unsaved = |path: &str| {
             let mut parts = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
             let (part, why) = parts.find_map(|part| present.left_out.get_key_value(part))?;
@@ -167,7 +167,7 @@ impl Restore<'_> {
         Ok(Some(merged.text).filter(|text| *text != present))
     }
 
-    /// Whether a file was made after the backup, and goes with the rest of that time.
+    /// Whether a file was made after the backup, and so is removed by a full restore.
     fn came_later(&self, path: &str) -> bool {
         let stays = path == root::CONFIG || forgotten::is_list(path) || is_kept_as_it_is(path);
         !stays
@@ -195,7 +195,7 @@ fn is_lobsters(folder: &str) -> bool {
     root::file_name(folder) == legacy::LOBSTER
 }
 
-/// A restore is one more entry in the audit log, never a way to rewrite it.
+/// Whether a restore leaves a file alone: the audit log, and the record of what was erased.
 fn is_kept_as_it_is(path: &str) -> bool {
     forgotten::is_progress(path)
         || root::is_under(path, root::STATE)

@@ -17,7 +17,8 @@ pub(super) struct Revived {
 }
 
 impl Revived {
-    /// A damaged list must not stop the restore that would mend it.
+    /// Takes a damaged list of the forgotten as empty, so it can't stop the restore that would mend
+    /// it.
     pub fn new(root: &Root) -> Self {
         Self { forgotten: Forgotten::load(root).unwrap_or_default(), raw_files: HashSet::new() }
     }
@@ -29,7 +30,8 @@ impl Revived {
         }
     }
 
-    /// Lines of logs and topics have no IDs, so for those the audit log says where `forget` has been.
+    /// The `paths` that bring back forgotten text. Plain lines have no IDs, so the audit log is
+    /// used too.
     pub fn among<'a>(
         &self,
         root: &Root,

@@ -11,11 +11,11 @@ const HARMLESS: [&str; 4] = ["version", "language", "timezone", "backup.format"]
 
 pub(super) struct MergedConfig {
     pub text: String,
-    /// The keys in which it differs from the archive's. Their values may be secrets.
+    /// The keys that still differ from the archive's config. Only keys, as values may be secrets.
     pub left_out: Vec<String>,
 }
 
-/// `None` if either text is not a config.
+/// The present config with the archive's harmless settings. `None` if either text is not a config.
 pub(super) fn merge(
     present: &str,
     archived: &str,
@@ -66,7 +66,7 @@ fn leaves(text: &str) -> Option<BTreeMap<String, Value>> {
     Some(leaves)
 }
 
-/// So that a name with a dot in it can't pass for another key.
+/// Quotes a key's name, so that one with a dot in it can't pass for another key.
 fn quoted(name: &str) -> String {
     toml_edit::Key::new(name).to_string()
 }

@@ -6,7 +6,7 @@ use crate::hosts::Memo;
 use crate::hosts::event::{self, Event};
 use crate::hosts::lines::Lines;
 
-/// More than run at once. A call that was interrupted is never answered.
+/// More subagents than run at once. A limit is needed, as an interrupted call is never answered.
 const MOST_DELEGATIONS: usize = 32;
 
 pub(super) fn reaches_out(message: &Value) -> bool {
@@ -35,7 +35,7 @@ pub(super) fn in_sidechain(record: &Value, memo: &mut Memo) -> Vec<Event> {
     Vec::from_iter(reaches_out(&record["message"]).then_some(Event::Taint))
 }
 
-/// A subagent whose transcript can't be read may have fetched anything.
+/// Taints a subagent's result if it fetched anything, or if its transcript can't be read.
 pub(super) fn taint_of(result: &Value, details: &Value, memo: &mut Memo) -> Option<Event> {
     let call = memo.delegations.iter().position(|id| result["tool_use_id"] == **id)?;
     memo.delegations.remove(call);
@@ -43,7 +43,7 @@ pub(super) fn taint_of(result: &Value, details: &Value, memo: &mut Memo) -> Opti
     (details["status"] != "async_launched" && fetched() != Some(false)).then_some(Event::Taint)
 }
 
-/// A task in the background may be a shell command, which has no transcript.
+/// Taints a background task's report if it fetched anything. A shell task has no transcript.
 pub(super) fn taint_of_report(report: &str, memo: &Memo) -> Option<Event> {
     let (agent, _) = report.split_once("<task-id>")?.1.split_once('<')?;
     has_fetched(agent, memo)?.then_some(Event::Taint)

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::hosts::calls;
 use crate::hosts::event::{self, Action, Ending, Event, nested};
 
-/// A script that calls tools leaves nothing but these events.
+/// The call and outcome in an event, which is all that a script that calls tools leaves.
 pub(super) fn from_event(payload: &Value) -> Vec<Event> {
     let done = if payload["type"] == "item_completed" { &payload["item"] } else { payload };
     let id = done.get("call_id").unwrap_or(&done["id"]);
@@ -54,7 +54,7 @@ fn outcome(id: &Value, output: &Value) -> Event {
         });
         return calls::outcome(id, Ending::of_exit(code), text);
     }
-    // Codex speaks for itself when a call never got as far as an exit code.
+    // Codex writes its own message when a call never got as far as an exit code.
     let opening = text.split([':', '\n']).next().unwrap_or_default();
     let ending = match () {
         () if opening.contains("rejected") => Ending::Refused,

@@ -118,7 +118,7 @@ fn read<'a>(line: &'a Value, memo: &mut Memo) -> TranscriptRecord<'a> {
     record
 }
 
-/// A subagent, or Codex as OpenClaw's runtime, where anyone in a chat may be speaking.
+/// Whether a session is a subagent's or OpenClaw's, where anyone in a chat may be speaking.
 fn is_inner(session: &Value) -> bool {
     let source = &session["source"];
     ["subagent", "internal"].iter().any(|kind| source == kind || source.get(kind).is_some())
@@ -192,8 +192,8 @@ fn words_of(item: &Value) -> String {
     Vec::from_iter(texts).join("\n")
 }
 
-/// Looks ahead, since a prompt's event comes after its item. `None` while a running Codex, which
-/// numbers its lines, may be about to write the first.
+/// Whether the log has no message events. It looks ahead, as a prompt's event follows its item.
+/// `None` while a running Codex, which numbers its lines, may be about to write the first.
 fn lacks_events(memo: &Memo) -> Option<bool> {
     let Some(path) = &memo.path else { return Some(true) };
     let mut is_settled = false;
