@@ -55,14 +55,14 @@ pub(crate) enum Event {
     /// The host starts a turn.
     Noise,
     Reply(String),
-    /// Never kept, but it may hold a secret that a reply repeats.
+    /// A tool's result. Never kept, but it may hold a secret that a reply repeats.
     ToolResult(String),
     /// The agent runs a command or changes files.
     Call {
         id: String,
         action: Action,
     },
-    /// How the call with that ID ended, if it was one of those.
+    /// How the call with this ID ended, if it ran a command or changed files.
     Outcome {
         id: String,
         ending: Ending,
@@ -127,7 +127,7 @@ pub(crate) fn text_of(content: &Value) -> String {
     }
 }
 
-/// `None` for a part that is not text.
+/// A part's text, or `None` if the part is not text.
 pub(super) fn text_in(part: &Value) -> Option<&str> {
     let is_text = part["type"].as_str().is_none_or(|kind| kind.eq_ignore_ascii_case("text"));
     part.as_str().or_else(|| part["text"].as_str().filter(|_| is_text))
@@ -170,7 +170,7 @@ pub(crate) fn last_name(path: &str) -> Option<&str> {
     path.rsplit(['/', '\\']).find(|name| !name.is_empty())
 }
 
-/// Hosts name a transcript after its conversation, and add to the name when they retire it.
+/// The conversation's ID in a transcript's name, which hosts add to when they retire the file.
 pub(crate) fn conversation_in_name(name: &str) -> &str {
     name.split_once(".jsonl").map_or(name, |(conversation, _)| conversation)
 }
@@ -188,7 +188,7 @@ pub(crate) fn is_outside_tool(name: &str) -> bool {
     name.strip_prefix("mcp__").is_some_and(|rest| rest.split("__").next() != Some(OWN_SERVER))
 }
 
-/// As a Markdown quotation, which is how the raw layer sets off words that are not the speaker's.
+/// A text as a Markdown quotation, which is how the raw layer sets off other people's words.
 pub(crate) fn quoted(text: &str) -> String {
     let lines = text.trim_matches(['\r', '\n']).lines();
     Vec::from_iter(lines.map(|line| format!("> {line}").trim_end().to_string())).join("\n")

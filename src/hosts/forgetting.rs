@@ -29,7 +29,7 @@ pub(crate) fn is_call(record: &Value) -> bool {
     }
 }
 
-/// The program must stand first, since a search for the words or a message about them runs nothing.
+/// Whether a command runs `otolith forget`. The program must stand first: a mention runs nothing.
 fn runs_it(command: &Value) -> bool {
     let text = event::text_of(command);
     let runs = |line: &str| {

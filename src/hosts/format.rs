@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::lines::{JsonLine, Lines};
 use super::{Host, event};
 
-/// Hosts put the speaker no deeper than this.
+/// How deep in a record hosts put the speaker, at most.
 const SPEAKER_DEPTH: usize = 2;
 
 impl Host {
@@ -24,7 +24,7 @@ impl Host {
 pub(crate) struct Watch {
     /// The number of the first message that was misread.
     misread: Option<u64>,
-    /// That of the first line that was no JSON, or was unknown and had words.
+    /// The number of the first line that was no JSON, or was unknown and had words.
     strange: Option<u64>,
     /// Whether the reading began at the transcript's start, and has yet to meet a message.
     is_silent: bool,
@@ -35,7 +35,7 @@ impl Watch {
         Self { misread: None, strange: None, is_silent: is_from_start }
     }
 
-    /// `host` is `None` while no record has shown it.
+    /// Notes one line. `host` is `None` while no record has shown it.
     pub fn see(&mut self, host: Option<Host>, line: &JsonLine, number: u64) {
         match line {
             Ok(record) if host.is_some_and(|host| (host.description().knows)(record)) => {
@@ -49,7 +49,7 @@ impl Watch {
         }
     }
 
-    /// A file that is not JSON Lines at all may have no line end.
+    /// Notes the file's end, since a file that is not JSON Lines at all may have no line end.
     pub fn see_end(&mut self, lines: &Lines) {
         self.strange = self.strange.or((lines.offset == 0 && lines.has_scrap).then_some(1));
     }
@@ -71,7 +71,7 @@ pub(crate) fn changed(host: Option<Host>, cause: &str) -> String {
     )
 }
 
-/// Whether a message's content is text, or parts of kinds that are known to hold none of its words.
+/// Whether a message's content is text, or only parts of kinds that are known to hold no words.
 pub(super) fn is_content(content: &Value, is_users: bool) -> bool {
     let is_wordless = |part: &Value| match part["type"].as_str().map(str::to_ascii_lowercase) {
         Some(kind) if is_users => {
@@ -107,7 +107,7 @@ fn has_speaker(value: &Value, depth: usize) -> bool {
     })
 }
 
-/// IDs, times and names of kinds are ASCII with no space, and a folder's name is no speech.
+/// Whether a value holds words: IDs, times and kinds are ASCII with no space, and `cwd` is skipped.
 fn has_words(value: &Value) -> bool {
     match value {
         Value::String(text) => !text.is_ascii() || text.trim().contains(' '),

@@ -12,9 +12,9 @@ use serde_json::Value;
 use crate::limits;
 
 const ZSTD_MAGIC: &[u8] = &[0x28, 0xB5, 0x2F, 0xFD];
-/// An escape takes up to six bytes for one, so this much is still more than a message may hold.
+/// The most kept of one JSON string. Even in six-byte escapes, it is more than a message may hold.
 const STRING_BYTES: usize = 8 * limits::MESSAGE_BYTES;
-/// Parsed, brackets and numbers take some fifty times their bytes.
+/// The most bytes outside strings in a record. Once parsed, they take some fifty times as much.
 const STRUCTURE_BYTES: usize = 1 << 20;
 
 /// A record, or what is wrong with it. A blank line is `Null`.
@@ -38,7 +38,8 @@ pub(crate) fn bytes_at(path: &Path, offset: u64, count: u64) -> io::Result<Vec<u
     Ok(bytes)
 }
 
-/// Whether the offsets of its lines are offsets into the file.
+/// Whether a file that starts so is plain UTF-8, so that its lines' offsets are offsets into the
+/// file.
 pub(crate) fn is_plain(start: &[u8]) -> bool {
     !start.starts_with(ZSTD_MAGIC)
         && Encoding::for_bom(start).is_none_or(|(found, _)| found == UTF_8)

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-/// It is stored with a transcript's cursor, so it holds none of the conversation's text.
+/// A reader's state. It is stored with a transcript's cursor, so it holds no text of the
+/// conversation.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Memo {

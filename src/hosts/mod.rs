@@ -55,7 +55,8 @@ struct Description {
     folder: fn(&Environment) -> Option<PathBuf>,
     /// The folders that its files of conversations lie in, and at most how deep.
     transcripts: fn(&Environment) -> Vec<(PathBuf, usize)>,
-    /// How its database is read. With one, its files are only a sign that it has conversations.
+    /// How its database is read. If it has one, its files are only a sign that it has
+    /// conversations.
     tables: Option<&'static Tables>,
     /// Whether a record has a shape that this host writes, and no other.
     wrote: fn(&Value) -> bool,
@@ -84,7 +85,7 @@ impl Host {
         }
     }
 
-    /// As commands and the config spell it.
+    /// The host's name, as commands and the config spell it.
     pub fn name(self) -> &'static str {
         self.description().name
     }
@@ -133,7 +134,7 @@ impl Host {
         Self::ALL.into_iter().rev().find(|host| (host.description().wrote)(record))
     }
 
-    /// A record by itself, out of its order.
+    /// Reads a record by itself, without the records before it.
     pub(crate) fn read(self, record: &Value) -> TranscriptRecord<'_> {
         self.read_next(record, &mut Memo::default())
     }

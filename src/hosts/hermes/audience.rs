@@ -6,7 +6,7 @@ use crate::Environment;
 
 /// Hermes's names for its own front ends, which only someone at this machine can type in.
 const LOCAL: [&str; 5] = ["cli", "tui", "desktop", "acp", "local"];
-/// These have no person at the other end, whatever sender they name.
+/// The sources that have no person at the other end, whatever sender they name.
 const AUTOMATED: [&str; 7] =
     ["cron", "subagent", "curator", "tool", "webhook", "msgraph_webhook", "homeassistant"];
 

@@ -27,9 +27,9 @@ pub(super) const TABLES: Tables = Tables {
 
 /// Copies are written within this many seconds of one another, which no model's reply is.
 const BURST: f64 = 0.05;
-/// A branch opens with its copies, which are written one by one.
+/// The limit of `BURST` at a branch's start, whose copies are written one by one.
 const SLOW_BURST: f64 = 2.0;
-/// More than any conversation has, and what ends a session that is its own parent.
+/// More ancestors than any conversation has. The limit stops a session that is its own parent.
 const MOST_ANCESTORS: usize = 200;
 
 /// A row of `sessions`.
@@ -43,7 +43,7 @@ pub(super) struct SessionRow {
     parent: Option<String>,
     started: Option<f64>,
     ended: Option<f64>,
-    /// Whether a session that starts when this one ends goes on with it.
+    /// Whether a session that starts when this one ends is its continuation.
     was_continued: bool,
     /// Whether it is a subagent's, where it says.
     is_delegated: Option<bool>,
@@ -81,7 +81,7 @@ impl SessionRow {
     }
 }
 
-/// A session, and then those that it goes on from. Empty for a subagent's, or one that is not there.
+/// A session, then those that it continues. Empty for a subagent's session, or a missing one.
 pub(super) fn lineage(connection: &Connection, session: &str) -> rusqlite::Result<Vec<SessionRow>> {
     let mut statement = connection.prepare_cached("SELECT * FROM sessions WHERE id = ?1")?;
     let (mut lineage, mut next) = (Vec::<SessionRow>::new(), Some(session.to_string()));
@@ -98,7 +98,7 @@ pub(super) fn lineage(connection: &Connection, session: &str) -> rusqlite::Resul
     Ok(lineage)
 }
 
-/// A session that goes on from another may leave out what it has in common with it.
+/// A session's audience. A continuation may leave fields out, and then inherits them.
 pub(super) fn audience(lineage: &[SessionRow]) -> Audience {
     let Some(own) = lineage.first() else { return Audience::Other };
     let inherited = |get: fn(&SessionRow) -> Option<&str>| lineage.iter().find_map(get);
@@ -126,7 +126,7 @@ fn sessions(connection: &Connection) -> rusqlite::Result<Vec<Session>> {
     sessions.collect()
 }
 
-/// The sessions that it goes on from come first, since what was asked there still holds.
+/// Visits a session's records, after those of the sessions it continues, whose requests still hold.
 fn records(connection: &Connection, session: &str, visit: Visit) -> rusqlite::Result<()> {
     let lineage = lineage(connection, session)?;
     let (folder, channel, sender) = match audience(&lineage) {

@@ -18,7 +18,8 @@ pub struct HermesTurn<'a> {
 }
 
 impl HermesTurn<'_> {
-    /// The database knows a resumed conversation's folder, and the kind of chat where no key is given.
+    /// Whom the turn is with. The database gives a resumed conversation's folder, and the kind of
+    /// chat if there is no key.
     pub fn audience(&self, environment: &Environment) -> Audience {
         let stored = Host::Hermes.databases(environment).first().and_then(|path| {
             let connection = tables::snapshot(path).ok()?;

@@ -114,7 +114,7 @@ impl<'a> Database<'a> {
         column(&self.connection, &sql).map_err(|cause| unreadable(self.path, &cause))
     }
 
-    /// Hops along the index, where `DISTINCT` would walk every event.
+    /// The sessions' IDs, found by hopping along the index, as `DISTINCT` would walk every event.
     pub fn sessions(&self) -> Result<Vec<String>> {
         let sql =
             format!("SELECT session_id FROM {EVENTS} WHERE session_id > ?1 ORDER BY 1 LIMIT 1");
@@ -189,7 +189,7 @@ impl<'a> Database<'a> {
         Ok(())
     }
 
-    /// That of the last event at or before `position`.
+    /// The place of the last event at or before `position`.
     fn place(&self, session: &str, live: bool, position: i64) -> Result<Option<EventPosition>> {
         let mut generation = None;
         if self.tables.contains(GENERATIONS) {

@@ -13,7 +13,7 @@ use crate::{Environment, Error, Result};
 const MAIN: &str = "main";
 const DATABASE: &str = "openclaw-agent.sqlite";
 const CONFIG: &str = "openclaw.json";
-/// More than any real config has, and what ends a file that includes itself.
+/// More includes than any real config has. The limit stops a file that includes itself.
 const MOST_INCLUDES: usize = 100;
 
 /// An installation, as the environment and its config describe it. It need not exist.
@@ -21,7 +21,7 @@ const MOST_INCLUDES: usize = 100;
 pub struct OpenClaw {
     pub state: PathBuf,
     pub config_path: PathBuf,
-    /// With includes resolved. It is empty if there is no file, and holds keys: never show it.
+    /// The config, with includes resolved, or empty if there is none. It holds keys: never show it.
     pub config: Value,
     /// Never empty. The default agent is first.
     pub agents: Vec<Agent>,

@@ -21,7 +21,7 @@ pub(super) const DESCRIPTION: Description = Description {
     program: "openclaw",
     wiring: "A plugin and a cron job",
     folder: install::OpenClaw::state_folder,
-    // Its config says where each agent's are.
+    // OpenClaw's config says where each agent's transcripts are.
     transcripts: |_| Vec::new(),
     // Its database is a log, which is read from where the last scan stopped.
     tables: None,

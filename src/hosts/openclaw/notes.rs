@@ -6,7 +6,7 @@ use crate::hosts::event::Prompt;
 const SYSTEM_NOTE: &str = "[System: ";
 const REPLYING: &str = "[Replying to";
 
-/// Takes them out, and says whether a person sent anything, if only a picture.
+/// Removes the notes, and returns whether a person sent anything, if only a picture.
 pub(super) fn remove(prompt: &mut Prompt) -> bool {
     let (mut kept, mut in_note, mut had_note) = (Vec::new(), false, false);
     for line in prompt.text.lines() {

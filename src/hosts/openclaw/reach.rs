@@ -24,7 +24,8 @@ impl OpenClaw {
             && accounts.into_iter().any(|account| self.lets_others_in(name, channel, account))
     }
 
-    /// With pairing, the default, whoever is approved later gets in with no change to the config.
+    /// Whether others can send direct messages. Pairing, the default, admits them with no config
+    /// change.
     fn lets_others_in(&self, name: &str, channel: &Value, account: &Value) -> bool {
         let setting = |key: &str, older: &str| {
             let places = [account, channel].map(|place| [&place[key], &place["dm"][older]]);

@@ -24,7 +24,7 @@ pub struct Session {
 }
 
 impl Session {
-    /// `key` is like `agent:main:telegram:group:-100`.
+    /// The session's kind of chat. `key` is like `agent:main:telegram:group:-100`.
     pub fn chat(&self, key: &str) -> Chat {
         let names: Vec<&str> =
             key.split(':').skip(if key.starts_with("agent:") { 2 } else { 0 }).collect();

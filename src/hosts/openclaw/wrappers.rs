@@ -45,7 +45,7 @@ pub(super) fn queued(text: &str) -> Vec<&str> {
     }
 }
 
-/// `None` if there is nothing but the host's notices.
+/// A person's prompt without its wrappers. `None` if there is nothing but the host's notices.
 ///
 /// In a row that is not `bare`, plugins and media notes may stand before the wrappers.
 pub(super) fn unwrap(text: &str, bare: bool) -> Option<Prompt> {

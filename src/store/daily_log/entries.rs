@@ -40,7 +40,7 @@ pub(crate) fn line(entry: &Item) -> String {
     line_in(entry, None)
 }
 
-/// As [`line`], but records the section too: a git merge may put the line under another heading.
+/// As [`line()`], but records the section too: a git merge may put the line under another heading.
 pub(crate) fn line_in(entry: &Item, section: Option<String>) -> String {
     let sources = Vec::from_iter(entry.sources.iter().map(Source::to_string)).join(",");
     let pairs = [
