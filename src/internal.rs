@@ -30,7 +30,8 @@ pub fn parse_date(what: &str, text: &str) -> crate::Result<jiff::civil::Date> {
         .map_err(|cause| crate::Error::invalid(format!("{what}: {cause}")))
 }
 
-/// A day or a whole month: the first day if it is vague, and the last. `never` gives neither.
+/// Parses a day or a whole month into its first day (only if vague) and its last. `never` gives
+/// neither.
 pub fn parse_due(
     text: &str,
 ) -> crate::Result<(Option<jiff::civil::Date>, Option<jiff::civil::Date>)> {
@@ -38,10 +39,11 @@ pub fn parse_due(
         .map_err(|cause| crate::Error::invalid(t!("the due date: {cause}", cause)))
 }
 
-/// Relative to the workspace.
+/// The config's path, relative to the workspace.
 pub const CONFIG_FILE: &str = crate::store::root::CONFIG;
 
-/// Changes a file's text as safely as a note's, making its folder if need be. `None` leaves it alone.
+/// Changes a file's text as safely as a note's, making its folder if need be. If `change` returns
+/// `None`, the file is left alone.
 pub fn update_file(
     path: &std::path::Path,
     change: impl FnMut(&str) -> crate::Result<Option<String>>,

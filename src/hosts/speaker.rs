@@ -11,21 +11,21 @@ use crate::Environment;
 
 /// Set for a host that otolith itself runs as its judge.
 pub const JUDGING: &str = "OTOLITH_JUDGING";
-/// OpenClaw sets this for all that it starts. Only its plugin knows who sent a message.
+/// OpenClaw sets this for every process it starts. Only its plugin knows who sent a message.
 const INSIDE_OPENCLAW: &str = "OPENCLAW_CLI";
 /// OpenCode and pi don't record who sent a prompt, so our plugins mark those that no person typed.
 pub(super) const MARK: &str = "otolith";
-/// A program sent the prompt.
+/// The mark for a prompt that a program sent.
 pub(super) const SCRIPTED: &str = "scripted";
-/// A person named a command, and the prompt is its template.
+/// The mark for a prompt that is the template of a command that a person named.
 pub(super) const EXPANDED: &str = "expanded";
 /// A transcript shows who started it within this many records.
 const FIRST_RECORDS: usize = 200;
-/// A turn that has just begun lies within this much of its end.
+/// A turn that has just begun lies within this many bytes of the transcript's end.
 const LAST_BYTES: u64 = 256 << 10;
 
-/// How the prompts open that a host writes in the user's role. Hosts run inside one another and
-/// pass these on, so one list serves them all.
+/// The openings of prompts that a host writes in the user's role. Hosts run inside one another and
+/// pass such prompts on, so one list serves them all.
 const NOTICES: [&str; 17] = [
     "[SYSTEM NOTIFICATION",
     "[SCHEDULED TASK - ",

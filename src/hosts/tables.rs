@@ -16,11 +16,11 @@ use crate::{Environment, Error, Result};
 
 /// How one host's database is read.
 pub(super) struct Tables {
-    /// Where its databases would be.
+    /// Where the host's databases would be.
     pub find: fn(&Environment) -> Vec<PathBuf>,
     /// The tables and columns without which a conversation would be misread.
     pub needs: &'static [(&'static str, &'static [&'static str])],
-    /// Whether it may replace a whole history for reasons of its own.
+    /// Whether the host may replace a whole history for reasons of its own.
     pub rewrites: bool,
     pub sessions: fn(&Connection) -> rusqlite::Result<Vec<Session>>,
     pub records: fn(&Connection, &str, Visit) -> rusqlite::Result<()>,
@@ -28,14 +28,14 @@ pub(super) struct Tables {
     pub out_of_reach: fn(&Connection) -> rusqlite::Result<Option<String>>,
 }
 
-/// Takes each record of a session in order, and says whether to go on.
+/// Takes each record of a session in order, and returns whether to go on.
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(Value, RowFate) -> bool;
 
 pub(crate) struct Session {
     pub id: String,
-    /// It changes whenever the session's records may have.
+    /// Changes whenever the session's records may have changed.
     pub stamp: String,
-    /// Whether a person may take part in it.
+    /// Whether a person may take part in the session.
     pub attended: bool,
 }
 
@@ -43,7 +43,7 @@ pub(crate) struct Session {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum RowFate {
     Live,
-    /// It bears on what follows, and is not itself stored: another session's, or a turn that may
+    /// Context for what follows, not itself stored: another session's record, or a turn that may
     /// yet be restored.
     Background,
     /// A copy of a record that came before it.
@@ -78,7 +78,7 @@ impl<'a> Conversations<'a> {
         Ok(Some(Self { host, path, connection, tables }))
     }
 
-    /// The oldest first.
+    /// The sessions, oldest first.
     pub fn sessions(&self) -> Result<Vec<Session>> {
         self.checked((self.tables.sessions)(&self.connection))
     }
@@ -103,7 +103,7 @@ impl<'a> Conversations<'a> {
 }
 
 impl Host {
-    /// The host that has the most of its tables in a database, if it has more than one there.
+    /// The host with the most of its tables in a database. One table alone is not enough.
     pub(crate) fn of_database(path: &Path) -> Option<Self> {
         let connection = snapshot(path).ok()?;
         let share = |host: Self| {
@@ -119,7 +119,7 @@ impl Host {
     }
 }
 
-/// Read-only and within one transaction, so that all its answers agree.
+/// Opens a database read-only and in one transaction, so that all queries see the same state.
 pub(super) fn snapshot(path: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(path, flags)?;
@@ -128,13 +128,13 @@ pub(super) fn snapshot(path: &Path) -> rusqlite::Result<Connection> {
     Ok(connection)
 }
 
-/// Empty if there is no such table.
+/// A table's column names. Empty if there is no such table.
 pub(super) fn columns(connection: &Connection, table: &str) -> rusqlite::Result<BTreeSet<String>> {
     let mut statement = connection.prepare_cached("SELECT name FROM pragma_table_info(?1)")?;
     statement.query_map([table], |row| row.get(0))?.collect()
 }
 
-/// `None` also if this version of the schema lacks the column.
+/// A column's value. `None` if it is null, or this version of the schema lacks the column.
 pub(super) fn field<T: FromSql>(row: &Row, name: &str) -> Option<T> {
     row.get(name).ok().flatten()
 }

@@ -15,22 +15,22 @@ use crate::store::root::Root;
 use crate::store::state::State;
 use crate::{Environment, Result};
 
-/// How often a healthy server is tried when it is busy.
+/// How many times a busy server is tried, unless its last call failed.
 const TRIES: u32 = 3;
 const BETWEEN_TRIES: Duration = Duration::from_millis(500);
 /// A longer `Retry-After` is left to a later scan.
 const LONGEST_SLEEP: Duration = Duration::from_secs(5);
-/// So many of a day's calls, or a third of them if that is more, go to any question at once.
+/// So many of a day's calls, or a third of them if that is more, are made without pacing.
 const EAGER_CALLS: u32 = 8;
 /// The other calls are spread over this long, so that a talkative morning doesn't use them up.
 const WAKING_DAY: SignedDuration = SignedDuration::from_hours(16);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub(crate) enum Urgency {
-    /// The question would gain by waiting for more to go with it.
+    /// The question would gain by waiting until there is more to ask.
     Low,
     Normal,
-    /// The owner asked for it by name.
+    /// The owner asked for this call explicitly.
     High,
 }
 
@@ -81,7 +81,7 @@ impl<'a> Caller<'a> {
         self.calls.health(model).failures > 0 || self.made() >= self.settings.calls_per_day()
     }
 
-    /// Whether the question that `failure` came of should not be put again.
+    /// Whether the question that ended in `failure` should not be asked again.
     pub fn should_give_up(&self, model: &Model, failure: &Failure) -> bool {
         failure.fault == Fault::Unanswered && self.calls.health(model).has_tried_enough()
     }

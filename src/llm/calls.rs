@@ -10,7 +10,7 @@ use super::dialect::Dialect;
 use super::{Failure, Fault, Model, Purpose};
 use crate::store::state::State;
 
-/// So many failures in a row are tried again by the next scan. After more, the pauses begin.
+/// After up to this many failures in a row, the next scan tries again. After more, pauses begin.
 const PROMPT_RETRIES: u32 = 2;
 const FIRST_PAUSE: SignedDuration = SignedDuration::from_mins(5);
 const LONGEST_PAUSE: SignedDuration = SignedDuration::from_hours(1);
@@ -24,7 +24,7 @@ const MOST_UNANSWERED: u32 = 3;
 pub(crate) struct Calls {
     day: Option<Date>,
     made: BTreeMap<Purpose, u32>,
-    /// By each model's key.
+    /// Each model's health, by its key.
     models: BTreeMap<String, Health>,
 }
 
@@ -38,7 +38,7 @@ pub(super) struct Health {
     pub last_call: Option<Timestamp>,
     /// The parameters with which the endpoint last answered.
     pub dialect: Option<Dialect>,
-    /// Failures since its last answer.
+    /// Failures since the model's last answer.
     pub failures: u32,
     unanswered: u32,
     cause: Option<String>,

@@ -48,7 +48,8 @@ pub(super) fn run(
     }
 }
 
-/// Its streams are nameless files, since a process that it leaves behind would hold a pipe open.
+/// A running command. Its streams are nameless files, since a process that it leaves behind would
+/// hold a pipe open.
 struct Running {
     child: Child,
     output: File,
@@ -76,7 +77,7 @@ impl Running {
         command.args(arguments).current_dir(&folder).env_clear().envs(environment.all());
         // Claude Code would otherwise send any file that a message names as `@path`.
         command.env(JUDGING, "1").env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
-        // A hook inherits this mark, and some versions of Claude Code won't start under it.
+        // A hook inherits this variable, and some versions of Claude Code won't start if it is set.
         command.env_remove("CLAUDECODE");
         command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?);
         #[cfg(unix)]
@@ -84,7 +85,8 @@ impl Running {
         Ok(Self { child: command.spawn()?, output, errors, _folder: folder })
     }
 
-    /// `None` if it had to be stopped, for taking too long or writing too much.
+    /// Waits for the exit. `None` if the command was stopped for taking too long or writing too
+    /// much.
     fn wait(&mut self, limit: Duration) -> io::Result<Option<ExitStatus>> {
         let start = Instant::now();
         loop {
@@ -111,7 +113,7 @@ impl Running {
     }
 }
 
-/// At most one byte past the limit.
+/// Reads a stream's file, to at most one byte past `REPLY_BYTES`.
 fn read(file: &mut File) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;

@@ -8,7 +8,7 @@ use super::Request;
 /// Enough for a model to think first, and within what most providers allow.
 const TOKENS_WITH_THOUGHT: usize = 8000;
 
-/// Each field only ever moves one way, so the tries come to an end.
+/// The parameters to send. Each field only ever changes one way, so the retries come to an end.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Dialect {
@@ -69,7 +69,7 @@ impl Dialect {
         ours.chain(extra.clone()).collect()
     }
 
-    /// With the one parameter changed that the server's `reason` names.
+    /// This dialect, with the one parameter changed that the server's `reason` names.
     pub fn mended(self, reason: &str) -> Self {
         let reason = reason.to_lowercase();
         let names = |words: &[&str]| words.iter().any(|word| reason.contains(word));
@@ -88,7 +88,7 @@ impl Dialect {
         }
     }
 
-    /// With one parameter less, for a server that doesn't say which it refuses.
+    /// This dialect less one parameter, for a server that doesn't say which it refuses.
     pub fn plainer(self) -> Self {
         if self.format != ReplyFormat::Text {
             self.with_plainer_format()
@@ -99,7 +99,7 @@ impl Dialect {
         }
     }
 
-    /// For a model that ran out of tokens before it had answered.
+    /// This dialect with a higher cap, or none, for a model that ran out of tokens.
     pub fn roomier(self) -> Self {
         Self { cap: if self.cap == Cap::Reply { Cap::ReplyAndThought } else { Cap::None }, ..self }
     }

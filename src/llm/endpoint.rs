@@ -16,7 +16,7 @@ pub(super) struct Endpoint<'a> {
     settings: &'a JudgeSettings,
     key: Option<&'a str>,
     reply_tokens: usize,
-    /// A failed `post` changes it if another request might do better.
+    /// A failed `post` changes the dialect if another request might do better.
     pub dialect: Dialect,
     /// Whether the server has answered this dialect before.
     is_proven: bool,
@@ -99,7 +99,8 @@ impl<'a> Endpoint<'a> {
         }
     }
 
-    /// Takes up `next` if that changes the request. If not, and it `may_guess`, drops a parameter.
+    /// Switches to `next` if that changes the request. If `next` is no change and `may_guess` is
+    /// set, drops a parameter instead.
     fn adapt(&mut self, next: Dialect, request: &Request, may_guess: bool) {
         let guess = (may_guess && next == self.dialect).then(|| next.plainer());
         let next = guess.unwrap_or(next);

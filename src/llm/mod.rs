@@ -39,7 +39,7 @@ pub(crate) struct Request {
     pub purpose: Purpose,
     pub system: &'static str,
     pub prompt: String,
-    /// For servers that can hold a model to it. The reply is checked either way.
+    /// The reply's schema, for servers that can enforce one. The reply is checked either way.
     pub schema: Value,
 }
 
@@ -49,7 +49,7 @@ pub(crate) trait Question {
     /// Called before each try, so that what the owner has withdrawn meanwhile is not sent again.
     fn request(&mut self) -> Result<Request>;
 
-    /// The error says why the reply is of no use, and never quotes it.
+    /// Parses the reply. The error says why the reply is of no use, and never quotes it.
     fn read(&self, reply: &str) -> Result<Self::Answer, &'static str>;
 }
 
@@ -57,7 +57,7 @@ pub(crate) trait Question {
 #[derive(Debug)]
 pub(crate) struct Failure {
     pub fault: Fault,
-    /// In our own words, so that it is safe to store.
+    /// The reason in our own words, so that it is safe to store.
     cause: String,
     /// What the server or program said, masked. It may quote a message, so it is only shown.
     detail: Option<String>,
@@ -69,7 +69,7 @@ pub(crate) struct Failure {
 pub(crate) enum Fault {
     /// Nothing was sent, so the try is not counted as a call.
     Unsent,
-    /// The server is busy or broken, and may be well in a moment.
+    /// The server is busy or broken, and may recover in a moment.
     Passing,
     /// No question would be answered now: a login has lapsed, say.
     Outage,

@@ -12,7 +12,7 @@ use crate::text::vocabulary::vocabulary;
 
 pub const CALLS_PER_DAY: u32 = 24;
 const TIMEOUT_SECONDS: u64 = 120;
-/// What Ollama and its like give a model by default. They cut a longer prompt without a word.
+/// The default context of Ollama and its like, in tokens. They silently cut a longer prompt.
 const LOCAL_CONTEXT: usize = 4096;
 const CONTEXT: usize = 16_000;
 const SMALLEST_CONTEXT: usize = 2048;
@@ -43,7 +43,7 @@ pub(crate) struct JudgeSettings {
     timeout_seconds: Option<u64>,
     context_tokens: Option<usize>,
     calls_per_day: Option<u32>,
-    /// What `setup` has lent to each host's own conversations, by the host's name.
+    /// The model that `setup` chose for each host's own conversations, by the host's name.
     lent: BTreeMap<String, Lent>,
 }
 
@@ -64,11 +64,11 @@ pub(super) enum Route {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Model {
     pub(super) route: Route,
-    /// The host whose conversations alone it may see. `None` for a model that the owner chose.
+    /// The only host whose conversations the model may see. `None` if the owner chose the model.
     pub lent_by: Option<String>,
-    /// What messages call it. It holds no secret.
+    /// What messages call the model. It holds no secret.
     pub name: String,
-    /// Changes with its settings, so that mending them ends a pause.
+    /// A hash of the model's settings, so that correcting them ends a pause.
     pub(super) key: String,
     context_tokens: usize,
 }
@@ -138,12 +138,12 @@ impl JudgeSettings {
 }
 
 impl Model {
-    /// Whether the conversations of `host` may be sent to it.
+    /// Whether the conversations of `host` may be sent to this model.
     pub fn serves(&self, host: &str) -> bool {
         self.lent_by.as_ref().is_none_or(|lender| lender == host)
     }
 
-    /// Whether it can't be called, only waited for.
+    /// Whether this is a host's own model, which can't be called: the host fetches the question.
     pub fn is_host(&self) -> bool {
         self.route == Route::Host
     }

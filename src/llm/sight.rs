@@ -36,7 +36,7 @@ impl<'a> Sight<'a> {
     }
 
     /// As [`Self::allows`], when no conversation has brought the memory up. A workspace's notes are
-    /// OpenClaw's, so what came from them is not volunteered to another host's model.
+    /// OpenClaw's, so what came from them is not offered to another host's model.
     pub fn allows_unasked(&mut self, item: &Item) -> bool {
         let is_from_notes = item.sources.iter().any(|source| source.path().is_some());
         self.allows(item) && (!is_from_notes || self.model.serves(Host::OpenClaw.name()))

@@ -8,7 +8,7 @@ use super::source::{ModelChoice, ModelLocation};
 use super::vectors;
 use crate::store::root::Root;
 
-/// Among the vectors, so that it goes with them.
+/// The file lies among the vectors, so that it is removed with them.
 fn path(root: &Root, source: &ModelChoice) -> PathBuf {
     root.join(&format!("{}/{:016x}.batch", vectors::FOLDER, source.id))
 }

@@ -11,13 +11,13 @@ use crate::{Error, Result};
 const TEXT_BYTES: usize = 4000;
 /// A text this short is not refused for its length.
 const SHORT_TEXT_BYTES: usize = 250;
-/// Any server that works takes this.
+/// A text that any working server accepts.
 const HARMLESS: &str = "The sky is blue.";
 
 /// A text's vector, or why the server refused that text while it took others.
 pub(super) type Made = Result<Vec<f32>>;
 
-/// An error means that the server takes nothing now, so no text is to blame.
+/// Embeds each text. An error means that the server takes nothing now, so no text is to blame.
 pub(super) fn embed(
     server: &EmbeddingServer,
     role: TextRole,
@@ -63,7 +63,7 @@ impl Batches<'_> {
         let refused = self.refused;
         let mut made = self.embed(first)?;
         made.extend(self.embed(second)?);
-        // Every text went through as it was, so it was their number that the server minded.
+        // Every text went through as it was, so the server refused their number.
         if matches!(fault, ServerFault::Refused) && self.refused == refused {
             self.limit = self.limit.min(first.len());
         }
@@ -87,8 +87,8 @@ impl Batches<'_> {
         }
     }
 
-    /// Waits while the server is busy, unless a search is waiting too. The inner failure is one
-    /// that fewer or shorter texts may avoid.
+    /// Sends one request, waiting while the server is busy unless the text is a query. The inner
+    /// error is one that fewer or shorter texts may avoid.
     fn request(&self, texts: &[&str]) -> Result<Result<Vec<Vec<f32>>, FailedRequest>> {
         let mut patience = Patience::default();
         loop {

@@ -25,7 +25,7 @@ pub(super) struct Download<'a> {
 /// What has arrived of a file.
 struct PartialFile {
     path: PathBuf,
-    /// Tells the file from its other revisions. It is noted beside the part, for the next run.
+    /// Identifies the file's revision. It is stored beside the partial file, for the next run.
     version: Option<String>,
 }
 
@@ -48,8 +48,8 @@ impl PartialFile {
 }
 
 impl Download<'_> {
-    /// Puts the file at `target`, or says that the model has none. What has arrived by a failure
-    /// stays in `parts`.
+    /// Puts the file at `target`, or returns `false` if the model has no such file. After a
+    /// failure, what has arrived stays in `parts`.
     pub fn run(&self, parts: &Path, target: &Path) -> Result<bool> {
         let mut part = PartialFile::open(parts, self.model, self.file)?;
         let (mut patience, mut furthest) = (Patience::default(), part.length());
@@ -110,7 +110,7 @@ impl Download<'_> {
         let version = format!("{} {}", tag.unwrap_or_default(), length.unwrap_or_default());
         if start == 0 {
             part.clear()?;
-            // With only its length to go by, a later run could join two revisions.
+            // With only the length to go by, a later run could join two revisions.
             if tag.is_some() {
                 files::replace(&part.path.with_extension("version"), version.as_bytes())?;
             }
@@ -134,7 +134,8 @@ impl Download<'_> {
         Ok(true)
     }
 
-    /// The inner error is the connection's, and the outer one is this machine's.
+    /// Appends the body to the part. The inner error is the connection's, and the outer one is
+    /// local.
     fn append(
         &self,
         part: &mut PartialFile,

@@ -15,7 +15,7 @@ use crate::net::Setback;
 use crate::text::secrets;
 use crate::{Environment, Error, ErrorKind, Result, net};
 
-/// A search is waiting for the one, and nobody for the other.
+/// The time allowed for a query. A search is waiting for it, while nobody waits for passages.
 const QUERY_TIME: Duration = Duration::from_secs(3);
 const PASSAGES_TIME: Duration = Duration::from_secs(120);
 const ANSWER_BYTES: u64 = 32 << 20;
@@ -168,7 +168,7 @@ impl EmbeddingServer {
         let fault = match status {
             400 | 413 | 422 => ServerFault::Refused,
             500 => ServerFault::Choked,
-            // OpenAI says with a 429 too that the account is empty, which no waiting mends.
+            // OpenAI also answers 429 when the account is empty, and waiting won't help with that.
             _ if body["error"]["type"] == "insufficient_quota" => ServerFault::Lasting,
             _ => Setback::of(response.status(), response.headers())
                 .map_or(ServerFault::Lasting, ServerFault::Busy),

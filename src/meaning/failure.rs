@@ -18,13 +18,13 @@ pub(crate) struct ModelFailure {
     pub message: String,
 }
 
-/// Among the vectors, so that it is erased with them: a server's reason may quote a passage.
+/// The file lies among the vectors and is erased with them: a server's reason may quote a passage.
 fn path() -> String {
     format!("{}/failure.json", vectors::FOLDER)
 }
 
 impl ModelFailure {
-    /// Of the last attempt with this source, if that failed.
+    /// The failure of the last attempt with this source, if it failed.
     pub fn last(root: &Root, source: &ModelChoice) -> Option<Self> {
         let failure: Self = serde_json::from_slice(&fs::read(root.join(&path())).ok()?).ok()?;
         (failure.source == source.id).then_some(failure)

@@ -15,13 +15,13 @@ const PASSAGES_PER_STEP: usize = 32;
 /// Vectors of edited texts are cleared away once they are this many, and a third of the file.
 const SPARE_RECORDS: usize = 1000;
 
-/// A passage, and whatever its owner needs in order to read it.
+/// A passage's hash, and the handle by which the caller can read its text.
 pub(crate) struct Unembedded<T> {
     pub hash: u64,
     pub handle: T,
 }
 
-/// Two fillers start from opposite ends, and so share the work without a word.
+/// Two fillers start from opposite ends, and so share the work without coordinating.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum FillOrder {
     Forwards,
@@ -40,7 +40,7 @@ pub(crate) struct Filler<'a> {
     settings: &'a MeaningSettings,
     environment: &'a Environment,
     source: &'a ModelChoice,
-    /// Read before the passages are listed, so that a purge in between refuses what this adds.
+    /// Read before the passages are listed, so that nothing is appended after a purge in between.
     vectors: Vectors,
     encoder: Option<Encoder>,
 }
@@ -105,7 +105,7 @@ impl<'a> Filler<'a> {
             let made = encoder
                 .embed_each(TextRole::Passage, &Vec::from_iter(texts.iter().map(String::as_str)))?;
             batch_limit::remember(self.root, self.source);
-            // A text that a server refuses, while it takes others, gets a vector that is near nothing.
+            // A text that a server refuses, while it takes others, gets a zero vector.
             let width = self.vectors.width().unwrap_or_default();
             let made = made.into_iter().map(|made| made.unwrap_or_else(|_| vec![0.0; width]));
             if !self
@@ -119,7 +119,7 @@ impl<'a> Filler<'a> {
         Ok(())
     }
 
-    /// `passages` must be all that there are.
+    /// Drops the vectors of old texts once they are many. `passages` must be all that there are.
     pub fn tidy<T>(&self, passages: &[Unembedded<T>]) -> Result<()> {
         let spare = self.vectors.record_count().saturating_sub(passages.len());
         if spare < SPARE_RECORDS.max(passages.len() / 2) {
@@ -129,7 +129,7 @@ impl<'a> Filler<'a> {
     }
 }
 
-/// Erases the vector of every text whose hash `live` doesn't give. With no vectors, it isn't asked.
+/// Erases the vector of every text whose hash is not in `live`, which is called only if needed.
 pub(crate) fn purge(root: &Root, live: impl FnOnce() -> Result<Vec<u64>>) -> Result<()> {
     if !root.join(vectors::FOLDER).is_dir() {
         return Ok(());

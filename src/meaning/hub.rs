@@ -17,7 +17,7 @@ pub(crate) struct Hub {
 /// The answer at the end of the redirects.
 pub(super) struct Answer {
     pub response: Response<Body>,
-    /// Who gave it.
+    /// The address that gave the answer.
     pub from: Uri,
     /// The file's SHA-256, which the hub gives for a large one.
     pub hash: Option<String>,
@@ -122,7 +122,7 @@ pub(super) fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a
     response.headers().get(name)?.to_str().ok()
 }
 
-/// A plain `ETag` won't do: the hub's storage gives one of the same length that is another hash.
+/// The file's hash. A plain `ETag` won't do: the hub's storage gives another hash of that length.
 fn sha256(response: &Response<Body>) -> Option<String> {
     let tag = header(response, "x-linked-etag")?.trim_start_matches("W/").trim_matches('"');
     hex::decode(tag).ok().filter(|hash| hash.len() == 32).map(hex::encode)

@@ -38,18 +38,19 @@ mod unix {
 
     const SOCKET: &str = "model.sock";
     const LOCK: &str = "model.lock";
-    /// Time for the lender to load the model, and still for the hook to answer without it.
+    /// Long enough for the lender to load the model, yet leaving the hook time to answer without
+    /// it.
     const PATIENCE: Duration = Duration::from_millis(1500);
     const MOST_BYTES: u64 = 256 << 10;
 
-    /// The query's vector by the model `source`, if a process lends that one and answers in time.
+    /// The query's vector by the model `source`, if a process lends that model and answers in time.
     pub(crate) fn borrow(folder: &Path, source: u64, query: &str) -> Option<Vec<f32>> {
         let stream = UnixStream::connect(folder.join(SOCKET)).ok()?;
         send(&stream, &(source, query)).ok()?;
         receive(&stream).ok()?
     }
 
-    /// Waits until no other process lends, and then answers for as long as this one runs.
+    /// Waits until no other process lends, and then answers queries until this process ends.
     pub(crate) fn lend(folder: &Path, embed: impl Fn(u64, &str) -> Option<Vec<f32>>) -> Result<()> {
         let _turn = files::lock(&folder.join(LOCK))?;
         let path = folder.join(SOCKET);
@@ -58,7 +59,7 @@ mod unix {
         fs::set_permissions(&path, Permissions::from_mode(0o600)).cannot("protect", &path)?;
         loop {
             let (stream, _) = listener.accept().cannot("read", &path)?;
-            // A hook that has given up goes by words.
+            // An error is harmless: a hook that has given up searches by words.
             let _ = receive::<(u64, String)>(&stream)
                 .and_then(|(source, query)| send(&stream, &embed(source, &query)));
         }

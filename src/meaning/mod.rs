@@ -38,10 +38,10 @@ use crate::{Error, Result};
 use source::Encoder;
 use vectors::Vectors;
 
-/// Multilingual, as the notes and questions are, and the smallest of those.
+/// The smallest of the multilingual models, since notes and questions are in several languages.
 pub const DEFAULT_MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
-/// How long something that failed slowly is left alone.
+/// How long a model or server is left alone after a failure.
 const REST: SignedDuration = SignedDuration::from_secs(60);
 
 /// How like the query each passage is.
@@ -57,9 +57,9 @@ pub(crate) struct Similarities {
 pub(crate) struct Meaning {
     encoder: Mutex<Option<Arc<Encoder>>>,
     vectors: Mutex<Vectors>,
-    /// A server that hangs costs one search its time-out, not every search.
+    /// The last time-out, kept so that a server that hangs delays one search and not every search.
     stalled: Mutex<Option<(Timestamp, Error)>>,
-    /// When no process lent the model.
+    /// The last time that no process lent the model.
     refused: Mutex<Option<Timestamp>>,
 }
 
@@ -84,7 +84,8 @@ impl Meaning {
         Ok(Similarities { cosines: vectors.cosines(query, passages), floor })
     }
 
-    /// The query's vector from the process that lends the model. One that fails is left alone a while.
+    /// The query's vector from the process that lends the model. After a failure, it isn't asked
+    /// for `REST`.
     pub fn borrow_query(
         &self,
         folder: &Path,

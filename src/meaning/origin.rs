@@ -53,15 +53,15 @@ impl ModelOrigin {
         }
     }
 
-    /// Whether `folder`, which was installed as `installed`, spares a download. A given folder may
-    /// have changed, and is cheap to copy.
+    /// Whether this model is already in `folder`, under the name `installed`. Never true of a model
+    /// given as a folder, which may have changed and is cheap to copy.
     pub fn is_in(&self, installed: &str, folder: &Path) -> bool {
         matches!(self, Self::Hub { name, .. } if *name == installed)
             && Embedder::try_out(folder).is_ok()
     }
 
-    /// Fills `target`, and gives the hash of the files and the model's prefixes. A download that is
-    /// cut short waits in `parts`.
+    /// Fills `target`, and returns the hash of the files and the model's prefixes. A download that
+    /// is cut short stays in `parts`.
     pub fn fetch(
         &self,
         target: &Path,
@@ -130,7 +130,7 @@ impl ModelOrigin {
         if stated != Prefixes::default() {
             return stated;
         }
-        // A folder may have any name. In the hub's own cache, the model's is three levels up.
+        // A folder may have any name. In the hub's cache, the model's name is three levels up.
         let name = self.name();
         let name = Vec::from_iter(name.rsplit(['/', '\\']).take(3)).join("/");
         let readme = files::read_text(&folder.join(README)).ok().flatten().unwrap_or_default();

@@ -16,7 +16,8 @@ pub(crate) struct Prefixes {
 }
 
 impl Prefixes {
-    /// The E5 family needs them, but says so only in its README.
+    /// Guesses the prefixes from a model's name. The E5 family needs them, but only its README says
+    /// so.
     pub fn by_name(name: &str) -> Self {
         match name
             .split(|c: char| !c.is_ascii_alphanumeric())

@@ -28,9 +28,9 @@ pub(crate) struct ModelShelf {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Installed {
     version: u32,
-    /// As the user gave it.
+    /// The model's name, as the user gave it.
     pub name: String,
-    /// The hash of its files.
+    /// The hash of the model's files.
     pub id: String,
     pub prefixes: Prefixes,
     #[serde(skip)]
@@ -88,7 +88,7 @@ impl ModelShelf {
     ) -> Result<Installed> {
         let (id, prefixes) = origin.fetch(staging, &self.folder.join(PARTS), progress)?;
         let folder = self.folder.join(&id);
-        // The same model again: its old copy may be the damaged one.
+        // If this model was installed before, its old copy may be damaged.
         remove_folder(&folder)?;
         fs::rename(staging, &folder).cannot("move", staging)?;
         let model = Installed { version: VERSION, name: origin.name(), id, prefixes, folder };
@@ -98,7 +98,7 @@ impl ModelShelf {
         Ok(model)
     }
 
-    /// Whether there was a model.
+    /// Removes the model, and returns whether there was one.
     pub fn remove(&self) -> Result<bool> {
         if !self.folder.exists() {
             return Ok(false);

@@ -12,7 +12,7 @@ use crate::store::root;
 use crate::text::secrets;
 use crate::{Environment, Error, Result};
 
-/// None of these has anything to do with another.
+/// Sentences that have nothing to do with one another.
 const UNRELATED: [&str; 5] = [
     "How deep is the lake?",
     "Who composed this symphony?",
@@ -20,8 +20,8 @@ const UNRELATED: [&str; 5] = [
     "Tomatoes grow best in full sun.",
     "这双鞋小了半码。",
 ];
-/// How much of the way from unrelated to identical a passage must come to count as related. It
-/// gives 0.30 for MiniLM and 0.80 for E5, whose cosines all lie above 0.7.
+/// How far from unrelated towards identical a passage must be to count as related. The floor comes
+/// to 0.30 for MiniLM and 0.80 for E5, whose cosines all lie above 0.7.
 const FLOOR_SHARE: f32 = 0.27;
 const HIGHEST_FLOOR: f32 = 0.85;
 
@@ -68,7 +68,7 @@ impl ModelChoice {
         Ok(Some(Self { id, place, prefixes }))
     }
 
-    /// Whether the user has not changed or removed the model since.
+    /// Whether this is still the chosen model: the user may have changed or removed it.
     pub fn is_chosen(&self, settings: &MeaningSettings, environment: &Environment) -> bool {
         Self::of(settings, environment)
             .is_ok_and(|chosen| chosen.is_some_and(|chosen| chosen.id == self.id))
@@ -92,7 +92,7 @@ impl ModelChoice {
     }
 }
 
-/// A source that is ready for use.
+/// A chosen model, loaded and ready for use.
 pub(crate) struct Encoder {
     pub id: u64,
     engine: Engine,
@@ -110,7 +110,7 @@ impl Encoder {
         self.embed_each(role, texts)?.into_iter().collect()
     }
 
-    /// The same, but a text that a server refuses fails alone.
+    /// As [`Self::embed`], but a text that a server refuses fails alone.
     pub(super) fn embed_each(&self, role: TextRole, texts: &[&str]) -> Result<Vec<Made>> {
         if texts.is_empty() {
             return Ok(Vec::new());
@@ -143,8 +143,8 @@ impl Encoder {
         matches!(&self.engine, Engine::Remote(endpoint) if endpoint.has_timed_out())
     }
 
-    /// The width of its vectors, and the cosine below which it means "unrelated". Models differ too
-    /// much in that for a constant.
+    /// The width of the model's vectors, and the cosine below which it means "unrelated". Models
+    /// differ too much in that for a constant.
     pub fn measure(&self) -> Result<(usize, f32)> {
         let vectors = self.embed(TextRole::Passage, &UNRELATED)?;
         let pairs = vectors

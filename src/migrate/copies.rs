@@ -25,7 +25,8 @@ struct Originals<'a> {
     worded: HashMap<String, Source>,
 }
 
-/// Returns the records of the lessons that were said again, and of the memories of which only a copy is left.
+/// Rewrites old copies as retold lines. Returns records for the lessons that were said again, and
+/// for the memories of which only a copy is left.
 pub(super) fn mark(
     notes: &mut Notes,
     items: &[Item],
@@ -40,7 +41,7 @@ pub(super) fn mark(
             let cites = cites_of(old);
             let Some(first) = cites.first() else { return Fate::Stays };
             let Some(memory) = originals.of(first, &old.text) else {
-                // Its memory was deleted, and the sentences are all that it can follow.
+                // The original was deleted, so the copy can only link to the cited sentences.
                 let sources = Vec::from_iter(cites.iter().map(|cite| talk.source(cite, &old.text)));
                 let copy = Retold { of: sources[0].clone(), text: old.text.clone() };
                 records.extend(
@@ -92,7 +93,8 @@ impl<'a> Originals<'a> {
         originals
     }
 
-    /// A report puts words of its own around a memory, and an editor leaves a copy as it was.
+    /// The original of a copy. The words may differ: a report adds its own, and editing a memory by
+    /// hand left its copies as they were.
     fn of(&self, cite: &str, text: &str) -> Option<&'a Item> {
         let (citing, said) = (self.citing.get(cite)?, wording(text));
         let find = |fits: &dyn Fn(&Item) -> bool| citing.iter().copied().find(|it| fits(it));
@@ -101,8 +103,8 @@ impl<'a> Originals<'a> {
             .or_else(|| find(&|it| it.corrected && resembles(&Gist::of(&it.text), &Gist::of(text))))
     }
 
-    /// A copy of what cited no message had no mark. It is known by its words, and in a topic by
-    /// the day's heading that upkeep put over it.
+    /// Marks the copies of memories that cited no message, which had no mark. They are known by
+    /// their words and, in a topic, by the day's heading that upkeep put over them.
     fn with_uncited_marked(&self, text: &str) -> String {
         let is_digest = text.starts_with(marks::DIGEST);
         let mut is_ours = is_digest;

@@ -14,7 +14,7 @@ enum OldShape {
     Symbol,
     /// Punctuation inside a sentence.
     Pause,
-    /// Punctuation that ends one.
+    /// Punctuation that ends a sentence.
     Stop,
 }
 

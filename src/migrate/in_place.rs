@@ -23,16 +23,16 @@ use crate::store::{files, format, memory_file, skills};
 use crate::text::{dates, markdown};
 use crate::{Error, Result};
 
-/// Names the files of records that the migration writes, which are the same on every machine.
+/// The machine name in the migration's files of records, which are the same on every machine.
 const MACHINE: &str = "format-1";
 
-/// Up to so many files, looking through them again costs less than keeping a note of it.
+/// Up to this many files, looking through them again costs less than storing `Checked`.
 const FEW_FILES: usize = 200;
 
 /// This machine's note that it has looked for format 1.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Checked {
-    /// When git had last merged or pulled, which may have brought more.
+    /// When git had last merged or pulled, which may have brought more files in format 1.
     merged: Option<Timestamp>,
 }
 
@@ -51,7 +51,7 @@ impl Checked {
         root.join(&Self::path()).exists()
     }
 
-    /// A few `stat`s and two small files, cheap enough for every command.
+    /// Whether to look again. A few `stat`s and two small files, cheap enough for every command.
     pub fn is_due(root: &Root) -> Result<bool> {
         Ok(!format::is_current(root)? && WriteLock::was_ever_taken(root)
             || !Self::exists(root)
@@ -59,7 +59,7 @@ impl Checked {
             || Self::load_or_start_over(root)? != Self::now(root))
     }
 
-    /// Failing to store it costs only time, as on a read-only disk.
+    /// A failure to store the note, as on a read-only disk, costs only time.
     pub fn store(&self, root: &Root) {
         if !Self::exists(root) || Self::load(root).is_ok_and(|stored| stored != *self) {
             let _ = self.save(root);
@@ -70,7 +70,7 @@ impl Checked {
 /// The files that may be in format 1, but for the raw layer, whose form is the same.
 pub(crate) struct Look {
     notes: Notes,
-    /// Those with no stamp, each with its file's text.
+    /// The items with no stamp, each with its file's text.
     items: Vec<(Item, String)>,
     files: usize,
     /// Whether this machine's state may be that of format 1.
@@ -79,7 +79,7 @@ pub(crate) struct Look {
 }
 
 impl Look {
-    /// A file that isn't text stays as it is, until it is mended.
+    /// Reads the workspace. A file that isn't text is left as it is, until it is repaired.
     pub fn at(root: &Root) -> Result<Self> {
         let is_first = !format::is_current(root)? || !Checked::exists(root);
         let mut paths = Vec::new();
@@ -96,7 +96,7 @@ impl Look {
                 items.push((item::parse(path, &text).item, text));
             }
         }
-        // What format 2 has put on record is no longer for the migration to judge.
+        // Leave out the items whose edits format 2 has already recorded.
         if items.iter().any(|(item, _)| is_unlinked(item)) {
             let edits = decisions::load(root, |_| true, |line| line.contains(Act::Edited.name()))?;
             let edited = BTreeSet::from_iter(edits.iter().map(|record| &record.id));
@@ -121,7 +121,7 @@ impl Look {
     }
 }
 
-/// As [`files::update`] would show it.
+/// A file's text, as [`files::update`] would show it.
 fn text_of(root: &Root, path: &str) -> Result<Option<String>> {
     match files::read_text(&root.join(path)) {
         Ok(text) => Ok(text.map(|text| files::as_edited(text).0)),
@@ -143,7 +143,7 @@ fn stamped(text: &str, item: &Item) -> String {
     render::patch(&text, &item::parse(&item.path, &text), item, Language::English)
 }
 
-/// By path: the text that a file had, and the one that it is to have. `None` removes it.
+/// By path: the text that a file had, and the text that it is to have. `None` removes the file.
 #[derive(Default)]
 pub(crate) struct Migration(BTreeMap<String, (String, Option<String>)>);
 
@@ -190,7 +190,7 @@ impl Migration {
         }
         let shelf = shelf::Shelf::load(root)?.items;
         let listed = Forgotten::load(root)?;
-        // An item that is on the list and is here was restored on purpose.
+        // An item that is listed as forgotten but exists was restored on purpose.
         let is_back =
             |mark: &Mark| matches!(mark, Mark::Item(id) if shelf.iter().any(|it| it.id == *id));
         let marks = rulings.forgotten.iter().filter(|mark| !listed.has(mark) && !is_back(mark));
@@ -199,7 +199,7 @@ impl Migration {
         for path in RETIRED.into_iter().filter(|path| root.join(path).exists()) {
             migration.change(path.into(), String::new(), None);
         }
-        // The day of the last run still counts, and the hashes beside it are records now.
+        // Keep the day of the last run, and drop the hashes, which have become records.
         let distilled = text_of(root, DISTILLED)?.unwrap_or_default();
         if let Ok(serde_json::Value::Object(mut state)) = serde_json::from_str(&distilled)
             && state.shift_remove("entries").is_some()
@@ -239,7 +239,8 @@ impl Migration {
         Ok(())
     }
 
-    /// The block is as of the newest memory's day, and in the language that it had.
+    /// Rebuilds the block in `MEMORY.md` as of the newest memory's day, in the language that it
+    /// had.
     fn rebuild_block(&mut self, root: &Root, before: Vec<Item>, upgraded: Vec<Item>) -> Result<()> {
         let old = text_of(root, root::MEMORY_FILE)?.unwrap_or_default();
         let lines = memory_file::block_lines(&old);
@@ -262,7 +263,7 @@ impl Migration {
         Ok(())
     }
 
-    /// All or nothing, even across a crash. Returns what the owner should know.
+    /// Makes every change or none, even across a crash. Returns what the owner should know.
     pub fn carry_out(self, root: &Root, _: &WriteLock) -> Result<Vec<String>> {
         let (mut steps, mut contents) = (Vec::new(), Vec::new());
         for (path, (old, new)) in self.0 {

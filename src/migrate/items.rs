@@ -27,7 +27,8 @@ pub(super) fn link(
                 item.confidence = Some(Confidence::High);
             }
             let entry = entry_of(item, logs);
-            // The judge cut each title from its text, so one that differs now is the earlier text.
+            // The judge cut each title from its text, so a title that differs shows the earlier
+            // text.
             let is_retitled =
                 item.distilled_from().is_none() && item.has_own_title() && !was_edited;
             let earlier = match &entry {
@@ -57,7 +58,7 @@ pub(super) fn link(
     }
 }
 
-/// The entry with the item's citations and words or, if one of the two was edited, on its line.
+/// The entry with the item's citations and words or, if either was edited, on the item's line.
 fn entry_of<'a>(item: &Item, logs: &'a mut Logs) -> Option<&'a mut OldEntry> {
     let (path, line) = match item.distilled_from() {
         Some((path, lines)) => (path.to_string(), Some(*lines.start())),
@@ -74,7 +75,7 @@ fn entry_of<'a>(item: &Item, logs: &'a mut Logs) -> Option<&'a mut OldEntry> {
     near.min_by_key(|entry| (entry.wording != said, Some(entry.line) != line))
 }
 
-/// From here on the item is the memory, and the entry only mirrors it.
+/// Links an item to its entry. From then on the item is the memory, and the entry only mirrors it.
 fn mirror(item: &mut Item, entry: &mut OldEntry) {
     entry.has_item = true;
     let entry = &mut entry.memory;
@@ -95,7 +96,8 @@ fn mirror(item: &mut Item, entry: &mut OldEntry) {
     item.cite(&[&[Source::memory(&entry.id)], &messages[..]].concat());
 }
 
-/// `passages` are the note's, each with its key and wording. Lines move as people edit, so the words decide.
+/// Links an item to its passage in a note. `passages` are the note's, each with its key and
+/// wording. Lines move as people edit, so the words decide.
 fn link_to_note(
     item: &mut Item,
     (path, line): (&str, usize),
@@ -116,7 +118,7 @@ fn link_to_note(
     };
     let same = passages.iter().filter(says_it).min_by_key(|(.., it)| it.start_line.abs_diff(line));
     let gist = Gist::of(&item.text);
-    // A line that upkeep has yet to see is news, however much it is like an old item.
+    // A line that upkeep has yet to see is new, however much it resembles an old item.
     let is_news = |key: &String| {
         let is_it = |it: &&CategorisedLine| {
             it.candidate.sources.iter().any(|own| own.parts.first() == Some(key))
@@ -142,7 +144,8 @@ fn link_to_note(
         let candidate = listed_as(key);
         let whole = candidate.and_then(|it| it.sources.first().cloned());
         item.cite(&[whole.unwrap_or_else(|| Source::file(path, vec![key.clone()]))]);
-        // A title that still opens the line is left from before an edit with an editor.
+        // A title that the line still holds, and the text doesn't, dates from before an edit by
+        // hand.
         let has_old_title = item.has_own_title()
             && quotes(own, &wording(&item.title))
             && !quotes(&said, &wording(&item.title));

@@ -16,9 +16,9 @@ use crate::store::source::Source;
 use crate::text::dates;
 use crate::upkeep;
 
-/// One of our old lines.
+/// A log line that otolith wrote in format 1.
 pub(super) struct OldEntry {
-    /// Counted from 1.
+    /// The line's number, counted from 1.
     pub line: usize,
     pub memory: Item,
     pub wording: String,
@@ -34,7 +34,7 @@ pub(super) struct CategorisedLine {
     pub was_distilled: bool,
 }
 
-/// Both are by path.
+/// Our lines and other people's, both by the log's path.
 #[derive(Default)]
 pub(super) struct Logs {
     pub entries: BTreeMap<String, Vec<OldEntry>>,
@@ -84,7 +84,7 @@ impl Logs {
         self.entries.values().flatten().filter(|entry| !entry.is_twin)
     }
 
-    /// An entry that was distilled and has no item now is one whose item the owner deleted.
+    /// Doubts each entry that was distilled and has no item now, since the owner deleted its item.
     pub fn doubt_the_deleted(&mut self) {
         for entry in self.entries.values_mut().flatten() {
             let made_item = entry.was_distilled && entry.memory.category != Some(Category::Finding);
@@ -124,7 +124,7 @@ fn old_entries(path: &str, text: &str, day: Date) -> Vec<OldEntry> {
         let mut memory = entries::draft(category, &old.text, day);
         memory.confidence = Some(Confidence::Medium);
         memory.cite(&Vec::from_iter(cites.iter().map(|cite| Source::from(cite.as_str()))));
-        // As the judge names its entries, so that the two never make one entry twice.
+        // Make the ID as the judge does, so that the judge never adds the same entry again.
         let seed = format!("{} {}", cites.join(" "), category.map_or("", Category::name));
         let ids = (0..).map(|turn| entries::id(day, stable_hash(&format!("{seed} {turn}"))));
         let holder = |id: &String| upgraded.iter().find(|entry| entry.id == *id);

@@ -101,8 +101,8 @@ fn records(connection: &Connection, session: &str, visit: Visit) -> rusqlite::Re
     Ok(())
 }
 
-/// A fork starts with copies that have new IDs and their first times. This is the time of the last
-/// one whose original is still there.
+/// A fork starts with copies that have new IDs but keep their times. Returns the time of the last
+/// copy whose original still exists.
 fn copied_until(
     connection: &Connection,
     session: &str,

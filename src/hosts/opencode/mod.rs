@@ -19,7 +19,7 @@ pub(super) const DESCRIPTION: Description = Description {
         let base = variables.path("XDG_CONFIG_HOME");
         Some(base.or_else(|| Some(variables.home()?.join(".config")))?.join("opencode"))
     },
-    // Early versions kept a file for each session there.
+    // Early versions kept a file for each session in this folder.
     transcripts: |variables| {
         Vec::from_iter(database::folder(variables).map(|data| (data.join("storage/session"), 2)))
     },
@@ -28,7 +28,7 @@ pub(super) const DESCRIPTION: Description = Description {
     knows,
     read: |message, _| read(message),
     rewound: |_| Ok(Vec::new()),
-    // Its plugin asks only for a person's prompts.
+    // Our plugin calls the hook only for a person's prompts.
     is_attended: |_| true,
     is_typed: |text| !is_notice(text),
 };
@@ -64,7 +64,7 @@ fn knows(message: &Value) -> bool {
     };
     parts.iter().all(is_known)
         && match info["role"].as_str() {
-            // A prompt's parts are written just after it.
+            // A prompt's parts are written just after its message, so the last may have none yet.
             Some("user") => !parts.is_empty() || message["isLast"] == true,
             Some("assistant") => info["time"].is_object(),
             _ => false,
@@ -88,7 +88,7 @@ fn read(message: &Value) -> TranscriptRecord<'_> {
     }
 }
 
-/// OpenCode marks the text that it adds itself, and the text that it keeps from the model.
+/// The text parts, except those that OpenCode marks as its own or as kept from the model.
 fn spoken(parts: &[Value]) -> impl Iterator<Item = (&Value, &str)> {
     let is_spoken = |part: &&Value| {
         part["type"] == "text" && part["synthetic"] != true && part["ignored"] != true
@@ -97,7 +97,7 @@ fn spoken(parts: &[Value]) -> impl Iterator<Item = (&Value, &str)> {
 }
 
 fn from_user(parts: &[Value], is_from_shell: bool) -> Option<Event> {
-    // A compaction in the middle of a turn leaves it the owner's.
+    // A compaction in the middle of a turn doesn't change whose turn it is.
     let is_compaction = |part: &Value| {
         part["type"] == "compaction" || part["metadata"]["compaction_continue"] == true
     };
@@ -118,7 +118,7 @@ fn from_user(parts: &[Value], is_from_shell: bool) -> Option<Event> {
     Some(if is_persons { Event::typed(texts.join("\n\n")) } else { Event::Noise })
 }
 
-/// The template of `/init` has no mark where our plugin was not there to give it one.
+/// Also knows the template of `/init`, which has no mark if our plugin was not installed.
 fn is_notice(text: &str) -> bool {
     speaker::is_notice(text) || text.starts_with("Create or update `AGENTS.md` for this repo")
 }

@@ -27,7 +27,7 @@ pub(super) const DESCRIPTION: Description = Description {
     knows,
     read,
     rewound: rewind::rewound,
-    // Its extension asks only for a person's prompts.
+    // Our extension calls the hook only for a person's prompts.
     is_attended: |_| true,
     is_typed: |text| !speaker::is_notice(text),
 };
@@ -49,7 +49,7 @@ fn transcripts(environment: &Environment) -> Vec<(PathBuf, usize)> {
     moved.chain([(home.join("sessions"), 2)]).collect()
 }
 
-/// Whether a file is pi's and not OpenClaw's, where anyone may be speaking. That takes a sign of pi's.
+/// Whether a file is pi's and not OpenClaw's, where anyone may be speaking. In doubt, it is not.
 pub(crate) fn wrote_file(path: &Path) -> bool {
     let Ok(lines) = Lines::open(path, 0) else { return false };
     let mut entries = lines.records().filter(|entry| !entry.is_null()).take(FIRST_ENTRIES);
@@ -121,7 +121,7 @@ fn read<'a>(entry: &'a Value, memo: &mut Memo) -> TranscriptRecord<'a> {
         Some("bashExecution") => vec![Event::ToolResult(event::text_of(&message["output"]))],
         _ => Vec::new(),
     };
-    // A fork copies entries as they are. With its time, an entry's short ID is the same nowhere else.
+    // A fork copies entries as they are. A short ID is unique only together with its time.
     let id = event::label(&entry["id"]).map(|id| match time.and_then(Value::as_str) {
         Some(time) => format!("{id}-{}", time.replace(':', "-")),
         None => id,

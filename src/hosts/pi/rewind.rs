@@ -18,8 +18,8 @@ pub(super) fn watch(entry: &Value, memo: &mut Memo) {
     memo.may_rewind |= entry["message"]["role"] == "user" && std::mem::take(&mut memo.has_branched);
 }
 
-/// A branch is taken back once the owner says something on another. One that the owner had
-/// summarised is not, and nor is one that goes on later.
+/// A branch is taken back once the owner says something on another branch, unless the owner had it
+/// summarised or it goes on later.
 pub(super) fn rewound(path: &Path) -> io::Result<Vec<Rewound>> {
     let mut numbers: HashMap<String, usize> = HashMap::new();
     let (mut left, mut taken_back) = (Vec::<Range<usize>>::new(), Vec::<Range<usize>>::new());

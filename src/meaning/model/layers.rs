@@ -12,7 +12,7 @@ use super::weights::Weights;
 
 /// `output = input × weightᵀ + bias`.
 pub(super) struct Linear {
-    /// Laid out once for this processor's kernel, which for a short query is most of the work.
+    /// Packed once for this processor's kernel, since packing is most of a short query's work.
     weight: PackedBMatrix<f32>,
     bias: Vec<f32>,
     inputs: usize,

@@ -56,7 +56,7 @@ impl Embedder {
 
     /// One vector for each text, of any length. The work runs on the current thread pool.
     pub fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, ModelFlaw> {
-        // Inside the pool, a lone query's fifty products don't each have to wake it.
+        // Inside the pool, a lone query's fifty matrix products don't each have to wake it.
         let batches: Result<Vec<_>, ModelFlaw> = rayon::scope(|_| {
             texts.par_chunks(TEXTS_PER_BATCH).map(|batch| self.embed_batch(batch)).collect()
         });

@@ -126,7 +126,7 @@ impl Tokenizer {
     }
 }
 
-/// A stage is absent, one step, or a sequence of them under `key`.
+/// The steps of a stage, which is absent, one step, or a sequence of them under `key`.
 fn steps<'a>(stage: &'a Value, key: &str) -> Vec<&'a Value> {
     match stage[key].as_array() {
         Some(steps) => steps.iter().collect(),

@@ -56,7 +56,7 @@ pub(super) fn hash_of(record: &[u8]) -> Option<u64> {
     unsealed(record)?.first_chunk().copied().map(u64::from_le_bytes)
 }
 
-/// For a record that is known to be whole.
+/// Whether a record, which must be known to be whole, belongs to this hash.
 pub(super) fn is_for(record: &[u8], hash: u64) -> bool {
     record.first_chunk() == Some(&hash.to_le_bytes())
 }

@@ -86,7 +86,7 @@ impl Vectors {
         self.starts.contains_key(&hash)
     }
 
-    /// Damaged and repeated ones included.
+    /// How many records there are, damaged and repeated ones included.
     pub fn record_count(&self) -> usize {
         self.header.map_or(0, |header| self.records.len() / header.record_bytes())
     }
@@ -134,8 +134,8 @@ impl Vectors {
         Ok(())
     }
 
-    /// Adds vectors, unless the file was rewritten or removed since it was last read. That is how a
-    /// vector that was being made while its text was forgotten stays out.
+    /// Adds vectors, unless the file was rewritten or removed since it was last read. That keeps
+    /// out a vector whose text was forgotten while it was being made.
     pub fn append(&mut self, vectors: &[(u64, Vec<f32>)]) -> Result<bool> {
         let before = self.header;
         let written = self.write(vectors)?;
@@ -162,7 +162,7 @@ impl Vectors {
             if read_header(&mut file).ok() != Some(header) {
                 return Ok(false);
             }
-            // Over whatever part of a record a crash left.
+            // Overwrite any partial record that a crash left.
             file.seek(SeekFrom::Start((Header::BYTES + whole_records(&file, header)?) as u64))?;
             file.write_all(&records).map(|()| true)
         };
@@ -193,7 +193,7 @@ fn rewrite(path: &Path, live: &FxHashSet<u64>) -> Option<()> {
     let header = Header { generation: random().ok()?, ..old.header? };
     let mut kept: Vec<usize> =
         live.iter().filter_map(|hash| old.starts.get(hash).copied()).collect();
-    // In their old order, which is the order in which a search reads them.
+    // Keep the records in their old order, which is the order in which a search reads them.
     kept.sort_unstable();
     let mut bytes = header.to_bytes();
     kept.into_iter()
@@ -218,7 +218,7 @@ fn read_header(file: &mut File) -> io::Result<Header> {
     Header::parse(&bytes).ok_or(io::ErrorKind::InvalidData.into())
 }
 
-/// In bytes.
+/// The length in bytes of the file's whole records.
 fn whole_records(file: &File, header: Header) -> io::Result<usize> {
     let length = (file.metadata()?.len() as usize).saturating_sub(Header::BYTES);
     Ok(length - length % header.record_bytes())
