@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub trait Progress: Send + Sync {
     /// A stage of `total` steps starts.
     fn begin(&self, _stage: &str, _total: u64) {}
-    /// So many more steps are done.
+    /// `steps` more steps are done.
     fn advance(&self, _steps: u64) {}
     /// The stage is over.
     fn end(&self) {}

@@ -14,7 +14,7 @@ use crate::{Environment, Error, Result};
 
 const EXTENSION: &str = "tokens";
 const VERSION: u32 = 1;
-/// Masking knows a token by it.
+/// Every token starts with this, so that masking can recognise it.
 const PREFIX: &str = "otolith_mcp_";
 const NAME_CHARS: usize = 40;
 
@@ -24,7 +24,7 @@ pub struct Token {
     pub name: String,
     pub profile: String,
     pub made: Timestamp,
-    /// Whether a server made it for itself.
+    /// Whether a server made the token for itself.
     pub automatic: bool,
 }
 
@@ -62,7 +62,7 @@ impl Tokens {
         Self { root: root.clone(), environment: environment.clone() }
     }
 
-    /// Hashes are compared, so the time taken says nothing about any token.
+    /// Finds a token by its secret. Hashes are compared, so the time taken gives nothing away.
     pub fn identify(&self, secret: &str) -> Result<Option<Token>> {
         let hash = files::hash_of(secret.as_bytes());
         Ok(self.entries()?.into_iter().find(|entry| entry.sha256 == hash).map(|entry| entry.token))
@@ -95,7 +95,7 @@ impl Tokens {
         Ok(NewToken { secret, about: token })
     }
 
-    /// `given` is its name, or the token itself, as one that has leaked is found.
+    /// `given` is a token's name, or the token itself, which is all that one has of a leaked token.
     pub(crate) fn revoke(&self, given: &str) -> Result<Token> {
         let hash = files::hash_of(given.as_bytes());
         self.change(|entries| {

@@ -17,7 +17,7 @@ use crate::store::item::{Item, Kind};
 use crate::store::source::{self, Source};
 use crate::text::{dates, sentences};
 
-/// Its key and time follow from what it says.
+/// A record whose key and time follow from its contents.
 pub(super) fn record(act: Act, id: &str, day: Date, by: &str, from: Vec<Source>) -> Record {
     // Git sees the key, so the hashes of what was said stay out of it.
     let place =
@@ -94,7 +94,7 @@ pub(super) fn of(items: &[Item], logs: &Logs, talk: &Talk, rulings: &Rulings) ->
     records
 }
 
-/// Format 1 kept only a hash of what was dropped, so each sentence is tried against those.
+/// The sentences that the owner dropped. Format 1 kept only hashes, so each sentence is tried.
 fn dropped(sitting: &Sitting, rulings: &Rulings) -> Vec<Source> {
     let was_dropped = |text: &str| rulings.was_dropped(&dates::make_absolute(text, sitting.day));
     let mut found = Vec::new();

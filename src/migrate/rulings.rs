@@ -27,7 +27,7 @@ const JUDGED: &str = ".otolith/state/judged.json";
 /// The files that format 2 has no use for.
 pub(super) const RETIRED: [&str; 3] = [FORGOTTEN, REVIEWED, REPEATS];
 
-/// An export has none of these, and so gets the default.
+/// The owner's decisions under format 1. An export has none, and so gets the default.
 #[derive(Debug, Default)]
 pub(crate) struct Rulings {
     pub forgotten: Vec<Mark>,
@@ -37,11 +37,11 @@ pub(crate) struct Rulings {
     state: OldState,
 }
 
-/// Each field is that of one file.
+/// Format 1's state. Each field comes from another file.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 struct OldState {
-    /// Of what was kept in review.
+    /// The hashes of what was kept in review.
     keys: BTreeSet<String>,
     /// The days on which each lesson was said again.
     days: BTreeMap<String, BTreeSet<Date>>,
@@ -62,7 +62,7 @@ struct Dropped {
 }
 
 impl Rulings {
-    /// Format 2 has bookmarks for judging too, so those count only if `is_first`.
+    /// Format 2 has bookmarks for judging too, so the bookmarks are read only if `is_first`.
     pub fn read(root: &Root, is_first: bool) -> Result<Self> {
         let text = |path: &str| -> Result<String> {
             Ok(files::read(&root.join(path))?.map(|file| file.text).unwrap_or_default())
@@ -114,8 +114,8 @@ impl Rulings {
         self.state.entries.keys()
     }
 
-    /// `earlier` is how many lines above it have the same words. Any category counts, since the
-    /// old reader may have given the line another.
+    /// Whether a line was distilled. `earlier` is how many lines above it have the same words. Any
+    /// category counts, since the old reader may have given the line another.
     pub(super) fn was_distilled(&self, path: &str, text: &str, earlier: usize) -> bool {
         let Some(keys) = self.state.entries.get(path) else { return false };
         let said = fingerprint(text);
@@ -123,7 +123,7 @@ impl Rulings {
         Category::ALL.iter().any(|category| keys.contains(&key(category)[..8]))
     }
 
-    /// `None` if there are no bookmarks to tell by.
+    /// Whether format 1 judged a message. `None` if there are no bookmarks to tell by.
     pub(super) fn was_judged(&self, path: &str, message: &Message) -> Option<bool> {
         let last = self.state.files.get(path).and_then(|file| file.last.get(&message.conversation));
         (!self.state.files.is_empty()).then(|| last.is_some_and(|(_, time)| message.time <= *time))

@@ -1,4 +1,4 @@
-//! The raw layer as a witness: which sentences an old memory came from, and how sure it is.
+//! Working out from the raw layer which sentences an old memory came from, and how sure it is.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -17,16 +17,16 @@ use crate::text::{dates, fence, markdown, marks, sentences};
 pub(super) struct Sitting {
     pub day: Date,
     pub messages: Vec<Message>,
-    /// How many of them format 1 judged.
+    /// How many of the messages format 1 judged.
     pub judged: usize,
-    /// What today's built-in judge makes of them.
+    /// What today's built-in judge makes of the messages.
     pub picks: Vec<Pick>,
 }
 
 pub(super) struct Pick {
     pub text: String,
     pub sources: Vec<Source>,
-    /// The place of the last message that it came from.
+    /// The index of the last message that the pick came from.
     pub last: usize,
     is_sure: bool,
     everywhere: bool,
@@ -34,7 +34,7 @@ pub(super) struct Pick {
 
 pub(super) struct Talk {
     pub sittings: Vec<Sitting>,
-    /// By citation: the sitting, and the place in it.
+    /// By citation: the sitting's index, and the message's index in it.
     places: HashMap<String, (usize, usize)>,
 }
 
@@ -100,7 +100,7 @@ impl Talk {
         let has_new_number = new_words.iter().any(|it| is_number(it)) && swaps_number(&text, &said);
         memory.corrected = earlier.is_some() || has_new_number || was_edited && !is_quoted;
 
-        // A conversation with no bookmark and no note was not read along with the others.
+        // `read` made no picks for a conversation with no bookmark and no note.
         let unread = if sitting.judged == 0 { picks(&sitting.messages) } else { Vec::new() };
         let is_its = |pick: &&Pick| {
             pick.sources.iter().any(|it| memory.sources.iter().any(|own| own.meets(it)))
@@ -123,13 +123,13 @@ impl Talk {
                 memory.title = Item::title_for(&memory.text);
             }
         }
-        // The old built-in judge had no words of its own, so these are a model's or the owner's.
+        // The old built-in judge only quoted, so new words are a model's or the owner's.
         let is_reworded = !new_words.is_empty();
         doubt_unless(is_picked || is_reworded || was_edited || memory.corrected, memory);
     }
 }
 
-/// What was saved on purpose, or kept in review, stays as it is.
+/// Lowers a medium confidence. What was saved on purpose, or kept in review, stays as it is.
 pub(super) fn doubt_unless(is_sure: bool, memory: &mut Item) {
     if !is_sure && memory.confidence == Some(Confidence::Medium) {
         memory.confidence = Some(Confidence::Low);

@@ -19,7 +19,7 @@ use crate::{Error, Result};
 const CONNECT: Duration = Duration::from_secs(20);
 const SILENCE: Duration = Duration::from_secs(120);
 
-/// An address that the owner gave. `setting` names it in the message, which never repeats it:
+/// Parses an address that the owner gave. An error names `setting`, never the address, since
 /// addresses hold tokens.
 pub(crate) fn parse_url(setting: &str, url: &str) -> Result<Uri> {
     let web =
@@ -30,7 +30,7 @@ pub(crate) fn parse_url(setting: &str, url: &str) -> Result<Uri> {
     })
 }
 
-/// People paste a server's base address or the whole route.
+/// The address with `route` at its end once, since people paste it with or without.
 pub(crate) fn with_route(url: &str, route: &str) -> String {
     let url = url.trim();
     let (path, query) = url.split_at(url.find('?').unwrap_or(url.len()));

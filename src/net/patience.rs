@@ -8,7 +8,7 @@ use ureq::http::{HeaderMap, StatusCode};
 
 /// Hugging Face counts requests in windows of five minutes.
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
-/// In seconds. The first list outlasts a quota that is counted by the minute.
+/// The waits, in seconds. The first list outlasts a quota that is counted by the minute.
 const AFTER_RATE_LIMITS: [u64; 7] = [1, 2, 4, 8, 16, 16, 16];
 const AFTER_FAULTS: [u64; 4] = [0, 1, 2, 4];
 
@@ -21,7 +21,7 @@ pub(crate) struct Setback {
 }
 
 impl Setback {
-    /// `None` if asking again would get the same answer.
+    /// The setback that a response means. `None` if asking again would get the same answer.
     pub fn of(status: StatusCode, headers: &HeaderMap) -> Option<Self> {
         let header = |name: &str| headers.get(name)?.to_str().ok();
         let sent = header("date").and_then(|date| DateTimeParser::new().parse_timestamp(date).ok());

@@ -12,9 +12,9 @@ use crate::{Error, Result};
 /// What to do with a page.
 #[derive(Debug, Clone)]
 pub enum Arrangement {
-    /// Gives it another name.
+    /// Adds another name for the page.
     Alias(String),
-    /// Gives it a new name and file. The old name still leads to it.
+    /// Gives the page a new name and file. The old name still leads to it.
     Rename(String),
     /// Takes in the page of this name, with its text and its names.
     Join(String),
@@ -52,7 +52,7 @@ fn change(root: &Root, path: &str, change: impl Fn(&Page) -> String) -> Result<(
     files::update(&root.prepare(path)?, |text| Ok(Some(change(&Page::read(path, text))))).map(drop)
 }
 
-/// The file for a name that no page but this one has.
+/// The file for `name`. It is an error if the name leads to another page.
 fn free_path(root: &Root, name: &str, page: &Page) -> Result<String> {
     let (found, own) = (topics::path_for(root, name)?, topics::file_for(name)?);
     let is_taken = |path: &String| *path != page.path && root.join(path).exists();
@@ -67,7 +67,7 @@ fn is_same(a: &str, b: &str) -> bool {
     names::key(a) == names::key(b)
 }
 
-/// The page's text with these among the owner's names for it.
+/// The page's text with `names` added to the owner's names for it.
 fn with_names(page: &Page, names: &[String]) -> String {
     let mut aliases: Vec<String> = Vec::new();
     for name in page.aliases.iter().chain(names) {
@@ -79,7 +79,7 @@ fn with_names(page: &Page, names: &[String]) -> String {
     page.with_aliases(&aliases, &Vec::from_iter(learned.cloned()))
 }
 
-/// A page that the owner has named is theirs, and stays when it is empty.
+/// Renames a page. It is then the owner's, and stays when it is empty.
 fn rename(root: &Root, page: &Page, name: &str) -> Result<String> {
     let path = free_path(root, name, page)?;
     change(root, &page.path, |page| {
@@ -92,7 +92,7 @@ fn rename(root: &Root, page: &Page, name: &str) -> Result<String> {
     Ok(path)
 }
 
-/// The other file goes last, so a crash loses nothing.
+/// Joins another page to this one. The other's file is removed last, so a crash loses nothing.
 fn join(root: &Root, page: &Page, name: &str) -> Result<()> {
     let path = topics::path_for(root, name)?;
     if path == page.path {

@@ -1,4 +1,4 @@
-//! Which mentions are of one person or thing. Two with one name stay two if anything tells them apart.
+//! Which mentions are of one person or thing. Namesakes stay apart if anything distinguishes them.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -10,7 +10,7 @@ use crate::text::names::{self, Evidence, Mention, Tie, first_name};
 /// Whoever or whatever bears a name.
 #[derive(Debug, Clone)]
 pub(super) struct Bearer {
-    /// In the order in which they were first used.
+    /// The bearer's names, in the order in which they were first used.
     pub names: Vec<String>,
     pub role: Option<Tie>,
     pub evidence: Evidence,

@@ -1,4 +1,4 @@
-//! Which subjects have earned a page. A junk page is told in every conversation, so this errs towards none.
+//! Which subjects get a page. A junk page is told in every conversation, so this errs towards none.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -54,7 +54,7 @@ impl NewSubject {
     }
 }
 
-/// `subjects` start with those of `pages`.
+/// The subjects to found pages for. `subjects` starts with those of `pages`.
 pub(super) fn choose(
     pages: &[Page],
     subjects: &[Subject],
@@ -142,7 +142,8 @@ fn by_structure(subjects: &[Subject], memories: &PageMemories) -> Vec<NewSubject
             let is_taken = named.contains(&key) || reason == Reason::Person && paged.contains(&key);
             let members =
                 BTreeSet::from_iter(memories.holding(&key).take_while(|_| places.len() > 1));
-            // A subject stands in its place often, and a mere verb or adjective seldom.
+            // A real subject often stands where a subject does, and a mere verb or adjective
+            // seldom.
             let is_placed = reason != Reason::Word || 5 * places.len() >= 2 * members.len();
             (!is_taken && is_placed).then_some(NewSubject { name, members, reason })
         };

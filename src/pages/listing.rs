@@ -18,7 +18,7 @@ const LINE_CHARACTERS: usize = 300;
 const MOST_FACTS: usize = 40;
 const MOST_AHEAD: usize = 15;
 const MOST_EVENTS: usize = 15;
-/// A model has seen the lines as they stand.
+/// Marks a block whose current lines a model has seen.
 const SUMMARISED: &str = "<!-- otolith:summarised -->";
 
 /// The lines under their headings, without the summary.
@@ -28,7 +28,8 @@ pub(super) struct Listing {
 }
 
 impl Listing {
-    /// `memories` hold, and are oldest first. What the owner's text says or links to gets no line.
+    /// `memories` must be current, oldest first. What the owner's text says or links to gets no
+    /// line.
     pub fn of(page: &Page, memories: &[&Item], today: Date) -> Self {
         let theirs = memory_file::without_block(&page.text);
         let said = Written::read(&page.path, &theirs);
@@ -72,8 +73,8 @@ impl Listing {
         Self { body, lines }
     }
 
-    /// The block with a model's new summary or, failing one, with those of the page's sentences
-    /// whose memories are as they were.
+    /// The block with a model's new summary or, without one, the old summary's sentences whose
+    /// memories are unchanged.
     pub fn block(&self, page: &Page, summary: Option<&[CitingLine]>) -> String {
         if self.lines.is_empty() {
             return String::new();
@@ -108,13 +109,14 @@ fn by_id(lines: &[CitingLine]) -> HashMap<&String, &String> {
     listed.map(|line| (&line.ids[0], &line.text)).collect()
 }
 
-/// That of most of the memories, since two machines may have different locales.
+/// The language of most of the memories, since two machines may have different locales.
 pub(super) fn language_of(memories: &[&Item]) -> Language {
     let chinese = memories.iter().filter(|item| item.text.contains(names::is_han)).count();
     if 2 * chinese > memories.len() { Language::Chinese } else { Language::English }
 }
 
-/// The sure before the guesses, items before a log's entries, and then the newest. Their order is kept.
+/// The best `most` items, in their original order. Sure ones rank before guesses, items before log
+/// entries, and then newer before older.
 fn weightiest(items: Vec<&Item>, most: usize) -> Vec<&Item> {
     let mut ranked = Vec::from_iter(items.into_iter().enumerate());
     ranked.sort_by_key(|(at, item)| (item.is_guess(), item.is_entry(), std::cmp::Reverse(*at)));

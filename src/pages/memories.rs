@@ -18,12 +18,13 @@ const LOG_DAYS: i64 = 365;
 const MOST_ENTRIES: usize = 2000;
 
 pub(super) struct PageMemory {
-    /// Masked.
+    /// The memory, masked.
     pub item: Item,
     pub mentions: Vec<Mention>,
     /// Its words and its tags, as [`names::searchable`] gives them.
     pub searchable: String,
-    /// Whether it holds now. The others only show that a subject recurs, and what it is called.
+    /// Whether the memory holds now. If not, it only shows that a subject recurs, and what it is
+    /// called.
     pub holds: bool,
 }
 
@@ -76,7 +77,7 @@ impl PageMemories {
         std::iter::successors(position(id), next).take(self.all.len()).collect()
     }
 
-    /// Those that may found a page or teach a name. What came from outside does neither.
+    /// The memories that may found a page or teach a name. What came from outside does neither.
     pub fn trusted(&self) -> impl Iterator<Item = (usize, &PageMemory)> {
         self.all.iter().enumerate().filter(|(_, memory)| memory.is_trusted())
     }

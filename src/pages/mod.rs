@@ -46,7 +46,7 @@ struct Book<'a> {
     today: Date,
     memories: PageMemories,
     pages: Vec<Page>,
-    /// Those of the pages, and then those that have none.
+    /// The pages' subjects, and then the subjects that have no page.
     subjects: Vec<Subject>,
 }
 
@@ -70,7 +70,7 @@ pub(crate) fn merge(
     Ok(rewritten)
 }
 
-/// Brings the blocks that exist up to date, and those of the pages at `paths`.
+/// Brings the existing blocks up to date, and those of the pages at `paths`.
 pub(crate) fn refresh(
     root: &Root,
     _: &WriteLock,
@@ -115,7 +115,7 @@ impl<'a> Book<'a> {
             if self.root.join(&path).exists() || self.pages.iter().any(|page| page.path == path) {
                 continue;
             }
-            // The date is that of its first memory, so two machines found the same file.
+            // The page is dated by its first memory, so that two machines create the same file.
             let created = members
                 .iter()
                 .find_map(|at| self.memories.all[*at].item.date)
@@ -145,7 +145,7 @@ impl<'a> Book<'a> {
         Listing::of(page, &holding, self.today)
     }
 
-    /// One page that can't be written must not leave a private line on the others.
+    /// Writes the wanted pages. It goes on past a failure, or the others might keep a private line.
     fn write(&self, is_wanted: impl Fn(&Page) -> bool) -> Result<Rewritten> {
         let (mut rewritten, mut failure) = (Rewritten::default(), None);
         for at in (0..self.pages.len()).filter(|at| is_wanted(&self.pages[*at])) {
@@ -161,7 +161,7 @@ impl<'a> Book<'a> {
         failure.map_or(Ok(rewritten), Err)
     }
 
-    /// Says whether the file changed.
+    /// Writes one page, and returns whether its file changed.
     fn write_page(&self, at: usize, summary: Option<&[CitingLine]>) -> Result<bool> {
         let (known, subject) = (&self.pages[at], &self.subjects[at]);
         let mut is_spent = false;
@@ -183,7 +183,7 @@ impl<'a> Book<'a> {
             );
             Ok((!is_spent && !text.is_empty()).then_some(text))
         })?;
-        // Its very name came from memories that may have become private, or been forgotten.
+        // Even the page's name came from memories that may have become private, or been forgotten.
         if is_spent && path.exists() {
             return files::remove(&path).map(|()| true);
         }

@@ -15,14 +15,14 @@ use crate::text::names::{self, Evidence, Tie};
 pub(super) struct Subject {
     /// Each name with its key.
     names: Vec<(String, String)>,
-    /// Who it is known to be. The owner may have joined several.
+    /// Who the subject is known to be. The owner may have joined several bearers.
     pub bearers: Vec<Bearer>,
     /// The other names that its memories give it, and that nothing else has.
     pub learned: Vec<String>,
     pub members: BTreeSet<usize>,
 }
 
-/// One for each of `pages`, in their order, and then one for each bearer of a name that has no page.
+/// A subject for each of `pages`, in their order, and then for each bearer that has no page.
 pub(super) fn find(pages: &[Page], bearers: &[Bearer], memories: &PageMemories) -> Vec<Subject> {
     let mut subjects = Vec::from_iter(pages.iter().map(|page| {
         let names = page.own_names().filter(|_| !page.is_about_owner);
@@ -69,7 +69,7 @@ pub(super) fn about_owner(memories: &PageMemories) -> BTreeSet<usize> {
     memories.trusted().filter(|(_, memory)| is_about_them(memory)).map(|(at, _)| at).collect()
 }
 
-/// Gives each bearer its page. A bare name is that of the first who bore it.
+/// Gives each bearer its page. A page under a bare name goes to the first bearer of that name.
 fn seat(
     bearers: &[Bearer],
     pages: &[Page],
@@ -190,7 +190,7 @@ fn members(
     members
 }
 
-/// A memory that names nobody, such as "She is six", is about whom the rest of its message is.
+/// A memory that names nobody, such as "She is six", is about the person that its message names.
 fn add_neighbours(subjects: &mut [Subject], memories: &PageMemories) {
     let mut by_message: HashMap<&str, BTreeSet<usize>> = HashMap::new();
     for (at, subject) in subjects.iter().enumerate().filter(|(_, subject)| subject.is_person()) {
@@ -227,7 +227,8 @@ impl Subject {
         self.bearers.iter().filter_map(|bearer| bearer.since).min()
     }
 
-    /// Whether a name that `rivals` have too means this one. A memory that could mean either is on no page.
+    /// Whether a name that `rivals` share means this subject. A memory that could mean either is on
+    /// no page.
     fn is_meant(&self, memory: &PageMemory, rivals: &[&Self]) -> bool {
         let is_told = |subject: &Self| {
             let named = memory.mentions.iter().filter(|mention| !mention.names.is_empty());

@@ -16,16 +16,16 @@ use crate::store::{place, raw};
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct ProjectSummary {
     pub name: String,
-    /// Where it has been worked on, on any machine.
+    /// The folders where the project has been worked on, on any machine.
     pub folders: BTreeSet<String>,
-    /// Its items and log entries.
+    /// How many items and log entries it has.
     pub memories: usize,
     pub conversations: usize,
-    /// The day of the latest of either.
+    /// The day of its latest memory or conversation.
     pub last: Option<Date>,
 }
 
-/// The one that was worked on last comes first. `items` are all of the workspace's.
+/// Every project, the most recently worked on first. `items` are all of the workspace's.
 pub(crate) fn census(root: &Root, items: &[Item]) -> Result<Vec<ProjectSummary>> {
     let mut by_id = BTreeMap::<String, ProjectSummary>::new();
     let mut count = |name: &str, day: Option<Date>, memories: usize, conversations: usize| {

@@ -15,7 +15,7 @@ use crate::store::root::{self, Root};
 pub(crate) struct ProjectFinder<'a> {
     root: &'a Root,
     home: Option<PathBuf>,
-    /// Whether what it meets goes into the register.
+    /// Whether the projects that it finds are written to the register.
     records: bool,
     sightings: RefCell<Vec<Sighting>>,
     found: RefCell<HashMap<PathBuf, Option<Project>>>,
@@ -68,7 +68,7 @@ impl<'a> ProjectFinder<'a> {
         Some(self.settle(sighting))
     }
 
-    /// For a folder that is gone, such as a worktree whose work was merged.
+    /// The last sighting in a folder that is gone, such as a worktree whose work was merged.
     fn last_seen_at(&self, folder: &Path) -> Option<Sighting> {
         let (folder, sightings) = (self.shown(folder), self.sightings.borrow());
         let holding = sightings.iter().filter(|seen| {
@@ -103,7 +103,7 @@ impl<'a> ProjectFinder<'a> {
         let sightings = self.sightings.borrow();
         let is_here =
             |seen: &&Sighting| seen.folder == folder || birth.is_some() && seen.birth == birth;
-        // The history is walked once. After that, one look shows that it is still the same.
+        // The history is walked once. After that, finding the same commit is enough.
         let is_same =
             |seen: &&Sighting| seen.commit.as_ref().is_some_and(|id| repository.has_commit(id));
         if let Some(seen) = sightings.iter().filter(is_here).find(is_same).cloned() {
@@ -162,6 +162,6 @@ fn birth(folder: &Path) -> Option<String> {
     let number = std::os::unix::fs::MetadataExt::ino(&metadata);
     #[cfg(not(unix))]
     let number = 0;
-    // Without a number, two folders that were unpacked in one moment would pass for one.
+    // Without an inode number, two folders that were unpacked in one moment would pass for one.
     (number != 0 && !made.is_zero()).then(|| short_hash(&format!("{number} {}", made.as_nanos())))
 }

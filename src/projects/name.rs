@@ -3,7 +3,7 @@
 use crate::hash::short_hash;
 use crate::store::place::ID_DIGITS;
 
-/// Many repositories have one of these names, so the name of what holds them is shown too.
+/// Many repositories have one of these names, so the owner or parent folder is shown too.
 const PARTS: [&str; 14] = [
     "api", "app", "backend", "client", "core", "docs", "frontend", "infra", "main", "repo",
     "server", "site", "src", "web",

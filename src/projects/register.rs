@@ -15,7 +15,7 @@ const FOLDER: &str = "memory/.projects";
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Sighting {
     pub project: String,
-    /// With `~` for the home, so that a synced folder is one project on every machine.
+    /// The folder, with `~` for the home, so that a synced folder is one project on every machine.
     pub folder: String,
     /// The repository's first commit, or the oldest that could be reached.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -23,7 +23,7 @@ pub(super) struct Sighting {
     /// A hash of its remote's host and path.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remote: Option<String>,
-    /// A hash of the number and the time of creation that the disk gave it, which a rename keeps.
+    /// A hash of the folder's inode number and time of creation, both of which a rename keeps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub birth: Option<String>,
 }
@@ -43,7 +43,7 @@ impl Sighting {
     }
 }
 
-/// Every machine's. What can't be read is passed over, since a project's name comes out the same again.
+/// Every machine's sightings. Unreadable ones are skipped: a project gets the same name again.
 pub(super) fn load(root: &Root) -> Vec<Sighting> {
     let paths = root.files_in(FOLDER).unwrap_or_default();
     let texts = Vec::from_iter(paths.iter().filter_map(|path| files::read(&root.join(path)).ok()?));
@@ -51,7 +51,7 @@ pub(super) fn load(root: &Root) -> Vec<Sighting> {
     lines.filter_map(|line| serde_json::from_str(line).ok()).collect()
 }
 
-/// It takes no lock, so that no conversation waits to start. A line written twice does no harm.
+/// Appends with no lock, so that no conversation waits to start. A line written twice does no harm.
 pub(super) fn append(root: &Root, sighting: &Sighting) -> Result<()> {
     let line = serde_json::to_string(sighting).unwrap_or_default();
     files::append(&root.prepare(&format!("{FOLDER}/{}.jsonl", root.machine()))?, &(line + "\n"))

@@ -23,7 +23,8 @@ impl State for Arrivals {
 }
 
 impl Arrivals {
-    /// A few `stat`s, cheap enough for every command. It misses what changed no log and no record.
+    /// Whether changes have come in, from a few `stat`s that every command can afford. It misses a
+    /// change that touched no log and no record.
     pub fn has_news(root: &Root) -> bool {
         root.roll().is_shared() && Self::load(root).unwrap_or_default().news != news(root)
     }

@@ -6,12 +6,12 @@ use crate::store::files;
 use crate::store::forgotten::Erased;
 use crate::store::root::Root;
 
-/// For a `forget`. Their machines build them again.
+/// Removes every other machine's cache, for a `forget`. Those machines build them again.
 pub(crate) fn remove_others_caches(root: &Root) -> Result<()> {
     remove(root, |_| true)
 }
 
-/// Those that were built before their machine heard of a `forget`.
+/// Removes the caches that were built before their machine heard of a `forget`.
 pub(super) fn remove_outdated(root: &Root) -> Result<()> {
     remove(root, |machine| Erased::is_behind_on(root, machine))
 }

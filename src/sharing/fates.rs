@@ -15,11 +15,11 @@ pub(super) struct Fates {
     pub records: Vec<Record>,
     pub forgotten: Forgotten,
     pub erasures: Erasures,
-    /// The sources of each memory that was dropped and not brought back.
+    /// By ID, the sources of each memory that was dropped and not brought back.
     dropped: HashMap<String, Vec<Source>>,
-    /// Whether the latest such decision made it private or public.
+    /// By ID, whether the latest decision on a memory's privacy made it private.
     hidden: HashMap<String, bool>,
-    /// The entries that those memories were lifted from, which went with them.
+    /// The entries that dropped or hidden memories were lifted from, which share their fate.
     dropped_entries: HashSet<String>,
     hidden_entries: HashSet<String>,
 }
@@ -77,7 +77,8 @@ impl Fates {
         self.dropped.contains_key(id) || self.dropped_entries.contains(id)
     }
 
-    /// It, the entry that it was lifted from, or what another machine made of the same line of a note.
+    /// Whether the item was dropped: itself, its entry, or another machine's item from the same
+    /// line.
     pub fn is_dropped(&self, item: &Item) -> bool {
         let is_same_line = |sources: &Vec<Source>| {
             let both = sources.first().zip(item.sources.first());
@@ -97,7 +98,7 @@ impl Fates {
         self.records.iter().any(|record| record.id == id && record.act == Act::Edited)
     }
 
-    /// Whether its history has this text already.
+    /// Whether the memory's history has this text already.
     pub fn has_earlier(&self, memory: &Item) -> bool {
         let records = self.records.iter().filter(|record| record.id == memory.id);
         let mut earlier = records.filter_map(|record| history::read(record.before.first()?));

@@ -21,7 +21,7 @@ pub(super) fn is_of_item(copy: &str) -> bool {
     shelf::is_item_path(&original(copy))
 }
 
-/// Records are only ever added, but for those that `forget` takes out again.
+/// Adds the records that only the copy has. Records are only ever added, except by `forget`.
 pub(super) fn records(root: &Root, copy: &str) -> Result<()> {
     let path = original(copy);
     let text =
@@ -41,7 +41,7 @@ pub(super) fn records(root: &Root, copy: &str) -> Result<()> {
     files::append(&root.join(&path), &new)
 }
 
-/// Whether the copy is of something that is worked out again.
+/// Whether the copy is of a file that otolith generates again.
 fn is_disposable(root: &Root, copy: &str) -> bool {
     let is_digest = |text: Option<String>| text.is_some_and(|text| text.starts_with(marks::DIGEST));
     root::is_under(copy, root::OWN) && original(copy) != root::CONFIG
@@ -49,7 +49,7 @@ fn is_disposable(root: &Root, copy: &str) -> bool {
         || root::is_under(copy, root::REPORTS) && root.read_text(copy).is_ok_and(is_digest)
 }
 
-/// Whether nothing in the copy needs its owner's eye.
+/// Whether the copy can be folded in without the owner's judgement.
 pub(crate) fn can_fold(root: &Root, copy: &str) -> bool {
     let texts = || root.read_text(&original(copy)).ok().zip(root.read_text(copy).ok()?);
     is_disposable(root, copy)
@@ -61,7 +61,7 @@ pub(crate) fn can_fold(root: &Root, copy: &str) -> bool {
 }
 
 impl Settler<'_> {
-    /// Returns the path of the note that may have gained lines.
+    /// Folds a copy in, and returns the path of the note that may have gained lines.
     pub(super) fn fold(&mut self, copy: &str) -> Result<Option<String>> {
         let (root, path) = (self.reviser.root, original(copy));
         if is_disposable(root, copy) {
@@ -127,7 +127,7 @@ struct LineGroup<'a> {
 }
 
 impl LineGroup<'_> {
-    /// Its first line, whether or not its box is ticked.
+    /// The group's first line, with its box unticked.
     fn opening(&self) -> String {
         let line = self.text.lines().next().unwrap_or_default().trim_end();
         line.replacen("[x]", "[ ]", 1).replacen("[X]", "[ ]", 1)
@@ -160,7 +160,8 @@ fn blocks(text: &str) -> (Vec<&str>, Vec<LineGroup<'_>>) {
     (front.to_vec(), blocks)
 }
 
-/// A log tells of the past, so two like lines are two events. Elsewhere one may correct the other.
+/// `own` with the lines that only `theirs` has. In a log two similar lines are two events;
+/// elsewhere one may correct the other, which gives `None`.
 fn with_lines(is_log: bool, own: &str, theirs: &str) -> Option<String> {
     let outside = memory_file::without_block(own);
     let ((own_front, mut unmatched), (front, blocks)) = (blocks(&outside), blocks(theirs));
@@ -182,7 +183,7 @@ fn with_lines(is_log: bool, own: &str, theirs: &str) -> Option<String> {
                 && (mine.starts_with(&other) || other.starts_with(&mine))
         };
         match unmatched.iter().position(is_it).map(|at| unmatched.remove(at)) {
-            // It has been ticked, or has gained details.
+            // Their version has been ticked, or has gained details.
             Some(own) if (block.text.len(), &block.text) > (own.text.len(), &own.text) => {
                 text = text.replacen(&own.text, &block.text, 1);
             }

@@ -1,4 +1,4 @@
-//! Giving other IDs to items: to two that have one ID, and to two that are one item.
+//! Changing items' IDs, when two items have one ID or one item has two.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,13 +18,13 @@ pub(super) struct Move {
     pub new: String,
     /// The machine that minted `old`. With `None`, every mention of `old` means this item.
     pub on: Option<String>,
-    /// The item as it was, by whose words its copies are told from the other item's.
+    /// The item as it was. Its text tells its copies from the other item's.
     pub item: Option<Item>,
 }
 
 impl Settler<'_> {
-    /// Of the machines that minted one ID, that with the lowest name keeps it, unless another's
-    /// item was forgotten under it. The others' new IDs come out the same everywhere.
+    /// The moves that resolve clashing IDs. The machine with the lowest name keeps an ID, unless
+    /// another's item was forgotten under it. The new IDs come out the same everywhere.
     pub(super) fn collisions(&mut self, versions: &[MachineVersion]) -> Result<Vec<Move>> {
         let mut minters = BTreeMap::<&str, BTreeSet<&str>>::new();
         let of_items = versions.iter().map(|it| (&it.memory.id, &it.memory.trail.minted_on));
@@ -108,7 +108,8 @@ impl Settler<'_> {
     }
 }
 
-/// The items that two machines made from one source, or were told in the same words. The plainer ID stays.
+/// The moves that unite items that two machines made from one source, or were told in the same
+/// words. The shorter ID stays.
 pub(super) fn twins(versions: &[MachineVersion]) -> Vec<Move> {
     let mut items = Vec::from_iter(versions.iter().map(|version| &version.memory));
     items.retain(|item| item.trail.minted_on.is_some());

@@ -13,7 +13,7 @@ use crate::store::shelf::{self, write};
 use crate::store::{conflict_copy, files};
 
 impl Settler<'_> {
-    /// Returns the items as they then stand.
+    /// Brings each item back to one file, and returns the items as they then stand.
     pub(super) fn settle_items(&mut self, copies: &[String]) -> Result<Vec<Item>> {
         let mut versions = self.read_versions(copies)?;
         let collisions = self.collisions(&versions)?;
@@ -62,7 +62,7 @@ impl Settler<'_> {
                 united.extend(self.one_of(&versions)?);
                 continue;
             }
-            // Which of them is to get another ID is for `doctor --fix`.
+            // These are different items, and `doctor --fix` decides which gets another ID.
             versions.sort_by(|a, b| a.memory.path.cmp(&b.memory.path));
             for versions in versions.chunk_by(|a, b| a.memory.path == b.memory.path) {
                 united.extend(self.one_of(versions)?);
@@ -80,7 +80,8 @@ impl Settler<'_> {
         Ok(united)
     }
 
-    /// An edit renames a file, so one item can be at two paths. Two that were only typed with one ID are not.
+    /// Whether the versions are one item, which an edit may have renamed, and not two items that
+    /// were typed with one ID.
     fn are_one_item(&self, versions: &[MachineVersion]) -> bool {
         let first = &versions[0].memory;
         let memories = || versions.iter().map(|version| &version.memory);
@@ -94,7 +95,7 @@ impl Settler<'_> {
                     || self.fates.was_edited(&first.id))
     }
 
-    /// What becomes of an item's versions, if anything does.
+    /// The one version that is left of an item's versions, or `None` if the item is to go.
     fn one_of(&mut self, versions: &[MachineVersion]) -> Result<Option<MachineVersion>> {
         let (first, is_copy) = (&versions[0].memory, versions.iter().all(|it| it.is_second));
         let is_decided = self.is_shared || is_copy;
@@ -114,7 +115,7 @@ impl Settler<'_> {
         let is_private = versions.iter().any(|version| version.memory.is_private());
         let private = match self.fates.is_hidden(&memory).filter(|_| is_decided) {
             Some(true) => true,
-            // Where it is only private, its owner may have moved it there by hand.
+            // If every version is private, the owner may have moved the item there by hand.
             Some(false) => versions.iter().all(|version| version.memory.is_private()),
             None => is_private,
         };

@@ -13,13 +13,13 @@ pub(super) struct MachineVersion {
     /// The file that it was read from, and that file's text. An entry has neither.
     pub file: String,
     pub text: String,
-    /// A sync tool has chosen the other version, which counts where nothing else does.
+    /// Whether this is from a sync tool's conflict copy. It only breaks ties.
     pub is_second: bool,
 }
 
 impl Settler<'_> {
-    /// The later text and the later status, with the tags, links and sources of all, and the
-    /// number of the version whose text that is. The other texts go to its history.
+    /// Merges the later text and the later status with the tags, links and sources of all. Also
+    /// returns the index of the version whose text won. The other texts go to the history.
     pub(super) fn merge(&self, versions: &[MachineVersion]) -> Result<(usize, Item)> {
         let memories = || versions.iter().map(|version| &version.memory);
         // A `forget` of some words is no edit, but the text that lacks them is the later one.
@@ -80,7 +80,7 @@ impl Settler<'_> {
         }
     }
 
-    /// A drop holds against an edit that was made without knowing of it, whose text is kept for `undo`.
+    /// A drop wins over an edit made without knowing of it. The edited text is kept for `undo`.
     pub(super) fn keep_dropped_edit(&self, memory: &Item) -> Result<()> {
         let is_lost = memory.trail.edited.is_some() && !self.fates.has_earlier(memory);
         let records = Vec::from_iter(is_lost.then(|| self.keeping(Act::Dropped, memory)));

@@ -22,7 +22,8 @@ pub(super) fn merged(own: &str, theirs: &str) -> Option<String> {
     Some(written(values))
 }
 
-/// The values of a file in which git kept both sides' lines. `None` if it is sound, or has any other line.
+/// Repairs a file in which git kept both sides' lines. `None` if it is sound, or has any other
+/// line.
 pub(super) fn mended(text: &str) -> Option<String> {
     if text.trim().is_empty() || serde_json::from_str::<Values>(text).is_ok() {
         return None;

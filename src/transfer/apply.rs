@@ -99,7 +99,7 @@ fn settle_ids(plan: &mut ImportPlan, now: &ZonedDateTime) {
             .iter()
             .filter_map(|mark| if let Mark::Item(id) = mark { Some(id.clone()) } else { None }),
     );
-    // A counter is never filled in below the highest, whose lower numbers may be cited somewhere.
+    // A gap below the highest counter is never filled, since its numbers may be cited somewhere.
     let mut highest: HashMap<String, u64> = HashMap::new();
     for (prefix, counter) in
         used.iter().filter(|id| !is_derived_id(id)).filter_map(|id| id.rsplit_once('-'))
@@ -123,7 +123,7 @@ fn settle_ids(plan: &mut ImportPlan, now: &ZonedDateTime) {
     }
 }
 
-/// The path that it had, if that is an item's and free, and else the usual one.
+/// The item's old path, if that is an item's path and free, or else the usual one.
 fn free_path(root: &Root, item: &Item) -> String {
     let usual = write::path_for(item, item.is_private());
     let folder = usual.rsplit_once('/').map_or("", |(folder, _)| folder);
@@ -135,7 +135,7 @@ fn free_path(root: &Root, item: &Item) -> String {
     paths.find(|path| root.join(path).symlink_metadata().is_err()).unwrap_or(usual.clone())
 }
 
-/// Moves them, byte for byte and under their own paths, to where no search goes.
+/// Moves the originals, byte for byte and under their own paths, to a folder that is not searched.
 fn keep_originals(
     root: &Root,
     originals: &[String],

@@ -1,7 +1,7 @@
 //! What another assistant remembered, as items.
 //!
-//! Each gets its ID from its place in the source, not from its words. So one that the assistant
-//! has rewritten replaces its earlier form, and one that the owner forgot is known again.
+//! Each item gets its ID from its place in the source, not from its words. So an item that the
+//! assistant has rewritten replaces its earlier form, and one that the owner forgot is known again.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -38,8 +38,8 @@ pub(super) fn items(source: &str, key: &str, kind: Kind, title: &str, text: &str
     parts.map(item).collect()
 }
 
-/// Claude sums up the owner's whole life, unchecked and soon out of date, so these are private
-/// guesses: found, but not told.
+/// Claude's memories, as private guesses that are found but not told: Claude sums up the owner's
+/// whole life, unchecked and soon out of date.
 pub(super) fn of_claude(
     files: &BTreeMap<String, Vec<Remembered>>,
     today: jiff::civil::Date,

@@ -30,7 +30,7 @@ pub(crate) struct AutoMemory {
 }
 
 impl AutoMemory {
-    /// The one that `path` is or, in Claude Code's own folders, those below it.
+    /// The memory folder at `path` or, in Claude Code's own folders, those below `path`.
     pub fn at(path: &Path) -> Vec<Self> {
         let Ok(path) = fs::canonicalize(path) else { return Vec::new() };
         let own = |folder: PathBuf| Self { folder, project: None };
@@ -42,7 +42,7 @@ impl AutoMemory {
         below.filter(|it| it.slug().is_some() && it.notes() > 0).collect()
     }
 
-    /// How many Markdown files it has, its index included.
+    /// How many Markdown files the folder has, its index included.
     pub fn notes(&self) -> usize {
         notes_in(&self.folder).count()
     }
@@ -55,7 +55,7 @@ impl AutoMemory {
         (is_a_path && self.folder.is_dir()).then_some(slug)
     }
 
-    /// `prefix` sets its files apart from those of other projects.
+    /// Reads the folder's files. `prefix` sets them apart from those of other projects.
     pub(super) fn read(&self, prefix: &str, zone: &TimeZone) -> Vec<SourceFile> {
         let (mut found, mut ids) = (Vec::new(), HashMap::new());
         for (path, entry) in folder::walk(&self.folder) {
@@ -138,8 +138,8 @@ fn notes_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     children(folder).into_iter().filter(|path| root::is_markdown(&path.to_string_lossy()))
 }
 
-/// For a folder that a setting has moved, or a copy. A workspace's topics have such front matter
-/// too, but there logs or folders lie beside them.
+/// Whether a folder that was moved or copied is an auto-memory, by its front matter. A workspace's
+/// topics have such front matter too, but there logs or folders lie beside them.
 fn has_typed_notes(folder: &Path) -> bool {
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let is_a_workspaces = |path: &PathBuf| match name(path) {

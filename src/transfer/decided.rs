@@ -19,7 +19,7 @@ use crate::text::sentences;
 /// What a workspace has put on record.
 #[derive(Default)]
 pub(super) struct Decided {
-    /// Names the workspace, if it is an export's.
+    /// Identifies the workspace. Only an export has it.
     pub origin: Option<String>,
     pub records: Vec<Record>,
     pub marks: Vec<Mark>,
@@ -33,7 +33,7 @@ impl Decided {
     }
 }
 
-/// The same for as long as a workspace stays in one folder of one machine.
+/// A workspace's identifier, which lasts as long as it stays in one folder of one machine.
 pub(super) fn origin(root: &Root) -> String {
     short_hash(&format!("{} {}", root.machine(), root.folder().display()))
 }
@@ -166,8 +166,8 @@ impl Overruling {
         }
     }
 
-    /// Whether the lines that a note has and ours lacks may be those that a `forget` took out.
-    /// Nothing is kept of forgotten words, so the lines themselves can't be recognised.
+    /// Whether the lines that an imported note has and ours lacks may be those that a `forget` took
+    /// out. Nothing is kept of forgotten words, so the lines themselves can't be recognised.
     pub fn may_have_erased(&self, path: &str, is_ours_and_more: bool) -> bool {
         let was_erased =
             self.erased.contains(path) || self.erased.contains(&crate::audit::veiled(path));
@@ -184,7 +184,8 @@ impl Overruling {
         let mut records = source.records;
         records.retain(|it| !self.keys.contains(&it.key) && !self.has_forgotten(&it.id));
         for record in &mut records {
-            // Its sources stay claimed, but its history must not become that of our memory.
+            // The record's sources stay claimed, but its history must not become that of our
+            // memory.
             if is_anothers(&record.id) {
                 (record.id, record.before) = Default::default();
             }

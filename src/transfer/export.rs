@@ -21,7 +21,7 @@ pub struct Exported {
     pub items: usize,
     pub categories: usize,
     pub warnings: Vec<String>,
-    /// For the audit log.
+    /// The paths that were exported, for the audit log.
     #[serde(skip)]
     pub(crate) paths: Vec<String>,
 }

@@ -30,7 +30,7 @@ pub(super) fn of_workspace(root: &Root, warnings: &mut Vec<String>) -> Result<Ve
     Ok(found)
 }
 
-/// A named folder or file. Nothing outside the workspace is ever changed.
+/// Reads a folder or file that the owner named. Nothing outside the workspace is ever changed.
 pub(super) fn read(
     root: &Root,
     source: &Path,
@@ -74,7 +74,7 @@ pub(super) fn read(
     Ok(found)
 }
 
-/// The workspace that a folder is, or is the `memory/` of, unless that is this one.
+/// The workspace that a folder is, or is the `memory/` of, unless that is this workspace.
 pub(super) fn other_workspace(root: &Root, source: &Path) -> Option<root::Root> {
     let source = fs::canonicalize(source).ok()?;
     let folder = match layout_prefix(&source)? {

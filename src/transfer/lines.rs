@@ -30,7 +30,7 @@ pub(super) enum ExportLine {
         /// How many lines follow, so that a file cut short is noticed.
         #[serde(default)]
         lines: usize,
-        /// Tells the workspace that it came from, and is only in the owner's.
+        /// Identifies the workspace that the export came from. Only the owner's exports have it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         origin: Option<String>,
     },
@@ -241,12 +241,12 @@ impl ItemLine {
     }
 }
 
-/// Relative, and with no way out of the workspace.
+/// Whether a path is relative, with no way out of the workspace.
 fn is_plain(path: &str) -> bool {
     files::plain_path(path).as_deref() == Some(path)
 }
 
-/// Any file that is not a note is taken for one, so that the error is about its contents.
+/// Any file that is not a note counts as an export, so that the error is about its contents.
 pub(super) fn is_export(path: &Path) -> Result<bool> {
     let mut start = Vec::new();
     open(path)?.take(32).read_to_end(&mut start).cannot("read", path)?;
@@ -264,8 +264,8 @@ fn open(path: &Path) -> Result<impl Read> {
     Ok(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file))
 }
 
-/// All of it, or an error that names the line: half an import would be hard to notice.
-/// Returns the export's version too.
+/// Reads a whole export and its version, or fails and names the line: half an import would be hard
+/// to notice.
 pub(super) fn read(
     path: &Path,
     decided: &mut Decided,
@@ -335,7 +335,7 @@ fn check_version(path: &Path, line: &ExportLine) -> Result<()> {
     }
 }
 
-/// The parser counts lines within the one that it was given.
+/// The parser's message without its line number, which counts within the one line it was given.
 fn without_place(cause: &serde_json::Error) -> String {
     let message = cause.to_string();
     markdown::shorten(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause), 120)

@@ -56,10 +56,10 @@ struct SourceFile {
 }
 
 enum Content {
-    /// Each has the path that it had, or one that tells whether it is private.
+    /// Items, each with its old path, or a path that only tells whether it is private.
     Items {
         items: Vec<Item>,
-        /// The workspace's own file that they are from, which must stop being searched.
+        /// The workspace's own file that the items are from, which must stop being searched.
         original: Option<String>,
     },
     /// A log, a topic or any other note, and where in the workspace it belongs.

@@ -9,7 +9,7 @@ use crate::store::item::Item;
 use crate::store::source::{Origin, Source};
 
 static ID: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Z]-[0-9]{8}-[0-9]+").unwrap());
-/// Elsewhere in a note, an ID may be anyone's.
+/// The links in a note. Only they are rewritten: elsewhere, an ID may be anyone's.
 static LINK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"<!-- otolith:(?:entry|copy) [^>]*>|\[\[[^\[\]]*\]\]").unwrap());
 

@@ -11,7 +11,7 @@ const FIRST_RECORDS: usize = 50;
 const LONGEST: usize = 200;
 
 impl AutoMemory {
-    /// The folder that the memories are about. Many paths give one name, so the transcripts beside
+    /// The folder that the memories are about. Many paths give one slug, so the transcripts beside
     /// them are asked first, and the disk counts only if one folder fits.
     pub fn worked_in(&self) -> Option<PathBuf> {
         let (slug, home) = (self.slug()?, self.folder.parent()?);
@@ -39,7 +39,7 @@ fn slug_of(folder: &Path) -> String {
         .collect()
 }
 
-/// The folders at or below `folder` that have this name.
+/// The folders at or below `folder` that have this slug.
 fn fitting(folder: &Path, slug: &str) -> Vec<PathBuf> {
     match slug.strip_prefix(&slug_of(folder)) {
         Some(_) if !folder.is_dir() => Vec::new(),

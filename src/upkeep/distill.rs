@@ -17,7 +17,8 @@ use crate::store::root::{self, Root};
 use crate::store::state::State;
 use crate::text::sameness::identity;
 
-/// How far back from its last run it looks. Older logs stay searchable, and make no stale tasks.
+/// How many days before its last run distilling looks. Older logs stay searchable, and make no
+/// stale tasks.
 const DAYS: i64 = 30;
 
 /// What someone listed in a log longer ago than this may well have lapsed, so it is only a guess.
@@ -42,7 +43,7 @@ pub struct DistilledItem {
     pub kind: Kind,
     pub text: String,
     pub path: String,
-    /// The file and line that it came from.
+    /// The file and line that the item came from.
     pub source: String,
     pub guess: bool,
 }
@@ -130,7 +131,7 @@ fn is_still_ahead(candidate: &Candidate, today: Date) -> bool {
     matter.is_some_and(|matter| matter.last >= today || matter.every.is_some())
 }
 
-/// The rest stays in its log, where it is found as it is.
+/// Whether an entry should become an item. The rest stay in their logs, where search finds them.
 fn lasts(candidate: &Candidate) -> bool {
     let is_marked = candidate.tags.iter().any(|tag| LASTING_TAGS.contains(&tag.as_str()));
     let holds = candidate.entry.as_ref().is_none_or(|entry| entry.status != Status::Replaced);
@@ -142,7 +143,7 @@ fn lasts(candidate: &Candidate) -> bool {
         }
 }
 
-/// The identities of the newest texts, with room left for what is no task.
+/// The identities of the newest texts, with room kept for those that are not tasks.
 fn first_choice(candidates: &[Candidate]) -> HashSet<String> {
     let mut lasting = Vec::from_iter(candidates.iter().rev().filter(|candidate| lasts(candidate)));
     lasting.sort_by_key(|candidate| (candidate.entry.is_none(), std::cmp::Reverse(candidate.date)));

@@ -123,7 +123,7 @@ pub(crate) fn in_text(path: &str, text: &str, day: Date) -> Vec<Candidate> {
     entries.into_iter().map(|(_, entry)| entry).collect()
 }
 
-/// One of otolith's own entries, which is on that line.
+/// The candidate for one of otolith's own entries, which stands on `line`.
 fn of_entry(line: usize, mut entry: Item) -> Option<(usize, Candidate)> {
     entry.mask();
     let (ticked, text) = tick(markdown::without_closing_tags(&entry.text), entry.category);
@@ -144,8 +144,8 @@ fn of_entry(line: usize, mut entry: Item) -> Option<(usize, Candidate)> {
     Some((line, Candidate { entry: Some(Box::new(entry)), ..candidate }))
 }
 
-/// Brings entries up to date with the items that were made from them. Those go that have become
-/// private or been replaced.
+/// Brings entries up to date with the items that were made from them, and drops those that have
+/// become private or been replaced.
 pub(super) fn as_they_stand(entries: &mut Vec<Candidate>, items: &[Item]) {
     let changed = Vec::from_iter(
         items
@@ -172,7 +172,7 @@ fn is_decision(text: &str) -> bool {
     proposals.iter().any(|proposal| proposal.category == Category::Decision)
 }
 
-/// An agent's hourly checks.
+/// Whether a heading is over an agent's regular checks.
 fn is_rounds(heading: &str) -> bool {
     ["heartbeat", "心跳"].iter().any(|word| heading.to_lowercase().contains(word))
 }
@@ -182,7 +182,7 @@ fn is_milestones(heading: &str) -> bool {
     ["milestone", "milestones", "里程碑"].contains(&name.as_str())
 }
 
-/// `path:4`, or `path:4-6`. It is for people: the link is the key of the passage.
+/// `path:4`, or `path:4-6`, for people to read. The real link is the passage's key.
 fn source_of(path: &str, Passage { start_line, end_line, .. }: &Passage) -> String {
     let end = if end_line > start_line { format!("-{end_line}") } else { String::new() };
     format!("{path}:{start_line}{end}")
@@ -230,7 +230,8 @@ fn is_scrap(text: &str, line: &str) -> bool {
         || text.chars().count() > ENTRY_CHARACTERS
 }
 
-/// As in `TODO: ring the vet`. "Open: 9 to 5" is no task, and a label makes no preference or fact.
+/// The category that a label gives, as in `TODO: ring the vet`. "Open: 9 to 5" is no task, and a
+/// label makes no preference or fact.
 fn labelled(text: &str) -> Option<Category> {
     let (label, value) = markdown::field(text)?;
     let says_something = !is_scrap(value, "") && !label.eq_ignore_ascii_case("open");
@@ -239,7 +240,8 @@ fn labelled(text: &str) -> Option<Category> {
     })
 }
 
-/// In the usual template each entry has a summary, and the rest of the file is its details and legend.
+/// The category of a passage in `.learnings/`. In the usual template only each entry's summary
+/// counts, as the rest is details and legend.
 fn learning(path: &str, passage: &Passage, line: &str, has_summaries: bool) -> Option<Category> {
     let name = root::file_stem(path).to_ascii_uppercase();
     let is_template = ["LEARNINGS", "ERRORS", "FEATURE_REQUESTS"].contains(&name.as_str());

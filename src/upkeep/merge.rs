@@ -21,7 +21,7 @@ const MOST_FIRST_DAYS: i64 = 30;
 pub struct Merged {
     /// The lines on pages that are from the days since the last merge.
     pub entries: usize,
-    /// The pages that have some.
+    /// The pages that have such lines.
     pub topics: usize,
     /// Items made since the last merge.
     pub items: usize,
@@ -29,7 +29,7 @@ pub struct Merged {
     pub hooks: usize,
     /// Whether there is anything to tell that an earlier notice has not told.
     pub news: bool,
-    /// All of that in a sentence.
+    /// The counts, in a sentence.
     pub notice: String,
     pub warnings: Vec<String>,
 }
@@ -52,7 +52,7 @@ pub(crate) fn run(
     has_model: bool,
     today: Date,
 ) -> Result<Merged> {
-    // The last merge's own day counts again, since it may have gone on after it.
+    // The last merge's own day counts again, since more may have happened after the merge.
     let last_day = Folded::load_or_start_over(root)?.last_day;
     let week_ago = today.saturating_sub(WEEK_DAYS.days());
     // The first merge may be weeks late too.

@@ -14,7 +14,7 @@ const NEAR_PER_WORD: usize = 64;
 
 /// The lessons and corrections on one subject.
 pub(super) struct Mistake<'a> {
-    /// The one to quote: the latest that is worded as a rule, else the first.
+    /// The lesson to quote: the latest that is worded as a rule, else the first.
     pub lesson: &'a Candidate,
     pub days: BTreeSet<Date>,
     wordings: BTreeSet<String>,
@@ -36,7 +36,7 @@ impl Mistake<'_> {
     }
 }
 
-/// The most frequent first. `lessons` are oldest first.
+/// Groups lessons into mistakes, the most frequent first. `lessons` are oldest first.
 pub(super) fn group(lessons: &[Candidate]) -> Vec<Mistake<'_>> {
     let mut mistakes: Vec<Mistake<'_>> = Vec::new();
     let (mut by_word, mut by_wording) = (HashMap::<String, Vec<usize>>::new(), HashMap::new());
@@ -87,7 +87,7 @@ pub(super) fn subject(text: &str) -> BTreeSet<String> {
     subject
 }
 
-/// Two words in common, and at least half of the shorter one's.
+/// Whether two subjects share two words, and at least half of the shorter one's.
 fn is_alike(a: &BTreeSet<String>, b: &BTreeSet<String>) -> bool {
     let shared = a.intersection(b).count();
     shared >= 2 && 2 * shared >= a.len().min(b.len())

@@ -11,7 +11,7 @@ use crate::text::{dates, marks};
 
 const DAYS: i64 = 90;
 
-/// Those whose name dates them, whoever wrote them.
+/// The old notes whose names date them, whoever wrote them.
 pub(crate) fn find(root: &Root, today: Date) -> Result<Vec<String>> {
     let last = today.saturating_sub(DAYS.days());
     let mut paths = root.files_in(root::SHORT_TERM)?;

@@ -146,7 +146,7 @@ fn lessons_of(
 /// The sections on the week's mistakes that recur, and on the rules that `SOUL.md` lacks.
 fn advice(root: &Root, lessons: &[Candidate], week: &RangeInclusive<Date>) -> String {
     let language = root.language();
-    // Unreadable, it can only let a rule be suggested that it has.
+    // If `SOUL.md` can't be read, the only harm is suggesting a rule that it has already.
     let soul = root.read_text("SOUL.md").ok().flatten().unwrap_or_default();
     let soul = Vec::from_iter(soul.lines().map(mistakes::subject));
     let (mut recurring, mut rules) = (Vec::new(), Vec::new());

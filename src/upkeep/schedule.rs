@@ -10,7 +10,8 @@ use crate::store::state::State;
 use crate::text::vocabulary::vocabulary;
 
 vocabulary! {
-    /// In the order that they run. The backup comes before the steps that rewrite and move files.
+    /// The steps, in the order that they run. The backup comes before those that rewrite and move
+    /// files.
     pub enum Step as "step" {
         Scan = "scan",
         Backup = "backup",
@@ -24,7 +25,8 @@ vocabulary! {
 }
 
 impl Step {
-    /// The latest time, up to `now`, at which it fell due. Wall-clock times, so daylight saving skips none.
+    /// When the step last fell due, up to `now`. These are wall-clock times, so daylight saving
+    /// skips none.
     pub(crate) fn last_due(self, now: DateTime) -> DateTime {
         let (weekday, hour) = match self {
             Self::Scan => return now,
@@ -54,7 +56,7 @@ pub struct LastRun {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Runs {
-    /// Nothing was missed before the day of the oldest memory at the first tick.
+    /// The day of the oldest memory at the first tick. No step counts as missed before it.
     pub began: Option<Date>,
     pub steps: BTreeMap<Step, LastRun>,
 }
@@ -64,7 +66,7 @@ impl State for Runs {
 }
 
 impl Runs {
-    /// However many times it was missed, it is due once.
+    /// Whether a step is due. However many times it was missed, it is due once.
     pub fn is_due(&self, step: Step, now: &ZonedDateTime) -> bool {
         let due = step.last_due(now.datetime());
         // Yesterday's agenda is no use, and would wake its reader.

@@ -59,7 +59,7 @@ impl Repository {
         Objects::open(&self.git).read(id).is_some()
     }
 
-    /// Follows each commit's first parent.
+    /// The oldest commit that can be reached by following each commit's first parent.
     pub fn oldest_commit(&self) -> Option<Oldest> {
         let objects = Objects::open(&self.git);
         let mut id = TIPS.iter().find_map(|name| self.resolve(name, 3))?;

@@ -142,7 +142,7 @@ fn patched(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
     Some(object)
 }
 
-/// Only a plain file, since opening a pipe would wait for good.
+/// Opens only a plain file, since opening a pipe would block.
 fn open(path: &Path) -> Option<File> {
     path.is_file().then(|| File::open(path).ok())?
 }

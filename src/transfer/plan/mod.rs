@@ -30,12 +30,12 @@ const ASIDE: &str = "memory/imported";
 pub struct FileReport {
     pub path: String,
     pub outcome: Outcome,
-    /// Why it was skipped.
+    /// Why the file was skipped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// How many new items it gave.
+    /// How many new items the file gave.
     pub items: usize,
-    /// How many of its conversations had new messages, and how many of those there were.
+    /// How many of its conversations had new messages, and how many new messages there were.
     #[serde(skip_serializing_if = "is_zero")]
     pub conversations: usize,
     #[serde(skip_serializing_if = "is_zero")]
@@ -84,9 +84,9 @@ impl State for EarlierImports {
 pub(crate) struct ImportPlan {
     pub files: Vec<FileReport>,
     pub warnings: Vec<String>,
-    /// Each with its digest.
+    /// The new items, each with its digest.
     pub(super) items: Vec<(String, Item)>,
-    /// By path: the digest and the text.
+    /// The new notes, by path: the digest and the text.
     pub(super) notes: BTreeMap<String, (String, String)>,
     /// The workspace's own foreign files, all of whose records will be items.
     pub(super) originals: Vec<String>,
@@ -95,7 +95,7 @@ pub(crate) struct ImportPlan {
     pub(super) ledger: EarlierImports,
     /// By digest, the ID of each item that the workspace has.
     known: HashMap<String, Vec<String>>,
-    /// The source's IDs for items that the workspace has under others.
+    /// From the source's ID to the workspace's, for items whose IDs differ.
     pub(super) renamed: HashMap<String, String>,
     /// The notes that go aside, by the paths that they had.
     pub(super) moved: HashMap<String, String>,
@@ -188,7 +188,7 @@ impl ImportPlan {
             && is_joined
     }
 
-    /// Returns the reason, if there is nothing to do.
+    /// Plans a file's items. Returns the reason if there is nothing to do.
     fn add_items(
         &mut self,
         ours: &Overruling,
@@ -273,8 +273,8 @@ pub(super) fn aside(path: &str) -> String {
     }
 }
 
-/// The same words are the same memory, except that an event is one of its day, and an
-/// assistant's note one of its project.
+/// A digest under which the same words are the same memory. An event's also holds its day, and an
+/// assistant's note's its project.
 fn item_digest(item: &Item) -> String {
     let day = item.date.filter(|_| item.kind == crate::Kind::Event);
     let mut title = if item.has_own_title() { item.title.to_lowercase() } else { String::new() };

@@ -31,8 +31,9 @@ fn said(text: &str) -> HashSet<String> {
 }
 
 impl ImportPlan {
-    /// Returns the reason, if there is nothing to do. Our own messages and entries join the day's
-    /// file. The rest never overwrites or extends a note: if its path is taken, it goes aside.
+    /// Plans a note, and returns the reason if there is nothing to do. Our own messages and entries
+    /// join the day's file. The rest never overwrites or extends a note: if its path is taken, it
+    /// goes aside.
     pub(super) fn add_note(
         &mut self,
         root: &Root,
@@ -156,7 +157,7 @@ impl ImportPlan {
         copies::followed(&entries::without(text, |id| gone.contains(id)), |of| {
             let is_out =
                 of.id().is_some_and(|id| self.left_out.contains(id) || ours.has_forgotten(id));
-            // Aside, a copy would only say again what its original does.
+            // In a note that goes aside, a copy would only repeat its original.
             (is_taken || is_out).then_some(None)
         })
     }

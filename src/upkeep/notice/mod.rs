@@ -27,7 +27,7 @@ const POLL: Duration = Duration::from_millis(20);
 fn webhook_failed(language: Language) -> &'static str {
     t!(in language, "the notice's webhook failed")
 }
-/// The next weekly notice takes the place of one that is still unsent.
+/// How many days a weekly notice is retried, until the next one takes its place.
 const DAYS_TRIED: i32 = 7;
 
 /// The `[notice]` table of the config.
@@ -65,7 +65,7 @@ pub(crate) fn send_agenda(sender: Notifier, text: &str) -> Vec<String> {
     deliver(sender, &agenda_event(text), |unsent, day| unsent.agenda = day)
 }
 
-/// Posts again what the webhook didn't take, and says for each step's notice why that failed, if it did.
+/// Posts again what the webhook didn't take, and returns each step with its failure, if any.
 ///
 /// The command is not run again, since one that fails may have delivered the notice all the same.
 pub(crate) fn send_again(
@@ -134,7 +134,7 @@ fn deliver(
         .collect()
 }
 
-/// Why the webhook didn't take it, if there is one and it didn't.
+/// Posts to the webhook, if there is one, and returns why that failed, if it did.
 fn post(sender: Notifier, event: &Value) -> Option<String> {
     let NoticeSettings { webhook, format, secret, .. } = sender.settings;
     let webhook = Webhook { url: webhook.as_deref()?, format: *format, secret: secret.as_deref() };

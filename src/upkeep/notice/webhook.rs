@@ -36,7 +36,7 @@ impl NoticeFormat {
 }
 
 pub(super) struct Webhook<'a> {
-    /// It is the webhook's password, so no message repeats it.
+    /// The address is the webhook's password, so no message repeats it.
     pub url: &'a str,
     pub format: Option<NoticeFormat>,
     pub secret: Option<&'a str>,

@@ -14,7 +14,7 @@ use crate::store::place;
 use crate::text::fence;
 use crate::text::vocabulary::vocabulary;
 
-/// However wrong a reply is, the owner can read through what it did.
+/// A cap on one reply's changes, so that the owner can read through them however wrong they are.
 const MOST_CHANGES: usize = 20;
 
 vocabulary! {
@@ -25,7 +25,8 @@ vocabulary! {
     }
 }
 
-/// Makes each change that passes, and returns the memories as they were. The others are warnings.
+/// Makes each change that passes the checks, and returns the memories as they were. Each other
+/// change gives a warning.
 pub(crate) fn apply(
     changes: &[Value],
     tidied: &Tidied,

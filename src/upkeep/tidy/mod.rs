@@ -21,7 +21,7 @@ use crate::store::state::State;
 
 const SYSTEM: &str = include_str!("instructions.txt");
 const MOST_MEMORIES: usize = 150;
-/// So many of its closest memories are shown with one that changed.
+/// How many of its closest memories are shown with a memory that changed.
 const NEIGHBOURS: usize = 4;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ impl State for Tidied {
     const FILE: &str = "tidied.json";
 }
 
-/// Tells a changed memory from the one that was seen. It is too short to give its text away.
+/// A short hash that shows whether a memory has changed. It is too short to give the text away.
 fn mark(memory: &Item) -> String {
     let text = memory.summary();
     format!("{}{}{}", u8::from(memory.is_guess()), text.len() % 10, &short_hash(&text)[..2])
