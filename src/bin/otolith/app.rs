@@ -32,7 +32,7 @@ pub struct Globals {
 pub struct App {
     pub globals: Globals,
     pub environment: Environment,
-    /// Set when it serves a conversation, with the folder that that is held in if there is one.
+    /// Set when the process serves a conversation, with the conversation's folder if there is one.
     conversation_folder: Option<Option<PathBuf>>,
 }
 
@@ -43,7 +43,7 @@ impl App {
         app
     }
 
-    /// For a hook or a server, whose workspace keeps to the project of `folder`.
+    /// The app for a hook or a server, whose workspace keeps to the project of `folder`.
     pub fn serving(&self, folder: Option<PathBuf>) -> Self {
         Language::English.speak();
         Self { conversation_folder: Some(folder), ..self.clone() }
@@ -56,7 +56,7 @@ impl App {
         }
     }
 
-    /// From here on, messages are in the language that it names.
+    /// Loads the config. From here on, messages are in the language that it names.
     pub fn config(&self) -> Result<Config> {
         let config = Config::load(self.folder()?, self.environment.clone())?;
         if config.names_language() {
@@ -65,13 +65,13 @@ impl App {
         Ok(config)
     }
 
-    /// JSON is the same in every language, and so is what an agent is told of a failure.
+    /// Sets the language of messages. JSON, and what an agent is told of a failure, stay English.
     pub fn speak(&self, language: Language) {
         let is_for_program = self.globals.json || self.conversation_folder.is_some();
         if is_for_program { Language::English } else { language }.speak();
     }
 
-    /// For a server, which asks the time at each request.
+    /// The workspace and a clock, for a server, which asks the time at each request.
     pub fn open_with_clock(&self) -> Result<(Workspace, Clock)> {
         let config = self.config()?;
         let clock = Clock::new(&config)?;

@@ -11,7 +11,7 @@ use std::{io, thread};
 
 use otolith::internal::Background;
 
-/// Made once each, and removed only with their folders.
+/// Files that show that the workspace is still there. Each is removed only with its folder.
 const SIGNS_OF_LIFE: [&str; 2] = [".otolith/state/.gitignore", ".otolith/cache/.gitignore"];
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 

@@ -46,7 +46,7 @@ impl Clock {
     }
 }
 
-/// To the minute, as the owner's clock had it.
+/// A time to the minute, in the owner's zone.
 pub fn shown(time: Timestamp, zone: &TimeZone) -> String {
     zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
 }

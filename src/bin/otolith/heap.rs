@@ -1,4 +1,4 @@
-//! Keeps a server small. Left to itself, glibc holds on to what a first index needed for good.
+//! Keeps a server small. By default, glibc never gives back the memory that a first index needed.
 
 use otolith::Progress;
 
@@ -18,7 +18,7 @@ impl Progress for Frugal {
         glibc::map_blocks_from(1 << 20);
     }
 
-    /// A search's arrays stay in the heap, or every search would fault their pages in again.
+    /// Raises the threshold again, or every search would fault its arrays' pages in anew.
     fn end(&self) {
         glibc::map_blocks_from(32 << 20);
     }
@@ -31,7 +31,7 @@ mod glibc {
         unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
 
-    /// Also returns what is free by now.
+    /// Maps blocks of at least `bytes` separately, and gives free memory back to the system.
     pub fn map_blocks_from(bytes: i32) {
         // SAFETY: these take only numbers, touch only free memory, and lock the heap while they do.
         unsafe {

@@ -37,7 +37,7 @@ struct Cli {
     command: Command,
 }
 
-/// What Linux and macOS give the main thread. Windows gives it an eighth of that.
+/// The stack that Linux and macOS give the main thread. Windows gives it an eighth of that.
 const STACK_BYTES: usize = 8 << 20;
 
 fn main() -> ExitCode {

@@ -38,13 +38,15 @@ impl Origin {
         serde_json::from_slice(&fs::read(record_of(copy)).ok()?).ok()
     }
 
-    /// A cleared cache or a removed Node takes the whole folder of packages, and uninstalling only ours.
+    /// Whether the owner uninstalled otolith. That removes only our package, while a cleared cache
+    /// or a removed Node takes the whole folder of packages.
     fn was_uninstalled(&self) -> bool {
         let lacks_us = |packages: &Path| packages.is_dir() && !packages.join("otolith").exists();
         !self.program.exists() && packages_above(&self.program).is_some_and(lacks_us)
     }
 
-    /// An older install that is merely run, as by npx, leaves the hosts on the newer one.
+    /// Whether this install should replace `earlier`. An older one that is merely run, as by npx,
+    /// doesn't.
     fn succeeds(&self, earlier: &Self) -> bool {
         let version = |origin: &Self| Version::parse(&origin.version).ok();
         self.program == earlier.program
@@ -87,7 +89,8 @@ pub fn was_uninstalled(program: &Path) -> bool {
     Origin::of(program).is_some_and(|origin| origin.was_uninstalled())
 }
 
-/// In the copy, runs the installed program instead. `None` means that this one is to do the work.
+/// In the copy, runs the installed program instead. `None` means that this process is to do the
+/// work.
 pub fn hand_over() -> Result<Option<ExitCode>> {
     let Ok(copy) = env::current_exe() else { return Ok(None) };
     let Some(origin) = Origin::of(&copy).filter(|origin| origin.program != copy) else {
@@ -122,7 +125,7 @@ fn installed(environment: &Environment) -> Option<(Origin, PathBuf)> {
     Some((running, copy))
 }
 
-/// The outermost, since npm may nest one package's folder in another's.
+/// The outermost `node_modules` above a program, since npm may nest one package in another.
 fn packages_above(program: &Path) -> Option<&Path> {
     program.ancestors().filter(|folder| folder.ends_with(PACKAGES)).last()
 }
@@ -131,7 +134,7 @@ fn record_of(copy: &Path) -> PathBuf {
     copy.with_file_name("otolith-origin.json")
 }
 
-/// By a rename, so that a hook never starts half a program.
+/// Replaces the copy by a rename, so that a hook never starts half a program.
 fn replace(copy: &Path, program: &Path) -> io::Result<()> {
     let folder = copy.parent().unwrap_or(copy);
     fs::create_dir_all(folder)?;

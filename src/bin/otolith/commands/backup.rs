@@ -10,7 +10,7 @@ use crate::app::App;
 use crate::terminal;
 
 const PASSPHRASE_VARIABLE: &str = "OTOLITH_PASSPHRASE";
-/// Of each sort of change. `--json` has them all.
+/// How many paths are shown for each sort of change. `--json` has them all.
 const MOST_SHOWN: usize = 40;
 
 /// Make, list, check, restore or prune backups

@@ -39,7 +39,7 @@ fn questions() -> [&'static str; 3] {
 pub struct Args {}
 
 pub fn run(_: Args, app: &App) -> Result<()> {
-    // For the language of the owner's own workspace, if there is one.
+    // Loading the config sets the language to that of the owner's workspace, if there is one.
     let _ = app.config();
     let home = tempfile::tempdir().cannot("create a folder in", &std::env::temp_dir())?;
     let locale = Language::spoken().pick("en", "zh");

@@ -77,7 +77,7 @@ pub fn parse_expiry(text: &str) -> Result<Option<jiff::civil::Date>> {
     (!never).then(|| parse_date(t!("the expiry"), text)).transpose()
 }
 
-/// `verb` is what happened, unless the item was there already.
+/// Reports a saved item. `verb` says what happened, unless the item was there already.
 pub fn describe(saved: &Saved, verb: &str) -> String {
     let verb = if saved.duplicate { t!("Already stored as") } else { verb };
     t!(

@@ -50,7 +50,7 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         }),
         Step::Answer { batch } => {
             let mut reply = Vec::new();
-            // One byte past the limit is enough for it to be refused.
+            // One byte past the limit is enough for the reply to be refused.
             std::io::stdin()
                 .take(REPLY_BYTES as u64 + 1)
                 .read_to_end(&mut reply)
@@ -68,7 +68,7 @@ pub fn run(args: Args, app: &App) -> Result<()> {
     }
 }
 
-/// A first scan can make thousands of memories, which would scroll the summary away.
+/// Lists only the latest memories: a first scan's thousands would scroll the summary away.
 pub fn describe(judged: &Judged) -> String {
     const SHOWN: usize = 30;
     let shown = judged.memories.iter().rev().take(SHOWN).rev();

@@ -101,7 +101,7 @@ pub fn run(mut args: Args, app: &App) -> Result<()> {
     if applied {
         terminal::confirm(t!("Make these changes?"), args.yes)?;
     }
-    // Also with nothing to change, since the lines for other clients name the copy.
+    // Make the copy even if nothing changes, since the lines for other clients name it.
     if !args.dry_run && !args.remove {
         npm::keep_copy(&app.environment)?;
     }

@@ -86,7 +86,7 @@ fn project_rows(projects: &[ProjectSummary]) -> impl Iterator<Item = (&'static s
             t!("{n} conversation" | "{n} conversations", n = project.conversations),
         ];
         let last = project.last.map(|day| t!("last on {day}", day));
-        // The folder that it is named after is likelier than a worktree to be its home.
+        // The folder that the project is named after is likelier than a worktree to be its home.
         let is_namesake = |folder: &str| {
             folder.rsplit('/').next().is_some_and(|name| project.name.contains(name))
         };

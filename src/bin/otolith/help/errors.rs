@@ -4,7 +4,7 @@ use std::error::Error as _;
 
 use clap::error::{ContextKind, ErrorKind};
 
-/// `None` for help, the version and the rare errors, which clap prints itself.
+/// A usage error, translated. `None` for help, the version and rare errors, which clap prints.
 pub fn in_catalogue(error: &clap::Error) -> Option<String> {
     let part = |kind| error.get(kind).map(ToString::to_string).filter(|text| !text.is_empty());
     let name =

@@ -12,7 +12,7 @@ use otolith::internal::Language;
 use crate::app::{App, Globals};
 use crate::{commands, terminal};
 
-/// For arguments that were not a command to run. Help goes to stdout, and an error gives exit code 2.
+/// Answers arguments that are no command to run. Help goes to stdout, and an error exits with 2.
 pub fn print(command: Command) -> ExitCode {
     let words = Vec::from_iter(std::env::args_os());
     let workspace = words.iter().skip_while(|word| *word != "--workspace").nth(1);
@@ -48,7 +48,7 @@ fn worded(mut command: Command) -> Command {
     command.help_template(template)
 }
 
-/// clap can only list commands under one heading.
+/// The commands under their headings, since clap can only list them under one.
 fn groups(command: &Command) -> String {
     let line = |name: &String| {
         let about = command.find_subcommand(name).and_then(Command::get_about);
@@ -60,7 +60,7 @@ fn groups(command: &Command) -> String {
     commands::groups().into_iter().map(group).collect()
 }
 
-/// `command`, which is built, with `say` applied to every text of its help.
+/// `command`, which must be built, with `say` applied to every text of its help.
 pub fn translated(mut command: Command, say: &dyn Fn(&str) -> String) -> Command {
     let about = command.get_about().map(|text| say(&text.to_string()));
     let long_about = command.get_long_about().map(|text| paragraphs(&text.to_string(), say));

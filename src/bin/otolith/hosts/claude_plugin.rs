@@ -7,7 +7,7 @@ use rmcp::{ServerHandler, ServiceExt};
 
 use super::setup::{self, Wiring};
 
-/// Whether the plugin's hook is to do nothing. It then takes the event, which the host is still writing.
+/// Whether the plugin's hook is to do nothing. If so, it drains the event that the host is writing.
 pub fn skips_hook(environment: &Environment) -> bool {
     let Wiring { hooks, server } = setup::claude_wiring(environment);
     let skips = gives_way(hooks, server);
@@ -28,7 +28,7 @@ fn gives_way(counterpart: Option<Option<String>>, other: Option<Option<String>>)
     counterpart.is_some() || other.flatten().is_some_and(|profile| profile != setup::OWNER)
 }
 
-/// A server that exits would be reported as failed at every start.
+/// Runs a server with no tools, since a server that exits would be reported as failed.
 pub fn serve_no_tools() -> Result<()> {
     struct NoTools;
     impl ServerHandler for NoTools {}

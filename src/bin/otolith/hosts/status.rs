@@ -13,7 +13,7 @@ use crate::clock;
 #[serde(rename_all = "camelCase")]
 pub struct HostStatus {
     name: &'static str,
-    /// Whether it is on this machine.
+    /// Whether the host is on this machine.
     found: bool,
     wired: bool,
     last_capture: Option<Timestamp>,

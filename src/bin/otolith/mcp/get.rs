@@ -7,7 +7,7 @@ use crate::commands::get::describe;
 
 /// Codex cuts the middle out of a result of more than 10,000 bytes. `nextFrom` says where to go on.
 const MOST_BYTES: usize = 8000;
-/// The same text as JSON, which is what the model gets.
+/// The limit on the same text as JSON, which is what the model gets.
 const MOST_ESCAPED_BYTES: usize = 8800;
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]

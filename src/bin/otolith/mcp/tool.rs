@@ -139,7 +139,7 @@ impl Entry {
         result
     }
 
-    /// A model that made up an argument must not think that it was heeded.
+    /// The arguments that are not in the schema. A model must not think that they were heeded.
     fn unknown(self, arguments: &JsonObject) -> Vec<String> {
         let schema = (self.describe)().input_schema;
         let is_unknown =
@@ -172,7 +172,8 @@ fn gather_tags(arguments: &mut JsonObject) {
     arguments.extend(tags.map(|tags| ("tags".into(), tags.into())));
 }
 
-/// Plain types, with no `$ref`, `null` or `format`, which some providers' models refuse.
+/// A tool's schema in plain types, with no `$ref`, `null` or `format`, which some providers' models
+/// refuse.
 fn schema<T: JsonSchema>() -> JsonObject {
     let plain = |schema: &mut schemars::Schema| {
         for key in ["format", "title", "default"] {

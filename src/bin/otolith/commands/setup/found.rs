@@ -6,7 +6,8 @@ use otolith::internal::{CaptureRequest, Holdings};
 use crate::app::App;
 use crate::terminal;
 
-/// `captures` says whether a host was set up. That is done by now, so a failure here is a warning.
+/// What can now be recalled. `captures` says whether a host was set up. Setup is done by now, so a
+/// failure here is a warning.
 pub fn take_stock(app: &App, captures: bool) -> Option<Holdings> {
     holdings(app, captures).inspect_err(|error| terminal::warn(&[error.to_string()])).ok()
 }

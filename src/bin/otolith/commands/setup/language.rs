@@ -14,7 +14,7 @@ fn is_unstated_chinese(workspace: &Workspace) -> bool {
         && workspace.written_language().is_ok_and(|language| language == Language::Chinese)
 }
 
-/// Asks for consent in the owner's language. Nothing is written.
+/// Switches to the owner's language, so that consent is asked in it. Nothing is written.
 pub fn speak_the_owners(app: &App) {
     let workspace = app.config().and_then(Workspace::open);
     if workspace.is_ok_and(|workspace| is_unstated_chinese(&workspace)) {
@@ -22,7 +22,8 @@ pub fn speak_the_owners(app: &App) {
     }
 }
 
-/// After the first capture, and before anything is judged, so that the first log has Chinese headings.
+/// Writes the language to the config. It runs after the first capture and before any judging, so
+/// that the first log has Chinese headings.
 pub fn put_in_config(app: &App, workspace: &Workspace) -> Result<()> {
     if !is_unstated_chinese(workspace) {
         return Ok(());

@@ -46,7 +46,7 @@ pub fn work(capture: Option<Option<PathBuf>>, app: &App) -> Result<()> {
     captured
 }
 
-/// Joined by `=`, a value is never taken for a flag.
+/// A flag and its value, joined by `=` so that the value is never taken for a flag.
 fn flag(name: &str, value: &Path) -> OsString {
     [name.as_ref(), value.as_os_str()].join("=".as_ref())
 }

@@ -8,7 +8,7 @@ use otolith::{Environment, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-/// Several times what any model can be sent.
+/// The most bytes in an event: several times what any model can be sent.
 const MOST_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,8 +70,8 @@ impl HookEvent {
         )
     }
 
-    /// Where the conversation is held. Claude Code's `cwd` follows the agent into folders below the
-    /// one that it started in, and that first one is what capture goes by.
+    /// The conversation's folder. Claude Code's `cwd` follows the agent into subfolders, but
+    /// capture goes by the folder that it started in.
     pub fn folder(&self, environment: &Environment) -> Option<PathBuf> {
         let folder = self.cwd.clone().filter(|folder| !folder.as_os_str().is_empty())?;
         let start =

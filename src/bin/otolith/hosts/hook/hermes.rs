@@ -14,7 +14,8 @@ use crate::terminal;
 
 const HOST: Host = Host::Hermes;
 
-/// Prints nothing unless the owner is speaking. Our plugin runs its tools only after `owner`.
+/// Prints nothing unless the owner is speaking. Our plugin runs its tools only once an answer has
+/// said `owner`.
 pub fn answer(mut event: HookEvent, patience: Duration, app: &App) -> Result<()> {
     let extra = &event.extra;
     let sender = extra["sender_id"].as_str().map(String::from);

@@ -64,7 +64,7 @@ pub fn answer(host: Host, app: &App) -> Result<()> {
     let worker = app.serving(event.folder(&app.environment));
 
     let Some(reply) = within(patience, move || reply_to(host, &event, &worker)) else {
-        // Most likely the first indexing, which dies with this process.
+        // The delay is most likely the first indexing, which would die with this process.
         return background::start(host, Job::Index, app);
     };
     let Reply { told, shown } = reply?;
@@ -154,7 +154,8 @@ fn text_for(
     Ok(None)
 }
 
-/// `None` if `work` panics or takes too long. It is then left behind, to end with the process.
+/// Runs `work` on a thread. `None` if it panics, or takes too long and is left to end with the
+/// process.
 fn within<T: Send + 'static>(
     patience: Duration,
     work: impl FnOnce() -> T + Send + 'static,

@@ -20,7 +20,7 @@ pub fn plan(setup: &Setup, wish: Wish) -> Result<SetupPlan> {
     let server = listed_server(&setup.environment)?;
     let [for_hooks, setup] = &setup.keeping_profiles(&mut plan, HOST, arguments(&server));
     let hooks_change = hooks::plan(&mut plan, HOST, for_hooks)?;
-    // A running Claude Code rewrites that file often, so its own command is the safer way in.
+    // A running Claude Code rewrites `.claude.json` often, so its own command is the safer way in.
     match setup.program(HOST.program()) {
         Some(claude) => server_by_command(&mut plan, claude, setup, &server, hooks_change),
         None => server_in_file(&mut plan, setup)?,
@@ -62,7 +62,7 @@ pub fn is_wired(environment: &Environment, workspace: &Path) -> Result<bool> {
     Ok(hooks::are_installed(HOST, environment, workspace)? || has_plugin(environment))
 }
 
-/// From any marketplace.
+/// Whether our plugin is enabled, from any marketplace.
 fn has_plugin(environment: &Environment) -> bool {
     let settings = hooks::settings(HOST, environment).unwrap_or_default();
     let plugins = settings.get("enabledPlugins").and_then(Value::as_object);
@@ -74,7 +74,7 @@ fn servers_file(environment: &Environment) -> Result<PathBuf> {
     Ok(moved.map_or_else(|| home(environment), Ok)?.join(".claude.json"))
 }
 
-/// `Null` if there is none.
+/// Our MCP server's entry, or `Null` if there is none.
 fn listed_server(environment: &Environment) -> Result<Value> {
     let text = read_text(&servers_file(environment)?)?.unwrap_or_default();
     Ok(Value::from(parse_json(&text, &[SERVERS]).unwrap_or_default())[SERVERS]["otolith"].clone())

@@ -41,7 +41,7 @@ pub fn plan(setup: &Setup, wish: super::Wish) -> Result<SetupPlan> {
     Ok(plan)
 }
 
-/// The entry's other keys, such as `env`, are the owner's.
+/// Writes our server's entry. Its other keys, such as `env`, are the owner's and stay.
 fn set_server(servers: &mut dyn TableLike, setup: &Setup) -> Result<(), String> {
     if !servers.contains_key("otolith") {
         servers.insert("otolith", toml_edit::table());
@@ -56,7 +56,7 @@ fn set_server(servers: &mut dyn TableLike, setup: &Setup) -> Result<(), String> 
     if !arguments.map(|word| word.as_str()).eq(wanted.iter().map(|word| Some(word.as_str()))) {
         server.insert("args", toml_edit::value(Array::from_iter(wanted)));
     }
-    // Codex hands a server few variables but those that are named here.
+    // Codex passes a server few variables besides those that are named here.
     let passed = server.entry("env_vars").or_insert(toml_edit::value(Array::new()));
     let passed =
         passed.as_array_mut().ok_or(t!("its mcp_servers.otolith.env_vars is not a list"))?;

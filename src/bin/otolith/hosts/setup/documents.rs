@@ -121,7 +121,7 @@ fn put_below_comments(document: &mut DocumentMut, name: &str) {
     }
 }
 
-/// The comments above its header are not ours, and stay.
+/// Removes a table. The comments above its header are not ours, and stay.
 fn drop_table(document: &mut DocumentMut, name: &str) {
     let table = document.remove(name).and_then(|item| item.into_table().ok()).unwrap_or_default();
     let above = table.decor().prefix().and_then(|raw| raw.as_str()).unwrap_or_default();

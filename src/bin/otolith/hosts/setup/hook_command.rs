@@ -10,12 +10,13 @@ pub struct HookCommand {
     pub program: String,
     pub workspace: Option<String>,
     pub profile: Option<String>,
-    /// It does nothing else, so setup may rewrite it and take it out.
+    /// Whether the command only runs otolith, so that setup may rewrite or remove it.
     pub is_plain: bool,
 }
 
 impl HookCommand {
-    /// Wherever the program lay then, so that a moved one is mended and not doubled.
+    /// Accepts otolith at any path, so that a hook for a moved program is corrected and not
+    /// doubled.
     pub fn parse(command: &str, host: Host) -> Option<Self> {
         let words = shlex::split(command.strip_prefix(CALL).unwrap_or(command))?;
         let start = words.iter().position(|word| !is_prelude(word))?;
@@ -56,7 +57,7 @@ pub fn profile_in(arguments: &[impl AsRef<str>]) -> Option<String> {
     flag.strip_prefix("--profile=").or_else(|| words.next()).map(String::from)
 }
 
-/// As in `TZ=Asia/Tokyo timeout 5 otolith …`.
+/// Whether a word may stand before the program, as in `TZ=Asia/Tokyo timeout 5 otolith …`.
 fn is_prelude(word: &str) -> bool {
     ["env", "timeout", "nice", "exec"].contains(&word)
         || word.starts_with(|c: char| c.is_ascii_digit() || c == '-')

@@ -22,7 +22,8 @@ const EVENTS: [(&str, u32); 5] = [
     ("SessionEnd", 3),
 ];
 
-/// Says whether the hooks change. Capture is opted in where they lead, and out where they led.
+/// Plans the hooks, and returns whether they change. Capture is opted in for the workspace that
+/// they will use, and out for any that they used before.
 pub fn plan(plan: &mut SetupPlan, host: Host, setup: &Setup) -> Result<bool> {
     let words = [vec![setup.binary.clone()], setup.arguments(&["hook", host.name()])].concat();
     let command = match cfg!(windows) {
@@ -71,7 +72,8 @@ pub fn plan(plan: &mut SetupPlan, host: Host, setup: &Setup) -> Result<bool> {
     Ok(changes)
 }
 
-/// `None` if there are no hooks, and `Some(None)` if none of them names a profile.
+/// The profile that the hooks name. `None` if there are no hooks, and `Some(None)` if they name
+/// none.
 pub fn profile(host: Host, environment: &Environment) -> Option<Option<String>> {
     // Settings that can't be read are refused when they are to be changed.
     let installed = commands(&settings(host, environment).unwrap_or_default(), host);
@@ -131,7 +133,7 @@ fn read(hook: &Value, host: Host) -> Option<HookCommand> {
     HookCommand::parse(hook["command"].as_str()?, host)
 }
 
-/// An entry that is there keeps its place, and whatever the owner has added to it.
+/// Adds a hook. An existing entry keeps its place, and whatever the owner has added to it.
 fn add(
     events: &mut Object,
     event: &str,
@@ -150,7 +152,7 @@ fn add(
     Ok(())
 }
 
-/// A list or table goes only if taking ours out is what left it empty.
+/// Removes our hooks. A list or table goes only if that is what left it empty.
 fn remove_all(settings: &mut Object, ours: impl Fn(&Value) -> bool) {
     let Some(events) = settings.get_mut("hooks").and_then(Value::as_object_mut) else { return };
     let had_events = !events.is_empty();

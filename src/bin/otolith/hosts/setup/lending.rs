@@ -11,7 +11,7 @@ use super::documents::edit_toml_table;
 use super::{Setup, SetupPlan};
 use crate::hosts::Host;
 
-/// In this machine's config, it stands for a host whose model the owner declined.
+/// The value in this machine's config for a host whose model the owner declined to lend.
 const DECLINED: &str = "builtin";
 
 /// With these, Claude Code has no tools, hooks, servers or project files, and saves no transcript.

@@ -33,7 +33,7 @@ use crate::npm;
 
 pub const OWNER: &str = "owner";
 
-/// What decides where the MCP server finds its model, and how it reaches an embeddings server.
+/// The variables by which the MCP server finds its model, and reaches an embeddings server.
 const SERVER_VARIABLES: [&str; 11] = [
     "XDG_DATA_HOME",
     "SSL_CERT_DIR",
@@ -52,7 +52,7 @@ const SERVER_VARIABLES: [&str; 11] = [
 #[derive(Clone)]
 pub struct Setup {
     environment: Environment,
-    /// Absolute, like the workspace: a host has its own `PATH` and folder.
+    /// An absolute path, like the workspace's, since a host has its own `PATH` and folder.
     binary: String,
     workspace: String,
     /// The profile that the agent is to get. With `None`, it keeps the one it has.
@@ -101,7 +101,7 @@ impl Setup {
         profiles.map(|kept| self.keeping_profile(plan, kept))
     }
 
-    /// With the profile that the agent has, unless the owner names another.
+    /// This setup with the profile that the agent has, unless the owner names another.
     fn keeping_profile(&self, plan: &mut SetupPlan, kept: Option<String>) -> Self {
         if let Some(kept) = kept.as_ref().filter(|kept| *kept != OWNER)
             && self.profile.is_none()
@@ -184,7 +184,8 @@ pub fn other_clients(setup: &Setup, no_host_found: bool) -> SetupPlan {
     plan
 }
 
-/// Its name on `PATH` where it has one: that outlasts an upgrade, and a versioned folder doesn't.
+/// This program's path, through `PATH` if possible: that outlasts an upgrade, and a versioned
+/// folder doesn't.
 fn this_binary(environment: &Environment) -> Result<PathBuf> {
     if let Some(copy) = npm::copy_path(environment) {
         return Ok(copy);
@@ -195,7 +196,7 @@ fn this_binary(environment: &Environment) -> Result<PathBuf> {
     Ok(on_path.filter(|path| real(path) == real(&running)).unwrap_or(running))
 }
 
-/// JSON has no way to write other bytes, nor a crontab a line break.
+/// A path as text. JSON can't hold one that isn't UTF-8, nor a crontab one with a line break.
 fn path_text(path: &Path) -> Result<String> {
     let text = path.to_str().filter(|text| !text.contains(char::is_control));
     text.map(String::from).ok_or_else(|| {

@@ -18,7 +18,7 @@ macro_rules! embed {
     };
 }
 
-/// The file that a host loads has this in its first line, and one of the owner's own doesn't.
+/// A plugin's entry file has this in its first line, and a file of the owner's own doesn't.
 const WRITTEN_BY_SETUP: &str = "`otolith setup` writes this file";
 const SETTINGS: &str = "otolith/settings.json";
 
@@ -26,7 +26,7 @@ pub struct Plugin {
     host: Host,
     /// Where the host looks for plugins, within its own folder.
     folder: &'static str,
-    /// The one that the host loads is first.
+    /// Each file's name and text. The file that the host loads comes first.
     files: &'static [(&'static str, &'static str)],
     /// The host's files that may have an MCP entry of the owner's, and the key that it is under.
     servers: (&'static [&'static str], &'static str),
@@ -74,7 +74,8 @@ impl Plugin {
         Ok(plan)
     }
 
-    /// `profile` is that of an MCP entry of the owner's. An agent that was limited stays so.
+    /// Adds the plugin to a plan. `profile` is that of the owner's own MCP entry, so that an agent
+    /// that was limited stays so.
     pub fn add_to(
         &self,
         plan: &mut SetupPlan,
@@ -181,7 +182,8 @@ impl Plugin {
         }))
     }
 
-    /// `None` if there is none, and `Some(None)` if it names no profile.
+    /// The profile of the owner's own MCP entry. `None` if there is no entry, `Some(None)` if it
+    /// names none.
     fn owners_server(&self, environment: &Environment) -> Result<Option<Option<String>>> {
         let (names, key) = self.servers;
         for name in names {

@@ -28,7 +28,7 @@ impl Program {
             .map(|path| Self { path })
     }
 
-    /// What it printed, if it succeeded.
+    /// Runs the program, and returns what it printed if it succeeded.
     pub fn run(&self, arguments: &[impl AsRef<str>]) -> Result<Vec<u8>> {
         self.checked(arguments, self.output(arguments, &[])?)
     }

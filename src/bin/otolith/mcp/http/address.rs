@@ -2,7 +2,8 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
-/// An address that names no interface means loopback, though to many servers `:PORT` means all.
+/// Parses an address. One with no interface means loopback, though to many servers `:PORT` means
+/// all.
 pub fn parse(given: &str) -> Result<SocketAddr, String> {
     let given = given.trim().to_ascii_lowercase();
     let given =

@@ -15,10 +15,10 @@ use tokio::time::{sleep, timeout};
 
 use super::gate::Gate;
 
-/// Well under the 256 open files that macOS allows, so that a write still gets its own.
+/// Well under the 256 open files that macOS allows, so that a write can still open its files.
 const MOST_CONNECTIONS: usize = 128;
 const HEAD_BYTES: usize = 32 << 10;
-/// It also ends a connection that is idle between requests.
+/// The time allowed for a request's head. It also ends a connection that is idle between requests.
 const HEAD_TIME: Duration = Duration::from_secs(30);
 const LINGER: Duration = Duration::from_secs(2);
 const AFTER_FAILURE: Duration = Duration::from_millis(100);

@@ -9,12 +9,12 @@ use axum::http::{HeaderMap, HeaderValue, Uri};
 /// What a container calls the machine that it runs on.
 const CONTAINER_HOSTS: [&str; 3] =
     ["host.docker.internal", "host.containers.internal", "host.lima.internal"];
-/// A tunnel or proxy adds one of these, and passes on a public name that only it knows.
+/// A tunnel or proxy adds one of these headers, and passes on a public name that we can't know.
 const PROXY_HEADERS: [&str; 4] =
     ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto"];
 
 pub struct Sites {
-    /// A server beyond loopback is called by names that it can't know.
+    /// Whether the server is on loopback. If not, it is called by names that it can't know.
     pub is_loopback: bool,
     pub hosts: Vec<String>,
     pub origins: Vec<String>,
@@ -58,13 +58,13 @@ impl Sites {
     }
 }
 
-/// The name alone, since a tunnel may have any port.
+/// A host's name without its port, since a tunnel may have any port.
 pub fn parse_host(given: &str) -> Result<String, String> {
     let host = given.trim().parse().map(|authority: Authority| bare(authority.host()));
     host.map_err(|_| t!("give a name such as memory.example.com").into())
 }
 
-/// As a browser writes it: in lower case, with no path, and without the scheme's own port.
+/// An origin as a browser writes it: in lower case, with no path and no default port.
 pub fn parse_origin(given: &str) -> Result<String, String> {
     let url: Uri = given.trim().to_ascii_lowercase().parse().unwrap_or_default();
     let (scheme, host) = url

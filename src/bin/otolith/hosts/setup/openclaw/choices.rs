@@ -77,7 +77,7 @@ impl Settled {
     }
 }
 
-/// A wildcard would make everyone the owner.
+/// Splits `CHANNEL:ID`. A wildcard is refused, as it would make everyone the owner.
 fn split_owner(owner: &str) -> Option<(&str, &str)> {
     let is_name =
         |part: &str| !part.is_empty() && !part.contains(|c: char| c == '*' || c.is_whitespace());

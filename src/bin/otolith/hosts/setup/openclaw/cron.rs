@@ -74,7 +74,7 @@ pub fn remove(plan: &mut SetupPlan, program: &Program) {
 
 fn delivery(notices_to: Option<(&str, &str)>) -> Vec<String> {
     let Some((channel, id)) = notices_to else { return vec!["--no-deliver".into()] };
-    // On these a bare ID would name a room.
+    // On these channels a bare ID would name a room.
     let is_bare = ["discord", "slack", "mattermost"].contains(&channel) && !id.contains(':');
     let to = format!("--to={}{id}", if is_bare { "user:" } else { "" });
     vec!["--announce".into(), "--best-effort-deliver".into(), format!("--channel={channel}"), to]

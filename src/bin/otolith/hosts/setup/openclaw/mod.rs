@@ -20,7 +20,7 @@ use crate::hosts::{Host, no_home};
 const DM_SCOPE: &str = "session.dmScope";
 const ENTRY: &str = "plugins.entries.otolith";
 
-/// Its state folder alone proves nothing: the default workspace lies there too.
+/// Whether OpenClaw has a config. Its folder proves nothing: the default workspace lies there too.
 pub fn is_configured(environment: &Environment) -> bool {
     OpenClaw::find(environment)
         .map_or(true, |host| host.is_some_and(|host| host.config_path.exists()))
@@ -87,7 +87,7 @@ fn workspaces(host: &OpenClaw) -> impl Iterator<Item = (&str, &Path)> {
     agents.filter(move |(_, workspace)| seen.insert(*workspace))
 }
 
-/// `Null` if it is not set.
+/// The value at a dotted path in the host's config, or `Null` if it is not set.
 fn setting<'a>(host: &'a OpenClaw, path: &str) -> &'a Value {
     path.split('.').fold(&host.config, |value, key| &value[key])
 }

@@ -42,7 +42,7 @@ fn unpacked(host: &OpenClaw) -> Option<PathBuf> {
     Some(host.state.join("extensions").join("otolith")).filter(|folder| folder.is_dir())
 }
 
-/// By its name alone, since the host may store the path with links followed or `~` in it.
+/// Goes by the folder's name alone, since the host may store the path resolved, or with `~` in it.
 fn is_linked(host: &OpenClaw) -> bool {
     strings(host, LINKS).iter().any(|path| path.ends_with(FOLDER))
 }
@@ -101,7 +101,7 @@ pub fn uninstall(plan: &mut SetupPlan, host: &OpenClaw, program: &Program) {
             program.run(&["plugins", "uninstall", "otolith", "--force"]).map(drop)
         });
     }
-    // Uninstalling leaves `enabled: false` there.
+    // Uninstalling leaves `enabled: false` in the plugin's entry.
     if is_installed(host) || !setting(host, ENTRY).is_null() {
         let program = program.clone();
         plan.attempt(t!("Unset {entry}", entry = ENTRY), move || {

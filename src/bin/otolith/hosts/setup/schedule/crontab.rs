@@ -29,7 +29,8 @@ pub(super) fn plan(plan: &mut SetupPlan, crontab: Program, job: Job, remove: boo
     Ok(())
 }
 
-/// Having no crontab is a failure too. Any other must not pass for an empty one, to be written over.
+/// Reads the crontab. `crontab -l` also fails if there is none, but no other failure may pass for
+/// an empty table, which would be written over.
 fn read(crontab: &Program) -> Result<Vec<u8>> {
     let output = crontab.output(&["-l"], &[])?;
     let complaint = String::from_utf8_lossy(&output.stderr).to_lowercase();
@@ -41,7 +42,8 @@ fn read(crontab: &Program) -> Result<Vec<u8>> {
     crontab.checked(&["-l"], output)
 }
 
-/// `None` if the table is like that already. Bytes, since the owner's lines need not be UTF-8.
+/// The table with our line set or removed, or `None` if it is so already. It is in bytes, since the
+/// owner's lines need not be UTF-8.
 fn with_line(table: &[u8], mark: &str, line: Option<&str>) -> Option<Vec<u8>> {
     let (ours, theirs): (Vec<&[u8]>, Vec<&[u8]>) = table
         .split_inclusive(|byte| *byte == b'\n')

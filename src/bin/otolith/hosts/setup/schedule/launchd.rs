@@ -33,7 +33,7 @@ pub(super) fn plan(
         ),
     };
     plan.change(what, move || {
-        // This fails if the agent is not loaded, which is as good.
+        // This fails if the agent is not loaded, which is fine.
         launchctl.output(&["unload", &path], &[])?;
         if remove {
             return remove_file(&file);

@@ -10,7 +10,7 @@ use otolith::internal::remove_file;
 use super::{Setup, SetupPlan};
 use crate::hosts::setup::{path_text, shell_word};
 
-/// Upkeep must go on even if the file is gone.
+/// Reads the file if it is there, then runs the command: upkeep must go on without the file.
 const READ_THEN_RUN: &str = r#"[ -r "$0" ] && . "$0"; exec "$@""#;
 
 pub(super) struct Logins {
@@ -19,7 +19,7 @@ pub(super) struct Logins {
 }
 
 impl Logins {
-    /// Takes those that hold a login out of `variables`.
+    /// Takes the variables that hold a login out of `variables`.
     pub fn take(
         variables: &mut Vec<(&'static str, String)>,
         job: &str,
@@ -32,7 +32,7 @@ impl Logins {
         Some(Self { file: setup.environment.data_folder()?.join("schedule").join(job), variables })
     }
 
-    /// What goes before the job's command, so that it gets them.
+    /// The words that go before the job's command, so that it gets the variables.
     pub fn prelude(&self) -> Result<Vec<String>> {
         if self.variables.is_empty() {
             return Ok(Vec::new());

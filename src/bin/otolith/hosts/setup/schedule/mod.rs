@@ -138,7 +138,7 @@ pub fn plan(setup: &Setup, wanted: Option<Scheduler>) -> Result<SetupPlan> {
     } else if let Some(logins) = logins {
         logins.plan(&mut plan, true)?;
     }
-    // Taking it out of the others leaves one job, whichever was used before.
+    // Taking the job out of the other schedulers leaves one, whichever was used before.
     for (scheduler, program) in present {
         match scheduler.plan(&mut plan, program, job.clone(), setup, true) {
             Err(error) if !setup.remove => {

@@ -37,8 +37,8 @@ pub(super) fn plan(plan: &mut SetupPlan, schtasks: Program, job: Job, remove: bo
     Ok(())
 }
 
-/// A task inherits the user's variables, so none is carried. Started by itself, otolith would get a
-/// console window, which `conhost --headless` spares it.
+/// The task's XML. A task inherits the user's variables, so none is carried. `conhost --headless`
+/// keeps otolith from opening a console window.
 fn task(job: &Job) -> String {
     let arguments: Vec<String> = job.words().map(quoted).collect();
     let (arguments, bom) = (xml_text(&arguments.join(" ")), '\u{feff}');
@@ -64,7 +64,7 @@ fn task(job: &Job) -> String {
     )
 }
 
-/// As a program splits its command line: backslashes are doubled only in front of a quote.
+/// Quotes a word as Windows programs split them: backslashes are doubled only in front of a quote.
 fn quoted(word: &str) -> String {
     let doubled = |part: &str| [part, &part[part.trim_end_matches('\\').len()..]].concat();
     format!("\"{}\"", word.split('"').map(doubled).collect::<Vec<_>>().join("\\\""))
