@@ -83,8 +83,7 @@ impl Access {
         if self.may_read(path, item_tags) { Ok(()) } else { Err(self.refusal(t!("write there"))) }
     }
 
-    /// Refuses anyone but the owner, for work on the whole workspace. `action` completes "may not
-    /// …".
+    /// Refuses all but the owner, for work on the whole workspace. `action` completes "may not …".
     pub fn require_owner(&self, action: &str) -> Result<()> {
         if self.is_owner() { Ok(()) } else { Err(self.refusal(action)) }
     }

@@ -49,8 +49,7 @@ fn without_title(path: &str) -> String {
     }
 }
 
-/// Appends an entry, without a sync: a search shouldn't wait for the disk, and no memory is at
-/// stake.
+/// Appends an entry with no sync: a search shouldn't wait for the disk, and no memory is at stake.
 pub(crate) fn record(
     root: &Root,
     time: Timestamp,

@@ -30,8 +30,7 @@ pub fn parse_date(what: &str, text: &str) -> crate::Result<jiff::civil::Date> {
         .map_err(|cause| crate::Error::invalid(format!("{what}: {cause}")))
 }
 
-/// Parses a day or a whole month into its first day (only if vague) and its last. `never` gives
-/// neither.
+/// Parses a day or a month into its first day (only if vague) and its last. `never` gives neither.
 pub fn parse_due(
     text: &str,
 ) -> crate::Result<(Option<jiff::civil::Date>, Option<jiff::civil::Date>)> {

@@ -93,8 +93,7 @@ fn pin(item: &mut Item, today: Date) {
     reword(item, dates::make_absolute(&item.text, today));
 }
 
-/// Drops a noted date whose word was changed, as from "Friday (2026-03-06)" to "Monday
-/// (2026-03-06)".
+/// Drops a noted date whose word changed, as from "Friday (2026-03-06)" to "Monday (2026-03-06)".
 fn unpin(item: &mut Item, before: &Item, today: Date) {
     let [old, new] = [&before.text, &item.text].map(|text| around_note(text, before.due));
     let Some((old, new)) = old.zip(new) else { return };

@@ -101,8 +101,7 @@ impl Backup {
         self.is_ours() && self.other_workspace.is_none()
     }
 
-    /// Whether this workspace's tick made it. Outside the workspace, an untagged backup may be
-    /// anyone's.
+    /// Whether this workspace's tick made it. Elsewhere, an untagged backup may be anyone's.
     pub(super) fn is_own_daily(&self, site: Site) -> bool {
         self.is_of_this_workspace()
             && self.reason.as_deref() == Some(DAILY)
@@ -168,8 +167,7 @@ impl BackupFolder {
         format!("{}{}", files::TEMPORARY_PREFIX, self.tag.as_deref().unwrap_or_default())
     }
 
-    /// What follows the time in a name. Without a key, only the name can say that an archive is
-    /// empty.
+    /// What follows the time in a name. With no key, only the name shows an archive to be empty.
     pub fn label(&self, reason: Option<&str>, sealed: Option<&Contents>) -> String {
         let tag = reason.and(self.tag.as_ref()).map(|tag| format!("of-{tag}"));
         let empty = sealed.filter(|contents| !holds_notes(contents)).map(|_| "empty");
@@ -183,8 +181,7 @@ pub(super) fn prepare(site: Site, lock: &WriteLock) -> Result<BackupFolder> {
     if folder == site.root.join(root::BACKUPS) {
         site.root.guard(root::BACKUPS)?;
     } else {
-        // A folder that the owner made may be shared, so it keeps its mode. The archives are
-        // owner-only.
+        // A folder that the owner made may be shared, so it keeps its mode. Archives are private.
         files::make_folder(&folder)?;
         files::ignore(&folder, &root::BACKUP_RULES)?;
     }

@@ -39,8 +39,7 @@ impl Seal {
     /// Encrypts to public keys, plus a throwaway key with which to check the archive after writing.
     #[expect(deprecated, reason = "`age-keygen` makes classic keys unless asked not to")]
     pub fn to_public_keys(keys: &[String]) -> Result<Self> {
-        // `age` doesn't mix post-quantum and classic keys, as a classic key would undo the
-        // protection.
+        // `age` doesn't mix post-quantum and classic keys: a classic key would undo the protection.
         if keys.iter().all(|key| key.trim().starts_with("age1pq1")) {
             let passing = pq::Identity::generate();
             Self::with_passing_key(keys, passing.to_public(), passing)

@@ -65,8 +65,7 @@ pub(crate) struct Snapshot<'a> {
 }
 
 impl Snapshot<'_> {
-    /// Makes the backup. It is named only once it has passed its checks, so a crash leaves no
-    /// partial one.
+    /// Makes the backup. It is named only after its checks, so a crash leaves no partial one.
     pub fn take(&self, lock: &WriteLock) -> Result<BackupMade> {
         let destination = folder::prepare(self.site, lock)?;
         let folder = &destination.folder;

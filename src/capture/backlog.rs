@@ -138,8 +138,7 @@ impl Cursors {
         }))
     }
 
-    /// The skipped senders, from earlier scans too, so a missing owner is reported until it is
-    /// mended.
+    /// The skipped senders, from earlier scans too, so a missing owner is reported until fixed.
     pub(super) fn skipped(&self, transcripts: &[Transcript]) -> Option<Skipped> {
         let mut strangers = BTreeMap::new();
         for (thread, _) in transcripts.iter().flat_map(|transcript| self.threads(transcript)) {

@@ -19,8 +19,7 @@ pub(super) struct Cleaner {
     asked_by_prompt: Option<SecretRequest>,
     /// The secret that the replies since then asked for, and that the next prompt may give.
     asked_by_reply: Option<SecretRequest>,
-    /// The secrets that the latest message gave. A PIN is masked there, but is too short to seek
-    /// later.
+    /// The secrets in the latest message. A PIN is masked there, but is too short to seek later.
     answers: Vec<String>,
 }
 

@@ -67,8 +67,7 @@ impl Withdrawal {
         self.ids.iter_mut().for_each(|ids| ids.push(message.id.clone()));
     }
 
-    /// Returns whether a message may still be kept, and marks it private if the withdrawal covers
-    /// it.
+    /// Returns whether a message may be kept, and marks it private if the withdrawal covers it.
     pub(super) fn spares(&self, message: &mut Message) -> bool {
         let is_covered = self.covers(message);
         message.private |= is_covered;

@@ -86,8 +86,7 @@ pub(super) struct Cursor<At> {
     pub thread: Thread,
     /// The fingerprint of the owners that it was read with.
     pub owners: u32,
-    /// Where its messages are stored. Set only if all of it was read as a file that the owner
-    /// named.
+    /// Where its messages are stored. Set only if it was read whole as a file the owner named.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub held: Option<Held>,
 }

@@ -50,8 +50,7 @@ pub(super) struct Search {
 }
 
 impl Search {
-    /// Finds the transcripts: databases first, as they say what was forgotten, then the oldest
-    /// files.
+    /// Finds the transcripts: databases first, as they say what was forgotten, then oldest files.
     pub fn run(intake: Intake, request: &CaptureRequest) -> Result<Self> {
         let (mut search, installs) = Self::start(intake);
         for (paths, named) in [(&request.transcripts, true), (&request.reported, false)] {
@@ -72,8 +71,7 @@ impl Search {
         Self::start(intake).0.owners.include(sender)
     }
 
-    /// As `run`, with the copies that are never captured from, such as deleted and migrated
-    /// sessions.
+    /// As `run`, with the copies that are never captured from, like deleted and migrated sessions.
     pub fn every_copy(intake: Intake) -> Self {
         let (mut search, installs) = Self::start(intake);
         let is_copy = |name: &str| name.contains(".jsonl");
@@ -230,8 +228,7 @@ fn stray_in(folder: &Path, depth: usize) -> Option<PathBuf> {
     files.find(|file| has_id(&file.file_name().to_string_lossy())).map(|file| file.into_path())
 }
 
-/// Whether a name is `<id>.jsonl`, perhaps reset or compressed, and no lock, backup or deleted
-/// session.
+/// Whether a name is `<id>.jsonl`, even reset or compressed, and no lock, backup or deleted one.
 fn is_live(name: &str) -> bool {
     let Some((_, suffix)) = name.split_once(".jsonl") else { return false };
     let is_side_file =
@@ -239,8 +236,7 @@ fn is_live(name: &str) -> bool {
     !is_side_file && (matches!(suffix, "" | ".zst") || suffix.starts_with(".reset."))
 }
 
-/// Whether a known host's record is among the first lines, or the very first is still being
-/// written.
+/// Whether a known host's record is among the first lines, or the first is still being written.
 fn has_records(path: &Path) -> std::io::Result<bool> {
     const FIRST_LINES: usize = 1000;
     let mut lines = Lines::open(path, 0)?;

@@ -13,8 +13,7 @@ use crate::text::markdown;
 pub(super) struct Owners(pub Vec<String>);
 
 impl Owners {
-    /// Whether a sender is an owner. Old transcripts don't name the channel, so there the ID
-    /// decides.
+    /// Whether a sender is an owner. Old transcripts name no channel, so there the ID decides.
     pub fn include(&self, sender: &Sender) -> bool {
         let Some(id) = &sender.id else { return false };
         let on_channel = |(channel, listed): (&str, &str)| {

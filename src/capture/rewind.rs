@@ -12,8 +12,7 @@ use crate::hosts::Host;
 use crate::hosts::event::Rewound;
 use crate::hosts::lines::Lines;
 
-/// What the rewinds take back. Each file is followed from its start, so that IDs match those
-/// stored.
+/// What the rewinds take back. Each file is read from its start, so that IDs match those stored.
 pub(super) fn taken_back<'a>(
     host: Host,
     path: &Path,

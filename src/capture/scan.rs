@@ -155,8 +155,7 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// Turns a transcript's error into a warning, unless the owner named the file. Its cursor
-    /// stays.
+    /// Makes a transcript's error a warning, unless the owner named the file. Its cursor stays.
     fn tolerate(&mut self, transcript: &Transcript, outcome: Result<()>) -> Result<()> {
         match outcome {
             Err(error) if !self.fatal && !transcript.named => self.warn(&error),
@@ -322,8 +321,7 @@ impl<'a> Scan<'a> {
         is_understood.then_some(Cursor { at, thread, owners, held })
     }
 
-    /// Saves the cursors. Call after the messages are synced: no cursor may be ahead of the raw
-    /// layer.
+    /// Saves the cursors. Sync the messages first: no cursor may be ahead of the raw layer.
     fn save(&mut self, root: &Root) -> Result<()> {
         if !self.changed && self.writer.hosts.is_empty() {
             return Ok(());

@@ -11,8 +11,7 @@ use crate::store::{files, forgotten};
 /// A message's identity. Short, since an import keeps one for each of millions of messages.
 pub(super) type Key = [u8; 12];
 
-/// Which files may hold a message. A new conversation may repeat any day's, and parsing all is
-/// slow.
+/// Which files may hold a message. A new conversation may repeat any day's, and parsing is slow.
 pub(super) struct Whereabouts {
     parts: Vec<DayFile>,
     /// Each message's [`hint`] with the number of its file, sorted.

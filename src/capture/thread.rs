@@ -75,8 +75,7 @@ pub(super) struct Thread {
     /// The positions of the records that hold secrets. The values are read again, never stored.
     #[serde(skip_serializing_if = "VecDeque::is_empty")]
     pub secrets_at: VecDeque<u64>,
-    /// Whether some message had neither ID nor time, and so was identified by counting from the
-    /// start.
+    /// Whether some message had neither ID nor time, and so was numbered from the start.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub counted: bool,
     /// Whether a longer list of owners could find more here.
@@ -266,8 +265,7 @@ impl<'a> Follower<'a> {
         found
     }
 
-    /// Takes the exchange off the record, since a request to forget something usually says it
-    /// again.
+    /// Takes the exchange off the record, since a request to forget something usually repeats it.
     pub fn strike_exchange(&mut self) {
         if matches!(self.thread.turn, Addressee::Owner | Addressee::Tainted | Addressee::Nobody) {
             let conversation = self.conversation_at(self.thread.time).to_string();

@@ -80,8 +80,7 @@ impl Files {
         }
     }
 
-    /// Sorts out the listed files. Beside conversations, an unnumbered zip is an upload, and is
-    /// skipped.
+    /// Sorts out the listed files. Beside conversations, an unnumbered zip is a skipped upload.
     fn take_all(&mut self, mut listed: Vec<UnreadFile>, depth: usize) -> Result<()> {
         listed.sort_by(|a, b| a.0.cmp(&b.0));
         let has_chats = listed.iter().any(|(name, ..)| names::has_chats(name));

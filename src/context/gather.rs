@@ -141,8 +141,7 @@ impl<'a> Gatherer<'a> {
         self.add_recent_work(full);
     }
 
-    /// Call before adding the other items, so that each dated item is told only here, with its
-    /// date.
+    /// Call before adding the other items, so that a dated item is told only here, with its date.
     fn add_agenda(&mut self, current: &[&Item]) {
         let (coming, language) = (agenda::told(current, self.today), self.root.language());
         self.said.extend(coming.iter().flat_map(|coming| coming.item.wordings()));
@@ -197,8 +196,7 @@ impl<'a> Gatherer<'a> {
         self.access.may_read(path, &[]) && told::is_file_told(self.place, path)
     }
 
-    /// The passages behind the memories of this month and the last that were dropped and not
-    /// restored.
+    /// The passages behind this and last month's memories that were dropped and not restored.
     fn sources_of_dropped(&mut self, items: &[Item]) -> Vec<Source> {
         let days = [self.today.saturating_sub(1.month()), self.today];
         let records =

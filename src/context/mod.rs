@@ -55,8 +55,7 @@ pub struct ContextRequest {
     pub host: Option<String>,
     /// Leaves out the core files and `MEMORY.md`, for a host that puts them in the prompt itself.
     pub without_host_files: bool,
-    /// With `without_host_files`: the host may leave `MEMORY.md` out, so give the items that it
-    /// lists.
+    /// With `without_host_files`: the host may leave `MEMORY.md` out, so give its items.
     #[doc(hidden)]
     pub memory_file_unseen: bool,
     /// The conversation that it is for, which has a thread of its own if it was resumed.

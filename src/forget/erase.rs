@@ -200,8 +200,7 @@ impl Eraser<'_> {
         }
     }
 
-    /// Leaves a blank heading for one that goes, or the lines under it would join the section
-    /// above.
+    /// Leaves a blank heading for one that goes, or its lines would join the section above.
     fn keep_sections_apart(&mut self) {
         let (mut has_section, mut lost) = (false, None);
         for (number, line) in self.lines.iter().enumerate() {

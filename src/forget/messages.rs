@@ -24,7 +24,7 @@ pub(super) struct Loss {
 /// Reads messages in their order, since a reply may say back what its question loses.
 pub(super) struct MessageReader<'a> {
     scope: &'a ForgetScope,
-    /// The forgotten memories' wordings. A sentence that says exactly one of them goes, linked or
+    /// The forgotten memories' wordings. A sentence that is exactly one of them goes, linked or
     /// not.
     wordings: BTreeSet<String>,
     /// A quick screen for texts that may have the words, or one of those wordings.

@@ -36,16 +36,14 @@ pub(crate) struct ForgetPlan {
     pub(super) foreign: Vec<(String, bool)>,
     /// What is put on record before anything goes.
     pub(super) marks: Vec<Mark>,
-    /// Whether to revive what the memories replaced or closed, as when they should never have been
-    /// made.
+    /// Whether to revive what the memories replaced or closed, as when they were made in error.
     pub(super) revives: bool,
 }
 
 impl ForgetPlan {
     pub fn find(root: &Root, target: &Target) -> Result<Self> {
         let plan = Self::with(root, |shelf, stored| {
-            // An ID that names two files is refused. An ID that names none may be a dropped
-            // memory's.
+            // An ID that names two files is refused. One with no file may be a dropped memory's.
             if let Target::Item(id) = target
                 && let Err(error) = shelf.find(id)
                 && (error.kind() != ErrorKind::NotFound || !is_known(id, stored))

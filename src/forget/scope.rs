@@ -18,8 +18,7 @@ pub(super) struct ForgetScope {
     pub ids: BTreeSet<String>,
     /// The hashes of the sentences, and the keys of the passages, that go from each message and file.
     pub parts: HashMap<Origin, BTreeSet<String>>,
-    /// `parts`, and any others that lose words or go for another reason. No link may keep their
-    /// hashes.
+    /// `parts`, and any others that lose words or go anyway. No link may keep their hashes.
     lost: HashMap<Origin, BTreeSet<String>>,
     /// The sentences that another machine erased, by message: their places, and how many there were.
     pub places: HashMap<String, Vec<(Vec<usize>, usize)>>,

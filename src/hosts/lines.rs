@@ -38,8 +38,7 @@ pub(crate) fn bytes_at(path: &Path, offset: u64, count: u64) -> io::Result<Vec<u
     Ok(bytes)
 }
 
-/// Whether a file that starts so is plain UTF-8, so that its lines' offsets are offsets into the
-/// file.
+/// Whether a file that starts so is plain UTF-8, so that its lines' offsets are the file's.
 pub(crate) fn is_plain(start: &[u8]) -> bool {
     !start.starts_with(ZSTD_MAGIC)
         && Encoding::for_bom(start).is_none_or(|(found, _)| found == UTF_8)

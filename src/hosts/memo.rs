@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-/// A reader's state. It is stored with a transcript's cursor, so it holds no text of the
-/// conversation.
+/// A reader's state. It is stored with a transcript's cursor, so it holds no message text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Memo {

@@ -55,8 +55,7 @@ struct Description {
     folder: fn(&Environment) -> Option<PathBuf>,
     /// The folders that its files of conversations lie in, and at most how deep.
     transcripts: fn(&Environment) -> Vec<(PathBuf, usize)>,
-    /// How its database is read. If it has one, its files are only a sign that it has
-    /// conversations.
+    /// How the host's database is read. With one, its files only show that it has conversations.
     tables: Option<&'static Tables>,
     /// Whether a record has a shape that this host writes, and no other.
     wrote: fn(&Value) -> bool,

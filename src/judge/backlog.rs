@@ -90,8 +90,7 @@ impl Backlog {
             .into_iter()
             .filter_map(|path| Some((dates::in_path(&path)?, path)));
         let mut dated: Vec<(Date, String)> = dated.collect();
-        // Each machine judges what it captured, and another's files only once they pass the
-        // horizon.
+        // Each machine judges what it captured, and another's files only past the horizon.
         let roll = root.roll();
         if roll.is_shared() {
             let own = roll.is_later().then(|| root.machine());

@@ -41,8 +41,7 @@ pub(crate) struct Lent {
 }
 
 impl Loan {
-    /// Whether to hold the next batch back. A full batch waits only for the answer to the previous
-    /// one.
+    /// Whether to hold the next batch back. A full one waits only for the previous one's answer.
     pub fn is_too_soon(&self, is_full: bool, now: Timestamp) -> bool {
         self.handed_out.is_some_and(|then| now.duration_since(then).abs() < PACE)
             && (self.out.is_some() || !is_full)

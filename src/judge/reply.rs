@@ -100,8 +100,7 @@ fn proposal(batch: &Batch, offered: &Value) -> Result<(usize, Proposal), &'stati
     ))
 }
 
-/// The usable keywords. Nobody sees them in the memory's text, so they are few, short and only
-/// letters.
+/// The usable keywords. The memory's text hides them, so they are few, short and only letters.
 fn keywords(offered: &Value) -> Vec<String> {
     let given = offered.as_array().map_or(std::slice::from_ref(offered), Vec::as_slice);
     let phrases = given.iter().filter_map(Value::as_str).flat_map(|it| it.split([',', '，', '、']));

@@ -70,8 +70,7 @@ impl Waiting {
         self.files.retain(|_, stages| !stages.is_empty());
     }
 
-    /// Stops waiting for models that were removed, so the stand-in's guesses at their messages
-    /// stand.
+    /// Stops waiting for removed models, so the stand-in's guesses at their messages stand.
     pub fn keep_to(&mut self, models: &[Model], root: &Root) -> Result<()> {
         let lenders = Vec::from_iter(models.iter().map(|model| model.lent_by.clone()));
         if lenders != self.lenders {

@@ -85,8 +85,7 @@ impl Running {
         Ok(Self { child: command.spawn()?, output, errors, _folder: folder })
     }
 
-    /// Waits for the exit. `None` if the command was stopped for taking too long or writing too
-    /// much.
+    /// Waits for the exit. `None` if it was stopped for taking too long or writing too much.
     fn wait(&mut self, limit: Duration) -> io::Result<Option<ExitStatus>> {
         let start = Instant::now();
         loop {

@@ -134,8 +134,7 @@ impl Download<'_> {
         Ok(true)
     }
 
-    /// Appends the body to the part. The inner error is the connection's, and the outer one is
-    /// local.
+    /// Appends the body to the part. The inner error is the connection's, the outer one local.
     fn append(
         &self,
         part: &mut PartialFile,

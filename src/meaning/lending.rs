@@ -38,8 +38,7 @@ mod unix {
 
     const SOCKET: &str = "model.sock";
     const LOCK: &str = "model.lock";
-    /// Long enough for the lender to load the model, yet leaving the hook time to answer without
-    /// it.
+    /// Long enough for the lender to load the model, yet leaving the hook time to go without it.
     const PATIENCE: Duration = Duration::from_millis(1500);
     const MOST_BYTES: u64 = 256 << 10;
 

@@ -84,8 +84,7 @@ impl Meaning {
         Ok(Similarities { cosines: vectors.cosines(query, passages), floor })
     }
 
-    /// The query's vector from the process that lends the model. After a failure, it isn't asked
-    /// for `REST`.
+    /// The query's vector from the process that lends the model. A failure pauses asking it.
     pub fn borrow_query(
         &self,
         folder: &Path,

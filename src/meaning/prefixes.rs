@@ -16,8 +16,7 @@ pub(crate) struct Prefixes {
 }
 
 impl Prefixes {
-    /// Guesses the prefixes from a model's name. The E5 family needs them, but only its README says
-    /// so.
+    /// Guesses the prefixes from a model's name. E5 needs them, but only its README says so.
     pub fn by_name(name: &str) -> Self {
         match name
             .split(|c: char| !c.is_ascii_alphanumeric())

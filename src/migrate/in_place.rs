@@ -239,8 +239,7 @@ impl Migration {
         Ok(())
     }
 
-    /// Rebuilds the block in `MEMORY.md` as of the newest memory's day, in the language that it
-    /// had.
+    /// Rebuilds the block in `MEMORY.md` as of the newest memory's day, in the language it had.
     fn rebuild_block(&mut self, root: &Root, before: Vec<Item>, upgraded: Vec<Item>) -> Result<()> {
         let old = text_of(root, root::MEMORY_FILE)?.unwrap_or_default();
         let lines = memory_file::block_lines(&old);

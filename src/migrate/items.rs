@@ -27,8 +27,7 @@ pub(super) fn link(
                 item.confidence = Some(Confidence::High);
             }
             let entry = entry_of(item, logs);
-            // The judge cut each title from its text, so a title that differs shows the earlier
-            // text.
+            // The judge cut each title from its text, so one that differs shows the earlier text.
             let is_retitled =
                 item.distilled_from().is_none() && item.has_own_title() && !was_edited;
             let earlier = match &entry {
@@ -144,8 +143,7 @@ fn link_to_note(
         let candidate = listed_as(key);
         let whole = candidate.and_then(|it| it.sources.first().cloned());
         item.cite(&[whole.unwrap_or_else(|| Source::file(path, vec![key.clone()]))]);
-        // A title that the line still holds, and the text doesn't, dates from before an edit by
-        // hand.
+        // A title that the line holds, and the text doesn't, dates from before an edit by hand.
         let has_old_title = item.has_own_title()
             && quotes(own, &wording(&item.title))
             && !quotes(&said, &wording(&item.title));

@@ -142,8 +142,7 @@ fn by_structure(subjects: &[Subject], memories: &PageMemories) -> Vec<NewSubject
             let is_taken = named.contains(&key) || reason == Reason::Person && paged.contains(&key);
             let members =
                 BTreeSet::from_iter(memories.holding(&key).take_while(|_| places.len() > 1));
-            // A real subject often stands where a subject does, and a mere verb or adjective
-            // seldom.
+            // A real subject often stands in a subject's place, a mere verb or adjective seldom.
             let is_placed = reason != Reason::Word || 5 * places.len() >= 2 * members.len();
             (!is_taken && is_placed).then_some(NewSubject { name, members, reason })
         };

@@ -28,8 +28,7 @@ pub(super) struct Listing {
 }
 
 impl Listing {
-    /// `memories` must be current, oldest first. What the owner's text says or links to gets no
-    /// line.
+    /// `memories` must be current, oldest first. What the owner's text says or links to is skipped.
     pub fn of(page: &Page, memories: &[&Item], today: Date) -> Self {
         let theirs = memory_file::without_block(&page.text);
         let said = Written::read(&page.path, &theirs);

@@ -23,8 +23,7 @@ pub(super) struct PageMemory {
     pub mentions: Vec<Mention>,
     /// Its words and its tags, as [`names::searchable`] gives them.
     pub searchable: String,
-    /// Whether the memory holds now. If not, it only shows that a subject recurs, and what it is
-    /// called.
+    /// Whether the memory holds now. If not, it only shows that a subject recurs, and its name.
     pub holds: bool,
 }
 

@@ -227,8 +227,7 @@ impl Subject {
         self.bearers.iter().filter_map(|bearer| bearer.since).min()
     }
 
-    /// Whether a name that `rivals` share means this subject. A memory that could mean either is on
-    /// no page.
+    /// Whether a name that `rivals` share means this subject. An ambiguous memory is on no page.
     fn is_meant(&self, memory: &PageMemory, rivals: &[&Self]) -> bool {
         let is_told = |subject: &Self| {
             let named = memory.mentions.iter().filter(|mention| !mention.names.is_empty());

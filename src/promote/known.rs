@@ -83,8 +83,7 @@ impl Known {
         known
     }
 
-    /// Takes in the logs of `day` and the weeks before. An unreadable log at worst lets a repeat
-    /// in.
+    /// Takes in the logs of `day` and the weeks before. An unreadable log may let a repeat in.
     pub fn read_logs(&mut self, day: Date) {
         let first = day.saturating_sub(LOG_DAYS.days());
         for date in first.series(1.day()).take_while(|date| *date <= day) {

@@ -157,8 +157,7 @@ impl<'a> Promoter<'a> {
         Ok(!tasks.is_empty())
     }
 
-    /// Writes what is waiting. Records go last: if a crash loses one, its candidate shows as a
-    /// repeat.
+    /// Writes what waits. Records go last: if a crash loses one, its candidate shows as a repeat.
     pub fn flush(&mut self) -> Result<()> {
         let Reviser { root, lock, .. } = self.reviser;
         let unwritten = std::mem::take(&mut self.unwritten);
@@ -224,8 +223,7 @@ impl<'a> Promoter<'a> {
         Ok(Some(entry))
     }
 
-    /// An entry's ID, from its messages' IDs and never its text. The same on any machine, or after
-    /// a crash.
+    /// An entry's ID, from its messages' IDs and not its text: the same on any machine or retry.
     fn entry_id(&self, candidate: &Candidate) -> String {
         let origins =
             Vec::from_iter(candidate.sources.iter().map(|source| source.origin.to_string()))
@@ -289,8 +287,7 @@ impl<'a> Promoter<'a> {
         Ok(())
     }
 
-    /// Changes a memory, and returns whether it could. Foreign records and shared files are left
-    /// alone.
+    /// Changes a memory, and returns whether it could. Foreign records and shared files can't be.
     fn change(
         &mut self,
         memory: &Item,
@@ -334,8 +331,7 @@ impl<'a> Promoter<'a> {
             && memory.status == Status::Active
             && (!candidate.guess || is_said_again);
         let private = (candidate.private && !memory.is_private()).then_some(true);
-        // A file that someone else wrote, or typed a secret into, isn't rewritten just to add a
-        // link.
+        // A file that someone else wrote, or typed a secret into, isn't rewritten for a link.
         let is_ours = || memory.is_entry() || write::is_ours(self.reviser.root, &memory.path);
         if is_confirmed || private.is_some() || !memory.text.contains(secrets::MASK) && is_ours() {
             self.change(memory, private, is_confirmed, |memory| {

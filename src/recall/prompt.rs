@@ -49,8 +49,7 @@ fn trimmed(text: &str) -> String {
     text.trim_end_matches(is_mark).strip_suffix("  ").map_or(text, str::trim_end).into()
 }
 
-/// A question's wordings: the whole sentence, then from its last asking clause on. `None` if it
-/// isn't one.
+/// A question's wordings: the whole, then from its last asking clause on. `None` for a statement.
 fn wordings(sentence: &str) -> Option<Vec<String>> {
     let phrases = Phrases::of(sentence);
     let asking = Vec::from_iter(ASKING.iter().flat_map(|class| phrases.spans(class)));

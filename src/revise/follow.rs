@@ -80,8 +80,7 @@ impl Reviser<'_> {
         let conversations =
             HashSet::<String>::from_iter(cited.iter().map(|it| raw::conversation_of(it)));
         let first = memory.date.map(|date| date.saturating_sub(1.day()));
-        // `within` has the conversations now in a cited exchange, as a reply may come after
-        // midnight.
+        // `within` has the conversations now in a cited exchange: a reply may follow midnight.
         let (mut within, mut hidden) = (HashSet::new(), HashSet::new());
         for part in raw::parts(self.root)?.into_iter().filter(|part| Some(part.day) >= first) {
             let text = self.root.read_text(&part.path)?.unwrap_or_default();

@@ -1,5 +1,4 @@
-//! Which passages a request allows. Filtering comes before ranking, so it never empties the top
-//! hits.
+//! Which passages a request allows. Filters run before ranking, so they never empty the top hits.
 
 use std::cmp::Reverse;
 use std::io;
@@ -84,8 +83,7 @@ pub(super) fn eligible(
     Ok(eligible)
 }
 
-/// Lists passages newest first: by day, then by later line or higher ID. An item gives only its
-/// first.
+/// Lists passages newest first: by day, then later line or higher ID. An item gives only its first.
 pub(super) fn newest_first(corpus: &Corpus, eligible: &[bool]) -> Vec<Ranked> {
     let opening_only = |(item, docs): (Option<&ItemFacts>, Range<Doc>)| {
         docs.filter(|&doc| eligible[doc as usize]).take(if item.is_some() { 1 } else { usize::MAX })

@@ -52,8 +52,7 @@ impl Selector<'_> {
             (links, _) if links.message.is_some() => return self.forms_of_message(passage),
             (links, _) => match (&links.copy_of, &links.id) {
                 (Some(original), _) => match self.original(original)? {
-                    // A page's line always gives way to its memory, another copy only to an
-                    // eligible one.
+                    // A page's line gives way to its memory, other copies only if it is eligible.
                     Some(original)
                         if self.eligible[original as usize] || links.listed.is_some() =>
                     {

@@ -42,8 +42,7 @@ use crate::meaning::Similarities;
 use crate::store::root::Root;
 use crate::{Error, Result};
 
-/// How many passages are scored in full at first: `DEPTH`, plus `DEPTH_PER_HIT` for each wanted
-/// hit.
+/// How many passages are scored in full at first: `DEPTH`, plus `DEPTH_PER_HIT` per wanted hit.
 const DEPTH: usize = 100;
 const DEPTH_PER_HIT: usize = 4;
 /// The greatest depth at which to look for distinct facts, when the candidates are all near copies.

@@ -10,8 +10,7 @@ const ALIKE: f32 = 0.7;
 const SHOWN_AT_ONCE: usize = 2;
 /// The share of its score that the next alike text keeps. Later ones keep less.
 const KEPT_SHARE: f32 = 0.5;
-/// The most distinct texts to compare with. Past that the answer is a listing, and comparing is
-/// slow.
+/// The most distinct texts to compare with. Past that it is slow, and the answer is a listing.
 const MOST_COMPARED: usize = 200;
 
 #[derive(Default)]

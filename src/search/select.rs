@@ -19,12 +19,10 @@ use crate::text::{dates, fence, markdown};
 
 /// What the hits may fill when the caller gives no count.
 const BUDGET_BYTES: usize = 4000;
-/// The most identical lines shown from one file. An hourly check repeats its line all through a
-/// log.
+/// The most identical lines shown from one file. An hourly check repeats its line all day.
 const MOST_TWINS_IN_A_FILE: usize = 3;
 
-/// How many top hits get the passage that their pronoun refers to. Below that, more hits are
-/// better.
+/// How many top hits get the passage that their pronoun refers to. Past that, more hits are better.
 const HITS_WITH_NEIGHBOURS: usize = 8;
 /// How many top hits are shown whole. Later messages are cut to the part that matches.
 const WHOLE_HITS: usize = 3;

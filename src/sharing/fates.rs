@@ -77,8 +77,7 @@ impl Fates {
         self.dropped.contains_key(id) || self.dropped_entries.contains(id)
     }
 
-    /// Whether the item was dropped: itself, its entry, or another machine's item from the same
-    /// line.
+    /// Whether the item was dropped: itself, its entry, or another machine's item from its line.
     pub fn is_dropped(&self, item: &Item) -> bool {
         let is_same_line = |sources: &Vec<Source>| {
             let both = sources.first().zip(item.sources.first());

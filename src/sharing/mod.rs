@@ -29,8 +29,7 @@ use fates::Fates;
 pub(crate) struct Settled {
     /// Whether something that was forgotten has come back, and is to be erased again.
     pub needs_erasing: bool,
-    /// The conflict copies that were folded in. They are removed last, so that a crash loses
-    /// nothing.
+    /// The conflict copies that were folded in. They are removed last, so a crash loses nothing.
     pub folded: Vec<String>,
     /// A day in the week of each report that two machines wrote.
     pub reports: Vec<Date>,

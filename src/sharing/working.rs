@@ -22,8 +22,7 @@ pub(super) fn merged(own: &str, theirs: &str) -> Option<String> {
     Some(written(values))
 }
 
-/// Repairs a file in which git kept both sides' lines. `None` if it is sound, or has any other
-/// line.
+/// Repairs a file in which git kept both sides' lines. `None` if it is sound, or has other lines.
 pub(super) fn mended(text: &str) -> Option<String> {
     if text.trim().is_empty() || serde_json::from_str::<Values>(text).is_ok() {
         return None;

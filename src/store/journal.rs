@@ -50,8 +50,7 @@ impl Attributes {
         }
         #[cfg(unix)]
         if let Some(mode) = self.mode {
-            // An archive is untrusted: its modes must not let everyone write, or lock the owner
-            // out.
+            // An archive is untrusted: its modes must not let all write, or lock the owner out.
             let safe = mode & 0o775 | 0o400;
             let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(safe));
         }
@@ -77,8 +76,7 @@ struct Slot<'a> {
 }
 
 impl Slot<'_> {
-    /// Whether the file is state, which hooks and ticks write unlocked and is not worth a second
-    /// copy.
+    /// Whether the file is state, which hooks and ticks write unlocked. It gets no second copy.
     fn is_state(&self) -> bool {
         root::is_under(&self.step.path, root::STATE)
     }
@@ -186,8 +184,7 @@ impl<'a> StagingFolder<'a> {
         files::sync(&file).cannot("write", target)
     }
 
-    /// Swaps the files. All old names are freed first, for disks where `A.md` and `a.md` are one
-    /// file.
+    /// Swaps the files. Old names are freed first, for disks where `A.md` and `a.md` are one file.
     fn swap(&self) -> Result<()> {
         for slot in self.slots.iter().filter(|slot| slot.step.old.is_some()) {
             files::unless_missing(rename(&slot.target, &slot.aside))

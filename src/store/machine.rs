@@ -54,8 +54,7 @@ fn read_or_make(data: &Path) -> Option<String> {
 pub(crate) struct Roll<'a> {
     own: &'a Machine,
     pub names: Vec<String>,
-    /// The machine that keeps the plain file names and IDs. Two that began alone agree on it once
-    /// they sync.
+    /// The machine that keeps the plain file names and IDs. Machines agree on it once they sync.
     pub first: Option<String>,
 }
 

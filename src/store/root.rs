@@ -134,8 +134,7 @@ impl Root {
         &self.folder
     }
 
-    /// The path on disk. A later machine has its own state and cache, as a sync tool may carry
-    /// them.
+    /// The path on disk. A later machine has its own state and cache, as sync tools copy them.
     pub fn join(&self, relative: &str) -> PathBuf {
         let is_per_machine = is_under(relative, STATE) || is_under(relative, CACHE);
         if is_per_machine && self.machine.is_later(|| self.roll().is_later()) {

@@ -17,8 +17,7 @@ pub(crate) trait State: Serialize + DeserializeOwned + Default {
         format!("{}/{}", root::STATE, Self::FILE)
     }
 
-    /// Loads the file, or the default if there is none. Bad JSON is `Damaged`, a newer version
-    /// `Conflict`.
+    /// Loads the file, or else the default. Bad JSON is `Damaged`, a newer version `Conflict`.
     fn load(root: &Root) -> Result<Self> {
         let Some(text) = files::read_text(&root.join(&Self::path()))? else {
             return Ok(Self::default());

@@ -42,8 +42,7 @@ impl Written {
         !self.0.is_empty() && self.0.contains_key(&Self::key(text))
     }
 
-    /// Adds a text, and returns whether it is new. The same words under Pending, then Done, are
-    /// new.
+    /// Adds a text, and returns whether it is new. Words under Pending, then Done, are new.
     pub fn insert(&mut self, text: &str, category: Option<Category>) -> bool {
         let agrees =
             |known: &Option<Category>| known.is_none() || category.is_none() || *known == category;

@@ -184,8 +184,7 @@ impl Overruling {
         let mut records = source.records;
         records.retain(|it| !self.keys.contains(&it.key) && !self.has_forgotten(&it.id));
         for record in &mut records {
-            // The record's sources stay claimed, but its history must not become that of our
-            // memory.
+            // The record's sources stay claimed, but its history must not become our memory's.
             if is_anothers(&record.id) {
                 (record.id, record.before) = Default::default();
             }

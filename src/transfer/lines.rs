@@ -264,8 +264,7 @@ fn open(path: &Path) -> Result<impl Read> {
     Ok(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file))
 }
 
-/// Reads a whole export and its version, or fails and names the line: half an import would be hard
-/// to notice.
+/// Reads an export and its version. A bad line fails it all: half an import is hard to notice.
 pub(super) fn read(
     path: &Path,
     decided: &mut Decided,

@@ -17,8 +17,7 @@ use crate::store::root::{self, Root};
 use crate::store::state::State;
 use crate::text::sameness::identity;
 
-/// How many days before its last run distilling looks. Older logs stay searchable, and make no
-/// stale tasks.
+/// How many days before the last run are read. Older logs stay searchable, and make no stale tasks.
 const DAYS: i64 = 30;
 
 /// What someone listed in a log longer ago than this may well have lapsed, so it is only a guess.

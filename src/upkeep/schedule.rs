@@ -10,8 +10,7 @@ use crate::store::state::State;
 use crate::text::vocabulary::vocabulary;
 
 vocabulary! {
-    /// The steps, in the order that they run. The backup comes before those that rewrite and move
-    /// files.
+    /// The steps, in running order. The backup comes before those that rewrite and move files.
     pub enum Step as "step" {
         Scan = "scan",
         Backup = "backup",
@@ -25,8 +24,7 @@ vocabulary! {
 }
 
 impl Step {
-    /// When the step last fell due, up to `now`. These are wall-clock times, so daylight saving
-    /// skips none.
+    /// When the step last fell due, up to `now`. By the wall clock, so daylight saving skips none.
     pub(crate) fn last_due(self, now: DateTime) -> DateTime {
         let (weekday, hour) = match self {
             Self::Scan => return now,

@@ -40,8 +40,7 @@ impl Workspace {
         Ok(Agenda { items, warnings: warnings.collect() })
     }
 
-    /// The items of this place. A project has its own, and the sure ones of no project that it may
-    /// open.
+    /// The items of this place. A project has its own, and the sure projectless ones it may open.
     fn shelf_here(&self) -> Result<Shelf> {
         let mut shelf = self.shelf()?;
         if let Some(project) = self.project() {
@@ -111,8 +110,7 @@ impl Workspace {
         Ok(Some(text))
     }
 
-    /// Puts a new entry with a date on the agenda at once, rather than wait for the evening's
-    /// upkeep.
+    /// Puts a new entry with a date on the agenda at once, without waiting for upkeep.
     pub(super) fn note_dated(
         &self,
         lock: &WriteLock,

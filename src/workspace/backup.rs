@@ -58,8 +58,7 @@ impl Workspace {
         self.snapshot(&self.lock_in_any_format()?, None, options, now)
     }
 
-    /// Makes a backup with the config's options. `reason`, such as `before-import`, goes in its
-    /// name.
+    /// Makes a backup with the config's options. `reason`, like `before-import`, goes in its name.
     pub(super) fn backup_locked(
         &self,
         lock: &WriteLock,

@@ -22,8 +22,7 @@ impl Workspace {
         let work = || -> Result<()> {
             if Erased::is_behind(self.root()) || Arrivals::has_news(self.root()) {
                 let lock = WriteLock::acquire(self.root())?;
-                // Settle first, so that an ID which was forgotten elsewhere names no other item
-                // here.
+                // Settle first, so that an ID forgotten elsewhere names no other item here.
                 self.settle(&lock, now)?;
                 self.finish_forgetting(&lock, now)?;
             }

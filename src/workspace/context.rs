@@ -75,8 +75,7 @@ impl Workspace {
         let standing = standing.filter(|standing| standing.can_stay(&gatherer, &text));
         let text = standing.map_or(text, |standing| standing.text.into());
 
-        // Saved without the lock, so that no conversation waits. A lost save costs one full
-        // context.
+        // Saved unlocked, so that no conversation waits. A lost save costs one full context.
         if first_today && self.root().folder().is_dir() {
             let _ = loads.save(self.root());
         }

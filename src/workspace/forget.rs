@@ -30,8 +30,7 @@ pub struct Erasure {
     pub unchecked_backups: Vec<String>,
     /// The hosts' transcripts that still hold the text.
     pub transcripts: Vec<String>,
-    /// The workspace's files that still hold the text or could not be checked, each with the
-    /// reason.
+    /// The workspace's files that still hold the text or can't be checked, each with the reason.
     pub remaining: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -72,8 +71,7 @@ impl Workspace {
         self.forget_unless(target, &|| false, now)
     }
 
-    /// As [`Self::forget`], but erases nothing if the caller has `cancelled` while waiting for the
-    /// lock.
+    /// As [`Self::forget`], but erases nothing if `cancelled` during the wait for the lock.
     pub fn forget_unless(
         &self,
         target: &Target,

@@ -139,8 +139,7 @@ impl Workspace {
         Ok(excerpt)
     }
 
-    /// Whether `get` may read `path`: notes and whatever is searched, but no settings, keys or
-    /// state.
+    /// Whether `get` may read `path`: notes and what is searched, but no settings, keys or state.
     fn is_gettable(&self, path: &str) -> bool {
         let hidden = path.split('/').any(|name| name.starts_with('.'))
             || root::is_under(path, root::BACKUPS)

@@ -187,8 +187,7 @@ impl Workspace {
         Ok(shelf)
     }
 
-    /// The up-to-date index, or `None` after a failure, which is left for the search to mend or
-    /// report.
+    /// The up-to-date index, or `None` after a failure, which the search will mend or report.
     fn swept(&self) -> Option<Arc<Current>> {
         catch_unwind(AssertUnwindSafe(|| self.index.current(self.source()))).ok()?.ok()
     }

@@ -160,8 +160,7 @@ impl<'a> Session<'a> {
         self.stand_in(|run| backfill || run.is_among(named))
     }
 
-    /// Puts each new message on its model's waiting list. The built-in judge takes those with no
-    /// model.
+    /// Queues each new message for its model. The built-in judge takes those with no model.
     fn take_in(&mut self, named: &BTreeSet<(Date, String)>, backfill: bool) -> Result<()> {
         let (root, progress) = (self.workspace.root(), &self.workspace.progress);
         let horizon = if backfill { Date::MIN } else { self.horizon };
@@ -256,7 +255,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Saves the waiting list before the backlog, so a crash may queue a message twice but loses
+    /// Saves the waiting list before the backlog: a crash may queue a message twice, but loses
     /// none.
     fn save(&mut self) -> Result<()> {
         if self.waiting != self.saved.1 {

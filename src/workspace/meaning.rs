@@ -156,8 +156,7 @@ impl Workspace {
         Ok(Some(self.fill(&source, FillOrder::Forwards, now)?.unwrap_or_default()))
     }
 
-    /// As [`Self::make_vectors`], for a background job: newest notes first, and only one job at a
-    /// time.
+    /// As [`Self::make_vectors`], in the background: newest notes first, and one job at a time.
     #[doc(hidden)]
     pub fn make_vectors_quietly(&self, now: &ZonedDateTime) -> Result<()> {
         self.access.require_owner(t!("make vectors"))?;
@@ -204,8 +203,7 @@ impl Workspace {
         }
     }
 
-    /// The passages' similarity to the query, or `None` to go by words alone. Problems go to
-    /// `warnings`.
+    /// Each passage's similarity to the query, or `None` to go by words. Problems go to `warnings`.
     pub(super) fn similarities(
         &self,
         request: &SearchRequest,

@@ -126,8 +126,7 @@ impl Workspace {
         })
     }
 
-    /// A part that can't be read is only a warning, since people run `status` when something is
-    /// wrong.
+    /// An unreadable part is only a warning, since people run `status` when something is wrong.
     fn last_runs(&self, warnings: &mut Vec<String>, now: &ZonedDateTime) -> Result<LastRuns> {
         let mut warn = |error: crate::Error| warnings.push(error.to_string());
         let index = self.index_state()?;

@@ -25,8 +25,7 @@ impl Workspace {
         presence::at_start(told?, project, self.config.language)
     }
 
-    /// The owner's line for a prompt. Saving runs after a reply, so it is reported at the next
-    /// prompt.
+    /// The owner's line for a prompt. Saving runs after a reply, so the next prompt reports it.
     pub fn announce_prompt(
         &self,
         conversation: Conversation,

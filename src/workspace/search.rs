@@ -155,8 +155,7 @@ impl Workspace {
         IndexedFiles { root: self.root(), progress: &*self.progress }
     }
 
-    /// Runs `read` on the index. If tantivy fails or panics on unnoticed damage, rebuilds and
-    /// retries once.
+    /// Runs `read` on the index. If tantivy fails or panics on damage, rebuilds and retries once.
     pub(super) fn read_index<T>(
         &self,
         read: impl Fn(&Current, &Corpus) -> io::Result<T>,

@@ -16,8 +16,7 @@ use crate::store::state::State;
 use crate::upkeep::report;
 
 impl Workspace {
-    /// Tidies after any merge, and returns warnings. Unlike [`Self::catch_up`], it looks at every
-    /// file.
+    /// Tidies after any merge, and returns warnings. Unlike [`Self::catch_up`], it sees every file.
     pub(super) fn take_in_merges(&self, now: &ZonedDateTime) -> Vec<String> {
         if Arrivals::look(self.root()).is_none() {
             return Vec::new();
@@ -26,8 +25,7 @@ impl Workspace {
         settled.unwrap_or_else(|error| vec![t!("a merge is yet to be tidied: {error}", error)])
     }
 
-    /// Tidies what a merge brought. It runs under any profile, since it only does what the owner
-    /// decided.
+    /// Tidies what a merge brought. Any profile may, since it only does what the owner decided.
     pub(super) fn settle(&self, lock: &WriteLock, now: &ZonedDateTime) -> Result<Vec<String>> {
         let root = self.root();
         // Taken first, so that what arrives meanwhile is still news afterwards.

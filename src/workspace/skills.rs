@@ -112,8 +112,7 @@ impl Workspace {
             (item.text, item.date, item.expires) = (new.text.clone(), new.date, new.expires);
             item.add_tags(new.tags.iter().cloned());
         })?;
-        // `change` made the title follow the new text, but here the title is the key, so restore
-        // it.
+        // `change` made the title follow the text, but here the title is the key, so restore it.
         if item.title != old.title {
             item = change(&item, &|item| item.title.clone_from(&old.title))?;
         }

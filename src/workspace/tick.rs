@@ -88,8 +88,7 @@ impl Workspace {
         Ok(ticked)
     }
 
-    /// Resends unsent notices, and returns the new failures. One that gets through clears its
-    /// step's error.
+    /// Resends unsent notices, and returns new failures. A success clears its step's error.
     fn send_notices_again(&self, runs: &mut Runs, now: &ZonedDateTime) -> Result<Vec<String>> {
         let tried = notice::send_again(self.notice_sender(now), || self.agenda_to_send(now))?;
         for (step, failure) in &tried {

@@ -12,8 +12,7 @@ use crate::store::{files, format, root};
 use crate::{Error, Result, config};
 
 impl Workspace {
-    /// Upgrades if there are files in format 1. A workspace that otolith never wrote to is left
-    /// alone.
+    /// Upgrades any files in format 1. A workspace that otolith never wrote to is left alone.
     pub(super) fn upgrade_if_due(&self, now: &ZonedDateTime) -> Result<Vec<String>> {
         let root = self.root();
         if !Checked::is_due(root)? {

@@ -17,8 +17,7 @@ pub(super) struct Revived {
 }
 
 impl Revived {
-    /// Takes a damaged list of the forgotten as empty, so it can't stop the restore that would mend
-    /// it.
+    /// Takes a damaged list of the forgotten as empty, or it would stop the restore that mends it.
     pub fn new(root: &Root) -> Self {
         Self { forgotten: Forgotten::load(root).unwrap_or_default(), raw_files: HashSet::new() }
     }
@@ -30,8 +29,7 @@ impl Revived {
         }
     }
 
-    /// The `paths` that bring back forgotten text. Plain lines have no IDs, so the audit log is
-    /// used too.
+    /// The `paths` that bring back forgotten text. Plain lines have no IDs, so the audit log helps.
     pub fn among<'a>(
         &self,
         root: &Root,

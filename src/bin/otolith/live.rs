@@ -32,8 +32,8 @@ impl Live {
         Ok(live)
     }
 
-    /// The workspace and the time. It is reopened if a config changed, so a narrowed profile holds
-    /// at once.
+    /// The workspace and the time. A changed config reopens it, so a narrowed profile holds at
+    /// once.
     pub fn open(&self) -> Result<(Arc<Workspace>, ZonedDateTime)> {
         let mut slot = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
         let (folder, machine_file) = match &*slot {

@@ -45,8 +45,7 @@ impl Origin {
         !self.program.exists() && packages_above(&self.program).is_some_and(lacks_us)
     }
 
-    /// Whether this install should replace `earlier`. An older one that is merely run, as by npx,
-    /// doesn't.
+    /// Whether this install replaces `earlier`. An older one merely run, as by npx, doesn't.
     fn succeeds(&self, earlier: &Self) -> bool {
         let version = |origin: &Self| Version::parse(&origin.version).ok();
         self.program == earlier.program
@@ -89,8 +88,7 @@ pub fn was_uninstalled(program: &Path) -> bool {
     Origin::of(program).is_some_and(|origin| origin.was_uninstalled())
 }
 
-/// In the copy, runs the installed program instead. `None` means that this process is to do the
-/// work.
+/// In the copy, runs the installed program instead. `None` means that this process does the work.
 pub fn hand_over() -> Result<Option<ExitCode>> {
     let Ok(copy) = env::current_exe() else { return Ok(None) };
     let Some(origin) = Origin::of(&copy).filter(|origin| origin.program != copy) else {

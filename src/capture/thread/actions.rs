@@ -142,8 +142,7 @@ impl Follower<'_> {
             .then_some((host, KeptMessage { message, masked, dated, cut: false, position }))
     }
 
-    /// A path, relative to the conversation's folder if it lies there. `None` in an excluded
-    /// folder.
+    /// A path, relative to the conversation's folder if inside it. `None` in an excluded folder.
     fn shown_path<'p>(&self, path: &'p str) -> Option<&'p str> {
         let home = self.thread.first_folder.as_deref();
         let within = home.and_then(|home| path.strip_prefix(home)?.strip_prefix(['/', '\\']));

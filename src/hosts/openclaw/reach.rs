@@ -24,8 +24,7 @@ impl OpenClaw {
             && accounts.into_iter().any(|account| self.lets_others_in(name, channel, account))
     }
 
-    /// Whether others can send direct messages. Pairing, the default, admits them with no config
-    /// change.
+    /// Whether others can send direct messages. Pairing, the default, needs no config change.
     fn lets_others_in(&self, name: &str, channel: &Value, account: &Value) -> bool {
         let setting = |key: &str, older: &str| {
             let places = [account, channel].map(|place| [&place[key], &place["dm"][older]]);

@@ -169,8 +169,7 @@ impl OwnerMessage<'_> {
             .then_some(OwnerStatement { statement, category: Category::Lesson, sure: false })
     }
 
-    /// `Done`, if the message only says what the owner did. Beside a request, that is a step in the
-    /// work.
+    /// `Done`, if the message only says what the owner did. Beside a request, it is just a step.
     fn as_news(&self, statement: &Sentence) -> Option<Category> {
         let is_alone = self.sentences.len() == 1 && !self.is_request() && !self.was_answered;
         (is_alone && statement.has("achieved")).then_some(Category::Done)

@@ -18,8 +18,7 @@ static FOLDERS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"`/[^` ]{25,}/").expect("the pattern is valid"));
 
 impl Reply<'_> {
-    /// A record of the sentences that fit, after the request unless they name its subject
-    /// themselves.
+    /// A record of the sentences that fit, after the request unless they name its subject.
     pub fn record(&self, category: Category, sentences: &[&Sentence]) -> Option<Pick> {
         let first =
             sentences.iter().find(|sentence| sentence.substance() > 0).or(sentences.first())?;

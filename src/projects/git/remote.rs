@@ -9,8 +9,7 @@ pub(crate) enum Remote {
 }
 
 impl Remote {
-    /// The remote `origin`, or else the first. The config's includes and commands are never
-    /// followed.
+    /// The remote `origin`, or else the first. The config's includes and commands are ignored.
     pub(super) fn in_config(config: &str) -> Option<Self> {
         let (mut section, mut urls) = ("", Vec::new());
         for line in config.lines().map(str::trim) {

@@ -34,8 +34,7 @@ impl Manner {
         }
     }
 
-    /// From -127 for "you" to 127 for "I". People state facts about themselves, and react to
-    /// others'.
+    /// From -127 for "you" to 127 for "I". People state their own facts, and react to others'.
     pub fn person(&self) -> i8 {
         let (first, second) = (self.first_person as f32, self.second_person as f32);
         (127.0 * (first - second) / (first + second + 1.0)) as i8

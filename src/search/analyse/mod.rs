@@ -146,8 +146,7 @@ impl Draft {
         let reply = (is_talk && traits.party == Some(Party::Assistant)).then_some(IN_REPLY);
 
         traits.is_kept = layer <= Layer::Note && traits.party.is_none() && !passage.links.guess;
-        // Only a saved chat goes by wording: captured talk was judged, and its preferences are
-        // items.
+        // Only a saved chat goes by wording: captured talk was judged into preference items.
         traits.is_preference &= layer == Layer::Note && traits.party == Some(Party::Owner);
         traits.is_preference |= traits.is_kept && passage.kind == Some(Kind::Preference);
         let terms = [border, reply, traits.is_preference.then_some(PREFERENCE)];

@@ -9,8 +9,7 @@ use tantivy::schema::Field;
 
 #[derive(Default)]
 pub(super) struct Inverter {
-    /// The IDs of the terms that fit in a `u64`, as most do. These keys compare with no pointer
-    /// chase.
+    /// The IDs of the terms that fit in a `u64`, as most do. Comparing them chases no pointer.
     short: FxHashMap<u64, u32>,
     long: FxHashMap<Box<[u8]>, u32>,
     /// The IDs of every passage's terms, end to end.
@@ -95,8 +94,7 @@ fn short_term(terms: &[u8]) -> Option<(u64, usize)> {
         .then(|| (bytes & ((1 << (8 * length)) - 1), length))
 }
 
-/// A counting sort: the passages of term 0, then of term 1 and so on, and where each term's run
-/// ends.
+/// A counting sort: the passages of term 0, then of term 1 and so on, and where each run ends.
 fn by_term(met: Vec<u32>, ends: &[usize], terms: usize) -> (Vec<u32>, Vec<u32>) {
     let mut next = vec![0; terms];
     met.iter().for_each(|&term| next[term as usize] += 1);

@@ -33,8 +33,7 @@ pub(super) fn segments_to_redo(
     let mut gathered = changed_bytes;
     for number in smallest_first {
         let (segment, (bytes, passages)) = (&known.segments[number], live[number]);
-        // No purge could reach an unsaved segment, so its outdated text must never be written to
-        // disk.
+        // No purge could reach an unsaved segment, so its outdated text must never get to disk.
         let stained = passages < segment.passages && (spotless || segment.stamp.is_none());
         let hollow = passages < segment.passages / 2;
         let small = gathered > 0

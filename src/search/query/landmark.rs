@@ -25,8 +25,7 @@ pub(super) struct Landmark {
 impl Landmark {
     /// If the event is just a date, moves its days to the side that is meant.
     pub fn shift(&self, query: &str, stretch: &mut Stretch) {
-        /// How far the period reaches. Under a year, as a month with no year stands for every
-        /// year's.
+        /// How far the period reaches. Under a year, as a month with no year means every year's.
         const REACH_DAYS: i32 = 150;
         let is_blank =
             |part: Option<&str>| part.is_some_and(|part| matches!(part.trim(), "" | "the"));

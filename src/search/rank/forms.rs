@@ -8,8 +8,7 @@ use crate::text::words::{
     self, HASH_DIGITS, LANGUAGE_MARK, Languages, Reader, STEM_MARK, WordKind,
 };
 
-/// The shortest word to match loosely. In shorter ones, a letter more or less is mostly another
-/// word.
+/// The shortest word to match loosely. In shorter ones, one letter mostly makes another word.
 const NEAR_LETTERS: usize = 5;
 const LONGEST_RESPELLED: usize = 14;
 const MOST_LONGER_FORMS: usize = 6;
@@ -129,8 +128,7 @@ impl<'a> FormFinder<'a> {
         Ok(self.languages.unwrap_or_default())
     }
 
-    /// Words that share a stem with `written` in some language, in notes too terse to show a
-    /// language.
+    /// Words that share a stem with `written` in any language, in notes too terse to show one.
     fn in_terse_notes(&self, written: &str) -> io::Result<Vec<String>> {
         let mut found = Vec::new();
         if !written.is_ascii() || written.len() > LONGEST_RESPELLED {

@@ -46,8 +46,7 @@ fn merit(candidate: &Contender) -> f32 {
     signals.total()
 }
 
-/// How far behind a newer hit may be and still pass. Age alone costs nothing, or old facts would
-/// sink.
+/// How far behind a newer hit may be and still pass. Age alone is free, or old facts would sink.
 #[derive(Clone, Copy)]
 struct Leeway {
     score: f32,

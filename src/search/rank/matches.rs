@@ -28,13 +28,11 @@ pub(super) struct Matches<'a> {
     /// In the order of the query's terms.
     pub sought: Vec<Sought<'a>>,
     pub by_passage: Vec<f32>,
-    /// The part of `by_passage` that an event's words earned. Empty unless the query names an
-    /// event.
+    /// The part of `by_passage` that an event's words earned. Empty if the query names no event.
     pub by_landmark: Vec<f32>,
     pub by_file: Vec<f32>,
     pub exchanges: Exchanges,
-    /// Below 1 if only discounted terms matched, so that their best match isn't taken for a good
-    /// one.
+    /// Below 1 if only discounted terms matched, so that their best match doesn't look good.
     pub trust: f32,
 }
 

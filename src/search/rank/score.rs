@@ -21,8 +21,7 @@ const DATE_ALONE: f32 = 0.6;
 /// An exchange that matches this well is worth as much as a note, which is in no exchange.
 const FAIR_EXCHANGE: f32 = 0.8;
 const USUAL_NOVELTY: f32 = 0.4;
-/// With a model, words that cover less of the query than this are trusted less, down to
-/// `LEAST_TRUST`.
+/// With a model, words that cover less of the query than this lose trust, down to `LEAST_TRUST`.
 const SURE_COVERAGE: f32 = 0.3;
 const LEAST_TRUST: f32 = 0.25;
 /// The rate at which the weight that the words lose goes to meaning.
@@ -144,8 +143,7 @@ impl Scorer<'_> {
         likeness * (1.0 + WORDS_PER_MEANING * stands_in.max(1.0 - left_to_words))
     }
 
-    /// The speaker signal. A note has no speaker, and mustn't lose to the talk that it was made
-    /// from.
+    /// The speaker signal. A note has no speaker, and mustn't lose to the talk it was made from.
     fn speaker(&self, Contender { traits, wording, .. }: &Contender) -> bool {
         match self.ranking.query.cues.party {
             _ if wording.is_by_speaker => true,

@@ -1,5 +1,4 @@
-//! Facts about an item's text that are slow to work out and often needed. The item cache keeps
-//! them.
+//! Facts about an item's text that are slow to work out and often needed. They are cached.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64_with_seed;

@@ -274,8 +274,7 @@ impl Item {
         self.cites = self.sources.iter().filter_map(Source::message).map(String::from).collect();
     }
 
-    /// Whether the item is a guess, which search finds but the start-up context doesn't state as
-    /// fact.
+    /// Whether the item is a guess: search finds it, but the context doesn't state it as fact.
     pub fn is_guess(&self) -> bool {
         self.confidence == Some(Confidence::Low)
     }

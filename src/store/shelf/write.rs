@@ -92,8 +92,7 @@ pub(crate) fn change(
     })?;
     let (old, mut new) = versions.ok_or_else(|| Error::not_found(t!("{path} is gone", path)))?;
     new.path = moved_path(&old, &new, private.unwrap_or(old.is_private()));
-    // Git can't merge two new names for one file, so under git every edit renames it to the bare
-    // ID.
+    // Git can't merge two new names for one file, so under git an edit renames it to the bare ID.
     if new.title != old.title || old.has_stale_heading {
         let is_renamed = root::file_name(&new.path) != root::file_name(path);
         if is_renamed && git::carries_memory(root) && !new.is_private() {

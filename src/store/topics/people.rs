@@ -8,8 +8,7 @@ const NAME_WORDS: usize = 3;
 const NAME_BYTES: usize = 30;
 
 impl Item {
-    /// The names that the item mentions. A relationship's title or opening name is taken for a
-    /// person.
+    /// The names in the item. A relationship's title or opening name is taken for a person.
     pub(crate) fn mentions(&self) -> Vec<Mention> {
         let mut mentions = self.mentions_in_text();
         if self.kind != Kind::Relationship {
@@ -29,8 +28,7 @@ impl Item {
         mentions
     }
 
-    /// Tags the item with the people that it names. A fact about one of them becomes a
-    /// relationship.
+    /// Tags the item with the people it names. A fact about one of them becomes a relationship.
     pub(crate) fn file_under_people(&mut self) {
         let is_about = |person: &Mention| person.is_first || person.role.is_some();
         if self.kind == Kind::Knowledge && people(&self.text).iter().any(is_about) {

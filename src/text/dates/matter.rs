@@ -54,8 +54,7 @@ pub(crate) struct Matter {
 }
 
 impl Matter {
-    /// What a text puts on the calendar, if it was `said` on that day. `is_task` marks a known
-    /// to-do.
+    /// What a text puts on the calendar, if `said` on that day. `is_task` marks a known to-do.
     pub fn of(text: &str, said: Date, is_task: bool) -> Option<Self> {
         let ahead = Ahead::of(Some(text).filter(|text| text.len() <= LONGEST_BYTES)?, said);
         if ahead.mentions.is_empty() {
@@ -96,8 +95,7 @@ impl Matter {
         let mut dates = ahead.mentions.iter().filter(counts).filter(is_ahead);
         let mention = match is_moved {
             true => dates.next_back()?,
-            // Pick the earliest date, which can be missed. "Today" is often only when the text was
-            // said.
+            // Pick the earliest date, which can be missed. "Today" often only dates the saying.
             false => dates.min_by_key(|it| {
                 (it.last <= said, it.lead != Lead::Until || is_task, it.first != it.last, it.last)
             })?,

@@ -97,8 +97,7 @@ impl Phrases {
         (0..self.tokens.len()).take_while(is_lead).count()
     }
 
-    /// The words that say what the sentence is about: all but marks and the phrases of these
-    /// classes.
+    /// The words that say what the sentence is about: all but marks and these classes' phrases.
     pub fn words_outside(&self, classes: &[&str]) -> impl Iterator<Item = &PhraseToken> + use<'_> {
         let outside = self.tokens.iter().zip(self.covered(classes)).filter(|(_, covered)| !covered);
         outside.map(|(token, _)| token).filter(|token| token.shape != Shape::Mark)

@@ -61,8 +61,7 @@ fn reports(clause: &Clause, errand: &[ClauseTerm]) -> bool {
     let mut asked = Vec::from_iter(errand.iter().filter(is_weighty));
     asked.retain(|term| !(is_finished && term.is(MAKE)));
     let Some(verb) = asked.first() else { return false };
-    // A part after "and" shares the first part's doer, who is known only if that starts with a
-    // verb.
+    // A part after "and" shares the first part's doer, known only if that starts with a verb.
     let is_own = |at: usize| at == 0 || starts(&clause.terms, PAST);
     parts(clause).enumerate().filter(|(at, _)| is_own(*at)).any(|(_, part)| {
         let last = part.iter().rposition(|term| asked.contains(&term)).map_or(0, |at| at + 1);

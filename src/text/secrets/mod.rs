@@ -79,7 +79,7 @@ pub(crate) fn mask_known<'a>(text: &'a str, known: &[String]) -> Masked<'a> {
     masked
 }
 
-/// Masks a value under its key or title, such as `password`, which may be all that shows it is
+/// Masks a value under its key or title, such as `password`, which may be the only sign of a
 /// secret.
 pub(crate) fn mask_under(key: &str, value: &str) -> (String, bool) {
     let label = format!("{key}: ");

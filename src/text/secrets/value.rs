@@ -178,8 +178,7 @@ impl Value {
         }
     }
 
-    /// Whether the value is one word that ends its clause, whatever its suffix: "sterling",
-    /// "butterfly".
+    /// Whether the value is one word that ends its clause, whatever its suffix, as in "sterling".
     fn is_lone_word(&self, text: &str, link: Binding) -> bool {
         let (word, after) = (&text[self.span.clone()], ahead(text, self.span.end, 24));
         let next = leading(after.trim_start(), |c| c.is_ascii_alphabetic());

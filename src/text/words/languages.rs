@@ -47,8 +47,7 @@ impl Languages {
         Self(word.chars().fold(Self::OTHERS.0, |set, letter| set & having_letter(letter)))
     }
 
-    /// The languages in which this is a function word, and whether it is an ordinary English word
-    /// too.
+    /// The languages in which this is a function word, and whether it is ordinary English too.
     pub(super) fn with_function_word(word: &str) -> (Self, bool) {
         let set = FUNCTION_KEYS.binary_search(&key(word)).map_or(0, |at| FUNCTION_SETS[at]);
         (Self(set & !HOMONYM), set & HOMONYM != 0)

@@ -78,8 +78,7 @@ impl Reader {
         !self.sure.is_empty()
     }
 
-    /// Whether a word is a function word in a possible language: "danke", or the "der" of "der
-    /// Hund".
+    /// Whether a word is a function word in a possible language: "danke", or "der" in "der Hund".
     pub fn may_be_function_word(self, written: &str) -> bool {
         let (having, is_homonym) = Languages::with_function_word(&plain(written));
         having.meets(self.possible) && !is_homonym

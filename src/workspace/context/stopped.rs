@@ -25,8 +25,7 @@ impl Workspace {
         self.stopped(own, |_| true, now)
     }
 
-    /// The section for a prompt that asks for it. In the middle of a conversation, "continue"
-    /// doesn't ask.
+    /// The section for a prompt that asks for it. In mid-conversation, "continue" doesn't ask.
     pub(in crate::workspace) fn stopped_for(
         &self,
         prompt: &str,

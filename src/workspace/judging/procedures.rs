@@ -12,8 +12,7 @@ use crate::store::state::State;
 const ROUTINES_A_DAY: usize = 2;
 
 impl Session<'_> {
-    /// Asks `model` to write routines up as procedures. A host's model is asked when it next calls
-    /// in.
+    /// Asks `model` to write routines up as procedures. A host's model is asked at its next call.
     pub(super) fn learn_procedures(&mut self, model: &Model) -> Result<()> {
         if !self.caller.is_ready(model, Urgency::Normal) {
             return Ok(());

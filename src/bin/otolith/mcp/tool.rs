@@ -172,8 +172,7 @@ fn gather_tags(arguments: &mut JsonObject) {
     arguments.extend(tags.map(|tags| ("tags".into(), tags.into())));
 }
 
-/// A tool's schema in plain types, with no `$ref`, `null` or `format`, which some providers' models
-/// refuse.
+/// A tool's schema in plain types: some providers' models refuse `$ref`, `null` and `format`.
 fn schema<T: JsonSchema>() -> JsonObject {
     let plain = |schema: &mut schemars::Schema| {
         for key in ["format", "title", "default"] {

@@ -180,8 +180,7 @@ impl RecordReader<'_> {
         let keys: Vec<&str> =
             place.keys.iter().skip_while(is_container).map(String::as_str).collect();
         item.title = if keys.is_empty() { Item::title_for(&main.text) } else { keys.join(" > ") };
-        // Don't repeat the title: drop the name's line, or put first the line that the title is
-        // from.
+        // Don't repeat the title: drop the name's line, or put the title's own line first.
         let is_name = |line: &&str| {
             line.split_once(": ")
                 .is_some_and(|(label, name)| NAMES.contains(&label) && keys.last() == Some(&name))

@@ -49,8 +49,7 @@ fn propose(root: &Root, name: String, role: &Node) -> ProposedProfile {
     ProposedProfile { name, read, write, toml }
 }
 
-/// Whether a role grants one of `rights`, as in `["read"]`, `{"read": true}` or `{"allow":
-/// ["read"]}`.
+/// Whether a role grants one of `rights`: `["read"]`, `{"read": true}` or `{"allow": ["read"]}`.
 fn grants(node: &Node, rights: &[&str]) -> bool {
     let names_right =
         |value: &str| rights.contains(&&*value.to_lowercase().replace(['-', '_'], ""));

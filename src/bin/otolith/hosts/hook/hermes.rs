@@ -14,8 +14,7 @@ use crate::terminal;
 
 const HOST: Host = Host::Hermes;
 
-/// Prints nothing unless the owner is speaking. Our plugin runs its tools only once an answer has
-/// said `owner`.
+/// Prints nothing unless the owner is speaking. Our plugin's tools wait for `owner` in an answer.
 pub fn answer(mut event: HookEvent, patience: Duration, app: &App) -> Result<()> {
     let extra = &event.extra;
     let sender = extra["sender_id"].as_str().map(String::from);

@@ -154,8 +154,7 @@ fn text_for(
     Ok(None)
 }
 
-/// Runs `work` on a thread. `None` if it panics, or takes too long and is left to end with the
-/// process.
+/// Runs `work` on a thread. `None` if it panics, or is too slow and left to end with the process.
 fn within<T: Send + 'static>(
     patience: Duration,
     work: impl FnOnce() -> T + Send + 'static,

@@ -15,8 +15,7 @@ pub struct HookCommand {
 }
 
 impl HookCommand {
-    /// Accepts otolith at any path, so that a hook for a moved program is corrected and not
-    /// doubled.
+    /// Accepts otolith at any path, so that a moved program's hook is corrected and not doubled.
     pub fn parse(command: &str, host: Host) -> Option<Self> {
         let words = shlex::split(command.strip_prefix(CALL).unwrap_or(command))?;
         let start = words.iter().position(|word| !is_prelude(word))?;

@@ -72,8 +72,7 @@ pub fn plan(plan: &mut SetupPlan, host: Host, setup: &Setup) -> Result<bool> {
     Ok(changes)
 }
 
-/// The profile that the hooks name. `None` if there are no hooks, and `Some(None)` if they name
-/// none.
+/// The profile that the hooks name. `None` with no hooks, and `Some(None)` if they name none.
 pub fn profile(host: Host, environment: &Environment) -> Option<Option<String>> {
     // Settings that can't be read are refused when they are to be changed.
     let installed = commands(&settings(host, environment).unwrap_or_default(), host);

@@ -184,8 +184,7 @@ pub fn other_clients(setup: &Setup, no_host_found: bool) -> SetupPlan {
     plan
 }
 
-/// This program's path, through `PATH` if possible: that outlasts an upgrade, and a versioned
-/// folder doesn't.
+/// This program's path, by `PATH` if possible, as a versioned folder doesn't outlast an upgrade.
 fn this_binary(environment: &Environment) -> Result<PathBuf> {
     if let Some(copy) = npm::copy_path(environment) {
         return Ok(copy);

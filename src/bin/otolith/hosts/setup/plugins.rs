@@ -182,8 +182,7 @@ impl Plugin {
         }))
     }
 
-    /// The profile of the owner's own MCP entry. `None` if there is no entry, `Some(None)` if it
-    /// names none.
+    /// The profile of the owner's MCP entry. `None` with no entry, `Some(None)` if it names none.
     fn owners_server(&self, environment: &Environment) -> Result<Option<Option<String>>> {
         let (names, key) = self.servers;
         for name in names {

@@ -2,8 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
-/// Parses an address. One with no interface means loopback, though to many servers `:PORT` means
-/// all.
+/// Parses an address. With no interface it means loopback, though to many servers `:PORT` is all.
 pub fn parse(given: &str) -> Result<SocketAddr, String> {
     let given = given.trim().to_ascii_lowercase();
     let given =
