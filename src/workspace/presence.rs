@@ -11,7 +11,7 @@ use crate::store::raw;
 
 #[doc(hidden)]
 impl Workspace {
-    /// For the start of a conversation, which was given `told`.
+    /// The owner's line at the start of a conversation, whose model was given `told`.
     pub fn announce_start(
         &self,
         conversation: Conversation,
@@ -25,7 +25,7 @@ impl Workspace {
         presence::at_start(told?, project, self.config.language)
     }
 
-    /// For a prompt. Saving runs after a reply, so what it kept is shown with the prompt that follows.
+    /// The owner's line for a prompt. Saving runs after a reply, so the next prompt reports it.
     pub fn announce_prompt(
         &self,
         conversation: Conversation,
