@@ -116,7 +116,6 @@ pub(crate) fn unclear(item: &Item) -> Option<String> {
     Some(t!(
         "{id} has no due date, as {cause}, with `otolith edit {id} --due DATE`",
         cause,
-        id = item.id,
         id = item.id
     ))
 }

@@ -3,7 +3,7 @@
 mod archive;
 mod contents;
 pub(crate) mod folder;
-mod found;
+mod inventory;
 pub(crate) mod keys;
 mod legacy;
 pub(crate) mod name;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::found::{Inventory, twice};
+use super::inventory::{Inventory, twice};
 use super::{Site, name, owner};
 use crate::store::root::{self, Root};
 use crate::store::{files, journal, machine, skills, sources};

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::archive::Writer;
 use super::contents::{MANIFEST, Manifest, VERSION};
-use super::found::{Inventory, twice};
+use super::inventory::{Inventory, twice};
 use super::keys::{Opener, Seal};
 use super::scope::BackupScope;
 use super::{Contents, Format, Site, folder};

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::ZonedDateTime;
 
-use super::confidence::Withdrawal;
 use super::event::{self, TranscriptRecord};
 use super::excluded::Excluded;
 use super::owners::Owners;
+use super::privacy::Withdrawal;
 use super::thread::{Chat, Follower, KeptMessage, Rules, Thread};
 use super::writer::RawWriter;
 use crate::chat_exports::{Export, ExportedChat, ExportedMessage};

@@ -7,7 +7,6 @@
 mod backlog;
 mod changed;
 mod clean;
-mod confidence;
 mod cursors;
 mod discover;
 mod excluded;
@@ -16,6 +15,7 @@ mod file;
 mod folders;
 mod holding;
 mod owners;
+mod privacy;
 mod rewind;
 mod scan;
 mod stored;
@@ -33,13 +33,13 @@ use serde::{Deserialize, Serialize};
 
 pub use backlog::CaptureHealth;
 pub(crate) use backlog::health;
-pub(crate) use confidence::Withdrawal;
 pub(crate) use cursors::Cursors;
 pub use cursors::LastCapture;
 pub(crate) use excluded::Excluded;
 pub(crate) use folders::folders_of;
 pub(crate) use holding::transcripts_holding;
 pub use owners::Skipped;
+pub(crate) use privacy::Withdrawal;
 pub(crate) use scan::run;
 pub(crate) use unread::unread;
 

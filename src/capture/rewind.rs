@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use super::confidence::Withdrawal;
+use super::privacy::Withdrawal;
 use super::thread::{Follower, KeptMessage, Rules, Thread};
 use crate::Result;
 use crate::error::IoContext;

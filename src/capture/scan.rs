@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use jiff::ZonedDateTime;
 
 use super::changed::Changes;
-use super::confidence::Withdrawal;
 use super::cursors::{Cursor, Cursors, Held};
 use super::discover::{Search, Transcript};
 use super::excluded::Excluded;
 use super::file::Bookmark;
 use super::lines::{JsonLine, Lines};
+use super::privacy::Withdrawal;
 
 use super::openclaw::sessions;
 use super::thread::{Chat, Follower, KeptMessage, Rules, Thread};

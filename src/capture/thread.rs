@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::clean::{Cleaner, push_bounded};
-use super::confidence::{self, Heard, PrivacyState, Withdrawal};
 use super::event::{self, Event, Prompt, TranscriptRecord};
 use super::excluded::Excluded;
 use super::owners::Owners;
+use super::privacy::{self, Heard, PrivacyState, Withdrawal};
 use super::work::Work;
 use super::{Host, digest};
 pub(super) use crate::hosts::event::Chat;
@@ -189,7 +189,7 @@ impl<'a> Follower<'a> {
                 self.last_prompt = event::without_blocks(&prompt.text, &event::OWN_TAGS);
                 let hidden = self.thread.confidence.hidden_at.iter();
                 for (_, discretion) in hidden.filter(|(at, _)| *at == position) {
-                    confidence::learn(&mut self.echoes, &self.last_prompt, *discretion);
+                    privacy::learn(&mut self.echoes, &self.last_prompt, *discretion);
                 }
             }
         }

@@ -5,11 +5,11 @@ use std::io;
 
 use jiff::ZonedDateTime;
 
-use super::confidence::Withdrawal;
 use super::cursors::Cursors;
 use super::discover::{Search, Transcript};
 use super::excluded::Excluded;
 use super::lines::Lines;
+use super::privacy::Withdrawal;
 use super::thread::{Follower, Rules};
 use super::{CaptureRequest, Host, Intake, event};
 use crate::Result;

@@ -7,8 +7,8 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{ToSpan, ZonedDateTime};
 
-use super::confidence::Withdrawal;
 use super::cursors::LastCapture;
+use super::privacy::Withdrawal;
 use super::stored::{Key, Whereabouts, key};
 use super::thread::KeptMessage;
 use super::{Captured, Host};

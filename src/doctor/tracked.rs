@@ -7,7 +7,7 @@ use crate::store::root::{self, Root};
 
 /// Reports tracked private files. They are not mended, as only the owner changes their repository.
 pub(super) fn examine(root: &Root) -> Vec<Finding> {
-    if !root.folder().ancestors().any(|folder| folder.join(".git").exists()) {
+    if !crate::store::git::is_in_repository(root.folder()) {
         return Vec::new();
     }
     let finding = |folder| {

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Words;
 use crate::limits;
+use crate::store::git;
 use crate::store::root::{self, Root};
 use crate::store::state::State;
 use crate::text::plain::{Sieve, plain};
@@ -86,15 +87,15 @@ pub(crate) fn holding(root: &Root, texts: &[&str], is_named: impl Fn(&str) -> bo
             ));
         }
     }
-    if root.folder().ancestors().any(|folder| folder.join(".git").exists()) {
+    if git::is_in_repository(root.folder()) {
         found.extend(in_git(root, &holds));
     }
     found
 }
 
 /// The workspace's files that may be text, each with its size, the smallest first.
-fn files(root: &Root) -> BTreeSet<(u64, String)> {
-    let mut found = BTreeSet::new();
+fn files(root: &Root) -> Vec<(u64, String)> {
+    let mut found = Vec::new();
     // `memory/` and `vault/` may be links to elsewhere.
     for start in ["", root::MEMORY, root::VAULT] {
         let folder = root.join(start);
@@ -113,10 +114,11 @@ fn files(root: &Root) -> BTreeSet<(u64, String)> {
             if size <= limits::FILE_BYTES
                 && !NO_TEXT.iter().any(|it| root::has_extension(&path, it))
             {
-                found.insert((size, path));
+                found.push((size, path));
             }
         }
     }
+    found.sort_unstable();
     found
 }
 

@@ -11,7 +11,7 @@ use crate::store::source::{self, Origin, Source};
 use crate::text::plain::Sieve;
 use crate::text::sameness::identity;
 use crate::text::sentences;
-use crate::text::words::{self, WordKind};
+use crate::text::words;
 
 /// What one message loses.
 pub(super) struct Loss {
@@ -38,7 +38,7 @@ pub(super) struct MessageReader<'a> {
 impl<'a> MessageReader<'a> {
     pub fn new(scope: &'a ForgetScope) -> Self {
         // One word, such as "yes", is said of many things.
-        let telling = scope.texts.iter().filter(|text| keywords(text).len() > 1);
+        let telling = scope.texts.iter().filter(|text| words::keywords(text).len() > 1);
         let wordings = BTreeSet::from_iter(telling.map(|text| identity(text)));
         let given = scope.words.iter().map(Words::unmasked);
         let cited = scope.parts.keys().filter_map(|origin| match origin {
@@ -85,7 +85,7 @@ impl<'a> MessageReader<'a> {
                 || holding.contains(span)
                 || placed.contains(number)
                 || linked.is_some_and(|hashes| hashes.contains(&source::hash(sentence)))
-                || giveaways.is_some_and(|words| !words.is_disjoint(&keywords(sentence)))
+                || giveaways.is_some_and(|words| !words.is_disjoint(&words::keywords(sentence)))
                 || self.is_a_wording(sentence)
         };
         let (gone, kept): (Vec<_>, Vec<_>) = all.iter().enumerate().partition(goes);
@@ -94,11 +94,12 @@ impl<'a> MessageReader<'a> {
         }
         let words_of = |sentences: &[(usize, &Range<usize>)]| {
             BTreeSet::from_iter(
-                sentences.iter().flat_map(|(_, span)| keywords(&text[(*span).clone()])),
+                sentences.iter().flat_map(|(_, span)| words::keywords(&text[(*span).clone()])),
             )
         };
         if message.role == Role::Owner {
-            let said = BTreeSet::from_iter(scope.texts.iter().flat_map(|text| keywords(text)));
+            let said =
+                BTreeSet::from_iter(scope.texts.iter().flat_map(|text| words::keywords(text)));
             let said = if said.is_empty() { words_of(&gone) } else { said };
             self.giveaways.insert(message.conversation.clone(), &said - &words_of(&kept));
         }
@@ -135,15 +136,4 @@ fn placed(erasures: Option<&Vec<(Vec<usize>, usize)>>, count: usize) -> Vec<usiz
         }
     }
     gone
-}
-
-/// Stems, and pairs of Chinese characters, without stop words.
-fn keywords(text: &str) -> BTreeSet<String> {
-    let mut found = BTreeSet::new();
-    words::for_each(text, |word| {
-        found.extend(
-            matches!(word.kind, WordKind::Stem | WordKind::Pair).then(|| word.text.to_string()),
-        );
-    });
-    found
 }

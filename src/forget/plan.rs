@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use jiff::civil::Date;
+use rustc_hash::FxHashSet;
 
 use super::alike::{Alike, AlikeFinder};
 use super::erase::{Remainder, erase};
@@ -77,16 +78,19 @@ impl ForgetPlan {
         scope: impl FnOnce(&Shelf, StoredMemories) -> Result<ForgetScope>,
     ) -> Result<Self> {
         let shelf = Shelf::load(root)?;
-        let memories = [&shelf.items[..], &entries::load(root, Date::MIN..=Date::MAX)?].concat();
+        let mut memories = shelf.items.clone();
+        memories.append(&mut entries::load(root, Date::MIN..=Date::MAX)?);
         let records = decisions::load(root, |_| true, |_| true)?;
         let stored = StoredMemories { memories: &memories, records: &records };
         let mut scope = scope(&shelf, stored)?;
         let mut unread = Vec::new();
-        let mut paths = Vec::from_iter(every_file(root, &mut unread)?);
-        let item_files = BTreeSet::from_iter(
+        let mut paths = every_file(root, &mut unread)?;
+        let item_files = FxHashSet::from_iter(
             shelf.items.iter().map(|item| &item.path).filter(|path| shelf::is_item_path(path)),
         );
         paths.retain(|path| !item_files.contains(path));
+        paths.sort_unstable();
+        paths.dedup();
         paths.sort_by_key(|path| !root::is_under(path, root::RAW));
 
         // What goes from one file can show that more goes from another, such as a copy or a paraphrase.
@@ -196,7 +200,8 @@ impl ForgetPlan {
                         memory.trail.keywords.clone(),
                     )
                 };
-                if !is_foreign && (said(&left) != said(memory) || has_old_heading) {
+                let is_trimmed = left != *memory;
+                if !is_foreign && (is_trimmed && said(&left) != said(memory) || has_old_heading) {
                     let gone = scope
                         .words
                         .iter()
@@ -212,7 +217,7 @@ impl ForgetPlan {
                     finder.look_at_memory(&left);
                 }
                 self.trimmed.extend(
-                    (!is_foreign && (left != *memory || has_old_heading)).then(|| memory.clone()),
+                    (!is_foreign && (is_trimmed || has_old_heading)).then(|| memory.clone()),
                 );
             }
         }
@@ -350,8 +355,8 @@ pub(super) fn without(
 
 /// Every file to erase from: what search covers, generated files, and the hidden files in which
 /// skills and the host copy lines.
-fn every_file(root: &Root, unread: &mut Vec<String>) -> Result<BTreeSet<String>> {
-    let mut paths: BTreeSet<String> = sources::files_to_erase_from(root)?.into_iter().collect();
+fn every_file(root: &Root, unread: &mut Vec<String>) -> Result<Vec<String>> {
+    let mut paths = sources::files_to_erase_from(root)?;
     for start in
         sources::roots(root).into_iter().chain([".learnings", "DREAMS.md"].map(String::from))
     {

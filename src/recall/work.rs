@@ -6,7 +6,7 @@ use crate::search::Hit;
 use crate::store::raw::steps::{Deed, WorkStep};
 use crate::store::raw::{self, Role};
 use crate::text::failure;
-use crate::text::words::{self, WordKind};
+use crate::text::words;
 
 /// The most lists recalled, since they are long and share many words with any prompt by chance.
 const MOST_LISTS: usize = 2;
@@ -46,20 +46,11 @@ fn is_list(hit: &Hit) -> bool {
 
 /// Whether a list met `error`. Most of the words are enough, since paths and numbers vary.
 fn has_met(hit: &Hit, error: &str) -> bool {
-    let asked = terms(error);
+    let asked = words::keywords(error);
     let errors =
         hit.snippet.lines().filter_map(WorkStep::parse).filter(|step| step.deed == Deed::Error);
-    errors.map(|step| terms(&step.text)).any(|met| {
+    errors.map(|step| words::keywords(&step.text)).any(|met| {
         let shared = met.intersection(&asked).count();
         shared > 1 && 3 * shared >= 2 * met.len().min(asked.len())
     })
-}
-
-fn terms(text: &str) -> BTreeSet<String> {
-    let mut terms = BTreeSet::new();
-    words::for_each(text, |word| {
-        let is_telling = matches!(word.kind, WordKind::Stem | WordKind::Pair);
-        terms.extend(is_telling.then(|| word.text.to_string()));
-    });
-    terms
 }

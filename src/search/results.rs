@@ -6,6 +6,7 @@ use std::fmt::{self, Write};
 use jiff::civil::Date;
 use serde::Serialize;
 
+use crate::messages::{Language, Messages};
 use crate::store::item::Kind;
 use crate::text::fence;
 use crate::text::turns::Party;
@@ -90,6 +91,10 @@ pub struct SearchResults {
     pub warnings: Vec<String>,
 }
 
+fn word(name: &str) -> &str {
+    Messages::text(Language::spoken(), name)
+}
+
 impl Hit {
     /// About how many bytes the hit adds to the text form.
     pub(super) fn bytes(&self, opens_group: bool) -> usize {
@@ -108,7 +113,7 @@ impl Hit {
 
     fn header(&self) -> String {
         let facts: Vec<String> = [
-            self.date.map(|date| date.strftime("%F %a").to_string()),
+            self.date.map(|date| format!("{date} {}", Language::spoken().weekday(date))),
             self.kind.and(self.id.clone()),
         ]
         .into_iter()
@@ -127,15 +132,15 @@ impl Hit {
         let mut text = format!("  {}", self.start_line);
         text.extend((self.end_line > self.start_line).then(|| format!("-{}", self.end_line)));
         text += ": ";
-        text.extend(self.status.map(|status| format!("[{status}] ")));
-        text.extend(self.project.iter().map(|project| format!("[project {project}] ")));
-        text.extend(self.guess.then_some("[guess] "));
-        text.extend(self.due.map(|due| format!("[due {due}] ")));
+        text.extend(self.status.map(|status| format!("[{}] ", word(&status.to_string()))));
+        text.extend(self.project.iter().map(|project| t!("[project {project}] ", project)));
+        text.extend(self.guess.then(|| t!("[guess] ")));
+        text.extend(self.due.map(|due| t!("[due {due}] ", due)));
         let is_labelled =
             self.snippet.split_once([':', '：']).and_then(|(it, _)| Party::labelled(it));
         let speaker =
             self.speaker.iter().filter(|_| self.message.is_some() || is_labelled.is_none());
-        text.extend(speaker.map(|speaker| format!("({speaker}) ")));
+        text.extend(speaker.map(|speaker| format!("({}) ", word(speaker))));
         text.extend(self.heading.iter().map(|heading| format!("{heading} > ")));
         text += &self.marked_snippet();
         text.extend(self.id.iter().filter(|_| self.kind.is_none()).map(|id| format!(" ({id})")));

@@ -84,7 +84,7 @@ pub(crate) fn paths(root: &Root) -> Vec<(Date, String)> {
 }
 
 fn heading(category: Option<Category>, language: Language) -> &'static str {
-    category.map_or(t!(in language, "Notes"), |category| category.heading(language))
+    category.map_or(language.pick("Notes", "记录"), |category| category.heading(language))
 }
 
 /// Appends entries in one synced write, grouped by category, and returns the log's path.

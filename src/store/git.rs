@@ -32,7 +32,7 @@ pub(super) fn merge_memory_file_by_union(root: &Root) {
     merge_by_union(root.folder(), &["/MEMORY.md"]);
 }
 
-fn is_in_repository(folder: &Path) -> bool {
+pub(crate) fn is_in_repository(folder: &Path) -> bool {
     let real = fs::canonicalize(folder).unwrap_or_else(|_| folder.into());
     real.ancestors().any(|folder| folder.join(".git").exists())
 }

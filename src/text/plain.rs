@@ -27,6 +27,6 @@ pub(crate) fn plain(text: &str) -> String {
     })
 }
 
-fn is_han(c: char) -> bool {
+pub(crate) fn is_han(c: char) -> bool {
     ('\u{3400}'..='\u{9fff}').contains(&c)
 }

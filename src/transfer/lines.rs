@@ -356,7 +356,7 @@ fn contents(line: ExportLine, number: usize) -> Option<SourceFile> {
         ExportLine::Resource { path, text } if folder::is_note_path(&path) || is_text(&path) => {
             (path.clone(), folder::note(&path, text))
         }
-        ExportLine::Resource { path, .. } => (path, Content::skipped("not a note")),
+        ExportLine::Resource { path, .. } => (path, Content::skipped(t!("not a note"))),
         _ => return None,
     };
     Some(SourceFile { path, content })

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::{Restore, revived, settings};
-use crate::backup::found::twice;
+use crate::backup::inventory::twice;
 use crate::backup::legacy;
 use crate::backup::refusal::refused;
 use crate::backup::scope::BackupScope;

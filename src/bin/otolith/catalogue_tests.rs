@@ -81,7 +81,8 @@ fn by_value() -> BTreeSet<String> {
     messages.extend(Category::ALL.iter().map(ToString::to_string));
     messages.extend(Severity::ALL.iter().map(ToString::to_string));
     messages.extend(Act::ALL.iter().map(ToString::to_string));
-    let counted = "preferences entities tasks skills events episodes other expired";
+    let counted =
+        "preferences entities tasks skills events episodes other expired owner assistant actions";
     messages.extend(counted.split(' ').map(String::from));
     messages
 }

@@ -10,10 +10,10 @@ use serde_json::Value;
 
 use super::{ConversationScan, Scan};
 use crate::Result;
-use crate::capture::confidence::Withdrawal;
 use crate::capture::cursors::SessionStamp;
 use crate::capture::discover::Transcript;
 use crate::capture::event::{self, Chat};
+use crate::capture::privacy::Withdrawal;
 use crate::capture::thread::{KeptMessage, Rules};
 use crate::hosts::Host;
 use crate::hosts::tables::{Conversations, RowFate, Session};

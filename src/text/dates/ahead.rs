@@ -6,9 +6,9 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 
 use super::coming::{self, ComingDate};
-use super::cursor::{Scanner, fold};
 use super::lead::{Lead, english_lead, lead_before};
 use super::period::Setting;
+use super::scanner::{Scanner, fold};
 use super::stretch::starts_word;
 use super::{DateError, Every, english, written};
 

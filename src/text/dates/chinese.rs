@@ -5,8 +5,8 @@
 
 use jiff::civil::{Date, Weekday};
 
-use super::cursor::{CHINESE_WEEK, Scanner, chinese_digit, fold};
 use super::period::{CalendarUnit, Setting, Unit, coming, counted, in_week_of, shift};
+use super::scanner::{CHINESE_WEEK, Scanner, chinese_digit, fold};
 
 #[rustfmt::skip]
 const NAMED_DAYS: &[(&str, i32)] = &[

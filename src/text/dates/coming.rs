@@ -3,10 +3,10 @@
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::cursor::{CHINESE_WEEK, Scanner};
 use super::lead::{Lead, lead_before};
 use super::named::{self, NamedDays};
 use super::period::{CalendarUnit, Setting, Unit, shift};
+use super::scanner::{CHINESE_WEEK, Scanner};
 use super::written::{self, DateFlaw, DateSetting, ORDINALS};
 use super::{DateError, Every, LunarDay, chinese, english, stretch};
 

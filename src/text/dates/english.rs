@@ -2,8 +2,8 @@
 
 use jiff::civil::{Date, Weekday};
 
-use super::cursor::Scanner;
 use super::period::{CalendarUnit, Setting, Unit, coming, counted, in_week_of, shift};
+use super::scanner::Scanner;
 
 #[rustfmt::skip]
 const NAMED_DAYS: &[(&str, i32)] = &[

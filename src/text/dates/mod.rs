@@ -3,7 +3,6 @@
 mod ahead;
 mod chinese;
 mod coming;
-mod cursor;
 mod english;
 mod every;
 mod lead;
@@ -13,6 +12,7 @@ mod named;
 mod period;
 mod recalled;
 mod relative;
+mod scanner;
 mod stretch;
 #[cfg(test)]
 mod tests;
@@ -23,11 +23,11 @@ use std::fmt;
 use jiff::civil::Date;
 
 pub(crate) use ahead::Ahead;
-use cursor::Scanner;
 pub use every::Every;
 use lunar::LunarDay;
 pub(crate) use recalled::recalled;
 pub(crate) use relative::{make_absolute, without_notes};
+use scanner::Scanner;
 pub(crate) use stretch::{Stretch, stretches};
 use written::{DateFlaw, DateSetting};
 

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::cursor::Scanner;
+use super::scanner::Scanner;
 use super::written::{self, DateSetting, ORDINALS};
 
 /// A month and a day in it. Day 31 is the last of any month.

@@ -3,7 +3,7 @@
 use jiff::Span;
 use jiff::civil::{Date, Weekday};
 
-use super::cursor::fold;
+use super::scanner::fold;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Unit {

@@ -3,7 +3,7 @@
 use jiff::ToSpan;
 use jiff::civil::{Date, Weekday};
 
-use super::cursor::{CHINESE_WEEK, Scanner};
+use super::scanner::{CHINESE_WEEK, Scanner};
 use super::stretch::{Stretch, starts_word, stretches};
 
 /// As [`stretches`], but a bare weekday is the last such day, and a weekend has both of its days.

@@ -2,8 +2,8 @@
 
 use jiff::civil::{Date, Weekday};
 
-use super::cursor::Scanner;
 use super::period::{CalendarUnit, Setting, Unit, in_week_of};
+use super::scanner::Scanner;
 use super::{chinese, english, written};
 
 /// Adds the absolute date after each relative one, and keeps the writer's words: `tomorrow

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use jiff::civil::{Date, Weekday};
 
-use super::cursor::{Scanner, chinese_digit, fold};
 use super::named::{self, NamedDays};
 use super::period::{CalendarUnit, Setting, Unit, in_week_of, shift};
+use super::scanner::{Scanner, chinese_digit, fold};
 use super::{chinese, english, written};
 
 /// A month or day without a year is looked for in this many past years, this year and the next.

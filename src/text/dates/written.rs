@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::cursor::{Scanner, chinese_digit, fold};
+use super::scanner::{Scanner, chinese_digit, fold};
 
 /// Where a date stands decides how loose its spelling may be.
 #[derive(Clone, Copy, PartialEq)]

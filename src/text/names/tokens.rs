@@ -23,9 +23,7 @@ pub(super) struct NameToken {
     pub span: Range<usize>,
 }
 
-pub(crate) fn is_han(c: char) -> bool {
-    ('\u{3400}'..='\u{9fff}').contains(&c)
-}
+pub(crate) use crate::text::plain::is_han;
 
 pub(super) fn of(text: &str) -> Vec<NameToken> {
     let is_letter = |c: char| c.is_alphanumeric() && !is_han(c);

@@ -104,6 +104,16 @@ pub(crate) fn is_hash(word: &str) -> bool {
         && word.bytes().any(|byte| byte.is_ascii_digit())
 }
 
+/// A text's stems and pairs of Chinese characters, without stop words.
+pub(crate) fn keywords(text: &str) -> std::collections::BTreeSet<String> {
+    let mut found = std::collections::BTreeSet::new();
+    for_each(text, |word| {
+        let is_telling = matches!(word.kind, WordKind::Stem | WordKind::Pair);
+        found.extend(is_telling.then(|| word.text.to_string()));
+    });
+    found
+}
+
 /// The stem of one English word in lower case.
 pub(crate) fn stem(word: &str) -> String {
     Stemmer::new(Algorithm::English).stem(forms::regular(word)).into()

@@ -234,7 +234,7 @@ fn warnings(plan: &RestorePlan) -> Vec<String> {
     }
     if !plan.revived.is_empty() {
         warnings.push(t!(
-            "this brings back forgotten text in {revived}; run `otolith forget` again afterwards",
+            "this brings back forgotten text in {revived}; if you still want it gone, run `otolith forget` again afterwards",
             revived = plan.revived.join(", ")
         ));
     }

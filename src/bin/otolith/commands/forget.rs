@@ -85,7 +85,7 @@ fn offer(alike: &Alike) -> String {
 
 fn list(heading: &str, entries: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
     let lines = String::from_iter(entries.into_iter().map(|entry| format!("  {entry}\n")));
-    if lines.is_empty() { lines } else { format!("{heading}:\n{lines}") }
+    if lines.is_empty() { lines } else { t!("{heading}:\n{lines}", heading, lines) }
 }
 
 pub fn describe(erasure: &Erasure) -> String {

@@ -35,7 +35,11 @@ pub fn describe(excerpt: &Excerpt) -> String {
     let list = |heading: &str, links: &[Link]| {
         let lines: String =
             links.iter().map(|link| format!("  {}  {}\n", link.id, link.title)).collect();
-        if links.is_empty() { String::new() } else { format!("\n{heading}:\n{lines}") }
+        if links.is_empty() {
+            String::new()
+        } else {
+            "\n".to_string() + &t!("{heading}:\n{lines}", heading, lines)
+        }
     };
     let outside = |(first, last): &(usize, usize)| {
         t!(

@@ -19,7 +19,11 @@ pub fn run(args: Args, app: &App) -> Result<()> {
         let line = |version: &Version| {
             let changed = version.time.map(|time| now.time_zone().to_datetime(time).date());
             let day = version.date.or(changed).map(|day| format!("{day}  ")).unwrap_or_default();
-            let by = version.by.as_ref().map(|by| t!(" by {by}", by)).unwrap_or_default();
+            let by = version
+                .by
+                .as_ref()
+                .map(|by| t!(" by {by}", by = terminal::word(by)))
+                .unwrap_or_default();
             let from =
                 Vec::from_iter(version.source.iter().chain(&version.cites).map(String::as_str));
             let from = if from.is_empty() {

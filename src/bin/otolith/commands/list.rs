@@ -51,9 +51,11 @@ pub fn line(item: &Item, today: Date) -> String {
     let tags: String = item.tags.iter().map(|tag| format!(" #{tag}")).collect();
     let state = match item.status {
         Status::Active if item.is_expired(today) => t!(" (expired)").into(),
-        Status::Active => {
-            item.next_date(today).map(|due| t!(" (due by {due})", due)).unwrap_or_default()
-        }
+        Status::Active => item
+            .next_date(today)
+            .filter(|due| !item.caption().contains(&due.to_string()))
+            .map(|due| t!(" (due by {due})", due))
+            .unwrap_or_default(),
         status => format!(" ({})", terminal::word(status.name())),
     };
     let project =

@@ -172,7 +172,7 @@ pub fn other_clients(setup: &Setup, no_host_found: bool) -> SetupPlan {
         plan.note(t!(
             "{others} and {last} were not found on this machine.",
             last,
-            others = others.join(", ")
+            others = others.join(t!(", "))
         ));
     }
     let servers = json!({ "mcpServers": { "otolith": setup.mcp_server() } });

@@ -113,7 +113,7 @@ impl Scheduler {
 }
 
 pub fn empty_plan() -> SetupPlan {
-    SetupPlan::new("schedule", "Schedule")
+    SetupPlan::new("schedule", t!("Schedule"))
 }
 
 pub fn plan(setup: &Setup, wanted: Option<Scheduler>) -> Result<SetupPlan> {

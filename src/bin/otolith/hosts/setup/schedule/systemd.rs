@@ -35,7 +35,7 @@ pub(super) fn plan(
         return Ok(());
     }
     for (file, text) in files.into_iter().zip([service(&job), timer_unit()]) {
-        plan.edit("Write", file, move |_| Ok(Some(text.clone())))?;
+        plan.edit(t!("Write"), file, move |_| Ok(Some(text.clone())))?;
     }
     if plan.has_changes() || systemctl.run(&["--user", "is-active", &timer]).is_err() {
         plan.change(
