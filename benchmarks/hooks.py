@@ -122,9 +122,7 @@ def main() -> None:
     parser.add_argument("--lines", type=int, default=100_000, help="of the timed workspace; 0 skips it")
     args = parser.parse_args()
 
-    chatter = {
-        name: [text for file in files for text in messages_in(Path(file))] for name, *files in args.chatter
-    }
+    chatter = {name: [text for file in files for text in messages_in(Path(file))] for name, *files in args.chatter}
     cases = [json.loads(path.read_text(encoding="utf-8")) for path in args.sets]
     for path, case in zip(args.sets, cases):
         show(path.stem, quality(args.program, case, chatter))
