@@ -42,7 +42,9 @@ fn knows(record: &Value) -> bool {
         Some(role @ ("user" | "assistant")) => {
             format::is_content(&record["message"]["content"], role == "user")
         }
-        // Its bookkeeping has many kinds, and none of them holds a message with a role.
+        // Its log of requests repeats the conversation, with all that was added for the model.
+        Some(kind) if kind.starts_with("api-request") => true,
+        // The rest of its bookkeeping has many kinds, and none of them holds a message with a role.
         Some(kind) if wrote(record) => {
             record["message"].is_null() && record["role"].is_null() && !format::names_speaker(kind)
         }

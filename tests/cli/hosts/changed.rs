@@ -157,6 +157,20 @@ fn new_bookkeeping_is_no_change_of_format() {
 }
 
 #[test]
+fn claude_codes_log_of_requests_is_neither_captured_nor_a_change_of_format() {
+    let home = home_with("");
+    let sent = json!({
+        "type": "api-request-blob", "sessionId": "s", "hash": "e1482b9b",
+        "message": { "role": "user", "content": [{ "type": "text", "text": SAID }] },
+    });
+    let (prompt, reply) =
+        (claude("a", "user", SAID.into()), claude("b", "assistant", "Noted.".into()));
+    home.put(".claude/projects/p/s1.jsonl", &jsonl(&[prompt, sent, reply]));
+    assert_well(&home);
+    assert_eq!(home.said(), [SAID, "Noted."]);
+}
+
+#[test]
 fn openclaws_database_is_named_for_its_columns_and_its_events() {
     for (change, back) in [
         (
