@@ -63,6 +63,11 @@ fn said(number: usize, message: &Value) -> Result<Said, String> {
         [] => event::text_of(&message["text"]),
         _ => event::text_of(&message["content"]),
     };
+    let has_words = |block: &Value| {
+        block["type"] != "injected_prompt_block"
+            && block["text"].as_str().is_some_and(|words| !words.trim().is_empty())
+    };
+    let is_misread = text.trim().is_empty() && blocks.iter().any(has_words);
     let id = event::label(&message["uuid"]).unwrap_or_else(|| number.to_string());
     let sender = message["sender"].as_str().ok_or(t!("has a message with no sender"))?;
     let events: Vec<Event> = match &*sender.trim().to_lowercase() {
@@ -78,7 +83,8 @@ fn said(number: usize, message: &Value) -> Result<Said, String> {
         _ => Vec::new(),
     };
     let (time, forgets) = (message["created_at"].clone(), forgetting::is_call(&message["content"]));
-    Ok(Said { id, time, is_unknown: events.is_empty(), events, forgets, is_final: false })
+    let is_unknown = is_misread || events.is_empty();
+    Ok(Said { id, time, is_unknown, events, forgets, is_final: false })
 }
 
 /// An attachment is wrapped as Claude Code wraps a paste, so that it is stored as a quotation.

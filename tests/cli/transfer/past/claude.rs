@@ -72,6 +72,17 @@ fn the_newest_branch_is_kept_without_its_machinery() {
 }
 
 #[test]
+fn words_in_a_block_of_an_unknown_kind_are_not_passed_over_in_silence() {
+    let home = Home::new();
+    let mut spoken = message(3, "m2", "");
+    spoken["content"] = json!([{ "type": "dictation", "text": "And low water?" }]);
+    let talk = [message(1, ROOT, "When is high water?"), message(2, "m1", ""), spoken];
+    let warnings = import(&home, &[conversation("tide", "ines", &talk)])["warnings"].take();
+    assert!(warnings[0].as_str().unwrap().ends_with("kind of author or content: 1"), "{warnings}");
+    assert_eq!(home.said(), ["When is high water?"]);
+}
+
+#[test]
 fn a_teams_export_gives_only_the_account_that_is_named() {
     let home = Home::new();
     let own = conversation("a", "u-1", &[message(1, ROOT, "I keep bees.")]);
