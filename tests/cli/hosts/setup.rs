@@ -99,6 +99,7 @@ fn status_says_when_a_plugin_uses_another_workspace() {
     home.run(&["setup", "opencode", "--yes", "--workspace", "other"]);
     let (output, warnings) = home.output(&["status"]);
     assert!(format!("{output}{warnings}").contains("OpenCode's hooks use another workspace"));
+    assert!(output.contains("\nHermes Agent not found\n"), "{output}");
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub fn run(_: Args, app: &App) -> Result<()> {
 }
 
 fn row(label: &str, value: &str) -> String {
-    format!("{}{value}\n", terminal::padded(label, 12))
+    format!("{} {value}\n", terminal::padded(label, 11))
 }
 
 fn rows(overview: &Overview) -> Vec<(&'static str, String)> {
