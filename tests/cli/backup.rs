@@ -1,7 +1,6 @@
 //! Making, listing, checking and pruning backups, checked with the real `tar`, `unzip` and `age`.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use crate::support::{Home, each};
 
@@ -160,7 +159,7 @@ fn pruning_keeps_the_newest_good_backup_however_old() {
 fn links_are_named_and_not_followed_and_the_archive_is_the_owners_alone() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let home = furnished();
-    fs::write(home.path().join("outside"), "x").unwrap();
+    std::fs::write(home.path().join("outside"), "x").unwrap();
     symlink(home.path().join("outside"), home.workspace().join("memory/link.md")).unwrap();
     let made = home.json(&["backup"]);
     assert!(made["warnings"][0].as_str().unwrap().starts_with("memory/link.md was left out"));
