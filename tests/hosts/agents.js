@@ -18,17 +18,20 @@ export const OWNER = 111;
 export const STRANGER = 222;
 
 export class Agents {
-  home = new Home();
   mock = new Mock();
-  environment = Object.assign(this.home.environment, {
-    PATH: `${this.home.environment.PATH}:${process.env.OTOLITH_HOSTS}`,
-    LANG: "C.UTF-8",
-    HERMES_TELEGRAM_DISABLE_FALLBACK_IPS: "1",
-    OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
-    OPENCODE_DISABLE_MODELS_FETCH: "1",
-    PI_OFFLINE: "1",
-    npm_config_offline: "true",
-  });
+
+  constructor(home = new Home()) {
+    this.home = home;
+    this.environment = Object.assign(home.environment, {
+      PATH: `${home.environment.PATH}:${process.env.OTOLITH_HOSTS}`,
+      LANG: "C.UTF-8",
+      HERMES_TELEGRAM_DISABLE_FALLBACK_IPS: "1",
+      OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      PI_OFFLINE: "1",
+      npm_config_offline: "true",
+    });
+  }
 
   async configure() {
     for (const [file, text] of Object.entries(settings(await this.mock.start()))) {

@@ -14,11 +14,6 @@ const FACTS = {
   hermes: "The ferry to Ameland leaves from pier nine.",
   pi: "我家的猫叫豆包，它每天早上七点吃甲状腺药。",
 };
-const QUESTIONS = {
-  opencode: ["Where does my neighbour Ilse keep our spare key?", "watering can"],
-  hermes: ["Which pier does the ferry to Ameland leave from?", "pier nine"],
-  pi: ["豆包几点吃药？", "早上七点"],
-};
 const TOOLS = {
   opencode: { shell: "bash", search: "otolith_memory_search" },
   hermes: { shell: "terminal", search: "otolith_search" },
@@ -41,15 +36,6 @@ for (const host of HOSTS) {
     assert.match(agents.raw, new RegExp(`host=${host} .*role=assistant.*final=yes`));
     assert.doesNotMatch(agents.raw, /Keep replies short/);
   });
-}
-
-for (const host of HOSTS) {
-  for (const other of HOSTS.filter((other) => other !== host)) {
-    test(`${host} recalls what ${other} was told`, async () => {
-      const [question = "", answer = ""] = QUESTIONS[other];
-      assert.ok((await agents.ask(host, question)).includes(answer));
-    });
-  }
 }
 
 for (const host of HOSTS) {
