@@ -22,7 +22,9 @@ fn every_agent_of_this_workspace_is_read_and_no_other() {
         "// older\n{agents: {list: [{id: 'main'}, {id: 'Cook', workspace: '${HOME}/.openclaw/workspace/'}, {id: 'work'},]}}",
     ];
     for config in configs {
-        let home = Home::new();
+        let mut home = Home::new();
+        // Windows has no such variable by itself.
+        home.set("HOME", &home.path().display().to_string());
         let state = home.path().join(".openclaw");
         append(&state.join("openclaw.json"), "{$include: './parts/agents.json5'}");
         append(&state.join("parts/agents.json5"), config);
