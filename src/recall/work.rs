@@ -1,7 +1,5 @@
 //! Which lists of what the agent did are recalled.
 
-use std::collections::BTreeSet;
-
 use crate::search::Hit;
 use crate::store::raw::steps::{Deed, WorkStep};
 use crate::store::raw::{self, Role};
