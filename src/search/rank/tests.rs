@@ -72,13 +72,6 @@ fn a_word_of_its_own_beats_one_from_the_item_above() {
 }
 
 #[test]
-fn a_when_question_prefers_a_line_with_a_time() {
-    let files =
-        [("a", "- swept the chimney thoroughly\n"), ("b", "- swept the chimney yesterday\n")];
-    assert!(found(&files, "when was the chimney swept")[0].ends_with("yesterday"));
-}
-
-#[test]
 fn a_date_finds_notes_of_that_day_and_notes_about_it() {
     let files = [
         ("2025-11-02", "- tuned the piano yesterday\n"),

@@ -33,7 +33,8 @@ pub(crate) fn create_starters(root: &Root, lock: &WriteLock, today: Date) -> Res
             made.push(path.into());
         }
     }
-    if made.iter().any(|path| path == OVERVIEW) {
+    // The overview is also empty after a crash at this point.
+    if root.read_text(OVERVIEW)?.is_some_and(|text| text.is_empty()) {
         refresh_table(root, lock)?;
     }
     Ok(made)
