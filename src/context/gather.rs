@@ -26,8 +26,6 @@ const LATEST_NOTES: usize = 3;
 /// A scratch value that has not been touched for this long is no longer about the task in hand.
 const WORKING_DAYS: i64 = 14;
 const ITEM_CHARACTERS: usize = 400;
-/// A line of recent work only has to name the work, which a search then finds.
-const WORK_CHARACTERS: usize = 160;
 
 pub(crate) struct Gatherer<'a> {
     root: &'a Root,
@@ -175,7 +173,7 @@ impl<'a> Gatherer<'a> {
                 .chain(entry.project.clone().filter(|_| is_mixed));
             format!(
                 "- {} ({})",
-                markdown::shorten(&entry.summary(), WORK_CHARACTERS),
+                markdown::shorten(&entry.summary(), ITEM_CHARACTERS),
                 Vec::from_iter(place).join(", ")
             )
         };

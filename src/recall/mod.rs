@@ -26,7 +26,7 @@ pub(crate) struct RecallSettings {
 
 impl Default for RecallSettings {
     fn default() -> Self {
-        Self { budget: 2750, show: true }
+        Self { budget: 2600, show: true }
     }
 }
 

@@ -27,6 +27,8 @@ const HITS_WITH_NEIGHBOURS: usize = 8;
 /// How many top hits are shown whole. Later messages are cut to the part that matches.
 const WHOLE_HITS: usize = 3;
 const ASIDE_BYTES: usize = 350;
+/// Recall before a prompt cuts such a message shorter, since nobody asked for it.
+const UNASKED_ASIDE_BYTES: usize = 200;
 
 #[derive(Clone, Copy)]
 pub(super) struct Selector<'a> {
@@ -216,7 +218,11 @@ impl Selector<'_> {
         let is_survey = self.query.terms.is_empty() && !self.request.is_listing();
         let is_aside =
             stored.speaker.is_some() && position >= WHOLE_HITS && !self.request.is_listing();
-        let room = if is_aside { ASIDE_BYTES } else { snippet::SNIPPET_BYTES };
+        let room = match (is_aside, self.request.only_relevant) {
+            (false, _) => snippet::SNIPPET_BYTES,
+            (true, false) => ASIDE_BYTES,
+            (true, true) => UNASKED_ASIDE_BYTES,
+        };
         Hit {
             path: file.path.clone(),
             start_line: stored.start_line as usize,
