@@ -22,6 +22,10 @@ fn an_edit_that_keeps_size_and_time_a_rename_and_a_deletion_all_show() {
     let modified = fs::metadata(&path).unwrap().modified().unwrap();
     home.write("memory/loft.md", "- The sledge is in the barn\n");
     fs::File::options().write(true).open(&path).unwrap().set_modified(modified).unwrap();
+    if cfg!(windows) {
+        // It has no change time, so only reading every file shows such an edit.
+        home.run(&["index"]);
+    }
     assert_eq!(found(&home, &["sledge"]), ["The sledge is in the barn"]);
 
     fs::rename(&path, path.with_file_name("2026-01-09.md")).unwrap();
