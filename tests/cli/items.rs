@@ -103,7 +103,8 @@ fn bad_input_is_named_and_writes_nothing() {
     assert!(home.error(&["add"]).contains("TEXT is missing"));
     assert!(home.error(&["add", "x", "--kind", "mood"]).contains("preference, knowledge"));
     assert!(home.error(&["add", "x", "--expires", "01/02/2027"]).contains("01/02/2027"));
-    assert!(home.error(&["add", &"x".repeat(70_000)]).contains("limit is 65536"));
+    // A command line on Windows holds 32,767 characters, so these take three bytes each.
+    assert!(home.error(&["add", &"长".repeat(23_000)]).contains("limit is 65536"));
     assert!(home.files("memory").is_empty());
 }
 

@@ -113,6 +113,7 @@ fn an_id_that_was_forgotten_here_does_not_keep_out_a_strangers_item() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn forget_names_the_places_that_it_cannot_erase_from() {
     let mut home = Home::new();
     home.set("PATH", &std::env::var("PATH").unwrap());
