@@ -213,6 +213,7 @@ fn a_failure_in_the_background_is_reported_until_it_is_mended() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine deletes no folder that holds an open file")]
 fn the_background_process_ends_with_its_workspace() {
     let (home, server) = home_with(|request| {
         thread::sleep(Duration::from_secs(600));
