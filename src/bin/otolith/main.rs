@@ -29,7 +29,7 @@ use commands::Command;
 
 /// Long-term memory for AI agents: Markdown that you own, captured by itself and searched in milliseconds.
 #[derive(Parser)]
-#[command(name = "otolith", version, max_term_width = 100)]
+#[command(name = "otolith", bin_name = "otolith", version, max_term_width = 100)]
 struct Cli {
     #[command(flatten)]
     globals: Globals,
