@@ -218,7 +218,9 @@ fn markup_in_a_memory_is_escaped_on_every_page() {
     home.add(&["other", "--title", text, "--link", &id]);
     home.run(&["log", text]);
     home.run(&["topic", "gate<img", text]);
-    home.converse("<img", &[user("1", &format!("I always prefer the {text}"))]);
+    // The conversation's name is a file's, in which Windows allows no `<`.
+    let name = if cfg!(windows) { "talk" } else { "<img" };
+    home.converse(name, &[user("1", &format!("I always prefer the {text}"))]);
     home.scan();
     let site = Site::start(&home, &[]);
     for path in PATHS.into_iter().chain([
