@@ -66,7 +66,10 @@ fn the_machines_settings_apply_where_the_workspaces_are_silent() {
     }
     fs::write(machine_file(&home), "\nlangage = 'en'").unwrap();
     let error = home.error(&["status"]);
-    assert!(error.contains("workspaces/") && error.contains("line 2"), "{error}");
+    assert!(
+        error.replace('\\', "/").contains("workspaces/") && error.contains("line 2"),
+        "{error}"
+    );
 }
 
 #[test]
