@@ -3,7 +3,7 @@
 case $1 in
   --version) echo 'otolith 99.0.0' ;;
   repeat) cat && printf '<%s>' "$@" && exit 7 ;;
-  wait) trap 'kill $!; echo tidied; exit 5' TERM INT HUP; sleep 600 >/dev/null & echo ready; wait ;;
+  wait) trap 'kill -KILL $!; echo tidied; exit 5' TERM INT HUP; sleep 600 >/dev/null 2>&1 & echo ready; wait ;;
   die) kill -KILL $$ ;;
   *) echo "the next release ran: $*" ;;
 esac
