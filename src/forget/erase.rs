@@ -9,7 +9,7 @@ use super::scope::ForgetScope;
 use crate::store::daily_log::entries;
 use crate::store::forgotten::Mark;
 use crate::store::source::{Origin, Source};
-use crate::store::{copies, document, marked, raw, root};
+use crate::store::{copies, document, indexes, marked, raw, root};
 use crate::text::{markdown, marks};
 
 /// A file's text, less some of its lines.
@@ -63,14 +63,19 @@ pub(super) fn erase(
             eraser.remove(passage.start_line - 1..passage.end_line);
         }
     }
+    // An index can be megabytes long. Each of its lines stands alone, and nothing links to one.
+    let is_index = indexes::paths().iter().any(|index| index == path);
     if let Some(words) = &scope.words {
+        if is_index {
+            theirs.iter_mut().filter(|line| !words.are_in(line)).for_each(|line| *line = "");
+        }
         let theirs = theirs.join("\n");
         eraser.sentences(cut_lines(&theirs, &words.sentences_in(&theirs)));
     }
     if eraser.changed.is_empty() {
         return Remainder { text: original.into(), ..eraser.erased };
     }
-    if !is_raw {
+    if !is_raw && !is_index {
         let is_hit = |passage: &document::Passage| {
             eraser.changed.range(passage.start_line - 1..passage.end_line).next().is_some()
         };

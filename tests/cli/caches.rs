@@ -86,6 +86,27 @@ fn any_edit_is_seen_by_the_next_command() {
 }
 
 #[test]
+fn one_new_item_among_many_is_seen_without_rewriting_the_cache() {
+    let home = stocked();
+    let write = |number: usize, text: &str| {
+        let id = format!("K-20260115-{number:03}");
+        home.write(&format!("memory/items/knowledge/{id}.md"), format!("## {id} {text}\n"));
+    };
+    (1..=900).for_each(|number| write(number, &format!("Buoy {number} is red")));
+    settle(&home);
+    let before = fs::read(home.workspace().join(CACHE)).unwrap();
+
+    write(901, "The tide table hangs in the galley");
+    settle(&home);
+    assert!(home.run(&["list", "--json"]).contains("tide table"));
+    assert!(fs::read(home.workspace().join(CACHE)).unwrap() == before);
+
+    write(902, "The flares are under the bench");
+    settle(&home);
+    assert!(home.files_holding("tide table").contains(&CACHE.to_string()));
+}
+
+#[test]
 fn a_damaged_cache_changes_no_answer() {
     let home = stocked();
     let (before, bytes) = (answers(&home), fs::read(home.workspace().join(CACHE)).unwrap());

@@ -68,10 +68,12 @@ mod tests {
 
     #[test]
     fn a_chinese_question_about_the_asker_is_personal() {
-        for question in ["我喝茶有什么习惯", "我平时几点起床？", "对了，我车停在哪"] {
+        for question in ["我喝茶有什么习惯", "我平时几点起床？", "对了，我车停在哪"]
+        {
             assert!(Cues::of(question).is_personal, "{question}");
         }
-        for question in ["我想知道什么是通货膨胀", "我不懂哪个更快", "喝茶有什么好处"] {
+        for question in ["我想知道什么是通货膨胀", "我不懂哪个更快", "喝茶有什么好处"]
+        {
             assert!(!Cues::of(question).is_personal, "{question}");
         }
     }

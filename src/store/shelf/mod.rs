@@ -20,6 +20,8 @@ use crate::{Error, Result};
 
 /// Below this many items, reading them all costs less than keeping a cache, and is never out of date.
 const WORTH_CACHING: usize = 200;
+/// One new item among this many is read from its file, which costs less than rewriting the cache.
+const CACHED_PER_UNREAD: usize = 1000;
 
 pub(crate) fn read(root: &Root, path: &str) -> Result<Option<ItemFile>> {
     Ok(root.read_text(path)?.map(|text| parse(path, &text)))
@@ -77,7 +79,7 @@ impl Shelf {
             unread.sort_unstable_by_key(|(path, _)| *path);
         }
         let lacks_terms = with_terms && items.iter().any(|item| item.derived_terms().is_none());
-        let is_due = !is_exact || !unread.is_empty() || lacks_terms;
+        let is_due = !is_exact || unread.len() > stamps.len() / CACHED_PER_UNREAD || lacks_terms;
         let is_worth_it = cache.exists() || stamps.len() >= WORTH_CACHING;
         let lock = (is_due && is_worth_it).then(|| cache.try_lock()).flatten();
 

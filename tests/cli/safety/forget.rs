@@ -304,3 +304,17 @@ fn an_entry_that_moved_onto_a_forgotten_items_line_stays() {
     }
     assert_eq!(home.read("memory/2026-03-02.md"), "## Todo\n- Buy teak oil\n");
 }
+
+#[test]
+fn words_that_only_an_old_index_still_has_are_erased() {
+    let home = Home::new();
+    home.run(&["add", "The ferry leaves from pier nine"]);
+    let gone = home.json(&["add", "The safe is behind the barometer"]);
+    home.run(&["tags"]);
+    std::fs::remove_file(home.workspace().join(gone["path"].as_str().unwrap())).unwrap();
+    assert_eq!(home.files_holding("behind the barometer"), ["memory/indexes/timeline.md"]);
+
+    home.run(&["forget", "--yes", "--text", "behind the barometer"]);
+    assert_eq!(home.files_holding("barometer"), [""; 0]);
+    assert!(home.read("memory/indexes/timeline.md").contains("pier nine"));
+}
