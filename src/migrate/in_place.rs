@@ -69,7 +69,8 @@ impl Checked {
 
 /// The files that may be in format 1, but for the raw layer, whose form is the same.
 pub(crate) struct Look {
-    notes: Notes,
+    /// Only the paths, since most looks find nothing and the texts can be hundreds of megabytes.
+    notes: Vec<String>,
     /// The items with no stamp, each with its file's text.
     items: Vec<(Item, String)>,
     files: usize,
@@ -87,11 +88,12 @@ impl Look {
             paths.extend(root.all_files_under(folder).0);
         }
         paths.retain(|path| root::is_markdown(path) && !skills::is_foreign(path));
-        let (mut notes, mut items) = (Notes::new(), Vec::new());
+        let (mut notes, mut items, mut has_old_notes) = (Vec::new(), Vec::new(), false);
         for path in &paths {
             let Some(text) = text_of(root, path)? else { continue };
             if !shelf::is_item_path(path) {
-                notes.insert(path.clone(), text);
+                has_old_notes = has_old_notes || has_old_lines(&text);
+                notes.push(path.clone());
             } else if !text.contains("<!-- otolith:wrote ") {
                 items.push((item::parse(path, &text).item, text));
             }
@@ -104,7 +106,7 @@ impl Look {
         }
         let has_old = RETIRED.iter().any(|path| root.join(path).exists())
             || items.iter().any(|(item, _)| is_unlinked(item))
-            || notes.values().any(|text| has_old_lines(text))
+            || has_old_notes
             || is_first
                 && crate::audit::entries(root)?.iter().any(|entry| {
                     ["add", "judge", "distill", "import"].contains(&entry.operation.as_str())
@@ -153,7 +155,11 @@ impl Migration {
         if !look.has_old {
             return Ok(migration);
         }
-        let Look { mut notes, mut items, is_first, .. } = look;
+        let Look { notes: paths, mut items, is_first, .. } = look;
+        let mut notes = Notes::new();
+        for path in paths {
+            notes.extend(text_of(root, &path)?.map(|text| (path, text)));
+        }
         let rulings = Rulings::read(root, is_first)?;
         // Someone else's file gets no stamp, as its title is theirs.
         items.retain(|(item, _)| {
