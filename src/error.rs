@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use crate::messages::{Language, Messages};
+use crate::messages::Messages;
 
 /// The library's result.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -65,7 +65,7 @@ impl Error {
     #[doc(hidden)]
     pub fn io(verb: &str, path: &Path, cause: &io::Error) -> Self {
         use io::ErrorKind::*;
-        let verb = Messages::text(Language::spoken(), verb);
+        let verb = Messages::word(verb);
         let next_step = match cause.kind() {
             PermissionDenied | ReadOnlyFilesystem => t!("check its owner and permissions"),
             StorageFull | QuotaExceeded | FileTooLarge => t!("free some disk space and try again"),

@@ -18,6 +18,7 @@ pub use crate::meaning::DEFAULT_MODEL;
 pub use crate::messages::{CATALOGUE, Language};
 pub use crate::search::marked;
 pub use crate::store::item::looks_like_id;
+pub use crate::store::told::EVERYWHERE as EVERYWHERE_TAG;
 pub use crate::text::fence::{
     PREAMBLE as FENCE_PREAMBLE, defuse, overhead as fence_overhead, wrap as fence,
 };

@@ -43,6 +43,11 @@ impl Messages {
         Language::spoken()
     }
 
+    /// The name of a kind, a status or the like, in the reader's language.
+    pub fn word(english: &str) -> &str {
+        Self::text(Language::spoken(), english)
+    }
+
     pub fn text(language: Language, english: &str) -> &str {
         match language {
             Language::English => english,

@@ -91,10 +91,6 @@ pub struct SearchResults {
     pub warnings: Vec<String>,
 }
 
-fn word(name: &str) -> &str {
-    Messages::text(Language::spoken(), name)
-}
-
 impl Hit {
     /// About how many bytes the hit adds to the text form.
     pub(super) fn bytes(&self, opens_group: bool) -> usize {
@@ -132,7 +128,9 @@ impl Hit {
         let mut text = format!("  {}", self.start_line);
         text.extend((self.end_line > self.start_line).then(|| format!("-{}", self.end_line)));
         text += ": ";
-        text.extend(self.status.map(|status| format!("[{}] ", word(&status.to_string()))));
+        text.extend(
+            self.status.map(|status| format!("[{}] ", Messages::word(&status.to_string()))),
+        );
         text.extend(self.project.iter().map(|project| t!("[project {project}] ", project)));
         text.extend(self.guess.then(|| t!("[guess] ")));
         text.extend(self.due.map(|due| t!("[due {due}] ", due)));
@@ -140,7 +138,7 @@ impl Hit {
             self.snippet.split_once([':', '：']).and_then(|(it, _)| Party::labelled(it));
         let speaker =
             self.speaker.iter().filter(|_| self.message.is_some() || is_labelled.is_none());
-        text.extend(speaker.map(|speaker| format!("({}) ", word(speaker))));
+        text.extend(speaker.map(|speaker| format!("({}) ", Messages::word(speaker))));
         text.extend(self.heading.iter().map(|heading| format!("{heading} > ")));
         text += &self.marked_snippet();
         text.extend(self.id.iter().filter(|_| self.kind.is_none()).map(|id| format!(" ({id})")));

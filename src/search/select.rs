@@ -106,9 +106,12 @@ impl Selector<'_> {
     ) -> io::Result<()> {
         selection.reached_floor =
             self.request.min_score.is_some_and(|floor| rounded(ranked.score) < floor);
-        for passage in forms.into_iter().filter(|_| !selection.reached_floor).collect::<Vec<_>>() {
+        if selection.reached_floor {
+            return Ok(());
+        }
+        let is_listing = self.request.is_listing();
+        for passage in forms {
             let (doc, shown) = (passage.doc, selection.hits.len());
-            let is_listing = self.request.is_listing();
             let rivals = if is_listing { Vec::new() } else { self.rivals(&passage)? };
             for passage in [passage].into_iter().chain(rivals) {
                 self.offer(selection, passage, ranked);

@@ -9,7 +9,7 @@ use super::item::{Item, Kind};
 use super::place::{self, Place};
 
 /// The tag of an item that is told in every project.
-pub(crate) const EVERYWHERE: &str = "everywhere";
+pub const EVERYWHERE: &str = "everywhere";
 
 /// How many days an event is told for. Older ones are left to search and to their topics.
 const EVENT_DAYS: i32 = 30;

@@ -40,7 +40,7 @@ macro_rules! vocabulary {
             fn from_str(word: &str) -> $crate::Result<Self> {
                 Self::named(word).ok_or_else(|| {
                     let word = $crate::text::markdown::shorten(word, 40);
-                    $crate::Error::invalid(t!("there is no {noun} {word:?}", noun = $crate::Messages::text($crate::Messages::spoken(), $noun), word))
+                    $crate::Error::invalid(t!("there is no {noun} {word:?}", noun = $crate::Messages::word($noun), word))
                         .hint(t!("use one of {names}", names = Self::ALL.iter().map(|value| value.name()).collect::<Vec<_>>().join(", ")))
                 })
             }

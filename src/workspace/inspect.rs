@@ -135,10 +135,8 @@ impl Workspace {
         let lock = self.lock()?;
         let memory = self.memory(&self.shelf()?, id)?;
         require_revision(id, Some(&memory), revision)?;
-        let warnings = self.drop_locked(&lock, id, now)?.warnings;
-        let saved =
-            Saved { id: memory.id, path: memory.path, duplicate: false, masked: false, warnings };
-        Ok(Changed { saved, revision: Some(GONE.into()) })
+        let warnings = self.drop_locked(&lock, &memory, now)?.warnings;
+        Ok(Changed { saved: Saved::of(&memory, warnings), revision: Some(GONE.into()) })
     }
 
     /// Takes back the latest change of each memory, given with its revision, and returns the warnings.
@@ -183,9 +181,11 @@ pub(super) fn revision(memory: &Item) -> String {
 fn require_revision(id: &str, memory: Option<&Item>, shown: &str) -> Result<()> {
     match memory.map_or(GONE.into(), revision) == shown {
         true => Ok(()),
-        false => Err(Error::conflict(t!(
-            "{id} has changed since it was shown, so nothing was done",
-            id = crate::text::markdown::shorten(id, 40)
-        ))),
+        false => Err(changed_since_shown(id)),
     }
+}
+
+pub(super) fn changed_since_shown(id: &str) -> Error {
+    let id = crate::text::markdown::shorten(id, 40);
+    Error::conflict(t!("{id} has changed since it was shown, so nothing was done", id))
 }

@@ -40,6 +40,14 @@ pub struct Saved {
     pub warnings: Vec<String>,
 }
 
+impl Saved {
+    /// For a change that brought no new text, so nothing was a duplicate or masked.
+    pub(super) fn of(memory: &Item, warnings: Vec<String>) -> Self {
+        let (id, path) = (memory.id.clone(), memory.path.clone());
+        Self { id, path, duplicate: false, masked: false, warnings }
+    }
+}
+
 /// Which items [`Workspace::list`] returns. The default is all of them.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]

@@ -19,7 +19,6 @@ impl Workspace {
         let read = |path: &str| root.read_text(path).ok().flatten().unwrap_or_default();
         let mut logs = root.files_in(root::MEMORY)?;
         logs.retain(|path| daily_log::is_log_path(path));
-        logs.sort();
         let notes = logs.iter().rev().take(NEWEST_FILES).map(String::as_str);
         let mut texts = Vec::new();
         for note in notes.chain([root::MEMORY_FILE]).map(read) {

@@ -132,6 +132,20 @@ impl Workspace {
         })
     }
 
+    /// The same workspace under other access, with no token. It shares the index and the model.
+    fn under(&self, access: Access) -> Self {
+        Self {
+            config: self.config.clone(),
+            access,
+            token: None,
+            place: self.place.clone(),
+            progress: Arc::clone(&self.progress),
+            meaning: Arc::clone(&self.meaning),
+            background: self.background.clone(),
+            index: Arc::clone(&self.index),
+        }
+    }
+
     /// Reports long jobs, such as a first index, to `progress`.
     #[must_use]
     pub fn with_progress(self, progress: Arc<dyn Progress>) -> Self {

@@ -1,7 +1,5 @@
 //! What a host's next conversation would be told, with nothing noted as given.
 
-use std::sync::Arc;
-
 use jiff::ZonedDateTime;
 
 use super::{Turn, Workspace};
@@ -49,16 +47,8 @@ impl Workspace {
             None if project.is_none() || host == Host::OpenClaw => Place::Outside,
             None => self.chosen_place(project),
         };
-        let viewer = Self {
-            config: self.config.clone(),
-            access: Access::for_profile(&self.config.settings.profiles, profile)?,
-            token: None,
-            place,
-            progress: Arc::clone(&self.progress),
-            meaning: Arc::clone(&self.meaning),
-            background: self.background.clone(),
-            index: Arc::clone(&self.index),
-        };
+        let access = Access::for_profile(&self.config.settings.profiles, profile)?;
+        let viewer = Self { place, ..self.under(access) };
         let mut loads = Loads::load_or_start_over(self.root()).unwrap_or_default();
         let is_light = !(host == Host::OpenClaw
             || as_first

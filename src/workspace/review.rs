@@ -10,6 +10,7 @@ use super::conversations::Said;
 use super::inspect::{self, Changed};
 use super::origins::NoteLine;
 use super::{Saved, Workspace};
+use crate::Result;
 use crate::agenda::{self, Coming};
 use crate::store::daily_log::entries;
 use crate::store::decisions::Act;
@@ -19,7 +20,6 @@ use crate::store::place::Place;
 use crate::store::shelf::Shelf;
 use crate::store::source::exact_hash;
 use crate::text::vocabulary::vocabulary;
-use crate::{Error, Result};
 
 /// Older log entries leave the queue by themselves. Items stay in it, since they stay in the context.
 const LOG_DAYS: i64 = 90;
@@ -163,10 +163,7 @@ impl Workspace {
             let id = key.rsplit_once('.').map_or(*key, |(id, _)| id);
             let Some(memory) = self.memory(&shelf, id).ok().filter(|it| self::key(it) == *key)
             else {
-                outcomes.push(Err(Error::conflict(t!(
-                    "{id} has changed since it was shown, so nothing was done",
-                    id = crate::text::markdown::shorten(id, 40)
-                ))));
+                outcomes.push(Err(inspect::changed_since_shown(id)));
                 continue;
             };
             let before = inspect::revision(&memory);
@@ -198,24 +195,17 @@ impl Workspace {
         ruling: &Ruling,
         now: &ZonedDateTime,
     ) -> Result<Saved> {
-        let saved = |memory: &Item, warnings| Saved {
-            id: memory.id.clone(),
-            path: memory.path.clone(),
-            duplicate: false,
-            masked: false,
-            warnings,
-        };
         let confidence = Some(Confidence::High);
         let (operation, saved) = match ruling {
             Ruling::Drop => {
                 self.revise(lock, now, |reviser| reviser.drop(memory, Act::Dropped))?;
-                ("drop", saved(memory, Vec::new()))
+                ("drop", Saved::of(memory, Vec::new()))
             }
             Ruling::Keep => {
                 let kept = self.revise(lock, now, |reviser| {
                     reviser.change(memory, None, |memory| memory.confidence = confidence)
                 })?;
-                ("keep", saved(&kept.memory, kept.warnings))
+                ("keep", Saved::of(&kept.memory, kept.warnings))
             }
             Ruling::Mend(text) => {
                 let change = ItemFields { confidence, ..ItemFields::new(text) };

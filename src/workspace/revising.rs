@@ -122,22 +122,23 @@ impl Workspace {
 
     /// Takes away a memory that should not have been made. What was said stays, and `undo` brings it back.
     pub fn drop_memory(&self, id: &str, now: &ZonedDateTime) -> Result<Dropped> {
-        self.drop_locked(&self.lock()?, id, now)
+        let lock = self.lock()?;
+        self.access.require_owner(t!("drop memories"))?;
+        self.drop_locked(&lock, &self.memory(&self.shelf()?, id)?, now)
     }
 
+    /// The caller has checked that it is the owner who asks.
     pub(super) fn drop_locked(
         &self,
         lock: &WriteLock,
-        id: &str,
+        memory: &Item,
         now: &ZonedDateTime,
     ) -> Result<Dropped> {
-        self.access.require_owner(t!("drop memories"))?;
-        let memory = self.memory(&self.shelf()?, id)?;
-        let revived = self.revise(lock, now, |reviser| reviser.drop(&memory, Act::Dropped))?;
-        self.audit(now, "drop", [&memory].into_iter().chain(&revived).map(|memory| &memory.path));
+        let revived = self.revise(lock, now, |reviser| reviser.drop(memory, Act::Dropped))?;
+        self.audit(now, "drop", [memory].into_iter().chain(&revived).map(|memory| &memory.path));
         let revived = revived.into_iter().filter(|memory| memory.status == Status::Active);
         Ok(Dropped {
-            id: memory.id,
+            id: memory.id.clone(),
             revived: revived.map(|memory| memory.id).collect(),
             warnings: self.refresh_derived(lock, now),
         })
@@ -151,7 +152,7 @@ impl Workspace {
         self.audit(now, "undo", [&memory.path]);
         self.expect_vectors(now);
         let warnings = self.refresh_derived(&lock, now);
-        Ok(Saved { id: memory.id, path: memory.path, duplicate: false, masked: false, warnings })
+        Ok(Saved::of(&memory, warnings))
     }
 
     /// Earlier texts may have been private, so they are the owner's alone.

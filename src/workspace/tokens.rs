@@ -1,7 +1,5 @@
 //! The tokens of MCP over HTTP, and the workspace as the holder of one sees it.
 
-use std::sync::Arc;
-
 use jiff::ZonedDateTime;
 
 use super::Workspace;
@@ -73,16 +71,7 @@ impl Workspace {
             Access::for_profile(&self.config.settings.profiles, profile).map_err(|_| {
                 Error::denied(t!("the token's profile is no longer in the config, or is not valid"))
             })?;
-        Ok(Self {
-            config: self.config.clone(),
-            access,
-            token: Some(token.name.clone()),
-            place: self.place.clone(),
-            progress: Arc::clone(&self.progress),
-            meaning: Arc::clone(&self.meaning),
-            background: self.background.clone(),
-            index: Arc::clone(&self.index),
-        })
+        Ok(Self { token: Some(token.name.clone()), ..self.under(access) })
     }
 
     fn keep_token(

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use otolith::internal::{IoContext, Language};
-use otolith::{Error, Messages, Progress, Result};
+use otolith::internal::IoContext;
+use otolith::{Error, Progress, Result};
 
 /// Writes a command's answer to stdout, ending in one line end. A reader that left, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {
@@ -31,11 +31,6 @@ pub fn warn(warnings: &[String]) {
 /// Notes come from anywhere, and must not be able to drive the terminal.
 fn without_escapes(text: &str) -> String {
     text.chars().filter(|c| matches!(c, '\n' | '\t') || !c.is_control()).collect()
-}
-
-/// The name of a kind, a status or the like, in the reader's language.
-pub fn word(name: &str) -> &str {
-    Messages::text(Language::spoken(), name)
 }
 
 /// `text` with spaces after it, up to so many columns. A Chinese character takes two.

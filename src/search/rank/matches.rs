@@ -47,11 +47,9 @@ pub(super) fn read<'a>(ranking: &Ranking<'a>, date_finds_notes: bool) -> io::Res
     let (mut finder, mut postings, mut counts) =
         (FormFinder::new(corpus, &query.terms), Postings::default(), Vec::new());
     let (mut sought, mut matched_weights) = (Vec::new(), Vec::new());
-    // With nothing else to go by, the 5 of "January 5" would put "room 5" above that day's notes.
-    let is_only_a_date = date_finds_notes
-        && !query.terms.iter().any(|term| term.is_subject)
-        && !is_date_spelled_out(ranking)?;
     let has_subject = query.terms.iter().any(|term| term.is_subject);
+    // With nothing else to go by, the 5 of "January 5" would put "room 5" above that day's notes.
+    let is_only_a_date = date_finds_notes && !has_subject && !is_date_spelled_out(ranking)?;
     for wanted in &query.terms {
         let forms =
             if is_only_a_date && wanted.is_date { Vec::new() } else { finder.forms(wanted)? };

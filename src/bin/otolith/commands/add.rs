@@ -1,6 +1,6 @@
 use inquire::{Select, Text};
 use otolith::internal::parse_due;
-use otolith::{Error, ItemFields, Kind, Result};
+use otolith::{Error, ItemFields, Kind, Messages, Result};
 
 use super::item_flags::{self, ItemFlags};
 use crate::app::App;
@@ -39,7 +39,7 @@ fn ask(fields: &mut ItemFields) -> Result<()> {
     if fields.kind.is_none() {
         let knowledge = Kind::ALL.iter().position(|kind| *kind == Kind::Knowledge).unwrap_or(0);
         let numbered =
-            |(at, kind): (usize, &Kind)| format!("{}) {}", at + 1, terminal::word(kind.name()));
+            |(at, kind): (usize, &Kind)| format!("{}) {}", at + 1, Messages::word(kind.name()));
         let kinds = Select::new(t!("Kind:"), Kind::ALL.iter().enumerate().map(numbered).collect())
             .with_page_size(Kind::ALL.len())
             .with_help_message(t!("Type its number or use the arrows, then press Enter"));

@@ -1,5 +1,5 @@
 use otolith::internal::{Diagnosis, Severity};
-use otolith::{Error, ErrorKind, Result};
+use otolith::{Error, ErrorKind, Messages, Result};
 
 use crate::app::App;
 use crate::terminal;
@@ -43,7 +43,7 @@ fn describe(diagnosis: &Diagnosis) -> String {
     let found = diagnosis.findings.iter().map(|finding| {
         format!(
             "{}{}{}\n",
-            terminal::padded(terminal::word(finding.severity.name()), 8),
+            terminal::padded(Messages::word(finding.severity.name()), 8),
             finding.message,
             if finding.fixable { t!(" (--fix mends it)") } else { "" }
         )

@@ -1,8 +1,7 @@
-use otolith::Result;
 use otolith::internal::{History, Version};
+use otolith::{Messages, Result};
 
 use crate::app::App;
-use crate::terminal;
 
 /// Show a memory's earlier texts, and where each came from
 ///
@@ -22,7 +21,7 @@ pub fn run(args: Args, app: &App) -> Result<()> {
             let by = version
                 .by
                 .as_ref()
-                .map(|by| t!(" by {by}", by = terminal::word(by)))
+                .map(|by| t!(" by {by}", by = Messages::word(by)))
                 .unwrap_or_default();
             let from =
                 Vec::from_iter(version.source.iter().chain(&version.cites).map(String::as_str));
@@ -33,7 +32,7 @@ pub fn run(args: Args, app: &App) -> Result<()> {
             };
             let status = version
                 .status
-                .map(|status| format!(" [{}]", terminal::word(status.name())))
+                .map(|status| format!(" [{}]", Messages::word(status.name())))
                 .unwrap_or_default();
             let text = match (&version.text, version.change.name()) {
                 (Some(text), _) => format!("  {text}{status}\n"),
@@ -43,7 +42,7 @@ pub fn run(args: Args, app: &App) -> Result<()> {
             format!(
                 "{day}{} {}{by}{from}\n{text}",
                 version.id,
-                terminal::word(version.change.name())
+                Messages::word(version.change.name())
             )
         };
         String::from_iter(history.versions.iter().map(line))

@@ -2,7 +2,7 @@ use std::io::Read;
 use std::path::Path;
 
 use otolith::internal::{IoContext, REPLY_BYTES};
-use otolith::{Judged, Result};
+use otolith::{Judged, Messages, Result};
 
 use crate::app::App;
 use crate::terminal;
@@ -76,7 +76,7 @@ pub fn describe(judged: &Judged) -> String {
         .map(|memory| {
             format!(
                 "  {}{}\n",
-                terminal::padded(terminal::word(memory.category.name()), 12),
+                terminal::padded(Messages::word(memory.category.name()), 12),
                 memory.text
             )
         })

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 use otolith::internal::Language;
-use otolith::{Item, ItemFilter, Kind, Result, Status};
+use otolith::{Item, ItemFilter, Kind, Messages, Result, Status};
 
 use crate::app::App;
 use crate::terminal;
@@ -56,7 +56,7 @@ pub fn line(item: &Item, today: Date) -> String {
             .filter(|due| !item.caption().contains(&due.to_string()))
             .map(|due| t!(" (due by {due})", due))
             .unwrap_or_default(),
-        status => format!(" ({})", terminal::word(status.name())),
+        status => format!(" ({})", Messages::word(status.name())),
     };
     let project =
         item.project.as_ref().map(|name| t!(" [project {name}]", name)).unwrap_or_default();

@@ -1,5 +1,5 @@
 use otolith::internal::{Language, parse_date};
-use otolith::{Hit, Kind, Result, SearchRequest, SearchResults, Span};
+use otolith::{Hit, Kind, Messages, Result, SearchRequest, SearchResults, Span};
 
 use super::get;
 use crate::app::App;
@@ -88,7 +88,7 @@ fn by_kind(found: &SearchResults, language: Language) -> String {
         let title = hit.heading.as_deref().or(hit.snippet.lines().next()).unwrap_or_default();
         let status = hit
             .status
-            .map(|status| format!(" ({})", terminal::word(&status.to_string())))
+            .map(|status| format!(" ({})", Messages::word(&status.to_string())))
             .unwrap_or_default();
         format!("  {}  {title}{status}\n", hit.id.as_ref().unwrap_or(&hit.path))
     };

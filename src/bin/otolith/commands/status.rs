@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use otolith::Result;
 use otolith::internal::{LastRuns, ModelStatus, OtherSkills, Overview, ProjectSummary};
+use otolith::{Messages, Result};
 
 use crate::app::App;
 use crate::clock;
@@ -49,14 +49,14 @@ fn rows(overview: &Overview) -> Vec<(&'static str, String)> {
     let kinds = overview
         .kinds
         .iter()
-        .map(|(kind, number)| format!("{number} {}", terminal::word(kind.name())));
+        .map(|(kind, number)| format!("{number} {}", Messages::word(kind.name())));
     let retired =
         overview.statuses.iter().filter(|(status, _)| **status != otolith::Status::Active);
     let expired =
         (overview.expired > 0).then(|| t!("{expired} expired", expired = overview.expired));
     let items: Vec<String> = kinds
         .chain(
-            retired.map(|(status, number)| format!("{number} {}", terminal::word(status.name()))),
+            retired.map(|(status, number)| format!("{number} {}", Messages::word(status.name()))),
         )
         .chain(expired)
         .collect();

@@ -1,5 +1,5 @@
-use otolith::Result;
 use otolith::internal::{KindCounts, Summary};
+use otolith::{Messages, Result};
 
 use crate::app::App;
 use crate::terminal;
@@ -26,12 +26,12 @@ fn describe(summary: &Summary) -> String {
     let mut text = row(&summary.date.to_string(), t!("Today").into(), t!("In all").into());
     text.extend(
         all.iter()
-            .map(|(kind, all)| row(terminal::word(kind), today[kind].to_string(), all.to_string())),
+            .map(|(kind, all)| row(Messages::word(kind), today[kind].to_string(), all.to_string())),
     );
     let log: Vec<String> = summary
         .log_entries
         .iter()
-        .map(|(heading, number)| format!("{number} {}", terminal::word(heading)))
+        .map(|(heading, number)| format!("{number} {}", Messages::word(heading)))
         .collect();
     text + &t!(
         "\nToday's log: {entries}",

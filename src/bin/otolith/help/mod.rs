@@ -37,7 +37,7 @@ pub fn print(command: Command) -> ExitCode {
 fn worded(mut command: Command) -> Command {
     if Language::spoken() != Language::English {
         command.build();
-        command = translated(command, &|text| Messages::text(Language::spoken(), text).into());
+        command = translated(command, &|text| Messages::word(text).into());
     }
     let template = format!(
         "{{about-with-newline}}\n{} {{usage}}\n\n{}{}\n{{options}}",
@@ -85,7 +85,7 @@ fn paragraphs(text: &str, say: &dyn Fn(&str) -> String) -> String {
 /// clap's own notes on defaults and possible values are English, so they are written here instead.
 fn translated_arg(arg: Arg, say: &dyn Fn(&str) -> String) -> Arg {
     let heading = match arg.get_help_heading() {
-        Some(heading) => Messages::text(Language::spoken(), heading).to_string(),
+        Some(heading) => Messages::word(heading).to_string(),
         None if arg.is_positional() => t!("Arguments").into(),
         None => t!("Options").into(),
     };

@@ -37,7 +37,7 @@ impl Card {
                 None => item.kind.to_string(),
             },
             title: item.has_own_title().then(|| item.title.clone()),
-            html: markdown::inline(page, &shortened(&item.text), ""),
+            html: markdown::inline(page, &shortened(&item.text, SHOWN_CHARACTERS), ""),
             date: item.date,
             due: words::due(item, today).filter(|_| condition == Condition::Active),
             place: item.id.clone(),
@@ -74,7 +74,7 @@ impl Card {
 
     pub fn of_rows(page: &Page, rows: Vec<ListRow>) -> Vec<Self> {
         let card = |ListRow { mut hit, tags, condition, .. }| {
-            hit.snippet = shortened(&hit.snippet);
+            hit.snippet = shortened(&hit.snippet, SHOWN_CHARACTERS);
             Self { tags, condition, ..Self::of_hit(page, &hit, "") }
         };
         rows.into_iter().map(card).collect()
@@ -94,8 +94,8 @@ impl Card {
     }
 }
 
-fn shortened(text: &str) -> String {
-    let mut start: String = text.chars().take(SHOWN_CHARACTERS).collect();
+pub fn shortened(text: &str, characters: usize) -> String {
+    let mut start: String = text.chars().take(characters).collect();
     start.extend((start.len() < text.len()).then_some('…'));
     start
 }

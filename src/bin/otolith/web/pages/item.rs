@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::response::Response;
-use otolith::internal::{Changed, Condition, Destination, Inspected, Version};
+use otolith::internal::{Changed, Condition, Destination, EVERYWHERE_TAG, Inspected, Version};
 use otolith::{Confidence, Error, ErrorKind, Item, ItemFields, Kind, Result, Status};
 
 use crate::web::card::Card;
@@ -125,7 +125,7 @@ impl<'a> Memory<'a> {
         let mut places = project_options(page)?;
         let has_projects = page.workspace.is_owner() && !places.is_empty();
         places.insert(0, (EVERYWHERE.into(), t!("Every project").into()));
-        let is_everywhere = item.tags.iter().any(|tag| tag == "everywhere");
+        let is_everywhere = item.tags.iter().any(|tag| tag == EVERYWHERE_TAG);
         let place = item.project.as_deref().unwrap_or(if is_everywhere { EVERYWHERE } else { "" });
         let places = Choice::new("belongs", t!("Belongs to"), place, places).or(t!("No project"));
         Ok(Self {

@@ -5,6 +5,7 @@ use axum::response::Response;
 use otolith::Result;
 use otolith::internal::{ProjectRow, TopicPage, WeeklyReport, project_title};
 
+use crate::web::card::shortened;
 use crate::web::choice::Choice;
 use crate::web::markdown;
 use crate::web::page::{Page, Pager, redirect, render};
@@ -52,8 +53,7 @@ pub fn tags(page: &Page) -> Result<Response> {
 
 pub fn topics(page: &Page) -> Result<Response> {
     let tile = |topic: TopicPage| {
-        let mut start: String = topic.description.chars().take(DESCRIPTION_CHARACTERS).collect();
-        start.extend((start.len() < topic.description.len()).then_some('…'));
+        let start = shortened(&topic.description, DESCRIPTION_CHARACTERS);
         Tile {
             href: page.to_with("/file", "path", &topic.path),
             name: topic.name,
